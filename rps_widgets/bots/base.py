@@ -1,0 +1,71 @@
+"""What a bot is, and what the built-in bots share."""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
+
+from rps_widgets.bots.explanation import Explanation
+from rps_widgets.hands import hand_set, outcome
+
+
+@runtime_checkable
+class Bot(Protocol):
+    """Anything that throws hands: 0 rock, 1 paper, 2 scissors, 3 Spock, 4 lizard."""
+
+    def choose(self) -> int:
+        """Return the hand for the coming throw."""
+
+    def observe(self, own: int, other: int) -> None:
+        """Learn what both sides threw."""
+
+
+class BuiltInBot(ABC):
+    """A bot with a generator of its own, that decides once a throw and can say why."""
+
+    def __init__(self, hands: int = 3, seed: int | None = None) -> None:
+        self.hands = len(hand_set(hands))
+        self._rng = random.Random(seed)
+        self._choice: int | None = None
+
+    def choose(self) -> int:
+        """Return the hand for the coming throw: the same one until `observe` is called."""
+        if self._choice is None:
+            self._choice = self._decide()
+        return self._choice
+
+    def observe(self, own: int, other: int) -> None:
+        """Learn what both sides threw. In a replay, `own` need not be the chosen hand."""
+        if own not in range(self.hands) or other not in range(self.hands):
+            raise ValueError(
+                f"hands are numbered 0 to {self.hands - 1}: got {own!r:.30} and {other!r:.30}"
+            )
+        # Deciding even when nobody asked keeps the generator in step, so a bot that is
+        # shown a recorded game ends up exactly where the bot that played it did.
+        self.choose()
+        self._learn(int(own), int(other))
+        self._choice = None
+
+    @abstractmethod
+    def explain(self) -> Explanation:
+        """Say what lay behind the throw observed last. Asking changes nothing."""
+
+    @abstractmethod
+    def _decide(self) -> int:
+        """Pick the hand for the coming throw."""
+
+    @abstractmethod
+    def _learn(self, own: int, other: int) -> None:
+        """Take in a throw."""
+
+    def _any_hand(self) -> int:
+        return self._rng.randrange(self.hands)
+
+    def _best_reply(self, weights: Sequence[float]) -> int:
+        """Return the hand that gains most if the opponent throws in proportion to `weights`."""
+        gains = [
+            sum(weight * outcome(own, other) for other, weight in enumerate(weights))
+            for own in range(self.hands)
+        ]
+        best = max(gains)
+        return self._rng.choice([own for own, gain in enumerate(gains) if gain == best])

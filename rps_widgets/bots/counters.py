@@ -1,0 +1,60 @@
+"""Bots that count the opponent's hands and answer the counts."""
+
+from abc import abstractmethod
+
+from rps_widgets.bots.base import BuiltInBot
+from rps_widgets.bots.explanation import Explanation, times
+from rps_widgets.hands import spoken
+
+
+class Counter(BuiltInBot):
+    """Keeps one tally of the opponent's hands for each situation that it tells apart."""
+
+    def __init__(self, hands: int = 3, seed: int | None = None) -> None:
+        super().__init__(hands, seed)
+        self._tallies: dict[int | None, list[int]] = {}
+        self._situation: int | None = None
+        self._consulted: tuple[int | None, list[int]] | None = None
+
+    def explain(self) -> Explanation:
+        if self._consulted is None:
+            return Explanation(None, "It has not seen you throw yet.")
+        situation, tally = self._consulted
+        seen, most = sum(tally), max(tally)
+        # Laplace's rule: one imagined sighting of each hand keeps a short tally modest.
+        forecast = tuple((count + 1) / (seen + self.hands) for count in tally)
+        if not seen:
+            return Explanation(forecast, "It had nothing to go on yet, so it threw at random.")
+        opening = "You" if situation is None else f"After {spoken(situation)} you"
+        hand = spoken(tally.index(most))
+        return Explanation(forecast, f"{opening} threw {hand} {times(most, seen)}.")
+
+    @abstractmethod
+    def _situation_after(self, other: int) -> int | None:
+        """Name the tally to use once the opponent has thrown `other`."""
+
+    def _tally(self) -> list[int]:
+        return self._tallies.setdefault(self._situation, [0] * self.hands)
+
+    def _decide(self) -> int:
+        return self._best_reply(self._tally())
+
+    def _learn(self, own: int, other: int) -> None:
+        tally = self._tally()
+        self._consulted = self._situation, tally.copy()
+        tally[other] += 1
+        self._situation = self._situation_after(other)
+
+
+class Frequency(Counter):
+    """Answers the opponent's overall mix of hands."""
+
+    def _situation_after(self, other: int) -> None:
+        return None
+
+
+class Markov(Counter):
+    """Answers what has followed the opponent's last hand: a first-order Markov chain."""
+
+    def _situation_after(self, other: int) -> int:
+        return other
