@@ -1,0 +1,35 @@
+"""Rock, paper, scissors for Jupyter.
+
+>>> from rps_widgets import RpsGame
+>>> game = RpsGame(opponent="constant")
+>>> game.play("paper")
+>>> game.human.score
+1
+>>> game.close()
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rps_widgets import bots
+    from rps_widgets.games.classic.screen import RpsGame
+    from rps_widgets.hands import Rps
+    from rps_widgets.player import Player
+
+__all__ = ["Player", "Rps", "RpsGame", "bots"]
+
+# Each name is imported on first use, so a script that only needs the rules loads no widget.
+_HOMES = {"Player": "player", "Rps": "hands", "RpsGame": "games.classic.screen"}
+
+
+def __getattr__(name: str) -> object:
+    if name == "bots":
+        return import_module(f"{__name__}.bots")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

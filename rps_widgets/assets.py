@@ -1,0 +1,17 @@
+"""The pictures, stylesheets and scripts that ship inside the package."""
+
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+
+@cache
+def picture(name: str) -> bytes:
+    """Return the SVG of that name in `res/`."""
+    return (PACKAGE / "res" / f"{name}.svg").read_bytes()
+
+
+def text(*paths: str) -> str:
+    """Return the package's files at `paths`, joined into one text."""
+    return "\n".join((PACKAGE / path).read_text(encoding="utf-8") for path in paths)

@@ -1,0 +1,1 @@
+"""The game as a web page of its own, served by Voila."""

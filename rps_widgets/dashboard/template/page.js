@@ -1,0 +1,50 @@
+// The dashboard's page owns one kernel. This frees it at Exit and when the tab goes away.
+(() => {
+  const theme = new URLSearchParams(location.search).get("theme");
+  if (theme) document.documentElement.dataset.theme = theme;
+
+  // The server wants a request to repeat the `_xsrf` cookie, but standalone Voila never sets
+  // one, so it refuses its own shutdown request and keeps every visitor's kernel.
+  const xsrf = () => document.cookie.match(/\b_xsrf=([^;]*)/)?.[1];
+  if (!xsrf()) {
+    const bytes = crypto.getRandomValues(new Uint8Array(16));
+    const token = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    document.cookie = `_xsrf=${token}; path=/; SameSite=Lax`;
+  }
+
+  let freed = false;
+  function freeKernel() {
+    const config = document.getElementById("jupyter-config-data");
+    if (freed || !config) return;
+    freed = true;
+    const { baseUrl, kernelId } = JSON.parse(config.text);
+    const form = new FormData();
+    form.append("_xsrf", xsrf());
+    navigator.sendBeacon(`${baseUrl}voila/api/shutdown/${kernelId}`, form);
+  }
+
+  // Voila's own request waits for `beforeunload`, which phones do not fire, and is not there
+  // until the page has loaded. Ours takes its place, or the second of the two would be an error.
+  addEventListener("beforeunload", (event) => event.stopImmediatePropagation());
+  addEventListener("pagehide", freeKernel);
+
+  // The game is all there is on this page, so its keys work without a click first.
+  addEventListener("rps-ready", (event) => event.target.focus({ preventScroll: true }));
+
+  function offerAnotherGame() {
+    const notice = document.createElement("div");
+    notice.className = "rps-notice";
+    const again = document.createElement("button");
+    again.className = "rps-button";
+    again.textContent = "Play again";
+    again.onclick = () => location.reload();
+    notice.append(again);
+    document.getElementById("rendered_cells").append(notice);
+    again.focus();
+  }
+
+  addEventListener("rps-exit", () => {
+    freeKernel();
+    offerAnotherGame();
+  });
+})();

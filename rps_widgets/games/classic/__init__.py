@@ -1,0 +1,1 @@
+"""The classic game: one person against the computer, round after round."""

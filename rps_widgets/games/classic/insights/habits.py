@@ -1,0 +1,50 @@
+"""What the rounds say about the person who played them."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+from rps_widgets.games.classic.history import Round
+from rps_widgets.hands import LOSS, TIE, WIN, Hand, outcome
+
+STAYED, STEPPED_UP, STEPPED_DOWN = TIE, WIN, LOSS
+
+
+def mix(rounds: Sequence[Round]) -> Counter[Hand]:
+    """Count how often each hand was thrown."""
+    return Counter(played.human for played in rounds)
+
+
+def reactions(rounds: Sequence[Round]) -> Counter[tuple[int, int]]:
+    """Count each outcome together with what came next.
+
+    Next came the same hand (STAYED), one that beats it (STEPPED_UP) or one that loses to it.
+    """
+    return Counter(
+        (before.outcome, outcome(after.human.value, before.human.value))
+        for before, after in pairwise(rounds)
+    )
+
+
+def leads(rounds: Sequence[Round]) -> list[int]:
+    """Return wins minus losses at the start and after each round."""
+    return list(accumulate((played.outcome for played in rounds), initial=0))
+
+
+def chance_by_luck(wins: int, losses: int) -> float:
+    """Return how often fair coin tosses would leave either side at least this far ahead.
+
+    This is the two-sided sign test. Ties say nothing, so they do not count.
+
+    >>> round(chance_by_luck(9, 1), 4), chance_by_luck(5, 5)
+    (0.0215, 1.0)
+    """
+    tosses = wins + losses
+
+    def chance_of(heads: int) -> float:
+        # Logarithms, because the binomial coefficients of a long game overflow a float.
+        ways = math.lgamma(tosses + 1) - math.lgamma(heads + 1) - math.lgamma(tosses - heads + 1)
+        return math.exp(ways - tosses * math.log(2))
+
+    return min(1.0, 2 * sum(map(chance_of, range(min(wins, losses) + 1))))

@@ -1,0 +1,44 @@
+"""The panel's widgets."""
+
+from collections.abc import Callable
+
+from ipywidgets import HTML, VBox
+
+from rps_widgets.games.classic.insights.drawing import insights
+from rps_widgets.games.classic.referee import Referee
+from rps_widgets.widgets.bridge import Attributes
+from rps_widgets.widgets.parts import button, free, styled
+
+CAPTION = "Why did it throw that?"
+
+
+class InsightsPanel(VBox):
+    """Only a button while it is closed: nothing is then built, counted or sent."""
+
+    def __init__(
+        self, referee: Referee, on_toggle: Callable[[], None], on_download: Callable[[], None]
+    ) -> None:
+        self._referee = referee
+        self._on_download = on_download
+        self._content: HTML | None = None
+        super().__init__([button(CAPTION, on_toggle, "rps-insights-toggle")])
+        self.add_class("rps-insights")
+
+    def toggle(self) -> None:
+        toggle, *opened = self.children
+        if self._content is None:
+            self._content = styled(HTML(), "rps-insights-content")
+            download = button("Download history as CSV", self._on_download, "rps-download")
+            self.children = [toggle, self._content, download]
+        else:
+            self._content = None
+            self.children = [toggle]
+            for part in opened:
+                free(part)
+
+    def draw(self) -> None:
+        if self._content is not None:
+            self._content.value = insights(self._referee)
+
+    def attributes(self) -> Attributes:
+        return {".rps-insights-toggle": {"aria-expanded": str(self._content is not None).lower()}}

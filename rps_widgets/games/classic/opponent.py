@@ -1,0 +1,84 @@
+"""The computer's side of the classic game."""
+
+from rps_widgets import bots
+from rps_widgets.bots.base import Bot, BuiltInBot
+from rps_widgets.bots.custom import FunctionBot, Strategy, read_move
+from rps_widgets.bots.explanation import Explanation
+from rps_widgets.games.classic.seal import Seal
+from rps_widgets.hands import Hand, hand_set
+
+LEVELS = {"easy": "win-stay-lose-shift", "normal": "random", "hard": "champion"}
+
+OpponentChoice = str | Bot | Strategy
+
+
+def name_of(choice: OpponentChoice) -> str:
+    """Return what to call an opponent. A level goes by the name of its bot.
+
+    >>> name_of(" Hard"), name_of("Markov"), name_of(max)
+    ('champion', 'markov', 'max')
+    """
+    if isinstance(choice, str):
+        name = choice.strip().lower()
+        return LEVELS.get(name, name)
+    return str(getattr(choice, "__name__", type(choice).__name__))
+
+
+def make_bot(choice: OpponentChoice, hands: int, seed: int | None) -> Bot:
+    if isinstance(choice, str):
+        return bots.create(name_of(choice), hands, seed)
+    if isinstance(choice, type):
+        raise TypeError(f"the opponent is a class: pass an instance, as in {choice.__name__}()")
+    if isinstance(choice, BuiltInBot) and choice.hands != hands:
+        raise ValueError(f"the opponent plays {choice.hands} hands and the game has {hands}")
+    if isinstance(choice, Bot):
+        return choice
+    if callable(choice):
+        return FunctionBot(choice, hands)
+    raise TypeError(
+        "the opponent must be a bot's name, a function play(mine, theirs), or an object with "
+        f"choose() and observe(own, other), not {choice!r:.60}"
+    )
+
+
+class Opponent:
+    """A bot whose next pick is sealed before the person throws."""
+
+    def __init__(self, choice: OpponentChoice, hands: int, seed: int | None) -> None:
+        self.choice = choice
+        self.name = name_of(choice)
+        self.has_played = False
+        self._hands = hand_set(hands)
+        self._bot = make_bot(choice, hands, seed)
+        self._next = self._pick()
+
+    @property
+    def digest(self) -> str | None:
+        """The digest of the coming pick, or None if the bot failed to pick."""
+        return self._next.digest if isinstance(self._next, Seal) else None
+
+    def unseal(self) -> Seal:
+        """Return the coming pick, or raise what the bot raised when it was asked for one."""
+        picked = self._next
+        if isinstance(picked, Seal):
+            return picked
+        self._next = self._pick()  # it gets another try for the next click
+        raise picked
+
+    def observe(self, own: Hand, other: Hand) -> None:
+        """Show the bot a round, and seal its pick for the next."""
+        self._bot.observe(own.value, other.value)
+        self.has_played = True
+        self._next = self._pick()
+
+    def explain(self) -> Explanation:
+        if isinstance(self._bot, BuiltInBot):
+            return self._bot.explain()
+        return Explanation(None, "This opponent does not say how it chooses.")
+
+    def _pick(self) -> Seal | BaseException:
+        try:
+            return Seal(self._hands(read_move(self._bot.choose(), len(self._hands))))
+        except (Exception, SystemExit) as error:
+            # The error belongs to the coming round, not to the one that was just played.
+            return error

@@ -1,0 +1,77 @@
+"""The rules of the classic game. It knows no widget."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from rps_widgets.games.classic.history import Round
+from rps_widgets.games.classic.opponent import Opponent, OpponentChoice
+from rps_widgets.hands import LOSS, WIN, Hand, hand_set
+from rps_widgets.player import Player
+
+
+class Referee:
+    """Plays rounds between two Players, and keeps the list of them."""
+
+    def __init__(self, opponent: OpponentChoice, hands: int, seed: int | None) -> None:
+        self.hands = hand_set(hands)
+        self.human = Player(hands=hands)
+        self.computer = Player(hands=hands, seed=seed)
+        self.rounds: list[Round] = []
+        self._seed = seed
+        self._in_round = False
+        self.change_opponent(opponent)
+
+    @property
+    def last_round(self) -> Round | None:
+        return self.rounds[-1] if self.rounds else None
+
+    def change_opponent(self, choice: OpponentChoice) -> None:
+        self.opponent = Opponent(choice, len(self.hands), self._seed)
+
+    def play(self, move: str | Hand) -> None:
+        """Play one round, whole or not at all."""
+        if self._in_round:
+            raise RuntimeError("an observer cannot play a round inside another round")
+        opponent = self.opponent  # an observer of the score may reset the game under us
+        played = Round(self.hands.get_rps(move), opponent.unseal(), opponent.name)
+        with self._undone_on_error():
+            self.rounds.append(played)
+            self.human.make_move(played.human)
+            self.computer.make_move(played.computer)
+            if played.outcome == WIN:
+                self.human.increment_score()
+            elif played.outcome == LOSS:
+                self.computer.increment_score()
+            if opponent is self.opponent:
+                opponent.observe(played.computer, played.human)
+
+    def reset(self) -> None:
+        with self._undone_on_error():
+            self.rounds = []
+            for player in (self.human, self.computer):
+                player.move = None
+                player.score = 0
+            self.change_opponent(self.opponent.choice)
+
+    @contextmanager
+    def _undone_on_error(self) -> Iterator[None]:
+        """Put everything back if users' code raises: their bot, or an observer of a Player."""
+        rounds, count, opponent = self.rounds, len(self.rounds), self.opponent
+        traits = [
+            (player, name, getattr(player, name))
+            for player in (self.human, self.computer)
+            for name in ("move", "score")
+        ]
+        was_in_round, self._in_round = self._in_round, True
+        try:
+            yield
+        except BaseException:
+            del rounds[count:]
+            self.rounds, self.opponent = rounds, opponent
+            for player, name, value in traits:
+                # The same observer will raise again, but by then the value is set.
+                with suppress(Exception, SystemExit):
+                    setattr(player, name, value)
+            raise
+        finally:
+            self._in_round = was_in_round

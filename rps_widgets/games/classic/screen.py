@@ -1,0 +1,143 @@
+"""The classic game's screen."""
+
+from rps_widgets import assets
+from rps_widgets.games.classic import words
+from rps_widgets.games.classic.history import RESULTS, Record, to_csv, to_records
+from rps_widgets.games.classic.insights.panel import InsightsPanel
+from rps_widgets.games.classic.levels import LevelSwitch
+from rps_widgets.games.classic.opponent import OpponentChoice, name_of
+from rps_widgets.games.classic.referee import Referee
+from rps_widgets.hands import Hand
+from rps_widgets.player import Player
+from rps_widgets.widgets.bridge import Attributes
+from rps_widgets.widgets.hand_picker import HandPicker
+from rps_widgets.widgets.parts import button, image, label, row
+from rps_widgets.widgets.scoreboard import Scoreboard
+from rps_widgets.widgets.screen import Screen
+
+ATTRIBUTES: Attributes = {
+    ".rps-title": {"role": "heading", "aria-level": "1"},
+    ".rps-reset": {"aria-label": "Reset", "aria-keyshortcuts": "R"},
+    ".rps-exit": {"aria-label": "Exit", "aria-keyshortcuts": "X"},
+    ".rps-levels": {"role": "group", "aria-label": "Opponent"},
+}
+
+
+class RpsGame(Screen):
+    """Rock, paper, scissors against the computer: a widget to display or to put in a layout.
+
+    `opponent` is a level ("easy", "normal", "hard"), a name from `bots.names()`, a bot, or a
+    function `play(mine, theirs)` that returns a move's name. `hands` is 3 or 5. With a `seed`,
+    an opponent given by name answers the same moves in the same way.
+
+    >>> game = RpsGame(opponent=lambda mine, theirs: "rock")
+    >>> game.play("paper")
+    >>> game.human.score, str(game.computer)
+    (1, 'rock')
+    >>> game.close()
+    """
+
+    def __init__(
+        self, opponent: OpponentChoice = "random", *, hands: int = 3, seed: int | None = None
+    ) -> None:
+        if isinstance(opponent, str):
+            opponent = name_of(opponent)
+        # The referee comes first: if it refuses an argument, no widget is left behind.
+        self._referee = Referee(opponent, hands, seed)
+        self._picker = HandPicker(self._referee.hands)
+        super().__init__(words.NAME, ATTRIBUTES | self._picker.attributes(), self.play)
+        self.add_class("rps-classic")
+
+        self._reply = image("question", "rps-reply", "rps-reveal")
+        self._result = label("", "rps-result", "rps-reveal")
+        self._scores = Scoreboard({"Your Score:": self.human, "Computer Score:": self.computer})
+        self._levels = LevelSwitch(opponent, self._guarded(self._change_opponent))
+        self._insights = InsightsPanel(
+            self._referee, self._guarded(self._toggle_insights), self._guarded(self._download)
+        )
+        reset = button("Reset", self._guarded(self.reset), "rps-reset")
+        leave = button("Exit", self._guarded(self._exit), "rps-exit")
+        self._lay_out(
+            [
+                label("Play Rock, Paper, Scissors!", "rps-title"),
+                label("Choose your method of destruction:", "rps-prompt"),
+                self._picker,
+                row([label("Computer chooses:"), self._reply], "rps-computer"),
+                self._result,
+                self._scores,
+                row([reset, leave], "rps-actions"),
+                self._levels,
+                self._insights,
+            ]
+        )
+        self._draw()
+
+    @property
+    def human(self) -> Player:
+        """The person. Observe `game.human.score` or `game.human.move` to follow the game."""
+        return self._referee.human
+
+    @property
+    def computer(self) -> Player:
+        """The computer."""
+        return self._referee.computer
+
+    @property
+    def history(self) -> list[Record]:
+        """The rounds since the last reset, as records that `pandas.DataFrame` accepts."""
+        with self._lock:
+            return to_records(self._referee.rounds)
+
+    def play(self, move: str | Hand) -> None:
+        """Play one round. This is the click handler of every hand."""
+        with self._changing():
+            self._referee.play(move)
+            self._draw(words.news(self._referee), reveal=True)
+
+    def reset(self) -> None:
+        """Start again: borders, picture, result, scores, history and what the opponent learnt."""
+        with self._changing():
+            self._referee.reset()
+            self._draw(words.news(self._referee))
+
+    def _change_opponent(self, choice: OpponentChoice) -> None:
+        if choice != self._referee.opponent.choice:
+            self._referee.change_opponent(choice)
+            self._draw()
+
+    def _toggle_insights(self) -> None:
+        self._insights.toggle()
+        self._draw()
+
+    def _download(self) -> None:
+        self._bridge.download("rps-history.csv", to_csv(self._referee.rounds))
+
+    def _exit(self) -> None:
+        self._say_goodbye(words.goodbye(self._referee))
+
+    def _end(self) -> None:
+        super()._end()
+        self._scores.unlink()
+
+    def _draw(self, news: str | None = None, reveal: bool = False) -> None:
+        """Make the screen show the referee's state. The score labels follow by their links."""
+        if self._ended:  # an observer of the score may have closed the game
+            return
+        last = self._referee.last_round
+        self._picker.mark(last.human if last else None)
+        self._reply.value = assets.picture(str(last.computer) if last else "question")
+        self._result.value = words.VERDICTS[last.outcome] if last else ""
+        self._insights.draw()
+        self._bridge.show(self._live_attributes(), news, reveal)
+
+    def _live_attributes(self) -> Attributes:
+        last = self._referee.last_round
+        return {
+            ".rps-reply": {"alt": str(last.computer).capitalize() if last else "Question mark"},
+            ".rps-result": {
+                "data-result": RESULTS[last.outcome] if last else "",
+                "data-caption": words.caption(self._referee),
+            },
+            **self._levels.attributes(self._referee.opponent.choice),
+            **self._insights.attributes(),
+        }

@@ -1,0 +1,36 @@
+"""What the classic game says."""
+
+from rps_widgets.games.classic.referee import Referee
+from rps_widgets.hands import LOSS, TIE, WIN, spoken
+
+NAME = "Rock, paper, scissors"
+VERDICTS = {TIE: "It's a Tie!", WIN: "Player Wins!", LOSS: "Computer Wins!"}
+
+
+def caption(referee: Referee) -> str:
+    """Return the line under the result. Its number tells two like rounds apart."""
+    last = referee.last_round
+    if last is None:
+        return ""
+    human, computer = spoken(last.human.value), spoken(last.computer.value)
+    reasons = {
+        WIN: f"{human} beats {computer}",
+        LOSS: f"{computer} beats {human}",
+        TIE: f"both threw {human}",
+    }
+    return f"Round {len(referee.rounds)}: {reasons[last.outcome]}"
+
+
+def news(referee: Referee) -> str:
+    """Return what a screen reader says after a round or a reset."""
+    last = referee.last_round
+    story = f"{caption(referee)}. {VERDICTS[last.outcome]}" if last else "New game."
+    return f"{story} {score(referee)}."
+
+
+def score(referee: Referee) -> str:
+    return f"You {referee.human.score}, computer {referee.computer.score}"
+
+
+def goodbye(referee: Referee) -> str:
+    return f"Goodbye!\nThanks for playing.\n{score(referee)}."

@@ -1,0 +1,38 @@
+"""The row of hands that a person throws with."""
+
+from ipywidgets import HBox
+
+from rps_widgets.hands import Hand
+from rps_widgets.widgets.bridge import Attributes
+from rps_widgets.widgets.parts import image, row, styled
+
+
+class HandPicker(HBox):
+    """An Image for each hand, in an HBox that is its border."""
+
+    def __init__(self, hands: type[Hand]) -> None:
+        self._borders = {hand: row([image(str(hand))], "rps-move", f"rps-{hand}") for hand in hands}
+        super().__init__(list(self._borders.values()))
+        styled(self, "rps-hands", f"rps-hands-{len(hands)}")
+
+    def attributes(self) -> Attributes:
+        """Return what makes each border a button. An Image has no click event of its own."""
+        buttons = {
+            f".rps-{hand}": {
+                "role": "button",
+                "tabindex": "0",
+                "aria-label": str(hand).capitalize(),
+                "aria-keyshortcuts": str(hand.value + 1),
+                "data-rps-click": str(hand),
+            }
+            for hand in self._borders
+        }
+        return {**buttons, ".rps-move img": {"alt": "", "draggable": "false"}}
+
+    def mark(self, chosen: Hand | None) -> None:
+        """Turn the chosen hand's border red and the others green."""
+        for hand, border in self._borders.items():
+            if hand is chosen:
+                border.add_class("rps-chosen")
+            else:
+                border.remove_class("rps-chosen")

@@ -1,0 +1,46 @@
+"""Small widgets that carry the CSS classes of our stylesheets, and a way to free them."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ipywidgets import Button, DOMWidget, HBox, Image, Label, Widget
+
+from rps_widgets import assets
+
+W = TypeVar("W", bound=DOMWidget)
+
+
+def styled(widget: W, *classes: str) -> W:
+    for name in classes:
+        widget.add_class(name)
+    return widget
+
+
+def label(text: str, *classes: str) -> Label:
+    return styled(Label(text), *classes)
+
+
+def row(children: list[Widget], *classes: str) -> HBox:
+    return styled(HBox(children), *classes)
+
+
+def image(name: str, *classes: str) -> Image:
+    return styled(Image(value=assets.picture(name), format="svg+xml"), *classes)
+
+
+def button(text: str, on_click: Callable[[], None], *classes: str) -> Button:
+    widget = styled(Button(description=text), "rps-button", *classes)
+    widget.on_click(lambda _button: on_click())
+    return widget
+
+
+def free(widget: Widget) -> None:
+    """Close a widget and all that it holds.
+
+    `close()` alone leaves its children, layout and style in ipywidgets' registry for ever.
+    """
+    helpers = [getattr(widget, name) for name in ("layout", "style") if widget.has_trait(name)]
+    children = getattr(widget, "children", ())
+    Widget.close(widget)
+    for part in (*children, *helpers):
+        free(part)

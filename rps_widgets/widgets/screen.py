@@ -1,0 +1,85 @@
+"""What every game's root widget does: guard its handlers, say goodbye, clean up."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import ParamSpec
+
+from ipywidgets import VBox, Widget
+
+from rps_widgets.widgets.bridge import Attributes, Bridge
+from rps_widgets.widgets.parts import free, label
+
+log = logging.getLogger("rps_widgets")
+
+MAX_ERROR_LENGTH = 300
+
+P = ParamSpec("P")
+
+
+class Screen(VBox):
+    """A game's widgets, with a line for errors and the bridge below them."""
+
+    def __init__(self, title: str, attributes: Attributes, on_click: Callable[[str], None]) -> None:
+        # ipykernel can run click handlers on one thread while a cell runs on another.
+        self._lock = threading.RLock()
+        self._ended = False
+        self._error = label("", "rps-error")
+        own = {":scope": {"role": "group", "aria-label": title}, ".rps-error": {"role": "alert"}}
+        self._bridge = Bridge(own | attributes, self._guarded(on_click))
+        super().__init__()
+        self.add_class("rps-screen")
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+    def close(self) -> None:
+        """Remove the game from the page and free all its widgets. A second call does nothing."""
+        if self.comm is None:
+            return
+        with self._lock:
+            self._end()
+            free(self)
+
+    def _lay_out(self, parts: Sequence[Widget]) -> None:
+        self.children = [*parts, self._error, self._bridge]
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Hold the game still for a public method, which a cell may call at any time."""
+        with self._lock:
+            if self._ended:
+                raise RuntimeError(f"this game has ended: start another with {self!r}")
+            yield
+
+    def _guarded(self, handler: Callable[P, None]) -> Callable[P, None]:
+        """Wrap a handler so that its errors are seen: under Voila they would show nowhere."""
+
+        def guarded_handler(*args: P.args, **kwargs: P.kwargs) -> None:
+            with self._lock:
+                if self._ended:  # the click was already on its way
+                    return
+                try:
+                    handler(*args, **kwargs)
+                except (Exception, SystemExit) as error:
+                    log.exception("Error in a handler of %r", self)
+                    message = f"Something went wrong. {type(error).__name__}: {error}"
+                    self._error.value = message[:MAX_ERROR_LENGTH]
+                else:
+                    self._error.value = ""
+
+        return guarded_handler
+
+    def _say_goodbye(self, words: str) -> None:
+        """End the game and free everything but the root and one label with `words`."""
+        self._end()
+        parts, goodbye = self.children, label(words, "rps-goodbye")
+        self._bridge.announce_exit(words)
+        self.children = [goodbye]
+        for part in parts:
+            free(part)
+
+    def _end(self) -> None:
+        """Stop taking input. A game adds what else it has to let go of."""
+        self._ended = True

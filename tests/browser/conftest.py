@@ -1,0 +1,75 @@
+import os
+
+import nbformat
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import PATIENCE, command, require, serve
+
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+expect.set_options(timeout=PATIENCE * 1000 / 3)
+
+
+# Playwright keeps an event loop running while it is open, so it is opened for one file at a time.
+@pytest.fixture(scope="module")
+def browser():
+    path = require(os.environ.get("CHROMIUM", "chromium"), "sudo apt-get install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 900})
+    context.set_default_timeout(PATIENCE * 1000)
+    page = context.new_page()
+    yield page
+    if not page.is_closed():
+        page.goto("about:blank")  # leaving the page frees its kernel
+    context.close()
+
+
+@pytest.fixture(scope="session")
+def dashboard(tmp_path_factory):
+    with serve([command("rps-widgets")], tmp_path_factory.mktemp("dashboard")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def jupyter(tmp_path_factory):
+    """JupyterLab, which also has Voila's extension, as on Binder."""
+    arguments = [
+        command("jupyter-lab"),
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--IdentityProvider.token=test",
+        "--ServerApp.base_url=/user/ada/",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.expose_app_in_browser=True",
+    ]
+    with serve(arguments, tmp_path_factory.mktemp("jupyter")) as server:
+        yield server
+
+
+@pytest.fixture
+def open_notebook(jupyter, page, tmp_path):
+    """Return a function that writes cells to a notebook and opens it under `route`."""
+
+    def open_cells(route, *cells):
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        name = f"{tmp_path.name}.ipynb"
+        nbformat.write(notebook, jupyter.log.with_name(name))
+        page.goto(f"{jupyter.url}user/ada/{route}/{name}?token=test")
+        return page
+
+    return open_cells

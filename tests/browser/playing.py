@@ -1,0 +1,44 @@
+"""What a person does and sees in a page."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def ready(page, number=0):
+    """Return a game in the page, once it takes clicks."""
+    game = page.locator(".rps-classic").nth(number)
+    expect(button(game, "Rock")).to_be_visible(timeout=90_000)
+    return game
+
+
+def open_game(page, url):
+    page.goto(url)
+    return ready(page)
+
+
+def expect_round(game, number):
+    expect(game.get_by_role("status")).to_contain_text(f"Round {number}:")
+
+
+def expect_scores(game, human, computer):
+    expect(game.locator(".rps-score")).to_have_text([str(human), str(computer)])
+
+
+def serious_violations(page, selector="html"):
+    violations = Axe().run(page, context=selector).response["violations"]
+    return [
+        (violation["id"], [node["html"] for node in violation["nodes"]])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
+def scrolls_sideways(page):
+    return page.evaluate(
+        """() => [document.documentElement, ...document.querySelectorAll(".rps-screen")]
+            .some((element) => element.scrollWidth > element.clientWidth)"""
+    )

@@ -1,0 +1,34 @@
+import shutil
+import subprocess
+import sys
+import venv
+
+from tests.browser.playing import button, expect_round, open_game
+from tests.support import ROOT, require, serve
+
+
+def test_a_wheel_built_from_a_git_url_plays_in_a_clean_environment(page, tmp_path):
+    git = require("git", "sudo apt-get install git")
+    clone, wheels, env, elsewhere = (tmp_path / name for name in ("git", "wheels", "env", "home"))
+
+    def run(*arguments):
+        subprocess.run(arguments, check=True, cwd=clone)
+
+    # A repository of its own, so that the test sees changes that are not committed yet.
+    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache"))
+    run(git, "init", "-q")
+    run(git, "add", ".")
+    run(git, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "test")
+    pip = [sys.executable, "-m", "pip", "-q"]
+    run(*pip, "wheel", "--no-deps", f"--wheel-dir={wheels}", f"git+{clone.as_uri()}")
+    venv.create(env)
+    run(*pip, f"--python={env}", "install", "--no-compile", *wheels.glob("*.whl"))
+
+    elsewhere.mkdir()
+    scripts = env / ("Scripts" if sys.platform == "win32" else "bin")
+    with serve([scripts / "rps-widgets"], elsewhere) as server:
+        game = open_game(page, server.url)
+        button(game, "Hard").click()  # the champion needs its data file
+        button(game, "Rock").click()
+        expect_round(game, 1)
+        assert str(env) in next(iter(server.kernels())).cmdline()[0]

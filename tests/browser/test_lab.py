@@ -1,0 +1,82 @@
+import string
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.playing import button, expect_round, expect_scores, ready, serious_violations
+
+CELLS = [
+    "from rps_widgets import RpsGame\none = RpsGame('constant')\none",
+    "other = RpsGame('constant')\nother",
+    "",
+]
+RECORD_COMMANDS = """() => {
+    window.commandsRun = [];
+    jupyterapp.commands.commandExecuted.connect((_, { id }) => commandsRun.push(id));
+}"""
+
+
+def run_command(page, name, **arguments):
+    page.evaluate("([name, a]) => void jupyterapp.commands.execute(name, a)", [name, arguments])
+
+
+@pytest.fixture
+def lab(open_notebook, page, tmp_path):
+    page.set_viewport_size({"width": 1280, "height": 2000})  # Lab draws only the cells in view
+    open_notebook(f"lab/workspaces/{tmp_path.name}/tree", *CELLS)
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+    )
+    run_command(page, "notebook:run-all-cells")
+    return ready(page, 0), ready(page, 1)
+
+
+def run_in_last_cell(page, code):
+    page.locator(".jp-Cell .cm-content").last.click()
+    page.keyboard.type(code)
+    page.keyboard.press("Control+Enter")
+    return page.locator(".jp-Cell").last.locator(".jp-OutputArea-output")
+
+
+def test_keys_stay_on_their_own_side_and_games_are_independent(page, lab):
+    one, other = lab
+    button(one, "Paper").click()
+    expect_scores(one, 1, 0)
+    page.evaluate(RECORD_COMMANDS)
+    harmless = [key for key in string.ascii_lowercase + "04567" if key not in "rx"]
+    for key in [*harmless, "d", "d", "Shift+M", "Escape", "ArrowDown", "Control+Enter", "3"]:
+        page.keyboard.press(key)
+    expect_scores(one, 1, 1)
+    page.keyboard.press("r")
+    page.keyboard.press("Enter")
+    expect_round(one, 1)
+    assert page.evaluate("commandsRun") == []
+
+    output = run_in_last_cell(page, "x, r = 123, len(one.history); x, r, len(other.history)")
+    expect(output).to_have_text("(123, 1, 0)")
+    expect_scores(one, 1, 0)
+    expect_scores(other, 0, 0)
+
+
+def test_exit_spares_the_kernel_the_cell_and_the_other_game(page, lab):
+    one, other = lab
+    button(one, "Paper").click()
+    page.evaluate(RECORD_COMMANDS)
+    page.keyboard.press("x")
+    expect(one).to_contain_text("Goodbye!")
+    page.keyboard.press("x")  # would cut the cell
+    assert page.evaluate("commandsRun") == []
+    expect(button(page, "Play again")).to_have_count(0)
+    button(other, "Scissors").click()
+    expect_scores(other, 0, 1)
+    expect(run_in_last_cell(page, "one.human.score + 41")).to_have_text("42")
+
+
+def test_the_game_follows_labs_theme(page, lab):
+    one, _ = lab
+    expect(one).to_have_css("background-color", "rgb(255, 250, 240)")
+    assert serious_violations(page, ".rps-screen") == []
+    run_command(page, "apputils:change-theme", theme="JupyterLab Dark")
+    expect(one).to_have_css("background-color", "rgb(38, 33, 51)")
+    run_command(page, "apputils:change-theme", theme="JupyterLab Light")
+    expect(one).to_have_css("background-color", "rgb(255, 250, 240)")

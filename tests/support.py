@@ -1,0 +1,80 @@
+"""Helpers for tests that need real programs."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PATIENCE = 90  # seconds; only a test that fails ever waits this long
+
+
+def require(program, install_command):
+    """Return a program's path. Without it the test is skipped, or fails when CI is set."""
+    path = shutil.which(program)
+    if path is None:
+        reason = f"needs {program}: {install_command}"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return path
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+
+
+def command(name):
+    """Return the path of a command that was installed beside the running Python."""
+    return shutil.which(name, path=Path(sys.executable).parent)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    port: int
+    log: Path
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}/"
+
+    def kernels(self):
+        return set(psutil.Process(self.process.pid).children())
+
+    def is_listening(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+@contextlib.contextmanager
+def serve(arguments, folder, **environment):
+    """Run a server in `folder`, on a free port and without the user's Jupyter settings."""
+    private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    env = os.environ | {name: str(folder / f".{name}") for name in private} | environment
+    port, log = free_port(), folder / "server.log"
+    with log.open("w") as output:
+        arguments = [*arguments, "--no-browser", f"--port={port}"]
+        process = subprocess.Popen(arguments, cwd=folder, env=env, stdout=output, stderr=output)
+    try:
+        server = Server(process, port, log)
+        wait_until(server.is_listening)
+        yield server
+    finally:
+        process.terminate()
+        process.wait(PATIENCE)
