@@ -1,5 +1,5 @@
-"""The strongest built-in bot."""
+"""The strongest built-in bot. Start reading at `bot.py`."""
 
-from rps_widgets.bots.counters import Markov as Champion
+from rps_widgets.bots.champion.bot import Champion
 
 __all__ = ["Champion"]

@@ -1,0 +1,88 @@
+"""Where each context keeps its counts for the situation at hand.
+
+Working that out context by context would take longer than all the rest of a move, so
+it is tabulated once. A throw then costs three look-ups and two additions.
+"""
+
+from functools import cache
+from itertools import accumulate, product
+
+import numpy as np
+
+from rps_widgets.bots.champion.contexts import Moment, Reaction, Sequel, Throw, contexts
+from rps_widgets.bots.champion.leanings import Indices
+
+
+class Addresses:
+    """Maps recent hands to cells of the table of counts: one cell for each hand and context.
+
+    A side's recent hands come as a *trail*: a number in base `hands`, whose last digit is
+    the last hand.
+    """
+
+    def __init__(self, hands: int) -> None:
+        self.hands = hands
+        self._contexts = contexts(hands)
+        sizes = [context.situations(hands) * hands for context in self._contexts]
+        # Cell 0 is a bin for the contexts that look further back than the game is old.
+        *self._starts, self.size = accumulate(sizes, initial=1)
+        self.depths = np.array([context.depth for context in self._contexts])
+        self.depth = int(self.depths.max())
+        self.trails: int = hands**self.depth
+        self._pairs = hands * hands
+        self._by_own_trail, self._by_other_trail = self._tabulate_trails()
+        self._by_moment = self._tabulate_moments()
+
+    def cells(self, own_trail: int, other_trail: int, throws: int) -> Indices:
+        """Return the cells in use after `throws` throws, by hand and context."""
+        cells: Indices = (
+            self._by_own_trail[own_trail]
+            + self._by_other_trail[other_trail]
+            + self._by_moment[own_trail % self._pairs, other_trail % self._pairs, throws % 2]
+        )
+        if throws < self.depth:
+            cells[:, self.depths > throws] = 0
+        return cells
+
+    def _tabulate_trails(self) -> tuple[Indices, Indices]:
+        """Work out how far into a sequel's cells each side's trail leads."""
+        hands, trails = self.hands, np.arange(self.trails)
+        own, other = np.zeros((2, self.trails, len(self._contexts)), np.intp)
+        for column, context in enumerate(self._contexts):
+            if isinstance(context, Sequel):
+                own[:, column] = trails % hands**context.own * hands**context.other * hands
+                other[:, column] = trails % hands**context.other * hands
+        return own, other
+
+    def _tabulate_moments(self) -> Indices:
+        """Work out the rest of each address, which depends on the last two throws at most."""
+        hands, pairs = self.hands, range(self._pairs)
+        table = np.zeros((len(pairs), len(pairs), 2, hands, len(self._contexts)), np.intp)
+        for own, other, odd in product(pairs, pairs, range(2)):
+            last, before = Throw(own % hands, other % hands), Throw(own // hands, other // hands)
+            table[own, other, odd] = self._offsets(Moment(last, before, bool(odd)))
+        return table + self._starts
+
+    def _offsets(self, moment: Moment) -> Indices:
+        hands = self.hands
+        situations, anchors = np.array(
+            [
+                (context.situation(moment, hands), context.anchor(moment.last))
+                if isinstance(context, Reaction)
+                else (0, 0)
+                for context in self._contexts
+            ]
+        ).T
+        steps = (np.arange(hands)[:, np.newaxis] - anchors) % hands
+        offsets: Indices = situations * hands + steps
+        return offsets
+
+    def __reduce__(self) -> tuple[object, tuple[int]]:
+        # The tables are the same for every bot, so a pickle or a copy need not hold them.
+        return addresses, (self.hands,)
+
+
+@cache
+def addresses(hands: int) -> Addresses:
+    """Return the addresses for a game of this many hands, shared by all champions."""
+    return Addresses(hands)

@@ -1,0 +1,82 @@
+"""The champion: predictors lean, the mixer forecasts, and the bot replies.
+
+Two things can overrule the reply: the guard when it is far behind, and the probe when
+it can afford an experiment.
+"""
+
+from operator import mul
+from typing import NamedTuple
+
+from rps_widgets.bots.base import BuiltInBot
+from rps_widgets.bots.champion import reasons
+from rps_widgets.bots.champion.guard import Guard
+from rps_widgets.bots.champion.mixer import Mix, Mixer
+from rps_widgets.bots.champion.predictors import Predictors, Reading, named
+from rps_widgets.bots.champion.prior import Prior, shipped
+from rps_widgets.bots.champion.probe import Probe
+from rps_widgets.bots.explanation import Explanation
+from rps_widgets.hands import outcome
+
+# Settles close calls by chance, so that a line which beat it once need not do so again.
+JITTER = 0.1
+
+
+class Thought(NamedTuple):
+    """What lay behind one choice. It only points at arrays that were needed anyway."""
+
+    reading: Reading
+    mix: Mix
+    reply: int
+    guarded: bool
+    probed_mix: list[int] | None
+
+
+class Champion(BuiltInBot):
+    """Learns the opponent's patterns, and the opponent's view of its own."""
+
+    def __init__(self, hands: int = 3, seed: int | None = None, prior: Prior | None = None) -> None:
+        super().__init__(hands, seed)
+        prior = prior or shipped(hands)
+        self._predictors = Predictors(hands, prior)
+        self._mixer = Mixer(prior.judge([predictor.name for predictor in named(hands)]))
+        self._guard = Guard()
+        self._probe = Probe(hands)
+        self._results = [[outcome(own, other) for other in range(hands)] for own in range(hands)]
+        self._thought: Thought
+        self._last_thought: Thought | None = None
+
+    def explain(self) -> Explanation:
+        thought = self._last_thought
+        if thought is None:
+            return Explanation(None, "It has not seen you throw yet.")
+        if thought.guarded:
+            reason = reasons.GUARDED
+        elif thought.probed_mix:
+            reason = reasons.probed(thought.probed_mix)
+        else:
+            reason = reasons.weightiest(thought.reading, thought.mix)
+        return Explanation(thought.mix.forecast(), reason)
+
+    def _decide(self) -> int:
+        reading = self._predictors.read()
+        mix = self._mixer.mix(reading.leanings)
+        reply = self._reply_to(mix.leaning)
+        guarded = self._guard.active
+        probed_mix = self._probe.recent_mix.copy() if self._probe.active else None
+        self._thought = Thought(reading, mix, reply, guarded, probed_mix)
+        if guarded:
+            return self._any_hand()
+        return self._best_reply(probed_mix) if probed_mix else reply
+
+    def _reply_to(self, leaning: list[float]) -> int:
+        chance = self._rng.random
+        gains = [sum(map(mul, results, leaning)) + JITTER * chance() for results in self._results]
+        return gains.index(max(gains))
+
+    def _learn(self, own: int, other: int) -> None:
+        thought = self._last_thought = self._thought
+        result = self._results[own][other]
+        self._mixer.learn(thought.mix, other)
+        self._predictors.learn(own, other)
+        self._guard.learn(result, self._results[thought.reply][other])
+        self._probe.learn(result, other)

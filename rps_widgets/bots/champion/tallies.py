@@ -1,0 +1,89 @@
+"""Predictors that count: in this situation, what was thrown before?
+
+Both sides' hands are counted. The champion's own habits matter because an opponent
+that has noticed them will answer them, which makes the opponent predictable in turn.
+"""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from rps_widgets.bots.champion.addresses import addresses
+from rps_widgets.bots.champion.contexts import Context, contexts
+from rps_widgets.bots.champion.leanings import Floats, certainties
+
+SIDES = ("own", "other")
+
+# How much of a count is kept each time its situation comes round again.
+MEMORIES = {"last time": 0.0, "lately": 0.8, "always": 1.0}
+
+# How many sightings it takes for a leaning to near full strength: about the root of this.
+DOUBT = 1.0
+
+
+class Tally(NamedTuple):
+    """Names one predictor: whose hands it counts, in which context, for how long."""
+
+    context: Context
+    side: str
+    memory: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.side} hand, {self.context.name}, {self.memory}"
+
+
+def tallies(hands: int) -> list[Tally]:
+    """Name the columns of `Tallies.counts` and `Tallies.leanings`."""
+    return [Tally(*parts) for parts in product(contexts(hands), SIDES, MEMORIES)]
+
+
+class Tallies:
+    """All counting predictors, in one table of fixed size."""
+
+    counts: Floats
+    """The counts for the situations at hand, by hand and predictor. Replaced, never changed."""
+
+    def __init__(self, hands: int) -> None:
+        self._hands = hands
+        self._addresses = addresses(hands)
+        self._table = np.zeros((self._addresses.size, len(SIDES) * len(MEMORIES)), np.float32)
+        self._own_trail = self._other_trail = self._throws = 0
+
+        predictors = tallies(hands)
+        self._keep = np.array([[MEMORIES[p.memory] for p in predictors]] * hands, np.float32)
+        counts_own = np.array([p.side == "own" for p in predictors])
+        # For each possible throw, the ones to add to `counts`.
+        self._sightings = np.zeros((hands, hands, hands, len(predictors)), np.float32)
+        for own, other in product(range(hands), repeat=2):
+            self._sightings[own, other, own, counts_own] = 1
+            self._sightings[own, other, other, ~counts_own] = 1
+        self._centre = certainties(hands)
+        # Sums squares so that a single sighting has size 1.
+        self._sizer = np.full((hands, hands), hands / (hands - 1), np.float32)
+        self._look_up()
+
+    def leanings(self) -> Floats:
+        """Return each predictor's leaning.
+
+        All are scaled to about the same strength: an opponent that counts will answer a
+        small majority just as firmly as a large one.
+        """
+        leanings = self._centre.dot(self.counts)
+        scaled: Floats = leanings / np.sqrt(self._sizer.dot(leanings * leanings) + DOUBT)
+        return scaled
+
+    def learn(self, own: int, other: int) -> None:
+        counts = self.counts * self._keep + self._sightings[own, other]
+        self._table[self._cells] = counts.reshape(*self._cells.shape, -1)
+        if self._throws < self._addresses.depth:
+            self._table[0] = 0  # empty the bin
+        self._own_trail = (self._own_trail * self._hands + own) % self._addresses.trails
+        self._other_trail = (self._other_trail * self._hands + other) % self._addresses.trails
+        self._throws += 1
+        self._look_up()
+
+    def _look_up(self) -> None:
+        self._cells = self._addresses.cells(self._own_trail, self._other_trail, self._throws)
+        self.counts = self._table.take(self._cells, axis=0).reshape(self._hands, -1)
