@@ -13,14 +13,22 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rps_widgets import bots
+    from rps_widgets.arena.api import tournament
+    from rps_widgets.arena.screen.arena import Arena
     from rps_widgets.games.classic.screen import RpsGame
     from rps_widgets.hands import Rps
     from rps_widgets.player import Player
 
-__all__ = ["Player", "Rps", "RpsGame", "bots"]
+__all__ = ["Arena", "Player", "Rps", "RpsGame", "bots", "tournament"]
 
 # Each name is imported on first use, so a script that only needs the rules loads no widget.
-_HOMES = {"Player": "player", "Rps": "hands", "RpsGame": "games.classic.screen"}
+_HOMES = {
+    "Arena": "arena.screen.arena",
+    "Player": "player",
+    "Rps": "hands",
+    "RpsGame": "games.classic.screen",
+    "tournament": "arena.api",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -1,5 +1,8 @@
 """The `rps-widgets` command."""
 
+from pathlib import Path
+from typing import Any
+
 import click
 
 DEFAULT_PORT = 8866
@@ -25,3 +28,43 @@ def main(context: click.Context, ip: str, port: int | None, no_browser: bool) ->
         serve(ip, port or DEFAULT_PORT, open_browser=not no_browser, find_free_port=port is None)
     except OSError as error:
         raise click.ClickException(f"cannot listen on {ip!r}: {error}") from error
+
+
+@main.command("tournament")
+@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--against",
+    multiple=True,
+    metavar="BOT",
+    help="Grade against this built-in bot instead of playing all pairs. Repeat it, or use commas.",
+)
+@click.option("--throws", default=1000, show_default=True, help="Throws in a match.")
+@click.option("--repeats", default=3, show_default=True, help="Matches for each pair.")
+@click.option("--hands", default=3, show_default=True, help="3, or 5 with Spock and lizard.")
+@click.option("--seed", type=int, help="The same seed gives the same results.")
+@click.option("--time-limit", type=float, help="Seconds that a bot may think in one match.")
+@click.option("--workers", type=int, help="Worker processes.  [default: one a core, at most 8]")
+@click.option(
+    "--csv",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Also write the standings to this file.",
+)
+def run_tournament(
+    folder: Path, against: tuple[str, ...], csv: Path | None, **options: Any
+) -> None:
+    """Rank the bots in FOLDER.
+
+    They run with your rights: the worker processes are no sandbox.
+    """
+    from rps_widgets import tournament
+
+    if csv and not csv.parent.is_dir():  # better said now than after the matches
+        raise click.BadParameter(f"there is no folder {str(csv.parent)!r}", param_hint="--csv")
+    opponents = [name for names in against for name in names.split(",") if name.strip()]
+    try:
+        results = tournament(folder, against=opponents, **options)
+        click.echo(repr(results))
+        if csv:
+            results.to_csv(csv)
+    except (OSError, ValueError) as error:
+        raise click.ClickException(str(error)) from error

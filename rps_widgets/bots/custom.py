@@ -1,52 +1,68 @@
-"""Opponents that users write themselves."""
+"""What users' own bots are given, and how their answers are read."""
 
 import operator
 from collections.abc import Callable, Sequence
-from typing import SupportsIndex, overload
+from difflib import get_close_matches
+from typing import NoReturn, SupportsIndex
 
-from rps_widgets.hands import NAMES, hand_set
+from rps_widgets.hands import NAMES, Hand
 
 # Given its own moves so far and the opponent's, a strategy returns its next move.
 Strategy = Callable[[Sequence[str], Sequence[str]], object]
 
+INITIALS = {"r": "rock", "p": "paper", "s": "scissors"}
 
-class Moves(Sequence[str]):
-    """A read-only view of a list of move names, which costs the same however long that is."""
 
-    def __init__(self, names: list[str]) -> None:
-        self._names = names
+class NotAMoveError(ValueError):
+    """A bot answered with something that is no move."""
 
-    def __len__(self) -> int:
-        return len(self._names)
+    def __init__(self, answer: object, hint: str) -> None:
+        self.answer, self.hint = f"{answer!r:.60}", hint
+        super().__init__(f"{self.answer} is not a move. {hint}")
 
-    @overload
-    def __getitem__(self, index: int) -> str: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[str]: ...
-    def __getitem__(self, index: int | slice) -> str | list[str]:
-        return self._names[index]
 
-    def __eq__(self, other: object) -> bool:
-        return self._names == other
+class Moves(list[str]):
+    """Move names: a real list, as quick as any other, that a bot cannot change."""
 
-    def __repr__(self) -> str:
-        return repr(self._names)
+    def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
+        raise TypeError("the history is read-only: change a copy, such as list(theirs)")
+
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[type, tuple[list[str]]]:
+        return list, (list(self),)  # so that copy.copy gives a list that can be changed
 
 
 def read_move(answer: object, hands: int) -> int:
-    """Return the number of the hand that a bot means by a name, a hand or a number.
+    """Return the number of the hand that a bot means by a name, an initial or a number.
 
-    >>> read_move(" Paper", 3), read_move(4, 5)
-    (1, 4)
+    >>> read_move(" Paper", 3), read_move("S", 3), read_move(4, 5)
+    (1, 2, 4)
     """
+    if isinstance(answer, str | Hand):
+        return _read_name(str(answer), NAMES[:hands])
     if answer is None:
-        raise ValueError("the opponent returned None: is a `return` missing?")
-    if isinstance(answer, SupportsIndex) and not isinstance(answer, bool):
-        number = operator.index(answer)
+        raise NotAMoveError(answer, "A `return` is probably missing.")
+    if isinstance(answer, SupportsIndex) and not isinstance(answer, bool | Sequence):
+        try:
+            number = operator.index(answer)
+        except TypeError:  # an array of several numbers
+            raise NotAMoveError(answer, "Return one move, not several.") from None
         if not 0 <= number < hands:
-            raise ValueError(f"{number} is not a move: choose a number from 0 to {hands - 1}")
+            raise NotAMoveError(number, f"Return a number from 0 to {hands - 1}, or a name.")
         return number
-    return hand_set(hands).get_rps(str(answer)).value
+    raise NotAMoveError(answer, f"Return one name, such as 'rock', not a {type(answer).__name__}.")
+
+
+def _read_name(answer: str, names: Sequence[str]) -> int:
+    name = answer.strip().lower()
+    name = INITIALS.get(name, name)
+    if name in names:
+        return names.index(name)
+    if close := get_close_matches(name[:60], names, n=1):
+        raise NotAMoveError(answer, f"Did you mean {close[0]!r}?")
+    raise NotAMoveError(answer, f"Return one of {', '.join(names)}.")
 
 
 class FunctionBot:
@@ -55,12 +71,11 @@ class FunctionBot:
     def __init__(self, strategy: Strategy, hands: int) -> None:
         self._strategy = strategy
         self._hands = hands
-        self._mine: list[str] = []
-        self._theirs: list[str] = []
+        self._mine, self._theirs = Moves(), Moves()
 
     def choose(self) -> int:
-        return read_move(self._strategy(Moves(self._mine), Moves(self._theirs)), self._hands)
+        return read_move(self._strategy(self._mine, self._theirs), self._hands)
 
     def observe(self, own: int, other: int) -> None:
-        self._mine.append(NAMES[own])
-        self._theirs.append(NAMES[other])
+        list.append(self._mine, NAMES[own])
+        list.append(self._theirs, NAMES[other])

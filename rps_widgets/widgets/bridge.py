@@ -1,6 +1,6 @@
 """The one widget with JavaScript of its own, for what ipywidgets cannot do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import anywidget
 from traitlets import Dict, Int, Unicode
@@ -19,7 +19,9 @@ class Bridge(anywidget.AnyWidget):
     """
 
     _esm = assets.text("widgets/connection.js", "widgets/bridge.js")
-    _css = assets.text("css/theme.css", "css/screen.css", "css/classic.css", "css/insights.css")
+    _css = assets.text("css/theme.css", "css/screen.css")
+
+    stylesheets = Dict(help="The screen's own CSS, by the name of its file.").tag(sync=True)
 
     # Two traits, because each change sends a trait whole and most attributes never change.
     fixed_attributes = Dict(help="Attributes that are set once.").tag(sync=True)
@@ -27,13 +29,16 @@ class Bridge(anywidget.AnyWidget):
     news = Unicode(help="What a screen reader says next.").tag(sync=True)
     reveals = Int(help="Each change replays the animation of `.rps-reveal`.").tag(sync=True)
 
-    def __init__(self, attributes: Attributes, on_click: Callable[[str], None]) -> None:
-        super().__init__(fixed_attributes=attributes)
+    def __init__(
+        self, stylesheets: Sequence[str], attributes: Attributes, on_click: Callable[[str], None]
+    ) -> None:
+        css = {name: assets.text(f"css/{name}.css") for name in stylesheets}
+        super().__init__(stylesheets=css, fixed_attributes=attributes)
         self.add_class("rps-bridge")
         self._on_click = on_click
         self.on_msg(self._receive)
 
-    def show(self, attributes: Attributes, news: str | None, reveal: bool) -> None:
+    def show(self, attributes: Attributes, news: str | None = None, reveal: bool = False) -> None:
         """Send what a change in the game means for the page, as one message."""
         with self.hold_sync():
             self.live_attributes = attributes

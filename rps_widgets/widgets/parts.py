@@ -1,9 +1,9 @@
 """Small widgets that carry the CSS classes of our stylesheets, and a way to free them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from ipywidgets import Button, DOMWidget, HBox, Image, Label, Widget
+from ipywidgets import HTML, Box, Button, DOMWidget, HBox, Image, Label, VBox, Widget
 
 from rps_widgets import assets
 
@@ -22,6 +22,14 @@ def label(text: str, *classes: str) -> Label:
 
 def row(children: list[Widget], *classes: str) -> HBox:
     return styled(HBox(children), *classes)
+
+
+def column(children: list[Widget], *classes: str) -> VBox:
+    return styled(VBox(children), *classes)
+
+
+def html(markup: str, *classes: str) -> HTML:
+    return styled(HTML(markup), *classes)
 
 
 def image(name: str, *classes: str) -> Image:
@@ -44,3 +52,11 @@ def free(widget: Widget) -> None:
     Widget.close(widget)
     for part in (*children, *helpers):
         free(part)
+
+
+def replace_children(box: Box, children: Sequence[Widget]) -> None:
+    """Give a box new children, and free those that it no longer holds."""
+    dropped = [child for child in box.children if child not in children]
+    box.children = children
+    for child in dropped:
+        free(child)

@@ -9,7 +9,7 @@ from typing import ParamSpec
 from ipywidgets import VBox, Widget
 
 from rps_widgets.widgets.bridge import Attributes, Bridge
-from rps_widgets.widgets.parts import free, label
+from rps_widgets.widgets.parts import free, label, replace_children
 
 log = logging.getLogger("rps_widgets")
 
@@ -21,13 +21,19 @@ P = ParamSpec("P")
 class Screen(VBox):
     """A game's widgets, with a line for errors and the bridge below them."""
 
+    _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the ending
+
     def __init__(self, title: str, attributes: Attributes, on_click: Callable[[str], None]) -> None:
         # ipykernel can run click handlers on one thread while a cell runs on another.
         self._lock = threading.RLock()
         self._ended = False
         self._error = label("", "rps-error")
-        own = {":scope": {"role": "group", "aria-label": title}, ".rps-error": {"role": "alert"}}
-        self._bridge = Bridge(own | attributes, self._guarded(on_click))
+        own = {
+            ":scope": {"role": "group", "aria-label": title},
+            ".rps-title": {"role": "heading", "aria-level": "1"},
+            ".rps-error": {"role": "alert"},
+        }
+        self._bridge = Bridge(self._stylesheets, own | attributes, self._guarded(on_click))
         super().__init__()
         self.add_class("rps-screen")
 
@@ -43,7 +49,7 @@ class Screen(VBox):
             free(self)
 
     def _lay_out(self, parts: Sequence[Widget]) -> None:
-        self.children = [*parts, self._error, self._bridge]
+        replace_children(self, [*parts, self._error, self._bridge])
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -74,11 +80,8 @@ class Screen(VBox):
     def _say_goodbye(self, words: str) -> None:
         """End the game and free everything but the root and one label with `words`."""
         self._end()
-        parts, goodbye = self.children, label(words, "rps-goodbye")
         self._bridge.announce_exit(words)
-        self.children = [goodbye]
-        for part in parts:
-            free(part)
+        replace_children(self, [label(words, "rps-goodbye")])
 
     def _end(self) -> None:
         """Stop taking input. A game adds what else it has to let go of."""

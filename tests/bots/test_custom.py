@@ -1,6 +1,10 @@
-import pytest
+import copy
 
-from rps_widgets.bots.custom import FunctionBot
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rps_widgets.bots.custom import FunctionBot, NotAMoveError, read_move
 
 
 def history_after(*moves):
@@ -20,6 +24,23 @@ def test_a_history_reads_like_a_list_of_names():
     assert not history_after()
 
 
-def test_a_history_cannot_be_changed():
-    with pytest.raises(TypeError):
-        history_after(1)[0] = "rock"
+@pytest.mark.parametrize(
+    "change", ["h[0] = 'rock'", "del h[0]", "h += h", "h.pop()", "h.sort()", "h.append('rock')"]
+)
+def test_a_history_cannot_be_changed_but_a_copy_can(change):
+    history = history_after(1)
+    with pytest.raises(TypeError, match="read-only"):
+        exec(change, {"h": history})
+    for duplicate in (history[:], history.copy(), copy.copy(history), copy.deepcopy(history)):
+        exec(change, {"h": duplicate})
+    assert history == ["paper"]
+
+
+@given(st.sampled_from([3, 5]), st.from_type(str | int | float | bytes | list[int] | None))
+def test_any_answer_is_a_legal_move_or_a_clear_error(hands, answer):
+    try:
+        number = read_move(answer, hands)
+    except NotAMoveError:
+        return
+    assert type(answer) in (str, int)
+    assert number in range(hands)

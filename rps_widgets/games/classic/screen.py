@@ -4,8 +4,7 @@ from rps_widgets import assets
 from rps_widgets.games.classic import words
 from rps_widgets.games.classic.history import RESULTS, Record, to_csv, to_records
 from rps_widgets.games.classic.insights.panel import InsightsPanel
-from rps_widgets.games.classic.levels import LevelSwitch
-from rps_widgets.games.classic.opponent import OpponentChoice, name_of
+from rps_widgets.games.classic.opponent import LEVELS, OpponentChoice, name_of
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.hands import Hand
 from rps_widgets.player import Player
@@ -14,13 +13,18 @@ from rps_widgets.widgets.hand_picker import HandPicker
 from rps_widgets.widgets.parts import button, image, label, row
 from rps_widgets.widgets.scoreboard import Scoreboard
 from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.switch import Switch
 
 ATTRIBUTES: Attributes = {
-    ".rps-title": {"role": "heading", "aria-level": "1"},
     ".rps-reset": {"aria-label": "Reset", "aria-keyshortcuts": "R"},
     ".rps-exit": {"aria-label": "Exit", "aria-keyshortcuts": "X"},
-    ".rps-levels": {"role": "group", "aria-label": "Opponent"},
 }
+
+
+def levels(first: OpponentChoice) -> list[tuple[str, OpponentChoice]]:
+    """Return Easy, Normal and Hard, and a way back to a first opponent that is none of them."""
+    own = [] if first in LEVELS.values() else [(name_of(first), first)]
+    return [*((level.capitalize(), bot) for level, bot in LEVELS.items()), *own]
 
 
 class RpsGame(Screen):
@@ -37,6 +41,8 @@ class RpsGame(Screen):
     >>> game.close()
     """
 
+    _stylesheets = ("classic", "insights")
+
     def __init__(
         self, opponent: OpponentChoice = "random", *, hands: int = 3, seed: int | None = None
     ) -> None:
@@ -51,7 +57,7 @@ class RpsGame(Screen):
         self._reply = image("question", "rps-reply", "rps-reveal")
         self._result = label("", "rps-result", "rps-reveal")
         self._scores = Scoreboard({"Your Score:": self.human, "Computer Score:": self.computer})
-        self._levels = LevelSwitch(opponent, self._guarded(self._change_opponent))
+        self._levels = Switch("Opponent", levels(opponent), self._guarded(self._change_opponent))
         self._insights = InsightsPanel(
             self._referee, self._guarded(self._toggle_insights), self._guarded(self._download)
         )

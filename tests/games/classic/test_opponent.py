@@ -48,12 +48,12 @@ def test_a_move_may_be_a_name_a_hand_or_a_number(new_game, answer):
 @pytest.mark.parametrize(
     ("strategy", "cause"),
     [
-        (lambda mine, theirs: None, "`return` missing"),
+        (lambda mine, theirs: None, "`return` is probably missing"),
         (lambda mine, theirs: "spock", "'spock' is not a move"),
         (lambda mine, theirs: 3, "a number from 0 to 2"),
         (lambda mine, theirs: True, "is not a move"),
         (lambda mine, theirs: theirs[-1], "IndexError"),
-        (lambda mine, theirs: mine.append("rock"), "append"),
+        (lambda mine, theirs: mine.append("rock"), "read-only"),
         (lambda: "rock", "takes 0 positional arguments"),
     ],
 )

@@ -7,7 +7,7 @@ from ipywidgets import HTML, VBox
 from rps_widgets.games.classic.insights.drawing import insights
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.widgets.bridge import Attributes
-from rps_widgets.widgets.parts import button, free, styled
+from rps_widgets.widgets.parts import button, html, replace_children
 
 CAPTION = "Why did it throw that?"
 
@@ -25,16 +25,14 @@ class InsightsPanel(VBox):
         self.add_class("rps-insights")
 
     def toggle(self) -> None:
-        toggle, *opened = self.children
+        toggle = self.children[0]
         if self._content is None:
-            self._content = styled(HTML(), "rps-insights-content")
+            self._content = html("", "rps-insights-content")
             download = button("Download history as CSV", self._on_download, "rps-download")
             self.children = [toggle, self._content, download]
         else:
             self._content = None
-            self.children = [toggle]
-            for part in opened:
-                free(part)
+            replace_children(self, [toggle])
 
     def draw(self) -> None:
         if self._content is not None:

@@ -1,0 +1,1 @@
+"""Tournaments between bots: from a folder of submissions to standings."""

@@ -1,0 +1,96 @@
+"""`tournament()`: checks its arguments and shows the progress."""
+
+import os
+import secrets
+from concurrent.futures import Executor
+
+from tqdm.auto import tqdm
+
+from rps_widgets.arena.entrants import gather
+from rps_widgets.arena.results import Results
+from rps_widgets.arena.running import Tournament
+from rps_widgets.arena.terms import WORKER_FLAG, Rules
+from rps_widgets.hands import hand_set
+
+MAX_THROWS, MAX_REPEATS, MAX_WORKERS, MAX_TIME_LIMIT = 100_000, 1000, 1000, 86_400
+MAX_MATCHES, MAX_THROWS_IN_ALL = 1_000_000, 500_000_000  # every throw is kept, in one byte
+SECONDS_A_THROW, LEAST_SECONDS = 0.003, 3
+
+
+def tournament(
+    entrants: object,
+    *,
+    against: object = (),
+    throws: int = 1000,
+    repeats: int = 3,
+    hands: int = 3,
+    seed: int | None = None,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+) -> Results:
+    """Play every entrant against every other, or against each bot in `against`.
+
+    `entrants` is a folder, or a list of folders, files, functions, bots and built-in bots' names,
+    or a dict that gives each a name. Each pair plays `repeats` matches of `throws` throws, in
+    which a bot may think for `time_limit` seconds. A bot that fails is left out, and
+    `results.errors` says why.
+
+    Submissions run with your rights. The worker processes contain mistakes; they are no sandbox.
+
+    >>> def paper(mine, theirs):
+    ...     return "paper"
+    >>> results = tournament([paper, "constant"], throws=100, progress=False)
+    >>> results.margin("paper", "constant")
+    100.0
+    """
+    if os.environ.get(WORKER_FLAG):
+        # A teacher's script that lies among the submissions would start itself without end.
+        raise RuntimeError("a submission cannot run a tournament of its own")
+    rules = make_rules(hands, throws, seed, time_limit)
+    check_count("repeats", repeats, MAX_REPEATS)
+    if workers is not None:
+        check_count("workers", workers, MAX_WORKERS)
+    field, opponents = gather(entrants, () if against is None else against)
+    check_size(len(field), len(opponents), repeats, throws)
+
+    event = Tournament(field, opponents, rules, repeats)
+    total = len(event.ledger.fixtures)
+    # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
+    with tqdm(total=total, unit=" matches", leave=False, disable=None if progress else True) as bar:
+        results = event.run(lambda finished: bar.update(finished - bar.n), workers, executor)
+        bar.update(total - bar.n)
+    return results
+
+
+def make_rules(hands: int, throws: int, seed: int | None, time_limit: float | None) -> Rules:
+    hand_set(hands)
+    check_count("throws", throws, MAX_THROWS)
+    if seed is None:
+        seed = secrets.randbits(32)
+    elif not isinstance(seed, int):
+        raise TypeError(f"seed must be an int, not {seed!r:.60}")
+    if time_limit is None:
+        time_limit = max(LEAST_SECONDS, SECONDS_A_THROW * throws)
+    elif not (isinstance(time_limit, int | float) and 0 < time_limit <= MAX_TIME_LIMIT):
+        raise ValueError(
+            f"time_limit must be over 0 and at most {MAX_TIME_LIMIT} s, not {time_limit!r:.60}"
+        )
+    return Rules(hands, throws, seed, time_limit)
+
+
+def check_count(name: str, value: int, most: int) -> None:
+    if type(value) is not int or not 1 <= value <= most:
+        raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r:.60}")
+
+
+def check_size(entrants: int, opponents: int, repeats: int, throws: int) -> None:
+    matches = repeats * (entrants * opponents if opponents else entrants * (entrants - 1) // 2)
+    if matches == 0:
+        raise ValueError("a tournament needs two entrants, or one and a bot to play against")
+    if matches > MAX_MATCHES or matches * throws > MAX_THROWS_IN_ALL:
+        raise ValueError(
+            f"{matches:,} matches of {throws:,} throws are too many: the limits are "
+            f"{MAX_MATCHES:,} matches and {MAX_THROWS_IN_ALL:,} throws in all"
+        )

@@ -1,0 +1,99 @@
+"""The results as matplotlib figures. They need no pyplot, so any thread may draw them."""
+
+import io
+import math
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from rps_widgets.arena.standings import Standing
+from rps_widgets.hands import NAMES, outcome
+
+ACCENT, GREY = "#4a4fb5", "#8a8190"
+LONGEST_LABEL = 22
+MOST_CELLS_WITH_NUMBERS = 12  # along a side
+
+
+class Plot(Figure):
+    def _repr_png_(self) -> bytes:
+        """Show in a notebook even if `%matplotlib inline` was never run."""
+        return png(self, dpi=100)
+
+
+def png(figure: Figure, dpi: int = 160) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format="png", dpi=dpi)
+    return file.getvalue()
+
+
+def new_plot(width: float, height: float) -> tuple[Plot, Axes]:
+    figure = Plot(figsize=(width, height), layout="constrained")
+    axes = figure.add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def label(name: str) -> str:
+    short = name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
+    return short.replace("$", r"\$")  # or matplotlib reads it as mathematics
+
+
+def ranking(standings: Sequence[Standing]) -> Figure:
+    ranked = [row for row in standings if row.rank]
+    figure, axes = new_plot(5.5, 1 + 0.26 * max(len(ranked), 3))
+    places = range(len(ranked))
+    axes.axvline(0, color=GREY, linewidth=0.8)
+    for place, row in enumerate(ranked):
+        axes.plot([row.low or 0, row.high or 0], [place, place], "|-", color=ACCENT)
+        axes.plot(row.score or 0, place, "o", color=ACCENT, markersize=5)
+    axes.set_yticks(places, [label(row.name) for row in ranked])
+    axes.set_ylim(max(len(ranked), 1) - 0.5, -0.5)
+    axes.grid(axis="y", alpha=0.25)
+    axes.set_xlabel("Wins minus losses a match, with 95% interval")
+    return figure
+
+
+def heat_map(head_to_head: Mapping[str, Mapping[str, float]]) -> Figure:
+    if not head_to_head:
+        raise ValueError("there is nothing to draw: no match counted")
+    opponents = list(next(iter(head_to_head.values())))
+    margins = [list(row.values()) for row in head_to_head.values()]
+    reach = max(1.0, *(abs(m) for row in margins for m in row if not math.isnan(m)))
+    width, height = (
+        2.2 + max(0.2 * n, min(0.42 * n, 5), 1) for n in (len(opponents), len(margins))
+    )
+    figure, axes = new_plot(max(width + 0.5, 5.5), height)
+    image = axes.imshow(margins, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
+    figure.colorbar(image, label="Row's margin a match")
+    slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(range(len(opponents)), list(map(label, opponents)), minor=False, **slanted)
+    axes.set_yticks(range(len(margins)), list(map(label, head_to_head)))
+    if len(opponents) <= MOST_CELLS_WITH_NUMBERS:
+        write_margins(axes, margins, reach)
+    return figure
+
+
+def write_margins(axes: Axes, margins: list[list[float]], reach: float) -> None:
+    for y, row in enumerate(margins):
+        for x, margin in enumerate(row):
+            if not math.isnan(margin):
+                colour = "white" if abs(margin) > 0.6 * reach else "black"
+                axes.text(x, y, f"{margin:z.0f}", color=colour, size=8, ha="center", va="center")
+
+
+def lead(name: str, opponent: str, moves: Sequence[tuple[str, str]]) -> Figure:
+    outcomes = (outcome(NAMES.index(own), NAMES.index(other)) for own, other in moves)
+    leads = list(accumulate(outcomes, initial=0))
+    decided = accumulate((own != other for own, other in moves), initial=0)
+    luck = [1.96 * math.sqrt(count) for count in decided]
+    figure, axes = new_plot(5.5, 2.8)
+    rounds = range(len(leads))
+    band = "Luck alone, 95% of the time"
+    axes.fill_between(rounds, luck, [-gap for gap in luck], color=GREY, alpha=0.2, lw=0, label=band)
+    axes.plot(rounds, leads, color=ACCENT)
+    axes.set_xlim(0, len(moves))
+    axes.set(title=f"{label(name)} against {label(opponent)}", xlabel="Round", ylabel="Lead")
+    axes.legend(loc="best", frameon=False)
+    return figure

@@ -1,0 +1,126 @@
+"""What a tournament leaves behind."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rps_widgets.arena import tables
+from rps_widgets.arena.standings import HANDS, Series, rank, series
+from rps_widgets.arena.terms import Fixture, Rules
+from rps_widgets.hands import NAMES
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+
+class Results:
+    """Standings, margins, moves and forfeits. A notebook shows it as a table."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        opponents: Sequence[str],
+        played: Mapping[Fixture, str],
+        forfeits: Mapping[str, str],
+        rules: Rules,
+        repeats: int,
+    ) -> None:
+        self._matches: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for fixture in sorted(played):
+            self._matches[fixture.first, fixture.second].append(played[fixture])
+        self._series: dict[str, dict[str, Series]] = {name: {} for name in (*names, *opponents)}
+        for (first, second), matches in self._matches.items():
+            self._series[first][second] = found = series(matches)
+            self._series[second][first] = found.reversed()
+
+        self.seed = rules.seed
+        """Pass it to `tournament` to get the same results again."""
+        self.errors = dict(sorted(forfeits.items()))
+        """A message for each bot that forfeited."""
+        self.standings = rank({name: self._series[name] for name in names}, forfeits)
+        """A row for each entrant: rank, name, score, low, high, forfeit."""
+
+        order = [row.name for row in self.standings] if opponents == names else opponents
+        self._opponents = [name for name in order if self._series[name]]
+        times = "1 match" if repeats == 1 else f"{repeats} matches"
+        self._terms = f"{times} of {rules.throws:,} throws a pair, seed {rules.seed}"
+
+    def __repr__(self) -> str:
+        return tables.as_text(self.standings, self.errors, self._terms)
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self.standings, self.errors, self._terms)
+
+    @property
+    def head_to_head(self) -> dict[str, dict[str, float]]:
+        """For each ranked bot, best first, its margin against each opponent. NaN against itself."""
+        ranked = [row.name for row in self.standings if row.rank]
+        return {name: {o: self.margin(name, o) for o in self._opponents} for name in ranked}
+
+    def margin(self, name: str, opponent: str) -> float:
+        """Return the mean wins minus losses a match. NaN if one forfeited or they did not meet."""
+        self._check(name, opponent)
+        found = self._series[name].get(opponent)
+        return found.margin if found else math.nan
+
+    def moves(self, name: str, opponent: str, repeat: int = 0) -> list[tuple[str, str]]:
+        """Return both bots' moves in each round of one match. `repeat` counts from 0."""
+        self._check(name, opponent)
+        own, other = (0, 1) if (name, opponent) in self._matches else (1, 0)
+        matches = self._matches.get(((name, opponent)[own], (name, opponent)[other]))
+        if not matches:
+            why = self.errors.get(name) or self.errors.get(opponent) or "they did not meet"
+            raise ValueError(f"there is no match of {name!r} against {opponent!r}: {why}")
+        if repeat not in range(len(matches)):
+            raise ValueError(f"repeat must be from 0 to {len(matches) - 1}, not {repeat!r}")
+        return [(NAMES[HANDS[t][own]], NAMES[HANDS[t][other]]) for t in matches[repeat]]
+
+    def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
+        """Write the standings and the margin against each opponent, or return them as text."""
+        text = tables.as_csv(self._records())
+        if path is None:
+            return text
+        # Without the byte-order mark, Excel garbles the accents in names.
+        Path(path).write_text(text, encoding="utf-8-sig", newline="")
+        return None
+
+    def to_dataframe(self) -> "DataFrame":
+        """Return the same columns as `to_csv`. This needs pandas."""
+        from pandas import DataFrame
+
+        return DataFrame(self._records()).astype({"rank": "Int64"})
+
+    def plot_ranking(self) -> "Figure":
+        """Draw each ranked bot's score with its 95% interval."""
+        from rps_widgets.arena import plots  # matplotlib is large, so it waits until now
+
+        return plots.ranking(self.standings)
+
+    def plot_heat_map(self) -> "Figure":
+        """Draw the head-to-head margins."""
+        from rps_widgets.arena import plots
+
+        return plots.heat_map(self.head_to_head)
+
+    def plot_lead(self, name: str, opponent: str, repeat: int = 0) -> "Figure":
+        """Draw how the lead went in one match."""
+        from rps_widgets.arena import plots
+
+        return plots.lead(name, opponent, self.moves(name, opponent, repeat))
+
+    def _records(self) -> list[dict[str, object]]:
+        return [
+            row._asdict() | {f"vs {o}": self.margin(row.name, o) for o in self._opponents}
+            for row in self.standings
+        ]
+
+    def _check(self, *names: str) -> None:
+        for name in names:
+            if name not in self._series:
+                close = get_close_matches(str(name), self._series, n=5, cutoff=0)
+                raise ValueError(f"no bot is called {name!r}; the nearest names are {close}")

@@ -1,0 +1,152 @@
+"""The arena's screen: choose bots, run them in the background, read the results."""
+
+import threading
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ipywidgets import IntProgress
+
+from rps_widgets import bots
+from rps_widgets.arena.api import check_size, make_rules
+from rps_widgets.arena.entrants import gather
+from rps_widgets.arena.process import StoppedError
+from rps_widgets.arena.results import Results
+from rps_widgets.arena.running import Tournament
+from rps_widgets.arena.screen.lineup import Lineup
+from rps_widgets.arena.screen.sparring import Sparring
+from rps_widgets.arena.terms import Entrant
+from rps_widgets.widgets.bridge import Attributes
+from rps_widgets.widgets.parts import button, column, label, replace_children, row
+from rps_widgets.widgets.screen import Screen
+
+if TYPE_CHECKING:
+    from rps_widgets.arena.screen.outcome import Outcome
+
+ATTRIBUTES: Attributes = {
+    ".rps-chips": {"role": "group", "aria-label": "Bots that take part"},
+    ".rps-run .progress": {"aria-hidden": "true"},  # the label beside it says the same
+}
+
+
+class Arena(Screen):
+    """Run tournaments by clicks: a widget to display or to put in a layout.
+
+    It offers the built-in bots, and any `entrants` in a form that `tournament` takes.
+    Those run with your rights. Nothing that a browser sends is ever run.
+    """
+
+    _stylesheets = ("arena",)
+
+    def __init__(self, entrants: object = (), *, seed: int | None = None) -> None:
+        make_rules(3, 1, seed, None)  # a bad seed is better refused now than at the first run
+        self._given = list(entrants) if isinstance(entrants, Iterator) else entrants
+        self._seed = seed
+        self._entrants: dict[str, Entrant] = {}
+        own = self._read_entrants()
+        # With built-in bots alone it may be a stranger who clicks, and gets one core at most.
+        self._workers = None if own else 1
+        self._running: Tournament | None = None
+        self._results: Results | None = None
+        self._outcome: Outcome | None = None
+        super().__init__("Bot arena", ATTRIBUTES, self._choose)
+        self.add_class("rps-arena")
+
+        self._lineup = Lineup(list(self._entrants), own or list(self._entrants))
+        self._run = button("Run", self._guarded(self._start), "rps-primary")
+        self._stop = button("Stop", self._guarded(self._interrupt))
+        self._progress = IntProgress()
+        self._status = label("", "rps-status")
+        self._report = column([], "rps-report")
+        self._sparring = Sparring(self._entrants, self._lineup.hands, self._guarded)
+        self._lay_out(
+            [
+                label("The bot arena", "rps-title"),
+                label("Choose the bots. Each plays every other.", "rps-lead-in"),
+                self._lineup,
+                row([self._run, self._stop, self._progress], "rps-run"),
+                self._status,
+                self._report,
+                self._sparring,
+            ]
+        )
+        self._draw()
+
+    @property
+    def results(self) -> Results | None:
+        """The last finished tournament, as `tournament` returns it."""
+        return self._results
+
+    def _read_entrants(self) -> list[str]:
+        """Read the files as they are now, and return the names of the user's own entrants."""
+        (own,) = gather(self._given)
+        others = [name for name in bots.names() if name not in {one.built_in for one in own}]
+        own, built_in = gather(own, others)
+        self._entrants.update((entrant.name, entrant) for entrant in (*own, *built_in))
+        return [entrant.name for entrant in own]
+
+    def _choose(self, name: str) -> None:
+        self._lineup.click(name)
+        self._draw()
+
+    def _start(self) -> None:
+        if self._running:
+            return
+        lineup, repeats = self._lineup, self._lineup.repeats.value
+        if len(lineup.chosen) < 2:
+            self._draw("Choose at least two bots.")
+            return
+        check_size(len(lineup.chosen), 0, repeats, lineup.throws.value)
+        self._read_entrants()
+        rules = make_rules(lineup.hands.value, lineup.throws.value, self._seed, None)
+        self._running = Tournament([self._entrants[n] for n in lineup.chosen], [], rules, repeats)
+        self._progress.value, self._progress.max = 0, len(self._running.ledger.fixtures)
+        self._draw(f"Playing {self._progress.max:,} matches…")
+        threading.Thread(target=self._play, args=(self._running, repeats), daemon=True).start()
+
+    def _play(self, event: Tournament, repeats: int) -> None:
+        """Run on a thread of its own, so that clicks are still answered."""
+        try:
+            results = event.run(lambda done: setattr(self._progress, "value", done), self._workers)
+            from rps_widgets.arena.screen.outcome import draw_plots  # matplotlib waits until now
+
+            pictures = draw_plots(results)
+        except Exception as error:
+            self._guarded(self._give_up)(error)
+        else:
+            self._guarded(self._finish)(results, pictures, repeats)
+
+    def _finish(self, results: Results, pictures: dict[str, bytes], repeats: int) -> None:
+        from rps_widgets.arena.screen.outcome import Outcome
+
+        self._running, self._results = None, results
+        self._outcome = Outcome(results, pictures, repeats, self._guarded, self._draw)
+        download = button("Download as CSV", self._guarded(self._download))
+        replace_children(self._report, [self._outcome, download])
+        winners = [row.name for row in results.standings if row.rank == 1]
+        self._draw(f"First place: {', '.join(winners)}" if winners else "No match counted.")
+
+    def _give_up(self, error: Exception) -> None:
+        self._running = None
+        self._draw("Stopped.")
+        if not isinstance(error, StoppedError):
+            raise error
+
+    def _interrupt(self) -> None:
+        if self._running:
+            self._running.stop.set()
+
+    def _download(self) -> None:
+        if self._results:
+            self._bridge.download("standings.csv", f"\ufeff{self._results.to_csv()}")
+
+    def _end(self) -> None:
+        super()._end()
+        self._interrupt()
+        self._sparring.stop()
+
+    def _draw(self, status: str | None = None) -> None:
+        if status is not None:
+            self._status.value = status
+        outcome = self._outcome.attributes() if self._outcome else {}
+        state = {".rps-run": {"data-running": str(bool(self._running)).lower()}}
+        self._bridge.show(self._lineup.attributes() | outcome | state, status)

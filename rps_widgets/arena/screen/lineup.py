@@ -1,0 +1,49 @@
+"""Who takes part in the next tournament, and how long it is."""
+
+from collections.abc import Sequence
+from html import escape
+
+from ipywidgets import Dropdown, VBox
+
+from rps_widgets.widgets.bridge import Attributes
+from rps_widgets.widgets.parts import html, row
+
+# A browser can only pick a place in these lists, so they cap the work that it can ask for.
+THROWS = (100, 300, 1000)
+REPEATS = (2, 3, 5)
+
+
+class Lineup(VBox):
+    def __init__(self, names: Sequence[str], chosen: Sequence[str]) -> None:
+        self._names = list(names)
+        self._chosen = set(chosen)
+        self.throws = Dropdown(description="Throws", options=THROWS, value=300)
+        self.repeats = Dropdown(description="Matches", options=REPEATS, value=3)
+        self.hands = Dropdown(description="Hands", options=(3, 5))
+        # One widget for all the buttons: a class may have hundreds of bots.
+        chips = "".join(
+            f'<button class="rps-button" data-rps-click="{place}">{escape(name)}</button>'
+            for place, name in enumerate(names)
+        )
+        both = "".join(
+            f'<button class="rps-button rps-quiet" data-rps-click="{word}">{word}</button>'
+            for word in ("All", "None")
+        )
+        settings = row([self.throws, self.repeats, self.hands], "rps-fields")
+        super().__init__([html(f"{chips}<span>{both}</span>", "rps-chips"), settings])
+
+    @property
+    def chosen(self) -> list[str]:
+        return [name for name in self._names if name in self._chosen]
+
+    def click(self, button: str) -> None:
+        if button in ("All", "None"):
+            self._chosen = set(self._names if button == "All" else ())
+        else:
+            self._chosen ^= {name for place, name in enumerate(self._names) if str(place) == button}
+
+    def attributes(self) -> Attributes:
+        return {
+            f'[data-rps-click="{place}"]': {"aria-pressed": str(name in self._chosen).lower()}
+            for place, name in enumerate(self._names)
+        }

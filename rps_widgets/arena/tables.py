@@ -1,0 +1,61 @@
+"""The standings for a terminal, a page and a spreadsheet."""
+
+import csv
+import io
+import math
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from rps_widgets.arena.standings import Standing
+from rps_widgets.text import spreadsheet_text
+
+HEADINGS = ("Rank", "Bot", "Score", "95% interval")
+MEANING = "Score: wins minus losses a match"
+
+
+def rows(standings: Sequence[Standing]) -> list[tuple[str, str, str, str]]:
+    return [
+        (str(row.rank), row.name, f"{row.score:+z.1f}", f"± {row.high - row.score:.1f}")
+        if row.score is not None and row.high is not None
+        else ("", row.name, "", "no opponent left")
+        for row in standings
+        if not row.forfeit
+    ]
+
+
+def as_text(standings: Sequence[Standing], errors: Mapping[str, str], terms: str) -> str:
+    table = [HEADINGS, *rows(standings)]
+    width = max(len(name) for _, name, _, _ in table)
+    lines = [f"{rank:>4}  {name:<{width}}  {score:>8}  {span}" for rank, name, score, span in table]
+    lines.append(f"{MEANING}; {terms}.")
+    if errors:
+        lines += ["", "Forfeits", *(f"  {name}: {message}" for name, message in errors.items())]
+    return "\n".join(lines)
+
+
+def as_html(standings: Sequence[Standing], errors: Mapping[str, str], terms: str) -> str:
+    head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
+    body = "".join(
+        f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows(standings)
+    )
+    html = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    html += f"<p>{MEANING}; {terms}.</p>"
+    if errors:
+        items = "".join(f"<li><b>{escape(n)}</b>: {escape(why)}</li>" for n, why in errors.items())
+        html += f"<p><b>Forfeits</b></p><ul>{items}</ul>"
+    # The classes keep MathJax from typesetting a name with dollar signs in it.
+    return f'<div class="rps-standings tex2jax_ignore mathjax_ignore">{html}</div>'
+
+
+def as_csv(records: Sequence[Mapping[str, object]]) -> str:
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(records[0])
+    writer.writerows(map(cell, record.values()) for record in records)
+    return file.getvalue()
+
+
+def cell(value: object) -> object:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:z.2f}"
+    return spreadsheet_text(value) if isinstance(value, str) else value

@@ -1,0 +1,128 @@
+"""The ways in which a bot can be written, each as a generator that plays one match.
+
+A seat yields its bot's hand and is sent the opponent's. These loops run millions of times,
+so each looks its commonest answers up in a dictionary before it calls `read_move`.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from inspect import Parameter, signature
+from types import CodeType
+from typing import Any
+
+from rps_widgets.arena.faults import UnfitError
+from rps_widgets.arena.terms import Rules
+from rps_widgets.bots.base import Bot
+from rps_widgets.bots.custom import Moves, read_move
+from rps_widgets.hands import NAMES, outcome
+
+Seat = Generator[int, int, None]
+Function = Callable[..., Any]
+
+RPS = "RPS"
+NUMBERS = {letter: number for number, letter in enumerate(RPS)}
+OUTCOMES = [[outcome(own, other) for other in range(len(NAMES))] for own in range(len(NAMES))]
+
+
+def beginner(play: Function, rules: Rules) -> Seat:
+    """`play(mine, theirs)` returns a move's name."""
+    mine, theirs, append = Moves(), Moves(), list.append
+    known: dict[str, int] = {}
+    while True:
+        answer = play(mine, theirs)
+        try:
+            own = known[answer]
+        except (KeyError, TypeError):
+            own = read_move(answer, rules.hands)
+            if type(answer) is str:  # not numbers, since True and 1.0 would be found under 1
+                known[answer] = own
+        other = yield own
+        append(mine, NAMES[own])
+        append(theirs, NAMES[other])
+
+
+def chooser(bot: Bot, rules: Rules) -> Seat:
+    """An object with `choose()` and `observe(own, other)`."""
+    hands = rules.hands
+    while True:
+        own = bot.choose()
+        if type(own) is not int or not 0 <= own < hands:
+            own = read_move(own, hands)
+        bot.observe(own, (yield own))
+
+
+class Struct(dict[str, Any]):
+    """Kaggle's fields, which read as keys and as attributes."""
+
+
+def struct(fields: dict[str, Any]) -> Struct:
+    both = Struct(fields)
+    both.__dict__ = fields
+    return both
+
+
+def kaggle(agent: Function, rules: Rules) -> Seat:
+    """`agent(observation, configuration)` returns a number, and may take fewer arguments."""
+    hands, count = rules.hands, arity(agent)
+    configuration = struct(
+        {"signs": hands, "episodeSteps": rules.throws, "actTimeout": 1, "tieRewardThreshold": 20}
+    )
+    step = reward = 0
+    observation = struct({"step": 0, "reward": 0, "remainingOverageTime": 60})
+    while True:
+        own = agent(*(observation, configuration)[:count])
+        if type(own) is not int or not 0 <= own < hands:
+            own = read_move(own, hands)
+        other = yield own
+        step += 1
+        reward += OUTCOMES[own][other]
+        observation = struct(
+            {
+                "step": step,
+                "reward": reward,
+                "remainingOverageTime": 60,
+                "lastOpponentAction": other,
+            }
+        )
+
+
+def camp(player: Function, rules: Rules) -> Seat:
+    """freeCodeCamp's `player(prev_play)` gets and returns "R", "P" or "S"."""
+    if rules.hands != len(RPS):
+        raise UnfitError("a bot that speaks in R, P and S met five hands", "Play with three.")
+    previous = ""
+    while True:
+        answer = player(previous)
+        try:
+            own = NUMBERS[answer]
+        except (KeyError, TypeError):
+            own = read_move(answer, rules.hands)
+        previous = RPS[(yield own)]
+
+
+def contest(script: Sequence[CodeType], names: dict[str, Any], rules: Rules) -> Seat:
+    """An rpscontest script runs again each round, reads `input` and sets `output`."""
+
+    def run(previous: str) -> object:
+        names["input"] = previous
+        for code in script:
+            exec(code, names)
+        if "output" not in names:
+            raise UnfitError("the script set no `output`", 'Set it to "R", "P" or "S".')
+        return names["output"]
+
+    return camp(run, rules)
+
+
+def parameters(function: Function) -> list[Parameter]:
+    try:
+        return list(signature(function).parameters.values())
+    except (TypeError, ValueError):  # some built-in functions keep theirs to themselves
+        return []
+
+
+def arity(function: Function) -> int:
+    """Return how many arguments a function takes by position, or 2 if it takes any number."""
+    kinds = [parameter.kind for parameter in parameters(function)]
+    if Parameter.VAR_POSITIONAL in kinds:
+        return 2
+    return sum(kind <= Parameter.POSITIONAL_OR_KEYWORD for kind in kinds)

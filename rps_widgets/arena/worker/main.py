@@ -1,0 +1,106 @@
+"""A worker's life: read an order, play, answer with lines of JSON.
+
+Time limits are `faulthandler`'s. Its timer runs outside Python, so no bot can swallow or block
+it. It writes the line that the bot had reached to our pipe, and ends the process.
+"""
+
+import faulthandler
+import json
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+from rps_widgets.arena.faults import diagnose
+from rps_widgets.arena.terms import LETTERS, LOAD_SECONDS, Entrant, Fixture, Rules
+from rps_widgets.arena.worker import chance
+from rps_widgets.arena.worker.formats import Seat
+from rps_widgets.arena.worker.loading import load
+
+
+class Line:
+    """The pipes to the tournament, moved to where print() and input() cannot reach them."""
+
+    def __init__(self) -> None:
+        self._orders, self._answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
+        self._writer = os.fdopen(self._answers, "w")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard_stream in (0, 1, 2):
+            os.dup2(nowhere, standard_stream)
+        faulthandler.enable(self._answers)
+        if sys.platform != "win32":  # a worker that is ended for its memory tells its line too
+            faulthandler.register(signal.SIGTERM, self._answers, chain=True)
+
+    def receive(self) -> Any:
+        faulthandler.cancel_dump_traceback_later()
+        return pickle.load(self._orders)
+
+    def send(self, answer: object) -> None:
+        self._writer.write(json.dumps(answer) + "\n")
+        self._writer.flush()
+
+    def allow(self, seconds: float) -> None:
+        faulthandler.dump_traceback_later(max(seconds, 0.001), file=self._answers, exit=True)
+
+
+def play_match(first: Seat, second: Seat, throws: int) -> str:
+    one, other = next(first), next(second)
+    letters = [LETTERS[one][other]]
+    tell_first, tell_second = first.send, second.send
+    for _ in range(throws - 1):
+        one, other = tell_first(other), tell_second(one)
+        letters.append(LETTERS[one][other])
+    return "".join(letters)
+
+
+def together(
+    line: Line, rules: Rules, entrants: dict[str, Entrant], fixtures: list[Fixture]
+) -> None:
+    """Play whole matches with both bots in this process. Any trouble simply ends the process."""
+    folder, recursion_limit = os.getcwd(), sys.getrecursionlimit()  # noqa: PTH109
+    for fixture in fixtures:
+        names = fixture.first, fixture.second
+        chance.begin_match(fixture.seed(rules))
+        line.allow(LOAD_SECONDS)
+        first, second = (load(entrants[name], rules, fixture.seed(rules, name)) for name in names)
+        line.allow(rules.time_limit)
+        line.send(play_match(first.seat, second.seat, rules.throws))
+        os.chdir(folder)
+        sys.setrecursionlimit(recursion_limit)
+
+
+def alone(line: Line, rules: Rules, entrant: Entrant, fixture: Fixture) -> None:
+    """Play one side of one match, a move at a time, and say exactly what goes wrong."""
+    moves, definition, time_left = None, ("", 0), rules.time_limit
+    try:
+        chance.begin_match(fixture.seed(rules))
+        line.allow(LOAD_SECONDS)
+        seat, definition = load(entrant, rules, fixture.seed(rules, entrant.name))
+        line.send("loaded")
+        moves = 0
+        while True:
+            other = line.receive()  # None before the first move
+            line.allow(time_left)
+            start = perf_counter()
+            own = seat.send(other)
+            time_left -= perf_counter() - start
+            moves += 1
+            line.send(own)
+    except BaseException as error:  # a bot may raise KeyboardInterrupt or SystemExit as well
+        line.send(diagnose(error, moves == 0, definition))
+
+
+def main() -> None:
+    line = Line()
+    chance.take_over_entropy()
+    orders: dict[str, Callable[..., None]] = {"together": together, "alone": alone}
+    try:
+        line.send("ready")
+        while True:
+            order, *arguments = line.receive()
+            orders[order](line, *arguments)
+    finally:
+        os._exit(1)  # at once, whatever threads and exit handlers the bots have left

@@ -1,0 +1,38 @@
+"""A row of buttons of which one is down."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from ipywidgets import HBox
+
+from rps_widgets.widgets.bridge import Attributes
+from rps_widgets.widgets.parts import button, styled
+
+T = TypeVar("T")
+
+
+class Switch(HBox):
+    """ipywidgets' ToggleButtons would not tell a screen reader which one is down."""
+
+    def __init__(
+        self, name: str, options: Sequence[tuple[str, T]], on_pick: Callable[[T], None]
+    ) -> None:
+        self._name = name
+        self._class = f"rps-{name.lower()}"
+        self._values = [value for _, value in options]
+        super().__init__(
+            [
+                button(caption, partial(on_pick, value), f"{self._class}-{place}")
+                for place, (caption, value) in enumerate(options)
+            ]
+        )
+        styled(self, "rps-switch", self._class)
+
+    def attributes(self, current: object) -> Attributes:
+        """Return which button is down: screen readers and the stylesheet both go by this."""
+        buttons = {
+            f".{self._class}-{place}": {"aria-pressed": str(value == current).lower()}
+            for place, value in enumerate(self._values)
+        }
+        return {f".{self._class}": {"role": "group", "aria-label": self._name}, **buttons}

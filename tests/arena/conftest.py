@@ -1,0 +1,40 @@
+import textwrap
+
+import psutil
+import pytest
+
+from rps_widgets import tournament
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """Return a function that writes files, given by name and content, into a new folder."""
+
+    def write(files):
+        for name, content in files.items():
+            data = textwrap.dedent(content).encode() if isinstance(content, str) else content
+            (tmp_path / name).write_bytes(data)
+        return tmp_path
+
+    return write
+
+
+@pytest.fixture
+def against_rock(folder):
+    """Return a function that has files play two matches of 100 throws against rock."""
+
+    def play(files, **options):
+        defaults = {"against": "constant", "throws": 100, "repeats": 2, "seed": 1}
+        return tournament(folder(files), **defaults | options)
+
+    return play
+
+
+@pytest.fixture(autouse=True)
+def _no_process_is_left_behind():
+    def workers():
+        children = psutil.Process().children()
+        return [c for c in children if c.status() == "zombie" or "arena.worker" in str(c.cmdline())]
+
+    yield
+    assert workers() == []

@@ -1,0 +1,98 @@
+import pytest
+from ipywidgets import Dropdown, IntSlider
+
+from rps_widgets import Arena, RpsGame, bots
+from tests.screens import click, find, live_widgets, press, send, walk
+from tests.support import wait_until
+
+PAPER = "def play(mine, theirs): return 'paper'"
+SECOND_ROUND_HANG = "def play(mine, theirs):\n    while mine: pass\n    return 'paper'"
+
+
+@pytest.fixture
+def new_arena():
+    before, arenas = live_widgets(), []
+    yield lambda *entrants: arenas.append(Arena(*entrants, seed=1)) or arenas[-1]
+    for arena in arenas:
+        arena.close()
+    assert live_widgets() == before
+
+
+def dropdown(arena, caption):
+    return next(w for w in walk(arena) if isinstance(w, Dropdown) and w.description == caption)
+
+
+def status(arena):
+    return find(arena, "rps-status").value
+
+
+def run(arena):
+    press(arena, "Run")
+    wait_until(lambda: not status(arena).startswith("Playing"))
+    assert find(arena, "rps-error").value == ""
+    return arena.results
+
+
+def test_the_chosen_bots_play_and_a_rerun_reads_the_files_again(new_arena, folder):
+    arena = new_arena(folder({"ada.py": PAPER}))
+    press(arena, "Run")
+    assert status(arena) == "Choose at least two bots."
+    click(arena, str(1 + bots.names().index("constant")))
+    assert run(arena).margin("ada", "constant") == 300
+    assert status(arena) == "First place: ada"
+
+    folder({"ada.py": PAPER.replace("paper", "scissors")})
+    dropdown(arena, "Throws").value = 100
+    assert run(arena).margin("ada", "constant") == -100
+
+
+def test_a_replay_shows_each_round_from_either_side(new_arena):
+    arena = new_arena({"ada": lambda mine, theirs: len(mine) % 3, "<bob>": "constant"})
+    run(arena)
+    for view in ("Heat map", "Replay"):
+        press(arena, view)
+    dropdown(arena, "Bot").value = "ada"
+    press(arena, "Next")
+    assert "Round 2</b>ada's paper beats rock<b>1 : 0" in find(arena, "rps-replay-story").value
+    dropdown(arena, "Against").value = "ada"
+    next(w for w in walk(arena) if isinstance(w, IntSlider)).value = 300
+    assert "&lt;bob&gt;'s rock beats scissors<b>100 : 100" in find(arena, "rps-replay-story").value
+
+
+def test_stop_ends_a_run_and_a_second_click_on_run_starts_none(new_arena, folder):
+    arena = new_arena(folder({"ada.py": PAPER, "bob.py": SECOND_ROUND_HANG}))
+    press(arena, "Run")
+    press(arena, "Run")
+    press(arena, "Stop")
+    wait_until(lambda: status(arena) == "Stopped.")
+    assert arena.results is None
+
+
+def test_a_tournament_of_forfeits_still_tells_why(new_arena):
+    arena = new_arena([lambda mine, theirs: None, "cycle"])
+    run(arena)
+    assert status(arena) == "No match counted."
+    assert "it returned None" in find(arena, "rps-table").value
+
+
+def test_a_submission_that_is_played_by_hand_cannot_hang_the_kernel(new_arena, folder):
+    arena = new_arena(folder({"bob.py": SECOND_ROUND_HANG}))
+    press(arena, "Play")
+    (game,) = [widget for widget in walk(arena) if isinstance(widget, RpsGame)]
+    game.reset()  # asks the bot again, which must not count as a round
+    click(game, "scissors")
+    click(game, "scissors")
+    assert [(played["result"], played["opponent"]) for played in game.history] == [("win", "bob")]
+    assert "bob.py, line 2: out of time in round 2 against you" in find(game, "rps-error").value
+
+
+def test_a_browser_can_ask_for_no_other_bot_and_no_more_work(new_arena):
+    arena = new_arena()
+    for name in ("None", "0", "1", "-1", "99", "/etc", "print(1)"):
+        click(arena, name)
+    throws = dropdown(arena, "Throws")
+    send(throws, method="update", state={"value": 10**5, "_options_labels": ["100000"] * 9})
+    send(throws, method="update", state={"index": 8})
+    results = run(arena)
+    assert sorted(results.head_to_head) == sorted(bots.names()[:2])
+    assert len(results.moves(*results.head_to_head)) <= 1000

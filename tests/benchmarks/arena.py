@@ -1,0 +1,97 @@
+"""Throws a second in the arena, beside OpenSpiel's and PettingZoo's Python loops.
+
+    pip install -e ".[benchmark]"
+    python tests/benchmarks/arena.py
+
+The arena is timed whole, from reading the folder to the standings, with every guard on.
+The peers run the same bots in this process, with no guard and no set-up counted.
+"""
+
+import statistics
+import tempfile
+import time
+from itertools import combinations, cycle
+from pathlib import Path
+
+import pyspiel
+from pettingzoo.classic import rps_v2
+
+from rps_widgets import tournament
+
+THROWS, REPEATS, TURNS = 1000, 3, 5
+NAMES = ("rock", "paper", "scissors")
+NUMBERS = {name: number for number, name in enumerate(NAMES)}
+HEAD = f"import random\nNAMES = {NAMES}\nBEATER = dict(zip(NAMES, NAMES[1:] + NAMES[:1]))\n"
+ANSWERS = [
+    '"rock"',
+    "NAMES[len(mine) % 3]",
+    "random.choice(NAMES)",
+    'theirs[-1] if theirs else "paper"',
+    'BEATER[theirs[-1]] if theirs else "scissors"',
+    'BEATER[mine[-1]] if mine and random.random() < 0.7 else "rock"',
+]
+
+
+def sources(count):
+    answers = zip(range(count), cycle(ANSWERS))
+    return [f"{HEAD}\ndef play(mine, theirs):\n    return {answer}\n" for _, answer in answers]
+
+
+def functions(count):
+    spaces = [{} for _ in range(count)]
+    for source, names in zip(sources(count), spaces, strict=True):
+        exec(source, names)
+    return [names["play"] for names in spaces]
+
+
+def arena(count, workers=None):
+    with tempfile.TemporaryDirectory() as folder:
+        for number, source in enumerate(sources(count)):
+            Path(folder, f"student{number}.py").write_text(source)
+        start = time.perf_counter()
+        results = tournament(
+            folder, throws=THROWS, repeats=REPEATS, workers=workers, progress=False
+        )
+        seconds = time.perf_counter() - start
+    assert not results.errors
+    return count * (count - 1) // 2 * REPEATS * THROWS / seconds
+
+
+def peer(new_match, pairs):
+    """Time a peer. `new_match()` returns a function that applies one throw."""
+    start = time.perf_counter()
+    for first, second in pairs:
+        throw, ones, others = new_match(), [], []
+        for _ in range(THROWS):
+            one, other = first(ones, others), second(others, ones)
+            throw([NUMBERS[one], NUMBERS[other]])
+            ones.append(one)
+            others.append(other)
+    return len(pairs) * THROWS / (time.perf_counter() - start)
+
+
+def main():
+    pairs = list(combinations(functions(30), 2))
+    game = pyspiel.load_game(f"repeated_game(stage_game=matrix_rps(),num_repetitions={THROWS})")
+    zoo = rps_v2.parallel_env(max_cycles=THROWS)
+
+    def zoo_match():
+        zoo.reset()
+        return lambda moves: zoo.step(dict(zip(zoo.possible_agents, moves, strict=True)))
+
+    runs = {
+        "OpenSpiel": lambda: peer(lambda: game.new_initial_state().apply_actions, pairs),
+        "PettingZoo": lambda: peer(zoo_match, pairs[::29]),
+        "Arena, 30 entrants, one worker": lambda: arena(30, workers=1),
+        "Arena, 30 entrants": lambda: arena(30),
+        "Arena, 100 entrants": lambda: arena(100),
+    }
+    turns = [{name: run() for name, run in runs.items()} for _ in range(TURNS)]
+    for name in runs:
+        rate = statistics.median(turn[name] for turn in turns)
+        ratio = statistics.median(turn[name] / turn["OpenSpiel"] for turn in turns)
+        print(f"{name:32} {rate:12,.0f} throws a second  {ratio:5.2f} of OpenSpiel")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+from playwright.sync_api import expect
+
+from tests.browser.playing import button, expect_scores, ready, scrolls_sideways, serious_violations
+
+CELL = """
+from rps_widgets import Arena
+Arena({"<i>ada</i>": lambda mine, theirs: "paper", "bob": lambda mine, theirs: theirs[-1]}, seed=1)
+"""
+
+
+def test_a_teacher_runs_a_class_reads_the_results_and_plays_an_entrant(open_notebook):
+    page = open_notebook("voila/render", CELL)
+    page.emulate_media(reduced_motion="reduce")
+    expect(button(page, "constant")).to_have_attribute("aria-pressed", "false", timeout=90_000)
+    button(page, "constant").click()
+    button(page, "Run").click()
+    expect(page.locator("tbody tr").first).to_contain_text("<i>ada</i>+300.0")
+    expect(page.locator(".rps-standings li")).to_contain_text("empty in round 1")
+    with page.expect_download() as download:
+        button(page, "Download as CSV").click()
+    assert "1,<i>ada</i>,300.00" in download.value.path().read_text("utf-8-sig")
+
+    button(page, "Replay").click()
+    button(page, "Next").click()
+    expect(page.locator(".rps-replay-story")).to_contain_text("Round 2")
+    button(page, "Play").click()
+    game = ready(page)
+    button(game, "Scissors").click()
+    page.keyboard.press("1")
+    expect_scores(game, 1, 1)
+
+    assert serious_violations(page, ".rps-arena") == []
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.wait_for_function("document.querySelector('.rps-arena').clientWidth < 320")
+    assert not scrolls_sideways(page)
