@@ -29,7 +29,7 @@ CREDIT = (
 
 HALF_WEIGHT_AT = 40  # early throws count most: later the other judges take over
 CUE_PENALTY = 100.0
-PREDICTOR_PENALTY = 700.0
+PREDICTOR_PENALTY = 400.0
 
 THROWS = list(product(range(HANDS), range(HANDS)))
 CUES = sorted(

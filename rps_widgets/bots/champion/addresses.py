@@ -46,12 +46,12 @@ class Addresses:
 
     def _tabulate_trails(self) -> tuple[Indices, Indices]:
         """Work out how far into a sequel's cells each side's trail leads."""
-        hands, trails = self.hands, np.arange(self.trails)
-        own, other = np.zeros((2, self.trails, len(self._contexts)), np.intp)
+        hands, trails = self.hands, np.arange(self.trails)[:, np.newaxis]
+        own, other = np.zeros((2, self.trails, hands, len(self._contexts)), np.intp)
         for column, context in enumerate(self._contexts):
             if isinstance(context, Sequel):
-                own[:, column] = trails % hands**context.own * hands**context.other * hands
-                other[:, column] = trails % hands**context.other * hands
+                own[..., column] = trails % hands**context.own * hands**context.other * hands
+                other[..., column] = trails % hands**context.other * hands
         return own, other
 
     def _tabulate_moments(self) -> Indices:

@@ -18,7 +18,7 @@ from rps_widgets.bots.explanation import Explanation
 from rps_widgets.hands import outcome
 
 # Settles close calls by chance, so that a line which beat it once need not do so again.
-JITTER = 0.1
+JITTER = 0.12
 
 
 class Thought(NamedTuple):
@@ -75,8 +75,9 @@ class Champion(BuiltInBot):
 
     def _learn(self, own: int, other: int) -> None:
         thought = self._last_thought = self._thought
-        result = self._results[own][other]
         self._mixer.learn(thought.mix, other)
         self._predictors.learn(own, other)
+        # In a replay `own` is someone else's hand, and its result says nothing about ours.
+        result = self._results[self.choose()][other]
         self._guard.learn(result, self._results[thought.reply][other])
         self._probe.learn(result, other)

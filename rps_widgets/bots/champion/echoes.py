@@ -16,6 +16,7 @@ from rps_widgets.bots.champion.leanings import Floats, certainties
 WINDOW = 1000  # throws remembered
 LONGEST = 20  # a longer match says no more than one this long
 WHOLE_WINDOW = (1 << WINDOW) - 1
+STRENGTH = 0.75  # an echo is one sighting, and leans about as far as a tally of one
 
 STREAMS = ("own", "other", "both")
 
@@ -48,8 +49,9 @@ class Echoes:
         # By stream: the throws where a match of length 1 ends, of length 2, and so on.
         self._matches: list[list[int]] = [[] for _ in STREAMS]
         self.lengths = [0] * len(STREAMS)
+        # One column for each hand recalled, and then one of zeros for "no idea".
         self._no_idea = [hands] * (len(ECHOES) // len(STREAMS))
-        self._leanings = np.hstack([certainties(hands), np.zeros((hands, 1), np.float32)])
+        self._leanings = np.pad(STRENGTH * certainties(hands), ((0, 0), (0, 1)))
 
     def leanings(self) -> Floats:
         """Return the leanings of the predictors in `ECHOES`."""

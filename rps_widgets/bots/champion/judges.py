@@ -9,46 +9,58 @@ import math
 
 import numpy as np
 
-from rps_widgets.bots.champion.leanings import Floats, shifted
+from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
 
 # How much of a predictor's record is kept from throw to throw: one judge for each.
-MEMORIES = (0.6, 0.85, 0.95, 0.99, 1.0)
-SHARPNESS = 0.75  # how strongly the best record is preferred to the next
-CAUTION = 1.5  # a short record counts as if it held this much idle guessing as well
+MEMORIES = (0.73, 0.88, 0.955, 0.991, 0.999)
+SHARPNESS = 0.85  # how strongly the best record is preferred to the next
+CAUTION = 2.3  # a short record counts as if it held this much idle guessing as well
 NEGLIGIBLE = -30.0  # the log of a weight; smaller ones only slow the arithmetic down
 
-LEARNING_RATE = 0.00021
+LEARNING_RATE = 0.0003
 
 
 class Selectors:
-    """Judges that back the few predictors whose record is least likely to be luck."""
+    """Judges that back the few predictors whose record is least likely to be luck.
+
+    They work as one stack, with a row for each judge and shift. Constants are spelt out to
+    full size and sums are matrix products, because on arrays this small NumPy takes longer
+    to broadcast than to calculate.
+    """
 
     def __init__(self, hands: int, predictors: int) -> None:
-        shape = len(MEMORIES), hands, predictors
-        self._hits = np.zeros(shape, np.float32)  # by judge, shift and predictor
-        self._claims = np.zeros((len(MEMORIES), predictors), np.float32)  # variance under luck
-        self._keep_hits = np.array(MEMORIES, np.float32).repeat(hands * predictors).reshape(shape)
-        self._keep_claims = self._keep_hits[:, 0] ** 2
-        # [hand, shift] is the hand that this shift turns into `hand`.
-        self._sources = shifted(hands)[:, -np.arange(hands)]
-        self._sum = np.ones(hands, np.float32)
-        self._sharpness = SHARPNESS * (hands - 1)
+        self._hands = hands
+        judges = len(MEMORIES)
+        keep = np.outer(MEMORIES, np.ones(predictors)).astype(np.float32)
+        # How far each shifted leaning pointed at the hands that came.
+        self._hits = np.zeros((judges * hands, predictors), np.float32)
+        self._keep_hits = keep.repeat(hands, axis=0)
+        # How widely luck alone would scatter those hits, by judge and predictor.
+        self._scatter = np.zeros_like(keep)
+        self._keep_scatter = keep * keep
+        self._caution = np.full_like(keep, CAUTION)
+        self._negligible = np.full_like(keep, NEGLIGIBLE)
+        # For each hand and row, the hand that the row's shift turns into it.
+        self._sources = np.tile(shifted(hands)[:, -np.arange(hands)], judges)
+        self._sum_hands = np.ones((judges, hands), np.float32)
+        sum_shifts = np.eye(judges, dtype=np.float32).repeat(hands, axis=1)
+        self._sum_shifts = sum_shifts * (SHARPNESS * (hands - 1))
 
     def weights(self) -> Floats:
-        """Return weights by judge, shift and predictor."""
-        spread = self._claims + CAUTION
-        # A chi-squared statistic; scaled, it is the log of the odds against luck.
-        evidence = self._sum @ (self._hits * self._hits) / spread
+        """Return weights by row and predictor."""
+        scatter = self._scatter + self._caution
+        # A chi-squared statistic, scaled to be the log of the odds against luck.
+        evidence = self._sum_shifts.dot(self._hits * self._hits) / scatter
         evidence -= np.maximum.reduce(evidence, axis=1, keepdims=True)
-        belief = np.exp(np.maximum(evidence * self._sharpness, NEGLIGIBLE))
-        weights: Floats = self._hits * (belief / spread)[:, np.newaxis]
+        belief = np.exp(np.maximum(evidence, self._negligible))
+        weights: Floats = self._hits * (belief / scatter).repeat(self._hands, axis=0)
         return weights
 
     def learn(self, leanings: Floats, other: int) -> None:
         self._hits *= self._keep_hits
         self._hits += leanings.take(self._sources[other], axis=0)
-        self._claims *= self._keep_claims
-        self._claims += self._sum.dot(leanings * leanings)
+        self._scatter *= self._keep_scatter
+        self._scatter += self._sum_hands.dot(leanings * leanings)
 
 
 class Combiner:
@@ -61,6 +73,7 @@ class Combiner:
     def __init__(self, hands: int, predictors: int) -> None:
         self._gradients = np.zeros((hands, predictors), np.float32)
         self._shifted = shifted(hands)
+        self._certainties = certainties(hands)
         self._sum = np.full((hands, hands), LEARNING_RATE**2, np.float32)
 
     def weights(self) -> Floats:
@@ -69,11 +82,14 @@ class Combiner:
         weights: Floats = gradients * np.sqrt(self._sum.dot(gradients * gradients))
         return weights
 
+    @staticmethod
+    def verdict(log_odds: list[float]) -> list[float]:
+        """Turn the weighted sum of leanings into chances, less the even chance."""
+        top = max(log_odds)
+        odds = [math.exp(value - top) for value in log_odds]
+        total, even = sum(odds), 1 / len(odds)
+        return [value / total - even for value in odds]
+
     def learn(self, leanings: Floats, other: int, verdict: list[float]) -> None:
-        """Learn from the hand thrown, given the leaning that the weights had led to."""
-        top = max(verdict)
-        odds = [math.exp(value - top) for value in verdict]
-        total = sum(odds)
-        errors = [-value / total for value in odds]
-        errors[other] += 1
-        self._gradients += np.array(errors, np.float32).take(self._shifted).dot(leanings)
+        errors = self._certainties[other] - np.array(verdict, np.float32)
+        self._gradients += errors.take(self._shifted).dot(leanings)

@@ -4,6 +4,8 @@ Each judge weighs the predictors and reaches a verdict. The verdicts are then av
 with most say for the judges that have been right most.
 """
 
+import math
+from operator import mul, truediv
 from typing import NamedTuple
 
 import numpy as np
@@ -14,27 +16,29 @@ from rps_widgets.bots.champion.leanings import Floats, shifted
 # The judges' order: the selectors, then the combiner, then the prior.
 COMBINER, PRIOR = -2, -1
 
-MEMORY = 0.995  # how much of a judge's score is kept from throw to throw
-SHARPNESS = 0.25  # how strongly the best score is preferred to the next
+MEMORY = 0.997  # how much of a judge's score is kept from throw to throw
+SHARPNESS = 0.34  # how strongly the best score is preferred to the next
 HEAD_START = 10.0  # the prior's score before the first throw
 
 # The forecast is trusted as far as recent ones came true. Before any have, it is as if
 # `FIRST_CLAIMS` had been made, and the share `FIRST_TRUST` of them had.
 TRUST_MEMORY = 0.98
-FIRST_CLAIMS = 15.0
+FIRST_CLAIMS = 12.0
 FIRST_TRUST = 0.2
 LEAST_TRUST = 0.01
 LEAST_CHANCE = 0.01
+
+SILENCE = 1e-9  # keeps a verdict of all zeros from being divided by zero
 
 
 class Mix(NamedTuple):
     """One forecast, with all that went into it."""
 
     leanings: Floats  # by hand and predictor
-    weights: Floats  # by judge, shift and predictor
-    verdicts: Floats  # by judge and hand
-    sizes: Floats  # of the verdicts
-    says: Floats  # the factor by which each verdict enters `leaning`
+    weights: Floats  # a row for each judge and shift, a column for each predictor
+    verdicts: list[list[float]]  # by judge and hand
+    sizes: list[float]  # of the verdicts
+    shares: list[float]  # each judge's say; they sum to 1
     leaning: list[float]
     trust: float
 
@@ -45,10 +49,13 @@ class Mix(NamedTuple):
         return tuple(chance / sum(chances) for chance in chances)
 
     def contributions(self) -> Floats:
-        """Split `leaning` into what each predictor added to it, by hand and predictor."""
-        weights = np.tensordot(self.says, self.weights, axes=1)
-        parts = [np.roll(self.leanings, shift, axis=0) * row for shift, row in enumerate(weights)]
-        contributions: Floats = np.sum(parts, axis=0)
+        """Split each judge's say among the predictors, and sum up by hand and predictor."""
+        hands = len(self.leaning)
+        moved = [np.roll(self.leanings, shift, axis=0) for shift in range(hands)]
+        weights = self.weights.reshape(len(self.shares), hands, -1)
+        parts = np.einsum("jsp,shp->jhp", weights, moved)  # judge, shift, hand, predictor
+        sizes = np.linalg.norm(parts.sum(axis=2), axis=1) + SILENCE
+        contributions: Floats = np.tensordot(self.shares / sizes, parts, axes=1)
         return contributions
 
 
@@ -60,33 +67,42 @@ class Mixer:
         hands, predictors = prior_weights.shape
         self._selectors = judges.Selectors(hands, predictors)
         self._combiner = judges.Combiner(hands, predictors)
-        self._prior_weights = prior_weights[np.newaxis]
-        self._scores = np.zeros(len(judges.MEMORIES) + 2, np.float32)
-        self._scores[PRIOR] = HEAD_START * SHARPNESS if prior_weights.any() else 0
-        self._hits = self._claims = 0.0
+        self._prior_weights = prior_weights
+        self._scores = [0.0] * (len(judges.MEMORIES) + 2)
+        self._scores[PRIOR] = HEAD_START if prior_weights.any() else 0.0
+        self._hits, self._claims = FIRST_TRUST * FIRST_CLAIMS, FIRST_CLAIMS
         # Adds up what was said for each (shift, hand) under the hand it is shifted to.
-        self._unshift = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()]
-        self._sum = np.ones(hands, np.float32)
+        self._gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()]
 
     def mix(self, leanings: Floats) -> Mix:
         """Forecast the opponent's next hand from leanings by hand and predictor."""
         weights = np.concatenate(
-            (self._selectors.weights(), self._combiner.weights()[np.newaxis], self._prior_weights)
+            (self._selectors.weights(), self._combiner.weights(), self._prior_weights)
         )
-        said = weights.reshape(-1, leanings.shape[1]).dot(leanings.T)
-        verdicts = said.reshape(len(weights), -1).dot(self._unshift)
+        said = weights.dot(leanings.T).reshape(len(self._scores), -1)
+        verdicts = said.dot(self._gather).tolist()
+        verdicts[COMBINER] = self._combiner.verdict(verdicts[COMBINER])
         # Only a verdict's direction counts, since the judges speak on different scales.
-        sizes = np.sqrt((verdicts * verdicts).dot(self._sum) + 1e-20)
-        shares = np.exp(self._scores - max(self._scores.tolist()))
-        says = shares / (sizes * sum(shares.tolist()))
-        trust = (self._hits + FIRST_TRUST * FIRST_CLAIMS) / (self._claims + FIRST_CLAIMS)
-        leaning = says.dot(verdicts).tolist()
-        return Mix(leanings, weights, verdicts, sizes, says, leaning, max(trust, LEAST_TRUST))
+        sizes = [math.hypot(*verdict) + SILENCE for verdict in verdicts]
+        shares = self._shares()
+        factors = list(map(truediv, shares, sizes))
+        leaning = [sum(map(mul, factors, values)) for values in zip(*verdicts, strict=True)]
+        trust = max(self._hits / (self._claims + SILENCE), LEAST_TRUST)
+        return Mix(leanings, weights, verdicts, sizes, shares, leaning, trust)
 
     def learn(self, mix: Mix, other: int) -> None:
         """Score the forecast against the hand that the opponent threw."""
         self._selectors.learn(mix.leanings, other)
-        self._combiner.learn(mix.leanings, other, mix.verdicts[COMBINER].tolist())
-        self._scores = self._scores * MEMORY + mix.verdicts[:, other] / mix.sizes * SHARPNESS
+        self._combiner.learn(mix.leanings, other, mix.verdicts[COMBINER])
+        self._scores = [
+            score * MEMORY + verdict[other] / size
+            for score, verdict, size in zip(self._scores, mix.verdicts, mix.sizes, strict=True)
+        ]
         self._hits = self._hits * TRUST_MEMORY + mix.leaning[other]
-        self._claims = self._claims * TRUST_MEMORY + sum([value * value for value in mix.leaning])
+        self._claims = self._claims * TRUST_MEMORY + math.hypot(*mix.leaning) ** 2
+
+    def _shares(self) -> list[float]:
+        top = max(self._scores)
+        odds = [math.exp((score - top) * SHARPNESS) for score in self._scores]
+        total = sum(odds)
+        return [value / total for value in odds]

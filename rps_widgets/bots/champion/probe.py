@@ -8,13 +8,12 @@ opponent's recent mix, which makes such runs, and keeps that up for as long as i
 
 from collections import deque
 
-WINDOW = 20  # throws in the recent mix
-FIRST_TRY = 60  # not before this throw
-PAUSE = 100  # throws until the second try; it doubles after every failure
-LEAD = 15  # it only spends what it has won
-CONTENT = 0.3  # net wins a throw at which it leaves well alone
-STAKE = 8.0  # how much worse than usual a try may do before it ends
-PACE_MEMORY = 0.98
+WINDOW = 32  # throws in the recent mix
+FIRST_TRY = 160  # not before this throw
+PAUSE = 170  # throws until the second try; it triples after every failure
+LEAD = 16  # it only spends what it has won
+CONTENT = 0.25  # net wins a throw at which it leaves well alone
+STAKE = 12.0  # how much worse than usual a try may do before it ends
 
 
 class Probe:
@@ -25,10 +24,9 @@ class Probe:
         self._recent: deque[int] = deque()
         self._wait = FIRST_TRY
         self._pause = PAUSE
-        self._lead = 0
+        self._lead = self._throws = 0
+        self._usual_pace = 0.0
         self._purse = 0.0
-        # Fading sums over the throws of usual play, whose ratio is its net wins a throw.
-        self._gains = self._throws = 0.0
 
     @property
     def active(self) -> bool:
@@ -37,20 +35,17 @@ class Probe:
     def learn(self, result: int, other: int) -> None:
         self._remember(other)
         self._lead += result
+        self._throws += 1
         if self._purse > 0:
             # The cap lets a try that has gone well end soon after it stops paying.
-            self._purse = min(self._purse + result - max(self._pace(), 0), 2 * STAKE)
+            self._purse = min(self._purse + result - self._usual_pace, 2 * STAKE)
             return
-        self._gains = self._gains * PACE_MEMORY + result
-        self._throws = self._throws * PACE_MEMORY + 1
         self._wait -= 1
-        if self._wait <= 0 and self._lead >= LEAD and self._pace() < CONTENT:
+        if self._wait <= 0 and LEAD <= self._lead < CONTENT * self._throws:
+            self._usual_pace = self._lead / self._throws
             self._purse = STAKE
             self._wait = self._pause
-            self._pause *= 2
-
-    def _pace(self) -> float:
-        return self._gains / self._throws
+            self._pause *= 3
 
     def _remember(self, other: int) -> None:
         self._recent.append(other)

@@ -18,6 +18,7 @@ from rps_widgets.bots.champion.contexts import (
     sum_of_hands,
 )
 from rps_widgets.bots.champion.echoes import STREAMS, Echo
+from rps_widgets.bots.champion.leanings import Floats
 from rps_widgets.bots.champion.mixer import Mix
 from rps_widgets.bots.champion.predictors import Reading, named
 from rps_widgets.bots.champion.prior import RESULTS, Recent
@@ -29,6 +30,11 @@ GUARDED = "You were so far ahead of it that it ignored its forecast and threw at
 NO_IDEA = "It had nothing to go on yet, so it threw at random."
 
 SUBJECTS = {"own": "it", "other": "you"}
+REMARKS = {
+    "always": "",
+    "lately": ", and favoured that of late",
+    "last time": ", the last included",
+}
 ANCHORS: dict[Callable[[Throw], int], str] = {
     others_hand: "your last hand",
     own_hand: "its last hand",
@@ -47,12 +53,12 @@ def probed(recent_mix: list[int]) -> str:
 
 
 def weightiest(reading: Reading, mix: Mix) -> str:
-    """Describe the predictor that pushed furthest in the direction of the forecast."""
+    """Describe the pattern that pushed furthest in the direction of the forecast."""
     contributions = mix.contributions()
     pushes = np.dot(mix.leaning, contributions)
-    column = int(pushes.argmax())
-    if pushes[column] < 1e-6:
+    if pushes.max() < 1e-6:
         return NO_IDEA
+    column = _strongest(pushes, len(mix.leaning))
     expected = int(contributions[:, column].argmax())
     predictors = named(len(mix.leaning))
     if column == len(predictors):
@@ -69,11 +75,24 @@ def weightiest(reading: Reading, mix: Mix) -> str:
     return f"{pattern[0].upper()}{pattern[1:]}{_inference(predictor.side, favourite, expected)}."
 
 
+def _strongest(pushes: Floats, hands: int) -> int:
+    """Pick a column. Tallies that differ only in their memory are one pattern, and add up."""
+    patterns = [
+        predictor._replace(memory="") if isinstance(predictor, Tally) else predictor
+        for predictor in named(hands)
+    ]
+    columns: dict[object, list[int]] = {}
+    for column, pattern in enumerate([*patterns, "prior"]):
+        columns.setdefault(pattern, []).append(column)
+    strongest = max(columns.values(), key=lambda group: pushes[group].sum())
+    return max(strongest, key=lambda column: pushes[column])
+
+
 def _inference(side: str, favourite: int, expected: int) -> str:
     """Say how the pattern was read, unless it was simply expected to go on."""
     hand = spoken(expected)
     if side == "other":
-        return "" if expected == favourite else f", but this time it expected {hand}"
+        return "" if expected == favourite else f", but now it expected {hand}"
     if outcome(expected, favourite) == WIN:
         return f", so it expected you to counter with {hand}"
     return f", and it took that as a sign that you would throw {hand}"
@@ -82,15 +101,11 @@ def _inference(side: str, favourite: int, expected: int) -> str:
 def _tally(tally: Tally, favourite: int, reading: Reading) -> str:
     hands = len(reading.counts)
     counts = reading.counts[:, tallies(hands).index(tally._replace(memory="always"))]
-    count = times(int(counts[favourite]), int(counts.sum()))
+    count, total = int(counts[favourite]), int(counts.sum())
     situation = _situation(tally.context, reading)
     habit = _habit(tally, favourite, reading.recent, hands)
-    remarks = {
-        "always": count,
-        "lately": f"most often of late ({count} in all)",
-        "last time": f"the last time ({count} in all)",
-    }
-    return f"{situation} {SUBJECTS[tally.side]} {habit} {remarks[tally.memory]}".lstrip()
+    remark = REMARKS[tally.memory] if count < total else ""
+    return f"{situation} {SUBJECTS[tally.side]} {habit} {times(count, total)}{remark}".lstrip()
 
 
 def _situation(context: Context, reading: Reading) -> str:
@@ -138,7 +153,7 @@ def _habit(tally: Tally, favourite: int, recent: Recent, hands: int) -> str:
     if not isinstance(context, Reaction):
         return f"threw {spoken(favourite)}"
     anchor = context.anchor(Throw(*recent[-1])) % hands
-    source, now = ANCHORS[context.anchor], f"(here {spoken(favourite)})"
+    source, now = ANCHORS[context.anchor], f"(this time {spoken(favourite)})"
     result = outcome(favourite, anchor)
     if result == TIE:
         return f"threw {source} {now}"

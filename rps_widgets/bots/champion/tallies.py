@@ -16,7 +16,9 @@ from rps_widgets.bots.champion.leanings import Floats, certainties
 SIDES = ("own", "other")
 
 # How much of a count is kept each time its situation comes round again.
-MEMORIES = {"last time": 0.0, "lately": 0.8, "always": 1.0}
+MEMORIES = {"last time": 0.0, "lately": 0.87, "always": 1.0}
+
+CELL = len(SIDES) * len(MEMORIES)  # counts in one cell of the table
 
 # How many sightings it takes for a leaning to near full strength: about the root of this.
 DOUBT = 1.0
@@ -48,7 +50,7 @@ class Tallies:
     def __init__(self, hands: int) -> None:
         self._hands = hands
         self._addresses = addresses(hands)
-        self._table = np.zeros((self._addresses.size, len(SIDES) * len(MEMORIES)), np.float32)
+        self._table = np.zeros((self._addresses.size, CELL), np.float32)
         self._own_trail = self._other_trail = self._throws = 0
 
         predictors = tallies(hands)
@@ -62,6 +64,7 @@ class Tallies:
         self._centre = certainties(hands)
         # Sums squares so that a single sighting has size 1.
         self._sizer = np.full((hands, hands), hands / (hands - 1), np.float32)
+        self._doubt = np.full_like(self._keep, DOUBT)
         self._look_up()
 
     def leanings(self) -> Floats:
@@ -71,12 +74,12 @@ class Tallies:
         small majority just as firmly as a large one.
         """
         leanings = self._centre.dot(self.counts)
-        scaled: Floats = leanings / np.sqrt(self._sizer.dot(leanings * leanings) + DOUBT)
+        scaled: Floats = leanings / np.sqrt(self._sizer.dot(leanings * leanings) + self._doubt)
         return scaled
 
     def learn(self, own: int, other: int) -> None:
         counts = self.counts * self._keep + self._sightings[own, other]
-        self._table[self._cells] = counts.reshape(*self._cells.shape, -1)
+        self._table[self._cells] = counts.reshape(self._hands, -1, CELL)
         if self._throws < self._addresses.depth:
             self._table[0] = 0  # empty the bin
         self._own_trail = (self._own_trail * self._hands + own) % self._addresses.trails

@@ -1,0 +1,141 @@
+"""How the champion plays. The benchmark measures how well."""
+
+import random
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+from rps_widgets import bots
+from rps_widgets.bots.champion import echoes, guard, prior, probe
+from rps_widgets.bots.champion.predictors import named
+from rps_widgets.hands import LOSS, TIE, WIN, outcome
+from tests.benchmarks.matches import Shadow, play
+
+both_games = pytest.mark.parametrize("hands", [3, 5])
+
+
+def results(bot, others):
+    found = []
+    for other in others:
+        found.append(outcome(bot.choose(), other))
+        bot.observe(bot.choose(), other)
+    return found
+
+
+@both_games
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [
+        ("constant", 285),
+        ("cycle", 285),
+        ("copycat", 280),
+        ("win-stay-lose-shift", 280),
+        ("biased", 80),
+        ("frequency", 100),
+        ("markov", 100),
+    ],
+)
+def test_it_beats_every_teaching_bot(hands, name, least):
+    assert play(bots.create("champion", hands, 1), bots.create(name, hands, 2), 300) >= least
+
+
+@both_games
+def test_it_learns_a_long_loop(hands):
+    loop = random.Random(1).choices(range(hands), k=40)
+    assert sum(results(bots.create("champion", hands, 1), loop * 5)[-80:]) >= 76
+
+
+@both_games
+def test_it_follows_a_change_of_habit(hands):
+    found = results(bots.create("champion", hands, 1), [0] * 200 + [2, 1] * 30)
+    assert found[-30:] == [WIN] * 30
+
+
+@both_games
+def test_a_copy_that_plays_one_step_ahead_wins_little(hands):
+    margins = [play(bots.create("champion", hands, s), Shadow(hands, s + 99)) for s in range(4)]
+    assert fmean(margins) > -80
+
+
+def test_seeds_differ_in_play():
+    others = random.Random(1).choices(range(3), k=300)
+    assert results(bots.create("champion", seed=1), others) != results(
+        bots.create("champion", seed=2), others
+    )
+
+
+@both_games
+@pytest.mark.parametrize("share", [0, 0.5, 1])
+def test_its_favourite_comes_about_as_often_as_it_forecasts(hands, share):
+    bot, rng = bots.create("champion", hands, 1), random.Random(2)
+    claimed, came = [], []
+    for throw in range(600):
+        other = throw % hands if rng.random() < share else rng.randrange(hands)
+        bot.observe(bot.choose(), other)
+        forecast = bot.explain().forecast
+        claimed.append(max(forecast))
+        came.append(forecast.index(max(forecast)) == other)
+    assert fmean(claimed) == pytest.approx(fmean(came), abs=0.08)
+
+
+def test_the_guard_steps_in_at_the_limit_and_leaves_when_replies_would_win():
+    watch = guard.Guard()
+    for _ in range(guard.LIMIT):
+        assert not watch.active
+        watch.learn(LOSS, LOSS)
+    assert watch.active
+    for _ in range(30):
+        watch.learn(TIE, WIN)
+    assert not watch.active
+
+
+def test_the_guard_protects_a_lead():
+    watch = guard.Guard()
+    for result in [WIN] * 500 + [LOSS] * (guard.CUSHION + guard.LIMIT):
+        watch.learn(result, result)
+    assert watch.active
+
+
+@pytest.mark.parametrize(
+    ("pattern", "tries"), [([WIN] + [TIE] * 4, True), ([TIE], False), ([WIN, TIE], False)]
+)
+def test_the_probe_tries_only_when_ahead_but_not_far(pattern, tries):
+    trial = probe.Probe(3)
+    for result in (pattern * probe.FIRST_TRY)[: probe.FIRST_TRY]:
+        assert not trial.active
+        trial.learn(result, 0)
+    assert trial.active == tries
+
+
+@pytest.mark.parametrize(("result", "goes_on"), [(WIN, True), (LOSS, False)])
+def test_the_probe_goes_on_only_while_it_pays(result, goes_on):
+    trial = probe.Probe(3)
+    while not trial.active:
+        for each in [WIN] + [TIE] * 4:
+            trial.learn(each, 0)
+    for _ in range(int(probe.STAKE)):
+        trial.learn(result, 1)
+    assert trial.active == goes_on
+
+
+@both_games
+def test_echoes_agree_with_a_plain_search_even_past_the_window(hands):
+    rng, finder, history = random.Random(1), echoes.Echoes(hands), []
+    for count in range(1, echoes.WINDOW + 200):
+        history.append((rng.randrange(hands), rng.randrange(hands)))
+        finder.learn(*history[-1])
+        if count % 97:
+            continue
+        text = "".join(str(other) for _, other in history)
+        ends = range(max(1, count - echoes.WINDOW + 1), count)
+        length = max(n for n in range(1, 21) for end in ends if text[:end].endswith(text[-n:]))
+        found = [end for end in ends if text[:end].endswith(text[-length:])]
+        assert finder.lengths[1] == length
+        recalled = finder.leanings().argmax(axis=0)[4:8].tolist()
+        assert recalled == [*history[found[-1]], *history[found[0]]]
+
+
+def test_the_shipped_prior_fits_todays_predictors():
+    weights = prior.shipped(3).judge([predictor.name for predictor in named(3)])
+    assert np.abs(weights).sum(axis=0).all()

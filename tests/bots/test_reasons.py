@@ -1,0 +1,136 @@
+"""The champion's sentences are read back here, and checked against the game itself."""
+
+import random
+import re
+
+import pytest
+
+from rps_widgets import bots
+from rps_widgets.bots.champion import reasons
+from rps_widgets.hands import outcome
+from tests.benchmarks.matches import Shadow
+
+HANDS = ["rock", "paper", "scissors", "Spock", "lizard"]
+HAND = "|".join(HANDS)
+OWN, OTHER = 0, 1
+SIDES = {"it": OWN, "its": OWN, "you": OTHER, "your": OTHER}
+STEPS = {"one hand on": 1, "two hands on": 2, "one hand back": -1, "two hands back": -2}
+RELATIONS = {"": 0, "what beats ": 1, "what loses to ": -1} | {
+    f"{words} from ": step for words, step in STEPS.items()
+}
+ANCHORS = {
+    "your last hand": lambda own, other: other,
+    "its last hand": lambda own, other: own,
+    "the sum of the last two hands": lambda own, other: own + other,
+    "the difference of the last two hands": lambda own, other: own - other,
+}
+TALLY = re.compile(r"(?:(.*) )?(you|it) threw (.*) (\d+) times? of (\d+)(.*)")
+ECHO = re.compile(
+    rf"(its|your|the) last (\d*) ?\w+ had come up before, "
+    rf"and that time (you|it) went on with ({HAND})"
+)
+
+
+def holds(situation, past, hands):
+    """Return whether the words describe the end of `past`."""
+    if "numbered" in situation:
+        return bool(past) and ("odd" in situation) == (len(past) % 2 == 0)
+    checks = []
+    for side, run in re.findall(rf"(your|its) ((?:{HAND}|-)+)", situation):
+        thrown = [HANDS[throw[SIDES[side]]] for throw in past[-len(run.split("-")) :]]
+        checks.append(thrown == run.split("-"))
+    if found := re.search("after a (win|tie|loss)", situation):
+        result = {"win": 1, "tie": 0, "loss": -1}[found[1]]
+        checks.append(bool(past) and outcome(past[-1][OTHER], past[-1][OWN]) == result)
+    if found := re.search("keeping your hand|moving (.*)", situation):
+        step = STEPS[found[1]] if found[1] else 0
+        checks.append(len(past) > 1 and (past[-2][OTHER] + step) % hands == past[-1][OTHER])
+    assert checks or not situation
+    return all(checks)
+
+
+def meant(habit, past, hands):
+    """Return the hand that the words stand for after `past`, if any."""
+    if habit in HANDS:
+        return HANDS.index(habit)
+    relation, anchor = re.match(f"(.*?)({'|'.join(ANCHORS)})", habit).groups()
+    return (ANCHORS[anchor](*past[-1]) + RELATIONS[relation]) % hands if past else None
+
+
+def check_tally(found, past, hands):
+    situation, side, habit, count, total, rest = found.groups("")
+    assert holds(situation, past, hands)
+    assert HANDS[meant(habit, past, hands)] in habit
+    sightings = [
+        throw[SIDES[side]] == meant(habit, past[:index], hands)
+        for index, throw in enumerate(past)
+        if holds(situation, past[:index], hands) and meant(habit, past[:index], hands) is not None
+    ]
+    assert (sum(sightings), len(sightings)) == (int(count), int(total))
+    if "the last included" in rest:
+        assert sightings[-1]
+
+
+def check_echo(found, past):
+    stream, length, side, hand = found.groups()
+    length = int(length or 1)
+    seen = [throw if stream == "the" else throw[SIDES[stream]] for throw in past]
+    ends = [end for end in range(length, len(past)) if seen[end - length : end] == seen[-length:]]
+    assert hand in [HANDS[past[end][SIDES[side]]] for end in ends]
+
+
+def game(bot, opponent, throws, slips=0.0):
+    """Yield each reason with the throws that came before it."""
+    rng, past = random.Random(0), []
+    for _ in range(throws):
+        own, other = bot.choose(), opponent.choose()
+        if rng.random() < slips:
+            other = rng.randrange(bot.hands)
+        bot.observe(own, other)
+        opponent.observe(other, own)
+        yield bot.explain().reason, past
+        past.append((own, other))
+
+
+@pytest.mark.parametrize("hands", [3, 5])
+@pytest.mark.parametrize("name", bots.names())
+def test_every_pattern_it_names_is_true_of_the_game(hands, name):
+    bot, checked = bots.create("champion", hands, 1), 0
+    for reason, past in game(bot, bots.create(name, hands, 2), 120, slips=0.3):
+        sentence = reason[0].lower() + reason[1:]
+        if found := TALLY.match(sentence):
+            check_tally(found, past, hands)
+        elif found := ECHO.match(sentence):
+            check_echo(found, past)
+        else:
+            assert re.search("other people|at random", reason)
+        checked += bool(found)
+    assert checked > 30
+
+
+def test_it_names_the_habit_that_the_opponent_has():
+    *_, (reason, _) = game(bots.create("champion", seed=1), bots.create("biased", seed=2), 150)
+    assert re.fullmatch(rf"You threw ({HAND}) \d+ times of 149.*", reason)
+
+
+def test_its_first_throw_rests_on_other_people_or_with_five_hands_on_nothing():
+    [(of_three, _)] = game(bots.create("champion", 3), bots.create("constant", 3), 1)
+    [(of_five, _)] = game(bots.create("champion", 5), bots.create("constant", 5), 1)
+    assert of_three.startswith("It went by how other people play")
+    assert of_five == reasons.NO_IDEA
+
+
+def test_it_owns_up_to_the_guard():
+    said = [reason for reason, _ in game(bots.create("champion", seed=1), Shadow(3, 2), 60)]
+    assert reasons.GUARDED not in said[:20]
+    assert reasons.GUARDED in said
+
+
+def test_it_owns_up_to_the_probe_with_a_true_count():
+    bot, probes = bots.create("champion", seed=1), 0
+    for reason, past in game(bot, bots.create("cycle"), 500, slips=0.77):
+        if found := re.match(rf"To test .*: ({HAND}) in (\d+) of your last (\d+) throws", reason):
+            recent = [HANDS[other] for _, other in past[-int(found[3]) :]]
+            assert recent.count(found[1]) == int(found[2])
+            probes += 1
+    assert probes
