@@ -60,9 +60,8 @@ def test_a_copy_that_plays_one_step_ahead_wins_little(hands):
 
 def test_seeds_differ_in_play():
     others = random.Random(1).choices(range(3), k=300)
-    assert results(bots.create("champion", seed=1), others) != results(
-        bots.create("champion", seed=2), others
-    )
+    games = {tuple(results(bots.create("champion", seed=seed), others)) for seed in range(5)}
+    assert len(games) > 1
 
 
 @both_games

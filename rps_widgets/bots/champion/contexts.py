@@ -113,6 +113,8 @@ SEQUELS = (
     *(Sequel(length, 0) for length in (1, 2, 3, 4, 6)),
     *(Sequel(0, length) for length in (1, 2, 3, 4, 6)),
     *(Sequel(length, length) for length in (1, 2, 3)),
+    Sequel(1, 2),
+    Sequel(2, 1),
 )
 
 # A game is too short to meet any of more situations than this twice.

@@ -12,12 +12,12 @@ import numpy as np
 from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
 
 # How much of a predictor's record is kept from throw to throw: one judge for each.
-MEMORIES = (0.73, 0.88, 0.955, 0.991, 0.999)
-SHARPNESS = 0.85  # how strongly the best record is preferred to the next
-CAUTION = 2.3  # a short record counts as if it held this much idle guessing as well
+MEMORIES = (0.78, 0.94, 0.99, 0.998)
+SHARPNESS = 0.8  # how strongly the best record is preferred to the next
+CAUTION = 1.3  # a short record counts as if it held this much idle guessing as well
 NEGLIGIBLE = -30.0  # the log of a weight; smaller ones only slow the arithmetic down
 
-LEARNING_RATE = 0.0003
+LEARNING_RATE = 0.00036
 
 
 class Selectors:

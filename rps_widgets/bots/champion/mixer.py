@@ -16,8 +16,8 @@ from rps_widgets.bots.champion.leanings import Floats, shifted
 # The judges' order: the selectors, then the combiner, then the prior.
 COMBINER, PRIOR = -2, -1
 
-MEMORY = 0.997  # how much of a judge's score is kept from throw to throw
-SHARPNESS = 0.34  # how strongly the best score is preferred to the next
+MEMORY = 0.998  # how much of a judge's score is kept from throw to throw
+SHARPNESS = 0.32  # how strongly the best score is preferred to the next
 HEAD_START = 10.0  # the prior's score before the first throw
 
 # The forecast is trusted as far as recent ones came true. Before any have, it is as if

@@ -8,10 +8,10 @@ opponent's recent mix, which makes such runs, and keeps that up for as long as i
 
 from collections import deque
 
-WINDOW = 32  # throws in the recent mix
+WINDOW = 36  # throws in the recent mix
 FIRST_TRY = 160  # not before this throw
-PAUSE = 170  # throws until the second try; it triples after every failure
-LEAD = 16  # it only spends what it has won
+PAUSE = 250  # throws until the second try; it triples after every failure
+BEYOND_LUCK = 2.1  # the least lead that it spends from, as a multiple of the root of the throws
 CONTENT = 0.25  # net wins a throw at which it leaves well alone
 STAKE = 12.0  # how much worse than usual a try may do before it ends
 
@@ -41,7 +41,10 @@ class Probe:
             self._purse = min(self._purse + result - self._usual_pace, 2 * STAKE)
             return
         self._wait -= 1
-        if self._wait <= 0 and LEAD <= self._lead < CONTENT * self._throws:
+        if (
+            self._wait <= 0
+            and BEYOND_LUCK * self._throws**0.5 < self._lead < CONTENT * self._throws
+        ):
             self._usual_pace = self._lead / self._throws
             self._purse = STAKE
             self._wait = self._pause

@@ -16,12 +16,12 @@ from rps_widgets.bots.champion.leanings import Floats, certainties
 SIDES = ("own", "other")
 
 # How much of a count is kept each time its situation comes round again.
-MEMORIES = {"last time": 0.0, "lately": 0.87, "always": 1.0}
+MEMORIES = {"last time": 0.0, "lately": 0.88, "always": 1.0}
 
 CELL = len(SIDES) * len(MEMORIES)  # counts in one cell of the table
 
 # How many sightings it takes for a leaning to near full strength: about the root of this.
-DOUBT = 1.0
+DOUBT = 1.25
 
 
 class Tally(NamedTuple):
