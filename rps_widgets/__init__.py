@@ -15,18 +15,40 @@ if TYPE_CHECKING:
     from rps_widgets import bots
     from rps_widgets.arena.api import tournament
     from rps_widgets.arena.screen.arena import Arena
+    from rps_widgets.dashboard.arcade import Arcade
+    from rps_widgets.engine.match import Match
+    from rps_widgets.engine.rules import IllegalAction
+    from rps_widgets.engine.saves import SaveError
+    from rps_widgets.games.campaign.screen import Campaign
     from rps_widgets.games.classic.screen import RpsGame
     from rps_widgets.hands import Rps
     from rps_widgets.player import Player
 
-__all__ = ["Arena", "Player", "Rps", "RpsGame", "bots", "tournament"]
+__all__ = [
+    "Arcade",
+    "Arena",
+    "Campaign",
+    "IllegalAction",
+    "Match",
+    "Player",
+    "Rps",
+    "RpsGame",
+    "SaveError",
+    "bots",
+    "tournament",
+]
 
 # Each name is imported on first use, so a script that only needs the rules loads no widget.
 _HOMES = {
+    "Arcade": "dashboard.arcade",
     "Arena": "arena.screen.arena",
+    "Campaign": "games.campaign.screen",
+    "IllegalAction": "engine.rules",
+    "Match": "engine.match",
     "Player": "player",
     "Rps": "hands",
     "RpsGame": "games.classic.screen",
+    "SaveError": "engine.saves",
     "tournament": "arena.api",
 }
 

@@ -1,5 +1,6 @@
 """The pictures, stylesheets and scripts that ship inside the package."""
 
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
@@ -15,3 +16,9 @@ def picture(name: str) -> bytes:
 def text(*paths: str) -> str:
     """Return the package's files at `paths`, joined into one text."""
     return "\n".join((PACKAGE / path).read_text(encoding="utf-8") for path in paths)
+
+
+def picture_css(name: str) -> str:
+    """Return a rule that paints a picture, so that markup need only name it."""
+    url = f"data:image/svg+xml;base64,{b64encode(picture(name)).decode()}"
+    return f".rps-pic-{name.replace('/', '-')} {{ background-image: url({url}); }}"

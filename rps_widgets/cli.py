@@ -68,3 +68,15 @@ def run_tournament(
             results.to_csv(csv)
     except (OSError, ValueError) as error:
         raise click.ClickException(str(error)) from error
+
+
+@main.command("inbox")
+def print_inbox() -> None:
+    """Print the messages from the Contact page, oldest first."""
+    from rps_widgets.dashboard import inbox
+
+    try:
+        letters = list(inbox.printed())
+    except OSError as error:
+        raise click.ClickException(f"cannot read {inbox.path()}: {error.strerror}") from error
+    click.echo("\n\n".join(letters) or f"No messages in {inbox.path()}.")

@@ -129,3 +129,24 @@ def hand_set(hands: int) -> type[Hand]:
     if type(hands) is not int or hands not in (3, 5):
         raise ValueError(f"hands must be 3 or 5, not {hands!r}")
     return Rps if hands == 3 else Rpsls
+
+
+def beaten_by(hand: int, hands: int) -> list[int]:
+    """Return the hands that `hand` beats in a game of 3 or 5.
+
+    >>> beaten_by(0, 3), beaten_by(0, 5)
+    ([2], [2, 4])
+    """
+    return [other for other in range(hands) if outcome(hand, other) == WIN]
+
+
+def verdict(one: int, other: int) -> str:
+    """Say how two hands compare.
+
+    >>> verdict(0, 3), verdict(1, 1)
+    ('Spock beats rock', 'both threw paper')
+    """
+    if one == other:
+        return f"both threw {spoken(one)}"
+    winner, loser = (one, other) if outcome(one, other) == WIN else (other, one)
+    return f"{spoken(winner)} beats {spoken(loser)}"

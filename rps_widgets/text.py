@@ -1,4 +1,4 @@
-"""Keeps users' text as text, in a terminal and in a spreadsheet."""
+"""Text as it is shown. Users' text stays text in a terminal and in a spreadsheet."""
 
 
 def printable(text: str) -> str:
@@ -17,3 +17,12 @@ def spreadsheet_text(text: str) -> str:
     ("'=1+1", 'ada')
     """
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def sentence(words: str) -> str:
+    """Turn an error's message into a sentence for a screen.
+
+    >>> sentence("a chain needs Spock")
+    'A chain needs Spock.'
+    """
+    return f"{words[:1].upper()}{words[1:]}{'' if words.endswith(('.', '!', '?')) else '.'}"

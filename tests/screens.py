@@ -1,7 +1,10 @@
 """Look at a screen's widgets, and act on them with the messages that a browser sends."""
 
-from ipywidgets import Button
+import re
+
+from ipywidgets import HTML, Button
 from ipywidgets.widgets.widget import _instances
+from markupsafe import Markup
 
 
 def live_widgets():
@@ -28,9 +31,40 @@ def send(widget, **data):
 
 
 def click(screen, name):
-    send(find(screen, "rps-bridge"), method="custom", content={"click": name})
+    tell(screen, click=name)
 
 
 def press(screen, caption):
     (button,) = [w for w in walk(screen) if isinstance(w, Button) and w.description == caption]
     send(button, method="custom", content={"event": "click"})
+
+
+def markup(screen):
+    return "".join(widget.value for widget in walk(screen) if isinstance(widget, HTML))
+
+
+def words(screen):
+    return Markup(markup(screen).replace("<", " <")).striptags()
+
+
+def clicks(screen):
+    """Return what the buttons in a screen's markup would send."""
+    return re.findall(r'data-rps-click="([^"]*)"', markup(screen))
+
+
+def push(screen, name):
+    """Click the one button in the markup that sends `name`, whatever turn it is tied to."""
+    (found,) = {click for click in clicks(screen) if click.partition("@")[0] == name}
+    click(screen, found)
+
+
+def tell(screen, buffers=(), **content):
+    message = {"content": {"data": {"method": "custom", "content": content}}, "buffers": buffers}
+    screen._bridge._handle_msg(message)
+
+
+def overhear(screen):
+    """Return a list that collects the bridge's messages to the browser."""
+    messages = []
+    screen._bridge.send = messages.append
+    return messages

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PATIENCE = 90  # seconds; only a test that fails ever waits this long
+PATIENCE = int(os.environ.get("PATIENCE", 90))  # seconds; only a failing test waits this long
 
 
 def require(program, install_command):
@@ -66,6 +66,7 @@ class Server:
 def serve(arguments, folder, **environment):
     """Run a server in `folder`, on a free port and without the user's Jupyter settings."""
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    private += ("RPS_WIDGETS_DATA",)
     env = os.environ | {name: str(folder / f".{name}") for name in private} | environment
     port, log = free_port(), folder / "server.log"
     with log.open("w") as output:

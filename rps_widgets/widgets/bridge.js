@@ -1,18 +1,13 @@
 // The browser's half of bridge.py. It knows no rule of any game.
-// `watchConnection` comes from connection.js, which bridge.py puts in front of this file.
+// bridge.py puts the other scripts of this folder in front of this one.
 
 function addStylesheets(stylesheets) {
   for (const [name, css] of Object.entries(stylesheets)) {
-    const id = `rps-${name}-css`;
+    const id = `rps-${name.replace(/\W/g, "-")}-css`;
     const style = document.getElementById(id) ?? document.createElement("style");
-    document.head.append(Object.assign(style, { id, textContent: css }));
+    if (style.textContent !== css) document.head.append(Object.assign(style, { id, textContent: css }));
   }
 }
-
-// One screen can hold another, which has a bridge of its own.
-const owns = (root, element) => element?.closest(".rps-screen") === root;
-const ownElements = (root, selector) =>
-  [...root.querySelectorAll(selector)].filter((element) => owns(root, element));
 
 function setAttributes(root, attributes) {
   for (const [selector, values] of Object.entries(attributes)) {
@@ -25,34 +20,6 @@ function setAttributes(root, attributes) {
   }
 }
 
-function hotKeyTarget(root, event) {
-  // On a French keyboard the digits need Shift, so the key's place counts as well.
-  const key = (event.code.match(/^Digit(\d)$/)?.[1] ?? event.key).toUpperCase();
-  return ownElements(root, "[aria-keyshortcuts]").find(
-    (element) => element.getAttribute("aria-keyshortcuts") === key,
-  );
-}
-
-function onKey(root, event) {
-  // JupyterLab would take the key: X cuts the cell, Ctrl+Enter runs it and drops the game.
-  // The browser's own shortcuts need no listener, so they go on working.
-  event.stopPropagation();
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, textarea, select")) return; // typing is no hot key
-  const presses = event.key === "Enter" || event.key === " ";
-  const target = presses ? event.target.closest("[data-rps-click]") : hotKeyTarget(root, event);
-  if (!target) return;
-  event.preventDefault();
-  if (!event.repeat) target.click();
-}
-
-function onClick(root, model, event) {
-  const target = event.target.closest("[data-rps-click]");
-  if (owns(root, target)) model.send({ click: target.dataset.rpsClick });
-  // Safari gives no focus to a clicked button, and the hot keys need it.
-  if (!root.contains(document.activeElement)) root.focus({ preventScroll: true });
-}
-
 function replayAnimations(root) {
   for (const element of ownElements(root, ".rps-reveal")) {
     element.classList.remove("rps-revealing");
@@ -61,35 +28,16 @@ function replayAnimations(root) {
   }
 }
 
-function download({ filename, content }) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([content]));
-  link.download = filename;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
-
-function onMessage(root, message) {
+function onMessage(root, model, message) {
   // A game that is shown twice gets each message twice: only the view in use answers.
   if (message.type === "download" && root.contains(document.activeElement)) download(message);
+  if (message.type === "remember") remember(model, message.text);
   if (message.type === "exit") {
     root.setAttribute("aria-label", message.goodbye); // read out when the root gets the focus
     // The focused button is about to go, and the next key must not fall through to the page.
     if (root.contains(document.activeElement)) root.focus({ preventScroll: true });
     root.dispatchEvent(new CustomEvent("rps-exit", { bubbles: true }));
   }
-}
-
-// A control that had the focus may be gone or hidden now, and the keys must stay with the game.
-function keepFocus(root, signal) {
-  let focused = null;
-  root.addEventListener("focusin", (event) => (focused = event.target), { signal });
-  root.addEventListener("focusout", (event) => event.relatedTarget && (focused = null), { signal });
-  return () => {
-    if (!focused || focused.checkVisibility({ visibilityProperty: true })) return;
-    focused = null;
-    root.focus({ preventScroll: true });
-  };
 }
 
 function connect(root, model, status, signal) {
@@ -106,24 +54,29 @@ function connect(root, model, status, signal) {
   decorate();
 
   root.tabIndex = -1;
+  shareFocus(root, signal);
   // This listener outlives the bridge, so a second X after Exit does not cut the cell.
   root.addEventListener("keydown", (event) => onKey(root, event));
   root.addEventListener("click", (event) => onClick(root, model, event), { signal });
+  root.addEventListener("submit", (event) => onSubmit(root, model, event), { signal });
   model.on("change:live_attributes", decorate);
   model.on("change:news", () => (status.textContent = model.get("news")));
   model.on("change:reveals", () => replayAnimations(root));
-  model.on("msg:custom", (message) => onMessage(root, message));
-  watchConnection(signal);
+  model.on("msg:custom", (message) => onMessage(root, model, message));
+  recall(model);
+  followAddress(model, signal);
+  if (!root.parentElement.closest(".rps-screen")) watchConnection(signal);
   root.dispatchEvent(new CustomEvent("rps-ready", { bubbles: true }));
 }
 
 export default {
   render({ model, el, signal }) {
     addStylesheets(model.get("stylesheets"));
+    model.on("change:stylesheets", () => addStylesheets(model.get("stylesheets")));
     el.setAttribute("role", "status");
-    // A view is rendered before it is put into its box, so wait until there is one around it.
+    // A view is rendered before it is put into its box, and the box before it is on the page.
     const findScreen = () => {
-      const root = el.closest(".rps-screen");
+      const root = el.isConnected && el.closest(".rps-screen");
       if (root) connect(root, model, el, signal);
       else if (!signal.aborted) requestAnimationFrame(findScreen);
     };

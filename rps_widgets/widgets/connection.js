@@ -27,11 +27,12 @@ function watchConnection(signal) {
   const { baseUrl, kernelId } = JSON.parse(document.getElementById("jupyter-config-data").text);
   // Without the flag, a forgotten tab would keep a Binder server alive.
   const url = `${baseUrl}api/kernels/${kernelId}?no_track_activity=1`;
+  const over = () => signal.aborted || document.body.classList.contains("rps-exited");
   const ask = async () => {
-    if (signal.aborted) return;
+    if (over()) return;
     const options = { cache: "no-store", signal: AbortSignal.timeout(GIVE_UP_MS) };
     const reply = await fetch(url, options).catch(() => null);
-    if (signal.aborted) return;
+    if (over()) return;
     showLost(!reply?.ok);
     if (reply?.status !== 404) setTimeout(ask, ASK_EVERY_MS); // a kernel that is gone stays gone
   };

@@ -8,7 +8,8 @@ from typing import ParamSpec
 
 from ipywidgets import VBox, Widget
 
-from rps_widgets.widgets.bridge import Attributes, Bridge
+from rps_widgets.text import sentence
+from rps_widgets.widgets.bridge import Attributes, Bridge, Event
 from rps_widgets.widgets.parts import free, label, replace_children
 
 log = logging.getLogger("rps_widgets")
@@ -22,6 +23,7 @@ class Screen(VBox):
     """A game's widgets, with a line for errors and the bridge below them."""
 
     _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the ending
+    _refusals: tuple[type[Exception], ...] = ()  # errors that are answers, and no faults
 
     def __init__(self, title: str, attributes: Attributes, on_click: Callable[[str], None]) -> None:
         # ipykernel can run click handlers on one thread while a cell runs on another.
@@ -33,7 +35,8 @@ class Screen(VBox):
             ".rps-title": {"role": "heading", "aria-level": "1"},
             ".rps-error": {"role": "alert"},
         }
-        self._bridge = Bridge(self._stylesheets, own | attributes, self._guarded(on_click))
+        self._bridge = Bridge(self._stylesheets, own | attributes)
+        self._listen("click", on_click)
         super().__init__()
         self.add_class("rps-screen")
 
@@ -50,6 +53,9 @@ class Screen(VBox):
 
     def _lay_out(self, parts: Sequence[Widget]) -> None:
         replace_children(self, [*parts, self._error, self._bridge])
+
+    def _listen(self, event: Event, handler: Callable[..., None]) -> None:
+        self._bridge.listeners[event] = self._guarded(handler)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -68,6 +74,8 @@ class Screen(VBox):
                     return
                 try:
                     handler(*args, **kwargs)
+                except self._refusals as refusal:
+                    self._error.value = sentence(str(refusal))[:MAX_ERROR_LENGTH]
                 except (Exception, SystemExit) as error:
                     log.exception("Error in a handler of %r", self)
                     message = f"Something went wrong. {type(error).__name__}: {error}"
@@ -82,6 +90,9 @@ class Screen(VBox):
         self._end()
         self._bridge.announce_exit(words)
         replace_children(self, [label(words, "rps-goodbye")])
+
+    def _visit(self, place: str) -> None:
+        """Go to a place within this screen: what follows the slash in the arcade's address."""
 
     def _end(self) -> None:
         """Stop taking input. A game adds what else it has to let go of."""

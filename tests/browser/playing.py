@@ -42,3 +42,25 @@ def scrolls_sideways(page):
         """() => [document.documentElement, ...document.querySelectorAll(".rps-screen")]
             .some((element) => element.scrollWidth > element.clientWidth)"""
     )
+
+
+def open_page(page, caption):
+    button(page, "Menu").click()
+    page.get_by_role("link", name=caption, exact=True).click()
+
+
+def upload(page, text):
+    with page.expect_file_chooser() as chooser:
+        button(page, "Load a save").click()
+    chooser.value.set_files(
+        {"name": "save.json", "mimeType": "text/plain", "buffer": text.encode()}
+    )
+
+
+def looks_right(page):
+    """Check a screen with axe-core, and at the narrowest width."""
+    assert serious_violations(page) == []
+    size = page.viewport_size
+    page.set_viewport_size({"width": 280, "height": 640})
+    assert not scrolls_sideways(page)
+    page.set_viewport_size(size)

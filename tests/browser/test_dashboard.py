@@ -94,7 +94,7 @@ def test_a_dead_kernel_is_a_lost_connection(page, dashboard):
     button(page, "Reload").click()
     expect(page.get_by_text("Connection lost")).to_have_count(0)
     button(ready(page), "Rock").click()
-    expect_round(page, 1)
+    expect_round(ready(page), 1)
 
 
 def test_a_server_that_goes_away_is_a_lost_connection_within_ten_seconds(page, tmp_path):
@@ -119,7 +119,7 @@ def test_the_users_folder_and_kernels_do_not_matter(page, tmp_path):
     environment = {"JUPYTER_PATH": str(tmp_path / "data")}
     with serve([command("rps-widgets")], tmp_path, **environment) as server:
         button(open_game(page, server.url), "Rock").click()
-        expect_round(page, 1)
+        expect_round(ready(page), 1)
 
 
 def test_plain_voila_serves_the_same_game(page, tmp_path):

@@ -29,7 +29,9 @@
   addEventListener("pagehide", freeKernel);
 
   // The game is all there is on this page, so its keys work without a click first.
-  addEventListener("rps-ready", (event) => event.target.focus({ preventScroll: true }));
+  addEventListener("rps-ready", (event) => {
+    if (document.activeElement === document.body) event.target.focus({ preventScroll: true });
+  });
 
   function offerAnotherGame() {
     const notice = document.createElement("div");
@@ -43,7 +45,9 @@
     again.focus();
   }
 
-  addEventListener("rps-exit", () => {
+  addEventListener("rps-exit", (event) => {
+    if (event.target.closest(".rps-arena")) return; // only a sparring match has ended
+    document.body.classList.add("rps-exited");
     freeKernel();
     offerAnotherGame();
   });

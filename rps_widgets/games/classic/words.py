@@ -1,7 +1,7 @@
 """What the classic game says."""
 
 from rps_widgets.games.classic.referee import Referee
-from rps_widgets.hands import LOSS, TIE, WIN, spoken
+from rps_widgets.hands import LOSS, TIE, WIN, verdict
 
 NAME = "Rock, paper, scissors"
 VERDICTS = {TIE: "It's a Tie!", WIN: "Player Wins!", LOSS: "Computer Wins!"}
@@ -12,13 +12,7 @@ def caption(referee: Referee) -> str:
     last = referee.last_round
     if last is None:
         return ""
-    human, computer = spoken(last.human.value), spoken(last.computer.value)
-    reasons = {
-        WIN: f"{human} beats {computer}",
-        LOSS: f"{computer} beats {human}",
-        TIE: f"both threw {human}",
-    }
-    return f"Round {len(referee.rounds)}: {reasons[last.outcome]}"
+    return f"Round {len(referee.rounds)}: {verdict(last.human.value, last.computer.value)}"
 
 
 def news(referee: Referee) -> str:

@@ -1,0 +1,100 @@
+"""All the games and pages behind one menu."""
+
+from markupsafe import Markup
+
+from rps_widgets.dashboard.pages import PAGES
+from rps_widgets.widgets.markup import flag, pic, press, tag
+from rps_widgets.widgets.parts import column, html, replace_children
+from rps_widgets.widgets.screen import Screen
+
+
+class NoSuchPageError(ValueError):
+    pass
+
+
+class Arcade(Screen):
+    """Every game, the arena, the rules and a contact form: what the dashboard shows.
+
+    `page` is the address of the page to open on. A page is built when it is first opened,
+    and keeps its game while another is shown.
+    """
+
+    _stylesheets = ("stage", "arcade")
+    _refusals = (NoSuchPageError,)
+
+    def __init__(self, page: str = "classic") -> None:
+        self._current = _known(page)
+        self._menu_is_open = False
+        self._screens: dict[str, Screen] = {}
+        super().__init__("Arcade", {}, self._click)
+        self.add_class("rps-arcade")
+        self._listen("address", self.open_page)
+        self._navigation = html("", "rps-navigation")
+        self._pages = column([], "rps-pages")
+        self._lay_out([self._navigation, self._pages])
+        self.open_page(page)
+
+    def open_page(self, address: str) -> None:
+        """Show the page at `address`, as a click in the menu does."""
+        with self._changing():
+            name, place = _known(address), address.strip().partition("/")[2]
+            if name not in self._screens or self._screens[name]._ended:
+                ended, self._screens[name] = self._screens.get(name), PAGES[name].build()
+                if ended:
+                    ended.close()
+                replace_children(self._pages, list(self._screens.values()))
+            for other, screen in self._screens.items():
+                screen.layout.display = None if other == name else "none"
+            self._current, self._menu_is_open = name, False
+            self._bridge.address = address
+            self._draw()
+            if place:
+                self._screens[name]._visit(place)
+
+    def _click(self, click: str) -> None:
+        if click != "menu":
+            self.open_page(click)
+            return
+        self._bridge.add_styles((), [page.picture for page in PAGES.values()])
+        self._menu_is_open = not self._menu_is_open
+        self._draw()
+
+    def _end(self) -> None:
+        super()._end()
+        for screen in self._screens.values():
+            screen.close()
+
+    def _draw(self) -> None:
+        hamburger = press(
+            "menu",
+            tag("span"),
+            classes=".button.hamburger",
+            key="Escape" if self._menu_is_open else None,
+            aria_label="Menu",
+            aria_expanded=flag(self._menu_is_open),
+        )
+        where = tag("span.where", PAGES[self._current].caption)
+        self._navigation.value = str(
+            tag("nav", hamburger, where, self._menu_is_open and self._menu())
+        )
+
+    def _menu(self) -> Markup:
+        links = (
+            tag(
+                "a",
+                pic(page.picture),
+                page.caption,
+                href=f"#{address}",
+                data_rps_click=address,
+                aria_current="page" if address == self._current else None,
+            )
+            for address, page in PAGES.items()
+        )
+        return tag("div.backdrop", data_rps_click="menu") + tag("div.menu", links)
+
+
+def _known(address: str) -> str:
+    name = str(address).partition("/")[0].strip().lower()
+    if name not in PAGES:
+        raise NoSuchPageError(f"there is no page {name!r:.40}: choose from {', '.join(PAGES)}")
+    return name

@@ -1,0 +1,72 @@
+"""The Contact page."""
+
+from markupsafe import Markup
+
+from rps_widgets.dashboard import inbox
+from rps_widgets.pace import Pace
+from rps_widgets.widgets.markup import NOTHING, field, flag, form, join, press, tag
+from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.stage import Stage
+
+DELIVERED_TO = "Your message goes to an inbox on the computer that runs this arcade."
+UNREAD = "Nobody reads an inbox on this server, so a message cannot be delivered from here."
+
+
+class ContactPage(Screen):
+    _stylesheets = ("stage", "pages")
+
+    def __init__(self) -> None:
+        super().__init__("Contact", {}, lambda _click: self._clear())
+        self.add_class("rps-contact")
+        self._listen("form", self._post)
+        self._pace = Pace(burst=5, per_second=1 / 60)
+        self._sheet = 0  # a new number draws a blank form, and the same one leaves the typing be
+        self._stage = Stage()
+        self._lay_out([self._stage])
+        self._draw()
+
+    def _clear(self, answer: Markup = NOTHING) -> None:
+        self._sheet += 1
+        self._draw(answer)
+
+    def _post(self, form_name: str, fields: dict[str, str]) -> None:
+        if form_name != f"letter {self._sheet}":  # the second half of a double click
+            return
+        letter = inbox.tidy(fields)
+        if problems := inbox.problems(letter) or self._deliver(letter):
+            refusal = tag("ul.refusal", (tag("li", text) for text in problems.values()))
+            self._draw(tag("div", tag("b", "Not sent."), refusal), wrong=set(problems))
+        else:
+            self._clear(tag("p.delivered", "Thank you! Your message is in the host's inbox."))
+
+    def _deliver(self, letter: dict[str, str]) -> dict[str, str]:
+        if not inbox.is_read():
+            return {"": UNREAD}
+        if not self._pace.allows():
+            return {"": "That is a lot of messages. Please wait a minute."}
+        try:
+            inbox.deliver(letter)
+        except OSError as error:
+            return {"": f"The message could not be stored: {error.strerror}."}
+        return {}
+
+    def _form(self) -> Markup:
+        captions = {name: one.caption for name, one in inbox.FIELDS.items()}
+        send = tag("button.button.primary", "Send", disabled=None if inbox.is_read() else "")
+        return form(
+            f"letter {self._sheet}",
+            field(captions["first_name"], "first_name", autocomplete="given-name"),
+            field(captions["last_name"], "last_name", autocomplete="family-name"),
+            field(captions["email"], "email", type="email", autocomplete="email"),
+            field(captions["message"], "message", "textarea", rows=6),
+            tag("div.buttons", press("clear", "Clear"), send),
+        )
+
+    def _draw(self, answer: Markup = NOTHING, wrong: set[str] | None = None) -> None:
+        note = tag("p.soft", DELIVERED_TO) if inbox.is_read() else tag("p.refusal", UNREAD)
+        self._stage.show([join(tag("h1", "Contact"), note), self._form(), answer])
+        marks = {
+            f"[name={name}]": {"aria-required": "true", "aria-invalid": flag(name in (wrong or ()))}
+            for name in inbox.FIELDS
+        }
+        self._bridge.show(marks, answer.striptags())

@@ -1,0 +1,176 @@
+"""A game in progress."""
+
+import secrets
+from os import PathLike
+from pathlib import Path
+from random import Random
+from typing import Any, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from rps_widgets.engine import saves
+from rps_widgets.engine.rules import IllegalAction, Outcome, rules_of
+from rps_widgets.engine.saves import SEED_LIMIT, Record, Seat
+from rps_widgets.hands import Hand
+
+
+class Match:
+    """One game, played without a screen. Make one with `Match.start` or `Match.load`.
+
+    >>> match = Match.start("campaign", seed=1, difficulty="easy")
+    >>> while not match.over:
+    ...     match.submit(0, match.hint(0))
+    >>> match.winners
+    (0,)
+    """
+
+    def __init__(self, record: Record) -> None:
+        self._rules = rules_of(record.game)
+        self._record = self._computers_play(record)
+
+    def __repr__(self) -> str:
+        return f"<Match of {self.game}, turn {self.turn}>"
+
+    @classmethod
+    def start(cls, game: str, seed: int | None = None, **options: object) -> Self:
+        """Start a game in which seat 0 is yours and the others are the computer's."""
+        return cls(opening(game, seed, options))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Resume a saved game, or raise `SaveError`."""
+        return cls(saves.decode(saves.read(Path(path).expanduser())))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the game to a file, whole or not at all."""
+        saves.write(Path(path).expanduser(), self.to_json())
+
+    def to_json(self) -> str:
+        """Return the text that `save` writes."""
+        return saves.encode(self._record)
+
+    @property
+    def game(self) -> str:
+        return self._record.game
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        """For each seat, "person" or "computer"."""
+        return self._record.seats
+
+    @property
+    def turn(self) -> int:
+        """Goes up each time that all who were to act have acted."""
+        return self._record.turn
+
+    @property
+    def to_act(self) -> set[int]:
+        """The seats that the game waits for."""
+        return self._rules.to_act(self._record.state)
+
+    @property
+    def over(self) -> bool:
+        return self._outcome is not None
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The winning seats: none until the game is over."""
+        return self._outcome.winners if self._outcome else ()
+
+    def view(self, seat: int | None) -> Any:
+        """Return what `seat` may know. Seat `None` is a spectator."""
+        if seat is not None:
+            self._check_seat(seat)
+        return self._rules.view(self._record.state, seat)
+
+    def hint(self, seat: int) -> Any:
+        """Return what the built-in policy would do, knowing only `view(seat)`."""
+        self._check_to_act(seat)
+        return self._rules.policy(self.view(seat), chance(self._record, f"hint {seat}"))
+
+    def submit(self, seat: int, action: object, turn: int | None = None) -> None:
+        """Act for `seat` and let the computer's seats answer, or raise `IllegalAction`.
+
+        Name the `turn` that the action answers, and sending it twice counts once.
+        """
+        self._check_to_act(seat)
+        if turn not in (None, self.turn):
+            raise IllegalAction(f"that answers turn {turn}, and this is turn {self.turn}")
+        try:
+            action = msgspec.convert(plain(action), self._rules.action_type)
+        except (ValueError, TypeError) as error:
+            raise IllegalAction(f"{action!r:.60} is no action here: {error!s:.200}") from None
+        self._record = self._computers_play(self._after(self._record, seat, action))
+
+    @property
+    def _outcome(self) -> Outcome | None:
+        return self._rules.outcome(self._record.state)
+
+    def _check_seat(self, seat: int) -> None:
+        if type(seat) is not int or not 0 <= seat < len(self.seats):
+            raise IllegalAction(f"there is no seat {seat!r:.20}: use 0 to {len(self.seats) - 1}")
+
+    def _check_to_act(self, seat: int) -> None:
+        self._check_seat(seat)
+        if seat not in self.to_act:
+            raise IllegalAction("the game is over" if self.over else "it is not your turn")
+
+    def _after(self, record: Record, seat: int, action: object) -> Record:
+        self._rules.check(record.state, seat, action)
+        state = self._rules.apply(record.state, seat, action, chance(record, "rules"))
+        # Simultaneous throws share a turn, so the second of them is not stale.
+        last_to_act = self._rules.to_act(record.state) == {seat}
+        return replace(record, state=state, turn=record.turn + last_to_act)
+
+    def _computers_play(self, record: Record) -> Record:
+        computers = {seat for seat, kind in enumerate(record.seats) if kind == "computer"}
+        while waiting := computers & self._rules.to_act(record.state):
+            seat = min(waiting)
+            view = self._rules.view(record.state, seat)
+            action = self._rules.policy(view, chance(record, f"seat {seat}"))
+            record = self._after(record, seat, action)
+        return record
+
+
+def opening(game: str, seed: int | None, options: dict[str, Any]) -> Record:
+    """Return a game before anybody has acted, with a person in seat 0 alone."""
+    rules = rules_of(game)
+    if seed is None:
+        seed = secrets.randbelow(SEED_LIMIT)
+    if type(seed) is not int or abs(seed) > SEED_LIMIT:
+        raise ValueError("seed must be None or a whole number that fits in 64 bits")
+    record = Record(game, seed, turn=0, seats=(), state=None)
+    state = rules.start(checked_options(game, options), chance(record, "start"))
+    return replace(record, seats=("person", *["computer"] * (rules.seats(state) - 1)), state=state)
+
+
+def checked_options(game: str, options: dict[str, Any]) -> Any:
+    """Return a game's options, or raise a `ValueError` that says what it takes."""
+    kind = rules_of(game).options_type
+    tidy = {name: v.strip().lower() if isinstance(v, str) else v for name, v in options.items()}
+    try:
+        return msgspec.convert(tidy, kind)
+    except msgspec.ValidationError as error:
+        fields = msgspec.inspect.type_info(kind).fields  # type: ignore[attr-defined]
+        takes = "; ".join(f"{field.name}: {_values(field.type)}" for field in fields)
+        raise ValueError(f"{error!s:.200}. The options of {game} are {takes}") from None
+
+
+def _values(kind: msgspec.inspect.Type) -> str:
+    match kind:
+        case msgspec.inspect.LiteralType(values=values):
+            return " or ".join(map(repr, values))
+        case msgspec.inspect.IntType(ge=least, le=most):
+            return f"{least} to {most}"
+    return "True or False"
+
+
+def plain(action: object) -> Any:
+    """Return an action as JSON would carry it. A hand goes by its name."""
+    return str(action) if isinstance(action, Hand) else msgspec.to_builtins(action)
+
+
+def chance(record: Record, stream: str) -> Random:
+    """Derive a generator for one use in one turn, so that a save needs no generator's state."""
+    return Random(f"{record.seed} {stream} {record.turn}")

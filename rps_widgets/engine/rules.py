@@ -1,0 +1,108 @@
+"""What the engine needs to know about a game."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from importlib import import_module
+from random import Random
+from typing import Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+from rps_widgets.assets import PACKAGE
+from rps_widgets.hands import hand_set
+
+Options = TypeVar("Options")
+State = TypeVar("State")
+Action = TypeVar("Action")
+View = TypeVar("View")
+
+
+class IllegalAction(ValueError):  # noqa: N818
+    """The rules refuse an action. The message says why, and the game is as it was."""
+
+
+class Data(Struct, frozen=True, forbid_unknown_fields=True):
+    """The base of options, states, actions and views: plain typed data that never changes."""
+
+
+class Outcome(Data, frozen=True):
+    """How a game ended."""
+
+    winners: tuple[int, ...]
+
+
+class Rules(ABC, Generic[Options, State, Action, View]):
+    """A game, as functions over plain data. Seats are numbered from 0."""
+
+    title: ClassVar[str]
+    most_people: ClassVar[int]
+    """People may take this many of the first seats. Any others are always the computer's."""
+
+    # Whatever comes from a file, a socket or a caller is first converted to one of these.
+    options_type: ClassVar[Any]
+    state_type: ClassVar[Any]
+    action_type: ClassVar[Any]
+    view_type: ClassVar[Any]
+
+    @abstractmethod
+    def start(self, options: Options, rng: Random) -> State:
+        """Set the game up."""
+
+    @abstractmethod
+    def seats(self, state: State) -> int:
+        """Return how many play, computers included."""
+
+    @abstractmethod
+    def to_act(self, state: State) -> set[int]:
+        """Return the seats that the game waits for: none once it is over."""
+
+    @abstractmethod
+    def check(self, state: State, seat: int, action: Action) -> None:
+        """Raise `IllegalAction` if a seat that is to act may not do this."""
+
+    @abstractmethod
+    def apply(self, state: State, seat: int, action: Action, rng: Random) -> State:
+        """Return the state after an action that `check` has passed."""
+
+    @abstractmethod
+    def view(self, state: State, seat: int | None) -> View:
+        """Return what one seat may know. Seat `None` is a spectator."""
+
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome | None:
+        """Return how the game ended, or `None` while it goes on."""
+
+    @abstractmethod
+    def policy(self, view: View, rng: Random) -> Action:
+        """Play for the computer, or give a hint. With only a view, it cannot cheat."""
+
+    @abstractmethod
+    def audit(self, state: State) -> None:
+        """Raise `ValueError` if a loaded state has the right types and is still impossible."""
+
+
+def require(condition: object, otherwise: str) -> None:
+    """One line of an audit."""
+    if not condition:
+        raise ValueError(otherwise)
+
+
+def hand_number(name: str, hands: int) -> int:
+    """Return the number of the hand that an action names."""
+    try:
+        return hand_set(hands).get_rps(name).value
+    except ValueError as error:
+        raise IllegalAction(str(error)) from None
+
+
+@cache
+def games() -> tuple[str, ...]:
+    """Return the games' names. A game is a folder in `games/` whose `rules.py` has `RULES`."""
+    return tuple(sorted(path.parent.name for path in PACKAGE.glob("games/*/rules.py")))
+
+
+def rules_of(game: str) -> Rules[Any, Any, Any, Any]:
+    if game not in games():
+        raise ValueError(f"{game!r:.60} is not a game: choose one of {', '.join(games())}")
+    rules: Rules[Any, Any, Any, Any] = import_module(f"rps_widgets.games.{game}.rules").RULES
+    return rules

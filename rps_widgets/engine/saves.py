@@ -1,0 +1,108 @@
+"""The save format: one JSON object, whether in a file, a browser or a database row."""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from rps_widgets.engine.rules import Data, games, require, rules_of
+
+FORMAT = "rps_widgets save"
+VERSION = 1
+MAX_BYTES = 200_000
+SEED_LIMIT = 2**63 - 1
+
+Seat = Literal["person", "computer"]
+Seed = Annotated[int, Meta(ge=-SEED_LIMIT, le=SEED_LIMIT)]
+
+
+class SaveError(ValueError):
+    """A game cannot be saved or loaded. The message names the cause."""
+
+
+class Record(Data, frozen=True):
+    """All there is to a match."""
+
+    game: str
+    seed: Seed
+    turn: Annotated[int, Meta(ge=0, le=10**9)]
+    seats: tuple[Seat, ...]
+    state: Any
+
+
+def encode(record: Record) -> str:
+    fields = {"format": FORMAT, "version": VERSION, **msgspec.structs.asdict(record)}
+    return msgspec.json.encode(fields).decode()
+
+
+def decode(data: bytes) -> Record:
+    fields = _parse(data)
+    version = fields.pop("version", None)
+    if type(version) is not int or version < 1:
+        raise SaveError("the save is damaged: it has no version number")
+    if version > VERSION:
+        raise SaveError(
+            f"the save is from a newer version (format {version}, and this one reads up to "
+            f"{VERSION}): update rps_widgets"
+        )
+    if fields.get("game") not in games():
+        raise SaveError(f"the save is of an unknown game, {fields.get('game')!r:.40}")
+    try:
+        return _possible(msgspec.convert(fields, Record))
+    except ValueError as error:
+        raise SaveError(f"the save is impossible: {error!s:.200}") from None
+
+
+def _parse(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_BYTES:
+        raise SaveError(f"the file is too large: a save has at most {MAX_BYTES:,} bytes")
+    try:
+        fields = json.loads(data)
+    except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise SaveError("the file is empty") from None
+        if error.doc.lstrip().startswith("{"):
+            raise SaveError(f"the save is cut short or damaged: {error}") from None
+        fields = None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
+        raise SaveError("the file is not a saved game of rps_widgets")
+    return fields
+
+
+def _possible(record: Record) -> Record:
+    rules = rules_of(record.game)
+    state = msgspec.convert(record.state, rules.state_type)
+    rules.audit(state)
+    require(len(record.seats) == rules.seats(state), "it has the wrong number of seats")
+    require("person" in record.seats, "nobody plays in it")
+    require("person" not in record.seats[rules.most_people :], "a person has the computer's seat")
+    return msgspec.structs.replace(record, state=state)
+
+
+def read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)  # enough to tell that it is too large
+    except OSError as error:
+        raise SaveError(f"cannot read {path}: {error.strerror}") from error
+
+
+def write(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a crash leaves the old save or the new one."""
+    target = path.resolve()  # a link stays a link
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
+            draft = Path(folder, "draft")
+            with draft.open("w", encoding="utf-8") as file:
+                file.write(f"{text}\n")
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+    except OSError as error:
+        raise SaveError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""Janken Bossu: win your way up the office, with five hands."""

@@ -1,0 +1,58 @@
+"""How the opponents throw, and how a watchful player would answer."""
+
+from random import Random
+
+from rps_widgets import bots
+from rps_widgets.games.campaign import fight
+from rps_widgets.games.campaign.bosses import BONUS, COFFEE, FULL_HEALTH, Item
+from rps_widgets.games.campaign.habits import HANDS
+from rps_widgets.games.campaign.state import Run
+from rps_widgets.hands import NAMES, WIN, Rpsls, outcome
+
+
+def expected(run: Run) -> list[int]:
+    """Return the hands that the opponent's habit calls for."""
+    habit = run.opponent.habit
+    return habit(run.bout) if habit and not run.meets_champion else []
+
+
+def opponent(run: Run, rng: Random) -> str:
+    if run.meets_champion:
+        return NAMES[_champion(run, rng)]
+    by_habit = expected(run) if rng.random() < run.terms.habit_chance else []
+    return NAMES[rng.choice(by_habit or HANDS)]
+
+
+def _champion(run: Run, rng: Random) -> int:
+    # She has watched the whole run. Showing it to a new bot keeps her out of the save.
+    bot = bots.create("champion", len(HANDS), rng.getrandbits(32))
+    for yours, theirs in run.throws:
+        bot.observe(theirs, yours)
+    return bot.choose()
+
+
+def watchful(run: Run, rng: Random) -> str:
+    return _item(run) or NAMES[_reply(run, rng)]
+
+
+def _item(run: Run) -> Item | None:
+    wanted: dict[Item, bool] = {
+        "second-chance": fight.last_wound(run) >= 2 * run.opponent.damage,
+        "coffee": run.health <= min(FULL_HEALTH - COFFEE, 3 * run.opponent.damage),
+        "hr": run.health <= 2 * run.opponent.damage,
+    }
+    return next(
+        (item for item, now in wanted.items() if now and not fight.why_not(run, item)), None
+    )
+
+
+def _reply(run: Run, rng: Random) -> int:
+    if run.meets_champion:  # any preference would be found out
+        return rng.choice(HANDS)
+
+    def gain(hand: int) -> float:
+        worth = BONUS if Rpsls(hand) is run.opponent.weak_to else 1
+        results = [outcome(hand, theirs) for theirs in expected(run) or HANDS]
+        return sum(worth if result == WIN else result for result in results)
+
+    return max(rng.sample(HANDS, len(HANDS)), key=gain)

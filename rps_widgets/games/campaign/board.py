@@ -1,0 +1,92 @@
+"""The campaign's board: which scene is on, and what its buttons do."""
+
+from typing import Literal
+
+from markupsafe import Markup
+
+from rps_widgets.engine.rules import IllegalAction, hand_number
+from rps_widgets.engine.table import Table
+from rps_widgets.games.campaign import bout, scenes, words
+from rps_widgets.games.campaign.bosses import DIFFICULTIES
+from rps_widgets.games.campaign.state import Clash, View
+from rps_widgets.hands import NAMES, spoken
+from rps_widgets.widgets.board import Board
+from rps_widgets.widgets.markup import choices, flag, join, primary, tag
+
+ART = ("office", "trophy", "box", *words.CHARACTERS, *words.ITEMS)
+
+
+class CampaignBoard(Board[View]):
+    stylesheets = ("campaign", "campaign-motion")
+    pictures = (*NAMES, "question", *(f"campaign/{name}" for name in ART))
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._picked: int | None = None
+        self._scene: Literal["meet", "fight", "win"]
+        self._scene = "fight" if self.view.run.bout_length else "meet"
+
+    @classmethod
+    def settings(cls, options: dict[str, object]) -> Markup:
+        rule_sets = {"full": "Full rules", "original": "Original"}
+        levels = {str(level): level.capitalize() for level in DIFFICULTIES}
+        return join(
+            choices("set:rules", "Rules", rule_sets, options["rules"]),
+            options["rules"] == "full"
+            and choices("set:difficulty", "Difficulty", levels, options["difficulty"]),
+        )
+
+    def follow(self) -> None:
+        last = self.view.run.last
+        if isinstance(last, Clash):  # an item leaves the picked hand in place
+            self._picked = None
+        self._scene = "win" if isinstance(last, Clash) and last.knockout else "fight"
+
+    def click(self, verb: str, argument: str) -> None:
+        if verb == "next":
+            self._scene = "meet" if self._scene == "win" else "fight"
+        elif self._scene != "fight" or self.table.over:
+            return  # a key that was pressed as the scene changed
+        elif verb == "pick":
+            self._picked = hand_number(argument, len(NAMES))
+        elif verb == "use":
+            self.table.act(argument)
+        elif verb == "go":
+            if self._picked is None:
+                raise IllegalAction("pick a hand first")
+            self.table.act(NAMES[self._picked])
+
+    def draw(self) -> list[Markup]:
+        run, turn = self.view.run, self.table.turn
+        if self.table.over:
+            return [scenes.top_bar(run), *scenes.ending(run)]
+        if self._scene == "meet":
+            return [scenes.top_bar(run), *scenes.meeting(run)]
+        if self._scene == "win" and isinstance(run.last, Clash):
+            return [scenes.top_bar(run), *scenes.win(run, run.last)]
+        go = primary(self.now("go"), "Go", key="G", aria_disabled=flag(self._picked is None))
+        return [
+            scenes.top_bar(run),
+            bout.opponent(run),
+            bout.your_health(run),
+            bout.spotlight(run, self._picked, turn),
+            bout.hand_buttons(run, self._picked),
+            tag("div.go-row", bout.item_buttons(run, turn), go),
+            bout.recent(run),
+        ]
+
+    def news(self) -> str:
+        run = self.view.run
+        if self.table.over:
+            return "You Win!" if run.health else f"Game Over! {words.odds(run)}"
+        if self._scene == "meet":
+            return f"Meet {words.name(run)}. {words.tell(run)}"
+        if self._scene == "win":
+            return f"You beat {words.name(run, run.floor - 1)}! Next is {words.name(run)}."
+        if self._picked is not None:
+            return f"You picked {spoken(self._picked)}. Press Go."
+        theirs = f", theirs {run.opponent_health}" if run.rules == "full" else ""
+        return f"{'. '.join(words.report(run))} Your health is {run.health}{theirs}."
+
+
+BOARD = CampaignBoard

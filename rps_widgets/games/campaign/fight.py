@@ -1,0 +1,91 @@
+"""What a throw or an item does to a run."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from rps_widgets.games.campaign.bosses import BONUS, COFFEE, CRITICAL, FULL_HEALTH, Item
+from rps_widgets.games.campaign.state import THROWS_KEPT, Clash, ItemUsed, Run
+from rps_widgets.hands import LOSS, TIE, WIN, Rpsls, outcome
+
+
+def throw(run: Run, yours: int, theirs: int, rng: Random) -> Run:
+    throws = (*run.throws, (yours, theirs))[-THROWS_KEPT:]
+    run = replace(run, throws=throws, bout_length=min(run.bout_length + 1, len(throws)))
+    result = outcome(yours, theirs)
+    if result == TIE:
+        return replace(run, last=Clash(yours, theirs))
+    boss, critical = run.opponent, rng.random() < run.terms.critical_chance
+    if result == WIN:
+        base, bonus = run.terms.punch, Rpsls(yours) is boss.weak_to
+    else:
+        base, bonus = boss.damage, Rpsls(theirs) is boss.strong_with
+    damage = int(base * (BONUS if bonus else 1)) * (CRITICAL if critical else 1)
+    clash = Clash(yours, theirs, damage, bonus, critical)
+    return _deal(run, clash) if result == WIN else _suffer(run, clash)
+
+
+def _deal(run: Run, clash: Clash) -> Run:
+    if clash.damage < run.opponent_health:
+        return replace(run, opponent_health=run.opponent_health - clash.damage, last=clash)
+    run = replace(run, opponent_health=0, last=replace(clash, knockout=True))
+    if run.top_floor:
+        return run
+    reward = run.opponent.reward
+    return replace(
+        run,
+        floor=run.floor + 1,
+        health=FULL_HEALTH,
+        opponent_health=run.terms.bosses[run.floor + 1].health,
+        items=(*run.items, reward) if reward else run.items,
+        bout_length=0,
+    )
+
+
+def _suffer(run: Run, clash: Clash) -> Run:
+    if run.shielded:
+        return replace(run, shielded=False, last=replace(clash, damage=0, saved_by="hr"))
+    if clash.damage >= run.health and "second-chance" in run.items:
+        # Nobody would choose to lose with one in their pocket.
+        spared = replace(clash, damage=0, saved_by="second-chance")
+        return replace(_without(run, "second-chance"), last=spared)
+    damage = min(clash.damage, run.health)
+    return replace(run, health=run.health - damage, last=replace(clash, damage=damage))
+
+
+def last_wound(run: Run) -> int:
+    """Return the health that the throw just made has cost you."""
+    last = run.last
+    return (
+        last.damage if isinstance(last, Clash) and outcome(last.yours, last.theirs) == LOSS else 0
+    )
+
+
+def why_not(run: Run, item: Item) -> str | None:
+    """Return why an item cannot be used now, if there is a reason."""
+    if item not in run.items:
+        return f"you have no {item}"
+    if item == "coffee" and run.health == FULL_HEALTH:
+        return "your health is full"
+    if item == "hr" and run.shielded:
+        return "HR is shielding you already"
+    if item == "second-chance" and not last_wound(run):
+        return "a second chance is for right after a lost throw"
+    return None
+
+
+def use(run: Run, item: Item) -> Run:
+    cure = {"coffee": COFFEE, "hr": 0, "second-chance": last_wound(run)}[item]
+    healed = min(cure, FULL_HEALTH - run.health)
+    return replace(
+        _without(run, item),
+        health=run.health + healed,
+        shielded=run.shielded or item == "hr",
+        last=ItemUsed(item, healed),
+    )
+
+
+def _without(run: Run, item: Item) -> Run:
+    items = list(run.items)
+    items.remove(item)
+    return replace(run, items=tuple(items))

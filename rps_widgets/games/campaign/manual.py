@@ -1,0 +1,24 @@
+"""The campaign's part of the Rules page."""
+
+from rps_widgets.games.campaign import words
+from rps_widgets.games.campaign.bosses import BONUS
+from rps_widgets.widgets.markup import legend
+
+PICTURES = [f"campaign/{name}" for name in (*words.CHARACTERS, *words.ITEMS)]
+
+MANUAL = (
+    "At Janken Holdings nobody is promoted by review. It is your first day, the corner office "
+    "is five desks away, and at each of them somebody is warming up a hand.",
+    legend(
+        (f"campaign/{key}", words.title(character.name), character.tell)
+        for key, character in words.CHARACTERS.items()
+    ),
+    "Win a throw and they lose health; lose it and you do. Yours refills for each opponent. "
+    f"Their strong hand and the hand that they are weak to do {BONUS} times the damage, and one "
+    "hit in ten is critical and does double. On Hard, the Bossu learns your habits instead.",
+    legend(
+        (f"campaign/{item}", name, f"It {effect}.") for item, (name, effect) in words.ITEMS.items()
+    ),
+    "Under the Original rules everyone throws at random, there are no items, and one win is "
+    "all it takes to beat an opponent.",
+)

@@ -1,0 +1,83 @@
+"""The campaign on the engine: seat 0 climbs, and seat 1 plays each opponent in turn.
+
+An action is a hand's name, or for seat 0 an item's.
+"""
+
+from collections import Counter
+from random import Random
+from typing import get_args
+
+from msgspec.structs import replace
+
+from rps_widgets.engine.rules import IllegalAction, Outcome, Rules, hand_number, require
+from rps_widgets.games.campaign import ai, fight
+from rps_widgets.games.campaign.bosses import FULL_HEALTH, Item, terms_of
+from rps_widgets.games.campaign.state import THEM, YOU, Clash, Options, Run, State, View
+
+ITEMS: dict[str, Item] = {item: item for item in get_args(Item)}
+
+
+class CampaignRules(Rules[Options, State, str, View]):
+    title = "Janken Bossu"
+    most_people = 1
+    options_type, state_type, action_type, view_type = Options, State, str, View
+
+    def start(self, options: Options, rng: Random) -> State:
+        first = terms_of(options.rules, options.difficulty).bosses[0]
+        return State(Run(options.rules, options.difficulty, opponent_health=first.health))
+
+    def seats(self, state: State) -> int:
+        return 2
+
+    def to_act(self, state: State) -> set[int]:
+        if self.outcome(state):
+            return set()
+        return {seat for seat, hand in enumerate(state.sealed) if hand is None}
+
+    def check(self, state: State, seat: int, action: str) -> None:
+        item = _item(action) if seat == YOU else None
+        if item is None:
+            hand_number(action, 5)
+        elif reason := fight.why_not(state.run, item):
+            raise IllegalAction(reason)
+
+    def apply(self, state: State, seat: int, action: str, rng: Random) -> State:
+        if item := _item(action):
+            return replace(state, run=fight.use(state.run, item))
+        hand = hand_number(action, 5)
+        yours, theirs = (hand, state.sealed[THEM]) if seat == YOU else (state.sealed[YOU], hand)
+        if yours is None or theirs is None:
+            return State(state.run, (yours, theirs))
+        return State(fight.throw(state.run, yours, theirs, rng))
+
+    def view(self, state: State, seat: int | None) -> View:
+        return View(seat, state.run)
+
+    def outcome(self, state: State) -> Outcome | None:
+        if not state.run.health:
+            return Outcome((THEM,))
+        return None if state.run.opponent_health else Outcome((YOU,))
+
+    def policy(self, view: View, rng: Random) -> str:
+        return (ai.watchful if view.seat == YOU else ai.opponent)(view.run, rng)
+
+    def audit(self, state: State) -> None:
+        run = state.run
+        most, earned = run.opponent.health, [boss.reward for boss in run.terms.bosses[: run.floor]]
+        held = [*run.items, *["hr"] * run.shielded]
+        knockout = isinstance(run.last, Clash) and run.last.knockout
+        require(run.opponent_health <= most, f"the opponent's health is at most {most}")
+        require(run.opponent_health or run.top_floor, "a beaten opponent is still fighting")
+        require(run.opponent_health or run.health, "both sides have lost")
+        require(Counter(held) <= Counter(earned), "it holds items that were not earned")
+        require(run.bout_length <= len(run.throws), "throws are missing")
+        require(run.health + fight.last_wound(run) <= FULL_HEALTH, "the last hit did no harm")
+        require(run.floor or not knockout, "the first opponent is beaten and still fighting")
+        require(state.sealed[YOU] is None, "your throw was never opened")
+
+
+def _item(action: str) -> Item | None:
+    return ITEMS.get(action.strip().lower())
+
+
+RULES = CampaignRules()

@@ -1,0 +1,106 @@
+"""The campaign's scenes between throws, and the parts that the fight shares with them."""
+
+from markupsafe import Markup
+
+from rps_widgets.games.campaign import words
+from rps_widgets.games.campaign.bosses import BONUS
+from rps_widgets.games.campaign.state import Clash, Run
+from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Hand, outcome, spoken, verdict
+from rps_widgets.text import sentence
+from rps_widgets.widgets.markup import join, pic, press, primary, tag
+
+RESULTS = {WIN: "win", TIE: "draw", LOSS: "loss"}
+
+
+def office(*children: object) -> Markup:
+    return tag("div.office.pic-campaign-office", *children)
+
+
+def portrait(run: Run, floor: int, classes: str = "") -> Markup:
+    key = run.terms.bosses[floor].key
+    return pic(f"campaign/{key}", words.title(words.name(run, floor)), f".portrait{classes}")
+
+
+def top_bar(run: Run) -> Markup:
+    """Return the ladder of opponents, and Restart in the corner."""
+    floor, bosses = run.floor + (not run.opponent_health), run.terms.bosses
+    rungs = (
+        pic(f"campaign/{boss.key}", classes=".beaten" if n < floor else ".now" * (n == floor))
+        for n, boss in enumerate(bosses)
+    )
+    ladder = tag("div.ladder", rungs, role="img", aria_label=f"{floor} of {len(bosses)} beaten")
+    return tag("div.top-bar", ladder, press("restart", "Restart", classes=".button.small"))
+
+
+def hands(clash: Clash) -> Markup:
+    """Return both hands of a throw. The stylesheet acts out its result."""
+    return tag(
+        f"div.hands-met.{RESULTS[outcome(clash.yours, clash.theirs)]}",
+        pic(NAMES[clash.yours], f"You threw {spoken(clash.yours)}", ".yours"),
+        pic(NAMES[clash.theirs], f"They threw {spoken(clash.theirs)}", ".theirs"),
+    )
+
+
+def panel(heading: str, *children: object) -> Markup:
+    return tag("div.panel", tag("h2", heading), *children)
+
+
+def meeting(run: Run) -> list[Markup]:
+    boss = run.opponent
+    facts = {
+        "Health": boss.health if run.rules == "full" else "One hit",
+        "Damage": boss.damage,
+        "Strength": _special(boss.strong_with),
+        "Weakness": _special(boss.weak_to),
+    }
+    return [
+        office(portrait(run, run.floor, ".arriving")),
+        panel(
+            f"Meet {words.name(run)}",
+            tag("p.quote", words.CHARACTERS[boss.key].line),
+            tag("dl.facts", (tag("div", tag("dt", k), tag("dd", v)) for k, v in facts.items())),
+            tag("p", words.tell(run) or "There is no pattern to find here: trust your luck."),
+            primary("next", "Fight!"),
+        ),
+    ]
+
+
+def _special(hand: Hand | None) -> Markup:
+    if hand is None:
+        return join("None")
+    return join(pic(str(hand)), words.title(spoken(hand.value)), tag("small", f"\u00d7{BONUS}"))
+
+
+def win(run: Run, clash: Clash) -> list[Markup]:
+    beaten = run.floor - 1
+    reward = run.terms.bosses[beaten].reward
+    prize = reward and tag(
+        "p.prize",
+        pic(f"campaign/{reward}"),
+        "Your prize is {}, which {}.".format(*words.ITEMS[reward]),
+    )
+    return [
+        office(portrait(run, beaten, ".leaving")),
+        panel(
+            f"You beat {words.name(run, beaten)}!",
+            hands(clash),
+            tag("p", sentence(verdict(clash.yours, clash.theirs)), f" Next is {words.name(run)}."),
+            prize,
+            primary("next", "Next opponent"),
+        ),
+    ]
+
+
+def ending(run: Run) -> list[Markup]:
+    last = hands(run.last) if isinstance(run.last, Clash) else None
+    if run.health:
+        cheer = "Congratulations! The corner office is yours, and so, it seems, is the cat."
+        return [
+            office(pic("campaign/trophy", "A golden trophy", ".portrait.arriving")),
+            panel("You Win!", last, tag("p", cheer), primary("restart", "Restart")),
+        ]
+    comfort = f"{words.title(words.name(run))} shows you out. {words.odds(run)}"
+    return [
+        office(pic("campaign/box", "Your things in a box", ".portrait.arriving")),
+        panel("Game Over!", last, tag("p", comfort), primary("restart", "Try again")),
+    ]

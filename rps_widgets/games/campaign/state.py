@@ -1,0 +1,90 @@
+"""A run of the campaign, as data."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rps_widgets.engine.rules import Data
+from rps_widgets.games.campaign.bosses import (
+    FULL_HEALTH,
+    Boss,
+    Difficulty,
+    Item,
+    RuleSet,
+    Terms,
+    terms_of,
+)
+
+YOU, THEM = 0, 1
+THROWS_KEPT = 200  # several runs' worth
+
+HandNumber = Annotated[int, Meta(ge=0, le=4)]
+Damage = Annotated[int, Meta(ge=0, le=3 * FULL_HEALTH)]
+Floor = Annotated[int, Meta(ge=0, le=4)]
+
+
+class Options(Data, frozen=True):
+    rules: RuleSet = "full"
+    difficulty: Difficulty = "normal"
+
+
+class Clash(Data, frozen=True, tag="clash"):
+    """A throw, and what came of it."""
+
+    yours: HandNumber
+    theirs: HandNumber
+    damage: Damage = 0  # what the loser really lost
+    bonus: bool = False
+    critical: bool = False
+    saved_by: Literal["hr", "second-chance"] | None = None
+    knockout: bool = False  # it beat the opponent
+
+
+class ItemUsed(Data, frozen=True, tag="item"):
+    item: Item
+    healed: Damage = 0
+
+
+class Run(Data, frozen=True):
+    """All that both sides can see."""
+
+    rules: RuleSet
+    difficulty: Difficulty
+    opponent_health: Annotated[int, Meta(ge=0)]
+    floor: Floor = 0  # which opponent
+    health: Annotated[int, Meta(ge=0, le=FULL_HEALTH)] = FULL_HEALTH
+    items: tuple[Item, ...] = ()
+    shielded: bool = False
+    throws: Annotated[tuple[tuple[HandNumber, HandNumber], ...], Meta(max_length=THROWS_KEPT)] = ()
+    bout_length: Annotated[int, Meta(ge=0)] = 0  # how many of the throws met this opponent
+    last: Clash | ItemUsed | None = None
+
+    @property
+    def terms(self) -> Terms:
+        return terms_of(self.rules, self.difficulty)
+
+    @property
+    def opponent(self) -> Boss:
+        return self.terms.bosses[self.floor]
+
+    @property
+    def top_floor(self) -> bool:
+        return self.floor == len(self.terms.bosses) - 1
+
+    @property
+    def meets_champion(self) -> bool:
+        return self.terms.champion and self.top_floor
+
+    @property
+    def bout(self) -> tuple[tuple[int, int], ...]:
+        return self.throws[len(self.throws) - self.bout_length :]
+
+
+class State(Data, frozen=True):
+    run: Run
+    sealed: tuple[HandNumber | None, HandNumber | None] = (None, None)  # by seat
+
+
+class View(Data, frozen=True):
+    seat: int | None
+    run: Run

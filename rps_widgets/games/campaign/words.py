@@ -1,0 +1,106 @@
+"""What the campaign says."""
+
+from typing import NamedTuple
+
+from rps_widgets.games.campaign.bosses import COFFEE, Item
+from rps_widgets.games.campaign.state import Clash, ItemUsed, Run
+from rps_widgets.hands import LOSS, TIE, outcome, verdict
+from rps_widgets.text import sentence
+
+
+class Character(NamedTuple):
+    name: str
+    line: str
+    tell: str  # a clue to the habit
+
+
+CHARACTERS = {
+    "intern": Character(
+        "the Intern",
+        "“Four coffees, three reports, and now this. I'm learning so much!”",
+        "He learns by doing whatever you just did.",
+    ),
+    "salaryman": Character(
+        "the Salaryman",
+        "“Is it Tuesday? It was Tuesday when I sat down.”",
+        "He works through the hands as through his in-tray: one after the other.",
+    ),
+    "manager": Character(
+        "the Manager",
+        "“I have some feedback on that. And on your feedback.”",
+        "She always knows what would have beaten your last idea.",
+    ),
+    "bodyguard": Character(
+        "the Bodyguard",
+        "“Nobody gets past. And nobody wakes the chick.”",
+        "Once he has taken a position, he hates to leave it.",
+    ),
+    "bossu": Character(
+        "the Bossu",
+        "“Do sit down. Not there: that is the cat's chair.”",
+        "She takes up your ideas as her own, two throws later.",
+    ),
+}
+CHAMPION_TELL = "She has no habit. She has been studying yours since the lobby."
+
+ITEMS: dict[Item, tuple[str, str]] = {
+    "coffee": ("Coffee", f"restores {COFFEE} health"),
+    "hr": ("HR", "shields you from the next hit"),
+    "second-chance": ("Second chance", "takes back a lost throw"),
+}
+
+COMFORT = (
+    "Straighten your tie and go again.",
+    "Call it a learning opportunity.",
+    "That one won't go in the minutes.",
+    "Even the bonsai took forty years.",
+    "Deep breath. The next one is yours.",
+    "A setback, not a resignation.",
+)
+
+
+def name(run: Run, floor: int | None = None) -> str:
+    return CHARACTERS[run.terms.bosses[run.floor if floor is None else floor].key].name
+
+
+def title(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}"
+
+
+def tell(run: Run) -> str:
+    if run.meets_champion:
+        return CHAMPION_TELL
+    return CHARACTERS[run.opponent.key].tell if run.opponent.habit else ""
+
+
+def report(run: Run) -> tuple[str, str]:
+    """Return a headline and a comment on what happened last in this bout."""
+    last = run.last
+    if isinstance(last, ItemUsed):
+        effect = f"{last.healed} health is back." if last.healed else "The next hit is theirs."
+        return f"{ITEMS[last.item][0]}!", effect
+    if last is None or not run.bout_length:
+        return "Pick a hand", tell(run) or "One win is all you need."
+    result, how = outcome(last.yours, last.theirs), sentence(verdict(last.yours, last.theirs))
+    if result == TIE:
+        return "Draw! Try again", how
+    if result == LOSS:
+        return _loss_headline(last), f"{how} {COMFORT[len(run.throws) % len(COMFORT)]}"
+    weakness = f" That is {name(run)}'s weakness." if last.bonus else ""
+    return f"{'Critical hit' if last.critical else 'A hit'} for {last.damage}!", how + weakness
+
+
+def _loss_headline(clash: Clash) -> str:
+    if clash.saved_by:
+        return "HR steps in!" if clash.saved_by == "hr" else "Saved by your second chance!"
+    kind = "Critical! " if clash.critical else "Strong hand! " if clash.bonus else ""
+    return f"{kind}You lose {clash.damage}"
+
+
+def odds(run: Run) -> str:
+    """Return a kind word for the end of a lost run."""
+    if run.rules == "original":
+        return "Seven runs in ten end this way, whoever plays. It was the odds, not you."
+    if run.meets_champion:
+        return "Against her, even perfect play is a gamble. Getting this far was the hard part."
+    return "On luck alone many runs end here. Read their habits, and the odds are yours."

@@ -1,0 +1,21 @@
+"""A limit on how often something may happen."""
+
+import time
+
+
+class Pace:
+    """Allows a `burst` at once, and `per_second` in the long run: a token bucket."""
+
+    def __init__(self, burst: int, per_second: float) -> None:
+        self._burst, self._per_second = burst, per_second
+        self._tokens, self._counted_at = float(burst), time.monotonic()
+
+    def allows(self) -> bool:
+        """Return whether it may happen now, and count it if so."""
+        now = time.monotonic()
+        self._tokens = min(self._burst, self._tokens + (now - self._counted_at) * self._per_second)
+        self._counted_at = now
+        if self._tokens < 1:
+            return False
+        self._tokens -= 1
+        return True

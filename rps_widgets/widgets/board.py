@@ -1,0 +1,74 @@
+"""How a game on the engine looks, and what its buttons do."""
+
+from abc import ABC, abstractmethod
+from importlib import import_module
+from typing import ClassVar, Generic, cast
+
+from markupsafe import Markup
+
+from rps_widgets.engine.rules import View, rules_of
+from rps_widgets.engine.table import Table
+from rps_widgets.widgets.markup import NOTHING
+
+
+class Board(ABC, Generic[View]):
+    """Draws a table's view and turns clicks into actions, alone or at an online table.
+
+    It holds only what the rules do not care about, such as which hand is picked.
+    """
+
+    stylesheets: ClassVar[tuple[str, ...]]
+    pictures: ClassVar[tuple[str, ...]]
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        table.observe(lambda _change: self.follow(), "view")
+
+    @property
+    def view(self) -> View:
+        return cast(View, self.table.view)
+
+    @abstractmethod
+    def draw(self) -> list[Markup]:
+        """Return the regions of the scene."""
+
+    @abstractmethod
+    def news(self) -> str:
+        """Return what a screen reader says about the scene."""
+
+    @abstractmethod
+    def click(self, verb: str, argument: str) -> None:
+        """Answer a button. Both words come from a browser, and may be anything."""
+
+    def follow(self) -> None:
+        """Forget what belonged to the view before this one."""
+
+    def now(self, click: str) -> str:
+        """Tie a button to this turn, so that a double click counts once."""
+        return f"{click}@{self.table.turn}"
+
+    def receive(self, click: str) -> None:
+        """Pass on a click of the form `verb:argument@turn`, unless its turn is past."""
+        words, _, turn = click.partition("@")
+        if turn in ("", str(self.table.turn)):
+            verb, _, argument = words.partition(":")
+            self.click(verb, argument)
+
+    @classmethod
+    def settings(cls, options: dict[str, object]) -> Markup:
+        """Return `choices` for the game's options. Each sends `set:option:value`."""
+        return NOTHING
+
+
+def board_of(game: str) -> type[Board[object]]:
+    """Return the `BOARD` in a game's `board.py`."""
+    rules_of(game)  # refuses a name that is no game
+    board: type[Board[object]] = import_module(f"rps_widgets.games.{game}.board").BOARD
+    return board
+
+
+def with_setting(options: dict[str, object], setting: str) -> dict[str, object]:
+    """Return `options` with the change that a button in `Board.settings` asks for."""
+    name, _, text = setting.partition(":")
+    words: dict[str, object] = {"True": True, "False": False}
+    return {**options, name: int(text) if text.isdecimal() else words.get(text, text)}

@@ -1,0 +1,118 @@
+"""HTML for what would take too many widgets: a fight, a river, a hand of cards.
+
+Whatever is not `Markup` is escaped on the way in, so a person's name stays text.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from markupsafe import Markup, escape
+
+NOTHING = Markup()
+
+
+def join(*children: object) -> Markup:
+    """Put text, markup and collections of them side by side. `None` and `False` are left out."""
+    return NOTHING.join(
+        join(*child)
+        if isinstance(child, Iterable) and not isinstance(child, str)
+        else escape(child)
+        for child in children
+        if child is not None and child is not False
+    )
+
+
+def tag(selector: str, *children: object, **attributes: object) -> Markup:
+    """Return an element. Each class in the selector gets our prefix.
+
+    >>> tag("p.note", "1 < 2", aria_hidden="true", title=None)
+    Markup('<p class="rps-note" aria-hidden="true">1 &lt; 2</p>')
+    """
+    name, *classes = selector.split(".")
+    css = " ".join(f"rps-{one}" for one in classes if one)
+    pairs = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{escape(value)}"'
+        for key, value in {"class": css or None, **attributes}.items()
+        if value is not None
+    )
+    end = "" if name == "input" else f"</{name}>"
+    return Markup(f"<{name}{pairs}>{join(*children)}{end}")
+
+
+def flag(state: object) -> str:
+    """Return a truth value as ARIA spells it."""
+    return "true" if state else "false"
+
+
+def pic(name: str, alt: str = "", classes: str = "") -> Markup:
+    """Show a picture that the screen has listed, and so has sent to the browser once."""
+    selector = f"span.pic.pic-{name.replace('/', '-')}{classes}"
+    return tag(selector, role="img" if alt else None, aria_label=alt or None)
+
+
+def press(
+    click: str, *caption: object, classes: str = ".button", key: str | None = None, **more: object
+) -> Markup:
+    """Return a button that sends `click` to the screen. `key` is its hot key."""
+    attributes = {"type": "button", "data_rps_click": click, "aria_keyshortcuts": key, **more}
+    return tag(f"button{classes}", *caption, **attributes)
+
+
+def primary(click: str, *caption: object, key: str | None = None, **more: object) -> Markup:
+    """Return the green button that is the way forward. Enter presses it."""
+    return press(click, *caption, classes=".button.primary", key=key, **more)
+
+
+def choices(verb: str, name: str, captions: Mapping[str, str], current: object) -> Markup:
+    """Return a row of buttons of which one is down. A click sends `verb:value`."""
+    buttons = (
+        press(f"{verb}:{value}", caption, aria_pressed=flag(value == str(current)))
+        for value, caption in captions.items()
+    )
+    return tag("div.choices", buttons, role="group", aria_label=name)
+
+
+def meter(name: str, value: int, most: int, before: int | None = None, classes: str = "") -> Markup:
+    """Return a bar with its name and number, which slides from `before` to `value`."""
+    start = value if before is None else before
+    bar = tag("span.meter-fill", style=f"--from:{start / most:.0%};--to:{value / most:.0%}")
+    return tag(
+        f"div.meter{classes}",
+        tag("span.meter-name", name),
+        tag("span.meter-track", bar),
+        tag("span.meter-value", value),
+        role="meter",
+        aria_label=name,
+        aria_valuenow=value,
+        aria_valuemin=0,
+        aria_valuemax=most,
+    )
+
+
+def field(caption: str, name: str, element: str = "input", **attributes: object) -> Markup:
+    """Return a captioned text field for a `form`."""
+    return tag("label.field", tag("span", caption), tag(element, name=name, **attributes))
+
+
+def form(name: str, *children: object, **attributes: object) -> Markup:
+    """Return a form whose fields reach Python together, and only when it is sent.
+
+    Text widgets would not do: their last keystrokes can arrive after the click, and
+    what they hold, a password too, is saved with a notebook's widget state.
+    """
+    return tag("form.form", *children, data_rps_form=name, novalidate="", **attributes)
+
+
+def grid(headings: Iterable[object], rows: Iterable[Iterable[object]], caption: str) -> Markup:
+    """Return a table."""
+    head = tag("tr", (tag("th", heading, scope="col") for heading in headings))
+    body = (tag("tr", (tag("td", cell) for cell in row)) for row in rows)
+    return tag("table.grid", tag("caption", caption), tag("thead", head), tag("tbody", body))
+
+
+def legend(entries: Iterable[tuple[str, str, str]]) -> Markup:
+    """Return a list in which each picture has a name and a line of explanation."""
+    items = (
+        tag("li", pic(picture), tag("span", tag("b", name), " ", line))
+        for picture, name, line in entries
+    )
+    return tag("ul.legend", items)

@@ -1,0 +1,135 @@
+import pytest
+
+from rps_widgets import Campaign, IllegalAction, Match, SaveError
+from tests.engine.games import edited
+from tests.screens import click, clicks, live_widgets, markup, overhear, push, tell, words
+
+
+def begin(game):
+    for name in ("introduce", "start", "next"):
+        push(game, name)
+    return game
+
+
+def throw(game, hand):
+    push(game, f"pick:{hand}")
+    push(game, "go")
+
+
+@pytest.fixture
+def game():
+    game = begin(Campaign(seed=1, autosave=True))
+    yield game
+    game.close()
+
+
+def test_the_scenes_come_in_order_and_the_settings_count():
+    game = Campaign(seed=1)
+    assert "Five hands. Five colleagues." in words(game)
+    push(game, "introduce")
+    push(game, "set:difficulty:hard")
+    assert "How to play" in words(game)
+    push(game, "start")
+    assert "Health 80 Damage 12 Strength Paper" in words(game)
+    push(game, "next")
+    assert "Your health 100" in words(game)
+
+
+def test_a_double_click_on_go_is_one_round(game):
+    push(game, "pick:rock")
+    (go,) = [name for name in clicks(game) if name.startswith("go")]
+    for name in (go, "pick:paper", go):
+        click(game, name)
+    assert len(game.view.run.throws) == 1
+    assert game._error.value == ""
+
+
+def test_go_without_a_hand_says_what_to_do(game):
+    push(game, "go")
+    assert game._error.value == "Pick a hand first."
+
+
+def test_each_result_is_acted_out_and_a_win_names_who_is_next(game):
+    seen = set()
+    while "Next opponent" not in words(game):
+        throw(game, "rock")
+        seen |= {n for n in ("win", "draw", "loss") if f"rps-hands-met rps-{n}" in markup(game)}
+        if "rps-hands-met rps-draw" in markup(game):
+            assert "Draw! Try again" in words(game)
+        assert ("rps-blinking" in markup(game)) == ("rps-hands-met rps-loss" in markup(game))
+    assert seen == {"win", "draw", "loss"}
+    assert "You beat the Intern!" in words(game)
+    assert "Next is the Salaryman." in words(game)
+
+
+def test_restart_loses_nothing_until_a_new_game_starts(game):
+    throw(game, "rock")
+    before = game.view
+    push(game, "restart")
+    push(game, "continue")
+    assert game.view == before
+    push(game, "restart")
+    assert begin(game).view.run.throws == ()
+
+
+def test_a_saved_game_plays_on_as_the_unbroken_one(game, tmp_path):
+    throw(game, "rock")
+    game.save(tmp_path / "run.json")
+    other = Campaign(rules="original")
+    other.load(str(tmp_path / "run.json"))
+    for one in (game, other):
+        throw(one, "spock")
+    assert markup(other) == markup(game)
+
+
+def test_a_bad_save_leaves_the_running_game_untouched(game, tmp_path):
+    throw(game, "rock")
+    push(game, "pick:paper")
+    before = markup(game)
+    data = edited(Match.start("campaign"), lambda save: save["state"]["run"].update(health=900))
+    (tmp_path / "bad.json").write_bytes(data)
+    with pytest.raises(SaveError, match="health"):
+        game.load(tmp_path / "bad.json")
+    tell(game, [memoryview(data)], upload=True)
+    assert game._error.value.startswith("The save is impossible")
+    assert markup(game) == before
+
+
+def test_the_browser_is_told_each_turn_and_forgets_a_finished_game(game):
+    sent = overhear(game)
+    throw(game, "rock")
+    (message,) = sent
+    reloaded = Campaign(autosave=True)
+    tell(reloaded, recall=message["text"])
+    push(reloaded, "continue")
+    assert reloaded.view == game.view
+    while game.view.run.health and game.view.run.opponent_health:
+        game.play("rock")
+    assert sent[-1]["text"] == ""
+
+
+def test_a_remembered_game_that_cannot_be_opened_is_explained_and_kept():
+    game = Campaign(autosave=True)
+    sent = overhear(game)
+    tell(game, recall='{"format": "rps_widgets save", "version": 99}')
+    assert "newer version" in game._error.value
+    assert "continue" not in clicks(game)
+    assert sent == []
+
+
+def test_a_game_in_a_cell_leaves_the_browsers_storage_alone():
+    game = Campaign()
+    sent = overhear(game)
+    game.play("rock")
+    assert sent == []
+
+
+def test_closing_frees_every_widget_and_a_bad_argument_makes_none():
+    before = live_widgets()
+    with pytest.raises(ValueError, match="brutal"):
+        Campaign(difficulty="brutal")
+    game = begin(Campaign())
+    with pytest.raises(IllegalAction, match="choose rock"):
+        game.play("well")
+    game.close()
+    assert live_widgets() == before
