@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rps_widgets.games.campaign.screen import Campaign
     from rps_widgets.games.classic.screen import RpsGame
     from rps_widgets.hands import Rps
+    from rps_widgets.online.screen.lobby import Lobby
     from rps_widgets.player import Player
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Arena",
     "Campaign",
     "IllegalAction",
+    "Lobby",
     "Match",
     "Player",
     "Rps",
@@ -44,6 +46,7 @@ _HOMES = {
     "Arena": "arena.screen.arena",
     "Campaign": "games.campaign.screen",
     "IllegalAction": "engine.rules",
+    "Lobby": "online.screen.lobby",
     "Match": "engine.match",
     "Player": "player",
     "Rps": "hands",

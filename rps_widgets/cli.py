@@ -1,5 +1,7 @@
 """The `rps-widgets` command."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -7,27 +9,74 @@ import click
 
 DEFAULT_PORT = 8866
 
+ip_option = click.option(
+    "--ip", default="127.0.0.1", show_default=True, help="Address to listen on."
+)
+database_option = click.option(
+    "--database",
+    metavar="URL",
+    help="sqlite:///FILE or postgresql://USER@HOST/NAME.  [default: SQLite in your data folder]",
+)
+
+
+@contextmanager
+def serving(ip: str) -> Iterator[None]:
+    """Turn the usual reasons why a server cannot start into one line."""
+    from rps_widgets.online.server.database import DatabaseError
+
+    try:
+        yield
+    except DatabaseError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(f"cannot listen on {ip!r}: {error}") from error
+
 
 @click.group(invoke_without_command=True)
-@click.option("--ip", default="127.0.0.1", show_default=True, help="Address to listen on.")
+@ip_option
 @click.option(
     "--port",
     type=click.IntRange(1, 65535),
     help=f"Port to listen on.  [default: {DEFAULT_PORT}, or a free one near it]",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page in a browser.")
+@database_option
+@click.option(
+    "--max-visitors",
+    default=60,
+    show_default=True,
+    type=click.IntRange(min=1),
+    help="Open tabs at most. Each costs a kernel.",
+)
 @click.version_option(package_name="rps_widgets")
 @click.pass_context
-def main(context: click.Context, ip: str, port: int | None, no_browser: bool) -> None:
+def main(
+    context: click.Context,
+    ip: str,
+    port: int | None,
+    no_browser: bool,
+    database: str | None,
+    max_visitors: int,
+) -> None:
     """Play rock, paper, scissors in a browser."""
     if context.invoked_subcommand:
         return
     from rps_widgets.dashboard.launcher import serve  # Voila takes a second to import
 
-    try:
-        serve(ip, port or DEFAULT_PORT, open_browser=not no_browser, find_free_port=port is None)
-    except OSError as error:
-        raise click.ClickException(f"cannot listen on {ip!r}: {error}") from error
+    with serving(ip):
+        serve(ip, port or DEFAULT_PORT, not no_browser, port is None, database, max_visitors)
+
+
+@main.command("server")
+@ip_option
+@click.option("--port", default=DEFAULT_PORT, show_default=True, type=click.IntRange(1, 65535))
+@database_option
+def run_server(ip: str, port: int, database: str | None) -> None:
+    """Serve the online tables alone, for notebooks and scripts."""
+    from rps_widgets.online.server.app import run_alone
+
+    with serving(ip):
+        run_alone(database, ip, port)
 
 
 @main.command("tournament")

@@ -46,7 +46,7 @@ class Arcade(Screen):
             for other, screen in self._screens.items():
                 screen.layout.display = None if other == name else "none"
             self._current, self._menu_is_open = name, False
-            self._bridge.address = address
+            self._bridge.address = name
             self._draw()
             if place:
                 self._screens[name]._visit(place)

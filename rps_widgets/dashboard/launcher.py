@@ -1,14 +1,19 @@
-"""Voila, set up to serve our notebook and nothing else."""
+"""Voila, set up to serve our notebook and the tables, and nothing else."""
 
+import os
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
+from tornado.ioloop import IOLoop
 from tornado.web import RequestHandler
 from traitlets import default
 from traitlets.config import Config
 from voila.app import Voila
+from voila.tornado.handler import TornadoVoilaHandler
+
+from rps_widgets.online.server.app import TableServer
 
 # A kernel whose tab vanished without a word is freed after this long without a message.
 ABANDONED_SECONDS = 180
@@ -28,13 +33,41 @@ class OwnPython(KernelSpecManager):
         return []
 
 
+def refuse(handler: RequestHandler, status: int, template: str) -> None:
+    handler.set_status(status)
+    handler.finish(handler.settings["voila_jinja2_env"].get_template(template).render())
+
+
 class NotFound(RequestHandler):
     def prepare(self) -> None:
-        self.set_status(404)
-        self.finish(self.settings["voila_jinja2_env"].get_template("not_found.html").render())
+        refuse(self, 404, "not_found.html")
 
 
-class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
+class Door(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no types
+    """The page, unless the arcade is full: each visitor costs a kernel."""
+
+    arriving = 0  # visitors who are let in, and whose kernel is not started yet
+
+    async def get(self) -> None:
+        if len(self.kernel_manager) + Door.arriving >= self.settings["max_visitors"]:
+            self.set_header("Retry-After", "30")
+            refuse(self, 503, "full.html")
+            return
+        Door.arriving += 1
+        try:
+            pieces = self.get_generator()
+            self.write(await anext(pieces))
+        finally:
+            Door.arriving -= 1
+        async for piece in pieces:
+            self.write(piece)
+            self.flush()
+
+
+class Dashboard(Voila):  # type: ignore[misc]
+    tables: TableServer
+    max_visitors: int
+
     @default("config_file_paths")
     def _config_file_paths_default(self) -> list[str]:
         return []  # Voila would run a `voila.py` that happens to lie in the current folder
@@ -44,12 +77,25 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
             **super().init_settings(),
             "compress_response": True,
             "default_handler_class": NotFound,
+            "max_visitors": self.max_visitors,
         }
 
     def init_handlers(self) -> list[Any]:
         # Voila's last route takes every path. With the page at "/" alone, the rest are a 404.
-        *routes, (_every_path, *page) = super().init_handlers()
-        return [*(route for route in routes if "/voila/files/" not in route[0]), ("/", *page)]
+        *routes, (_every_path, _handler, page) = super().init_handlers()
+        routes = [route for route in routes if "/voila/files/" not in route[0]]
+        return [self.tables.route(), *routes, ("/", Door, page)]
+
+    def open_tables(self) -> None:
+        """Start the table server, and leave its address where kernels inherit it."""
+        host = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(self.ip, str(self.ip))
+        host = f"[{host}]" if ":" in host else host
+        os.environ["RPS_WIDGETS_TABLES"] = f"http://{host}:{self.port}"
+        self.tables.start()
+
+    def stop(self) -> None:
+        self.tables.stop()
+        super().stop()
 
 
 def settings() -> Config:
@@ -65,10 +111,19 @@ def settings() -> Config:
     return config
 
 
-def serve(ip: str, port: int, open_browser: bool, find_free_port: bool) -> None:
+def serve(
+    ip: str,
+    port: int,
+    open_browser: bool,
+    find_free_port: bool,
+    database: str | None,
+    max_visitors: int,
+) -> None:
     """Serve the dashboard until the process is told to stop."""
     dashboard = Dashboard(config=settings(), ip=ip, port=port, open_browser=open_browser)
     if not find_free_port:
         dashboard.port_retries = 0
     dashboard.initialize([str(app_notebook())])
+    dashboard.tables, dashboard.max_visitors = TableServer(database), max_visitors
+    IOLoop.current().add_callback(dashboard.open_tables)  # by then the port is known
     dashboard.start()

@@ -18,7 +18,7 @@ class Table(traitlets.HasTraits):
     over: bool
     names: tuple[str, ...]  # by seat; people choose them, so they are only ever text
 
-    def act(self, action: object) -> None:
+    def act(self, action: object) -> Any:
         """Answer the present turn. The result comes as a change of `view`."""
         raise NotImplementedError
 

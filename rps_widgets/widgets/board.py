@@ -59,6 +59,11 @@ class Board(ABC, Generic[View]):
         """Return `choices` for the game's options. Each sends `set:option:value`."""
         return NOTHING
 
+    @classmethod
+    def terms(cls, options: dict[str, object]) -> str:
+        """Put a table's options into a few words, for the lobby."""
+        return ""
+
 
 def board_of(game: str) -> type[Board[object]]:
     """Return the `BOARD` in a game's `board.py`."""

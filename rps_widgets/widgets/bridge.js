@@ -45,6 +45,7 @@ function connect(root, model, status, signal) {
   const decorate = () => {
     setAttributes(root, model.get("fixed_attributes"));
     setAttributes(root, model.get("live_attributes"));
+    fillLinks(root);
     refocus();
   };
   // The other widgets are drawn one by one, some of them after the bridge.

@@ -3,9 +3,11 @@
 Whatever is not `Markup` is escaped on the way in, so a person's name stays text.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from markupsafe import Markup, escape
+
+from rps_widgets.hands import NAMES
 
 NOTHING = Markup()
 
@@ -116,3 +118,26 @@ def legend(entries: Iterable[tuple[str, str, str]]) -> Markup:
         for picture, name, line in entries
     )
     return tag("ul.legend", items)
+
+
+def hand_row(
+    hands: int,
+    click: Callable[[str], str],
+    picked: int | None,
+    classes: str = "",
+    disabled: bool = False,
+) -> Markup:
+    """Return a button for each hand. `click` makes what a button sends from its hand's name."""
+    buttons = (
+        press(
+            click(name),
+            pic(name),
+            tag("span", name.capitalize()),
+            classes=".hand",
+            key=str(hand + 1),
+            aria_pressed=flag(hand == picked),
+            aria_disabled=flag(disabled),
+        )
+        for hand, name in enumerate(NAMES[:hands])
+    )
+    return tag(f"div.hand-row{classes}", buttons, role="group", aria_label="Hands")

@@ -65,8 +65,11 @@ class Screen(VBox):
                 raise RuntimeError(f"this game has ended: start another with {self!r}")
             yield
 
-    def _guarded(self, handler: Callable[P, None]) -> Callable[P, None]:
-        """Wrap a handler so that its errors are seen: under Voila they would show nowhere."""
+    def _guarded(self, handler: Callable[P, object], clears: bool = True) -> Callable[P, None]:
+        """Wrap a handler so that its errors are seen: under Voila they would show nowhere.
+
+        Its success `clears` the last error, unless it is not the person's own doing.
+        """
 
         def guarded_handler(*args: P.args, **kwargs: P.kwargs) -> None:
             with self._lock:
@@ -81,7 +84,8 @@ class Screen(VBox):
                     message = f"Something went wrong. {type(error).__name__}: {error}"
                     self._error.value = message[:MAX_ERROR_LENGTH]
                 else:
-                    self._error.value = ""
+                    if clears:
+                        self._error.value = ""
 
         return guarded_handler
 

@@ -122,7 +122,6 @@ def test_the_campaign_is_won_with_a_reload_in_mid_fight(page, browser, dashboard
 def test_the_campaign_is_lost_and_a_double_click_on_go_is_one_round(page, dashboard):
     page.goto(f"{dashboard.url}#campaign")
     for caption in ("Play", "Start", "Fight!", "Rock"):
-        button(page, caption).hover(force=True)  # which stills a pulsing button
         button(page, caption).click()
     button(page, "Go").dblclick()
     upload(page, " " * 11_000_000)

@@ -25,6 +25,7 @@ def other_sealed_hands(state, seat, rng):
 
 SAMPLES = {
     "campaign": Sample([{"difficulty": "hard"}, {"rules": "original"}], other_sealed_hands),
+    "duel": Sample([{}, {"hands": 5, "first_to": 20}], other_sealed_hands),
 }
 
 SETTINGS = [(game, options) for game, sample in SAMPLES.items() for options in sample.options]

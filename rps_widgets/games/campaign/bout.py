@@ -7,7 +7,7 @@ from rps_widgets.games.campaign.bosses import FULL_HEALTH
 from rps_widgets.games.campaign.scenes import hands, office, portrait
 from rps_widgets.games.campaign.state import Clash, ItemUsed, Run
 from rps_widgets.hands import NAMES, WIN, beaten_by, outcome, spoken
-from rps_widgets.widgets.markup import NOTHING, flag, meter, pic, press, tag
+from rps_widgets.widgets.markup import NOTHING, flag, hand_row, meter, pic, press, tag
 
 RECENT = 6  # throws shown
 
@@ -69,19 +69,8 @@ def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
 
 
 def hand_buttons(run: Run, picked: int | None) -> Markup:
-    buttons = (
-        press(
-            f"pick:{name}",
-            pic(name),
-            tag("span", name.capitalize()),
-            classes=".hand",
-            key=str(hand + 1),
-            aria_pressed=flag(hand == picked),
-        )
-        for hand, name in enumerate(NAMES)
-    )
     inviting = picked is None and fight.last_wound(run) > 0
-    return tag(f"div.hand-row{'.inviting' * inviting}", buttons, role="group", aria_label="Hands")
+    return hand_row(len(NAMES), "pick:{}".format, picked, ".inviting" * inviting)
 
 
 def item_buttons(run: Run, turn: int) -> list[Markup]:

@@ -1,0 +1,1 @@
+"""Two seats, sealed throws, and the first to so many wins."""

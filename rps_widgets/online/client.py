@@ -1,0 +1,96 @@
+"""The table server, for scripts and bots."""
+
+import asyncio
+from typing import Self
+
+import msgspec
+
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import Leader, Listing, PastGame, ServerError
+from rps_widgets.online.session import Session
+from rps_widgets.online.table import ClientTable
+
+
+class Client:
+    """One person at the table server at `url`. Use it in `async with`.
+
+    It reconnects by itself. A refusal is a `ServerError`, and a server that stays away a
+    `ConnectionError`.
+    """
+
+    def __init__(self, url: str) -> None:
+        self._session = Session(url, self._follow)
+        self._changed = asyncio.Event()
+        self.table: ClientTable | None = None
+        """The table that you are at."""
+
+    async def __aenter__(self) -> Self:
+        await self._session.open()
+        return self
+
+    async def __aexit__(self, *_exception: object) -> None:
+        await self._session.close()
+        self._session.table = None
+        self._follow()
+
+    @property
+    def connected(self) -> bool:
+        """False while it is reconnecting."""
+        return self._session.connected
+
+    async def register(self, name: str, password: str) -> None:
+        """Make an account and log in to it."""
+        await self._session.sign_in(protocol.Register(name, password))
+
+    async def login(self, name: str, password: str) -> None:
+        await self._session.sign_in(protocol.Login(name, password))
+
+    async def guest(self, name: str) -> None:
+        """Play without an account."""
+        await self._session.sign_in(protocol.Guest(name))
+
+    async def logout(self) -> None:
+        await self._session.sign_out()
+
+    async def resume(self) -> ClientTable | None:
+        """Return the table that you are at, as the server has it now."""
+        await self._session.ask(protocol.Resume())
+        return self.table
+
+    async def create_table(self, game: str, **options: object) -> ClientTable:
+        """Open a table and take its first seat. It starts when it is full."""
+        return await self._sit(protocol.Create(game, options))
+
+    async def join(self, table_id: str) -> ClientTable:
+        return await self._sit(protocol.Join(table_id))
+
+    async def watch(self, table_id: str) -> ClientTable:
+        return await self._sit(protocol.Watch(table_id))
+
+    async def lobby(self) -> Listing:
+        """Return the `people` who are here, and the `tables` that wait or play."""
+        return msgspec.convert(await self._session.ask(protocol.ListLobby()), Listing)
+
+    async def past_games(self) -> list[PastGame]:
+        """Return your finished games, the latest first."""
+        return msgspec.convert(await self._session.ask(protocol.ListPastGames()), list[PastGame])
+
+    async def leaderboard(self) -> list[Leader]:
+        return msgspec.convert(await self._session.ask(protocol.ListLeaders()), list[Leader])
+
+    async def _sit(self, request: protocol.Seating) -> ClientTable:
+        await self._session.ask(request)  # the table comes before the answer, as an update
+        if self.table is None:
+            raise ServerError("the table has closed")
+        return self.table
+
+    def _follow(self) -> None:
+        seen = self._session.table
+        if seen is None:
+            self.table = None
+        elif self.table is None or self.table.id != seen.id:
+            self.table = ClientTable(seen, self)
+        elif self.table.seen is not seen:
+            self.table.show(seen)
+        self._changed.set()  # wakes all who wait at this moment
+        self._changed.clear()

@@ -1,0 +1,110 @@
+"""One connection to a table server."""
+
+import asyncio
+import itertools
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from tornado.httpclient import HTTPClientError
+from tornado.iostream import StreamClosedError
+from tornado.websocket import WebSocketClientConnection, WebSocketError, websocket_connect
+
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import Error, Push, Reply, Request, ServerError
+
+PING_SECONDS = 10
+FIRST_PAUSE, LONGEST_PAUSE = 0.05, 2.0
+
+SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
+FAILURES = (OSError, HTTPClientError, StreamClosedError, WebSocketError)
+
+_decode = msgspec.json.Decoder(protocol.FromServer).decode
+
+
+def socket_address(url: str) -> str:
+    """Return where the table server of a dashboard at `url` listens.
+
+    >>> socket_address("https://example.org/games/#lobby")
+    'wss://example.org/games/tables/v1'
+    """
+    parts = urlsplit(str(url).strip())
+    if parts.scheme not in SCHEMES or not parts.hostname or parts.username is not None:
+        raise ValueError("a table server's address looks like http://127.0.0.1:8866")
+    return f"{SCHEMES[parts.scheme]}://{parts.netloc}{parts.path.rstrip('/')}{protocol.PATH}"
+
+
+def pause(attempt: int) -> float:
+    """Return a wait that grows with each attempt, and differs so that clients do not stampede."""
+    return min(FIRST_PAUSE * 2.0 ** min(attempt, 10), LONGEST_PAUSE) * random.uniform(0.5, 1)
+
+
+class Line:
+    """One websocket, for as long as it lasts. Matches answers to requests."""
+
+    def __init__(self, socket: WebSocketClientConnection, on_push: Callable[[Push], None]) -> None:
+        self._socket, self._on_push = socket, on_push
+        self._ids = itertools.count(1)
+        self._asked: dict[int, asyncio.Future[Reply | Error | None]] = {}
+        self.reading = asyncio.create_task(self._read())
+
+    @classmethod
+    async def dial(cls, address: str, on_push: Callable[[Push], None]) -> "Line":
+        try:
+            socket = await websocket_connect(
+                address, connect_timeout=10, ping_interval=PING_SECONDS
+            )
+        except FAILURES as error:
+            raise ConnectionError(f"no table server answers at {address}: {error}") from None
+        return cls(socket, on_push)
+
+    async def ask(self, request: Request) -> Any:
+        """Return the result, or raise `ServerError`, or `ConnectionError` if the line drops."""
+        request.id = number = next(self._ids)
+        message = msgspec.json.encode(request)
+        if len(message) > protocol.MAX_REQUEST_BYTES:
+            limit = protocol.MAX_REQUEST_BYTES
+            raise ServerError(f"a request has at most {limit:,} bytes", "malformed")
+        answer = None
+        if not self.reading.done():
+            future = self._asked[number] = asyncio.get_running_loop().create_future()
+            try:
+                with suppress(*FAILURES):
+                    await self._socket.write_message(message)
+                    answer = await future
+            finally:
+                del self._asked[number]
+        if answer is None:
+            raise ConnectionError("the connection to the table server was lost")
+        if isinstance(answer, Error):
+            raise ServerError(answer.message, answer.code)
+        return answer.result
+
+    def hang_up(self) -> None:
+        self._socket.close()
+
+    async def _read(self) -> None:
+        try:
+            while (message := await self._socket.read_message()) is not None:
+                self._hear(message)
+        finally:
+            self.hang_up()
+            for number in self._asked:
+                self._answer(number, None)
+
+    def _hear(self, message: str | bytes) -> None:
+        try:
+            heard = _decode(message)
+        except msgspec.DecodeError:
+            return  # a later server may have more to say than this client knows
+        if isinstance(heard, Reply | Error):
+            self._answer(heard.id, heard)
+        else:
+            self._on_push(heard)
+
+    def _answer(self, number: int | None, answer: Reply | Error | None) -> None:
+        if number in self._asked and not self._asked[number].done():
+            self._asked[number].set_result(answer)

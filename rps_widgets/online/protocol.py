@@ -1,0 +1,215 @@
+"""What clients and the table server say to each other: one JSON object a websocket message."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta, Struct
+
+VERSION = 1
+PATH = f"/tables/v{VERSION}"
+MAX_REQUEST_BYTES = 4096
+
+# After "busy" or "unavailable" the same request may succeed later.
+Code = Literal["malformed", "login", "refused", "illegal", "busy", "unavailable"]
+Status = Literal["waiting", "playing", "over", "closed"]
+
+Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
+
+
+class ServerError(Exception):
+    """The table server did not do what was asked. `code` names the kind of reason."""
+
+    def __init__(self, message: str, code: Code = "refused") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+# Requests. Each gets one `Reply` or `Error` with the same id.
+
+
+class Request(Struct, kw_only=True, forbid_unknown_fields=True):
+    id: Annotated[int, Meta(ge=0, le=2**53)] = 0
+
+    repeatable: ClassVar[bool] = True
+    """Whether it is safe to send again when its answer was lost."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # no password or token ever reaches a log
+
+
+class Register(Request, tag="register"):
+    name: str
+    password: str
+    repeatable = False
+
+
+class Login(Request, tag="login"):
+    name: str
+    password: str
+
+
+class Guest(Request, tag="guest"):
+    name: str
+
+
+class Return(Request, tag="return"):
+    token: Word
+
+
+class Logout(Request, tag="logout"):
+    pass
+
+
+class Resume(Request, tag="resume"):
+    pass
+
+
+class ListLobby(Request, tag="lobby"):
+    pass
+
+
+class ListPastGames(Request, tag="past_games"):
+    pass
+
+
+class ListLeaders(Request, tag="leaderboard"):
+    pass
+
+
+class Create(Request, tag="create"):
+    game: Word
+    options: dict[str, Any] = {}
+    repeatable = False
+
+
+class AtTable(Request):
+    table: Word
+
+
+class Join(AtTable, tag="join"):
+    pass
+
+
+class Watch(AtTable, tag="watch"):
+    pass
+
+
+class Leave(AtTable, tag="leave"):
+    pass
+
+
+class AddComputer(AtTable, tag="add_computer"):
+    repeatable = False
+
+
+class Rematch(AtTable, tag="rematch"):
+    pass
+
+
+class Act(AtTable, tag="act"):
+    """It names no seat: the login decides that."""
+
+    turn: Annotated[int, Meta(ge=0, le=2**31)]
+    action: Any
+    receipt: Word  # chosen by the client, so that a retry is recognised
+
+
+SignIn = Register | Login | Guest | Return
+Question = ListLobby | ListPastGames | ListLeaders
+Seating = Create | Join | Watch | Leave | AddComputer | Rematch
+AnyRequest = SignIn | Question | Seating | Act | Resume | Logout
+
+
+# What the answers hold.
+
+
+class Person(Struct, frozen=True, omit_defaults=True):
+    name: str
+    guest: bool = False
+    computer: bool = False
+    away: bool = False
+    stand_in: bool = False  # the computer plays for this person
+
+    def __str__(self) -> str:
+        return f"{self.name} (guest)" if self.guest else self.name
+
+
+class Welcome(Struct, frozen=True):
+    you: Person
+    token: str
+
+    def __repr__(self) -> str:
+        return f"<Welcome {self.you}>"
+
+
+class TableSummary(Struct, frozen=True):
+    """What anyone in the lobby may know of a table."""
+
+    id: str
+    game: str
+    options: dict[str, Any]
+    status: Status
+    players: tuple[Person | None, ...]  # by seat; None is a free one
+    spectators: tuple[Person, ...]
+
+
+class TableView(TableSummary, frozen=True):
+    """What one person at a table may know."""
+
+    version: int
+    seat: int | None
+    turn: int
+    to_act: tuple[int, ...]
+    winners: tuple[int, ...]
+    view: Any  # the game's own; None until it starts
+    rematch: str | None  # the table that somebody has opened for one
+
+
+class Listing(Struct, frozen=True):
+    people: tuple[Person, ...]
+    tables: tuple[TableSummary, ...]
+
+
+class PastGame(Struct, frozen=True):
+    game: str
+    finished: float  # seconds since 1970
+    against: str
+    won: bool
+    rating_change: float | None  # None if no other person played
+
+
+class Leader(Struct, frozen=True):
+    person: Person
+    rating: float
+    games: int
+
+
+# From the server.
+
+
+class Reply(Struct, tag="reply"):
+    id: int
+    result: Any = None
+
+
+class Error(Struct, tag="error"):
+    id: int | None
+    code: Code
+    message: str
+
+
+class Update(Struct, tag="table"):
+    """The table that you are at, if any."""
+
+    table: TableView | None
+
+
+class LobbyChanged(Struct, tag="lobby_changed"):
+    pass
+
+
+class SignedOut(Struct, tag="signed_out"):
+    pass
+
+
+Push = Update | LobbyChanged | SignedOut
+FromServer = Reply | Error | Push

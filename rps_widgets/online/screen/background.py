@@ -1,0 +1,41 @@
+"""What a kernel runs beside its cells: an event loop, and perhaps a table server."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import threading
+from functools import cache
+
+_embedded: dict[str, subprocess.Popen[str]] = {}  # by address; kept, or its pipe would close
+
+
+@cache
+def loop() -> asyncio.AbstractEventLoop:
+    """Return a loop on a thread of its own. The kernel's stands still while a cell runs."""
+    new = asyncio.new_event_loop()
+    threading.Thread(target=new.run_forever, name="rps-online", daemon=True).start()
+    return new
+
+
+def local_server() -> str:
+    """Return the address of the dashboard's table server, or start one that ends with us."""
+    # The launcher sets this. Nothing that a browser sends has any part in it.
+    if address := os.environ.get("RPS_WIDGETS_TABLES"):
+        return address
+    running = [address for address, process in _embedded.items() if process.poll() is None]
+    return running[0] if running else _start_server()
+
+
+def _start_server() -> str:
+    # With -P, a student's `random.py` in the notebook's folder is not imported by mistake.
+    command = [sys.executable, "-P", "-m", "rps_widgets.online.server.app"]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    assert process.stdout
+    answer = process.stdout.readline().strip()
+    if not answer.isdecimal():
+        process.communicate()
+        raise ConnectionError(f"the table server did not start: {answer or 'see the kernel log'}")
+    address = f"http://127.0.0.1:{answer}"
+    _embedded[address] = process
+    return address

@@ -1,0 +1,80 @@
+"""What you see while you are at no table."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from markupsafe import Markup
+
+from rps_widgets.engine.match import checked_options
+from rps_widgets.engine.rules import games, rules_of
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, ServerError
+from rps_widgets.online.screen import background, drawing
+from rps_widgets.online.session import Session
+from rps_widgets.widgets.board import with_setting
+
+# For each tab, what to ask the server and the type of its answer.
+QUESTIONS: dict[str, tuple[type[protocol.Request], Any]] = {
+    "tables": (protocol.ListLobby, Listing),
+    "past": (protocol.ListPastGames, list[PastGame]),
+    "leaders": (protocol.ListLeaders, list[Leader]),
+}
+
+
+class Hall:
+    def __init__(self) -> None:
+        self._games = [game for game in games() if rules_of(game).most_people > 1]
+        self._answers: dict[str, Any] = {}
+        self._asked: tuple[str, int] | None = None
+        self.tab = "tables"
+        self._choose("duel", {})
+
+    def click(self, verb: str, argument: str) -> protocol.Request | None:
+        """Answer a click, and return the request that it calls for, if any."""
+        if verb == "tab" and argument in QUESTIONS:
+            self.tab = argument
+        elif verb == "game" and argument in self._games:
+            self._choose(argument, {})
+        elif verb == "set":
+            self._choose(self._game, with_setting(self._options, argument))
+        elif verb == "create":
+            return protocol.Create(self._game, self._options)
+        return None
+
+    def keep_up(self, session: Session, redraw: Callable[[], None]) -> None:
+        """Ask for what the tab shows, if the lobby has changed since it was last asked."""
+        tab = self.tab
+        question, kind = QUESTIONS[tab]
+
+        async def ask() -> None:
+            with suppress(ServerError, ConnectionError):  # the next notice asks again
+                self._answers[tab] = msgspec.convert(await session.ask(question()), kind)
+                redraw()
+
+        if session.connected and self._asked != (tab, session.lobby_changes):
+            self._asked = tab, session.lobby_changes
+            asyncio.run_coroutine_threadsafe(ask(), background.loop())
+
+    def forget(self) -> None:
+        """Drop what was one person's own, before the next logs in."""
+        self._answers.clear()
+        self.tab, self._asked = "tables", None
+
+    def draw(self, you: Person) -> list[Markup]:
+        regions, answer = [drawing.hall_top(you, self.tab)], self._answers.get(self.tab)
+        if self.tab == "tables":
+            regions.append(drawing.new_table(self._games, self._game, self._options))
+        if answer is None:
+            return regions
+        if self.tab == "tables":
+            return [*regions, drawing.tables(answer), drawing.people(answer)]
+        return [
+            *regions,
+            (drawing.past_games if self.tab == "past" else drawing.leaderboard)(answer),
+        ]
+
+    def _choose(self, game: str, options: dict[str, object]) -> None:
+        self._game, self._options = game, msgspec.to_builtins(checked_options(game, options))

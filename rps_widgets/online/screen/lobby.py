@@ -1,0 +1,163 @@
+"""The lobby's screen. It is a client like any other: the server decides everything."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from markupsafe import Markup
+
+from rps_widgets.engine.rules import IllegalAction
+from rps_widgets.hands import NAMES
+from rps_widgets.online import protocol
+from rps_widgets.online.line import socket_address
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.screen import background, drawing
+from rps_widgets.online.screen.hall import Hall
+from rps_widgets.online.screen.room import Room
+from rps_widgets.online.session import Session
+from rps_widgets.widgets.board import board_of
+from rps_widgets.widgets.markup import NOTHING, tag
+from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.stage import Stage
+
+
+class Lobby(Screen):
+    """Play other people, at the table server of the dashboard at `url`.
+
+    Without a `url` it uses this machine's own tables, and starts a server for them if need be.
+    """
+
+    _stylesheets = ("stage", "lobby")
+    _refusals = (ServerError, IllegalAction, ConnectionError)
+
+    def __init__(self, url: str | None = None) -> None:
+        self._session = Session(background.local_server() if url is None else url, self._follow)
+        self._hall = Hall()
+        self._room: Room | None = None
+        self._errands: dict[object, Future[Any]] = {}  # by kind
+        self._invitation = ""  # the table of the link that was followed
+        self._remembered = ""
+        self._was_connected = False
+        super().__init__("Online play", {}, self._click)
+        self.add_class("rps-lobby")
+        self._bridge.add_styles((), NAMES[:3])
+        self._listen("form", self._sign_in)
+        self._listen("recall", self._recall)
+        # A token is for the server that gave it, so each server has a memory of its own.
+        self._bridge.memory = f"login at {socket_address(url) if url else 'home'}"
+        self._stage = Stage()
+        self._lay_out([self._stage])
+        with self._lock:
+            self._draw()
+            self._once("open", partial(self._session.open, insist=True))
+
+    # From the browser
+
+    def _sign_in(self, form: str, fields: dict[str, str]) -> None:
+        name, password = fields.get("name", ""), fields.get("password", "")
+        account = protocol.Register if "register" in fields else protocol.Login
+        self._enter(protocol.Guest(name) if form == "guest" else account(name, password))
+
+    def _recall(self, token: str) -> None:
+        if token:
+            self._enter(protocol.Return(token))
+
+    def _visit(self, place: str) -> None:
+        self._invitation = place.strip().lower()
+        self._draw()
+
+    def _click(self, click: str) -> None:
+        verb, _, argument = click.partition(":")
+        request: protocol.Request | None = None
+        if verb == "logout":
+            self._once("logout", self._session.sign_out)
+        elif verb in ("join", "watch"):
+            request = (protocol.Join if verb == "join" else protocol.Watch)(argument)
+        else:
+            request = self._room.click(click) if self._room else self._hall.click(verb, argument)
+        if request:
+            self._request(request)
+        self._draw()
+
+    # To the server
+
+    def _enter(self, request: protocol.SignIn) -> None:
+        async def unless_in() -> None:
+            try:
+                if not self._session.you:
+                    await self._session.sign_in(request)
+            except ServerError:
+                if isinstance(request, protocol.Return):
+                    self._bridge.remember("")  # or it would be refused at every visit
+                raise
+
+        self._once(protocol.SignIn, unless_in)
+
+    def _request(self, request: protocol.Request) -> None:
+        turn = request.turn if isinstance(request, protocol.Act) else None
+        self._once((type(request), turn), partial(self._session.ask, request))
+
+    def _once(self, kind: object, errand: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        """Run an errand unless one of its kind is under way: that would be a double click."""
+        self._errands = {key: one for key, one in self._errands.items() if not one.done()}
+        if kind not in self._errands:
+            self._errands[kind] = asyncio.run_coroutine_threadsafe(errand(), background.loop())
+            # `result` raises a refusal, for the guard to show.
+            self._errands[kind].add_done_callback(self._guarded(Future.result, clears=False))
+
+    async def _accept_invitation(self, table: str) -> None:
+        try:
+            await self._session.ask(protocol.Join(table))
+        except ServerError:  # if it is only full, this works; if not, it says the same
+            await self._session.ask(protocol.Watch(table))
+
+    def _end(self) -> None:
+        super()._end()
+        for errand in self._errands.values():
+            errand.cancel()
+        asyncio.run_coroutine_threadsafe(self._session.close(), background.loop())
+
+    # Drawing
+
+    def _follow(self) -> None:
+        self._guarded(self._draw, clears=False)()
+
+    def _draw(self) -> None:
+        session = self._session
+        self._change_rooms(session.table)
+        if session.token != self._remembered:
+            self._remembered = session.token
+            self._bridge.remember(session.token)
+            self._hall.forget()
+        self._stage.show([self._connection(), *self._scene()])
+        self._bridge.show({}, self._room.news() if self._room else "")
+        if session.you and self._invitation:
+            invitation, self._invitation = self._invitation, ""
+            self._once("invitation", partial(self._accept_invitation, invitation))
+        if session.you and not self._room:
+            self._hall.keep_up(session, self._follow)
+
+    def _change_rooms(self, seen: protocol.TableView | None) -> None:
+        if self._room and (seen is None or seen.id != self._room.table.id):
+            self._room.table.close()
+            self._room = None
+        if seen and not self._room:
+            board = board_of(seen.game)
+            self._bridge.add_styles(board.stylesheets, board.pictures)
+            self._room = Room(seen, self._request)
+        if seen and self._room:
+            self._room.show(seen)
+
+    def _scene(self) -> list[Markup]:
+        if self._room:
+            return self._room.draw()
+        return self._hall.draw(self._session.you) if self._session.you else [drawing.SIGN_IN]
+
+    def _connection(self) -> Markup:
+        if self._session.connected:
+            self._was_connected = True
+            return NOTHING
+        words = "Reconnecting" if self._was_connected else "Connecting"
+        return tag("p.offline", f"{words} to the table server…", role="alert")

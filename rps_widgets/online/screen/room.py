@@ -1,0 +1,51 @@
+"""What you see while you are at a table."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import TableView
+from rps_widgets.online.screen import drawing
+from rps_widgets.online.table import RemoteTable
+from rps_widgets.widgets.board import Board, board_of
+
+
+class Room:
+    """The waiting room, and then the game's own board."""
+
+    def __init__(self, seen: TableView, send: Callable[[protocol.Request], None]) -> None:
+        self.table = RemoteTable(seen, send)
+        self._board: Board[object] | None = None
+        self._leaving = False
+
+    def show(self, seen: TableView) -> None:
+        if seen is not self.table.seen:
+            self.table.show(seen)
+        if seen.view and not self._board:
+            self._board = board_of(seen.game)(self.table)
+
+    def click(self, click: str) -> protocol.Request | None:
+        """Answer a click, and return the request that it calls for, if any."""
+        table = self.table
+        self._leaving = click == "ask"
+        requests = {
+            "leave": protocol.Leave,
+            "rematch": protocol.Rematch,
+            # The number of free seats, so that a double click adds one computer.
+            f"computer:{table.seen.players.count(None)}": protocol.AddComputer,
+        }
+        if click in requests:
+            return requests[click](table.id)
+        if self._board:
+            self._board.receive(click)
+        return None
+
+    def draw(self) -> list[Markup]:
+        seen = self.table.seen
+        middle = self._board.draw() if self._board else [drawing.waiting_room(seen)]
+        top = drawing.table_top(seen, self._leaving and not self.table.over)
+        return [top, *middle, drawing.table_bottom(seen), drawing.share(seen)]
+
+    def news(self) -> str:
+        return self._board.news() if self._board else "Waiting for players."

@@ -1,0 +1,1 @@
+"""The table server: the one authority on every online game."""

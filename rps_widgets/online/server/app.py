@@ -1,0 +1,113 @@
+"""The table server, on the dashboard's port or on one of its own."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+from tornado.web import Application
+
+from rps_widgets.online import protocol
+from rps_widgets.online.server import accounts, presence
+from rps_widgets.online.server.connection import Connection
+from rps_widgets.online.server.database import DatabaseError, open_database
+from rps_widgets.online.server.desk import Desk
+from rps_widgets.online.server.hub import Hub
+from rps_widgets.online.server.limits import Limits
+from rps_widgets.online.server.neighbours import PostgresNeighbours, SqliteNeighbours, catch_up
+from rps_widgets.online.server.store import Store
+
+DEFAULT_LIMITS = Limits()
+
+
+class TableServer:
+    def __init__(self, database: str | None = None, limits: Limits = DEFAULT_LIMITS) -> None:
+        """Open the database and migrate it, or raise `DatabaseError`."""
+        engine = open_database(database)
+        on_sqlite = engine.dialect.name == "sqlite"
+        self._neighbours = SqliteNeighbours() if on_sqlite else PostgresNeighbours(engine)
+        self._hub = Hub(Store(engine, limits, self._neighbours.announce), limits)
+        self._desk = Desk(self._hub)
+
+    def route(self) -> tuple[str, type[Connection], dict[str, Any]]:
+        return protocol.PATH, Connection, {"hub": self._hub, "answer": self._desk.answer}
+
+    def start(self) -> None:
+        """Start the work that no request sets off. It needs a running event loop."""
+        self._hub.soon(self._neighbours.listen(self._hub))
+        self._hub.soon(self._make_rounds())
+
+    def stop(self) -> None:
+        self._hub.close()
+        self._desk.passwords.close()
+        self._hub.store.close()
+
+    async def _make_rounds(self) -> None:
+        while True:
+            await asyncio.sleep(self._hub.limits.round)
+            await asyncio.wait([self._hub.soon(self._tidy_up())])
+
+    async def _tidy_up(self) -> None:
+        hub = self._hub
+        if hub.store.interrupted:
+            await catch_up(hub)
+        # A job for each user and table, so that actions are answered in between.
+        for user in await hub.run(partial(presence.vouch, connected=list(hub.by_user))):
+            await hub.correct_mark(user)
+        for table_id in await hub.run(presence.tables_with_absentees):
+            await hub.run(partial(presence.tidy, table_id=table_id))
+        await hub.run(accounts.forget_expired)
+
+
+async def serve(
+    server: TableServer, ip: str, port: int, running: Callable[[int], Awaitable[object]]
+) -> None:
+    """Serve on a port of its own until `running`, which is told the port, returns."""
+    try:
+        sockets = bind_sockets(port, ip, backlog=1024)
+        http = HTTPServer(Application([server.route()]))
+        http.add_sockets(sockets)
+        server.start()
+        try:
+            await running(sockets[0].getsockname()[1])
+        finally:
+            http.stop()
+    finally:
+        server.stop()
+
+
+def run_alone(database: str | None, ip: str, port: int) -> None:
+    """Serve until the process is interrupted or told to stop."""
+
+    async def for_ever(port: int) -> None:
+        print(f"Tables are served at http://{ip}:{port}", flush=True)
+        await asyncio.Future()
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve(TableServer(database), ip, port, for_ever))
+
+
+def run_embedded() -> None:
+    """Serve for a kernel: tell it the port, and stop when its end of the pipe closes."""
+
+    async def while_the_kernel_lives(port: int) -> None:
+        print(port, flush=True)
+        await asyncio.to_thread(sys.stdin.read)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is meant for the cell
+    try:
+        server = TableServer()
+    except DatabaseError as error:
+        print(error)
+    else:
+        asyncio.run(serve(server, "127.0.0.1", 0, while_the_kernel_lives))
+
+
+if __name__ == "__main__":
+    run_embedded()

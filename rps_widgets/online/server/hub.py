@@ -1,0 +1,147 @@
+"""This process's connections, and who among them is told what."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection, Coroutine
+from functools import partial
+from typing import Any, TypeVar
+
+from sqlalchemy import select
+
+from rps_widgets.online.protocol import Listing, LobbyChanged, ServerError, SignedOut, Update
+from rps_widgets.online.server import presence, shelf
+from rps_widgets.online.server.accounts import Login
+from rps_widgets.online.server.connection import Connection
+from rps_widgets.online.server.limits import Limits
+from rps_widgets.online.server.schema import logins, users
+from rps_widgets.online.server.store import Store, Work
+from rps_widgets.online.server.table import Table
+
+log = logging.getLogger("rps_widgets")
+
+T = TypeVar("T")
+
+
+class Hub:
+    """It keeps no game. A table itself says who is at it, so there is nothing to go stale."""
+
+    def __init__(self, store: Store, limits: Limits) -> None:
+        self.store, self.limits = store, limits
+        self.connections: set[Connection] = set()
+        self.by_user: dict[int, set[Connection]] = {}
+        self._listing: Listing | None = None
+        self._changes = self._listed = 0  # to the lobby: so far, and when it was listed
+        self._asking = asyncio.Lock()
+        self._notice: asyncio.TimerHandle | None = None
+        self._errands: set[asyncio.Task[Any]] = set()
+
+    async def run(self, job: Callable[[Work], T]) -> T:
+        """Run a job, and once it is stored tell all whom it concerns."""
+        result, work = await self.store.run(job)
+        for table in work.tables.values():
+            self.show_to_company(table)
+        if work.lobby:
+            self.lobby_changed()
+        if work.users:
+            await self.refresh(work.users)
+        return result
+
+    def soon(self, errand: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+        """Do something that nobody waits for. If the database is away, a later round makes up."""
+        task = asyncio.create_task(errand)
+        self._errands.add(task)
+        task.add_done_callback(self._errand_done)
+        return task
+
+    def _errand_done(self, task: asyncio.Task[Any]) -> None:
+        self._errands.discard(task)
+        if not task.cancelled() and not isinstance(task.exception(), ServerError | None):
+            log.error("The table server failed at an errand", exc_info=task.exception())
+
+    def close(self) -> None:
+        # Nobody is marked as away: their minute starts when a server is back to miss them.
+        self.by_user.clear()
+        for connection in list(self.connections):
+            connection.login = None
+            connection.close(1001, "the server is stopping")
+        for task in self._errands:
+            task.cancel()
+
+    async def attach(self, connection: Connection, login: Login) -> None:
+        self.detach(connection)
+        if connection in self.connections:  # it may have closed while its password was checked
+            connection.login = login
+            self.by_user.setdefault(login.user.id, set()).add(connection)
+            await self.run(partial(presence.mark, user=login.user.id, present=True))
+
+    def detach(self, connection: Connection) -> None:
+        login, connection.login, connection.shown = connection.login, None, None
+        if login:
+            user = login.user.id
+            self.by_user[user].discard(connection)
+            if not self.by_user[user]:
+                del self.by_user[user]
+                self.soon(self.correct_mark(user))
+
+    async def correct_mark(self, user: int) -> None:
+        await self.run(partial(presence.mark, user=user, present=user in self.by_user))
+
+    async def refresh(self, who: Collection[int], insist: Connection | None = None) -> None:
+        """Bring users up to date from the database: their logins, and the table they are at."""
+        asked = {one: one.login for user in who for one in self.by_user.get(user, ()) if one.login}
+        if not asked:
+            return
+        hashes = [login.token_hash for login in asked.values()]
+        found, _ = await self.store.run(partial(_whereabouts, token_hashes=hashes))
+        for connection, login in asked.items():
+            if connection.login is not login:
+                continue
+            if login.token_hash in found:
+                self._show(connection, login.user.id, found[login.token_hash], connection is insist)
+            else:
+                self.detach(connection)
+                connection.tell(SignedOut())
+
+    def show_to_company(self, table: Table) -> None:
+        for user in table.company:
+            for connection in list(self.by_user.get(user, ())):
+                self._show(connection, user, table)
+
+    def _show(
+        self, connection: Connection, user: int, table: Table | None, insist: bool = False
+    ) -> None:
+        if table and user not in table.company:  # they left between the two queries
+            table = None
+        shown = (table.id, table.version) if table else None
+        if insist or shown != connection.shown:
+            connection.shown = shown
+            connection.tell(Update(table.view_for(user) if table else None))
+
+    async def listing(self) -> Listing:
+        """Return the lobby. All who got a notice ask at once, and the database is asked once."""
+        async with self._asking:
+            if self._listing is None or self._listed != self._changes:
+                changes = self._changes
+                self._listing, self._listed = await self.run(presence.listing), changes
+            return self._listing
+
+    def lobby_changed(self) -> None:
+        self._changes += 1
+        if self._notice is None:
+            loop = asyncio.get_running_loop()
+            self._notice = loop.call_later(self.limits.lobby_notice, self._give_notice)
+
+    def _give_notice(self) -> None:
+        self._notice = None
+        for connection in list(self.connections):
+            if connection.login and connection.shown is None:
+                connection.tell(LobbyChanged())
+
+
+def _whereabouts(work: Work, token_hashes: list[str]) -> dict[str, Table | None]:
+    """Return, for each login that still holds, the table that its user is at."""
+    valid = logins.c.token_hash.in_(token_hashes) & (logins.c.expires > work.now)
+    query = select(logins.c.token_hash, users.c.table_id).join_from(logins, users).where(valid)
+    rows = work.db.execute(query).all()
+    tables = {one: shelf.load(work, one) for one in {row.table_id for row in rows} if one}
+    return {row.token_hash: tables.get(row.table_id) for row in rows}

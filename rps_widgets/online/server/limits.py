@@ -1,0 +1,24 @@
+"""Every limit of size, rate and time, in one place."""
+
+from typing import NamedTuple
+
+MINUTE, DAY = 60, 24 * 3600
+
+
+class Limits(NamedTuple):
+    connections: int = 3000
+    request_burst: int = 100  # for each connection
+    requests_a_second: float = 50
+    unread_bytes: int = 1_000_000  # a client that lets more pile up is dropped
+    new_users_burst: int = 2000  # for the whole server
+    new_users_a_second: float = 5
+    waiting_passwords: int = 100
+    spectators: int = 100
+    listed: int = 100  # people, tables, leaders or past games in one answer
+
+    # Seconds
+    login: float = 30 * DAY
+    absent: float = MINUTE  # then the computer plays for you
+    abandoned: float = 30 * MINUTE  # with all its players away this long, a table is cleared
+    round: float = 5  # between two rounds of tidying up
+    lobby_notice: float = 0.25  # changes within this time share one notice

@@ -1,0 +1,110 @@
+"""How processes that share a database learn of each other's changes."""
+
+import asyncio
+import logging
+import secrets
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from sqlalchemy import Engine, func, select
+
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.server import shelf
+from rps_widgets.online.server.database import POSTGRES
+from rps_widgets.online.server.hub import Hub
+from rps_widgets.online.server.store import Work
+
+log = logging.getLogger("rps_widgets")
+
+CHANNEL = "rps_widgets"
+LOOK_SECONDS = 0.25
+
+
+async def catch_up(hub: Hub) -> None:
+    """Assume that anything may have changed."""
+    hub.store.interrupted = False
+    hub.lobby_changed()
+    await hub.refresh(list(hub.by_user))
+
+
+class SqliteNeighbours:
+    """SQLite has no notices, but it counts others' commits. Notebooks on one machine need this."""
+
+    def announce(self, work: Work) -> None:
+        pass
+
+    async def listen(self, hub: Hub) -> None:
+        seen = None
+        while True:
+            with suppress(ServerError):
+                commits = await hub.run(
+                    lambda work: work.db.exec_driver_sql("PRAGMA data_version").scalar()
+                )
+                if seen not in (None, commits):
+                    await catch_up(hub)
+                seen = commits
+            await asyncio.sleep(LOOK_SECONDS)
+
+
+class PostgresNeighbours:
+    """A notice is an id and nothing else: whoever hears it reads the database."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._address = engine.url.set(drivername="postgresql").render_as_string(
+            hide_password=False
+        )
+        self._name = secrets.token_hex(4)
+
+    def announce(self, work: Work) -> None:
+        """Call this inside the transaction, and PostgreSQL sends the notices if it commits."""
+        notices = [f"table {table}" for table in work.tables] + [f"user {u}" for u in work.users]
+        for notice in notices + ["lobby 0"] * work.lobby:
+            work.db.execute(select(func.pg_notify(CHANNEL, f"{self._name} {notice}")))
+
+    async def listen(self, hub: Hub) -> None:
+        loop, stop = asyncio.get_running_loop(), threading.Event()
+
+        def hand_over(notice: str | None) -> None:
+            if not stop.is_set():
+                loop.call_soon_threadsafe(self._hear, hub, notice)
+
+        threading.Thread(target=self._overhear, args=(hand_over, stop), daemon=True).start()
+        try:
+            await asyncio.Future()
+        finally:
+            stop.set()
+
+    def _overhear(self, hand_over: Callable[[str | None], None], stop: threading.Event) -> None:
+        import psycopg  # an optional extra
+
+        while not stop.is_set():
+            try:
+                with psycopg.connect(self._address, autocommit=True, **POSTGRES) as connection:  # type: ignore[arg-type]
+                    connection.execute(f"LISTEN {CHANNEL}")
+                    hand_over(None)  # whatever was sent while nobody listened is lost
+                    while not stop.is_set():
+                        for notice in connection.notifies(timeout=1):
+                            hand_over(notice.payload)
+            except psycopg.Error as error:
+                log.warning("Cannot listen to the database: %s", error)
+                stop.wait(LOOK_SECONDS * 2)
+
+    def _hear(self, hub: Hub, notice: str | None) -> None:
+        match notice and notice.split():
+            case None:
+                hub.soon(catch_up(hub))
+            case [sender, *_] if sender == self._name:
+                pass
+            case [_, "table", table_id]:
+                hub.soon(_pass_on(hub, table_id))
+            case [_, "user", user]:
+                hub.soon(hub.refresh([int(user)]))
+            case _:
+                hub.lobby_changed()
+
+
+async def _pass_on(hub: Hub, table_id: str) -> None:
+    table, _ = await hub.store.run(partial(shelf.load, table_id=table_id))
+    hub.show_to_company(table)

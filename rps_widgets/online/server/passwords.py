@@ -1,0 +1,51 @@
+"""Argon2, on a thread of its own: it is slow on purpose, and no game should wait for it."""
+
+import asyncio
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from rps_widgets.online.protocol import ServerError
+
+SHORTEST, LONGEST = 8, 256
+
+# OWASP's first recommended setting: a whole class can log in within a second or two.
+_hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+T = TypeVar("T")
+
+
+class Passwords:
+    def __init__(self, most_waiting: int) -> None:
+        self._thread = ThreadPoolExecutor(1, "rps-passwords")
+        self._room = asyncio.Semaphore(most_waiting)
+
+    async def hash(self, password: str) -> str:
+        if not SHORTEST <= len(password) <= LONGEST:
+            raise ServerError(f"a password has {SHORTEST} to {LONGEST} characters")
+        return await self._run(lambda: _hasher.hash(_composed(password)))
+
+    async def match(self, password: str, hashed: str) -> bool:
+        try:
+            return await self._run(lambda: _hasher.verify(hashed, _composed(password)))
+        except VerifyMismatchError:
+            return False
+
+    def refuse_if_busy(self) -> None:
+        if self._room.locked():
+            raise ServerError("too many are logging in at once", "busy")
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    async def _run(self, job: Callable[[], T]) -> T:
+        async with self._room:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+
+
+def _composed(password: str) -> str:
+    return unicodedata.normalize("NFKC", password)  # keyboards differ in how they send an é

@@ -1,0 +1,72 @@
+"""Results, and Elo ratings from the games between people."""
+
+from sqlalchemy import func, insert, select, update
+
+from rps_widgets.online.protocol import Leader, PastGame, Person
+from rps_widgets.online.server.schema import results, users
+from rps_widgets.online.server.store import Work
+from rps_widgets.online.server.table import Table
+
+FIRST_RATING = 1000.0
+STAKE = 32  # Elo's K
+
+_rating = func.coalesce(users.c.rating, FIRST_RATING)
+
+
+def changes(ratings: dict[int, float], standing: dict[int, int]) -> dict[int, float]:
+    """Treat a game as a match between each two of its people. A higher standing wins.
+
+    >>> changes({1: 1000, 2: 1000}, {1: 1, 2: 0})
+    {1: 16.0, 2: -16.0}
+    """
+
+    def surprise(one: int, other: int) -> float:
+        score = 0.5 if standing[one] == standing[other] else standing[one] > standing[other]
+        return score - 1 / (1 + 10 ** ((ratings[other] - ratings[one]) / 400))
+
+    opponents = len(ratings) - 1
+    return {
+        one: STAKE * sum(surprise(one, other) for other in ratings) / opponents
+        for one in ratings
+        if opponents
+    }
+
+
+def record(work: Work, table: Table) -> None:
+    sitters = [one for one in table.seating.seats if one]
+    # Walking out is worse than losing, or nobody would stay to lose.
+    standing = {
+        one.user: -1 if one.left else int(seat in table.match.winners)
+        for seat, one in enumerate(sitters)
+        if one.user
+    }
+    known = work.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
+    gains = changes({user: rating for user, rating in known}, standing)  # noqa: C416
+    for user, place in standing.items():
+        result = {
+            "game": table.seating.game,
+            "finished": work.now,
+            "against": ", ".join(str(one.as_person()) for one in sitters if one.user != user),
+            "won": place == 1,
+            "rating_change": gains.get(user),
+        }
+        work.db.execute(insert(results), {"table_id": table.id, "user_id": user, **result})
+    for user, gain in gains.items():
+        more = {"rating": _rating + gain, "rated_games": users.c.rated_games + 1}
+        work.db.execute(update(users).where(users.c.id == user).values(more))
+
+
+def past_games(work: Work, user: int) -> list[PastGame]:
+    latest = select(results).filter_by(user_id=user).order_by(results.c.finished.desc())
+    return [
+        PastGame(row.game, row.finished, row.against, row.won, row.rating_change)
+        for row in work.db.execute(latest.limit(work.limits.listed))
+    ]
+
+
+def leaders(work: Work) -> list[Leader]:
+    best = select(users).where(users.c.rating.is_not(None)).order_by(users.c.rating.desc())
+    return [
+        Leader(Person(row.name, guest=row.account is None), row.rating, row.rated_games)
+        for row in work.db.execute(best.limit(work.limits.listed))
+    ]

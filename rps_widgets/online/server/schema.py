@@ -1,0 +1,76 @@
+"""The database's tables. A change here needs a migration in `migrations/versions/`."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    PrimaryKeyConstraint,
+    Table,
+    Text,
+)
+
+metadata = MetaData()
+
+users = Table(
+    "users",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("account", Text, unique=True),  # the name without its case; a guest has none
+    Column("password_hash", Text),
+    Column("failures", Integer, nullable=False, default=0),
+    Column("locked_until", Double, nullable=False, default=0),
+    Column("rating", Double, index=True),  # none before the first game against a person
+    Column("rated_games", Integer, nullable=False, default=0),
+    Column("present", Boolean, nullable=False, default=False, index=True),
+    Column("seen_at", Double, nullable=False),
+    Column("table_id", Text, index=True),  # one column, so nobody can be at two tables
+)
+
+logins = Table(
+    "logins",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    Column("user_id", ForeignKey("users.id"), nullable=False),
+    Column("expires", Double, nullable=False, index=True),
+)
+
+tables = Table(
+    "tables",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("opened", Double, nullable=False),
+    Column("seating", Text, nullable=False),  # JSON
+    Column("match", Text, nullable=False),  # a save, as a file would hold it
+    Index("ix_tables_status", "status", "opened"),
+)
+
+moves = Table(
+    "moves",
+    metadata,
+    Column("table_id", ForeignKey("tables.id"), nullable=False),
+    Column("turn", Integer, nullable=False),
+    Column("seat", Integer, nullable=False),
+    Column("action", Text, nullable=False),  # JSON
+    Column("receipt", Text),  # none if the computer played
+    PrimaryKeyConstraint("table_id", "turn", "seat"),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("table_id", ForeignKey("tables.id"), primary_key=True),
+    Column("user_id", ForeignKey("users.id"), primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("finished", Double, nullable=False),
+    Column("against", Text, nullable=False),
+    Column("won", Boolean, nullable=False),
+    Column("rating_change", Double),
+    Index("ix_results_user", "user_id", "finished"),
+)

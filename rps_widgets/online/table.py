@@ -1,0 +1,92 @@
+"""A table on a server, as a screen and as a script hold it."""
+
+import secrets
+from collections.abc import Callable
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from rps_widgets.engine.match import plain
+from rps_widgets.engine.rules import IllegalAction, rules_of
+from rps_widgets.engine.table import Table
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import ServerError, TableView
+
+if TYPE_CHECKING:
+    from rps_widgets.online.client import Client
+
+
+class RemoteTable(Table):
+    """Shows what the server last sent. `send` is how a screen's actions get there."""
+
+    def __init__(self, seen: TableView, send: Callable[[protocol.Act], object]) -> None:
+        super().__init__()
+        self.id, self.game, self._send = seen.id, seen.game, send
+        self.show(seen)
+
+    def show(self, seen: TableView) -> None:
+        self.seen, self.seat, self.turn = seen, seen.seat, seen.turn
+        self.over = seen.status == "over"
+        self.names = tuple(player.name if player else "" for player in seen.players)
+        self.view = seen.view and msgspec.convert(seen.view, rules_of(self.game).view_type)
+
+    def act(self, action: object) -> Any:
+        return self._send(self._request(action))
+
+    def _request(self, action: object) -> protocol.Act:
+        return protocol.Act(self.id, self.turn, plain(action), secrets.token_hex(8))
+
+
+class ClientTable(RemoteTable):
+    """A `Client`'s table: `id`, `game`, `view`, `seat`, `names`, `turn`, `over`, `winners`."""
+
+    def __init__(self, seen: TableView, client: "Client") -> None:
+        super().__init__(seen, client._session.ask)
+        self._client, self._ask = client, client._session.ask
+
+    def __repr__(self) -> str:
+        return f"<Table {self.id} of {self.game}, {self.seen.status}>"
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.seen.winners
+
+    @property
+    def my_turn(self) -> bool:
+        return self.seat in self.seen.to_act
+
+    async def act(self, action: object) -> None:
+        """Act, and return once that is stored. The rules' refusal is an `IllegalAction`."""
+        if not self.my_turn:  # the update that makes it so may be on its way
+            await self._ask(protocol.Resume())
+        try:
+            await self._ask(self._request(action))
+        except ServerError as error:
+            if error.code == "illegal":
+                raise IllegalAction(str(error)) from None
+            raise
+
+    def hint(self) -> Any:
+        """Return what the built-in policy would do."""
+        if not self.my_turn:
+            raise IllegalAction("it is not your turn")
+        return rules_of(self.game).policy(self.view, Random())
+
+    async def next_turn(self) -> bool:
+        """Wait until it is your turn and return True, or until it never will be and False."""
+        while self._client.table is self and not self.over and not self.my_turn:
+            await self._client._changed.wait()
+        return self._client.table is self and not self.over
+
+    async def add_computer(self) -> None:
+        """Give a free seat to the computer."""
+        await self._ask(protocol.AddComputer(self.id))
+
+    async def leave(self) -> None:
+        """Get up. In a running game the computer takes the seat, and it counts as a loss."""
+        await self._ask(protocol.Leave(self.id))
+
+    async def rematch(self) -> "ClientTable":
+        """Move to a new table with the same options, which is kept for the same players."""
+        return await self._client._sit(protocol.Rematch(self.id))
