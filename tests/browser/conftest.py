@@ -26,14 +26,25 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    context = browser.new_context(viewport={"width": 1280, "height": 900})
-    context.set_default_timeout(PATIENCE * 1000)
-    page = context.new_page()
-    yield page
-    if not page.is_closed():
-        page.goto("about:blank")  # leaving the page frees its kernel
-    context.close()
+def visitor(browser):
+    """Return a function that opens a page in a browser of its own."""
+    contexts = []
+
+    def new_page():
+        contexts.append(browser.new_context(viewport={"width": 1280, "height": 900}))
+        contexts[-1].set_default_timeout(PATIENCE * 1000)
+        return contexts[-1].new_page()
+
+    yield new_page
+    for context in contexts:
+        for page in context.pages:
+            page.goto("about:blank")  # leaving the page frees its kernel
+        context.close()
+
+
+@pytest.fixture
+def page(visitor):
+    return visitor()
 
 
 @pytest.fixture(scope="session")

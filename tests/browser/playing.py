@@ -64,3 +64,12 @@ def looks_right(page):
     page.set_viewport_size({"width": 280, "height": 640})
     assert not scrolls_sideways(page)
     page.set_viewport_size(size)
+
+
+def arrive(page, url, name):
+    """Go to the lobby, unless the page is there already, and play as a guest."""
+    if url:
+        page.goto(url)
+    page.get_by_label("Your name").fill(name)
+    button(page, "Play as guest").click()
+    return page

@@ -1,0 +1,69 @@
+import urllib.error
+import urllib.request
+
+from playwright.sync_api import expect
+
+from tests.browser.playing import arrive, button, looks_right, ready
+from tests.support import command, serve, wait_until
+
+
+def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor, dashboard):
+    ada = visitor()
+    ada.goto(f"{dashboard.url}#lobby")
+    ada.get_by_label("Account name").fill("<b>Ada</b>")
+    ada.get_by_label("Password").fill("a long password")
+    button(ada, "Register").click()
+    button(ada, "Open a table").click()
+    link = ada.get_by_label("Link to this table").input_value()
+    bob = arrive(visitor(), link, "Bob")
+    expect(bob.get_by_role("heading", name="Throw your hand")).to_be_visible()
+    eve = arrive(visitor(), f"{dashboard.url}#lobby", "Eve")
+    expect(button(eve, "Watch")).to_be_visible()
+    looks_right(eve)
+    button(eve, "Watch").click()
+
+    for number in (1, 2, 3):
+        button(ada, "Paper").click()
+        expect(eve.get_by_text("✓ sealed")).to_be_visible()
+        if number == 2:
+            ada.reload()
+            expect(button(ada, "Paper")).to_have_attribute("aria-pressed", "true")
+            looks_right(ada)
+        button(bob, "Rock").click()
+        for page in (ada, bob, eve):
+            expect(page.locator(".rps-opened")).to_contain_text(f"Round {number}:")
+
+    expect(ada.get_by_role("heading", name="You win the duel!")).to_be_visible()
+    expect(eve.get_by_role("heading", name="<b>Ada</b> wins!")).to_be_visible()
+    button(bob, "Rematch").click()
+    button(ada, "Accept the rematch").click()
+    expect(bob.get_by_role("heading", name="Throw your hand")).to_be_visible()
+    button(eve, "Leave").click()
+    button(eve, "Log out").click()
+    expect(button(eve, "Play as guest")).to_be_visible()
+    assert eve.evaluate("localStorage.length") == 0
+    assert "a long password" not in dashboard.log.read_text()
+
+
+def test_a_full_arcade_says_so_until_somebody_leaves(page, tmp_path):
+    def status():
+        try:
+            return urllib.request.urlopen(server.url).status
+        except urllib.error.HTTPError as refusal:
+            assert b"The arcade is full" in refusal.read()  # noqa: PT017
+            return refusal.status
+
+    with serve([command("rps-widgets"), "--max-visitors=1"], tmp_path) as server:
+        page.goto(server.url)
+        ready(page)
+        assert status() == 503
+        page.goto("about:blank")
+        wait_until(lambda: status() == 200)
+
+
+def test_the_lobby_brings_its_own_server_where_the_launcher_does_not_run(open_notebook):
+    page = open_notebook("voila/render", "from rps_widgets import Lobby\nLobby()")
+    arrive(page, None, "Ada")
+    for caption in ("Open a table", "Add the computer", "Rock"):
+        button(page, caption).click()
+    expect(page.locator(".rps-opened")).to_contain_text("Round 1:")

@@ -1,0 +1,77 @@
+import asyncio
+import logging
+
+import pytest
+
+from rps_widgets.online import ServerError
+from tests.online.wire import PASSWORD, Wire
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_an_account_holds_its_name_in_any_case(url, enter):
+    ada, other = await enter(url), await enter(url)
+    await ada.register("Ada", PASSWORD)
+    for attempt in (other.register("ADA", PASSWORD), other.guest(" ada")):
+        with pytest.raises(ServerError, match="there is an account"):
+            await attempt
+    with pytest.raises(ServerError, match="wrong"):
+        await other.login("ada", "not her password")
+
+
+@pytest.mark.parametrize(
+    ("name", "password", "cause"),
+    [
+        ("  ", PASSWORD, "1 to 24"),
+        ("a" * 25, PASSWORD, "1 to 24"),
+        ("a\x1b[2J", PASSWORD, "invisible"),
+        ("a\0", PASSWORD, "invisible"),
+        ("Computer 1", PASSWORD, "confusing"),
+        ("ada", "short", "8 to 256"),
+        ("ada", "x" * 5000, "at most 4,096 bytes"),
+    ],
+    ids=range(7),
+)
+async def test_a_bad_name_or_password_is_refused_with_its_cause(url, enter, name, password, cause):
+    with pytest.raises(ServerError, match=cause):
+        await (await enter(url)).register(name, password)
+
+
+async def test_failed_logins_slow_that_account_and_no_other(url, enter):
+    clients = [await enter(url) for _ in range(9)]
+    await clients[0].register("ada", PASSWORD)
+    await clients[0].register("bob", PASSWORD)
+    guesses = (client.login("ada", "a wrong guess") for client in clients)
+    answers = [str(one) for one in await asyncio.gather(*guesses, return_exceptions=True)]
+    assert any("too many wrong passwords" in answer for answer in answers)
+    await clients[1].login("bob", PASSWORD)  # from the same address
+    assert "bob" in [one.name for one in (await clients[1].lobby()).people]
+
+
+async def test_logging_out_ends_the_token_on_every_connection(url):
+    first, second = await Wire.to(url, "ada"), await Wire.to(url)
+    await second.ask("return", token=first.token)
+    await first.ask("logout")
+    assert await second.next("signed_out")
+    assert (await second.ask("lobby"))["code"] == "login"
+    assert (await second.ask("return", token=first.token))["code"] == "login"
+
+
+@pytest.mark.limits(login=2, round=0.05)
+async def test_a_token_expires(url):
+    ada = await Wire.to(url, "ada")
+    assert await ada.next("signed_out")
+    assert (await ada.ask("return", token=ada.token))["code"] == "login"
+
+
+async def test_no_password_or_token_is_logged_or_stored(url, caplog, data_folder):
+    caplog.set_level(logging.DEBUG)
+    wire = await Wire.to(url)
+    token = (await wire.ask("register", name="ada", password=PASSWORD))["result"]["token"]
+    await wire.ask("login", name="ada", password=PASSWORD, extra=token)
+    await wire.ask("return", token=token)
+    stored = b"".join(file.read_bytes() for file in data_folder.iterdir())
+    assert b"$argon2id$" in stored
+    for secret in (PASSWORD, token):
+        assert secret not in caplog.text
+        assert secret.encode() not in stored

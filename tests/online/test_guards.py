@@ -1,0 +1,144 @@
+import asyncio
+import json
+from contextlib import suppress
+from typing import get_args
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from tornado.httpclient import HTTPClientError, HTTPRequest
+from tornado.websocket import WebSocketClosedError, websocket_connect
+
+from rps_widgets.online import Client, protocol
+from rps_widgets.online.line import socket_address
+from tests.online.wire import Wire, duel, first_beats_second
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+async def undisturbed(guest):
+    """A duel that began before the test must still be playable after it."""
+    tables = await duel(await guest("ada"), await guest("bob"), first_to=1)
+    yield tables[0]
+    await first_beats_second(*tables)
+    assert tables[0].view.score.wins == (1, 0)
+
+
+async def test_a_malformed_message_gets_an_error_and_the_line_stays_open(url, undisturbed):
+    wire = await Wire.to(url, "eve")
+    for message, cause in [
+        ("", "truncated"),
+        (b"\xff\xfe", "malformed"),
+        ("[]", "Expected `object`"),
+        ('{"type": "cheat"}', "cheat"),
+        ('{"type": "join"}', "missing required field `table`"),
+        ('{"type": "guest", "name": "\\ud800"}', "no request"),
+        ('{"type": "create", "game": "duel", "options": {"a": ' + "[" * 3000, "no request"),
+        (" " * 4097, "at most 4,096 bytes"),
+    ]:
+        answer = await wire.say(message)
+        assert answer["code"] == "malformed"
+        assert cause in answer["message"]
+    assert (await wire.ask("lobby", id=7))["id"] == 7
+
+
+async def test_a_huge_message_is_not_even_read(url, undisturbed):
+    wire = await Wire.to(url)
+    with suppress(WebSocketClosedError):
+        assert await wire.say(" " * 70_000) is None
+    assert wire.heard == []
+
+
+@pytest.mark.limits(request_burst=20, requests_a_second=0.001)
+async def test_a_flood_is_warned_and_then_dropped(url, undisturbed):
+    wire = await Wire.to(url)
+    answers = [await wire.ask("logout") for _ in range(41)]
+    assert [one and one.get("code") for one in answers] == [None] * 20 + ["busy"] * 20 + [None]
+    assert "requests a second" in answers[20]["message"]
+    assert wire.socket.close_reason == "too many requests"
+
+
+@pytest.mark.limits(unread_bytes=20_000, request_burst=10**6)
+async def test_a_client_that_stops_reading_is_dropped(url, guest, undisturbed):
+    watcher, deaf = await guest("watcher"), await Wire.to(url, "deaf")
+    for _ in range(1000):  # until the sockets' own buffers are full
+        for _ in range(200):
+            deaf.socket.write_message('{"type": "lobby"}')
+        if "deaf" not in [one.name for one in (await watcher.lobby()).people]:
+            return
+    pytest.fail("it is still in the lobby")
+
+
+async def test_a_page_of_another_origin_is_refused(url):
+    def from_page(origin):
+        return websocket_connect(HTTPRequest(socket_address(url), headers={"Origin": origin}))
+
+    with pytest.raises(HTTPClientError, match="403"):
+        await from_page("http://elsewhere.example")
+    (await from_page(url)).close()
+
+
+@pytest.mark.limits(connections=1)
+async def test_a_full_server_says_so(url, enter):
+    await enter(url)
+    with pytest.raises(ConnectionError, match="full"):
+        await enter(url)
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1:8866", "file:///etc", "http://a:b@127.0.0.1"])
+def test_an_address_that_is_none_is_refused(address):
+    with pytest.raises(ValueError, match="looks like"):
+        Client(address)
+
+
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=30),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=8), inner),
+    max_leaves=5,
+)
+LIKELY = {
+    "id": st.integers(0, 9),
+    "name": st.text(max_size=8),
+    "password": st.text(max_size=9),
+    "token": st.just("token"),
+    "game": st.sampled_from(["duel", "campaign"]),
+    "options": st.dictionaries(st.sampled_from(["hands", "first_to"]), st.integers(0, 5)),
+    "table": st.sampled_from(["OWN", "OWN", "OTHER"]),
+    "turn": st.integers(0, 1),
+    "action": st.just("rock"),
+    "receipt": st.just("r"),
+}
+
+
+def requests_of(kind):
+    fields = {name: LIKELY[name] for name in kind.__struct_fields__}
+    sound = st.fixed_dictionaries({"type": st.just(kind.__struct_config__.tag), **fields})
+    damage = st.dictionaries(st.sampled_from(kind.__struct_fields__), ANYTHING, max_size=1)
+    return st.builds(lambda a, b: json.dumps(a | b), sound, damage)
+
+
+MESSAGES = st.one_of(*map(requests_of, get_args(protocol.AnyRequest)), st.binary(), st.text())
+
+
+@pytest.mark.limits(request_burst=10**6)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@given(st.lists(MESSAGES, min_size=5, max_size=15))
+def test_any_conversation_is_answered_and_disturbs_nobody(url, messages):
+    async def converse():
+        async with Client(url) as ada, Client(url) as bob:
+            await ada.guest("ada")
+            await bob.guest("bob")
+            other, his = await duel(ada, bob, first_to=1)
+            eve = await Wire.to(url, "eve")
+            await eve.ask("create", game="duel")
+            own = (await eve.table())["id"]
+            for message in messages:
+                if isinstance(message, str):
+                    message = message.replace("OWN", own).replace("OTHER", other.id)
+                assert "server failed" not in (await eve.say(message)).get("message", "")
+            eve.socket.close()
+            await first_beats_second(other, his)
+            assert other.view.score.throws == ((1, 0),)
+
+    asyncio.run(converse())

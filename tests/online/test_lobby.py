@@ -1,0 +1,122 @@
+import asyncio
+import json
+
+import pytest
+from ipywidgets import Widget
+
+from rps_widgets import Lobby
+from rps_widgets.online import Client
+from rps_widgets.online.screen import background
+from tests.online.processes import ServerProcess
+from tests.online.wire import PASSWORD
+from tests.screens import clicks, find, live_widgets, markup, overhear, push, tell, words
+from tests.support import wait_until
+
+
+@pytest.fixture
+def lobby():
+    """Return a function that makes a lobby, and check that closing it frees every widget."""
+    before, lobbies = live_widgets(), []
+    yield lambda *address: lobbies.append(Lobby(*address)) or lobbies[-1]
+    for one in lobbies:
+        one.close()
+    assert live_widgets() == before
+
+
+def shows(screen, text):
+    wait_until(lambda: text in words(screen))
+    return True
+
+
+def as_guest(screen, name):
+    tell(screen, form="guest", fields={"name": name})
+    shows(screen, "Who is here")
+    return screen
+
+
+def when_offered(screen, name):
+    wait_until(lambda: any(click.startswith(name) for click in clicks(screen)))
+    push(screen, next(click for click in clicks(screen) if click.startswith(name)).split("@")[0])
+
+
+def test_names_stay_text_in_the_hall_at_the_table_and_in_the_results(lobby, url):
+    ada, bob = as_guest(lobby(url), "<i>ada</i>"), as_guest(lobby(url), "bob")
+    push(ada, "set:first_to:1")
+    push(ada, "create")
+    when_offered(bob, "join:")
+    when_offered(ada, "throw:paper")
+    when_offered(bob, "throw:rock")
+    assert shows(bob, "<i>ada</i> wins!")
+    pages = [markup(bob)]
+    push(bob, "leave")
+    for tab, text in (("tables", "Who is here"), ("past", "Lost -16"), ("leaders", "1016")):
+        when_offered(bob, f"tab:{tab}")
+        shows(bob, text)
+        pages.append(markup(bob))
+    assert all("&lt;i&gt;ada" in page and "<i>" not in page for page in pages)
+
+
+def test_the_browser_remembers_a_login_that_no_widget_holds(lobby, url):
+    first = lobby(url)
+    sent = overhear(first)
+    tell(first, form="account", fields={"name": "ada", "password": PASSWORD, "register": "yes"})
+    shows(first, "Who is here")
+    token = sent[-1]["text"]
+    state = json.dumps(Widget.get_manager_state(), default=str)
+    assert token not in state
+    assert PASSWORD not in state
+
+    second = lobby(url)
+    tell(second, recall=token)
+    when_offered(second, "logout")
+    assert shows(first, "Play as guest")
+    assert sent[-1]["text"] == ""
+
+
+def test_a_refusal_is_shown(lobby, url):
+    screen = lobby(url)
+    tell(screen, form="account", fields={"name": "ada", "password": "a wrong guess"})
+    wait_until(lambda: find(screen, "rps-error").value)
+    assert find(screen, "rps-error").value == "The name or the password is wrong."
+
+
+def test_nothing_from_the_browser_changes_the_servers_address(lobby, url):
+    screen = lobby(url)
+    elsewhere, home = "http://elsewhere.example", screen._session._address
+    screen._bridge.set_state({"memory": elsewhere, "address": elsewhere})
+    tell(screen, address=elsewhere)
+    tell(screen, form="guest", fields={"name": "ada", "url": elsewhere})
+    shows(screen, "Who is here")
+    tell(screen, click=f"join:{elsewhere}")
+    wait_until(lambda: find(screen, "rps-error").value)
+    assert screen._session._address == home
+
+
+def test_it_says_when_it_reconnects_and_is_then_back_in_its_seat(lobby, tmp_path):
+    server = ServerProcess(f"sqlite:///{tmp_path}/tables.sqlite", tmp_path)
+    with server:
+        screen = as_guest(lobby(server.url), "ada")
+        push(screen, "create")
+        when_offered(screen, "computer:")
+        shows(screen, "Throw your hand")
+    shows(screen, "Reconnecting")
+    with server:
+        push(screen, "throw:rock")
+        assert shows(screen, "Round 1:")
+        assert "Reconnecting" not in words(screen)
+
+
+def test_without_an_address_it_starts_a_server_that_ends_with_the_kernel(lobby, monkeypatch):
+    monkeypatch.setattr(background, "_embedded", {})
+    as_guest(lobby(), "ada")
+    assert shows(as_guest(lobby(), "bob"), "ada (guest) , bob")
+    ((address, process),) = background._embedded.items()
+
+    async def people():
+        async with Client(address) as script:
+            await script.guest("script")
+            return len((await script.lobby()).people)
+
+    assert asyncio.run(people()) == 3
+    process.communicate()  # closes its input, as the kernel's death would
+    assert process.returncode == 0
