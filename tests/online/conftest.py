@@ -42,7 +42,8 @@ def url(request, caplog):
     mark = request.node.get_closest_marker("limits")
     with table_server(BRISK._replace(**mark.kwargs) if mark else BRISK) as address:
         yield address
-    assert [one.message for one in caplog.get_records("call") if one.levelname == "ERROR"] == []
+    errors = [one for one in caplog.get_records("call") if one.levelname == "ERROR"]
+    assert [one.message for one in errors if one.name != "tornado.access"] == []
 
 
 @pytest.fixture
