@@ -7,6 +7,7 @@ from rps_widgets import IllegalAction
 from rps_widgets.engine.rules import games
 from rps_widgets.online import Client, ServerError
 from tests.online.wire import PASSWORD, Wire, duel, first_beats_second, play_out, until
+from tests.support import ROOT
 
 pytestmark = pytest.mark.anyio
 
@@ -164,3 +165,9 @@ async def test_leaving_a_running_game_is_a_loss_and_the_other_plays_on(guest):
 async def test_a_table_that_cannot_be_is_refused(guest, game, options, cause):
     with pytest.raises(ServerError, match=cause):
         await (await guest("ada")).create_table(game, **options)
+
+
+def test_the_manuals_script_plays_a_duel(url, capsys):
+    script = (ROOT / "docs/online.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    exec(script.replace("http://127.0.0.1:8866", url), {})
+    assert "3" in capsys.readouterr().out

@@ -111,7 +111,7 @@ def people(listing: Listing) -> Markup:
 def past_games(games: Sequence[PastGame]) -> Markup:
     rows = [
         (
-            datetime.fromtimestamp(one.finished, UTC).strftime("%d %b"),
+            tag("span.unbroken", datetime.fromtimestamp(one.finished, UTC).strftime("%d %b")),
             join(tag("b", rules_of(one.game).title), " against ", tag("bdi", one.against)),
             tag(
                 "span.unbroken",

@@ -41,10 +41,12 @@ def vouch(work: Work, connected: Collection[int]) -> list[int]:
 
 
 def tables_with_absentees(work: Work) -> list[str]:
-    absent = ~users.c.present & (users.c.seen_at < work.now - work.limits.absent)
-    return list(
-        work.db.scalars(select(users.c.table_id).where(users.c.table_id > "", absent).distinct())
-    )
+    """Return the tables to tidy. One with nobody at it costs nothing until it is abandoned."""
+    seated = select(users.c.table_id).where(users.c.table_id > "")
+    absent = seated.filter_by(present=False).where(users.c.seen_at < work.now - work.limits.absent)
+    attended = users.c.table_id.in_(seated.filter_by(present=True).correlate(None))
+    abandoned = users.c.seen_at < work.now - work.limits.abandoned
+    return list(work.db.scalars(absent.where(attended | abandoned).distinct()))
 
 
 def tidy(work: Work, table_id: str) -> None:

@@ -95,6 +95,12 @@ def test_a_bad_save_leaves_the_running_game_untouched(game, tmp_path):
     assert markup(game) == before
 
 
+def test_a_save_of_another_game_is_refused_by_name(game, tmp_path):
+    Match.start("duel").save(tmp_path / "duel.json")
+    with pytest.raises(SaveError, match="another game: Duel, not Janken Bossu"):
+        game.load(tmp_path / "duel.json")
+
+
 def test_the_browser_is_told_each_turn_and_forgets_a_finished_game(game):
     sent = overhear(game)
     throw(game, "rock")
