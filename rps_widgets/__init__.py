@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from rps_widgets.engine.saves import SaveError
     from rps_widgets.games.campaign.screen import Campaign
     from rps_widgets.games.classic.screen import RpsGame
+    from rps_widgets.games.regatta.screen import Regatta
     from rps_widgets.hands import Rps
     from rps_widgets.online.screen.lobby import Lobby
     from rps_widgets.player import Player
@@ -33,6 +34,7 @@ __all__ = [
     "Lobby",
     "Match",
     "Player",
+    "Regatta",
     "Rps",
     "RpsGame",
     "SaveError",
@@ -49,6 +51,7 @@ _HOMES = {
     "Lobby": "online.screen.lobby",
     "Match": "engine.match",
     "Player": "player",
+    "Regatta": "games.regatta.screen",
     "Rps": "hands",
     "RpsGame": "games.classic.screen",
     "SaveError": "engine.saves",

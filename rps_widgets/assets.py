@@ -19,6 +19,7 @@ def text(*paths: str) -> str:
 
 
 def picture_css(name: str) -> str:
-    """Return a rule that paints a picture, so that markup need only name it."""
+    """Return a class and a variable for a picture, so that markup and styles need only name it."""
     url = f"data:image/svg+xml;base64,{b64encode(picture(name)).decode()}"
-    return f".rps-pic-{name.replace('/', '-')} {{ background-image: url({url}); }}"
+    ours = f"rps-pic-{name.replace('/', '-')}"
+    return f":root {{ --{ours}: url({url}); }} .{ours} {{ background-image: var(--{ours}); }}"

@@ -26,9 +26,9 @@ SAVE_BAR = tag(
 
 
 class SoloScreen(Screen):
-    """A game names itself in `_game` and draws its own `_front`.
+    """A game names itself in `_game`, and draws its own `_front` and `_introduction`.
 
-    Its buttons can send "start", "continue", "restart" and "set:option:value".
+    Its buttons can send "introduce", "start", "continue", "restart" and "set:option:value".
     """
 
     _game: ClassVar[str]
@@ -40,7 +40,7 @@ class SoloScreen(Screen):
         self._options = asdict(checked_options(self._game, options))
         self._seed = seed
         self._board_type = board_of(self._game)
-        self._playing = False
+        self._playing = self._introducing = False
         self._unfinished: Match | None = None  # what "Continue" would resume
         self._sit_down(match)
         super().__init__(rules_of(self._game).title, {}, self._click)
@@ -81,14 +81,20 @@ class SoloScreen(Screen):
         """Return the page that is shown before the game."""
         raise NotImplementedError
 
-    def _click_front(self, verb: str) -> None:
-        """Answer a button of the game's own front page."""
+    def _introduction(self) -> Markup:
+        """Return the page after the front page: how to play, and a button that sends "start"."""
+        raise NotImplementedError
 
-    def _way_in(self, click: str, caption: str) -> Markup:
+    def _scene(self) -> list[Markup]:
+        """Return the regions of the running game."""
+        return self._board.draw()
+
+    def _way_in(self) -> Markup:
         """Return the button for a new game, after "Continue" if there is one to go on with."""
         if self._unfinished:
-            return tag("div.buttons", primary("continue", "Continue"), press(click, "New game"))
-        return tag("div.buttons", primary(click, caption))
+            new_game = press("introduce", "New game")
+            return tag("div.buttons", primary("continue", "Continue"), new_game)
+        return tag("div.buttons", primary("introduce", "Play"))
 
     @property
     def _current(self) -> Match:
@@ -114,12 +120,12 @@ class SoloScreen(Screen):
         elif verb == "continue" and self._unfinished:
             self._sit_down(self._unfinished)
         self._playing = verb == "start" or (verb == "continue" and bool(self._unfinished))
-        self._click_front(verb)
+        self._introducing = verb == "introduce" or (self._introducing and verb == "set")
 
     def _restart(self) -> None:
         """Go back to the front page. A slip of the finger loses nothing: it offers "Continue"."""
         self._unfinished = None if self._table.over else self._table.match
-        self._playing = False
+        self._playing = self._introducing = False
         self._seed = None if self._seed is None else (self._seed + 1) % saves.SEED_LIMIT
         self._sit_down(Match.start(self._game, self._seed, **self._options))
 
@@ -151,8 +157,8 @@ class SoloScreen(Screen):
         self._draw()
 
     def _draw(self) -> None:
-        regions = self._board.draw() if self._playing else [self._front()]
-        self._stage.show(regions)
+        page = self._introduction if self._introducing else self._front
+        self._stage.show(self._scene() if self._playing else [page()])
         self._bridge.show({}, self._board.news() if self._playing else "")
         match = self._table.match
         if self._playing and self._bridge.memory and self._remembered != (match, match.turn):

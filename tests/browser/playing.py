@@ -57,6 +57,11 @@ def upload(page, text):
     )
 
 
+def remembered(page, save):
+    """Wait until the browser keeps this save, or none if it is empty."""
+    page.wait_for_function("save => Object.values(localStorage).join() === save", arg=save)
+
+
 def looks_right(page):
     """Check a screen with axe-core, and at the narrowest width."""
     assert serious_violations(page) == []

@@ -10,6 +10,7 @@ from tests.browser.playing import (
     open_game,
     open_page,
     ready,
+    remembered,
     upload,
 )
 
@@ -100,7 +101,7 @@ def test_the_campaign_is_won_with_a_reload_in_mid_fight(page, browser, dashboard
     fight(page, twin, choose, throws=2)
     expect(page.locator(f'[data-rps-click="go@{twin.turn}"]')).to_be_visible()
     looks_right(page)
-    page.wait_for_function("save => Object.values(localStorage).includes(save)", arg=twin.to_json())
+    remembered(page, twin.to_json())
 
     with browser.new_context() as elsewhere:
         stranger = elsewhere.new_page()

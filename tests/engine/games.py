@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from rps_widgets import Match
 from rps_widgets.engine import saves
+from rps_widgets.games.regatta.river import SIGHT, River, new_river
+from rps_widgets.hands import NAMES
 
 
 class Sample(NamedTuple):
@@ -23,9 +25,20 @@ def other_sealed_hands(state, seat, rng):
     return replace(state, sealed=sealed)
 
 
+def other_orders_and_far_river(state, seat, rng):
+    reach, river = state.boats[seat or 0].reach, state.river
+    far = new_river(500, 20, rng)
+    reaches = river.reaches[: reach + SIGHT + 1] + far.reaches[reach + SIGHT + 1 :]
+    power_ups = [one for one in river.power_ups if one.reach <= reach + SIGHT]
+    power_ups += [one for one in far.power_ups if one.reach > reach + SIGHT]
+    orders = [order and replace(order, hand=rng.choice(NAMES[:3])) for order in state.orders]
+    return replace(state, river=River(0, reaches, tuple(power_ups)), orders=tuple(orders))
+
+
 SAMPLES = {
     "campaign": Sample([{"difficulty": "hard"}, {"rules": "original"}], other_sealed_hands),
     "duel": Sample([{}, {"hands": 5, "first_to": 20}], other_sealed_hands),
+    "regatta": Sample([{"difficulty": "hard", "boat": "swallow"}], other_orders_and_far_river),
 }
 
 SETTINGS = [(game, options) for game, sample in SAMPLES.items() for options in sample.options]

@@ -43,26 +43,23 @@ class Campaign(SoloScreen):
         seed: int | None = None,
         autosave: bool = False,
     ) -> None:
-        self._introducing = False
         super().__init__({"rules": rules, "difficulty": difficulty}, seed, autosave)
 
-    def _click_front(self, verb: str) -> None:
-        self._introducing = verb in ("introduce", "set")
+    def _introduction(self) -> Markup:
+        lines = (tag("li", line) for line in HOW_TO_PLAY[str(self._options["rules"])])
+        settings = self._board.settings(self._options)
+        return join(
+            scenes.office(),
+            scenes.panel("How to play", tag("ol", lines), settings, primary("start", "Start")),
+        )
 
     def _front(self) -> Markup:
-        if self._introducing:
-            lines = (tag("li", line) for line in HOW_TO_PLAY[str(self._options["rules"])])
-            settings = self._board.settings(self._options)
-            return join(
-                scenes.office(),
-                scenes.panel("How to play", tag("ol", lines), settings, primary("start", "Start")),
-            )
         return join(
             scenes.office(pic("campaign/bossu", "The Bossu", ".portrait")),
             tag(
                 "div.panel.start",
                 tag("h1", "Janken Bossu"),
                 tag("p", "Five hands. Five colleagues. One corner office."),
-                self._way_in("introduce", "Play"),
+                self._way_in(),
             ),
         )

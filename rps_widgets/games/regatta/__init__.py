@@ -1,0 +1,1 @@
+"""A dragon-boat race in which every obstacle is a hand."""

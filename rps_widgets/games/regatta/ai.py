@@ -1,0 +1,87 @@
+"""How a crew chooses. Everything in sight has a value in seconds, and it steers for the most."""
+
+from functools import cache
+from random import Random
+
+from rps_widgets.games.regatta import rowing
+from rps_widgets.games.regatta.difficulty import LEVELS
+from rps_widgets.games.regatta.river import Gift
+from rps_widgets.games.regatta.state import YOU, Boat, Order, View
+from rps_widgets.hands import NAMES
+
+HANDS = range(3)
+
+STAMINA_WORTH = 2.0  # seconds for a full meter
+CROWDING = 0.25  # for each boat that could steer into the same cell
+TRUST = 0.85  # each reach further off counts for less: a rival may get there first
+
+
+def hull_worth(boat: Boat) -> float:
+    """Return the seconds that a full meter is worth. The nearer a wreck, the more."""
+    return rowing.WRECK_SECONDS / rowing.AFTER_WRECK * (1.3 - boat.durability)
+
+
+def gift_value(gift: Gift, boat: Boat) -> float:
+    return {
+        "repair": min(rowing.REPAIR, 1 - boat.durability) * hull_worth(boat),
+        "stamina": min(rowing.SECOND_WIND, 1 - boat.stamina) * STAMINA_WORTH,
+        "boost": 1.4,
+        "time": rowing.TIME_OFF,
+        "teleport": rowing.REACH_LENGTH / rowing.CRUISE,
+    }[gift]
+
+
+def stack_value(stack: str, hand: int, boat: Boat) -> float:
+    toll = rowing.toll(stack, hand)
+    gain = toll.wins * rowing.WIN_STAMINA * STAMINA_WORTH
+    return gain - toll.seconds - toll.damage(boat) * hull_worth(boat)
+
+
+def extras(view: View) -> dict[tuple[int, int], float]:
+    """Value the cells that will hold a power-up when this boat gets there, or may hold a rival."""
+    boat, values = view.boat, dict[tuple[int, int], float]()
+    for power_up in view.river.power_ups:
+        for _ in range(power_up.reach - boat.reach - 1):
+            power_up = power_up.drifted()
+        values[power_up.reach, power_up.channel] = gift_value(power_up.gift, boat)
+    for seat, other in enumerate(view.boats):
+        if seat != view.seat and other.reach == boat.reach:
+            for channel in rowing.ways(other.channel).values():
+                cell = boat.reach + 1, channel
+                values[cell] = values.get(cell, 0) - CROWDING
+    return values
+
+
+def careful(view: View, rng: Random) -> Order:
+    boat, river, extra = view.boat, view.river, extras(view)
+
+    @cache
+    def best_hand(stack: str) -> tuple[float, int]:
+        return max((stack_value(stack, hand, boat), rng.random(), hand) for hand in HANDS)[::2]
+
+    @cache
+    def prospects(reach: int, channel: int) -> float:
+        if reach > river.last:
+            return 0
+        here = best_hand(river.stacks(reach)[channel])[0] + extra.get((reach, channel), 0)
+        return here + TRUST * max(prospects(reach + 1, c) for c in rowing.ways(channel).values())
+
+    ways, reach = rowing.ways(boat.channel), boat.reach + 1
+    steer = max(ways, key=lambda way: (prospects(reach, ways[way]), way == "straight"))
+    hand = best_hand(river.stacks(reach)[ways[steer]])[1]
+    return Order(steer, NAMES[hand], sprint=_sprint_pays(view))
+
+
+def rash(view: View, rng: Random) -> Order:
+    steer = rng.choice(list(rowing.ways(view.boat.channel)))
+    return Order(steer, NAMES[rng.choice(HANDS)], sprint=rng.random() < 0.5)
+
+
+def choose(view: View, rng: Random) -> Order:
+    """Give a rival's order, or a hint, which never slips."""
+    slips = view.seat != YOU and rng.random() < LEVELS[view.difficulty].slips
+    return (rash if slips else careful)(view, rng)
+
+
+def _sprint_pays(view: View) -> bool:
+    return rowing.top_speed(view.seat, view.difficulty) > rowing.CRUISE

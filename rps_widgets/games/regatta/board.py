@@ -1,0 +1,118 @@
+"""The regatta's board: the race, the table between legs, and the podium."""
+
+from random import Random
+
+from markupsafe import Markup
+
+from rps_widgets.engine.table import Table
+from rps_widgets.games.regatta import ai, drawing, helm, scenes, words
+from rps_widgets.games.regatta.difficulty import LEVELS, stepped
+from rps_widgets.games.regatta.river import REACHES
+from rps_widgets.games.regatta.standings import standing_of
+from rps_widgets.games.regatta.state import BUILDS, STEERS, Options, Order, View
+from rps_widgets.hands import NAMES
+from rps_widgets.widgets.board import Board
+from rps_widgets.widgets.markup import flag, join, pic, press, tag
+
+FLEET = (*BUILDS, *map(str.lower, words.CREWS[1:]))
+ART = ("banner", *words.OBSTACLES, *words.GIFTS, *FLEET, *(f"{boat}-afloat" for boat in FLEET))
+
+
+class RegattaBoard(Board[View]):
+    stylesheets = ("regatta", "river")
+    pictures = (*NAMES[:3], *(f"regatta/{name}" for name in ART))
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._sprinting = False
+        self.follow()
+
+    @classmethod
+    def settings(cls, options: dict[str, object]) -> Markup:
+        chosen = Options(**options)  # type: ignore[arg-type]  # they have been checked
+        return join(_boats(chosen), _difficulty(chosen))
+
+    def follow(self) -> None:
+        self._hint: Order | None = None
+        self._between_legs = self.view.leg > 0 and self.view.boat.reach == 0
+
+    def click(self, verb: str, argument: str) -> None:
+        if verb == "next":
+            self._between_legs = False
+        elif self._between_legs or self.table.over:
+            return  # a key that was pressed as the leg ended
+        elif verb == "sprint":
+            self._sprinting = not self._sprinting
+        elif verb == "hint":
+            best = ai.careful(self.view, Random(self.table.turn))
+            self._hint = Order(best.steer, best.hand)
+        elif verb in STEERS:
+            self.table.act({"steer": verb, "hand": argument, "sprint": self._sprinting})
+
+    def draw(self) -> list[Markup]:
+        view = self.view
+        if self.table.over or self._between_legs:
+            scene = scenes.podium if self.table.over else scenes.interval
+            return [helm.top_bar(view, None), scene(view)]
+        # Each region is a message, so all that changes every turn shares one.
+        race = tag(
+            "div.race",
+            helm.positions(view),
+            drawing.river(view, glides=self._hint is None),
+            helm.meters(view.boat),
+            tag("p.report", self._report()),
+            helm.orders(view, self.table.turn, self._hint),
+        )
+        return [helm.top_bar(view, self._sprinting), race]
+
+    def news(self) -> str:
+        view = self.view
+        if self.table.over or self._between_legs:
+            return scenes.verdict(view)
+        place = words.PLACES[standing_of(view.seat, view.boats).place]
+        return f"{self._report()} Reach {view.boat.reach} of {REACHES}, {place}."
+
+    def _report(self) -> str:
+        if self._hint:
+            return f"Hint: go {self._hint.steer}, and show {self._hint.hand}."
+        return words.report(self.view.boat.last)
+
+
+def _boats(chosen: Options) -> Markup:
+    buttons = (
+        press(
+            f"set:boat:{kind}",
+            pic(f"regatta/{kind}"),
+            tag("span", kind.capitalize()),
+            classes=".hand",
+            aria_pressed=flag(kind == chosen.boat),
+        )
+        for kind in BUILDS
+    )
+    build = BUILDS[chosen.boat]._asdict()
+    figures = " · ".join(f"{name.capitalize()} {value:.0%}" for name, value in build.items())
+    return join(
+        tag("div.hand-row.fleet", buttons, role="group", aria_label="Boat"),
+        tag("p", words.BOATS[chosen.boat], tag("small.soft.figures", figures)),
+    )
+
+
+def _difficulty(chosen: Options) -> Markup:
+    def step(steps: int, caption: str, name: str) -> Markup:
+        level = stepped(chosen.difficulty, steps)
+        at_the_end = flag(level == chosen.difficulty)
+        return press(f"set:difficulty:{level}", caption, aria_label=name, aria_disabled=at_the_end)
+
+    level = LEVELS[chosen.difficulty]
+    figures = (
+        f"{level.obstacles} to {level.obstacles * level.growth} obstacles and {level.power_ups} "
+        f"power-ups a leg. Rivals reach {level.top_speed:.0%} of your sprint."
+    )
+    name = tag("b", chosen.difficulty.capitalize())
+    return join(
+        tag("div.stepper", step(-1, "◀", "Easier"), name, step(1, "▶", "Harder")),
+        tag("small.soft.figures", figures),
+    )
+
+
+BOARD = RegattaBoard

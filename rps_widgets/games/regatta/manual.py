@@ -1,0 +1,28 @@
+"""The regatta's part of the Rules page."""
+
+from rps_widgets.games.regatta import rowing, words
+from rps_widgets.text import sentence
+from rps_widgets.widgets.markup import legend
+
+PICTURES = [f"regatta/{name}" for name in (*words.OBSTACLES, *words.GIFTS)]
+
+OBSTACLES = legend(
+    (f"regatta/{name}", name.capitalize(), line) for name, line in words.OBSTACLES.items()
+)
+POWER_UPS = legend(
+    (f"regatta/{gift}", gift.capitalize(), sentence(line)) for gift, line in words.GIFTS.items()
+)
+
+MANUAL = (
+    "Four dragon boats race three legs, and the lowest total time wins. Each turn you move one "
+    "reach up the river: steer, and show a hand to whatever lies there.",
+    OBSTACLES,
+    f"Up to five obstacles share a cell. Each win gives {rowing.WIN_STAMINA:.0%} stamina, each tie "
+    f"costs {rowing.TIE_SECONDS} s, and each loss {rowing.LOSS_SECONDS} s and "
+    f"{rowing.LOSS_DAMAGE:.0%} durability. With none left you are wrecked, which costs "
+    f"{rowing.WRECK_SECONDS} s. Boats that meet in a cell compare hands, and the loser gives up a "
+    "second.",
+    f"A sprint saves half a second and costs {rowing.SPRINT_COST:.0%} stamina, and cruising "
+    f"restores {rowing.REST:.0%}. Power-ups drift one channel a turn.",
+    POWER_UPS,
+)

@@ -1,0 +1,148 @@
+"""One turn of the race: what each order costs, and what it gains."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rps_widgets.engine.rules import hand_number
+from rps_widgets.games.regatta.difficulty import LEVELS, Difficulty
+from rps_widgets.games.regatta.river import CHANNELS, OBSTACLES, Gift, River
+from rps_widgets.games.regatta.state import BOOST_REACHES, STEERS, YOU, Boat, Order, Steer, Stroke
+from rps_widgets.hands import LOSS, TIE, WIN, outcome
+
+REACH_LENGTH = 2  # so a reach takes 2 / speed seconds
+CRUISE, SPRINT = 0.8, 1.0
+REST, SPRINT_COST = 0.05, 0.2  # stamina
+
+WIN_STAMINA = 0.05
+TIE_SECONDS = 0.2
+LOSS_SECONDS, LOSS_DAMAGE = 0.6, 0.15
+WRECK_SECONDS, AFTER_WRECK = 5, 0.5
+BUMP_SECONDS = 1
+
+REPAIR, SECOND_WIND, BOOST, TIME_OFF = 0.3, 0.5, 1.25, 1.5
+
+
+class Toll(NamedTuple):
+    """How one hand fares against a stack."""
+
+    wins: int
+    ties: int
+    losses: int
+
+    @property
+    def seconds(self) -> float:
+        return self.ties * TIE_SECONDS + self.losses * LOSS_SECONDS
+
+    def damage(self, boat: Boat) -> float:
+        return self.losses * LOSS_DAMAGE / boat.build.hull
+
+    def wrecks(self, boat: Boat) -> bool:
+        return not _share(boat.durability - self.damage(boat))
+
+
+@cache
+def toll(stack: str, hand: int) -> Toll:
+    """Meet each obstacle of a stack.
+
+    >>> toll("rrs", 1)
+    Toll(wins=2, ties=0, losses=1)
+    """
+    results = [outcome(hand, OBSTACLES.index(obstacle)) for obstacle in stack]
+    return Toll(results.count(WIN), results.count(TIE), results.count(LOSS))
+
+
+def ways(channel: int) -> dict[Steer, int]:
+    """Return the channel that each steer leads to, unless it leads into a bank."""
+    return {s: channel + step for s, step in STEERS.items() if 0 <= channel + step < CHANNELS}
+
+
+def can_sprint(boat: Boat) -> bool:
+    return boat.stamina >= _share(SPRINT_COST / boat.build.stamina)
+
+
+def top_speed(seat: int, difficulty: Difficulty) -> float:
+    return SPRINT if seat == YOU else LEVELS[difficulty].top_speed
+
+
+def row(
+    boats: tuple[Boat, ...], orders: Mapping[int, Order], river: River, difficulty: Difficulty
+) -> tuple[list[Boat], River]:
+    """Carry out the orders, by seat, of all the boats that have not finished the leg."""
+    hands = {seat: hand_number(order.hand, 3) for seat, order in orders.items()}
+    moved = {}
+    for seat, order in orders.items():
+        boat = _paddle(boats[seat], order, top_speed(seat, difficulty))
+        stack = river.stacks(boat.reach)[boat.channel]
+        moved[seat] = _meet(boat, order.steer, toll(stack, hands[seat]))
+    moved = {seat: _bump(seat, moved, hands) for seat in moved}
+    for seat in sorted(moved, key=lambda seat: moved[seat].clock):  # the first there takes it
+        moved[seat], river = _pick_up(moved[seat], river)
+    return [moved.get(seat, boat) for seat, boat in enumerate(boats)], river.drifted()
+
+
+def _paddle(boat: Boat, order: Order, sprint_speed: float) -> Boat:
+    sprints = order.sprint and can_sprint(boat)  # a spent crew cruises, so the toggle can stay on
+    speed = (sprint_speed if sprints else CRUISE) * boat.build.speed * (BOOST if boat.boost else 1)
+    stamina = -SPRINT_COST / boat.build.stamina if sprints else REST
+    boat = _changed(boat, seconds=REACH_LENGTH / speed, stamina=stamina)
+    channel = boat.channel + STEERS[order.steer]
+    return replace(boat, reach=boat.reach + 1, channel=channel, boost=max(boat.boost - 1, 0))
+
+
+def _meet(boat: Boat, steer: Steer, toll: Toll) -> Boat:
+    wrecked = toll.wrecks(boat)
+    boat = _changed(boat, toll.seconds, toll.wins * WIN_STAMINA, -toll.damage(boat))
+    if wrecked:
+        boat = _changed(boat, seconds=WRECK_SECONDS, durability=AFTER_WRECK)
+    return replace(boat, last=Stroke(steer, *toll, wrecked))
+
+
+def _bump(seat: int, boats: Mapping[int, Boat], hands: Mapping[int, int]) -> Boat:
+    boat = boats[seat]
+    alongside = (other for other in boats if boats[other].cell == boat.cell)
+    results = [outcome(hands[seat], hands[other]) for other in alongside]
+    won, lost = results.count(WIN), results.count(LOSS)
+    return _noted(_changed(boat, seconds=lost * BUMP_SECONDS), bumps_won=won, bumps_lost=lost)
+
+
+def _pick_up(boat: Boat, river: River) -> tuple[Boat, River]:
+    power_up = river.power_up_at(boat.reach, boat.channel)
+    if power_up is None:
+        return boat, river
+    left = tuple(one for one in river.power_ups if one is not power_up)
+    return _noted(_given(boat, power_up.gift), gift=power_up.gift), replace(river, power_ups=left)
+
+
+def _given(boat: Boat, gift: Gift) -> Boat:
+    match gift:
+        case "repair":
+            return _changed(boat, durability=REPAIR)
+        case "stamina":
+            return _changed(boat, stamina=SECOND_WIND)
+        case "boost":
+            return replace(boat, boost=BOOST_REACHES)
+        case "time":
+            return _changed(boat, seconds=-TIME_OFF)
+        case "teleport":  # in no time, and over whatever lies there
+            return replace(boat, reach=boat.reach + 1)
+
+
+def _changed(boat: Boat, seconds: float = 0, stamina: float = 0, durability: float = 0) -> Boat:
+    return replace(
+        boat,
+        clock=max(round(boat.clock + seconds, 3), 0.0),
+        stamina=_share(boat.stamina + stamina),
+        durability=_share(boat.durability + durability),
+    )
+
+
+def _noted(boat: Boat, **events: object) -> Boat:
+    return replace(boat, last=boat.last and replace(boat.last, **events))
+
+
+def _share(amount: float) -> float:
+    """Keep within 0 and 1. Rounded, or five sprints of 0.2 would leave a crumb or lack one."""
+    return min(max(round(amount, 3), 0.0), 1.0)

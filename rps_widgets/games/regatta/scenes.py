@@ -1,0 +1,63 @@
+"""The table after each leg, and the podium."""
+
+from markupsafe import Markup
+
+from rps_widgets.games.regatta import words
+from rps_widgets.games.regatta.difficulty import LEGS, LEVELS
+from rps_widgets.games.regatta.standings import standing_of, standings
+from rps_widgets.games.regatta.state import View
+from rps_widgets.widgets.markup import grid, join, pic, primary, tag
+
+
+def verdict(view: View) -> str:
+    yours = standing_of(view.seat, view.boats)
+    place = words.PLACES[yours.place]
+    if view.leg == LEGS:
+        return f"You finish {place}" if yours.place else "You win the regatta!"
+    return f"You are {place}, {yours.behind:.1f} s behind" if yours.place else "You lead!"
+
+
+def times(view: View) -> Markup:
+    rows = (
+        (
+            tag("span.crew", pic(words.boat_picture(one.seat, boat)), words.CREWS[one.seat]),
+            *(f"{time:.2f}" for time in boat.leg_times),
+            tag("b", f"{boat.total:.2f}"),
+        )
+        for one in standings(view.boats)
+        for boat in [view.boats[one.seat]]
+    )
+    legs = (f"Leg {leg + 1}" for leg in range(view.leg))
+    return grid(("Boat", *legs, "Total"), rows, f"Seconds after leg {view.leg}")
+
+
+def interval(view: View) -> Markup:
+    obstacles = LEVELS[view.difficulty].obstacles_in(view.leg)
+    return join(
+        tag("div.banner.pic-regatta-banner"),
+        tag(
+            "div.panel",
+            tag("h2", verdict(view)),
+            times(view),
+            tag("p.soft", f"Crews are rested and boats mended. {obstacles} obstacles lie ahead."),
+            primary("next", f"Start leg {view.leg + 1}"),
+        ),
+    )
+
+
+def podium(view: View) -> Markup:
+    steps = (
+        tag(
+            f"li.step-{one.place}",
+            pic(words.boat_picture(one.seat, view.boats[one.seat])),
+            tag("p", tag("b", words.PLACES[one.place]), words.CREWS[one.seat]),
+        )
+        for one in standings(view.boats)[:3]
+    )
+    return tag(
+        "div.panel",
+        tag("h2", verdict(view)),
+        tag("ol.podium", steps, aria_label="Podium"),
+        times(view),
+        primary("restart", "Race again"),
+    )

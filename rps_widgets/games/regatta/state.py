@@ -1,0 +1,108 @@
+"""A race as plain data."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+
+from rps_widgets.engine.rules import Data
+from rps_widgets.games.regatta.difficulty import LEGS, Difficulty
+from rps_widgets.games.regatta.river import REACHES, TALLEST_STACK, Channel, Gift, Reach, River
+
+BOATS = 4
+YOU = 0
+BOOST_REACHES = 3
+
+Kind = Literal["swallow", "koi", "turtle"]
+Steer = Literal["left", "straight", "right"]
+STEERS: dict[Steer, int] = {"left": -1, "straight": 0, "right": 1}
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Seconds = Annotated[float, Meta(ge=0, le=1000)]
+Few = Annotated[int, Meta(ge=0, le=TALLEST_STACK)]
+
+
+class Build(NamedTuple):
+    speed: float  # multiplies the pace
+    hull: float  # divides the damage
+    stamina: float  # divides the cost of a sprint
+
+
+BUILDS: dict[Kind, Build] = {
+    "swallow": Build(speed=1.02, hull=0.7, stamina=0.8),
+    "koi": Build(speed=1.0, hull=1.0, stamina=1.0),
+    "turtle": Build(speed=0.975, hull=1.5, stamina=1.3),
+}
+
+
+class Options(Data, frozen=True):
+    difficulty: Difficulty = "normal"
+    boat: Kind = "koi"
+
+
+class Order(Data, frozen=True):
+    """What a crew does in one turn."""
+
+    steer: Steer
+    hand: str
+    sprint: bool = False
+
+
+class Stroke(Data, frozen=True, array_like=True):
+    """What became of a boat's last order."""
+
+    steer: Steer
+    wins: Few
+    ties: Few
+    losses: Few
+    wrecked: bool
+    bumps_won: Few = 0
+    bumps_lost: Few = 0
+    gift: Gift | None = None
+
+
+class Boat(Data, frozen=True, omit_defaults=True):
+    kind: Kind
+    channel: Channel
+    reach: Reach = 0
+    durability: Share = 1.0
+    stamina: Share = 1.0
+    boost: Annotated[int, Meta(ge=0, le=BOOST_REACHES)] = 0  # reaches left
+    clock: Seconds = 0.0  # in this leg
+    leg_times: Annotated[tuple[Seconds, ...], Meta(max_length=LEGS)] = ()
+    last: Stroke | None = None
+
+    @property
+    def build(self) -> Build:
+        return BUILDS[self.kind]
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        return self.reach, self.channel
+
+    @property
+    def finished(self) -> bool:
+        return self.reach == REACHES
+
+    @property
+    def total(self) -> float:
+        return round(sum(self.leg_times) + self.clock, 2)
+
+
+class State(Data, frozen=True):
+    difficulty: Difficulty
+    leg: Annotated[int, Meta(ge=0, le=LEGS)]  # how many are finished
+    boats: Annotated[tuple[Boat, ...], Meta(min_length=BOATS, max_length=BOATS)]
+    river: River
+    orders: tuple[Order | None, Order | None, Order | None, Order | None] = (None,) * 4  # sealed
+
+
+class View(Data, frozen=True):
+    seat: int  # a spectator sits with you
+    difficulty: Difficulty
+    leg: int
+    boats: tuple[Boat, ...]
+    river: River  # as far as this boat sees
+
+    @property
+    def boat(self) -> Boat:
+        return self.boats[self.seat]

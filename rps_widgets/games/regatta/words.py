@@ -1,0 +1,60 @@
+"""What the regatta says."""
+
+from rps_widgets.games.regatta import rowing
+from rps_widgets.games.regatta.river import Gift
+from rps_widgets.games.regatta.state import BOOST_REACHES, Boat, Kind, Stroke
+
+CREWS = ("You", "Jade", "Indigo", "Plum")  # by seat
+PLACES = ("1st", "2nd", "3rd", "4th")
+MINUS = "\N{MINUS SIGN}"
+
+OBSTACLES = {  # in the order of the hands
+    "boulder": "It is rock, so show paper.",
+    "net": "It is paper, so show scissors.",
+    "crab": "It is scissors, so show rock.",
+}
+GIFTS: dict[Gift, str] = {
+    "repair": f"+{rowing.REPAIR:.0%} durability",
+    "stamina": f"+{rowing.SECOND_WIND:.0%} stamina",
+    "boost": f"{rowing.BOOST - 1:.0%} faster for {BOOST_REACHES} reaches",
+    "time": f"{rowing.TIME_OFF} s off your time",
+    "teleport": "a free reach forward",
+}
+BOATS: dict[Kind, str] = {
+    "swallow": "Quick, but thin-hulled and soon out of breath.",
+    "koi": "The all-rounder, which your rivals row.",
+    "turtle": "Slow, but hard to wreck and hard to tire.",
+}
+TUTORIAL = (
+    "Each button steers, shows a hand, and says what that will cost. The lowest time wins.",
+    "Your hand meets every obstacle in the cell. A tie slows you, and a loss hurts the boat too.",
+    "Power-ups drift the way they point. Leave Sprint on, and the crew sprints whenever it can.",
+)
+
+
+def boat_picture(seat: int, boat: Boat) -> str:
+    return f"regatta/{CREWS[seat].lower() if seat else boat.kind}"
+
+
+def counted(number: int, thing: str) -> str:
+    """Return a number of things.
+
+    >>> counted(1, "net"), counted(2, "loss")
+    ('1 net', '2 losses')
+    """
+    return f"{number} {thing}{'' if number == 1 else 'es' if thing.endswith('s') else 's'}"
+
+
+def report(stroke: Stroke | None) -> str:
+    """Say what happened in the last reach."""
+    if stroke is None:
+        return "Paddles ready. Go!"
+    results = {"win": stroke.wins, "tie": stroke.ties, "loss": stroke.losses}
+    met = ", ".join(counted(number, result) for result, number in results.items() if number)
+    events = [
+        f"Wrecked! That cost {rowing.WRECK_SECONDS} s." if stroke.wrecked else met and f"{met}.",
+        stroke.bumps_lost and f"A collision cost {stroke.bumps_lost * rowing.BUMP_SECONDS} s.",
+        stroke.bumps_won and "You won a collision!",
+        stroke.gift and f"{stroke.gift.capitalize()}: {GIFTS[stroke.gift]}.",
+    ]
+    return " ".join(str(event) for event in events if event) or "Open water."
