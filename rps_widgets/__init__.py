@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from rps_widgets.engine.rules import IllegalAction
     from rps_widgets.engine.saves import SaveError
     from rps_widgets.games.campaign.screen import Campaign
+    from rps_widgets.games.cards.screen import Cards
     from rps_widgets.games.classic.screen import RpsGame
     from rps_widgets.games.regatta.screen import Regatta
     from rps_widgets.hands import Rps
@@ -30,6 +31,7 @@ __all__ = [
     "Arcade",
     "Arena",
     "Campaign",
+    "Cards",
     "IllegalAction",
     "Lobby",
     "Match",
@@ -47,6 +49,7 @@ _HOMES = {
     "Arcade": "dashboard.arcade",
     "Arena": "arena.screen.arena",
     "Campaign": "games.campaign.screen",
+    "Cards": "games.cards.screen",
     "IllegalAction": "engine.rules",
     "Lobby": "online.screen.lobby",
     "Match": "engine.match",

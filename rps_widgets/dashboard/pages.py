@@ -25,6 +25,7 @@ PAGES = {
     "classic": Page("Classic", "rock", "games.classic.screen:RpsGame", {}),
     "campaign": Page("Janken Bossu", "campaign/bossu", "games.campaign.screen:Campaign", KEPT),
     "regatta": Page("Regatta", "regatta/crab", "games.regatta.screen:Regatta", KEPT),
+    "cards": Page("Janken Phases", "cards/wild", "games.cards.screen:Cards", KEPT),
     "lobby": Page("Play online", "spock", "online.screen.lobby:Lobby", {}),
     "arena": Page("Bot arena", "campaign/trophy", "arena.screen.arena:Arena", {}),
     "rules": Page("Rules", "question", "dashboard.rules_page:RulesPage", {}),

@@ -35,8 +35,19 @@ def other_orders_and_far_river(state, seat, rng):
     return replace(state, river=River(0, reaches, tuple(power_ups)), orders=tuple(orders))
 
 
+def other_cards(state, seat, rng):
+    others = [hand for owner, hand in enumerate(state.hands) if owner != seat]
+    unseen = [card for cards in (state.stock, *others) for card in cards]
+    rng.shuffle(unseen)
+    hands = [h if s == seat else tuple(unseen.pop() for _ in h) for s, h in enumerate(state.hands)]
+    own = state.play.throwers.index(seat) if seat in state.play.throwers else None
+    state = other_sealed_hands(state, own, rng)
+    return replace(state, hands=tuple(hands), stock=tuple(unseen))
+
+
 SAMPLES = {
     "campaign": Sample([{"difficulty": "hard"}, {"rules": "original"}], other_sealed_hands),
+    "cards": Sample([{}, {"seats": 4, "quick": True}], other_cards),
     "duel": Sample([{}, {"hands": 5, "first_to": 20}], other_sealed_hands),
     "regatta": Sample([{"difficulty": "hard", "boat": "swallow"}], other_orders_and_far_river),
 }

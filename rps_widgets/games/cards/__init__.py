@@ -1,0 +1,1 @@
+"""Janken Phases: phase rummy, with the three hands as suits."""

@@ -1,0 +1,74 @@
+"""The computer's routine, from its own view: draw, lay, add, discard."""
+
+from collections import defaultdict
+from random import Random
+
+from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD, Cards, points
+from rps_widgets.games.cards.melds import Pile
+from rps_widgets.games.cards.plans import best_plan, plans
+from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Throw, View
+
+FADE = 0.15  # a plan with one gap more counts for this much
+
+
+def choose(view: View, seat: int, rng: Random) -> Action:
+    play = view.play
+    if play.step == "throw":
+        return Throw(rng.choice(SUITS))
+    if play.step == "draw":
+        return Draw("discards" if _wants_top_discard(view, seat) else "stock")
+    if play.has_laid(seat):
+        return _addition(view) or Discard(max(view.hand, key=points))
+    return laying(view.hand, play.phase(seat)) or Discard(least_useful(view.hand, play.phase(seat)))
+
+
+def laying(hand: Cards, phase: int) -> Lay | None:
+    """Find the groups of a phase in a hand."""
+    plan = best_plan(hand, phase)
+    return None if plan.gaps else Lay(tuple(tuple(filter(None, group)) for group in plan.groups))
+
+
+def least_useful(hand: Cards, phase: int) -> str:
+    """Weigh each card by the plans that need it. Among equals, the costliest goes."""
+    copies = {card: hand.count(card) for card in hand}
+    use: dict[str, float] = defaultdict(float)
+    for plan in plans(hand, phase):
+        cards, weight = plan.cards, FADE**plan.gaps
+        for card in set(cards):
+            if cards.count(card) == copies[card]:  # or there is a copy to spare
+                use[card] += weight
+    kept = best_plan(hand, phase).cards
+    spare = [card for card in hand if copies[card] > kept.count(card)]
+    return min(spare, key=lambda card: (card == WILD, use[card], -points(card)))
+
+
+def wild_goes_low(pile: Pile, hand: Cards) -> bool:
+    """Return whether a wild at the low end of a run makes room for a card in the hand."""
+    longer = pile.extended(WILD, low=True)
+    return any(longer.takes(card) and not pile.takes(card) for card in hand)
+
+
+def _wants_top_discard(view: View, seat: int) -> bool:
+    top, play = view.top_discard, view.play
+    if top is None or top == CHALLENGE:
+        return False
+    if play.has_laid(seat):
+        return any(pile.takes(top) for pile in play.piles)
+    with_it, without_it = (best_plan(h, play.phase(seat)) for h in ((*view.hand, top), view.hand))
+    return with_it.gaps < without_it.gaps or (top == WILD and not with_it.gaps)
+
+
+def _addition(view: View) -> Add | None:
+    """Natural cards go first. Then a wild goes where it makes room for another, if it can."""
+    piles = list(enumerate(view.play.piles))
+    fits = [(card, n, pile) for card in view.hand for n, pile in piles if pile.takes(card)]
+    for card, number, _ in fits:
+        if card != WILD:
+            return Add(card, number)
+
+    def room(add: Add) -> int:
+        return sum(map(view.play.piles[add.pile].extended(WILD, add.low).takes, view.hand))
+
+    return max(
+        (Add(WILD, n, low) for _, n, _ in fits for low in (False, True)), key=room, default=None
+    )

@@ -1,0 +1,56 @@
+"""The cards. A card is its name: "rock 5", "wild" or "challenge"."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from rps_widgets.hands import NAMES
+
+SUITS = NAMES[:3]
+RANKS = range(1, 10)
+WILD, CHALLENGE = "wild", "challenge"
+SPECIAL_POINTS = 15
+HAND_SIZE = 8
+
+
+class Face(NamedTuple):
+    suit: str
+    rank: int
+
+
+FACES = {f"{suit} {rank}": Face(suit, rank) for suit in SUITS for rank in RANKS}
+"""The natural cards: all but the wilds and the challenges."""
+
+DECK = (*FACES, *FACES, *FACES, *[WILD] * 6, *[CHALLENGE] * 3)
+
+Card = Annotated[str, Meta(pattern=rf"^(({'|'.join(SUITS)}) [1-9]|{WILD}|{CHALLENGE})\Z")]
+Cards = tuple[Card, ...]
+
+
+def points(card: str) -> int:
+    """Return what a card costs when it is left over.
+
+    >>> points("paper 7"), points("wild")
+    (7, 15)
+    """
+    return FACES[card].rank if card in FACES else SPECIAL_POINTS
+
+
+def without(cards: Cards, *taken: str) -> Cards:
+    """Take one copy away for each time that a card is named."""
+    left = list(cards)
+    for card in taken:
+        left.remove(card)
+    return tuple(left)
+
+
+def in_order(cards: Cards, by_suit: bool) -> list[str]:
+    """Sort by rank or by suit, with the special cards last."""
+
+    def place(card: str) -> tuple[int, ...]:
+        if card not in FACES:
+            return len(DECK), card == CHALLENGE
+        suit, rank = SUITS.index(FACES[card].suit), FACES[card].rank
+        return (suit, rank) if by_suit else (rank, suit)
+
+    return sorted(cards, key=place)

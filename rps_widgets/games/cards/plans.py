@@ -1,0 +1,67 @@
+"""How near a hand is to its phase. The computer, the hint and "Lay phase" all ask this."""
+
+from functools import lru_cache
+from itertools import combinations_with_replacement, product
+from typing import NamedTuple
+
+from rps_widgets.games.cards.deck import FACES, WILD, Cards, points
+from rps_widgets.games.cards.melds import PHASES, Shape, fitting, shapes
+
+Group = list[str | None]  # a card for each slot, or a gap
+
+
+class Plan(NamedTuple):
+    """One way to make a phase, filled as far as a hand allows."""
+
+    shapes: tuple[Shape, ...]
+    groups: list[Group]
+    cards: list[str]  # all that it uses
+    gaps: int
+
+
+@lru_cache(maxsize=16)  # a turn asks about the same hand several times
+def plans(hand: Cards, phase: int) -> list[Plan]:
+    """Return every plan, the best first: fewest gaps, then fewest wilds, then most points shed."""
+    kinds = PHASES[phase]
+    if len(set(kinds)) == 1:
+        ways = list(combinations_with_replacement(shapes(kinds[0]), len(kinds)))
+    else:
+        ways = list(product(*map(shapes, kinds)))
+    naturals = sorted((card for card in hand if card in FACES), key=points, reverse=True)
+    found = (_plan(way, naturals.copy(), hand.count(WILD)) for way in ways)
+    return sorted(found, key=lambda p: (p.gaps, p.cards.count(WILD), -sum(map(points, p.cards))))
+
+
+def best_plan(hand: Cards, phase: int) -> Plan:
+    return plans(hand, phase)[0]
+
+
+def _plan(way: tuple[Shape, ...], naturals: list[str], wilds: int) -> Plan:
+    groups = [_fill(shape, naturals) for shape in way]
+    if wilds and not any(groups[-1]):
+        _lend(groups[0], groups[-1], way[-1])
+    for group in groups if wilds else ():
+        gaps = [place for place, card in enumerate(group) if card is None]
+        for place in gaps[not any(group) :][:wilds]:  # one place is always a natural card's
+            group[place], wilds = WILD, wilds - 1
+    cards = [card for group in groups for card in group if card]
+    return Plan(way, groups, cards, gaps=sum(map(len, way)) - len(cards))
+
+
+def _fill(shape: Shape, naturals: list[str]) -> Group:
+    """Take a card out of `naturals` for each slot that can have one."""
+    group: Group = []
+    for slot in shape:
+        group.append(card := next(filter(fitting(slot).__contains__, naturals), None))
+        if card:
+            naturals.remove(card)
+    return group
+
+
+def _lend(rich: Group, poor: Group, shape: Shape) -> None:
+    """Move one card to a group that has none, so that wilds can complete both."""
+    held = [card for card in rich if card]
+    for card, (place, slot) in product(held, enumerate(shape)):
+        if len(held) > 1 and slot.takes(card):
+            rich[rich.index(card)], poor[place] = None, card
+            return

@@ -1,0 +1,117 @@
+"""Janken Phases on the engine."""
+
+from random import Random
+
+from rps_widgets.engine.rules import Outcome, Rules, hand_number, require
+from rps_widgets.games.cards import ai, turns, validation
+from rps_widgets.games.cards.deck import DECK, HAND_SIZE
+from rps_widgets.games.cards.melds import PHASES, SIZES, Kind, Pile
+from rps_widgets.games.cards.state import (
+    Action,
+    Add,
+    Discard,
+    Draw,
+    Lay,
+    Options,
+    State,
+    Throw,
+    View,
+)
+
+
+class CardRules(Rules[Options, State, Action, View]):
+    title = "Janken Phases"
+    most_people = 4
+    options_type, state_type, action_type, view_type = Options, State, Action, View
+
+    def start(self, options: Options, rng: Random) -> State:
+        return turns.deal(options, (), rng)
+
+    def seats(self, state: State) -> int:
+        return state.play.options.seats
+
+    def to_act(self, state: State) -> set[int]:
+        play = state.play
+        if play.winners:
+            return set()
+        if play.throwers:
+            return {s for s, hand in zip(play.throwers, state.sealed, strict=True) if hand is None}
+        return {play.on_turn}
+
+    def check(self, state: State, seat: int, action: Action) -> None:
+        validation.check(self.view(state, seat), seat, action)
+
+    def apply(self, state: State, seat: int, action: Action, rng: Random) -> State:
+        match action:
+            case Draw(source):
+                state = turns.draw(state, source, rng)
+            case Lay(groups):
+                state = turns.lay(state, groups)
+            case Add():
+                state = turns.add(state, action)
+            case Discard(card):
+                state = turns.discard(state, card)
+            case Throw(hand):
+                state = turns.throw(state, seat, hand_number(hand, 3))
+        return state if all(state.hands) else turns.score_round(state, rng)
+
+    def view(self, state: State, seat: int | None) -> View:
+        throws = dict[int | None, int | None](zip(state.play.throwers, state.sealed, strict=False))
+        return View(
+            seat,
+            state.play,
+            hand=() if seat is None else state.hands[seat],
+            hand_sizes=tuple(map(len, state.hands)),
+            stock_size=len(state.stock),
+            top_discard=state.discards[-1] if state.discards else None,
+            to_act=tuple(sorted(self.to_act(state))),
+            own_throw=throws.get(seat),
+        )
+
+    def outcome(self, state: State) -> Outcome | None:
+        return Outcome(winners) if (winners := state.play.winners) else None
+
+    def policy(self, view: View, rng: Random) -> Action:
+        assert view.seat is not None  # a spectator is never to act
+        return ai.choose(view, view.seat, rng)
+
+    def audit(self, state: State) -> None:
+        play, seats = state.play, range(self.seats(state))
+        by_seat = (state.hands, play.places, *play.sheet)
+        named = (
+            play.on_turn,
+            *(p.owner for p in play.piles),
+            *(play.clash.seats if play.clash else ()),
+        )
+        laid = [card for pile in play.piles for card in pile.cards]
+        cards = [*state.stock, *state.discards, *laid, *(c for hand in state.hands for c in hand)]
+        require(all(len(one) == len(seats) for one in by_seat), "a seat is missing or spare")
+        require(all(seat in seats for seat in named), "there is no such seat")
+        require(sorted(cards) == sorted(DECK), "a card is lost or doubled")
+        require(state.stock and (state.discards or play.step == "play"), "a stack is empty")
+        held = len(cards) - len(state.stock) - len(state.discards) - (play.step == "play")
+        require(held == HAND_SIZE * len(seats), "the players have too many or too few cards")
+        require(None in state.sealed, "a throw was never opened")
+        require(play.throwers or state.sealed == (None, None), "a throw has no challenge")
+        for seat in seats:
+            _audit_seat(state, seat)
+        for pile in play.piles:
+            _audit_pile(pile)
+
+
+def _audit_seat(state: State, seat: int) -> None:
+    play, hand = state.play, state.hands[seat]
+    kinds = tuple(pile.kind for pile in play.piles if pile.owner == seat)
+    most = HAND_SIZE + (play.step == "play" and seat == play.on_turn)
+    require(play.phase(seat) <= play.options.phases, "somebody is past the last phase")
+    require(kinds in ((), *PHASES[play.phase(seat) :][:1]), "somebody laid the wrong phase")
+    require(0 < len(hand) <= most if kinds else len(hand) == most, "a hand has the wrong size")
+
+
+def _audit_pile(pile: Pile) -> None:
+    require(len(pile.cards) >= SIZES[pile.kind], "a pile is too short")
+    grows_as: dict[Kind, Kind] = {"cycle": "set", "chain": "run"}
+    validation.check_group(grows_as.get(pile.kind, pile.kind), pile.cards)
+
+
+RULES = CardRules()

@@ -1,0 +1,128 @@
+"""A game of cards as plain data, and the actions in it."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rps_widgets.engine.rules import Data
+from rps_widgets.games.cards.deck import Card, Cards
+from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES, Pile
+
+Count = Annotated[int, Meta(ge=0)]
+HandNumber = Annotated[int, Meta(ge=0, le=2)]
+Step = Literal["draw", "play", "throw"]
+
+
+class Options(Data, frozen=True):
+    seats: Annotated[int, Meta(ge=2, le=4)] = 2
+    quick: bool = False
+
+    @property
+    def phases(self) -> int:
+        return QUICK_PHASES if self.quick else len(PHASES)
+
+
+class Draw(Data, frozen=True, tag="draw"):
+    source: Literal["stock", "discards"] = "stock"
+
+
+class Lay(Data, frozen=True, tag="lay"):
+    groups: tuple[tuple[str, ...], ...]
+
+
+class Add(Data, frozen=True, tag="add"):
+    card: str
+    pile: int
+    low: bool = False  # which end of a run a wild takes
+
+
+class Discard(Data, frozen=True, tag="discard"):
+    card: str
+
+
+class Throw(Data, frozen=True, tag="throw"):
+    hand: str
+
+
+Action = Draw | Lay | Add | Discard | Throw
+
+
+class Deed(Data, frozen=True, array_like=True):
+    """Something that all saw a player do."""
+
+    verb: Literal["drew", "took", "laid", "added", "discarded", "missed"]
+    card: Card | None = None
+
+
+class Place(Data, frozen=True):
+    """What all know of one seat in this round."""
+
+    deeds: Annotated[tuple[Deed, ...], Meta(max_length=20)] = ()  # of its latest turn
+    misses: Annotated[int, Meta(ge=0, le=10)] = 0  # turns that it still has to miss
+
+
+class Clash(Data, frozen=True):
+    """The throws of a challenge, once opened. The challenger's comes first."""
+
+    seats: tuple[Count, Count]
+    hands: tuple[HandNumber, HandNumber]
+
+
+class Score(Data, frozen=True, array_like=True):
+    points: Annotated[int, Meta(ge=0, le=200)]
+    laid: bool
+
+
+class Play(Data, frozen=True):
+    """All that is in the open."""
+
+    options: Options
+    sheet: tuple[tuple[Score, ...], ...]  # by round, then by seat
+    places: tuple[Place, ...]
+    on_turn: Count
+    step: Step = "draw"
+    piles: tuple[Pile, ...] = ()
+    clash: Clash | None = None  # until the challenger's next turn
+
+    def phase(self, seat: int) -> int:
+        """Return how many phases a seat is through, which is also the index of its next."""
+        return sum(scores[seat].laid for scores in self.sheet)
+
+    def points(self, seat: int) -> int:
+        return sum(scores[seat].points for scores in self.sheet)
+
+    def has_laid(self, seat: int) -> bool:
+        return any(pile.owner == seat for pile in self.piles)
+
+    def after(self, seat: int) -> int:
+        return (seat + 1) % self.options.seats
+
+    @property
+    def throwers(self) -> tuple[int, ...]:
+        """The challenger and the challenged, while there is a challenge."""
+        return (self.on_turn, self.after(self.on_turn)) if self.step == "throw" else ()
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        through = [s for s in range(self.options.seats) if self.phase(s) >= self.options.phases]
+        fewest = min(map(self.points, through), default=0)
+        return tuple(seat for seat in through if self.points(seat) == fewest)
+
+
+class State(Data, frozen=True):
+    play: Play
+    hands: tuple[Cards, ...]
+    stock: Cards  # the top of a stack is its last card
+    discards: Cards
+    sealed: tuple[HandNumber | None, HandNumber | None] = (None, None)  # as in `throwers`
+
+
+class View(Data, frozen=True):
+    seat: int | None
+    play: Play
+    hand: Cards  # a card that was drawn comes last
+    hand_sizes: tuple[int, ...]
+    stock_size: int
+    top_discard: str | None
+    to_act: tuple[int, ...]
+    own_throw: int | None

@@ -1,0 +1,98 @@
+"""Why an action is refused. It needs only a view, and changes nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rps_widgets.engine.rules import IllegalAction, hand_number
+from rps_widgets.games.cards.deck import CHALLENGE, FACES, RANKS, SUITS, WILD, Face
+from rps_widgets.games.cards.melds import PHASES, SIZES, Kind
+from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Step, Throw, View
+from rps_widgets.games.cards.words import GROUPS, PHASE_NAMES
+
+FIRST: dict[Step, str] = {
+    "draw": "draw a card first",
+    "play": "you have drawn: now lay, add or discard",
+    "throw": "there is a challenge: throw rock, paper or scissors",
+}
+
+
+def need(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise IllegalAction(otherwise)
+
+
+def check(view: View, seat: int, action: Action) -> None:
+    step = "draw" if isinstance(action, Draw) else "throw" if isinstance(action, Throw) else "play"
+    need(step == view.play.step, FIRST[view.play.step])
+    match action:
+        case Draw("discards"):
+            need(view.top_discard != CHALLENGE, "a challenge card cannot be picked up")
+        case Lay(groups):
+            _check_lay(view, seat, groups)
+        case Add(card, pile):
+            _check_add(view, seat, card, pile)
+        case Discard(card):
+            _check_held(view, [card])
+        case Throw(hand):
+            hand_number(hand, 3)
+
+
+def _check_held(view: View, cards: Sequence[str]) -> None:
+    for card, number in Counter(cards).items():
+        held = view.hand.count(card)
+        need(number <= held, f"you hold {f'only {held} of' if held else 'no'} {card!r:.30}")
+
+
+def _check_lay(view: View, seat: int, groups: Sequence[Sequence[str]]) -> None:
+    phase = view.play.phase(seat)
+    need(not view.play.has_laid(seat), "you have laid your phase in this round")
+    need(len(groups) == len(PHASES[phase]), f"your phase is {PHASE_NAMES[phase]}")
+    _check_held(view, [card for group in groups for card in group])
+    for kind, group in zip(PHASES[phase], groups, strict=True):
+        need(len(group) == SIZES[kind], f"{GROUPS[kind]} is laid with {SIZES[kind]} cards")
+        check_group(kind, group)
+
+
+def _check_add(view: View, seat: int, card: str, number: int) -> None:
+    need(view.play.has_laid(seat), "lay your phase before you add to a pile")
+    _check_held(view, [card])
+    need(card != CHALLENGE, "a challenge card cannot be laid")
+    need(0 <= number < len(view.play.piles), f"there is no pile {number!r:.20}")
+    pile = view.play.piles[number]
+    wanted = " or ".join(map(str, reversed(pile.openings))) or "no more cards"
+    need(pile.takes(card), f"that pile takes {wanted}")
+
+
+def check_group(kind: Kind, cards: Sequence[str]) -> None:
+    """Refuse cards that are no group of this kind.
+
+    >>> check_group("chain", ["rock 1", "scissors 2", "wild", "wild", "wild"])
+    Traceback (most recent call last):
+    rps_widgets.engine.rules.IllegalAction: a chain needs paper after rock
+    """
+    faces = {place: FACES[card] for place, card in enumerate(cards) if card in FACES}
+    suits, ranks = [face.suit for face in faces.values()], {face.rank for face in faces.values()}
+    need(CHALLENGE not in cards, "a challenge card cannot be laid")
+    need(faces, f"a group needs one card that is not {WILD}")
+    if kind in ("run", "chain"):
+        _check_ascent(kind, faces, len(cards))
+    elif kind == "suit":
+        need(len(set(suits)) == 1, f"{GROUPS[kind]} needs all its cards to be {suits[0]}")
+    else:
+        need(len(ranks) == 1, f"{GROUPS[kind]} needs all its cards to have one rank")
+        twice = max(suits, key=suits.count)
+        need(kind == "set" or suits.count(twice) == 1, f"a cycle has {twice} only once")
+
+
+def _check_ascent(kind: Kind, faces: dict[int, Face], length: int) -> None:
+    """The first natural card fixes what each other card stands for, wilds too."""
+    start, first = min(faces.items())
+    low = first.rank - start
+    need(low in RANKS and low + length - 1 in RANKS, f"a {kind} does not wrap round from 9 to 1")
+    for place, (suit, rank) in faces.items():
+        need(rank == low + place, f"a {kind} needs {low + place} after {low + place - 1}")
+        due = (SUITS.index(first.suit) + place - start) % 3
+        need(
+            kind == "run" or suit == SUITS[due],
+            f"a chain needs {SUITS[due]} after {SUITS[due - 1]}",
+        )

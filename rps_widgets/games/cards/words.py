@@ -1,0 +1,87 @@
+"""What the card game says."""
+
+from collections.abc import Callable, Sequence
+
+from rps_widgets.games.cards.deck import CHALLENGE, WILD
+from rps_widgets.games.cards.melds import Kind
+from rps_widgets.games.cards.plans import Plan
+from rps_widgets.games.cards.state import Action, Add, Clash, Deed, Discard, Draw, Lay
+from rps_widgets.hands import TIE, WIN, outcome, verdict
+
+GROUPS: dict[Kind, str] = {
+    "cycle": "a cycle",
+    "run": "a run",
+    "suit": "a suit",
+    "set": "a set",
+    "chain": "a chain",
+}
+MEANINGS: dict[Kind, str] = {
+    "cycle": "One rank in all three suits.",
+    "run": "Ranks in a row, in any suits.",
+    "suit": "Cards of one suit, in any ranks.",
+    "set": "One rank, in any suits.",
+    "chain": "A run in which each suit beats the one before.",
+}
+PHASE_NAMES = (
+    "a cycle and a run of 3",
+    "six of one suit",
+    "two sets of 3",
+    "two cycles",
+    "a chain of 5",
+)
+TUTORIAL = (
+    "Draw a card, from the stock or the discards.",
+    "Lay your phase as soon as you hold it. After that, add cards to anyone's piles.",
+    "Discard a card. An empty hand ends the round, and all who laid move on a phase.",
+    "The first through the last phase wins.",
+)
+
+
+def named(card: str) -> str:
+    return f"a {card}" if card in (WILD, CHALLENGE) else card
+
+
+def deeds(done: Sequence[Deed]) -> str:
+    """Tell a turn.
+
+    >>> deeds([Deed("drew"), Deed("laid"), Deed("added", "wild"), Deed("added", "rock 2")])
+    'drew, laid the phase, added a wild and rock 2'
+    """
+    plain = {"drew": "drew", "laid": "laid the phase", "missed": "missed a turn"}
+    cards: dict[str, list[str]] = {}
+    for deed in done:
+        cards.setdefault(deed.verb, []).append(named(deed.card or ""))
+    return ", ".join(plain.get(v) or f"{v} {' and '.join(named)}" for v, named in cards.items())
+
+
+def lacking(plan: Plan) -> str:
+    slots = (
+        str(slot)
+        for shape, group in zip(plan.shapes, plan.groups, strict=True)
+        for slot, card in zip(shape, group, strict=True)
+        if card is None
+    )
+    wanted = list(slots)
+    if len(wanted) > 1 and len(set(wanted)) == 1:
+        return f"{len(wanted)} more of {wanted[0]}"
+    return ", ".join(wanted)
+
+
+def challenge(clash: Clash, name: Callable[[int], str]) -> str:
+    result = outcome(*clash.hands)
+    loser = name(clash.seats[result == WIN])
+    ending = "Again!" if result == TIE else f"{loser} lost a turn."
+    return f"Challenge: {verdict(*clash.hands)}. {ending}"
+
+
+def advice(action: Action) -> str:
+    match action:
+        case Draw(source):
+            return "draw from the stock" if source == "stock" else "take the discard"
+        case Lay():
+            return "lay your phase"
+        case Add(card):
+            return f"add {named(card)} to a pile"
+        case Discard(card):
+            return f"discard {named(card)}"
+    return "any hand is as good as another"

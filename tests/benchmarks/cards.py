@@ -1,0 +1,82 @@
+"""The card game's computer, by simulation: python -m tests.benchmarks.cards [GAMES]"""
+
+import random
+import statistics
+import sys
+import time
+from collections import defaultdict
+
+from rps_widgets.games.cards import ai
+from rps_widgets.games.cards.deck import CHALLENGE, SUITS
+from rps_widgets.games.cards.rules import RULES
+from rps_widgets.games.cards.state import Add, Discard, Draw, Options, Throw
+
+MOST_ACTIONS = 20_000
+
+
+def at_random(view, rng):
+    """Return any legal action. All the ways to lay a phase count as one."""
+    play = view.play
+    if play.step == "throw":
+        return Throw(rng.choice(SUITS))
+    if play.step == "draw":
+        return Draw(rng.choice(["stock", "discards"][: 1 + (view.top_discard != CHALLENGE)]))
+    actions = [Discard(card) for card in view.hand]
+    if play.has_laid(view.seat):
+        piles = list(enumerate(play.piles))
+        actions += [
+            Add(c, n, rng.random() < 0.5) for c in view.hand for n, p in piles if p.takes(c)
+        ]
+    elif lay := ai.laying(view.hand, play.phase(view.seat)):
+        actions.append(lay)
+    return rng.choice(actions)
+
+
+def states(seed, policies, quick=False):
+    """Yield every state of a game, from the deal to the end."""
+    rng = random.Random(seed)
+    state = RULES.start(Options(len(policies), quick), rng)
+    for _ in range(MOST_ACTIONS):
+        yield state
+        if not (seats := RULES.to_act(state)):
+            return
+        seat = min(seats)
+        action = policies[seat](RULES.view(state, seat), rng)
+        RULES.check(state, seat, action)
+        state = RULES.apply(state, seat, action, rng)
+    raise AssertionError(f"game {seed} does not end")
+
+
+def wins_against_random(games):
+    won = 0
+    for seed in range(games):
+        *_, end = states(seed, [RULES.policy, at_random][:: 1 if seed % 2 else -1])
+        won += end.play.winners == (1 - seed % 2,)
+    return won / games
+
+
+def among_computers(games):
+    """Return the seconds of each turn, and for each phase the turns that it took to lay."""
+    seconds, turns_to_lay = [], defaultdict(list)
+    for seed in range(games):
+        turns, start = defaultdict(int), time.thread_time()
+        for state in states(seed, [RULES.policy] * (2 + seed % 3)):
+            play, seat = state.play, state.play.on_turn
+            if play.step == "draw":
+                seconds.append(time.thread_time() - start)
+                turns[len(play.sheet), seat] += 1
+                start = time.thread_time()
+            elif play.step == "play" and play.places[seat].deeds[-1].verb == "laid":
+                turns_to_lay[play.phase(seat) + 1].append(turns[len(play.sheet), seat])
+    return seconds, turns_to_lay
+
+
+if __name__ == "__main__":
+    games = int(sys.argv[1]) if sys.argv[1:] else 1000
+    seconds, turns_to_lay = among_computers(games)
+    cuts = statistics.quantiles(seconds, n=1000)
+    print(f"{games} games of 2 to 4 computers all ended")
+    figures = {"p50": cuts[499], "p99.9": cuts[998], "most": max(seconds)}
+    print("CPU a turn:", *(f"{name} {value * 1000:.1f} ms" for name, value in figures.items()))
+    print("Median turns to lay:", {n: statistics.median(t) for n, t in turns_to_lay.items()})
+    print(f"Won against random legal play: {wins_against_random(games // 5):.1%} of {games // 5}")

@@ -1,0 +1,62 @@
+from playwright.sync_api import expect
+
+from tests.browser.playing import arrive, button, looks_right
+from tests.support import wait_until
+
+KEYS = {"draw": "s", "take": "d", "lay": "l", "add": "a", "discard": "d", "any": "1"}
+
+
+def held(page):
+    hand = page.get_by_role("group", name="Your cards")
+    expect(hand).to_be_visible()
+    return hand.get_by_role("button").evaluate_all("all => all.map((card) => card.ariaLabel)")
+
+
+def turn_of(page):
+    """Return the turn that a page shows, and whether it asks for a move. None after the round."""
+    return page.evaluate("""() => {
+        const call = document.querySelector(".rps-felt h2")?.textContent;
+        const turn = document.querySelector(".rps-moves button")?.dataset.rpsClick.split("@")[1];
+        return call ? [turn, !call.startsWith("Waiting")] : null;
+    }""")
+
+
+def follow_the_hint(page, shown):
+    page.keyboard.press("h")
+    hint = page.locator(".rps-felt").get_by_text("Hint: ").inner_text()
+    if " add " in hint:
+        page.wait_for_selector(".rps-pile.rps-lit")
+    page.keyboard.press(KEYS[hint.split()[1]])
+    wait_until(lambda: turn_of(page) != shown)
+
+
+def test_two_people_and_a_computer_play_a_round_and_one_returns_to_the_same_cards(
+    visitor, dashboard
+):
+    ada = arrive(visitor(), f"{dashboard.url}#lobby", "Ada")
+    for caption in ("Janken Phases", "2 players"):
+        button(ada, caption).click()
+    ada.get_by_role("group", name="Players").get_by_role("button", name="3").click()
+    button(ada, "Open a table").click()
+    link = ada.get_by_label("Link to this table").input_value()
+    button(ada, "Add the computer").click()
+    bob = arrive(visitor(), link, "Bob")
+    cards, browser = held(bob), bob.context
+    assert len(cards) == 8
+
+    bob.goto("about:blank")
+    bob.close()
+    bob = browser.new_page()
+    bob.set_viewport_size({"width": 360, "height": 640})
+    bob.goto(f"{dashboard.url}#lobby")
+    assert held(bob) == cards
+    looks_right(bob)
+
+    while all(shown := [turn_of(ada), turn_of(bob)]):
+        for page, (turn, asks) in zip((ada, bob), shown, strict=True):
+            if asks and turn == shown[0][0] == shown[1][0]:
+                follow_the_hint(page, [turn, asks])
+                break
+    for page in (ada, bob):
+        expect(page.get_by_role("heading", name="went out in round 1")).to_be_visible()
+    looks_right(bob)

@@ -1,0 +1,78 @@
+import re
+
+import pytest
+
+from rps_widgets import Cards
+from tests.screens import click, clicks, live_widgets, markup, push, words
+
+
+@pytest.fixture
+def game():
+    before, game = live_widgets(), Cards(seed=2)
+    for name in ("set:seats:3", "set:quick:True", "introduce", "start"):
+        push(game, name)
+    yield game
+    game.close()
+    assert live_widgets() == before
+
+
+def held(game):
+    return [one.split(":")[2] for one in clicks(game) if one.startswith("pick")]
+
+
+def test_the_hand_sorts_by_rank_and_by_suit(game):
+    by_rank = held(game)
+    push(game, "sort")
+    ranks = [card[-1] for card in by_rank if card[-1].isdigit()]
+    assert ranks == sorted(ranks)
+    assert held(game) != by_rank
+    assert sorted(held(game)) == sorted(by_rank) == sorted(game.view.hand)
+
+
+def test_a_move_out_of_order_says_what_to_do(game):
+    push(game, "lay")
+    assert game._error.value == "Draw a card first."
+    push(game, "draw:stock")
+    push(game, "discard")
+    assert game._error.value == "Pick one of your cards first."
+
+
+def test_a_whole_game_by_its_buttons_and_hints(game):
+    seen = set()
+    while "Play again" not in words(game):
+        if "Play on" in words(game):
+            assert f"went out in round {len(game.view.play.sheet)}" in words(game)
+            push(game, "scores")
+            continue
+        push(game, "hint")
+        (hint,) = re.findall(r"Hint: (\w+)", words(game))
+        seen.add(hint)
+        lit = re.findall(r'rps-pile rps-lit"[^>]*click="(add:\d+)', markup(game))
+        assert bool(lit) == (hint == "add")
+        if lack := hint == "discard" and re.search(r"You lack ([^.]*)", words(game)):
+            push(game, "lay")
+            assert game._error.value == f"Your phase still lacks {lack[1]}."
+        buttons = {"draw": "draw:stock", "take": "draw:discards", "any": "throw:rock"}
+        push(game, lit[0] if lit else buttons.get(hint, hint))
+        assert game._error.value == ""
+    assert seen == {"draw", "take", "lay", "add", "discard", "any"}
+    assert "3/3" in words(game)
+
+
+def test_a_click_from_a_browser_may_be_anything(game):
+    push(game, "draw:stock")
+    click(game, f"pick:0:{held(game)[0]}")
+    before = game.view
+    for name in ("add:x", "add:²", "add:-1", "throw:well", "draw:sleeve", "pick:99", "discard"):
+        click(game, name)
+        assert "went wrong" not in game._error.value
+    assert game.view == before
+
+
+def test_a_saved_game_resumes_with_the_same_cards(game, tmp_path):
+    push(game, "draw:stock")
+    game.save(tmp_path / "cards.json")
+    other = Cards()
+    other.load(tmp_path / "cards.json")
+    assert markup(other) == markup(game)
+    other.close()
