@@ -25,6 +25,7 @@ class BuiltInBot(ABC):
 
     def __init__(self, hands: int = 3, seed: int | None = None) -> None:
         self.hands = len(hand_set(hands))
+        self._legal = range(self.hands)
         self._rng = random.Random(seed)
         self._choice: int | None = None
 
@@ -36,7 +37,7 @@ class BuiltInBot(ABC):
 
     def observe(self, own: int, other: int) -> None:
         """Learn what both sides threw. In a replay, `own` need not be the chosen hand."""
-        if own not in range(self.hands) or other not in range(self.hands):
+        if own not in self._legal or other not in self._legal:
             raise ValueError(
                 f"hands are numbered 0 to {self.hands - 1}: got {own!r:.30} and {other!r:.30}"
             )

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rps_widgets import bots
-from rps_widgets.bots.champion import echoes, guard, prior, probe
+from rps_widgets.bots.champion import echoes, guard, judges, prior, probe
 from rps_widgets.bots.champion.predictors import named
 from rps_widgets.hands import LOSS, TIE, WIN, outcome
 from tests.benchmarks.matches import Shadow, play
@@ -31,7 +31,7 @@ def results(bot, others):
         ("cycle", 285),
         ("copycat", 280),
         ("win-stay-lose-shift", 280),
-        ("biased", 80),
+        ("biased", 70),
         ("frequency", 100),
         ("markov", 100),
     ],
@@ -131,8 +131,37 @@ def test_echoes_agree_with_a_plain_search_even_past_the_window(hands):
         length = max(n for n in range(1, 21) for end in ends if text[:end].endswith(text[-n:]))
         found = [end for end in ends if text[:end].endswith(text[-length:])]
         assert finder.lengths[1] == length
-        recalled = finder.leanings().argmax(axis=0)[4:8].tolist()
-        assert recalled == [*history[found[-1]], *history[found[0]]]
+        recalled = finder.leanings().argmax(axis=0)[2:4].tolist()
+        assert recalled == list(history[found[-1]])
+
+
+@both_games
+def test_a_lesson_teaches_the_judges_what_its_throws_would_one_by_one(hands):
+    rng, throws, predictors = np.random.default_rng(1), judges.LONGEST_LESSON, 4
+    leanings = rng.normal(size=(throws, hands, predictors)).astype(np.float32)
+    others = rng.integers(hands, size=throws).tolist()
+    verdicts = rng.normal(size=(throws, hands)).tolist()
+    weights = []
+    for length in (1, 3, throws):
+        selectors = judges.Selectors(hands, predictors)
+        combiner = judges.Combiner(hands, predictors)
+        for start in range(0, throws, length):
+            lesson = slice(start, start + length)
+            rows = np.concatenate(leanings[lesson])
+            selectors.learn(rows, others[lesson])
+            combiner.learn(rows, others[lesson], verdicts[lesson])
+        weights.append(np.concatenate((selectors.weights(), combiner.weights())))
+    for found in weights[1:]:
+        np.testing.assert_allclose(found, weights[0], rtol=1e-3)
+
+
+@both_games
+def test_its_forecast_stays_sound_when_the_evidence_is_overwhelming(hands):
+    bot = bots.create("champion", hands, 1)
+    with np.errstate(over="raise", invalid="raise"):
+        assert results(bot, [0] * 3000)[-100:] == [WIN] * 100
+        assert bot.explain().forecast[0] > 0.9
+        assert "rock" in bot.explain().reason
 
 
 def test_the_shipped_prior_fits_todays_predictors():

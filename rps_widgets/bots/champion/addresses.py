@@ -30,15 +30,16 @@ class Addresses:
         self.depth = int(self.depths.max())
         self.trails: int = hands**self.depth
         self._pairs = hands * hands
-        self._by_own_trail, self._by_other_trail = self._tabulate_trails()
-        self._by_moment = self._tabulate_moments()
+        # Lists hand out their rows faster than arrays do.
+        self._by_own_trail, self._by_other_trail = map(list, self._tabulate_trails())
+        self._by_moment = [[list(rows) for rows in table] for table in self._tabulate_moments()]
 
     def cells(self, own_trail: int, other_trail: int, throws: int) -> Indices:
         """Return the cells in use after `throws` throws, by hand and context."""
         cells: Indices = (
             self._by_own_trail[own_trail]
             + self._by_other_trail[other_trail]
-            + self._by_moment[own_trail % self._pairs, other_trail % self._pairs, throws % 2]
+            + self._by_moment[own_trail % self._pairs][other_trail % self._pairs][throws % 2]
         )
         if throws < self.depth:
             cells[:, self.depths > throws] = 0

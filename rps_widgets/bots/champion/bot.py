@@ -4,8 +4,9 @@ Two things can overrule the reply: the guard when it is far behind, and the prob
 it can afford an experiment.
 """
 
+import math
+from dataclasses import dataclass
 from operator import mul
-from typing import NamedTuple
 
 from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.bots.champion import reasons
@@ -21,7 +22,8 @@ from rps_widgets.hands import outcome
 JITTER = 0.12
 
 
-class Thought(NamedTuple):
+@dataclass(slots=True)
+class Thought:
     """What lay behind one choice. It only points at arrays that were needed anyway."""
 
     reading: Reading
@@ -69,15 +71,19 @@ class Champion(BuiltInBot):
         return self._best_reply(probed_mix) if probed_mix else reply
 
     def _reply_to(self, leaning: list[float]) -> int:
-        chance = self._rng.random
-        gains = [sum(map(mul, results, leaning)) + JITTER * chance() for results in self._results]
-        return gains.index(max(gains))
+        reply, most = 0, -math.inf
+        for hand, results in enumerate(self._results):
+            gain = sum(map(mul, results, leaning)) + JITTER * self._rng.random()
+            if gain > most:
+                reply, most = hand, gain
+        return reply
 
     def _learn(self, own: int, other: int) -> None:
         thought = self._last_thought = self._thought
-        self._mixer.learn(thought.mix, other)
+        result_of_reply = self._results[thought.reply][other]
+        self._mixer.learn(thought.mix, other, result_of_reply)
         self._predictors.learn(own, other)
         # In a replay `own` is someone else's hand, and its result says nothing about ours.
         result = self._results[self.choose()][other]
-        self._guard.learn(result, self._results[thought.reply][other])
+        self._guard.learn(result, result_of_reply)
         self._probe.learn(result, other)

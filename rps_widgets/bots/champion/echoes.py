@@ -6,6 +6,7 @@ that one `&` compares the present with the whole past.
 """
 
 from collections import deque
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -17,27 +18,27 @@ WINDOW = 1000  # throws remembered
 LONGEST = 20  # a longer match says no more than one this long
 WHOLE_WINDOW = (1 << WINDOW) - 1
 STRENGTH = 0.75  # an echo is one sighting, and leans about as far as a tally of one
+NO_IDEA = -1  # stands for a hand when nothing matched
 
 STREAMS = ("own", "other", "both")
 
 
 class Echo(NamedTuple):
-    """Names one predictor: whose hands must match, which match counts, whose hand it recalls."""
+    """Names one predictor: whose hands must match, and whose hand it recalls."""
 
     stream: str
-    occasion: str
     side: str
 
     @property
     def name(self) -> str:
-        return f"{self.side} hand, after the {self.occasion} echo of {self.stream}"
+        return f"{self.side} hand, after the echo of {self.stream}"
 
 
-ECHOES = [Echo(*parts) for parts in product(STREAMS, ("latest", "earliest"), ("own", "other"))]
+ECHOES = [Echo(*parts) for parts in product(STREAMS, ("own", "other"))]
 
 
 class Echoes:
-    """Finds the longest earlier match of the own hands, the other's, and both together."""
+    """Finds the latest of the longest matches of the own hands, the other's, and both together."""
 
     lengths: list[int]
     """How many throws matched, by stream. Replaced, never changed."""
@@ -49,35 +50,47 @@ class Echoes:
         # By stream: the throws where a match of length 1 ends, of length 2, and so on.
         self._matches: list[list[int]] = [[] for _ in STREAMS]
         self.lengths = [0] * len(STREAMS)
-        # One column for each hand recalled, and then one of zeros for "no idea".
-        self._no_idea = [hands] * (len(ECHOES) // len(STREAMS))
-        self._leanings = np.pad(STRENGTH * certainties(hands), ((0, 0), (0, 1)))
+        self._hands = hands
 
     def leanings(self) -> Floats:
         """Return the leanings of the predictors in `ECHOES`."""
-        recalled: list[int] = []
+        recalled: tuple[int, ...] = ()
         for matches in self._matches:
             if matches:
                 ends = matches[-1]
-                latest, earliest = (ends & -ends).bit_length() - 1, ends.bit_length() - 1
-                recalled += self._throws[latest - 1] + self._throws[earliest - 1]
+                latest = (ends & -ends).bit_length() - 1  # the lowest bit that is set
+                recalled += self._throws[latest - 1]
             else:
-                recalled += self._no_idea
-        return self._leanings.take(recalled, axis=1)
+                recalled += (NO_IDEA, NO_IDEA)
+        return _leanings(self._hands, recalled)
 
     def learn(self, own: int, other: int) -> None:
         self._throws.appendleft((own, other))
-        self._own_threw = [throws << 1 & WHOLE_WINDOW for throws in self._own_threw]
-        self._other_threw = [throws << 1 & WHOLE_WINDOW for throws in self._other_threw]
-        same_own, same_other = self._own_threw[own], self._other_threw[other]
-        self._own_threw[own] |= 1
-        self._other_threw[other] |= 1
+        own_threw, other_threw = self._own_threw, self._other_threw
+        for hand in range(self._hands):
+            own_threw[hand] = own_threw[hand] << 1 & WHOLE_WINDOW
+            other_threw[hand] = other_threw[hand] << 1 & WHOLE_WINDOW
+        same_own, same_other = own_threw[own], other_threw[other]
+        own_threw[own] |= 1
+        other_threw[other] |= 1
         of_own, of_other, of_both = self._matches
         of_own = _extend(of_own, same_own)
         of_other = _extend(of_other, same_other)
         of_both = _extend(of_both, same_own & same_other)
         self._matches = [of_own, of_other, of_both]
         self.lengths = [len(of_own), len(of_other), len(of_both)]
+
+
+@lru_cache(maxsize=1000)  # enough for all that three hands can recall
+def _leanings(hands: int, recalled: tuple[int, ...]) -> Floats:
+    """Return a column for each hand recalled."""
+    return _columns(hands).take(recalled, axis=1)
+
+
+@cache
+def _columns(hands: int) -> Floats:
+    """Return the leaning towards each hand, and last the zeros for `NO_IDEA`."""
+    return np.pad(STRENGTH * certainties(hands), ((0, 0), (0, 1)))
 
 
 def _extend(matches: list[int], same: int) -> list[int]:

@@ -3,13 +3,20 @@
 A judge gives a weight to every predictor under every *shift*. Shift 0 takes a leaning
 as it stands, shift 1 moves it one hand on ("they will beat that"), and so on round the
 circle. That covers all the second-guessing there is, however deep the opponent thinks.
+
+Judges learn from a few throws at a time, because on arrays this small a NumPy call takes
+longer to start than to calculate. Broadcasting is slower still, so constants are spelt out
+to full size, and sums are matrix products.
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
 from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
+
+LONGEST_LESSON = 8  # the most throws that judges learn from at a time
 
 # How much of a predictor's record is kept from throw to throw: one judge for each.
 MEMORIES = (0.78, 0.94, 0.99, 0.998)
@@ -20,29 +27,40 @@ NEGLIGIBLE = -30.0  # the log of a weight; smaller ones only slow the arithmetic
 LEARNING_RATE = 0.00036
 
 
+class Fading:
+    """How much the selectors keep of their records, and of each throw, in a lesson this long."""
+
+    def __init__(self, hands: int, predictors: int, throws: int) -> None:
+        keep = np.outer(np.power(MEMORIES, throws), np.ones(predictors)).astype(np.float32)
+        self.old_hits = keep.repeat(hands, axis=0)
+        self.old_scatter = keep * keep
+        ages = np.arange(throws)[::-1]
+        left = np.power.outer(MEMORIES, ages).astype(np.float32)  # by judge and throw
+        self.new_hits = left.repeat(hands, axis=0).repeat(hands, axis=1)
+        self.new_scatter = (left * left).repeat(hands, axis=1)
+
+
+fading = cache(Fading)  # the same for every bot
+
+
 class Selectors:
     """Judges that back the few predictors whose record is least likely to be luck.
 
-    They work as one stack, with a row for each judge and shift. Constants are spelt out to
-    full size and sums are matrix products, because on arrays this small NumPy takes longer
-    to broadcast than to calculate.
+    They work as one stack, with a row for each judge and shift.
     """
 
     def __init__(self, hands: int, predictors: int) -> None:
-        self._hands = hands
+        self._hands, self._predictors = hands, predictors
         judges = len(MEMORIES)
-        keep = np.outer(MEMORIES, np.ones(predictors)).astype(np.float32)
         # How far each shifted leaning pointed at the hands that came.
         self._hits = np.zeros((judges * hands, predictors), np.float32)
-        self._keep_hits = keep.repeat(hands, axis=0)
         # How widely luck alone would scatter those hits, by judge and predictor.
-        self._scatter = np.zeros_like(keep)
-        self._keep_scatter = keep * keep
-        self._caution = np.full_like(keep, CAUTION)
-        self._negligible = np.full_like(keep, NEGLIGIBLE)
-        # For each hand and row, the hand that the row's shift turns into it.
-        self._sources = np.tile(shifted(hands)[:, -np.arange(hands)], judges)
-        self._sum_hands = np.ones((judges, hands), np.float32)
+        self._scatter = np.zeros((judges, predictors), np.float32)
+        self._caution = np.full_like(self._scatter, CAUTION)
+        self._negligible = np.full_like(self._scatter, NEGLIGIBLE)
+        # By row, hand thrown and hand: 1 if the row's shift turns the hand into the one thrown.
+        sources = np.tile(shifted(hands)[-np.arange(hands)], (judges, 1))
+        self._turns = np.eye(hands, dtype=np.float32)[sources]
         sum_shifts = np.eye(judges, dtype=np.float32).repeat(hands, axis=1)
         self._sum_shifts = sum_shifts * (SHARPNESS * (hands - 1))
 
@@ -53,14 +71,17 @@ class Selectors:
         evidence = self._sum_shifts.dot(self._hits * self._hits) / scatter
         evidence -= np.maximum.reduce(evidence, axis=1, keepdims=True)
         belief = np.exp(np.maximum(evidence, self._negligible))
-        weights: Floats = self._hits * (belief / scatter).repeat(self._hands, axis=0)
+        weights: Floats = self._hits * (belief / scatter).repeat(self._hands, 0)
         return weights
 
-    def learn(self, leanings: Floats, other: int) -> None:
-        self._hits *= self._keep_hits
-        self._hits += leanings.take(self._sources[other], axis=0)
-        self._scatter *= self._keep_scatter
-        self._scatter += self._sum_hands.dot(leanings * leanings)
+    def learn(self, leanings: Floats, others: list[int]) -> None:
+        """Take in the opponent's hands, and leanings with a row for each throw and hand."""
+        fade = fading(self._hands, self._predictors, len(others))
+        turns = self._turns.take(others, 1).reshape(fade.new_hits.shape)
+        self._hits *= fade.old_hits
+        self._hits += (turns * fade.new_hits).dot(leanings)
+        self._scatter *= fade.old_scatter
+        self._scatter += fade.new_scatter.dot(leanings * leanings)
 
 
 class Combiner:
@@ -90,6 +111,8 @@ class Combiner:
         total, even = sum(odds), 1 / len(odds)
         return [value / total - even for value in odds]
 
-    def learn(self, leanings: Floats, other: int, verdict: list[float]) -> None:
-        errors = self._certainties[other] - np.array(verdict, np.float32)
-        self._gradients += errors.take(self._shifted).dot(leanings)
+    def learn(self, leanings: Floats, others: list[int], verdicts: list[list[float]]) -> None:
+        """Learn as the selectors do, given also its own verdict on each throw."""
+        errors = self._certainties.take(others, 0) - np.array(verdicts, np.float32)
+        by_shift = errors.take(self._shifted, 1).reshape(len(leanings), -1)
+        self._gradients += by_shift.T.dot(leanings)

@@ -2,22 +2,28 @@
 
 Each judge weighs the predictors and reaches a verdict. The verdicts are then averaged,
 with most say for the judges that have been right most.
+
+Teaching the judges is the slow part, so it waits until their weights are in doubt. The
+throws since the last time are then taught together, as one lesson.
 """
 
 import math
-from operator import mul, truediv
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
 from rps_widgets.bots.champion import judges
 from rps_widgets.bots.champion.leanings import Floats, shifted
+from rps_widgets.hands import WIN
 
 # The judges' order: the selectors, then the combiner, then the prior.
+JUDGES = len(judges.MEMORIES) + 2
 COMBINER, PRIOR = -2, -1
 
 MEMORY = 0.998  # how much of a judge's score is kept from throw to throw
 SHARPNESS = 0.32  # how strongly the best score is preferred to the next
+LEAST_SHARE = 0.02  # a judge with less say than this is not worth the time to hear
 HEAD_START = 10.0  # the prior's score before the first throw
 
 # The forecast is trusted as far as recent ones came true. Before any have, it is as if
@@ -28,24 +34,29 @@ FIRST_TRUST = 0.2
 LEAST_TRUST = 0.01
 LEAST_CHANCE = 0.01
 
+# A lesson is due once the replies since the last one fall this far short of all winning:
+# by one loss, or two ties.
+PATIENCE = 2
+
 SILENCE = 1e-9  # keeps a verdict of all zeros from being divided by zero
 
 
-class Mix(NamedTuple):
+@dataclass(slots=True)
+class Mix:
     """One forecast, with all that went into it."""
 
     leanings: Floats  # by hand and predictor
     weights: Floats  # a row for each judge and shift, a column for each predictor
     verdicts: list[list[float]]  # by judge and hand
     sizes: list[float]  # of the verdicts
-    shares: list[float]  # each judge's say; they sum to 1
+    shares: list[float]  # each judge's say; they sum to about 1
     leaning: list[float]
     trust: float
 
     def forecast(self) -> tuple[float, ...]:
         """Return the chance of each of the opponent's hands."""
-        even = 1 / len(self.leaning)
-        chances = [max(even + self.trust * value, LEAST_CHANCE) for value in self.leaning]
+        even, trust = 1 / len(self.leaning), max(self.trust, LEAST_TRUST)
+        chances = [max(even + trust * value, LEAST_CHANCE) for value in self.leaning]
         return tuple(chance / sum(chances) for chance in chances)
 
     def contributions(self) -> Floats:
@@ -59,6 +70,32 @@ class Mix(NamedTuple):
         return contributions
 
 
+class Lesson:
+    """The throws that the judges have yet to learn from."""
+
+    def __init__(self, hands: int, predictors: int) -> None:
+        self._leanings = np.zeros((judges.LONGEST_LESSON, hands, predictors), np.float32)
+        self.clear()
+
+    def clear(self) -> None:
+        self.others: list[int] = []
+        self.verdicts: list[list[float]] = []  # the combiner's
+        self._shortfall = 0
+
+    def add(self, mix: Mix, other: int, result: int) -> None:
+        self._leanings[len(self.others)] = mix.leanings
+        self.others.append(other)
+        self.verdicts.append(mix.verdicts[COMBINER])
+        self._shortfall += WIN - result
+
+    def is_due(self) -> bool:
+        return self._shortfall >= PATIENCE or len(self.others) == judges.LONGEST_LESSON
+
+    def leanings(self) -> Floats:
+        """Return a row for each throw and hand, and a column for each predictor."""
+        return self._leanings[: len(self.others)].reshape(-1, self._leanings.shape[2])
+
+
 class Mixer:
     """Holds the judges and their scores."""
 
@@ -68,41 +105,61 @@ class Mixer:
         self._selectors = judges.Selectors(hands, predictors)
         self._combiner = judges.Combiner(hands, predictors)
         self._prior_weights = prior_weights
-        self._scores = [0.0] * (len(judges.MEMORIES) + 2)
+        self._scores = [0.0] * JUDGES
         self._scores[PRIOR] = HEAD_START if prior_weights.any() else 0.0
         self._hits, self._claims = FIRST_TRUST * FIRST_CLAIMS, FIRST_CLAIMS
         # Adds up what was said for each (shift, hand) under the hand it is shifted to.
         self._gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()]
+        self._lesson = Lesson(hands, predictors)
+        self._weigh()
 
     def mix(self, leanings: Floats) -> Mix:
         """Forecast the opponent's next hand from leanings by hand and predictor."""
-        weights = np.concatenate(
-            (self._selectors.weights(), self._combiner.weights(), self._prior_weights)
-        )
-        said = weights.dot(leanings.T).reshape(len(self._scores), -1)
+        if self._lesson.is_due():
+            self._teach(self._lesson)
+            self._lesson.clear()
+            self._weigh()
+        said = self._weights.dot(leanings.T).reshape(JUDGES, -1)
         verdicts = said.dot(self._gather).tolist()
         verdicts[COMBINER] = self._combiner.verdict(verdicts[COMBINER])
         # Only a verdict's direction counts, since the judges speak on different scales.
-        sizes = [math.hypot(*verdict) + SILENCE for verdict in verdicts]
-        shares = self._shares()
-        factors = list(map(truediv, shares, sizes))
-        leaning = [sum(map(mul, factors, values)) for values in zip(*verdicts, strict=True)]
-        trust = max(self._hits / (self._claims + SILENCE), LEAST_TRUST)
-        return Mix(leanings, weights, verdicts, sizes, shares, leaning, trust)
+        sizes = list(starmap(math.hypot, verdicts))
+        leaning = self._average(verdicts, sizes)
+        trust = self._hits / (self._claims + SILENCE)
+        return Mix(leanings, self._weights, verdicts, sizes, self._shares, leaning, trust)
 
-    def learn(self, mix: Mix, other: int) -> None:
-        """Score the forecast against the hand that the opponent threw."""
-        self._selectors.learn(mix.leanings, other)
-        self._combiner.learn(mix.leanings, other, mix.verdicts[COMBINER])
-        self._scores = [
-            score * MEMORY + verdict[other] / size
-            for score, verdict, size in zip(self._scores, mix.verdicts, mix.sizes, strict=True)
-        ]
+    def learn(self, mix: Mix, other: int, result: int) -> None:
+        """Take in the opponent's hand, and the result that the reply to the forecast earned."""
+        self._score(mix, other)
+        self._lesson.add(mix, other, result)
+
+    def _average(self, verdicts: list[list[float]], sizes: list[float]) -> list[float]:
+        leaning = [0.0] * len(verdicts[0])
+        for judge, share in enumerate(self._shares):
+            if share:
+                factor = share / (sizes[judge] + SILENCE)
+                for hand, value in enumerate(verdicts[judge]):
+                    leaning[hand] += factor * value
+        return leaning
+
+    def _score(self, mix: Mix, other: int) -> None:
+        scores, sizes = self._scores, mix.sizes
+        for judge, verdict in enumerate(mix.verdicts):
+            scores[judge] = scores[judge] * MEMORY + verdict[other] / (sizes[judge] + SILENCE)
         self._hits = self._hits * TRUST_MEMORY + mix.leaning[other]
         self._claims = self._claims * TRUST_MEMORY + math.hypot(*mix.leaning) ** 2
 
-    def _shares(self) -> list[float]:
+    def _teach(self, lesson: Lesson) -> None:
+        leanings = lesson.leanings()
+        self._selectors.learn(leanings, lesson.others)
+        self._combiner.learn(leanings, lesson.others, lesson.verdicts)
+
+    def _weigh(self) -> None:
+        """Bring the judges' weights, and their shares of the say, up to date."""
+        self._weights = np.concatenate(
+            (self._selectors.weights(), self._combiner.weights(), self._prior_weights)
+        )
         top = max(self._scores)
         odds = [math.exp((score - top) * SHARPNESS) for score in self._scores]
         total = sum(odds)
-        return [value / total for value in odds]
+        self._shares = [value / total if value > LEAST_SHARE * total else 0.0 for value in odds]

@@ -1,6 +1,6 @@
 """All the champion's predictors, side by side."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +17,8 @@ def named(hands: int) -> list[Tally | Echo]:
     return [*tallies(hands), *ECHOES]
 
 
-class Reading(NamedTuple):
+@dataclass(slots=True)
+class Reading:
     """What the predictors make of one moment."""
 
     leanings: Floats  # by hand and predictor

@@ -18,7 +18,9 @@ SIDES = ("own", "other")
 # How much of a count is kept each time its situation comes round again.
 MEMORIES = {"last time": 0.0, "lately": 0.88, "always": 1.0}
 
-CELL = len(SIDES) * len(MEMORIES)  # counts in one cell of the table
+# A cell of the table holds a count for each side and memory. NumPy moves them much faster
+# as one lump of bytes than one by one.
+CELL = np.dtype((np.void, len(SIDES) * len(MEMORIES) * np.float32().itemsize))
 
 # How many sightings it takes for a leaning to near full strength: about the root of this.
 DOUBT = 1.25
@@ -50,17 +52,18 @@ class Tallies:
     def __init__(self, hands: int) -> None:
         self._hands = hands
         self._addresses = addresses(hands)
-        self._table = np.zeros((self._addresses.size, CELL), np.float32)
+        self._table = np.zeros(self._addresses.size, CELL)
         self._own_trail = self._other_trail = self._throws = 0
 
         predictors = tallies(hands)
         self._keep = np.array([[MEMORIES[p.memory] for p in predictors]] * hands, np.float32)
         counts_own = np.array([p.side == "own" for p in predictors])
-        # For each possible throw, the ones to add to `counts`.
-        self._sightings = np.zeros((hands, hands, hands, len(predictors)), np.float32)
+        # For each possible throw, the ones to add to `counts`. Lists are faster to index.
+        sightings = np.zeros((hands, hands, hands, len(predictors)), np.float32)
         for own, other in product(range(hands), repeat=2):
-            self._sightings[own, other, own, counts_own] = 1
-            self._sightings[own, other, other, ~counts_own] = 1
+            sightings[own, other, own, counts_own] = 1
+            sightings[own, other, other, ~counts_own] = 1
+        self._sightings = [list(rows) for rows in sightings]
         self._centre = certainties(hands)
         # Sums squares so that a single sighting has size 1.
         self._sizer = np.full((hands, hands), hands / (hands - 1), np.float32)
@@ -78,10 +81,10 @@ class Tallies:
         return scaled
 
     def learn(self, own: int, other: int) -> None:
-        counts = self.counts * self._keep + self._sightings[own, other]
-        self._table[self._cells] = counts.reshape(self._hands, -1, CELL)
+        counts = self.counts * self._keep + self._sightings[own][other]
+        self._table.put(self._cells, counts.view(CELL))
         if self._throws < self._addresses.depth:
-            self._table[0] = 0  # empty the bin
+            self._table[0] = np.zeros((), CELL)  # empty the bin
         self._own_trail = (self._own_trail * self._hands + own) % self._addresses.trails
         self._other_trail = (self._other_trail * self._hands + other) % self._addresses.trails
         self._throws += 1
@@ -89,4 +92,4 @@ class Tallies:
 
     def _look_up(self) -> None:
         self._cells = self._addresses.cells(self._own_trail, self._other_trail, self._throws)
-        self.counts = self._table.take(self._cells, axis=0).reshape(self._hands, -1)
+        self.counts = self._table.take(self._cells).view(np.float32)
