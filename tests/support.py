@@ -1,6 +1,7 @@
 """Helpers for tests that need real programs."""
 
 import contextlib
+import json
 import os
 import shutil
 import socket
@@ -43,6 +44,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def command_line(process):
+    with contextlib.suppress(psutil.Error):  # another visitor's kernel may just be ending
+        return " ".join(process.cmdline())
+    return ""
+
+
 @dataclass
 class Server:
     process: subprocess.Popen
@@ -55,6 +62,10 @@ class Server:
 
     def kernels(self):
         return set(psutil.Process(self.process.pid).children())
+
+    def kernel_of(self, page):
+        config = json.loads(page.locator("#jupyter-config-data").text_content())
+        return next(one for one in self.kernels() if config["kernelId"] in command_line(one))
 
     def is_listening(self):
         assert self.process.poll() is None, self.log.read_text()

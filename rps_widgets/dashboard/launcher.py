@@ -1,11 +1,15 @@
 """Voila, set up to serve our notebook and the tables, and nothing else."""
 
-import os
+import re
+from asyncio import Task
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from jupyterlab_server.config import get_federated_extensions
 from tornado.ioloop import IOLoop
 from tornado.web import RequestHandler
 from traitlets import default
@@ -13,10 +17,19 @@ from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
+from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
 from rps_widgets.online.server.app import TableServer
 
 # A kernel whose tab vanished without a word is freed after this long without a message.
 ABANDONED_SECONDS = 180
+
+WARM_KERNELS = 2  # started in advance, each with its page ready to send
+
+# The page has no formulas. Voila asks for MathJax all the same, and gets one that does nothing.
+NO_MATHJAX = (
+    "data:text/javascript,"
+    "MathJax={Hub:{Config(){},Configured(){},Queue(){},Register:{StartupHook(){}}}}//"
+)
 
 
 def app_notebook() -> Path:
@@ -31,6 +44,21 @@ class OwnPython(KernelSpecManager):
     @default("kernel_dirs")
     def _kernel_dirs_default(self) -> list[str]:
         return []
+
+
+class Kernels(AsyncMappingKernelManager):
+    parent: "Dashboard"
+    _pools: dict[str, list[Task[Any]]]  # Voila's, which derives its own manager from this one
+
+    async def start_kernel(self, **options: Any) -> Any:  # type: ignore[override]
+        # A warm kernel's environment was copied before the dashboard had a port.
+        options["env"] = options["env"] | {"RPS_WIDGETS_TABLES": self.parent.own_address}
+        return await super().start_kernel(**options)
+
+    @property
+    def in_use(self) -> int:
+        warm = [task for pool in self._pools.values() for task in pool if task.done()]
+        return len(self) - len(warm)
 
 
 def refuse(handler: RequestHandler, status: int, template: str) -> None:
@@ -49,7 +77,7 @@ class Door(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no types
     arriving = 0  # visitors who are let in, and whose kernel is not started yet
 
     async def get(self) -> None:
-        if len(self.kernel_manager) + Door.arriving >= self.settings["max_visitors"]:
+        if self.kernel_manager.in_use + Door.arriving >= self.settings["max_visitors"]:
             self.set_header("Retry-After", "30")
             refuse(self, 503, "full.html")
             return
@@ -76,6 +104,7 @@ class Dashboard(Voila):  # type: ignore[misc]
         return {
             **super().init_settings(),
             "compress_response": True,
+            "websocket_compression_options": {},
             "default_handler_class": NotFound,
             "max_visitors": self.max_visitors,
         }
@@ -83,15 +112,33 @@ class Dashboard(Voila):  # type: ignore[misc]
     def init_handlers(self) -> list[Any]:
         # Voila's last route takes every path. With the page at "/" alone, the rest are a 404.
         *routes, (_every_path, _handler, page) = super().init_handlers()
-        routes = [route for route in routes if "/voila/files/" not in route[0]]
-        return [self.tables.route(), *routes, ("/", Door, page)]
+        routes = [route for route in routes if not re.search("/voila/(files|query)/", route[0])]
+        scripts = re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}
+        return [self.tables.route(), scripts, *routes, ("/", Door, page)]
 
-    def open_tables(self) -> None:
-        """Start the table server, and leave its address where kernels inherit it."""
+    @cached_property
+    def bundle(self) -> Bundle:
+        static = next(path for path in map(Path, self.static_paths) if (path / "voila.js").exists())
+        installed = get_federated_extensions(self.labextensions_path)
+        entries = {
+            name: Path(one["ext_path"], one["jupyterlab"]["_build"]["load"])
+            for name, one in installed.items()
+            if name in EXTENSIONS
+        }
+        return Bundle(static, entries)
+
+    def page_config(self, config: dict[str, Any], **_about: object) -> dict[str, Any]:
+        return config | {
+            "bundle": self.bundle.path,
+            "fullMathjaxUrl": NO_MATHJAX,
+            "mathjaxConfig": "",
+        }
+
+    @property
+    def own_address(self) -> str:
         host = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(self.ip, str(self.ip))
         host = f"[{host}]" if ":" in host else host
-        os.environ["RPS_WIDGETS_TABLES"] = f"http://{host}:{self.port}"
-        self.tables.start()
+        return f"http://{host}:{self.port}"
 
     def stop(self) -> None:
         self.tables.stop()
@@ -104,6 +151,10 @@ def settings() -> Config:
     config.VoilaConfiguration.allow_template_override = "NO"
     config.VoilaConfiguration.allow_theme_override = "NO"  # our page reads ?theme= by itself
     config.VoilaConfiguration.kernel_spec_manager_class = OwnPython
+    config.VoilaConfiguration.multi_kernel_manager_class = Kernels
+    config.VoilaConfiguration.extension_allowlist = list(EXTENSIONS)
+    config.VoilaConfiguration.preheat_kernel = True
+    config.VoilaConfiguration.default_pool_size = WARM_KERNELS
     config.MappingKernelManager.cull_idle_timeout = ABANDONED_SECONDS
     config.MappingKernelManager.cull_interval = ABANDONED_SECONDS // 6
     # A restarted kernel holds no game. Left dead, it makes the page say "Connection lost".
@@ -125,5 +176,6 @@ def serve(
         dashboard.port_retries = 0
     dashboard.initialize([str(app_notebook())])
     dashboard.tables, dashboard.max_visitors = TableServer(database), max_visitors
-    IOLoop.current().add_callback(dashboard.open_tables)  # by then the port is known
+    dashboard.voila_configuration.page_config_hook = dashboard.page_config
+    IOLoop.current().add_callback(dashboard.tables.start)
     dashboard.start()

@@ -1,6 +1,6 @@
 // Keeps a dashboard's #address and its screen in step. JupyterLab's address is not ours to change.
 
-function followAddress(model, signal) {
+function followAddress(root, model, signal) {
   if (!document.body.dataset.voila || !model.get("address")) return;
   const home = model.get("address");
   const here = () => location.hash.slice(1) || home;
@@ -13,6 +13,7 @@ function followAddress(model, signal) {
   model.on("change:address", () => {
     const page = model.get("address");
     if (page !== here().toLowerCase()) history.pushState(null, "", `#${page}`);
+    root.focus({ preventScroll: true }); // the page that had the keys is hidden now
   });
   if (location.hash) report();
 }

@@ -65,7 +65,7 @@ function connect(root, model, status, signal) {
   model.on("change:reveals", () => replayAnimations(root));
   model.on("msg:custom", (message) => onMessage(root, model, message));
   recall(model);
-  followAddress(model, signal);
+  followAddress(root, model, signal);
   if (!root.parentElement.closest(".rps-screen")) watchConnection(signal);
   root.dispatchEvent(new CustomEvent("rps-ready", { bubbles: true }));
 }

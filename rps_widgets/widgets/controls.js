@@ -33,6 +33,11 @@ function onKey(root, event) {
   if (!event.repeat) target.click();
 }
 
+// The answer may be far away, and a tap or a key is too brief for `:active`.
+function acknowledge(target) {
+  if (target.matches(".rps-move, button")) target.animate({ filter: ["brightness(0.75)", "none"] }, 250);
+}
+
 function onClick(root, model, event) {
   const target = event.target.closest("[data-rps-click]");
   if (owns(root, target)) {
@@ -41,6 +46,7 @@ function onClick(root, model, event) {
     const again = event.detail > 1 && target.matches(".rps-primary");
     if (target.dataset.rpsUpload) upload(root, model, Number(target.dataset.rpsUpload));
     else if (!again) model.send({ click: target.dataset.rpsClick });
+    acknowledge(target);
   }
   // Safari gives no focus to a clicked button, and the hot keys need it.
   if (!root.contains(document.activeElement)) root.focus({ preventScroll: true });

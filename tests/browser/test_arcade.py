@@ -45,6 +45,7 @@ def test_every_page_opens_from_the_menu_and_the_game_waits(page, dashboard):
 
 def test_a_refused_message_keeps_its_text_and_a_good_one_arrives(page, dashboard):
     page.goto(f"{dashboard.url}#contact")
+    expect(page.locator(".rps-contact")).to_be_focused()  # or a linked game would have no keys
     typed = {"First name": "Rex", "Last name": "<b>1</b>", "Email": "rex", "Message": "x marks it"}
     for caption, text in typed.items():
         page.get_by_label(caption).press_sequentially(text)

@@ -71,6 +71,11 @@ def test_the_keyboard_alone_plays(page, game):
     expect_borders(game, GREEN, GREEN, RED)
 
 
+def test_a_pressed_hand_responds_before_the_kernel_answers(page, game):
+    press = "hand => (hand.click(), hand.getAnimations().length)"
+    assert button(game, "Rock").evaluate(press) == 1
+
+
 def test_200_rapid_clicks_are_200_rounds_in_order(page, game):
     moves = random.Random(1).choices(["rock", "paper", "scissors"], k=200)
     page.evaluate("ms => ms.forEach((m) => document.querySelector(`.rps-${m} img`).click())", moves)

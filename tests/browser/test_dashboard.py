@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,21 +11,19 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import button, expect_round, open_game, ready, serious_violations
-from tests.support import ROOT, command, serve, wait_until
+from tests.support import ROOT, command, command_line, serve, wait_until
 
 
 def visit(page, server):
     """Open the game, and return it with the process of this visit's kernel."""
-    before = server.kernels()
-    game = open_game(page, server.url)
-    (kernel,) = server.kernels() - before
-    return game, kernel
+    return open_game(page, server.url), server.kernel_of(page)
 
 
 def test_the_page_is_compressed_and_asks_no_other_host(page, dashboard):
     urls, responses = [], []
     page.on("request", lambda request: urls.append(request.url))
     page.on("response", lambda response: responses.append(response))
+    page.on("pageerror", lambda error: urls.append(f"error: {error}"))
     open_game(page, dashboard.url)
     assert page.title() == "Rock, Paper, Scissors"
     assert [url for url in urls if not url.startswith((dashboard.url, "blob:", "data:"))] == []
@@ -32,6 +31,9 @@ def test_the_page_is_compressed_and_asks_no_other_host(page, dashboard):
     for path in ("", "voila/static/voila.js"):
         (response,) = [response for response in responses if response.url == dashboard.url + path]
         assert response.headers["content-encoding"] == "gzip"
+    (bundle,) = [response for response in responses if "/bundle/" in response.url]
+    assert "immutable" in bundle.headers["cache-control"]
+    assert len(responses) < 20  # Voila alone asks for a hundred
 
 
 def test_it_listens_on_loopback_alone(dashboard):
@@ -75,8 +77,8 @@ def test_a_visitor_who_vanishes_loses_the_kernel(tmp_path):
     )
     with serve([sys.executable, "-c", impatient], tmp_path) as server:
         with urlopen(server.url) as response:
-            response.read()
-        (kernel,) = server.kernels()
+            kernel_id = re.search(r'"kernelId": "([^"]+)', response.read().decode())[1]
+        (kernel,) = [one for one in server.kernels() if kernel_id in command_line(one)]
         wait_until(lambda: not kernel.is_running())
 
 
@@ -136,10 +138,9 @@ def test_plain_voila_serves_the_same_game(page, tmp_path):
 def test_the_path_of_the_binder_link_opens_the_game(page, jupyter):
     link = next(w for w in (ROOT / "README.md").read_text().split() if "mybinder.org/v2" in w)
     shutil.copytree(ROOT / "notebooks", jupyter.log.with_name("notebooks"))
-    before = jupyter.kernels()
     path = unquote(link.partition("?urlpath=")[2])
     game = open_game(page, f"{jupyter.url}user/ada/{path}?token=test")
-    (kernel,) = jupyter.kernels() - before
+    kernel = jupyter.kernel_of(page)
     button(game, "Rock").click()
     expect_round(game, 1)
     button(game, "Exit").click()

@@ -12,7 +12,6 @@ from rps_widgets.games.cards.state import View
 from rps_widgets.text import sentence
 from rps_widgets.widgets.markup import NOTHING, flag, grid, hand_row, join, pic, press, primary, tag
 
-
 OUR_OWN = ("cycle", "chain")  # groups that a rummy player has not met
 
 

@@ -8,7 +8,7 @@ from tests.screens import click, clicks, live_widgets, markup, push, words
 
 @pytest.fixture
 def game():
-    before, game = live_widgets(), Cards(seed=2)
+    before, game = live_widgets(), Cards(seed=3)
     for name in ("set:seats:3", "set:quick:True", "introduce", "start"):
         push(game, name)
     yield game
