@@ -27,7 +27,7 @@ EXTENSIONS = (
 CHECKED_WITH_VOILA = "0.5.13"
 LEFT_OUT = re.compile(
     r"@lumino/datagrid|@jupyterlab/(codemirror|console|logconsole|mainmenu|notebook"
-    r"|(codemirror|javascript|json|markedparser|mathjax|vega5)-extension)"
+    r"|settingregistry|(codemirror|javascript|json|markedparser|mathjax|vega5)-extension)"
 )
 STAND_IN = (
     "(module) => (module.exports = {__esModule: true, default: [], jupyterHighlightStyle: {}})"

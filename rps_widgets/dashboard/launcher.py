@@ -1,14 +1,11 @@
 """Voila, set up to serve our notebook and the tables, and nothing else."""
 
 import re
-from asyncio import Task
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from jupyterlab_server.config import get_federated_extensions
 from tornado.ioloop import IOLoop
 from tornado.web import RequestHandler
@@ -16,14 +13,12 @@ from traitlets import default
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
+from rps_widgets.dashboard import kernels
 from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
+from rps_widgets.dashboard.kernels import KernelLine
 from rps_widgets.online.server.app import TableServer
-
-# A kernel whose tab vanished without a word is freed after this long without a message.
-ABANDONED_SECONDS = 180
-
-WARM_KERNELS = 2  # started in advance, each with its page ready to send
 
 # The page has no formulas. Voila asks for MathJax all the same, and gets one that does nothing.
 NO_MATHJAX = (
@@ -36,29 +31,6 @@ def app_notebook() -> Path:
     """Return the copy of `notebooks/app.ipynb` that was installed with the package."""
     files = metadata.files("rps_widgets") or []
     return next(Path(str(file.locate())).resolve() for file in files if file.name == "app.ipynb")
-
-
-class OwnPython(KernelSpecManager):
-    """Offers only this Python: a user's `python3` kernel may be one without our package."""
-
-    @default("kernel_dirs")
-    def _kernel_dirs_default(self) -> list[str]:
-        return []
-
-
-class Kernels(AsyncMappingKernelManager):
-    parent: "Dashboard"
-    _pools: dict[str, list[Task[Any]]]  # Voila's, which derives its own manager from this one
-
-    async def start_kernel(self, **options: Any) -> Any:  # type: ignore[override]
-        # A warm kernel's environment was copied before the dashboard had a port.
-        options["env"] = options["env"] | {"RPS_WIDGETS_TABLES": self.parent.own_address}
-        return await super().start_kernel(**options)
-
-    @property
-    def in_use(self) -> int:
-        warm = [task for pool in self._pools.values() for task in pool if task.done()]
-        return len(self) - len(warm)
 
 
 def refuse(handler: RequestHandler, status: int, template: str) -> None:
@@ -76,11 +48,15 @@ class Door(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no types
 
     arriving = 0  # visitors who are let in, and whose kernel is not started yet
 
+    def should_use_rendered_notebook(self, *_about: object) -> bool:
+        return bool(self.kernel_manager.warm)  # Voila would also wait for one that is yet to start
+
     async def get(self) -> None:
         if self.kernel_manager.in_use + Door.arriving >= self.settings["max_visitors"]:
             self.set_header("Retry-After", "30")
             refuse(self, 503, "full.html")
             return
+        self.kernel_manager.wake()
         Door.arriving += 1
         try:
             pieces = self.get_generator()
@@ -113,6 +89,7 @@ class Dashboard(Voila):  # type: ignore[misc]
         # Voila's last route takes every path. With the page at "/" alone, the rest are a 404.
         *routes, (_every_path, _handler, page) = super().init_handlers()
         routes = [route for route in routes if not re.search("/voila/(files|query)/", route[0])]
+        routes = [(r[0], KernelLine) if r[1] is VoilaKernelWebsocketHandler else r for r in routes]
         scripts = re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}
         return [self.tables.route(), scripts, *routes, ("/", Door, page)]
 
@@ -146,19 +123,11 @@ class Dashboard(Voila):  # type: ignore[misc]
 
 
 def settings() -> Config:
-    config = Config()
+    config = kernels.settings()
     config.VoilaConfiguration.template = "rps"
     config.VoilaConfiguration.allow_template_override = "NO"
     config.VoilaConfiguration.allow_theme_override = "NO"  # our page reads ?theme= by itself
-    config.VoilaConfiguration.kernel_spec_manager_class = OwnPython
-    config.VoilaConfiguration.multi_kernel_manager_class = Kernels
     config.VoilaConfiguration.extension_allowlist = list(EXTENSIONS)
-    config.VoilaConfiguration.preheat_kernel = True
-    config.VoilaConfiguration.default_pool_size = WARM_KERNELS
-    config.MappingKernelManager.cull_idle_timeout = ABANDONED_SECONDS
-    config.MappingKernelManager.cull_interval = ABANDONED_SECONDS // 6
-    # A restarted kernel holds no game. Left dead, it makes the page say "Connection lost".
-    config.KernelRestarter.restart_limit = 0
     return config
 
 

@@ -22,9 +22,9 @@ function setAttributes(root, attributes) {
 
 function replayAnimations(root) {
   for (const element of ownElements(root, ".rps-reveal")) {
-    element.classList.remove("rps-revealing");
-    void element.offsetWidth; // a layout in between makes the browser start afresh
     element.classList.add("rps-revealing");
+    // The stylesheet keeps a finished animation in place, so that it can be started again.
+    for (const animation of element.getAnimations()) animation.currentTime = 0;
   }
 }
 

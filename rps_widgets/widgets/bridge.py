@@ -95,4 +95,4 @@ class Bridge(anywidget.AnyWidget):
 
 
 def _read(stylesheets: Sequence[str]) -> dict[str, str]:
-    return {name: assets.text(f"css/{name}.css") for name in stylesheets}
+    return {name: assets.stylesheet(name) for name in stylesheets}

@@ -35,7 +35,7 @@ function onKey(root, event) {
 
 // The answer may be far away, and a tap or a key is too brief for `:active`.
 function acknowledge(target) {
-  if (target.matches(".rps-move, button")) target.animate({ filter: ["brightness(0.75)", "none"] }, 250);
+  if (target.matches(".rps-move, button")) target.animate({ opacity: [0.5, 1] }, 250);
 }
 
 function onClick(root, model, event) {

@@ -11,8 +11,8 @@ class HandPicker(HBox):
     """An Image for each hand, in an HBox that is its border."""
 
     def __init__(self, hands: type[Hand]) -> None:
-        self._borders = {hand: row([image(str(hand))], "rps-move", f"rps-{hand}") for hand in hands}
-        super().__init__(list(self._borders.values()))
+        self._hands = hands
+        super().__init__([row([image(str(hand))], "rps-move", f"rps-{hand}") for hand in hands])
         styled(self, "rps-hands", f"rps-hands-{len(hands)}")
 
     def attributes(self) -> Attributes:
@@ -25,14 +25,12 @@ class HandPicker(HBox):
                 "aria-keyshortcuts": str(hand.value + 1),
                 "data-rps-click": str(hand),
             }
-            for hand in self._borders
+            for hand in self._hands
         }
         return {**buttons, ".rps-move img": {"alt": "", "draggable": "false"}}
 
-    def mark(self, chosen: Hand | None) -> None:
-        """Turn the chosen hand's border red and the others green."""
-        for hand, border in self._borders.items():
-            if hand is chosen:
-                border.add_class("rps-chosen")
-            else:
-                border.remove_class("rps-chosen")
+    def marks(self, chosen: Hand | None) -> Attributes:
+        """Return which border is red. A class on each box would cost two more messages a round."""
+        return {
+            f".rps-{hand}": {"aria-current": str(hand is chosen).lower()} for hand in self._hands
+        }

@@ -158,8 +158,10 @@ class SoloScreen(Screen):
 
     def _draw(self) -> None:
         page = self._introduction if self._introducing else self._front
-        self._stage.show(self._scene() if self._playing else [page()])
+        regions = self._scene() if self._playing else [page()]
+        # The news goes first, or it would wait for the browser to paint the scene.
         self._bridge.show({}, self._board.news() if self._playing else "")
+        self._stage.show(regions)
         match = self._table.match
         if self._playing and self._bridge.memory and self._remembered != (match, match.turn):
             self._remembered = match, match.turn

@@ -75,6 +75,8 @@ class Visit:
     def round(self, number, selector=HAND):
         before = self.bytes
         start, _, last = self.page.evaluate(CLICK, [selector, number, 5000])
+        # Or this tab's animations would be charged to the next tab's click.
+        self.page.evaluate("Promise.allSettled(document.getAnimations().map((a) => a.finished))")
         return last - start, self.bytes - before
 
     def leave(self):

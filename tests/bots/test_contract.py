@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rps_widgets import bots
+from tests.bots.throwing import answers
 
 pytestmark = [
     pytest.mark.parametrize("name", bots.names()),
@@ -18,14 +19,6 @@ pytestmark = [
 
 def random_hands(hands, count, seed=0):
     return random.Random(seed).choices(range(hands), k=count)
-
-
-def answers(bot, others):
-    thrown = []
-    for other in others:
-        thrown.append(bot.choose())
-        bot.observe(thrown[-1], other)
-    return thrown
 
 
 def test_it_is_a_bot(name, hands):

@@ -4,16 +4,9 @@ import pytest
 
 from rps_widgets import bots
 from rps_widgets.bots.explanation import Explanation
+from tests.bots.throwing import answers
 
 ROCK, PAPER, SCISSORS, SPOCK, LIZARD = range(5)
-
-
-def answers(bot, others):
-    thrown = []
-    for other in others:
-        thrown.append(bot.choose())
-        bot.observe(thrown[-1], other)
-    return thrown
 
 
 @pytest.mark.parametrize("hands", [3, 5])

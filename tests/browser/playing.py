@@ -29,6 +29,8 @@ def expect_scores(game, human, computer):
 
 
 def serious_violations(page, selector="html"):
+    # A button that was just pressed is still faint.
+    page.wait_for_function("document.getAnimations().every((one) => one.constructor !== Animation)")
     violations = Axe().run(page, context=selector).response["violations"]
     return [
         (violation["id"], [node["html"] for node in violation["nodes"]])

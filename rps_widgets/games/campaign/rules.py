@@ -10,6 +10,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from rps_widgets.engine.rules import IllegalAction, Outcome, Rules, hand_number, require
+from rps_widgets.engine.sealed import with_throw, yet_to_throw
 from rps_widgets.games.campaign import ai, fight
 from rps_widgets.games.campaign.bosses import FULL_HEALTH, Item, terms_of
 from rps_widgets.games.campaign.state import THEM, YOU, Clash, Options, Run, State, View
@@ -30,9 +31,7 @@ class CampaignRules(Rules[Options, State, str, View]):
         return 2
 
     def to_act(self, state: State) -> set[int]:
-        if self.outcome(state):
-            return set()
-        return {seat for seat, hand in enumerate(state.sealed) if hand is None}
+        return set() if self.outcome(state) else yet_to_throw(state.sealed)
 
     def check(self, state: State, seat: int, action: str) -> None:
         item = _item(action) if seat == YOU else None
@@ -44,8 +43,7 @@ class CampaignRules(Rules[Options, State, str, View]):
     def apply(self, state: State, seat: int, action: str, rng: Random) -> State:
         if item := _item(action):
             return replace(state, run=fight.use(state.run, item))
-        hand = hand_number(action, 5)
-        yours, theirs = (hand, state.sealed[THEM]) if seat == YOU else (state.sealed[YOU], hand)
+        yours, theirs = with_throw(state.sealed, seat, hand_number(action, 5))
         if yours is None or theirs is None:
             return State(state.run, (yours, theirs))
         return State(fight.throw(state.run, yours, theirs, rng))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rps_widgets.engine.rules import Data
+from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
 from rps_widgets.games.campaign.bosses import (
     FULL_HEALTH,
     Boss,
@@ -18,7 +19,6 @@ from rps_widgets.games.campaign.bosses import (
 YOU, THEM = 0, 1
 THROWS_KEPT = 200  # several runs' worth
 
-HandNumber = Annotated[int, Meta(ge=0, le=4)]
 Damage = Annotated[int, Meta(ge=0, le=3 * FULL_HEALTH)]
 Floor = Annotated[int, Meta(ge=0, le=4)]
 
@@ -82,7 +82,7 @@ class Run(Data, frozen=True):
 
 class State(Data, frozen=True):
     run: Run
-    sealed: tuple[HandNumber | None, HandNumber | None] = (None, None)  # by seat
+    sealed: Sealed = UNTHROWN  # by seat
 
 
 class View(Data, frozen=True):

@@ -3,8 +3,9 @@
 from random import Random
 
 from rps_widgets.engine.rules import Outcome, Rules, hand_number, require
+from rps_widgets.engine.sealed import UNTHROWN, yet_to_throw
 from rps_widgets.games.cards import ai, turns, validation
-from rps_widgets.games.cards.deck import DECK, HAND_SIZE
+from rps_widgets.games.cards.deck import DECK, HAND_SIZE, SUITS
 from rps_widgets.games.cards.melds import PHASES, SIZES, Kind, Pile
 from rps_widgets.games.cards.state import (
     Action,
@@ -35,7 +36,7 @@ class CardRules(Rules[Options, State, Action, View]):
         if play.winners:
             return set()
         if play.throwers:
-            return {s for s, hand in zip(play.throwers, state.sealed, strict=True) if hand is None}
+            return {play.throwers[side] for side in yet_to_throw(state.sealed)}
         return {play.on_turn}
 
     def check(self, state: State, seat: int, action: Action) -> None:
@@ -92,7 +93,9 @@ class CardRules(Rules[Options, State, Action, View]):
         held = len(cards) - len(state.stock) - len(state.discards) - (play.step == "play")
         require(held == HAND_SIZE * len(seats), "the players have too many or too few cards")
         require(None in state.sealed, "a throw was never opened")
-        require(play.throwers or state.sealed == (None, None), "a throw has no challenge")
+        require(play.throwers or state.sealed == UNTHROWN, "a throw has no challenge")
+        thrown = (*state.sealed, *(play.clash.hands if play.clash else ()))
+        require(all((hand or 0) < len(SUITS) for hand in thrown), "there is no such hand")
         for seat in seats:
             _audit_seat(state, seat)
         for pile in play.piles:

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from rps_widgets.engine.rules import Data
+from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
 from rps_widgets.games.cards.deck import Card, Cards
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES, Pile
 
 Count = Annotated[int, Meta(ge=0)]
-HandNumber = Annotated[int, Meta(ge=0, le=2)]
 Step = Literal["draw", "play", "throw"]
 
 
@@ -114,7 +114,7 @@ class State(Data, frozen=True):
     hands: tuple[Cards, ...]
     stock: Cards  # the top of a stack is its last card
     discards: Cards
-    sealed: tuple[HandNumber | None, HandNumber | None] = (None, None)  # as in `throwers`
+    sealed: Sealed = UNTHROWN  # as in `throwers`
 
 
 class View(Data, frozen=True):

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from rps_widgets.engine.sealed import UNTHROWN, with_throw
 from rps_widgets.games.cards.deck import CHALLENGE, DECK, HAND_SIZE, Cards, points, without
 from rps_widgets.games.cards.melds import PHASES, Pile
 from rps_widgets.games.cards.state import Add, Clash, Deed, Options, Place, Play, Score, State
@@ -57,14 +58,14 @@ def discard(state: State, card: str) -> State:
 
 def throw(state: State, seat: int, hand: int) -> State:
     challenger, challenged = state.play.throwers
-    first, second = (hand, state.sealed[1]) if seat == challenger else (state.sealed[0], hand)
+    first, second = with_throw(state.sealed, state.play.throwers.index(seat), hand)
     if first is None or second is None:
         return replace(state, sealed=(first, second))
     play = replace(state.play, clash=Clash((challenger, challenged), (first, second)))
     if (result := outcome(first, second)) != TIE:  # after a tie they throw again
         loser = challenged if result == WIN else challenger
         play = _pass_turn(_with_place(play, loser, misses=play.places[loser].misses + 1))
-    return replace(state, play=play, sealed=(None, None))
+    return replace(state, play=play, sealed=UNTHROWN)
 
 
 def score_round(state: State, rng: Random) -> State:

@@ -130,7 +130,6 @@ class RpsGame(Screen):
         if self._ended:  # an observer of the score may have closed the game
             return
         last = self._referee.last_round
-        self._picker.mark(last.human if last else None)
         self._reply.value = assets.picture(str(last.computer) if last else "question")
         self._result.value = words.VERDICTS[last.outcome] if last else ""
         self._insights.draw()
@@ -144,6 +143,7 @@ class RpsGame(Screen):
                 "data-result": RESULTS[last.outcome] if last else "",
                 "data-caption": words.caption(self._referee),
             },
+            **self._picker.marks(last.human if last else None),
             **self._levels.attributes(self._referee.opponent.choice),
             **self._insights.attributes(),
         }

@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rps_widgets.engine.rules import Data, Outcome, Rules, hand_number, require
+from rps_widgets.engine.sealed import UNTHROWN, Sealed, with_throw, yet_to_throw
 from rps_widgets.hands import LOSS, NAMES, WIN, outcome
 
 THROWS_KEPT = 8
@@ -34,7 +35,7 @@ class Score(Data, frozen=True):
 
 class State(Data, frozen=True):
     score: Score
-    sealed: tuple[Count | None, Count | None] = (None, None)
+    sealed: Sealed = UNTHROWN
 
 
 class View(Data, frozen=True):
@@ -56,16 +57,14 @@ class DuelRules(Rules[Options, State, str, View]):
         return 2
 
     def to_act(self, state: State) -> set[int]:
-        if self.outcome(state):
-            return set()
-        return {seat for seat, hand in enumerate(state.sealed) if hand is None}
+        return set() if self.outcome(state) else yet_to_throw(state.sealed)
 
     def check(self, state: State, seat: int, action: str) -> None:
         hand_number(action, state.score.options.hands)
 
     def apply(self, state: State, seat: int, action: str, rng: Random) -> State:
         hand, score = hand_number(action, state.score.options.hands), state.score
-        first, second = (hand, state.sealed[1]) if seat == 0 else (state.sealed[0], hand)
+        first, second = with_throw(state.sealed, seat, hand)
         if first is None or second is None:
             return State(score, (first, second))
         result = outcome(first, second)

@@ -13,13 +13,12 @@ from rps_widgets.widgets.markup import NOTHING, tag
 def river(view: View, glides: bool) -> Markup:
     """Return the drawing. If it `glides`, it starts from where all was a turn ago."""
     boat, seen = view.boat, view.river
-    ahead = range(boat.reach + SIGHT, boat.reach - 2, -1)
+    ahead = range(boat.reach + SIGHT, boat.reach - 1, -1)
     reaches = (
-        _reach(seen.reaches[n - seen.first], n) if seen.first <= n <= seen.last else tag("div")
-        for n in ahead
+        _reach(seen.reaches[n - seen.first], n) if n <= seen.last else tag("div") for n in ahead
     )
     afloat = [
-        *(_power_up(one, view) for one in seen.power_ups if one.reach > boat.reach),
+        *(_power_up(one, view) for one in seen.power_ups),
         *(_boat(seat, view) for seat in reversed(range(len(view.boats)))),  # yours on top
     ]
     across, forward = _moved(boat)
@@ -39,9 +38,9 @@ def _reach(stacks: str, number: int) -> Markup:
 
 @cache
 def _stack(stack: str) -> Markup:
-    """A cell has a child for boulders, nets and crabs: `i` for none, `b` with their number."""
-    counts = (stack.count(obstacle) for obstacle in OBSTACLES)
-    return tag("p", stack and (tag("b", n > 1 and n) if n else tag("i") for n in counts))
+    """The shortest of elements stand for boulders, nets and crabs, with their number inside."""
+    counts = zip("biu", map(stack.count, OBSTACLES), strict=True)
+    return tag("p", (tag(element, n > 1 and n) for element, n in counts if n))
 
 
 def _power_up(power_up: PowerUp, view: View) -> Markup:

@@ -54,10 +54,9 @@ class River(Data, frozen=True):
         return next(here, None)
 
     def seen_from(self, reach: int) -> "River":
-        """Return what lies in sight of a boat, and the reach behind it."""
-        first, last = max(reach - 1, 0), min(reach + SIGHT, REACHES)
-        power_ups = tuple(one for one in self.power_ups if first <= one.reach <= last)
-        return River(first, self.reaches[first : last + 1], power_ups)
+        """Return what lies in sight of a boat."""
+        power_ups = tuple(one for one in self.power_ups if reach < one.reach <= reach + SIGHT)
+        return River(reach, self.reaches[reach : reach + SIGHT + 1], power_ups)
 
     def drifted(self) -> Self:
         return replace(self, power_ups=tuple(one.drifted() for one in self.power_ups))

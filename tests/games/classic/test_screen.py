@@ -19,7 +19,10 @@ def scores(game):
 
 
 def chosen(game):
-    return ["rps-chosen" in border._dom_classes for border in find_all(game, "rps-move")]
+    marks = game._bridge.live_attributes
+    return [
+        marks[f".rps-{hand}"]["aria-current"] == "true" for hand in ("rock", "paper", "scissors")
+    ]
 
 
 def fail(_change):
