@@ -3,7 +3,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from datetime import UTC, datetime
 from urllib.parse import unquote
 from urllib.request import urlopen
@@ -19,12 +18,6 @@ from tests.support import ROOT, command, command_line, serve, wait_until
 def visit(page, server):
     """Open the game, and return it with the process of this visit's kernel."""
     return open_game(page, server.url), server.kernel_of(page)
-
-
-def fetch_page(server):
-    """Ask for the page and never connect. Return the id of its kernel."""
-    with urlopen(server.url) as response:
-        return re.search(r'"kernelId": "([^"]+)', response.read().decode())[1]
 
 
 def test_the_page_is_compressed_and_asks_no_other_host(page, dashboard):
@@ -78,23 +71,20 @@ def test_a_closed_tab_frees_its_kernel(page, dashboard, run_before_unload):
     assert "Traceback" not in dashboard.log.read_text()
 
 
-def test_a_visitor_who_vanishes_loses_the_kernel(tmp_path):
+def test_a_visitor_gets_a_warm_kernel_and_loses_it_by_vanishing(tmp_path):
     impatient = (
         "from rps_widgets import cli; from rps_widgets.dashboard import kernels;"
         "kernels.ABANDONED_SECONDS = 6; cli.main()"
     )
     with serve([sys.executable, "-c", impatient], tmp_path) as server:
-        kernel_id = fetch_page(server)
-        (kernel,) = [one for one in server.kernels() if kernel_id in command_line(one)]
+        wait_until(lambda: "is filled with 2 kernel" in server.log.read_text())
+        warm, arrival = server.kernels(), datetime.now(UTC)
+        with urlopen(server.url) as response:
+            kernel_id = re.search(r'"kernelId": "([^"]+)', response.read().decode())[1]
+        (kernel,) = [one for one in warm if kernel_id in command_line(one)]
+        with urlopen(f"{server.url}api/kernels/{kernel_id}") as response:
+            assert datetime.fromisoformat(json.load(response)["last_activity"]) >= arrival
         wait_until(lambda: not kernel.is_running())
-
-
-def test_a_visitor_gets_a_warm_kernel_that_does_not_look_abandoned(dashboard):
-    wait_until(lambda: sum(time.time() - one.create_time() > 3 for one in dashboard.kernels()) >= 2)
-    waiting, arrival = " ".join(map(command_line, dashboard.kernels())), datetime.now(UTC)
-    assert (kernel_id := fetch_page(dashboard)) in waiting
-    with urlopen(f"{dashboard.url}api/kernels/{kernel_id}") as response:
-        assert datetime.fromisoformat(json.load(response)["last_activity"]) >= arrival
 
 
 @pytest.mark.parametrize("path", ["nope", "a/b.png", "app.ipynb", "voila/files/app.ipynb"])

@@ -8,6 +8,7 @@ from tests.browser.playing import button, expect_round, expect_scores, ready, se
 CELLS = [
     "from rps_widgets import RpsGame\none = RpsGame('constant')\none",
     "other = RpsGame('constant')\nother",
+    "from rps_widgets import Cards\nCards(seed=1)",
     "",
 ]
 RECORD_COMMANDS = """() => {
@@ -70,6 +71,15 @@ def test_exit_spares_the_kernel_the_cell_and_the_other_game(page, lab):
     button(other, "Scissors").click()
     expect_scores(other, 0, 1)
     expect(run_in_last_cell(page, "one.human.score + 41")).to_have_text("42")
+
+
+def test_a_game_on_the_engine_plays_in_a_cell_and_keeps_its_keys(page, lab):
+    cards = page.locator(".rps-cards")
+    for caption in ("Play", "Start"):
+        button(cards, caption).click()
+    expect(cards.get_by_role("heading", name="Your turn")).to_be_visible()
+    page.keyboard.press("s")
+    expect(cards.get_by_role("group", name="Your cards").get_by_role("button")).to_have_count(9)
 
 
 def test_the_game_follows_labs_theme(page, lab):
