@@ -1,5 +1,6 @@
 """The `rps-widgets` command."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -61,7 +62,9 @@ def main(
     """Play rock, paper, scissors in a browser."""
     if context.invoked_subcommand:
         return
-    from rps_widgets.dashboard.launcher import serve  # Voila takes a second to import
+    # Voila imports jsonschema, which spends seconds on this optional grammar that nothing uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    from rps_widgets.dashboard.launcher import serve
 
     with serving(ip):
         serve(ip, port or DEFAULT_PORT, not no_browser, port is None, database, max_visitors)

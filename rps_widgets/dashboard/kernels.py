@@ -1,11 +1,13 @@
 """The visitors' kernels: started in advance, and freed when they are abandoned."""
 
 from asyncio import Task
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.websocket import WebSocketClosedError
 from traitlets import default
 from traitlets.config import Config
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
@@ -57,6 +59,12 @@ class KernelLine(VoilaKernelWebsocketHandler):  # type: ignore[misc]  # Voila ha
         # A round is several small messages, and TCP would hold some back to bundle them.
         self.set_nodelay(True)
         await super().open(kernel_id)
+
+    def write_message(self, message: Any, binary: bool = False) -> None:
+        # A tab can close while a message is on its way, which is no fault to log.
+        with suppress(WebSocketClosedError):
+            if sent := super().write_message(message, binary):
+                sent.add_done_callback(lambda done: done.cancelled() or done.exception())
 
 
 def settings() -> Config:

@@ -31,7 +31,9 @@ def visitor(browser):
     contexts = []
 
     def new_page():
-        contexts.append(browser.new_context(viewport={"width": 1280, "height": 900}))
+        # Without a graphics card, animations would take most of the tests' time.
+        size = {"width": 1280, "height": 900}
+        contexts.append(browser.new_context(viewport=size, reduced_motion="reduce"))
         contexts[-1].set_default_timeout(PATIENCE * 1000)
         return contexts[-1].new_page()
 

@@ -16,7 +16,7 @@ from tests.browser.playing import (
 
 
 def test_every_page_opens_from_the_menu_and_the_game_waits(page, dashboard):
-    page.emulate_media(reduced_motion="reduce", color_scheme="dark")
+    page.emulate_media(color_scheme="dark")
     game = open_game(page, dashboard.url)
     page.keyboard.press("1")
     expect_round(game, 1)
@@ -96,7 +96,6 @@ def test_the_campaign_is_won_with_a_reload_in_mid_fight(page, browser, dashboard
         return hint if (hint := match.hint(0)) in NAMES else "rock"
 
     twin = first_seed(0, choose, difficulty="easy")
-    page.emulate_media(reduced_motion="reduce")
     page.goto(f"{dashboard.url}#campaign")
     upload(page, twin.to_json())
     fight(page, twin, choose, throws=2)

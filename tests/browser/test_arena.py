@@ -10,7 +10,6 @@ Arena({"<i>ada</i>": lambda mine, theirs: "paper", "bob": lambda mine, theirs: t
 
 def test_a_teacher_runs_a_class_reads_the_results_and_plays_an_entrant(open_notebook):
     page = open_notebook("voila/render", CELL)
-    page.emulate_media(reduced_motion="reduce")
     expect(button(page, "constant")).to_have_attribute("aria-pressed", "false", timeout=90_000)
     button(page, "constant").click()
     button(page, "Run").click()

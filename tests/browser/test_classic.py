@@ -71,11 +71,6 @@ def test_the_keyboard_alone_plays(page, game):
     expect_borders(game, GREEN, GREEN, RED)
 
 
-def test_a_pressed_hand_responds_before_the_kernel_answers(page, game):
-    press = "hand => (hand.click(), hand.getAnimations().length)"
-    assert button(game, "Rock").evaluate(press) == 1
-
-
 def test_200_rapid_clicks_are_200_rounds_in_order(page, game):
     moves = random.Random(1).choices(["rock", "paper", "scissors"], k=200)
     page.evaluate("ms => ms.forEach((m) => document.querySelector(`.rps-${m} img`).click())", moves)
@@ -90,16 +85,21 @@ def test_200_rapid_clicks_are_200_rounds_in_order(page, game):
     expect_scores(game, results.count("win"), results.count("loss"))
 
 
-def test_the_reveal_honours_reduced_motion(page, game):
+def test_a_hand_responds_at_once_and_the_reveal_honours_reduced_motion(page, game):
+    page.emulate_media(reduced_motion="no-preference")
+    assert button(game, "Rock").evaluate("hand => (hand.click(), hand.getAnimations().length)") == 1
+    reply = game.locator(".rps-reply")
+    expect(reply).to_have_css("animation-name", "rps-throw")
+    first = reply.evaluate("r => r.getAnimations()[0].finished.then((one) => one.startTime)")
     button(game, "Rock").click()
-    expect(game.locator(".rps-reply")).to_have_css("animation-name", "rps-throw")
+    expect_round(game, 2)
+    assert reply.evaluate("r => r.getAnimations()[0].finished.then((one) => one.startTime)") > first
     page.emulate_media(reduced_motion="reduce")
     for element in game.locator(".rps-reveal").all():
         expect(element).to_have_css("animation-name", "none")
 
 
 def test_axe_finds_nothing_serious_in_light_or_dark(page, game):
-    page.emulate_media(reduced_motion="reduce")
     assert serious_violations(page) == []
     button(game, "Hard").click()
     expect(button(game, "Hard")).to_have_attribute("aria-pressed", "true")
@@ -116,7 +116,6 @@ def test_axe_finds_nothing_serious_in_light_or_dark(page, game):
 
 
 def test_a_phone_shows_hands_result_and_scores_without_scrolling(page, game):
-    page.emulate_media(reduced_motion="reduce")
     button(game, "Rock").click()
     expect_round(game, 1)
     for width, height in [*PHONES, (2560, 1440)]:

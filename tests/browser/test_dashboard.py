@@ -73,6 +73,7 @@ def test_a_closed_tab_frees_its_kernel(page, dashboard, run_before_unload):
 
 def test_a_visitor_gets_a_warm_kernel_and_loses_it_by_vanishing(tmp_path):
     impatient = (
+        "import sys; sys.modules['rfc3987_syntax'] = None;"  # as the command does
         "from rps_widgets import cli; from rps_widgets.dashboard import kernels;"
         "kernels.ABANDONED_SECONDS = 6; cli.main()"
     )
@@ -105,7 +106,12 @@ def test_a_dead_kernel_is_a_lost_connection(page, dashboard):
 
 
 def test_a_server_that_goes_away_is_a_lost_connection_within_ten_seconds(page, tmp_path):
-    with serve([command("rps-widgets")], tmp_path) as server:
+    # The user's folder and kernels must not matter either.
+    (tmp_path / "voila.py").write_text("raise SystemExit('this must not run')")
+    spec = tmp_path / "data/kernels/python3/kernel.json"
+    spec.parent.mkdir(parents=True)
+    spec.write_text(json.dumps({"argv": ["false"], "display_name": "Old", "language": "python"}))
+    with serve([command("rps-widgets")], tmp_path, JUPYTER_PATH=str(tmp_path / "data")) as server:
         open_game(page, server.url)
         process, lost = psutil.Process(server.process.pid), page.get_by_text("Connection lost")
         process.suspend()  # as when the network drops: no answer at all, the slowest case
@@ -116,17 +122,6 @@ def test_a_server_that_goes_away_is_a_lost_connection_within_ten_seconds(page, t
         expect(lost).to_have_count(0)
     expect(lost).to_be_visible(timeout=10_000)
     expect(button(page, "Reload")).to_be_visible()
-
-
-def test_the_users_folder_and_kernels_do_not_matter(page, tmp_path):
-    (tmp_path / "voila.py").write_text("raise SystemExit('this must not run')")
-    spec = tmp_path / "data/kernels/python3/kernel.json"
-    spec.parent.mkdir(parents=True)
-    spec.write_text(json.dumps({"argv": ["false"], "display_name": "Old", "language": "python"}))
-    environment = {"JUPYTER_PATH": str(tmp_path / "data")}
-    with serve([command("rps-widgets")], tmp_path, **environment) as server:
-        button(open_game(page, server.url), "Rock").click()
-        expect_round(ready(page), 1)
 
 
 def test_plain_voila_serves_the_same_game(page, tmp_path):

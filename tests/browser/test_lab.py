@@ -73,7 +73,7 @@ def test_exit_spares_the_kernel_the_cell_and_the_other_game(page, lab):
     expect(run_in_last_cell(page, "one.human.score + 41")).to_have_text("42")
 
 
-def test_a_game_on_the_engine_plays_in_a_cell_and_keeps_its_keys(page, lab):
+def test_a_game_on_the_engine_plays_in_a_cell_and_all_follow_labs_theme(page, lab):
     cards = page.locator(".rps-cards")
     for caption in ("Play", "Start"):
         button(cards, caption).click()
@@ -81,8 +81,6 @@ def test_a_game_on_the_engine_plays_in_a_cell_and_keeps_its_keys(page, lab):
     page.keyboard.press("s")
     expect(cards.get_by_role("group", name="Your cards").get_by_role("button")).to_have_count(9)
 
-
-def test_the_game_follows_labs_theme(page, lab):
     one, _ = lab
     expect(one).to_have_css("background-color", "rgb(255, 250, 240)")
     assert serious_violations(page, ".rps-screen") == []

@@ -20,7 +20,9 @@ def held(game):
     return [one.split(":")[2] for one in clicks(game) if one.startswith("pick")]
 
 
-def test_the_hand_sorts_by_rank_and_by_suit(game):
+def test_the_hand_sorts_by_rank_and_by_suit():
+    game = Cards(seed=2)
+    game.play({"type": "draw"})
     by_rank = held(game)
     push(game, "sort")
     ranks = [card[-1] for card in by_rank if card[-1].isdigit()]
