@@ -22,7 +22,9 @@ def test_a_wheel_built_from_a_git_url_plays_in_a_clean_environment(page, tmp_pat
     pip = [sys.executable, "-m", "pip", "-q"]
     run(*pip, "wheel", "--no-deps", f"--wheel-dir={wheels}", f"git+{clone.as_uri()}")
     venv.create(env)
-    run(*pip, f"--python={env}", "install", "--no-compile", *wheels.glob("*.whl"))
+    run(
+        sys.executable, "-m", "uv", "pip", "install", "-q", f"--python={env}", *wheels.glob("*.whl")
+    )
 
     elsewhere.mkdir()
     scripts = env / ("Scripts" if sys.platform == "win32" else "bin")
@@ -31,4 +33,4 @@ def test_a_wheel_built_from_a_git_url_plays_in_a_clean_environment(page, tmp_pat
         button(game, "Hard").click()  # the champion needs its data file
         button(game, "Rock").click()
         expect_round(game, 1)
-        assert str(env) in next(iter(server.kernels())).cmdline()[0]
+        assert str(env) in server.kernel_of(page).cmdline()[0]
