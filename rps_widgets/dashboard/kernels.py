@@ -36,6 +36,11 @@ class Kernels(AsyncMappingKernelManager):
         options["env"] = options["env"] | {"RPS_WIDGETS_TABLES": self.parent.own_address}
         return await super().start_kernel(**options)
 
+    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        # One that is just starting has no activity yet, and asking for it would be an error.
+        if kernel_id in self and self.get_kernel(kernel_id).trait_has_value("last_activity"):
+            await super().cull_kernel_if_idle(kernel_id)  # type: ignore[no-untyped-call]
+
     @property
     def warm(self) -> list[str]:
         """The ids of the kernels that wait for a visitor."""

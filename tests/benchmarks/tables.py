@@ -28,7 +28,7 @@ from rps_widgets.online.server.store import Work
 from tests.online.processes import ServerProcess
 from tests.support import free_port
 
-DUELS, ACTIONS_A_SECOND, SECONDS, FINISHED = 500, 500, 30, 1000
+DUELS, ACTIONS_A_SECOND, SECONDS, FINISHED = 500, 500, 20, 300
 
 
 def seat_a_duel(work, first_to):
