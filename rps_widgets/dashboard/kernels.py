@@ -39,7 +39,7 @@ class Kernels(AsyncMappingKernelManager):
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
         # One that is just starting has no activity yet, and asking for it would be an error.
         if kernel_id in self and self.get_kernel(kernel_id).trait_has_value("last_activity"):
-            await super().cull_kernel_if_idle(kernel_id)  # type: ignore[no-untyped-call]
+            await super().cull_kernel_if_idle(kernel_id)
 
     @property
     def warm(self) -> list[str]:
