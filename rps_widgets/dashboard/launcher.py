@@ -18,7 +18,7 @@ from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 from rps_widgets.dashboard import kernels
 from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
 from rps_widgets.dashboard.kernels import KernelLine
-from rps_widgets.online.server.app import TableServer
+from rps_widgets.online.server.app import TableServer, collect_garbage_rarely
 
 # The page has no formulas. Voila asks for MathJax all the same, and gets one that does nothing.
 NO_MATHJAX = (
@@ -147,4 +147,5 @@ def serve(
     dashboard.tables, dashboard.max_visitors = TableServer(database), max_visitors
     dashboard.voila_configuration.page_config_hook = dashboard.page_config
     IOLoop.current().add_callback(dashboard.tables.start)
+    collect_garbage_rarely()
     dashboard.start()

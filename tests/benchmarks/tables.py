@@ -6,6 +6,7 @@ answer has come. A delay counts from when the throw was due, so a stalled sender
 
 import asyncio
 import contextlib
+import gc
 import json
 import multiprocessing
 import random
@@ -123,7 +124,9 @@ async def measure(name, url, duels, pid):
     server, delays, start = psutil.Process(pid), [], time.perf_counter() + 1
     before = sum(server.cpu_times()[:2])
     gap = DUELS / ACTIONS_A_SECOND
+    gc.disable()  # a pause of the clients' is no delay of the server's
     await asyncio.gather(*(play(*duel, start + random.random() * gap, delays) for duel in seated))
+    gc.enable()
     cpu = (sum(server.cpu_times()[:2]) - before) / len(delays)
     rate = len(delays) / (time.perf_counter() - start)
     cuts = statistics.quantiles(delays, n=100)

@@ -1,6 +1,7 @@
 """The table server, on the dashboard's port or on one of its own."""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Awaitable, Callable
@@ -64,6 +65,12 @@ class TableServer:
         await hub.run(accounts.forget_expired)
 
 
+def collect_garbage_rarely() -> None:
+    """For a process that only serves. With a thousand sockets, a full collection stalls every
+    table for a tenth of a second, and by default their mere traffic sets one off."""
+    gc.set_threshold(10_000, 3, 3)
+
+
 async def serve(
     server: TableServer, ip: str, port: int, running: Callable[[int], Awaitable[object]]
 ) -> None:
@@ -88,6 +95,7 @@ def run_alone(database: str | None, ip: str, port: int) -> None:
         print(f"Tables are served at http://{ip}:{port}", flush=True)
         await asyncio.Future()
 
+    collect_garbage_rarely()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         asyncio.run(serve(TableServer(database), ip, port, for_ever))

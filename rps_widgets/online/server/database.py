@@ -6,12 +6,13 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from rps_widgets.folders import data_folder
 
-MIGRATION_LOCK = 0x727073  # any number that all our processes agree on
+# Processes that start together migrate one by one. The lock's number is any that all agree on.
+TAKE_TURNS = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "SELECT pg_advisory_xact_lock(7499891)"}
 
 # Without these, a database that vanishes without a word would be waited for by the hour.
 POSTGRES = {"connect_timeout": 5, "keepalives_idle": 5, "tcp_user_timeout": 15_000}
@@ -66,15 +67,13 @@ def _sqlite(address: URL) -> Engine:
     file = Path(str(address.database))
     file.parent.mkdir(parents=True, exist_ok=True)
     file.touch(mode=0o600)  # it holds sealed throws and password hashes
-    engine = create_engine(address, hide_parameters=True, connect_args={"isolation_level": None})
+    # As in PostgreSQL, a job reads what is committed, and locks from its first write on.
+    locking = {"isolation_level": "IMMEDIATE"}
+    engine = create_engine(address, hide_parameters=True, connect_args=locking)
 
     @event.listens_for(engine, "connect")
     def keep_commits_on_disk(connection: Any, _record: object) -> None:
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;")
-
-    @event.listens_for(engine, "begin")
-    def take_turns_with_other_processes(connection: Any) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     return engine
 
@@ -84,7 +83,6 @@ def migrate(engine: Engine) -> None:
     folder = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", folder.replace("%", "%%"))
     with engine.begin() as connection:
-        if engine.dialect.name == "postgresql":  # processes that start together take turns
-            connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
+        connection.exec_driver_sql(TAKE_TURNS[engine.dialect.name])
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

@@ -1,15 +1,16 @@
-"""Runs jobs on the database: one after another, each in a transaction, off the event loop."""
+"""Runs jobs on the database: one after another, each whole or not at all, off the event loop."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server.limits import Limits
@@ -18,9 +19,9 @@ from rps_widgets.online.server.table import Table
 log = logging.getLogger("rps_widgets")
 
 ATTEMPTS = 8
+BATCH = 50  # jobs in one transaction, at most
 
-# PostgreSQL's classes of error for a broken constraint and for a deadlock.
-LOST_RACES = ("23", "40")
+DEADLOCK = "40P01"  # PostgreSQL's code
 
 T = TypeVar("T")
 
@@ -29,9 +30,14 @@ class ConflictError(Exception):
     """Another process wrote first. The job runs again, on what that one wrote."""
 
 
+class UnavailableError(ServerError):
+    def __init__(self) -> None:
+        super().__init__("the server cannot reach its database", "unavailable")
+
+
 @dataclass
 class Work:
-    """One transaction, and what has to be told once it is committed."""
+    """What a job works with, and what has to be told once it is committed."""
 
     db: Connection
     limits: Limits
@@ -39,6 +45,10 @@ class Work:
     tables: dict[str, Table] = field(default_factory=dict)
     users: set[int] = field(default_factory=set)  # who lost a table or a login
     lobby: bool = False
+
+
+Job = Callable[[Work], Any]
+Done = tuple[Any, Work]
 
 
 class Store:
@@ -49,39 +59,76 @@ class Store:
         # One thread, so results come back in the order in which they were committed.
         self._thread = ThreadPoolExecutor(1, "rps-store")
         self._db: Connection | None = None
+        self._waiting: list[tuple[Job, asyncio.Future[Done]]] = []
+        self._working: asyncio.Task[None] | None = None
         self.interrupted = False
         """Set when the connection broke: a commit may have gone through that nobody was told of."""
 
     async def run(self, job: Callable[[Work], T]) -> tuple[T, Work]:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._retry, job)
+        """Return once the job is on disk. It may run several times, of which one counts."""
+        answer: asyncio.Future[Done] = asyncio.Future()
+        self._waiting.append((job, answer))
+        if self._working is None or self._working.done():
+            self._working = asyncio.create_task(self._work_off())
+        return await answer
 
     def close(self) -> None:
+        if self._working:
+            self._working.cancel()
         self._thread.submit(self._disconnect)
         self._thread.shutdown()
         self._engine.dispose()
 
-    def _retry(self, job: Callable[[Work], T]) -> tuple[T, Work]:
-        for _ in range(ATTEMPTS):
-            try:
-                return self._transact(job)
-            except ConflictError:
-                continue
-            except DBAPIError as error:
-                if not (getattr(error.orig, "sqlstate", None) or "").startswith(LOST_RACES):
-                    log.warning("The database failed: %s", error.orig)
-                    self._disconnect()
-                    self.interrupted = True
-                    raise ServerError(
-                        "the server cannot reach its database", "unavailable"
-                    ) from None
-        raise ServerError("too many others are changing the same thing", "busy")
+    async def _work_off(self) -> None:
+        """Jobs that came during a commit share the next, so a slow disk makes no longer queue."""
+        loop = asyncio.get_running_loop()
+        while self._waiting:
+            jobs, answers = zip(*self._waiting[:BATCH], strict=True)
+            del self._waiting[:BATCH]
+            outcomes = await loop.run_in_executor(self._thread, self._together, jobs)
+            for answer, outcome in zip(answers, outcomes, strict=True):
+                if answer.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    answer.set_exception(outcome)
+                else:
+                    answer.set_result(outcome)
 
-    def _transact(self, job: Callable[[Work], T]) -> tuple[T, Work]:
-        self._db = self._db or self._engine.connect()
-        work = Work(self._db, self._limits)
-        with self._db.begin():
-            result = job(work)
-            self._before_commit(work)
+    def _together(self, jobs: Sequence[Job]) -> Sequence[Done | Exception]:
+        if len(jobs) > 1:
+            try:
+                return self._transact(jobs)
+            except UnavailableError:
+                return [UnavailableError() for _ in jobs]
+            except Exception:
+                pass  # all is rolled back, and alone only the job at fault will fail
+        return [self._alone(job) for job in jobs]
+
+    def _alone(self, job: Job) -> Done | Exception:
+        try:
+            for _ in range(ATTEMPTS):
+                with suppress(ConflictError):
+                    return self._transact([job])[0]
+        except Exception as error:
+            return error
+        return ServerError("too many others are changing the same thing", "busy")
+
+    def _transact(self, jobs: Sequence[Job]) -> list[Done]:
+        try:
+            self._db = db = self._db or self._engine.connect()
+            with db.begin():
+                return [self._do(job, Work(db, self._limits)) for job in jobs]
+        except DBAPIError as error:
+            if isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", "") == DEADLOCK:
+                raise ConflictError from None
+            log.warning("The database failed: %s", error.orig)
+            self._disconnect()
+            self.interrupted = True
+            raise UnavailableError from None
+
+    def _do(self, job: Job, work: Work) -> Done:
+        result = job(work)
+        self._before_commit(work)
         return result, work
 
     def _disconnect(self) -> None:
