@@ -37,6 +37,19 @@ def test_the_page_is_compressed_and_asks_no_other_host(page, dashboard):
     assert len(responses) < 20  # Voila alone asks for a hundred
 
 
+def test_a_device_that_stalls_while_the_widgets_arrive_gets_its_game(page, dashboard):
+    page.add_init_script("""
+        const create = URL.createObjectURL;
+        URL.createObjectURL = (blob) => {
+          URL.createObjectURL = create;
+          for (const end = Date.now() + 2500; Date.now() < end; );
+          return create(blob);
+        };""")
+    game = open_game(page, dashboard.url)
+    button(game, "Rock").click()
+    expect_round(game, 1)
+
+
 def test_it_listens_on_loopback_alone(dashboard):
     sockets = psutil.Process(dashboard.process.pid).net_connections()
     assert [s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
