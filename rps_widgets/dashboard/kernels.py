@@ -18,6 +18,10 @@ ABANDONED_SECONDS = 180
 WARM_KERNELS = 2  # started in advance, each with its page ready to send
 REFILL_SECONDS = 5  # by then the visitor's page has loaded, which may need the same processor
 
+# In a crowd, a kernel and the server that reads its output each wait their turn for the processor.
+# By default Voila gives output four seconds, and then sends the page without its game.
+PATIENCE_SECONDS = 150
+
 
 class OwnPython(KernelSpecManager):
     """Offers only this Python: a user's `python3` kernel may be one without our package."""
@@ -40,6 +44,12 @@ class Kernels(AsyncMappingKernelManager):
         # One that is just starting has no activity yet, and asking for it would be an error.
         if kernel_id in self and self.get_kernel(kernel_id).trait_has_value("last_activity"):
             await super().cull_kernel_if_idle(kernel_id)
+
+    def remove_kernel(self, kernel_id: str) -> Any:
+        # When a tab closes while its kernel ends, Jupyter keeps its sockets for a return, for ever.
+        if kernel_id in self:
+            self.stop_buffering(kernel_id)
+        return super().remove_kernel(kernel_id)
 
     @property
     def warm(self) -> list[str]:
@@ -81,6 +91,8 @@ def settings() -> Config:
     config.VoilaKernelManager.fill_delay = REFILL_SECONDS
     config.MappingKernelManager.cull_idle_timeout = ABANDONED_SECONDS
     config.MappingKernelManager.cull_interval = ABANDONED_SECONDS // 6
+    config.VoilaExecutor.startup_timeout = PATIENCE_SECONDS
+    config.VoilaExecutor.iopub_timeout = PATIENCE_SECONDS
     # A restarted kernel holds no game. Left dead, it makes the page say "Connection lost".
     config.KernelRestarter.restart_limit = 0
     return config
