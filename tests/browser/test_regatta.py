@@ -31,6 +31,8 @@ def test_a_race_goes_to_the_podium_with_a_reload_and_under_15_kb_a_turn(page, da
         row(page, twin)
     remembered(page, twin.to_json())
     looks_right(page)
+    page.emulate_media(color_scheme="dark")  # a stack's number has a white outline in both themes
+    expect(page.locator(".rps-water p > b").first).to_have_css("color", "rgb(36, 24, 32)")
     page.reload()
     button(page, "Continue").click()
     while not twin.over:

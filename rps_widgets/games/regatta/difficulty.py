@@ -24,8 +24,8 @@ class Level(NamedTuple):
 
 
 LEVELS: dict[Difficulty, Level] = {
-    "easy": Level(top_speed=0.80, obstacles=50, growth=2, power_ups=50, slips=0.3),
-    "normal": Level(top_speed=0.88, obstacles=100, growth=3, power_ups=25, slips=0.2),
+    "easy": Level(top_speed=0.80, obstacles=50, growth=2, power_ups=50, slips=0.2),
+    "normal": Level(top_speed=0.88, obstacles=100, growth=3, power_ups=25, slips=0.15),
     "hard": Level(top_speed=0.99, obstacles=200, growth=4, power_ups=25, slips=0.15),
 }
 

@@ -51,8 +51,9 @@ def report(stroke: Stroke | None) -> str:
         return "Paddles ready. Go!"
     results = {"win": stroke.wins, "tie": stroke.ties, "loss": stroke.losses}
     met = ", ".join(counted(number, result) for result, number in results.items() if number)
+    wreck = f"Wrecked! That cost {rowing.WRECK_SECONDS} s."
     events = [
-        f"Wrecked! That cost {rowing.WRECK_SECONDS} s." if stroke.wrecked else met and f"{met}.",
+        wreck if stroke.wrecked else met and f"Obstacles: {met}.",
         stroke.bumps_lost and f"A collision cost {stroke.bumps_lost * rowing.BUMP_SECONDS} s.",
         stroke.bumps_won and "You won a collision!",
         stroke.gift and f"{stroke.gift.capitalize()}: {GIFTS[stroke.gift]}.",
