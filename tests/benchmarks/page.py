@@ -20,7 +20,7 @@ from tests.browser.conftest import CHROMIUM_FLAGS
 from tests.browser.playing import button, expect_round, ready, upload
 from tests.support import command, serve, wait_until
 
-LOADS, ROUNDS, LATE_ROUND, CROWD = 7, 120, 2000, 30
+LOADS, ROUNDS, LATE_ROUND, CROWD, WAVES = 7, 120, 2000, 30, 3
 SLOW_LINE = {"latency": 40, "downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
 HAND = ".rps-move img"
 
@@ -156,7 +156,7 @@ def crowd(browser, _plain, ours):
         processes = [psutil.Process(ours.process.pid), *ours.kernels()]
         return f"{sum(one.memory_full_info().pss for one in processes) / 1e6:,.0f} MB"
 
-    for _ in range(2):
+    for _ in range(WAVES):
         before, kernels, start = memory(), len(ours.kernels()), time.monotonic()
         pages = [browser.new_context().new_page() for _ in range(CROWD)]
         for page in pages:
