@@ -18,9 +18,11 @@ def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor,
     bob = arrive(visitor(), link, "Bob")
     expect(bob.get_by_role("heading", name="Throw your hand")).to_be_visible()
     eve = arrive(visitor(), f"{dashboard.url}#lobby", "Eve")
-    expect(button(eve, "Watch")).to_be_visible()
+    # The dashboard is shared, so its lobby may also list the tables of other tests.
+    watch = eve.locator(f'[data-rps-click="watch:{link.rpartition("/")[2]}"]')
+    expect(watch).to_have_text("Watch")
     looks_right(eve)
-    button(eve, "Watch").click()
+    watch.click()
 
     for number in (1, 2, 3):
         button(ada, "Paper").click()

@@ -1,6 +1,7 @@
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -214,5 +215,5 @@ def test_exit_leaves_only_the_goodbye():
 
 
 def test_a_layout_can_hold_the_game_and_its_repr_is_stable(new_game):
-    game = new_game()
-    assert repr(VBox([game])) == "VBox(children=(RpsGame(),))"
+    with closing(VBox([new_game()])) as layout:
+        assert repr(layout) == "VBox(children=(RpsGame(),))"
