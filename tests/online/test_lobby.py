@@ -3,7 +3,6 @@ import json
 
 import pytest
 from ipywidgets import Widget
-from ipywidgets.widgets.widget import _instances
 
 from rps_widgets import Lobby
 from rps_widgets.online import Client
@@ -58,14 +57,12 @@ def test_names_stay_text_in_the_hall_at_the_table_and_in_the_results(lobby, url)
 
 
 def test_the_browser_remembers_a_login_that_no_widget_holds(lobby, url):
-    others = live_widgets()
     first = lobby(url)
     sent = overhear(first)
     tell(first, form="account", fields={"name": "ada", "password": PASSWORD, "register": "yes"})
     shows(first, "Who is here")
     token = sent[-1]["text"]
-    widgets = [_instances[model] for model in live_widgets() - others]
-    state = json.dumps(Widget.get_manager_state(widgets=widgets), default=str)
+    state = json.dumps(Widget.get_manager_state(), default=str)
     assert "Who is here" in state
     assert token not in state
     assert PASSWORD not in state
