@@ -1,5 +1,19 @@
 """Text as it is shown. Users' text stays text in a terminal and in a spreadsheet."""
 
+import re
+import unicodedata
+
+# These characters show nothing themselves, and are part of ordinary words and emoji: the soft
+# hyphen, Persian's half-space, the joiner, Arabic's and Hebrew's marks, and a regional flag's tags.
+INVISIBLE = re.compile("[\u00ad\u200c\u200d\u061c\u200e\u200f\U000e0020-\U000e007f]")
+_EMOJI = re.compile("[\U0001f300-\U0001faff]")  # also those that are newer than this Python
+
+
+def is_ordinary(char: str) -> bool:
+    """Return whether a character is text. `str.isprintable` alone denies even a no-break space."""
+    is_space = unicodedata.category(char) == "Zs"
+    return char.isprintable() or is_space or bool(INVISIBLE.match(char) or _EMOJI.match(char))
+
 
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would obey instead of showing.
@@ -7,7 +21,7 @@ def printable(text: str) -> str:
     >>> print(printable("Zoë\\x1b[2J\\n"))
     Zoë\\x1b[2J\\n
     """
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(char if is_ordinary(char) else ascii(char)[1:-1] for char in text)
 
 
 def spreadsheet_text(text: str) -> str:

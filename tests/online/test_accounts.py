@@ -75,3 +75,26 @@ async def test_no_password_or_token_is_logged_or_stored(url, caplog, data_folder
     for secret in (PASSWORD, token):
         assert secret not in caplog.text
         assert secret.encode() not in stored
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("Ada\u00a0King", "Ada King"),
+        ("山田\u3000太郎", "山田 太郎"),
+        ("علی\u200cرضا", "علی\u200cرضا"),
+        ("ada 👩\u200d💻", "ada 👩\u200d💻"),
+    ],
+)
+async def test_a_name_may_be_written_as_its_language_writes_it(guest, typed, shown):
+    assert [one.name for one in (await (await guest(typed)).lobby()).people] == [shown]
+
+
+@pytest.mark.parametrize(
+    ("taken", "twin", "cause"),
+    [("ada", "a\u200cda", "invisible"), ("Zoë", "Zoë\u200d", "there is an account")],
+)
+async def test_an_invisible_character_makes_no_second_account(url, enter, taken, twin, cause):
+    await (await enter(url)).register(taken, PASSWORD)
+    with pytest.raises(ServerError, match=cause):
+        await (await enter(url)).register(twin, PASSWORD)

@@ -15,6 +15,7 @@ from rps_widgets.online.server import seating, shelf
 from rps_widgets.online.server.schema import logins, users
 from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import ConflictError, Work
+from rps_widgets.text import INVISIBLE, is_ordinary
 
 LONGEST_NAME = 24
 RESERVED = re.compile(r"you|computer( \d+)?")
@@ -35,18 +36,30 @@ def tidy_name(typed: str) -> str:
     name = " ".join(unicodedata.normalize("NFKC", typed).split())
     if not 1 <= len(name) <= LONGEST_NAME:
         raise ServerError(f"a name has 1 to {LONGEST_NAME} characters")
-    if not name.isprintable():
+    if not all(map(is_ordinary, name)) or _hides_a_character(name):
         raise ServerError("a name cannot have invisible characters")
     if RESERVED.fullmatch(name.casefold()):
         raise ServerError(f"{name!r} would be confusing at a table: choose another name")
     return name
 
 
+def _hides_a_character(name: str) -> bool:
+    """Return whether an invisible character stands where no script or emoji has a use for it."""
+    return any(
+        not mark.start() or name[mark.start() - 1].isascii() for mark in INVISIBLE.finditer(name)
+    )
+
+
+def _account_key(name: str) -> str:
+    """Return the same text for names that differ only in case or in invisible characters."""
+    return INVISIBLE.sub("", name).casefold()
+
+
 def add_user(work: Work, name: str, password_hash: str | None) -> User:
     """Add an account, or without a password a guest. Guests may share a name with each other."""
-    if work.db.scalar(select(users.c.id).filter_by(account=name.casefold())):
+    if work.db.scalar(select(users.c.id).filter_by(account=_account_key(name))):
         raise ServerError(f"there is an account called {name!r}: log in, or choose another name")
-    account = name.casefold() if password_hash else None
+    account = _account_key(name) if password_hash else None
     row = {"name": name, "account": account, "password_hash": password_hash, "seen_at": work.now}
     user_id = work.db.execute(insert(users).returning(users.c.id), row).scalar_one()
     return User(user_id, name, guest=account is None)
@@ -55,7 +68,7 @@ def add_user(work: Work, name: str, password_hash: str | None) -> User:
 def count_try(work: Work, name: str) -> tuple[User, str]:
     """Return an account and its hash. The try counts as failed until the password is checked,
     so guesses that arrive together are slowed as well."""
-    row = work.db.execute(select(users).filter_by(account=name.casefold())).first()
+    row = work.db.execute(select(users).filter_by(account=_account_key(name))).first()
     if row is None:
         raise ServerError(WRONG, "login")
     if row.locked_until > work.now:
