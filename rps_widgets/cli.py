@@ -1,5 +1,6 @@
 """The `rps-widgets` command."""
 
+import errno
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 DEFAULT_PORT = 8866
 
@@ -21,7 +23,7 @@ database_option = click.option(
 
 
 @contextmanager
-def serving(ip: str) -> Iterator[None]:
+def serving(ip: str, port: int) -> Iterator[None]:
     """Turn the usual reasons why a server cannot start into one line."""
     from rps_widgets.online.server.database import DatabaseError
 
@@ -30,7 +32,23 @@ def serving(ip: str) -> Iterator[None]:
     except DatabaseError as error:
         raise click.ClickException(str(error)) from None
     except OSError as error:
-        raise click.ClickException(f"cannot listen on {ip!r}: {error}") from error
+        cause = f"port {port} is already in use" if error.errno == errno.EADDRINUSE else error
+        raise click.ClickException(f"cannot listen on {ip!r}: {cause}") from error
+
+
+def pass_options_on(context: click.Context, name: str) -> None:
+    """Let options that stand before a command's name apply to it, and name those that cannot."""
+    takes = {option.name for option in main.commands[name].params}
+    passed = {}
+    for option in main.params:
+        key = str(option.name)
+        if context.get_parameter_source(key) is not ParameterSource.COMMANDLINE:
+            continue
+        if key in takes:
+            passed[key] = context.params[key]
+        else:
+            click.echo(f"Warning: {option.opts[0]} has no effect on `{name}`.", err=True)
+    context.default_map = {name: passed}
 
 
 @click.group(invoke_without_command=True)
@@ -61,12 +79,13 @@ def main(
 ) -> None:
     """Play rock, paper, scissors in a browser."""
     if context.invoked_subcommand:
+        pass_options_on(context, context.invoked_subcommand)
         return
     # Voila imports jsonschema, which spends seconds on this optional grammar that nothing uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from rps_widgets.dashboard.launcher import serve
 
-    with serving(ip):
+    with serving(ip, port or DEFAULT_PORT):
         serve(ip, port or DEFAULT_PORT, not no_browser, port is None, database, max_visitors)
 
 
@@ -78,7 +97,7 @@ def run_server(ip: str, port: int, database: str | None) -> None:
     """Serve the online tables alone, for notebooks and scripts."""
     from rps_widgets.online.server.app import run_alone
 
-    with serving(ip):
+    with serving(ip, port):
         run_alone(database, ip, port)
 
 

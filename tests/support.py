@@ -29,14 +29,21 @@ def require(program, install_command):
 
 def wait_until(condition):
     deadline = time.monotonic() + PATIENCE
-    while not condition():
+    while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.05)
+    return result
 
 
 def command(name):
     """Return the path of a command that was installed beside the running Python."""
     return shutil.which(name, path=Path(sys.executable).parent)
+
+
+def with_open_files(soft, hard, *arguments):
+    """Return a command line that runs under these limits on open files."""
+    script = f'ulimit -Sn {soft} && ulimit -Hn {hard} && exec "$@"'
+    return [require("sh", "a POSIX system"), "-c", script, "sh", *arguments]
 
 
 def free_port():
@@ -65,7 +72,8 @@ class Server:
 
     def kernel_of(self, page):
         config = json.loads(page.locator("#jupyter-config-data").text_content())
-        return next(one for one in self.kernels() if config["kernelId"] in command_line(one))
+        processes = psutil.Process(self.process.pid).children(recursive=True)
+        return next(one for one in processes if config["kernelId"] in command_line(one))
 
     def is_listening(self):
         assert self.process.poll() is None, self.log.read_text()
@@ -74,14 +82,14 @@ class Server:
 
 
 @contextlib.contextmanager
-def serve(arguments, folder, **environment):
+def serve(arguments, folder, flags=("--no-browser",), **environment):
     """Run a server in `folder`, on a free port and without the user's Jupyter settings."""
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     private += ("RPS_WIDGETS_DATA",)
     env = os.environ | {name: str(folder / f".{name}") for name in private} | environment
     port, log = free_port(), folder / "server.log"
     with log.open("w") as output:
-        arguments = [*arguments, "--no-browser", f"--port={port}"]
+        arguments = [*arguments, *flags, f"--port={port}"]
         process = subprocess.Popen(arguments, cwd=folder, env=env, stdout=output, stderr=output)
     try:
         server = Server(process, port, log)

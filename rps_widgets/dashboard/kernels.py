@@ -1,26 +1,30 @@
 """The visitors' kernels: started in advance, and freed when they are abandoned."""
 
-from asyncio import Task
-from contextlib import suppress
+import asyncio
+import os
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 
+import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
-from tornado.websocket import WebSocketClosedError
 from traitlets import default
 from traitlets.config import Config
-from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
+
+from rps_widgets.dashboard.visits import Visits
+from rps_widgets.online.server.websocket import BoundedWebSocket
 
 # A kernel whose tab vanished without a word is freed after this long without a message.
 ABANDONED_SECONDS = 180
 
 WARM_KERNELS = 2  # started in advance, each with its page ready to send
 REFILL_SECONDS = 5  # by then the visitor's page has loaded, which may need the same processor
+STARTING_AT_ONCE = 4  # the rest of a crowd waits, and costs nothing if it hangs up meanwhile
 
 # In a crowd, a kernel and the server that reads its output each wait their turn for the processor.
 # By default Voila gives output four seconds, and then sends the page without its game.
-PATIENCE_SECONDS = 150
+STARTUP_SECONDS = 150
 
 
 class OwnPython(KernelSpecManager):
@@ -33,7 +37,19 @@ class OwnPython(KernelSpecManager):
 
 class Kernels(AsyncMappingKernelManager):
     parent: Any  # the dashboard
-    _pools: dict[str, list[Task[Any]]]  # Voila's, which derives its own manager from this one
+    _pools: dict[str, list[asyncio.Task[Any]]]  # Voila's, which derives its manager from this one
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.starting = asyncio.Semaphore(STARTING_AT_ONCE)
+        self.sockets: dict[str, BoundedWebSocket] = {}  # by the kernel's id
+        self._ending: dict[str, asyncio.Task[None]] = {}
+        # ZeroMQ's own limit of 1,023 sockets would be reached at about 170 visitors.
+        self.context.set(zmq.MAX_SOCKETS, self.context.get(zmq.SOCKET_LIMIT))
+
+    @cached_property
+    def visits(self) -> Visits:
+        return Visits(self.parent.capacity.visitors, self._end_kernel)
 
     async def start_kernel(self, **options: Any) -> Any:  # type: ignore[override]
         # A warm kernel's environment was copied before the dashboard had a port.
@@ -42,14 +58,16 @@ class Kernels(AsyncMappingKernelManager):
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
         # One that is just starting has no activity yet, and asking for it would be an error.
-        if kernel_id in self and self.get_kernel(kernel_id).trait_has_value("last_activity"):
+        started = kernel_id in self and self.get_kernel(kernel_id).trait_has_value("last_activity")
+        if started and kernel_id not in self._ending:
             await super().cull_kernel_if_idle(kernel_id)
 
     def remove_kernel(self, kernel_id: str) -> Any:
-        # When a tab closes while its kernel ends, Jupyter keeps its sockets for a return, for ever.
-        if kernel_id in self:
-            self.stop_buffering(kernel_id)
-        return super().remove_kernel(kernel_id)
+        if socket := self.sockets.get(kernel_id):
+            socket.drop("the kernel has ended")
+        removed = super().remove_kernel(kernel_id)
+        self.visits.end_by_kernel(kernel_id)
+        return removed
 
     @property
     def warm(self) -> list[str]:
@@ -58,28 +76,24 @@ class Kernels(AsyncMappingKernelManager):
         ids = (task.result()["kernel_id"] for task in tasks if not task.exception())
         return [kernel_id for kernel_id in ids if kernel_id in self]
 
-    @property
-    def in_use(self) -> int:
-        return len(self) - len(self.warm)
-
-    def wake(self) -> None:
-        """Or a kernel that has waited long would look abandoned while its page is loading."""
+    def touch_warm_kernels(self) -> None:
+        """Mark them as active, so that one which has waited long is not freed as its page loads."""
         for kernel_id in self.warm:
             kernel: Any = self.get_kernel(kernel_id)
             kernel.last_activity = datetime.now(UTC)
 
+    def _end_kernel(self, kernel_id: str) -> None:
+        """Kill a kernel. It holds nothing to save, and its place may be wanted at once."""
 
-class KernelLine(VoilaKernelWebsocketHandler):  # type: ignore[misc]  # Voila has no types
-    async def open(self, kernel_id: str) -> None:
-        # A round is several small messages, and TCP would hold some back to bundle them.
-        self.set_nodelay(True)
-        await super().open(kernel_id)
+        async def kill() -> None:
+            try:
+                if kernel_id in self:
+                    await self.shutdown_kernel(kernel_id, now=True)
+            finally:
+                del self._ending[kernel_id]
 
-    def write_message(self, message: Any, binary: bool = False) -> None:
-        # A tab can close while a message is on its way, which is no fault to log.
-        with suppress(WebSocketClosedError):
-            if sent := super().write_message(message, binary):
-                sent.add_done_callback(lambda done: done.cancelled() or done.exception())
+        if kernel_id in self and kernel_id not in self._ending:
+            self._ending[kernel_id] = asyncio.create_task(kill())
 
 
 def settings() -> Config:
@@ -91,8 +105,14 @@ def settings() -> Config:
     config.VoilaKernelManager.fill_delay = REFILL_SECONDS
     config.MappingKernelManager.cull_idle_timeout = ABANDONED_SECONDS
     config.MappingKernelManager.cull_interval = ABANDONED_SECONDS // 6
-    config.VoilaExecutor.startup_timeout = PATIENCE_SECONDS
-    config.VoilaExecutor.iopub_timeout = PATIENCE_SECONDS
+    # Jupyter would keep an absent page's messages without limit. A page that returns asks anew.
+    config.MappingKernelManager.buffer_offline_messages = False
+    config.VoilaExecutor.startup_timeout = STARTUP_SECONDS
+    config.VoilaExecutor.iopub_timeout = STARTUP_SECONDS
     # A restarted kernel holds no game. Left dead, it makes the page say "Connection lost".
     config.KernelRestarter.restart_limit = 0
+    if os.name == "posix":
+        # Other users of the machine could listen to a kernel's TCP ports, but not to these files.
+        config.KernelManager.transport = "ipc"
+        config.Voila.connection_dir_root = "/tmp"  # macOS's own is too long for a socket's path
     return config

@@ -1,24 +1,36 @@
 """Voila, set up to serve our notebook and the tables, and nothing else."""
 
+import errno
+import logging
 import re
+import threading
+import webbrowser
+from contextlib import suppress
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from jupyter_server.services.contents.largefilemanager import LargeFileManager
 from jupyterlab_server.config import get_federated_extensions
 from tornado.ioloop import IOLoop
-from tornado.web import RequestHandler
 from traitlets import default
 from traitlets.config import Config
 from voila.app import Voila
-from voila.tornado.handler import TornadoVoilaHandler
-from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from rps_widgets.dashboard import kernels
 from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
-from rps_widgets.dashboard.kernels import KernelLine
+from rps_widgets.dashboard.capacity import Capacity
+from rps_widgets.dashboard.handlers import LeaveHandler, NotFoundHandler, PageHandler, PlainErrors
+from rps_widgets.dashboard.kernel_socket import KernelSocket
+from rps_widgets.online.server import open_files
 from rps_widgets.online.server.app import TableServer, collect_garbage_rarely
+from rps_widgets.online.server.http_server import BoundedServer
+from rps_widgets.online.server.limits import Limits
+
+log = logging.getLogger("rps_widgets")
+
+LOG_LEVEL = logging.WARNING  # Voila tells of every kernel that starts or ends
 
 # The page has no formulas. Voila asks for MathJax all the same, and gets one that does nothing.
 NO_MATHJAX = (
@@ -33,65 +45,73 @@ def app_notebook() -> Path:
     return next(Path(str(file.locate())).resolve() for file in files if file.name == "app.ipynb")
 
 
-def refuse(handler: RequestHandler, status: int, template: str) -> None:
-    handler.set_status(status)
-    handler.finish(handler.settings["voila_jinja2_env"].get_template(template).render())
+class OwnNotebook(LargeFileManager):
+    """Trusts the one notebook that is served, which is ours and has no user's signature."""
+
+    def mark_trusted_cells(self, nb: Any, path: str = "") -> None:
+        self.notary.mark_cells(nb, True)
 
 
-class NotFound(RequestHandler):
-    def prepare(self) -> None:
-        refuse(self, 404, "not_found.html")
-
-
-class Door(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no types
-    """The page, unless the arcade is full: each visitor costs a kernel."""
-
-    arriving = 0  # visitors who are let in, and whose kernel is not started yet
-
-    def should_use_rendered_notebook(self, *_about: object) -> bool:
-        return bool(self.kernel_manager.warm)  # Voila would also wait for one that is yet to start
-
-    async def get(self) -> None:
-        if self.kernel_manager.in_use + Door.arriving >= self.settings["max_visitors"]:
-            self.set_header("Retry-After", "30")
-            refuse(self, 503, "full.html")
-            return
-        self.kernel_manager.wake()
-        Door.arriving += 1
-        try:
-            pieces = self.get_generator()
-            self.write(await anext(pieces))
-        finally:
-            Door.arriving -= 1
-        async for piece in pieces:
-            self.write(piece)
-            self.flush()
-
-
-class Dashboard(Voila):  # type: ignore[misc]
+class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
     tables: TableServer
-    max_visitors: int
+    capacity: Capacity
+    port: int
 
     @default("config_file_paths")
     def _config_file_paths_default(self) -> list[str]:
         return []  # Voila would run a `voila.py` that happens to lie in the current folder
 
     def init_settings(self) -> dict[str, Any]:
-        return {
-            **super().init_settings(),
+        settings: dict[str, Any] = super().init_settings()
+        self.contents_manager = OwnNotebook(parent=self)
+        return settings | {
+            "contents_manager": self.contents_manager,
             "compress_response": True,
             "websocket_compression_options": {},
-            "default_handler_class": NotFound,
-            "max_visitors": self.max_visitors,
+            "default_handler_class": NotFoundHandler,
+            "log_function": lambda _handler: None,  # a visitor's bad request is not the host's news
         }
 
     def init_handlers(self) -> list[Any]:
-        # Voila's last route takes every path. With the page at "/" alone, the rest are a 404.
-        *routes, (_every_path, _handler, page) = super().init_handlers()
-        routes = [route for route in routes if not re.search("/voila/(files|query)/", route[0])]
-        routes = [(r[0], KernelLine) if r[1] is VoilaKernelWebsocketHandler else r for r in routes]
-        scripts = re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}
-        return [self.tables.route(), scripts, *routes, ("/", Door, page)]
+        """Return the routes that our page needs. Any other path is a 404."""
+        voilas = {route[0]: route for route in super().init_handlers()}
+        kernel = next(path for path in voilas if path.startswith("/api/kernels/"))
+        routes = [
+            ("/", PageHandler, voilas["/(.*)"][2]),
+            (re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}),
+            voilas[kernel],
+            (f"{kernel}/channels", KernelSocket),
+            ("/voila/api/shutdown/(.*)", LeaveHandler),
+            ("/voila/templates/rps/static/(.*)", *voilas["/voila/static/(.*)"][1:]),
+            voilas["/voila/static/(.*)"],
+            voilas["/voila/labextensions/(.*)"],
+        ]
+        return [self.tables.route(), *map(with_plain_errors, routes)]
+
+    def listen(self) -> None:
+        """Serve until told to stop. Voila's own method has no limits on its connections."""
+        self.ioloop = IOLoop.current()
+        try:
+            self._bind(BoundedServer(self.app, self.capacity.http_connections))
+            print(f"The arcade is open at {self.own_address}/", flush=True)
+            if self.open_browser:  # a browser in the terminal would not return
+                threading.Thread(target=webbrowser.open, args=[self.own_address]).start()
+            with suppress(KeyboardInterrupt):
+                self.ioloop.start()
+        finally:
+            self.stop()
+
+    def _bind(self, server: BoundedServer) -> None:
+        for port in self.random_ports(self.port, self.port_retries + 1):
+            try:
+                server.listen(port, self.ip, backlog=1024)
+            except OSError as error:
+                if error.errno not in (errno.EADDRINUSE, errno.EACCES) or not self.port_retries:
+                    raise
+            else:
+                self.port = port
+                return
+        raise OSError(f"no port near {self.port} is free")
 
     @cached_property
     def bundle(self) -> Bundle:
@@ -122,8 +142,33 @@ class Dashboard(Voila):  # type: ignore[misc]
         super().stop()
 
 
+def with_plain_errors(route: tuple[Any, ...]) -> tuple[Any, ...]:
+    path, handler, *options = route
+    return path, type(handler.__name__, (PlainErrors, handler), {}), *options
+
+
+def fitting_capacity(max_visitors: int) -> Capacity:
+    """Return what the dashboard can really hold, and warn if that is less than was asked for."""
+    wanted = Capacity(max_visitors)
+    capacity = wanted.within(open_files.reserve(wanted.files))
+    if capacity.visitors < max_visitors:
+        log.warning(
+            "This system's limit on open files leaves room for %d visitors, not %d. "
+            "Raise it with `ulimit -n`.",
+            capacity.visitors,
+            max_visitors,
+        )
+    return capacity
+
+
+def is_worth_logging(record: logging.LogRecord) -> bool:
+    """Leave out pyzmq's remark on a message that was under way when its tab closed."""
+    return not str(record.msg).startswith("Got events for closed stream")
+
+
 def settings() -> Config:
     config = kernels.settings()
+    config.Application.log_level = LOG_LEVEL
     config.VoilaConfiguration.template = "rps"
     config.VoilaConfiguration.allow_template_override = "NO"
     config.VoilaConfiguration.allow_theme_override = "NO"  # our page reads ?theme= by itself
@@ -144,8 +189,12 @@ def serve(
     if not find_free_port:
         dashboard.port_retries = 0
     dashboard.initialize([str(app_notebook())])
-    dashboard.tables, dashboard.max_visitors = TableServer(database), max_visitors
+    dashboard.capacity = fitting_capacity(max_visitors)
+    dashboard.tables = TableServer(
+        database, Limits(connections=dashboard.capacity.table_connections)
+    )
     dashboard.voila_configuration.page_config_hook = dashboard.page_config
     IOLoop.current().add_callback(dashboard.tables.start)
+    logging.getLogger("tornado.general").addFilter(is_worth_logging)
     collect_garbage_rarely()
     dashboard.start()

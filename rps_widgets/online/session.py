@@ -101,8 +101,10 @@ class Session:
             if self._line and self.connected:
                 await asyncio.wait([self._line.reading])
                 self._up.clear()
-                self._on_change()
                 failures = 0
+            # The server closes a connection that waits to sign in, which is no news to a person.
+            if failures == (0 if self.you else 1):
+                self._on_change()
             await asyncio.sleep(pause(failures))
             failures += 1
             with suppress(ConnectionError):

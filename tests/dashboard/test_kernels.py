@@ -1,32 +1,29 @@
-import asyncio
-import os
+import sys
+from datetime import UTC, datetime
+from urllib.request import urlopen
 
-from traitlets.config import Configurable
-from voila.execute import VoilaExecutor
+import msgspec
 
-from rps_widgets.dashboard import kernels
+from tests.dashboard.kernel_client import get
+from tests.support import command_line, serve, wait_until
 
-
-class Host(Configurable):
-    own_address = "http://127.0.0.1:1"
-
-
-def test_a_tab_that_closes_while_its_kernel_ends_leaves_no_socket_open(tmp_path):
-    async def visit():
-        own = {"kernel_spec_manager": kernels.OwnPython(), "connection_dir": str(tmp_path)}
-        manager = kernels.Kernels(parent=Host(), **own)
-        kernel_id = await manager.start_kernel(env=os.environ | {"IPYTHONDIR": str(tmp_path)})
-        line = manager.get_kernel(kernel_id).connect_shell()
-        ending = asyncio.create_task(manager.shutdown_kernel(kernel_id, now=True))
-        await asyncio.sleep(0)
-        manager.start_buffering(kernel_id, "tab", {"shell": line})  # as a closing websocket does
-        await ending
-        return line
-
-    assert asyncio.run(visit()).closed()
+IMPATIENT = """
+import sys; sys.modules["rfc3987_syntax"] = None  # as the command does
+from rps_widgets import cli
+from rps_widgets.dashboard import kernels, launcher
+kernels.ABANDONED_SECONDS = 6
+launcher.LOG_LEVEL = "INFO"
+cli.main()
+"""
 
 
-def test_a_crowded_server_waits_for_a_kernel_and_its_output():
-    executor = VoilaExecutor(None, config=kernels.settings())
-    assert executor.startup_timeout == executor.iopub_timeout == kernels.PATIENCE_SECONDS
-    assert 60 < kernels.PATIENCE_SECONDS < kernels.ABANDONED_SECONDS
+def test_a_visitor_gets_a_warm_kernel_and_loses_it_by_vanishing(tmp_path):
+    with serve([sys.executable, "-c", IMPATIENT], tmp_path) as server:
+        wait_until(lambda: "is filled with 2 kernel" in server.log.read_text())
+        warm, arrival = server.kernels(), datetime.now(UTC)
+        _, kernel_id = get(server.url)
+        (kernel,) = [one for one in warm if kernel_id in command_line(one)]
+        with urlopen(f"{server.url}api/kernels/{kernel_id}") as response:
+            last_activity = msgspec.json.decode(response.read())["last_activity"]
+        assert datetime.fromisoformat(last_activity) >= arrival
+        wait_until(lambda: not kernel.is_running())

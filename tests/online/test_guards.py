@@ -63,8 +63,9 @@ async def test_a_flood_is_warned_and_then_dropped(url, undisturbed):
 async def test_a_client_that_stops_reading_is_dropped(url, guest, undisturbed):
     watcher, deaf = await guest("watcher"), await Wire.to(url, "deaf")
     for _ in range(1000):  # until the sockets' own buffers are full
-        for _ in range(200):
-            deaf.socket.write_message('{"type": "lobby"}')
+        with suppress(WebSocketClosedError):
+            for _ in range(200):
+                await deaf.socket.write_message('{"type": "lobby"}')
         if "deaf" not in [one.name for one in (await watcher.lobby()).people]:
             return
     pytest.fail("it is still in the lobby")
@@ -79,11 +80,28 @@ async def test_a_page_of_another_origin_is_refused(url):
     (await from_page(url)).close()
 
 
-@pytest.mark.limits(connections=1)
-async def test_a_full_server_says_so(url, enter):
-    await enter(url)
+@pytest.mark.limits(connections=1, sign_in_when_full=0)
+async def test_a_full_server_says_so(url, enter, guest):
+    await guest("ada")
     with pytest.raises(ConnectionError, match="full"):
         await enter(url)
+
+
+@pytest.mark.limits(connections=5, sign_in_when_full=0)
+async def test_sockets_that_never_sign_in_give_way_to_players(url, guest, undisturbed):
+    idlers = [await Wire.to(url) for _ in range(30)]
+    await guest("newcomer")
+    assert await idlers[0].next("reply") is None
+    assert idlers[0].socket.close_reason == "it did not sign in"
+
+
+@pytest.mark.limits(sign_in=0.5, round=0.05)
+async def test_a_socket_that_never_signs_in_is_closed_and_a_client_hardly_notices(url, enter):
+    client, player, idler = await enter(url), await Wire.to(url, "ada"), await Wire.to(url)
+    assert await idler.next("reply") is None
+    assert (await player.ask("lobby"))["type"] == "reply"
+    await client.guest("late")
+    assert [one.name for one in (await client.lobby()).people] == ["ada", "late"]
 
 
 @pytest.mark.parametrize("address", ["", "127.0.0.1:8866", "file:///etc", "http://a:b@127.0.0.1"])

@@ -1,7 +1,14 @@
 // The dashboard's page owns one kernel. This frees it at Exit and when the tab goes away.
 (() => {
-  const theme = new URLSearchParams(location.search).get("theme");
+  const url = new URL(location.href);
+  const theme = url.searchParams.get("theme");
   if (theme) document.documentElement.dataset.theme = theme;
+
+  // enter.js adds this to the address, and it must not be in a link that the visitor copies.
+  if (url.searchParams.has("place")) {
+    url.searchParams.delete("place");
+    history.replaceState(null, "", url);
+  }
 
   // The server wants a request to repeat the `_xsrf` cookie, but standalone Voila never sets
   // one, so it refuses its own shutdown request and keeps every visitor's kernel.
@@ -21,12 +28,19 @@
     const form = new FormData();
     form.append("_xsrf", xsrf());
     navigator.sendBeacon(`${baseUrl}voila/api/shutdown/${kernelId}`, form);
+    try {
+      sessionStorage.setItem("rps_widgets place", kernelId); // enter.js asks for it back
+    } catch {
+      // The browser refuses storage, so a reload has to wait its turn.
+    }
   }
 
   // Voila's own request waits for `beforeunload`, which phones do not fire, and is not there
   // until the page has loaded. Ours takes its place, or the second of the two would be an error.
   addEventListener("beforeunload", (event) => event.stopImmediatePropagation());
   addEventListener("pagehide", freeKernel);
+  // Back can bring the page out of the browser's cache, without the kernel that it freed.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
 
   // The game is all there is on this page, so its keys work without a click first.
   addEventListener("rps-ready", (event) => {

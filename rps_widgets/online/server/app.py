@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import signal
 import sys
 from collections.abc import Awaitable, Callable
@@ -9,19 +10,21 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from rps_widgets.online import protocol
-from rps_widgets.online.server import accounts, presence
+from rps_widgets.online.server import accounts, open_files, presence
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.database import DatabaseError, open_database
 from rps_widgets.online.server.desk import Desk
+from rps_widgets.online.server.http_server import MAX_CONNECTIONS, BoundedServer
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.limits import Limits
 from rps_widgets.online.server.neighbours import PostgresNeighbours, SqliteNeighbours, catch_up
 from rps_widgets.online.server.store import Store
+
+log = logging.getLogger("rps_widgets")
 
 DEFAULT_LIMITS = Limits()
 
@@ -51,6 +54,7 @@ class TableServer:
     async def _make_rounds(self) -> None:
         while True:
             await asyncio.sleep(self._hub.limits.round)
+            self._hub.drop_signed_out(self._hub.limits.sign_in)
             await asyncio.wait([self._hub.soon(self._tidy_up())])
 
     async def _tidy_up(self) -> None:
@@ -71,13 +75,26 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(10_000, 3, 3)
 
 
+def fitting_limits() -> tuple[Limits, int]:
+    """Return the limits, and the HTTP connections, that the system's open files have room for."""
+    files = open_files.reserve(DEFAULT_LIMITS.connections + MAX_CONNECTIONS)
+    http_connections = min(MAX_CONNECTIONS, files // 7)
+    return DEFAULT_LIMITS._replace(connections=files - http_connections), http_connections
+
+
 async def serve(
-    server: TableServer, ip: str, port: int, running: Callable[[int], Awaitable[object]]
+    server: TableServer,
+    ip: str,
+    port: int,
+    running: Callable[[int], Awaitable[object]],
+    http_connections: int = MAX_CONNECTIONS,
 ) -> None:
     """Serve on a port of its own until `running`, which is told the port, returns."""
     try:
         sockets = bind_sockets(port, ip, backlog=1024)
-        http = HTTPServer(Application([server.route()]))
+        # A client's bad request is not the host's news, so no request is logged.
+        application = Application([server.route()], log_function=lambda _handler: None)
+        http = BoundedServer(application, http_connections)
         http.add_sockets(sockets)
         server.start()
         try:
@@ -95,10 +112,18 @@ def run_alone(database: str | None, ip: str, port: int) -> None:
         print(f"Tables are served at http://{ip}:{port}", flush=True)
         await asyncio.Future()
 
+    limits, http_connections = fitting_limits()
+    if limits.connections < DEFAULT_LIMITS.connections:
+        log.warning(
+            "This system's limit on open files leaves room for %d clients, not %d. "
+            "Raise it with `ulimit -n`.",
+            limits.connections,
+            DEFAULT_LIMITS.connections,
+        )
     collect_garbage_rarely()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve(TableServer(database), ip, port, for_ever))
+        asyncio.run(serve(TableServer(database, limits), ip, port, for_ever, http_connections))
 
 
 def run_embedded() -> None:
@@ -109,12 +134,13 @@ def run_embedded() -> None:
         await asyncio.to_thread(sys.stdin.read)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is meant for the cell
+    limits, http_connections = fitting_limits()
     try:
-        server = TableServer()
+        server = TableServer(limits=limits)
     except DatabaseError as error:
         print(error)
     else:
-        asyncio.run(serve(server, "127.0.0.1", 0, while_the_kernel_lives))
+        asyncio.run(serve(server, "127.0.0.1", 0, while_the_kernel_lives, http_connections))
 
 
 if __name__ == "__main__":

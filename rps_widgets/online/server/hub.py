@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Collection, Coroutine
 from functools import partial
+from itertools import islice, takewhile
 from typing import Any, TypeVar
 
 from sqlalchemy import select
@@ -28,6 +30,7 @@ class Hub:
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store, self.limits = store, limits
         self.connections: set[Connection] = set()
+        self.signed_out: dict[Connection, float] = {}  # since when, the longest first
         self.by_user: dict[int, set[Connection]] = {}
         self._listing: Listing | None = None
         self._changes = self._listed = 0  # to the lobby: so far, and when it was listed
@@ -67,15 +70,41 @@ class Hub:
         for task in self._errands:
             task.cancel()
 
+    def add(self, connection: Connection) -> None:
+        self.connections.add(connection)
+        self.signed_out[connection] = time.monotonic()
+
+    def remove(self, connection: Connection) -> None:
+        self.connections.discard(connection)
+        self.signed_out.pop(connection, None)
+        self.detach(connection)
+
+    def make_room(self) -> bool:
+        """Return whether one more connection fits. One that is not signed in gives way to it."""
+        if len(self.connections) >= self.limits.connections:
+            self.drop_signed_out(self.limits.sign_in_when_full, most=1)
+        return len(self.connections) < self.limits.connections
+
+    def drop_signed_out(self, seconds: float, most: int | None = None) -> None:
+        """Close connections that have gone this long without a login."""
+        long_ago = time.monotonic() - seconds
+        overdue = takewhile(lambda one: self.signed_out[one] <= long_ago, self.signed_out)
+        # A sign-in that is under way may have made an account, so it is left to finish.
+        for connection in list(islice((one for one in overdue if not one.is_signing_in), most)):
+            connection.drop("it did not sign in")
+
     async def attach(self, connection: Connection, login: Login) -> None:
         self.detach(connection)
         if connection in self.connections:  # it may have closed while its password was checked
             connection.login = login
+            self.signed_out.pop(connection, None)
             self.by_user.setdefault(login.user.id, set()).add(connection)
             await self.run(partial(presence.mark, user=login.user.id, present=True))
 
     def detach(self, connection: Connection) -> None:
         login, connection.login, connection.shown = connection.login, None, None
+        if login and connection in self.connections:
+            self.signed_out[connection] = time.monotonic()
         if login:
             user = login.user.id
             self.by_user[user].discard(connection)

@@ -17,6 +17,8 @@ class Limits(NamedTuple):
     listed: int = 100  # people, tables, leaders or past games in one answer
 
     # Seconds
+    sign_in: float = 20  # a connection that has not signed in by then is closed
+    sign_in_when_full: float = 2  # the same, if a newcomer needs its place
     login: float = 30 * DAY
     absent: float = MINUTE  # then the computer plays for you
     abandoned: float = 30 * MINUTE  # with all its players away this long, a table is cleared

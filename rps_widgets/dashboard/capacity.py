@@ -1,0 +1,36 @@
+"""How the dashboard shares out the files that the system lets it open."""
+
+from typing import NamedTuple
+
+from rps_widgets.dashboard.kernels import STARTING_AT_ONCE, WARM_KERNELS
+from rps_widgets.online.server.http_server import MAX_CONNECTIONS
+from rps_widgets.online.server.limits import Limits
+
+FILES_A_VISITOR = 16  # its websocket, and the server's sockets to its kernel
+FILES_TO_START_KERNELS = FILES_A_VISITOR * (WARM_KERNELS + STARTING_AT_ONCE)
+LEAST_OTHER_FILES = 4  # for each visitor: its requests, and its place at the tables
+
+
+class Capacity(NamedTuple):
+    visitors: int
+    http_connections: int = MAX_CONNECTIONS
+    table_connections: int = Limits().connections
+
+    @property
+    def files(self) -> int:
+        others = self.http_connections + self.table_connections
+        return FILES_TO_START_KERNELS + self.visitors * FILES_A_VISITOR + others
+
+    def within(self, files: int) -> "Capacity":
+        """Return as much of this capacity as fits. The visitors are the last to be cut.
+
+        >>> Capacity(visitors=60).within(216)
+        Capacity(visitors=6, http_connections=16, table_connections=8)
+        """
+        if files >= self.files:
+            return self
+        files -= FILES_TO_START_KERNELS
+        visitors = max(0, min(self.visitors, files // (FILES_A_VISITOR + LEAST_OTHER_FILES)))
+        rest = files - visitors * FILES_A_VISITOR
+        http = min(self.http_connections, rest * 2 // 3)
+        return Capacity(visitors, http, min(self.table_connections, rest - http))

@@ -1,0 +1,107 @@
+"""The dashboard's HTTP handlers: the page, its farewell, and refusals."""
+
+import re
+from typing import Any
+
+from jupyter_server.base.handlers import APIHandler
+from tornado.web import HTTPError, RequestHandler
+from voila.tornado.handler import TornadoVoilaHandler
+
+from rps_widgets.dashboard.kernels import Kernels
+from rps_widgets.dashboard.visits import Visit, Visits
+
+KERNEL_ID = re.compile(r'"kernelId": "([\w-]+)"')  # as the page's configuration names it
+
+
+def send_notice(handler: RequestHandler, status: int, template: str) -> None:
+    handler.set_status(status)
+    handler.set_header("Cache-Control", "no-store")
+    handler.finish(handler.settings["voila_jinja2_env"].get_template(template).render())
+
+
+class PlainErrors(RequestHandler):
+    """Answers a bad request in one line, and logs only the server's own faults.
+
+    Jupyter's handlers would render an error page that Voila cannot serve, and log each 404.
+    """
+
+    def write_error(self, status_code: int, **details: Any) -> None:
+        RequestHandler.write_error(self, status_code)
+
+    def log_exception(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
+        if not (isinstance(error, HTTPError) and error.status_code < 500):
+            super().log_exception(kind, error, traceback)
+
+
+class NotFoundHandler(RequestHandler):
+    def prepare(self) -> None:
+        send_notice(self, 404, "not_found.html")
+
+
+class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no types
+    """Sends the page with a kernel of its own, unless the arcade is full.
+
+    Only a few requests get a kernel on trust. Any other first gets `enter.html`, whose script
+    asks again with `?place=`. A link preview runs no script, and so costs nothing.
+    """
+
+    kernel_manager: Kernels
+    _visit: Visit | None = None
+
+    @property
+    def _visits(self) -> Visits:
+        return self.kernel_manager.visits
+
+    async def get(self) -> None:
+        starting = self.kernel_manager.starting
+        place = self.get_query_argument("place", None)
+        if place is not None:
+            self._visit = self._visits.admit_browser(former_kernel_id=place)
+        elif not starting.locked():
+            self._visit = self._visits.admit_unproven()
+
+        if self._visit:
+            async with starting:
+                await self._send_page(self._visit)
+        elif place is None and self._visits.has_room_for_a_browser():
+            send_notice(self, 200, "enter.html")
+        else:
+            self._visits.expect_reload(self.get_cookie("_xsrf"))
+            self.set_header("Retry-After", "30")
+            send_notice(self, 503, "full.html")
+
+    def on_connection_close(self) -> None:
+        if self._visit and self._visit.served_at is None:
+            self._visits.end(self._visit)
+
+    def should_use_rendered_notebook(self, *_about: object) -> bool:
+        """Take a warm kernel only if it is ready. Voila would wait for one that is yet to start."""
+        return bool(self.kernel_manager.warm)
+
+    async def _send_page(self, visit: Visit) -> None:
+        if visit.ended:  # it hung up while it waited for its turn
+            return
+        # Voila would keep the address for good, and hand it to later visitors' kernels.
+        self.request.uri, self.request.query, self.request.arguments = "/", "", {}
+        self.kernel_manager.touch_warm_kernels()
+        try:
+            async for piece in self.get_generator():
+                if found := KERNEL_ID.search(piece):
+                    visit.kernel_id = found[1]
+                self.write(piece)
+                self.flush()
+        except Exception:
+            self._visits.end(visit)
+            raise
+        finally:
+            self._visits.note_served(visit)
+
+
+class LeaveHandler(APIHandler):
+    """Frees the kernel of a page that has gone. Voila's own fails if that is asked twice."""
+
+    kernel_manager: Kernels
+
+    def post(self, kernel_id: str) -> None:
+        self.kernel_manager.visits.end_by_kernel(kernel_id)
+        self.set_status(204)

@@ -1,0 +1,63 @@
+"""`rps-widgets server` as a host starts it."""
+
+import asyncio
+import socket
+import subprocess
+from contextlib import ExitStack, contextmanager
+
+import psutil
+import pytest
+
+from rps_widgets.online import Client
+from tests.dashboard.kernel_client import get
+from tests.support import PATIENCE, Server, command, free_port, wait_until, with_open_files
+
+
+@contextmanager
+def running(arguments, port, folder):
+    log = folder / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(arguments, stdout=output, stderr=output)
+    try:
+        server = Server(process, port, log)
+        wait_until(server.is_listening)
+        yield server
+    finally:
+        process.terminate()
+        process.wait(PATIENCE)
+
+
+def test_options_before_the_commands_name_apply_and_the_limit_is_raised(tmp_path):
+    port, database = free_port(), tmp_path / "elsewhere.sqlite"
+    options = [f"--database=sqlite:///{database}", f"--port={port}", "--no-browser"]
+    arguments = with_open_files(256, 8192, command("rps-widgets"), *options, "server")
+    with running(arguments, port, tmp_path) as server:
+        assert psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_NOFILE)[0] > 3000
+    assert database.exists()
+    assert server.log.read_text().splitlines() == [
+        "Warning: --no-browser has no effect on `server`.",
+        f"Tables are served at http://127.0.0.1:{port}",
+    ]
+
+
+def test_under_a_hard_limit_it_refuses_politely_and_logs_one_line(tmp_path):
+    async def fill(url):
+        with ExitStack() as idlers:
+            for _ in range(300):
+                idlers.enter_context(socket.create_connection(("127.0.0.1", port)))
+            wait_until(lambda: get(url)[0] == 404)  # a burst itself may be answered with "busy"
+            clients = []
+            with pytest.raises(ConnectionError, match="full"):  # noqa: PT012
+                for _ in range(100):
+                    clients.append(await Client(url).__aenter__())
+                    await clients[-1].guest("ada")
+        for client in clients:
+            await client.__aexit__()
+        return len(clients)
+
+    port = free_port()
+    arguments = with_open_files(100, 100, command("rps-widgets"), "server", f"--port={port}")
+    with running(arguments, port, tmp_path) as server:
+        assert asyncio.run(fill(server.url)) == 52
+    warning, _address = server.log.read_text().splitlines()
+    assert "leaves room for 52 clients, not 3000" in warning
