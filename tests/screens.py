@@ -47,6 +47,10 @@ def words(screen):
     return Markup(markup(screen).replace("<", " <")).striptags()
 
 
+def toast(screen):
+    return screen._toast.value
+
+
 def clicks(screen):
     """Return what the buttons in a screen's markup would send."""
     return re.findall(r'data-rps-click="([^"]*)"', markup(screen))

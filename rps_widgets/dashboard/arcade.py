@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from rps_widgets.dashboard.classic_page import ClassicPage
 from rps_widgets.dashboard.pages import PAGES
 from rps_widgets.widgets.markup import flag, pic, press, tag
 from rps_widgets.widgets.parts import column, html, replace_children
@@ -28,32 +29,52 @@ class Arcade(Screen):
         self._screens: dict[str, Screen] = {}
         super().__init__("Arcade", {}, self._click)
         self.add_class("rps-arcade")
-        self._listen("address", self.open_page)
+        self._is_whole_page = True
+        self._listen("address", self._show_page)
+        self._listen("embedded", self._note_embedded)
         self._navigation = html("", "rps-navigation")
         self._pages = column([], "rps-pages")
         self._lay_out([self._navigation, self._pages])
-        self.open_page(page)
+        self._show_page(page)
 
     def open_page(self, address: str) -> None:
         """Show the page at `address`, as a click in the menu does."""
         with self._changing():
-            name, place = _known(address), address.strip().partition("/")[2]
-            if name not in self._screens or self._screens[name]._ended:
-                ended, self._screens[name] = self._screens.get(name), PAGES[name].build()
-                if ended:
-                    ended.close()
-                replace_children(self._pages, list(self._screens.values()))
-            for other, screen in self._screens.items():
-                screen.layout.display = None if other == name else "none"
-            self._current, self._menu_is_open = name, False
-            self._bridge.address = name
-            self._draw()
-            if place:
-                self._screens[name]._visit(place)
+            self._show_page(address)
+            self._bridge.push_address(self._current)
+
+    def _show_page(self, address: str) -> None:
+        name, place = _known(address), address.strip().partition("/")[2]
+        if name not in self._screens or self._screens[name]._ended:
+            self._build(name)
+        for other, screen in self._screens.items():
+            screen.layout.display = None if other == name else "none"
+        self._current, self._menu_is_open = name, False
+        self._bridge.address = name
+        self._draw()
+        if place:
+            self._screens[name]._visit(place)
+
+    def _build(self, name: str) -> None:
+        ended, screen = self._screens.get(name), PAGES[name].build()
+        if isinstance(screen, ClassicPage):
+            screen.at_stake = self._lost_by_exit
+        self._screens[name] = screen
+        if ended:
+            ended.close()
+        replace_children(self._pages, list(self._screens.values()))
+
+    def _note_embedded(self) -> None:
+        self._is_whole_page = False
+
+    def _lost_by_exit(self) -> list[str]:
+        """On the dashboard, Exit frees the kernel. In a notebook it ends the classic game alone."""
+        held = [screen._holding() for screen in self._screens.values()]
+        return [thing for thing in held if thing] if self._is_whole_page else []
 
     def _click(self, click: str) -> None:
         if click != "menu":
-            self.open_page(click)
+            self._show_page(click)
             return
         self._bridge.add_styles((), [page.picture for page in PAGES.values()])
         self._menu_is_open = not self._menu_is_open

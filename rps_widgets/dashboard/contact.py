@@ -4,11 +4,12 @@ from markupsafe import Markup
 
 from rps_widgets.dashboard import inbox
 from rps_widgets.pace import Pace
-from rps_widgets.widgets.markup import NOTHING, field, flag, form, join, press, tag
+from rps_widgets.widgets.markup import field, flag, form, join, press, tag
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 
 DELIVERED_TO = "Your message goes to an inbox on the computer that runs this arcade."
+THANKS = "Thank you! Your message is in the host's inbox."
 UNREAD = "Nobody reads an inbox on this server, so a message cannot be delivered from here."
 
 
@@ -19,25 +20,36 @@ class ContactPage(Screen):
         super().__init__("Contact", {}, lambda _click: self._clear())
         self.add_class("rps-contact")
         self._listen("form", self._post)
+        self._listen("draft", self._note_draft)
         self._pace = Pace(burst=5, per_second=1 / 60)
         self._sheet = 0  # a new number draws a blank form, and the same one leaves the typing be
+        self._has_draft = False
+        self._delivered: dict[str, str] = {}  # the last letter
         self._stage = Stage()
         self._lay_out([self._stage])
         self._draw()
 
-    def _clear(self, answer: Markup = NOTHING) -> None:
-        self._sheet += 1
-        self._draw(answer)
+    def _note_draft(self, has_draft: bool) -> None:
+        self._has_draft = has_draft
+
+    def _holding(self) -> str:
+        return "your unsent message" if self._has_draft else ""
+
+    def _clear(self) -> None:
+        self._sheet, self._has_draft = self._sheet + 1, False
+        self._draw()
 
     def _post(self, form_name: str, fields: dict[str, str]) -> None:
-        if form_name != f"letter {self._sheet}":  # the second half of a double click
-            return
         letter = inbox.tidy(fields)
-        if problems := inbox.problems(letter) or self._deliver(letter):
-            refusal = tag("ul.refusal", (tag("li", text) for text in problems.values()))
-            self._draw(tag("div", tag("b", "Not sent."), refusal), wrong=set(problems))
+        if form_name != f"letter {self._sheet}" and letter == self._delivered:
+            self._toast.show(THANKS, is_error=False)  # it was sent again before the answer came
+        elif problems := inbox.problems(letter) or self._deliver(letter):
+            self._toast.show(f"Not sent. {' '.join(problems.values())}", is_error=True)
+            self._draw(wrong=set(problems))
         else:
-            self._clear(tag("p.delivered", "Thank you! Your message is in the host's inbox."))
+            self._delivered = letter
+            self._clear()
+            self._toast.show(THANKS, is_error=False)
 
     def _deliver(self, letter: dict[str, str]) -> dict[str, str]:
         if not inbox.is_read():
@@ -62,11 +74,11 @@ class ContactPage(Screen):
             tag("div.buttons", press("clear", "Clear"), send),
         )
 
-    def _draw(self, answer: Markup = NOTHING, wrong: set[str] | None = None) -> None:
+    def _draw(self, wrong: set[str] | None = None) -> None:
         note = tag("p.soft", DELIVERED_TO) if inbox.is_read() else tag("p.refusal", UNREAD)
-        self._stage.show([join(tag("h1", "Contact"), note), self._form(), answer])
+        self._stage.show([join(tag("h1", "Contact"), note), self._form()])
         marks = {
             f"[name={name}]": {"aria-required": "true", "aria-invalid": flag(name in (wrong or ()))}
             for name in inbox.FIELDS
         }
-        self._bridge.show(marks, answer.striptags())
+        self._bridge.show(marks)

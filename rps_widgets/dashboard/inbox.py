@@ -51,7 +51,7 @@ def problems(letter: Mapping[str, str]) -> dict[str, str]:
         if not letter[name]:
             found[name] = f"{caption} is empty."
         elif len(letter[name]) > longest:
-            found[name] = f"{caption} has {len(letter[name]):,} characters, and {longest:,} fit."
+            found[name] = f"{caption} is too long: {longest:,} characters fit."
         elif name == "email" and not EMAIL.fullmatch(letter[name]):
             found[name] = "Email should look like name@example.org."
     return found

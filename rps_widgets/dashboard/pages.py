@@ -22,7 +22,7 @@ KEPT = {"autosave": True}
 
 # By address.
 PAGES = {
-    "classic": Page("Classic", "rock", "games.classic.screen:RpsGame", {}),
+    "classic": Page("Classic", "rock", "dashboard.classic_page:ClassicPage", {}),
     "campaign": Page("Janken Bossu", "campaign/bossu", "games.campaign.screen:Campaign", KEPT),
     "regatta": Page("Regatta", "regatta/crab", "games.regatta.screen:Regatta", KEPT),
     "cards": Page("Janken Phases", "cards/wild", "games.cards.screen:Cards", KEPT),

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from rps_widgets.engine import saves
 from rps_widgets.engine.rules import IllegalAction, Outcome, rules_of
 from rps_widgets.engine.saves import SEED_LIMIT, Record, Seat
+from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.hands import Hand
 
 
@@ -40,7 +41,8 @@ class Match:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Resume a saved game, or raise `SaveError`."""
-        return cls(saves.decode(saves.read(Path(path).expanduser())))
+        file = Path(path).expanduser()
+        return cls(saves.decode(saves.read(file), saves.quoted(file.name)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the game to a file, whole or not at all."""
@@ -53,6 +55,10 @@ class Match:
     @property
     def game(self) -> str:
         return self._record.game
+
+    @property
+    def seed(self) -> int:
+        return self._record.seed
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -100,7 +106,9 @@ class Match:
         try:
             action = msgspec.convert(plain(action), self._rules.action_type)
         except (ValueError, TypeError) as error:
-            raise IllegalAction(f"{action!r:.60} is no action here: {error!s:.200}") from None
+            raise IllegalAction(
+                f"{action!r:.60} is no action here: {in_plain_words(error)}"
+            ) from None
         self._record = self._computers_play(self._after(self._record, seat, action))
 
     @property
@@ -154,7 +162,8 @@ def checked_options(game: str, options: dict[str, Any]) -> Any:
     except msgspec.ValidationError as error:
         fields = msgspec.inspect.type_info(kind).fields  # type: ignore[attr-defined]
         takes = "; ".join(f"{field.name}: {_values(field.type)}" for field in fields)
-        raise ValueError(f"{error!s:.200}. The options of {game} are {takes}") from None
+        cause = in_plain_words(error)
+        raise ValueError(f"{game} cannot start: {cause}. Its options are {takes}") from None
 
 
 def _values(kind: msgspec.inspect.Type) -> str:

@@ -10,6 +10,8 @@ import msgspec
 from msgspec import Meta
 
 from rps_widgets.engine.rules import Data, games, require, rules_of
+from rps_widgets.engine.validation import in_plain_words
+from rps_widgets.text import printable
 
 FORMAT = "rps_widgets save"
 VERSION = 1
@@ -39,39 +41,45 @@ def encode(record: Record) -> str:
     return msgspec.json.encode(fields).decode()
 
 
-def decode(data: bytes) -> Record:
-    fields = _parse(data)
+def quoted(filename: str) -> str:
+    """Return what a message calls a file."""
+    return f"“{printable(filename[:80])}”"
+
+
+def decode(data: bytes, name: str = "the save") -> Record:
+    """Return the game in a save, or raise a `SaveError` that calls it by `name`."""
+    fields = _parse(data, name)
     version = fields.pop("version", None)
     if type(version) is not int or version < 1:
-        raise SaveError("the save is damaged: it has no version number")
+        raise SaveError(f"{name} is damaged: it has no version number")
     if version > VERSION:
         raise SaveError(
-            f"the save is from a newer version (format {version}, and this one reads up to "
+            f"{name} is from a newer version (format {version}, and this one reads up to "
             f"{VERSION}): update rps_widgets"
         )
     if fields.get("game") not in games():
-        raise SaveError(f"the save is of an unknown game, {fields.get('game')!r:.40}")
+        raise SaveError(f"{name} is of an unknown game, {fields.get('game')!r:.40}")
     try:
         return _possible(msgspec.convert(fields, Record))
     except ValueError as error:
-        raise SaveError(f"the save is impossible: {error!s:.200}") from None
+        raise SaveError(f"{name} holds an impossible game: {in_plain_words(error)}") from None
 
 
-def _parse(data: bytes) -> dict[str, Any]:
+def _parse(data: bytes, name: str) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
-        raise SaveError(f"the file is too large: a save has at most {MAX_BYTES:,} bytes")
+        raise SaveError(f"{name} is too large: a save has at most {MAX_BYTES:,} bytes")
     try:
         fields = json.loads(data)
     except json.JSONDecodeError as error:
         if not error.doc.strip():
-            raise SaveError("the file is empty") from None
+            raise SaveError(f"{name} is empty") from None
         if error.doc.lstrip().startswith("{"):
-            raise SaveError(f"the save is cut short or damaged: {error}") from None
+            raise SaveError(f"{name} is cut short or damaged, in line {error.lineno}") from None
         fields = None
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
-        raise SaveError("the file is not a saved game of rps_widgets")
+        raise SaveError(f"{name} is not a saved game of rps_widgets")
     return fields
 
 

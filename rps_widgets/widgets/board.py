@@ -22,6 +22,8 @@ class Board(ABC, Generic[View]):
 
     def __init__(self, table: Table) -> None:
         self.table = table
+        self.toggles: dict[str, bool] = {}
+        """Switches that outlast a turn. A solo screen keeps them over a reload."""
         table.observe(lambda _change: self.follow(), "view")
 
     @property
@@ -61,7 +63,7 @@ class Board(ABC, Generic[View]):
 
     @classmethod
     def terms(cls, options: dict[str, object]) -> str:
-        """Put a table's options into a few words, for the lobby."""
+        """Put a table's options into a few words, for the lobby and for "Continue"."""
         return ""
 
 

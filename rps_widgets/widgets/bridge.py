@@ -4,49 +4,70 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 import anywidget
-from traitlets import Dict, Int, Unicode
+from ipywidgets import Box
+from traitlets import Dict, Int, Tuple, Unicode
 
 from rps_widgets import assets
+from rps_widgets.widgets import scripts
 
 # CSS selector inside the screen -> HTML attribute -> value
 Attributes = dict[str, dict[str, str]]
 
-Event = Literal["click", "form", "upload", "recall", "address"]
+Event = Literal[
+    "click", "form", "draft", "upload", "recall", "other_tab", "recall_tab", "address", "embedded"
+]
 
-SCRIPTS = ("connection", "keeping", "address", "controls", "bridge")
+
+class Script(anywidget.AnyWidget):
+    """Runs `js/bridge.js`, and never changes.
+
+    anywidget drops every later message to a widget that took two seconds to load, as one can on
+    a slow machine. So all that changes is in the `Bridge`, which is a plain ipywidgets Box.
+    """
+
+    _esm = scripts.joined("bridge")
+    _css = assets.text("css/theme.css", "css/screen.css")
+
+    bridge_id = Unicode(help="The model that the script talks through.").tag(sync=True)
 
 
-class Bridge(anywidget.AnyWidget):
-    """An invisible child that gives its screen clicks, keys, ARIA and the stylesheets.
+class Bridge(Box):
+    """An invisible child that gives its screen clicks, keys, ARIA, storage and the stylesheets.
 
     It calls the screen's `listeners`:
 
     - "click", with the `data-rps-click` of the element that was clicked;
     - "form", with the `data-rps-form` and the fields of the form that was sent;
-    - "upload", with the bytes of the file that was chosen at a `data-rps-upload` button;
+    - "draft", with whether a form holds any text, each time that this changes;
+    - "upload", with the name and bytes of the file chosen at a `data-rps-upload` button;
     - "recall", once shown, with the text that the browser keeps under the name `memory`;
-    - "address", with what follows the # in a dashboard's URL, if the bridge has an `address`.
+    - "other_tab", with that text again, each time that another tab changes it;
+    - "recall_tab", once shown, with the text that this tab keeps under the name `tab_memory`;
+    - "address", with what follows the # in a dashboard's URL, if the bridge has an `address`;
+    - "embedded", if the bridge has an `address` and its screen is only part of the page.
 
     An element with `aria-keyshortcuts` can be clicked by that key.
     """
 
-    _esm = assets.text(*(f"widgets/{name}.js" for name in SCRIPTS))
-    _css = assets.text("css/theme.css", "css/screen.css")
-
     stylesheets = Dict(help="The screen's own CSS, by name.").tag(sync=True)
 
-    # Two traits, because each change sends a trait whole and most attributes never change.
-    fixed_attributes = Dict(help="Attributes that are set once.").tag(sync=True)
+    # These are two traits, because each change sends a trait whole.
+    steady_attributes = Dict(help="Attributes that seldom change.").tag(sync=True)
     live_attributes = Dict(help="Attributes that follow the game.").tag(sync=True)
     news = Unicode(help="What a screen reader says next.").tag(sync=True)
     reveals = Int(help="Each change replays the animation of `.rps-reveal`.").tag(sync=True)
-    memory = Unicode(help="The name under which the browser remembers a text.").tag(sync=True)
-    address = Unicode(help="What a dashboard shows after the # of its URL.").tag(sync=True)
+    memory = Unicode(help="The name under which all tabs remember a text.").tag(sync=True)
+    tab_memory = Unicode(help="The name under which this tab remembers a text.").tag(sync=True)
+    tab_edit = Tuple((0, ""), help="How much of that text stays, and what follows.").tag(sync=True)
+    address = Unicode(help="The page that an arcade shows.").tag(sync=True)
 
     def __init__(self, stylesheets: Sequence[str], attributes: Attributes) -> None:
-        super().__init__(stylesheets=_read(stylesheets), fixed_attributes=attributes)
+        super().__init__(stylesheets=_read(stylesheets), steady_attributes=attributes)
+        self.children = [Script(bridge_id=self.model_id, layout=self.layout)]
         self.add_class("rps-bridge")
         self.listeners: dict[Event, Callable[..., None]] = {}
+        self._remembered: str | None = None
+        self._tab_text: str | None = None  # None until the tab has said what it holds
         self.on_msg(self._receive)
 
     def add_styles(self, stylesheets: Sequence[str], pictures: Sequence[str]) -> None:
@@ -69,7 +90,18 @@ class Bridge(anywidget.AnyWidget):
 
     def remember(self, text: str) -> None:
         """Have the browser keep a text. It is a message and no trait, so no notebook saves it."""
+        self._remembered = text
         self.send({"type": "remember", "text": text})
+
+    def remember_in_tab(self, text: str) -> None:
+        """Have this tab keep an ASCII text over a reload. If it only grew, its end is sent."""
+        if self._tab_text is not None and text != self._tab_text:
+            kept = len(self._tab_text) if text.startswith(self._tab_text) else 0
+            self._tab_text, self.tab_edit = text, (kept, text[kept:])
+
+    def push_address(self, address: str) -> None:
+        """Add a step to the history of a dashboard's tab."""
+        self.send({"type": "address", "address": address})
 
     def announce_exit(self, goodbye: str) -> None:
         """Tell the page that the game is over. The dashboard answers by freeing its kernel."""
@@ -78,16 +110,30 @@ class Bridge(anywidget.AnyWidget):
     def _receive(self, _widget: object, message: object, buffers: Sequence[bytes]) -> None:
         # A visitor can send anything at all, and only these shapes mean something.
         match message, buffers:
-            case {"click": str(name)}, _:
-                self._tell("click", name)
             case {"form": str(name), "fields": dict(fields)}, _:
                 self._tell("form", name, {k: v for k, v in fields.items() if isinstance(v, str)})
-            case {"upload": True}, [data]:
-                self._tell("upload", bytes(data))
-            case {"recall": str(text)}, _:
-                self._tell("recall", text)
-            case {"address": str(address)}, _:
-                self._tell("address", address)
+            case {"upload": str(name)}, [data]:
+                self._tell("upload", name, bytes(data))
+            case {"recall_tab": str(text)}, _:
+                self._tab_text = text
+                self._tell("recall_tab", text)
+            case {"draft": bool(has_draft)}, _:
+                self._tell("draft", has_draft)
+            case {"embedded": True}, _:
+                self._tell("embedded")
+            case {"resend": str(what)}, _:
+                self._resend(what)
+            case dict(fields), _:
+                for event in ("click", "recall", "other_tab", "address"):
+                    if isinstance(fields.get(event), str):
+                        self._tell(event, fields[event])
+
+    def _resend(self, what: str) -> None:
+        """Send a memory whole: its last change may have been lost with the connection."""
+        if what == "memory" and self._remembered is not None:
+            self.remember(self._remembered)
+        elif what == "tab_memory" and self._tab_text is not None:
+            self.tab_edit = (0, self._tab_text)
 
     def _tell(self, event: Event, *what: object) -> None:
         if event in self.listeners:

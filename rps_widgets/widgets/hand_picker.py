@@ -24,6 +24,7 @@ class HandPicker(HBox):
                 "aria-label": str(hand).capitalize(),
                 "aria-keyshortcuts": str(hand.value + 1),
                 "data-rps-click": str(hand),
+                "data-rps-repeat": "hand",  # every quick tap is a round
             }
             for hand in self._hands
         }

@@ -10,17 +10,16 @@ from ipywidgets import VBox, Widget
 
 from rps_widgets.text import sentence
 from rps_widgets.widgets.bridge import Attributes, Bridge, Event
+from rps_widgets.widgets.overlays import ANSWER, Answer, Question, Toast
 from rps_widgets.widgets.parts import free, label, replace_children
 
 log = logging.getLogger("rps_widgets")
-
-MAX_ERROR_LENGTH = 300
 
 P = ParamSpec("P")
 
 
 class Screen(VBox):
-    """A game's widgets, with a line for errors and the bridge below them."""
+    """A game's widgets, with a toast for answers and the bridge below them."""
 
     _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the ending
     _refusals: tuple[type[Exception], ...] = ()  # errors that are answers, and no faults
@@ -29,14 +28,16 @@ class Screen(VBox):
         # ipykernel can run click handlers on one thread while a cell runs on another.
         self._lock = threading.RLock()
         self._ended = False
-        self._error = label("", "rps-error")
+        self._toast = Toast()
+        self._question: Question | None = None
+        self._on_click = on_click
         own = {
             ":scope": {"role": "group", "aria-label": title},
             ".rps-title": {"role": "heading", "aria-level": "1"},
-            ".rps-error": {"role": "alert"},
+            ".rps-toast": {"role": "alert"},
         }
         self._bridge = Bridge(self._stylesheets, own | attributes)
-        self._listen("click", on_click)
+        self._listen("click", self._route_click)
         super().__init__()
         self.add_class("rps-screen")
 
@@ -52,10 +53,30 @@ class Screen(VBox):
             free(self)
 
     def _lay_out(self, parts: Sequence[Widget]) -> None:
-        replace_children(self, [*parts, self._error, self._bridge])
+        replace_children(self, [*parts, self._toast, self._bridge])
 
     def _listen(self, event: Event, handler: Callable[..., None]) -> None:
         self._bridge.listeners[event] = self._guarded(handler)
+
+    def _route_click(self, click: str) -> None:
+        """Hand a click to the game, unless a question is open or the click answers one."""
+        if self._question and click in self._question.answers:
+            answer = self._question.answers[click]
+            self._close_question()
+            answer.then()
+        elif not self._question and not click.startswith(ANSWER):
+            self._on_click(click)
+
+    def _ask(self, words: str, safe: Answer, other: Answer) -> None:
+        """Ask before something is lost."""
+        self._close_question()
+        self._question = Question(words, safe, other)
+        self.children = [*self.children, self._question]
+
+    def _close_question(self) -> None:
+        if self._question:
+            replace_children(self, [one for one in self.children if one is not self._question])
+            self._question = None
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -63,29 +84,30 @@ class Screen(VBox):
         with self._lock:
             if self._ended:
                 raise RuntimeError(f"this game has ended: start another with {self!r}")
+            self._toast.clear()
+            self._close_question()
             yield
 
     def _guarded(self, handler: Callable[P, object], clears: bool = True) -> Callable[P, None]:
         """Wrap a handler so that its errors are seen: under Voila they would show nowhere.
 
-        Its success `clears` the last error, unless it is not the person's own doing.
+        It first `clears` the last toast, unless the handler is not the person's own doing.
         """
 
         def guarded_handler(*args: P.args, **kwargs: P.kwargs) -> None:
             with self._lock:
                 if self._ended:  # the click was already on its way
                     return
+                if clears:
+                    self._toast.clear()
                 try:
                     handler(*args, **kwargs)
                 except self._refusals as refusal:
-                    self._error.value = sentence(str(refusal))[:MAX_ERROR_LENGTH]
+                    self._toast.show(sentence(str(refusal)), is_error=True)
                 except (Exception, SystemExit) as error:
                     log.exception("Error in a handler of %r", self)
                     message = f"Something went wrong. {type(error).__name__}: {error}"
-                    self._error.value = message[:MAX_ERROR_LENGTH]
-                else:
-                    if clears:
-                        self._error.value = ""
+                    self._toast.show(message, is_error=True)
 
         return guarded_handler
 
@@ -94,6 +116,10 @@ class Screen(VBox):
         self._end()
         self._bridge.announce_exit(words)
         replace_children(self, [label(words, "rps-goodbye")])
+
+    def _holding(self) -> str:
+        """Name what would be lost if this screen closed now, such as "your message", if any."""
+        return ""
 
     def _visit(self, place: str) -> None:
         """Go to a place within this screen: what follows the slash in the arcade's address."""

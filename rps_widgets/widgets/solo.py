@@ -1,9 +1,12 @@
 """A game on the engine against the computer: its front page, its board and its saves."""
 
+from contextlib import suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
 
+import msgspec
 from markupsafe import Markup
 from msgspec.structs import asdict
 
@@ -12,8 +15,10 @@ from rps_widgets.engine.match import Match, checked_options
 from rps_widgets.engine.rules import IllegalAction, rules_of
 from rps_widgets.engine.saves import SaveError
 from rps_widgets.engine.table import LocalTable
+from rps_widgets.widgets.autosave import Autosave, TabSettings, continues, open_solo_save
 from rps_widgets.widgets.board import board_of, with_setting
-from rps_widgets.widgets.markup import press, primary, tag
+from rps_widgets.widgets.markup import join, press, primary, tag
+from rps_widgets.widgets.overlays import Answer
 from rps_widgets.widgets.parts import html
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
@@ -42,15 +47,18 @@ class SoloScreen(Screen):
         self._board_type = board_of(self._game)
         self._playing = self._introducing = False
         self._unfinished: Match | None = None  # what "Continue" would resume
+        self._toggles: dict[str, bool] = {}
+        self._options_seed: int | None = None  # of the game beside which the options were set
         self._sit_down(match)
         super().__init__(rules_of(self._game).title, {}, self._click)
         self.add_class(f"rps-{self._game}")
         self._bridge.add_styles(("stage", *self._board.stylesheets), self._board.pictures)
-        self._listen("upload", self._resume_from)
+        self._listen("upload", self._upload)
+        self._autosave = Autosave(self._game, self._bridge, on=autosave)
         if autosave:
+            self._listen("recall_tab", self._recall_settings)
             self._listen("recall", self._recall)
-            self._bridge.memory = f"save of {self._game}"
-        self._remembered: tuple[Match, int] | None = None
+            self._listen("other_tab", self._follow_other_tab)
         self._stage = Stage()
         self._lay_out([self._stage, html(str(SAVE_BAR))])
         self._draw()
@@ -64,7 +72,7 @@ class SoloScreen(Screen):
         """Act as a click would, with an action that `Match.submit` takes."""
         with self._changing():
             self._table.act(action)
-            self._playing = True
+            self._playing, self._unfinished = True, None
             self._draw()
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -74,8 +82,11 @@ class SoloScreen(Screen):
 
     def load(self, path: str | PathLike[str]) -> None:
         """Resume a saved game. On a `SaveError` the running game is untouched."""
+        file = Path(path).expanduser()
         with self._changing():
-            self._resume_from(saves.read(Path(path).expanduser()))
+            self._resume(open_solo_save(self._game, saves.read(file), saves.quoted(file.name)))
+
+    # What each game adds
 
     def _front(self) -> Markup:
         """Return the page that is shown before the game."""
@@ -85,20 +96,15 @@ class SoloScreen(Screen):
         """Return the page after the front page: how to play, and a button that sends "start"."""
         raise NotImplementedError
 
+    def _options_in(self, view: Any) -> dict[str, object]:
+        """Return the options with which the game in `view` was started."""
+        raise NotImplementedError
+
     def _scene(self) -> list[Markup]:
         """Return the regions of the running game."""
         return self._board.draw()
 
-    def _way_in(self) -> Markup:
-        """Return the button for a new game, after "Continue" if there is one to go on with."""
-        if self._unfinished:
-            new_game = press("introduce", "New game")
-            return tag("div.buttons", primary("continue", "Continue"), new_game)
-        return tag("div.buttons", primary("introduce", "Play"))
-
-    @property
-    def _current(self) -> Match:
-        return self._table.match if self._playing else self._unfinished or self._table.match
+    # Clicks
 
     def _click(self, click: str) -> None:
         verb, _, argument = click.partition(":")
@@ -114,47 +120,118 @@ class SoloScreen(Screen):
 
     def _prepare(self, verb: str, argument: str) -> None:
         if verb == "set":
-            options = with_setting(self._options, argument)
-            self._sit_down(Match.start(self._game, self._seed, **options))
-            self._options = options
+            self._choose(with_setting(self._options, argument))
         elif verb == "continue" and self._unfinished:
-            self._sit_down(self._unfinished)
-        self._playing = verb == "start" or (verb == "continue" and bool(self._unfinished))
+            self._resume(self._unfinished)
+        elif verb == "start":
+            self._playing, self._unfinished = True, None
+            self._toggles.clear()
         self._introducing = verb == "introduce" or (self._introducing and verb == "set")
+
+    def _choose(self, options: dict[str, object]) -> None:
+        """Get a new game ready behind the front page."""
+        self._sit_down(Match.start(self._game, self._seed, **options))
+        self._options = asdict(checked_options(self._game, options))
 
     def _restart(self) -> None:
         """Go back to the front page. A slip of the finger loses nothing: it offers "Continue"."""
-        self._unfinished = None if self._table.over else self._table.match
+        self._unfinished = self._under_way
         self._playing = self._introducing = False
         self._seed = None if self._seed is None else (self._seed + 1) % saves.SEED_LIMIT
-        self._sit_down(Match.start(self._game, self._seed, **self._options))
+        self._choose(self._options)
+
+    def _resume(self, match: Match) -> None:
+        self._sit_down(match)
+        self._options = self._options_in(match.view(0))
+        self._playing, self._unfinished = True, None
+        self._draw()
 
     def _sit_down(self, match: Match) -> None:
         self._table = LocalTable(match)
         self._board = self._board_type(self._table)
+        self._board.toggles = self._toggles
 
-    def _opened(self, data: bytes) -> Match:
-        record = saves.decode(data)
-        if record.game != self._game:
-            theirs, ours = rules_of(record.game).title, rules_of(self._game).title
-            raise SaveError(f"the save is of another game: {theirs}, not {ours}")
-        if "person" in record.seats[1:]:
-            raise SaveError("the save is of a game between several people")
-        return Match(record)
+    @property
+    def _under_way(self) -> Match | None:
+        """The game that is being played, or else the one that waits behind "Continue"."""
+        return self._table.match if self._playing and not self._table.over else self._unfinished
 
-    def _resume_from(self, data: bytes) -> None:
-        self._sit_down(self._opened(data))
-        self._playing = True
-        self._draw()
+    @property
+    def _current(self) -> Match:
+        return self._table.match if self._playing else self._unfinished or self._table.match
+
+    def _holding(self) -> str:
+        return f"your game of {rules_of(self._game).title}" if self._under_way else ""
+
+    # Saves
+
+    def _upload(self, filename: str, data: bytes) -> None:
+        name = saves.quoted(filename)
+        match, old = open_solo_save(self._game, data, name), self._under_way
+        if old is None or old.to_json() == match.to_json():
+            self._resume(match)
+            return
+        question = f"Load {name}? It takes the place of the game that you have not finished."
+        self._ask(question, Answer("Keep my game"), Answer("Load", partial(self._resume, match)))
+
+    def _recall_settings(self, text: str) -> None:
+        if text and not self._playing:
+            with suppress(ValueError):  # settings that cannot be read are only forgotten
+                settings = msgspec.json.decode(text, type=TabSettings)
+                self._choose(settings.options)
+                self._toggles.update(settings.toggles)
+                self._options_seed = settings.seed
 
     def _recall(self, text: str) -> None:
-        if not text or self._playing:
-            return
         try:
-            self._unfinished = self._opened(text.encode(errors="replace"))
-        except SaveError as error:
-            raise SaveError(f"this browser's saved game cannot be continued: {error}") from None
+            if not self._playing:
+                self._offer(self._autosave.read(text))
+        finally:
+            self._draw()
+
+    def _offer(self, saved: Match | None) -> None:
+        """Put a game behind "Continue". The settings show its own, unless they were set since."""
+        self._unfinished = saved
+        if saved and saved.seed != self._options_seed and not self._playing:
+            self._choose(self._options_in(saved.view(0)))
+
+    def _follow_other_tab(self, text: str) -> None:
+        """Keep up with what another tab has saved, so that this one never saves an older turn."""
+        before, theirs = self._autosave.stored, self._autosave.read(text)
+        own = self._table.match
+        if not self._playing or own.over:
+            self._offer(theirs)
+        elif continues(theirs, own):
+            self._take_over("This game has moved on in another tab.")
+        elif theirs is None:  # the other tab's game is over
+            if not continues(before, own):  # it was another game, so the place is free for this one
+                self._autosave.write(own)
+        elif self._autosave.is_first_sight_of(theirs):
+            self._ask(
+                "Another tab has saved a different game, and this browser keeps only one.",
+                Answer("Keep this one", partial(self._autosave.write, own)),
+                Answer("Go to the other", partial(self._take_over, "This is the other game.")),
+            )
         self._draw()
+
+    def _take_over(self, news: str) -> None:
+        theirs = self._autosave.stored
+        if theirs and theirs.to_json() != self._table.match.to_json():
+            self._autosave.note_written(theirs)
+            self._resume(theirs)
+            self._toast.show(news, is_error=False)
+
+    # Drawing
+
+    def _way_in(self) -> Markup:
+        """Return the button for a new game, after "Continue" if there is one to go on with."""
+        if not self._unfinished:
+            return tag("div.buttons", primary("introduce", "Play"))
+        terms = self._board.terms(self._options_in(self._unfinished.view(0)))
+        return join(
+            tag("div.buttons", primary("continue", "Continue"), press("introduce", "New game")),
+            tag("small.soft", f"Game to continue: {terms}"),
+        )
 
     def _draw(self) -> None:
         page = self._introduction if self._introducing else self._front
@@ -162,7 +239,7 @@ class SoloScreen(Screen):
         # The news goes first, or it would wait for the browser to paint the scene.
         self._bridge.show({}, self._board.news() if self._playing else "")
         self._stage.show(regions)
-        match = self._table.match
-        if self._playing and self._bridge.memory and self._remembered != (match, match.turn):
-            self._remembered = match, match.turn
-            self._bridge.remember("" if match.over else match.to_json())
+        if self._playing:
+            self._autosave.write_if_changed(self._table.match)
+        self._options_seed = self._under_way.seed if self._under_way else None
+        self._autosave.write_settings(TabSettings(self._options, self._toggles, self._options_seed))

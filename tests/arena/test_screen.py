@@ -2,7 +2,7 @@ import pytest
 from ipywidgets import Dropdown, IntSlider
 
 from rps_widgets import Arena, RpsGame, bots
-from tests.screens import click, find, live_widgets, press, send, walk
+from tests.screens import click, find, live_widgets, press, send, toast, walk
 from tests.support import wait_until
 
 PAPER = "def play(mine, theirs): return 'paper'"
@@ -29,14 +29,14 @@ def status(arena):
 def run(arena):
     press(arena, "Run")
     wait_until(lambda: not status(arena).startswith("Playing"))
-    assert find(arena, "rps-error").value == ""
+    assert toast(arena) == ""
     return arena.results
 
 
 def test_the_chosen_bots_play_and_a_rerun_reads_the_files_again(new_arena, folder):
     arena = new_arena(folder({"ada.py": PAPER}))
     press(arena, "Run")
-    assert status(arena) == "Choose at least two bots."
+    assert toast(arena) == "Choose at least two bots."
     click(arena, str(1 + bots.names().index("constant")))
     assert run(arena).margin("ada", "constant") == 300
     assert status(arena) == "First place: ada"
@@ -83,7 +83,7 @@ def test_a_submission_that_is_played_by_hand_cannot_hang_the_kernel(new_arena, f
     click(game, "scissors")
     click(game, "scissors")
     assert [(played["result"], played["opponent"]) for played in game.history] == [("win", "bob")]
-    assert "bob.py, line 2: out of time in round 2 against you" in find(game, "rps-error").value
+    assert "bob.py, line 2: out of time in round 2 against you" in toast(game)
 
 
 def test_a_browser_can_ask_for_no_other_bot_and_no_more_work(new_arena):

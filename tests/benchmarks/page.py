@@ -138,6 +138,8 @@ def clicks(browser, plain, ours):
     for number in range(1, ROUNDS + 1):
         if number % 10 == 1:  # back to the start of Hard's last leg
             upload(regatta.page, race.to_json())
+            if number > 1:
+                button(regatta.page, "Load").click()
             settle()
         for name, visit in visits.items():
             rounds[name].append(visit.round(number))

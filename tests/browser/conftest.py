@@ -30,10 +30,10 @@ def visitor(browser):
     """Return a function that opens a page in a browser of its own."""
     contexts = []
 
-    def new_page():
+    def new_page(**options):
         # Without a graphics card, animations would take most of the tests' time.
-        size = {"width": 1280, "height": 900}
-        contexts.append(browser.new_context(viewport=size, reduced_motion="reduce"))
+        usual = {"viewport": {"width": 1280, "height": 900}, "reduced_motion": "reduce"}
+        contexts.append(browser.new_context(**usual | options))
         contexts[-1].set_default_timeout(PATIENCE * 1000)
         return contexts[-1].new_page()
 

@@ -49,6 +49,7 @@ def scrolls_sideways(page):
 def open_page(page, caption):
     button(page, "Menu").click()
     page.get_by_role("link", name=caption, exact=True).click()
+    expect(page.locator(".rps-where")).to_have_text(caption)
 
 
 def upload(page, text):
@@ -80,3 +81,16 @@ def arrive(page, url, name):
     page.get_by_label("Your name").fill(name)
     button(page, "Play as guest").click()
     return page
+
+
+def stall_while_the_bridge_loads(page):
+    """Freeze the page past anywidget's two seconds, once, as it imports a widget's script."""
+    page.add_init_script("""
+        const create = URL.createObjectURL;
+        URL.createObjectURL = (blob) => {
+          if (blob.type !== "text/javascript") return create(blob);
+          URL.createObjectURL = create;
+          window.hasStalled = true;
+          for (const end = Date.now() + 2500; Date.now() < end; );
+          return create(blob);
+        };""")

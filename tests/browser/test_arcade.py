@@ -126,11 +126,12 @@ def test_the_campaign_is_lost_and_a_double_click_on_go_is_one_round(page, dashbo
         button(page, caption).click()
     button(page, "Go").dblclick()
     upload(page, " " * 11_000_000)
-    expect(page.get_by_text("The file is too large")).to_be_visible()
+    expect(page.get_by_text("“save.json” is too large")).to_be_visible()
     expect(page.locator(".rps-throws .rps-pic")).to_have_count(2)
 
     twin = first_seed(1, lambda match: "rock", rules="original")
     upload(page, twin.to_json())
+    button(page, "Load").click()
     fight(page, twin, lambda match: "rock")
     expect(page.get_by_role("heading", name="Game Over!")).to_be_visible()
     button(page, "Try again").click()

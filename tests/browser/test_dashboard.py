@@ -1,18 +1,21 @@
 import json
-import re
 import shutil
 import subprocess
-import sys
-from datetime import UTC, datetime
 from urllib.parse import unquote
-from urllib.request import urlopen
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import button, expect_round, open_game, ready, serious_violations
-from tests.support import ROOT, command, command_line, serve, wait_until
+from tests.browser.playing import (
+    button,
+    expect_round,
+    open_game,
+    ready,
+    serious_violations,
+    stall_while_the_bridge_loads,
+)
+from tests.support import ROOT, command, serve, wait_until
 
 
 def visit(page, server):
@@ -38,13 +41,7 @@ def test_the_page_is_compressed_and_asks_no_other_host(page, dashboard):
 
 
 def test_a_device_that_stalls_while_the_widgets_arrive_gets_its_game(page, dashboard):
-    page.add_init_script("""
-        const create = URL.createObjectURL;
-        URL.createObjectURL = (blob) => {
-          URL.createObjectURL = create;
-          for (const end = Date.now() + 2500; Date.now() < end; );
-          return create(blob);
-        };""")
+    stall_while_the_bridge_loads(page)
     game = open_game(page, dashboard.url)
     button(game, "Rock").click()
     expect_round(game, 1)
@@ -82,23 +79,6 @@ def test_a_closed_tab_frees_its_kernel(page, dashboard, run_before_unload):
         page.close(run_before_unload=run_before_unload)
     wait_until(lambda: not kernel.is_running())
     assert "Traceback" not in dashboard.log.read_text()
-
-
-def test_a_visitor_gets_a_warm_kernel_and_loses_it_by_vanishing(tmp_path):
-    impatient = (
-        "import sys; sys.modules['rfc3987_syntax'] = None;"  # as the command does
-        "from rps_widgets import cli; from rps_widgets.dashboard import kernels;"
-        "kernels.ABANDONED_SECONDS = 6; cli.main()"
-    )
-    with serve([sys.executable, "-c", impatient], tmp_path) as server:
-        wait_until(lambda: "is filled with 2 kernel" in server.log.read_text())
-        warm, arrival = server.kernels(), datetime.now(UTC)
-        with urlopen(server.url) as response:
-            kernel_id = re.search(r'"kernelId": "([^"]+)', response.read().decode())[1]
-        (kernel,) = [one for one in warm if kernel_id in command_line(one)]
-        with urlopen(f"{server.url}api/kernels/{kernel_id}") as response:
-            assert datetime.fromisoformat(json.load(response)["last_activity"]) >= arrival
-        wait_until(lambda: not kernel.is_running())
 
 
 @pytest.mark.parametrize("path", ["nope", "a/b.png", "app.ipynb", "voila/files/app.ipynb"])

@@ -15,7 +15,9 @@ def test_a_wheel_built_from_a_git_url_plays_in_a_clean_environment(page, tmp_pat
         subprocess.run(arguments, check=True, cwd=clone)
 
     # A repository of its own, so that the test sees changes that are not committed yet.
-    shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache"))
+    shutil.copytree(
+        ROOT, clone, ignore=shutil.ignore_patterns(".git", ".venv", "node_modules", ".*_cache")
+    )
     run(git, "init", "-q")
     run(git, "add", ".")
     run(git, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "test")

@@ -3,7 +3,14 @@ import string
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import button, expect_round, expect_scores, ready, serious_violations
+from tests.browser.playing import (
+    button,
+    expect_round,
+    expect_scores,
+    ready,
+    serious_violations,
+    stall_while_the_bridge_loads,
+)
 
 CELLS = [
     "from rps_widgets import RpsGame\none = RpsGame('constant')\none",
@@ -24,6 +31,7 @@ def run_command(page, name, **arguments):
 @pytest.fixture
 def lab(open_notebook, page, tmp_path):
     page.set_viewport_size({"width": 1280, "height": 2000})  # Lab draws only the cells in view
+    stall_while_the_bridge_loads(page)  # as on a slow machine, where a game must still be whole
     open_notebook(f"lab/workspaces/{tmp_path.name}/tree", *CELLS)
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
@@ -82,6 +90,12 @@ def test_a_game_on_the_engine_plays_in_a_cell_and_all_follow_labs_theme(page, la
     expect(cards.get_by_role("group", name="Your cards").get_by_role("button")).to_have_count(9)
 
     one, _ = lab
+    assert page.evaluate("hasStalled")
+    button(one, "Paper").click()
+    expect(button(one, "Paper")).to_have_attribute("aria-current", "true")
+    button(one, "Why did it throw that?").click()
+    with page.expect_download():
+        button(one, "Download history as CSV").click()
     expect(one).to_have_css("background-color", "rgb(255, 250, 240)")
     assert serious_violations(page, ".rps-screen") == []
     run_command(page, "apputils:change-theme", theme="JupyterLab Dark")

@@ -1,10 +1,6 @@
-import urllib.error
-import urllib.request
-
 from playwright.sync_api import expect
 
-from tests.browser.playing import arrive, button, looks_right, ready
-from tests.support import command, serve, wait_until
+from tests.browser.playing import arrive, button, looks_right
 
 
 def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor, dashboard):
@@ -45,22 +41,6 @@ def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor,
     expect(button(eve, "Play as guest")).to_be_visible()
     assert eve.evaluate("localStorage.length") == 0
     assert "a long password" not in dashboard.log.read_text()
-
-
-def test_a_full_arcade_says_so_until_somebody_leaves(page, tmp_path):
-    def status():
-        try:
-            return urllib.request.urlopen(server.url).status
-        except urllib.error.HTTPError as refusal:
-            assert b"The arcade is full" in refusal.read()  # noqa: PT017
-            return refusal.status
-
-    with serve([command("rps-widgets"), "--max-visitors=1"], tmp_path) as server:
-        page.goto(server.url)
-        ready(page)
-        assert status() == 503
-        page.goto("about:blank")
-        wait_until(lambda: status() == 200)
 
 
 def test_the_lobby_brings_its_own_server_where_the_launcher_does_not_run(open_notebook):

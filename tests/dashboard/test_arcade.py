@@ -1,11 +1,25 @@
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from rps_widgets import Arcade
+from rps_widgets.dashboard.classic_page import ClassicPage
 from rps_widgets.dashboard.pages import PAGES
 from rps_widgets.dashboard.rules_page import what_beats_what
-from tests.screens import click, find, find_all, live_widgets, markup, press, tell
+from tests.screens import (
+    click,
+    find,
+    find_all,
+    live_widgets,
+    markup,
+    press,
+    push,
+    tell,
+    toast,
+    words,
+)
 
 
 def shown(arcade):
@@ -37,7 +51,7 @@ def test_an_address_that_is_no_page_is_refused():
         Arcade("nope")
     arcade = Arcade()
     tell(arcade, address="nope")
-    assert arcade._error.value.startswith("There is no page 'nope'")
+    assert toast(arcade).startswith("There is no page 'nope'")
     assert shown(arcade) is find(arcade, "rps-classic")
 
 
@@ -62,3 +76,78 @@ def test_what_beats_what_gives_each_hand_the_two_that_it_beats():
         ["spock", "rock", "scissors"],
         ["lizard", "paper", "spock"],
     ]
+
+
+def test_exit_asks_first_while_another_page_holds_something():
+    arcade = Arcade()
+    classic = shown(arcade)
+    for address in ("rules", "regatta", "contact"):
+        arcade.open_page(address)
+    tell(shown(arcade), draft=True)
+    find(arcade, "rps-regatta").play({"steer": "left", "hand": "rock"})
+    press(classic, "Exit")
+    assert "whole arcade, with your game of Regatta and your unsent message." in words(classic)
+    click(classic, "rock")
+    push(classic, "answer:safe")
+    click(classic, "answer:other")  # the question is gone by now
+    click(classic, "paper")
+    assert [played["human"] for played in classic.history] == ["paper"]
+    press(classic, "Exit")
+    push(classic, "answer:other")
+    assert find_all(classic, "rps-goodbye")
+
+
+def test_exit_in_a_notebook_ends_only_the_classic_game_and_asks_nothing():
+    arcade = Arcade("contact")
+    tell(shown(arcade), draft=True)
+    tell(arcade, embedded=True)
+    arcade.open_page("classic")
+    press(shown(arcade), "Exit")
+    assert find_all(arcade, "rps-goodbye")
+
+
+def in_a_tab(text=""):
+    """Return the classic page, and a function that returns what its tab would hold."""
+    page, kept = ClassicPage(), [text]
+    page._bridge.observe(lambda one: kept.append(kept[-1][: one.new[0]] + one.new[1]), "tab_edit")
+    tell(page, recall_tab=text)
+    return page, lambda: kept[-1]
+
+
+@settings(max_examples=20)
+@given(st.lists(st.sampled_from(["rock", "paper", "scissors", "Reset", "Easy", "Normal"])))
+def test_a_reload_brings_back_the_classic_game(actions):
+    page, kept = in_a_tab()
+    for action in actions:
+        (press if action.istitle() else click)(page, action)
+    reloaded, _ = in_a_tab(kept())
+    assert reloaded.history == page.history
+    assert reloaded._bridge.live_attributes == page._bridge.live_attributes
+    assert reloaded._bridge.steady_attributes == page._bridge.steady_attributes
+    assert (reloaded.human.score, reloaded.computer.score) == (
+        page.human.score,
+        page.computer.score,
+    )
+    for one in (page, reloaded):
+        one.close()
+
+
+def test_the_champion_still_knows_you_after_a_reload_and_claims_no_old_seal():
+    page, _ = in_a_tab("champion" + " 01" * 60)
+    press(page, "Why did it throw that?")
+    assert "Last round" not in words(page)
+    assert "expected you to throw" not in words(page)
+    for _ in range(10):
+        page.play("rock")
+    assert page.computer.score >= 68
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("random 01 34", "damaged"), ("os 01", "damaged"), ("01 " * 20_001, "under 20,000 rounds")],
+    ids=["hand", "opponent", "length"],
+)
+def test_a_kept_game_that_cannot_be_restored_is_explained(text, cause):
+    page, kept = in_a_tab(text)
+    assert cause in toast(page)
+    assert (page.history, kept()) == ([], "random")

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from rps_widgets.cli import main
 from rps_widgets.dashboard import inbox
 from rps_widgets.dashboard.contact import ContactPage
-from tests.screens import markup, tell, words
+from tests.screens import markup, tell, toast, words
 from tests.support import ROOT
 
 LETTER = {"first_name": "Zoë", "last_name": "Ng", "email": " zoe@example.org ", "message": "Hi"}
@@ -33,7 +33,7 @@ def test_a_message_is_delivered_once_and_printed_with_control_characters_spelt_o
     name = form_name(page)
     for _ in range(2):
         tell(page, form=name, fields=LETTER | {"message": "one\x1b[2J\r\ntwo\ud800\u202e"})
-    assert "Your message is in the host's inbox" in words(page)
+    assert "Your message is in the host's inbox" in toast(page)
     assert printed().partition("  ")[2] == (
         "Zoë Ng <zoe@example.org>\n    one\\x1b[2J\n    two\\ud800\\u202e\n"
     )
@@ -46,14 +46,14 @@ def test_a_message_is_delivered_once_and_printed_with_control_characters_spelt_o
         ({"last_name": 7}, "Last name is empty"),
         ({"email": "zoe@example"}, "should look like"),
         ({"email": "z oe@example.org"}, "should look like"),
-        ({"message": "x" * 4001}, "has 4,001 characters, and 4,000 fit"),
+        ({"message": "x" * 4001}, "Message is too long: 4,000 characters fit"),
     ],
 )
 def test_a_refusal_says_why_and_leaves_the_form_as_it_is(change, cause):
     page = ContactPage()
     before = form_name(page)
     send(page, **change)
-    assert cause in words(page)
+    assert cause in toast(page)
     assert form_name(page) == before
     assert not inbox.path().exists()
 
@@ -62,7 +62,7 @@ def test_a_flood_is_stopped():
     page = ContactPage()
     for _ in range(8):
         send(page)
-    assert "Please wait" in words(page)
+    assert "Please wait" in toast(page)
     assert len(list(inbox.printed())) == 5
 
 
@@ -72,7 +72,7 @@ def test_where_nobody_reads_the_page_says_so_and_claims_nothing(monkeypatch, nam
     page = ContactPage()
     assert "Nobody reads" in words(page)
     send(page)
-    assert "Not sent" in words(page)
+    assert "Not sent" in toast(page)
     assert not inbox.path().exists()
 
 
@@ -81,7 +81,7 @@ def test_a_full_inbox_claims_no_delivery(monkeypatch):
     send(page)
     monkeypatch.setattr(inbox, "MAX_BYTES", 10)
     send(page)
-    assert "Not sent. The message could not be stored: the inbox is full." in words(page)
+    assert "Not sent. The message could not be stored: the inbox is full." in toast(page)
 
 
 def test_a_line_that_was_cut_short_spoils_no_other():
@@ -94,3 +94,17 @@ def test_a_line_that_was_cut_short_spoils_no_other():
 def test_the_stored_example_of_the_inbox_is_printed():
     shutil.copy(ROOT / "tests/dashboard/inbox-1.jsonl", inbox.path())
     assert printed() == "2026-12-25T19:00:00+00:00  Zoë Ng <zoe@example.org>\n    Hi\n    there\n"
+
+
+def test_spaces_half_spaces_and_joined_emoji_are_printed_as_they_were_typed():
+    message = "10\u00a0km\u3000می\u200cخواهم 👩\u200d💻 🏴\U000e0067\U000e007f \U0001fae9"
+    send(ContactPage(), first_name="山田\u3000太郎", message=message)
+    assert printed().endswith(f"山田\u3000太郎 Ng <zoe@example.org>\n    {message}\n")
+
+
+def test_another_message_on_a_form_that_was_not_redrawn_in_time_is_delivered_too():
+    page = ContactPage()
+    name = form_name(page)
+    for text in ("one", "two"):
+        tell(page, form=name, fields=LETTER | {"message": text})
+    assert len(list(inbox.printed())) == 2

@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import re
 from itertools import islice
 
 import msgspec
@@ -114,7 +115,8 @@ def test_an_edited_save_is_refused_or_plays_on(game, options):
     for _ in range(250):
         try:
             table = LocalTable(Match(saves.decode(mutant(rng.choice(originals), rng))))
-        except SaveError:
+        except SaveError as error:
+            assert not re.search(r"`|\$\.|Expected", str(error))  # noqa: PT017
             refused += 1
             continue
         board = board_of(game)(table)

@@ -59,7 +59,7 @@ def test_a_save_that_went_through_notepad_opens(match, tmp_path, encoding):
     ids=range(9),
 )
 def test_a_file_that_is_no_save_is_refused_with_its_cause(tmp_path, data, cause):
-    with pytest.raises(SaveError, match=cause):
+    with pytest.raises(SaveError, match=f"^“save.json” .*{cause}"):
         load(tmp_path, data)
 
 
@@ -79,13 +79,17 @@ def test_a_save_that_is_cut_anywhere_says_so(match):
         (lambda save: save.update(game="../classic"), "unknown game"),
         (lambda save: save.update(seats=["computer", "computer"]), "nobody plays"),
         (lambda save: save.update(seats=["person"]), "number of seats"),
-        (lambda save: save["state"]["run"].update(health=900), r"<= 100 - at `\$.run.health"),
+        (lambda save: save["state"]["run"].update(health=900), "health can be at most 100$"),
         (lambda save: save["state"]["run"].update(opponent_health=900), "at most 80"),
+        (lambda save: save["state"]["run"].update(floor="top"), "floor must be a whole number$"),
+        (lambda save: save["state"]["run"].update(rules="mine"), "rules cannot be 'mine'$"),
+        (lambda save: save["state"].pop("run"), "its run is missing$"),
+        (lambda save: save["state"].update(run=7), "its run has the wrong form$"),
         (lambda save: save["state"]["run"].update(items=["coffee"]), "not earned"),
     ],
 )
 def test_an_impossible_save_is_refused_with_its_cause(match, tmp_path, edit, cause):
-    with pytest.raises(SaveError, match=cause):
+    with pytest.raises(SaveError, match=f"^“save.json” .*{cause}"):
         load(tmp_path, edited(match, edit))
 
 
@@ -121,7 +125,7 @@ def test_a_full_disk_leaves_the_old_save_and_no_litter(match, tmp_path, monkeypa
         ({"game": "campaign", "seed": 1.5}, "seed must be"),
         ({"game": "campaign", "seed": 2**64}, "seed must be"),
         ({"game": "campaign", "difficulty": "brutal"}, "'easy' or 'hard' or 'normal'"),
-        ({"game": "campaign", "dificulty": "easy"}, "unknown field `dificulty`"),
+        ({"game": "campaign", "dificulty": "easy"}, "no such thing as 'dificulty'"),
     ],
 )
 def test_a_bad_start_names_its_cause(arguments, cause):

@@ -9,7 +9,7 @@ from rps_widgets.online import Client
 from rps_widgets.online.screen import background
 from tests.online.processes import ServerProcess
 from tests.online.wire import PASSWORD
-from tests.screens import clicks, find, live_widgets, markup, overhear, push, tell, words
+from tests.screens import clicks, live_widgets, markup, overhear, push, tell, toast, words
 from tests.support import wait_until
 
 
@@ -77,8 +77,8 @@ def test_the_browser_remembers_a_login_that_no_widget_holds(lobby, url):
 def test_a_refusal_is_shown(lobby, url):
     screen = lobby(url)
     tell(screen, form="account", fields={"name": "ada", "password": "a wrong guess"})
-    wait_until(lambda: find(screen, "rps-error").value)
-    assert find(screen, "rps-error").value == "The name or the password is wrong."
+    wait_until(lambda: toast(screen))
+    assert toast(screen) == "The name or the password is wrong."
 
 
 def test_nothing_from_the_browser_changes_the_servers_address(lobby, url):
@@ -89,7 +89,7 @@ def test_nothing_from_the_browser_changes_the_servers_address(lobby, url):
     tell(screen, form="guest", fields={"name": "ada", "url": elsewhere})
     shows(screen, "Who is here")
     tell(screen, click=f"join:{elsewhere}")
-    wait_until(lambda: find(screen, "rps-error").value)
+    wait_until(lambda: toast(screen))
     assert screen._session._address == home
 
 
@@ -121,3 +121,20 @@ def test_without_an_address_it_starts_a_server_that_ends_with_the_kernel(lobby, 
     assert asyncio.run(people()) == 3
     process.communicate()  # closes its input, as the kernel's death would
     assert process.returncode == 0
+
+
+def test_not_your_turn_goes_when_it_is_your_turn(lobby, url):
+    ada, bob = as_guest(lobby(url), "ada"), as_guest(lobby(url), "bob")
+    push(ada, "game:cards")
+    push(ada, "create")
+    when_offered(bob, "join:")
+    wait_until(lambda: "Stock" in words(ada) and "Stock" in words(bob))
+    first, second = (ada, bob) if "Your turn" in words(ada) else (bob, ada)
+    push(second, "draw:stock")
+    assert toast(second) == "It is not your turn."
+    push(first, "draw:stock")
+    wait_until(lambda: "Your turn" not in words(first))
+    push(first, next(one for one in clicks(first) if one.startswith("pick") and "chall" not in one))
+    push(first, "discard")
+    shows(second, "Your turn")
+    assert toast(second) == ""

@@ -1,7 +1,7 @@
 """The arena's screen: choose bots, run them in the background, read the results."""
 
-import threading
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ipywidgets import IntProgress
@@ -18,6 +18,7 @@ from rps_widgets.arena.terms import Entrant
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, column, label, replace_children, row
 from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.threads import start_thread
 
 if TYPE_CHECKING:
     from rps_widgets.arena.screen.outcome import Outcome
@@ -93,7 +94,7 @@ class Arena(Screen):
             return
         lineup, repeats = self._lineup, self._lineup.repeats.value
         if len(lineup.chosen) < 2:
-            self._draw("Choose at least two bots.")
+            self._toast.show("Choose at least two bots.", is_error=True)
             return
         check_size(len(lineup.chosen), 0, repeats, lineup.throws.value)
         self._read_entrants()
@@ -101,7 +102,7 @@ class Arena(Screen):
         self._running = Tournament([self._entrants[n] for n in lineup.chosen], [], rules, repeats)
         self._progress.value, self._progress.max = 0, len(self._running.ledger.fixtures)
         self._draw(f"Playing {self._progress.max:,} matches…")
-        threading.Thread(target=self._play, args=(self._running, repeats), daemon=True).start()
+        start_thread(partial(self._play, self._running, repeats))
 
     def _play(self, event: Tournament, repeats: int) -> None:
         """Run on a thread of its own, so that clicks are still answered."""
@@ -138,6 +139,11 @@ class Arena(Screen):
     def _download(self) -> None:
         if self._results:
             self._bridge.download("standings.csv", f"\ufeff{self._results.to_csv()}")
+
+    def _holding(self) -> str:
+        if self._running:
+            return "a running tournament"
+        return "a tournament's results" if self._results else ""
 
     def _end(self) -> None:
         super()._end()

@@ -19,6 +19,7 @@ ATTRIBUTES: Attributes = {
     ".rps-replay-hand": {"alt": ""},  # the line between the two names them
     ".rps-replay-story": {"aria-live": "polite"},
     ".rps-replay .noUi-handle": {"aria-label": "Round"},
+    ".rps-replay-controls button": {"data-rps-repeat": "step"},
     ".rps-lead-plot": {"alt": "The lead over the rounds of this match"},
 }
 

@@ -10,7 +10,7 @@ from rps_widgets.arena.court import LoneBot
 from rps_widgets.arena.screen.replay import Guard
 from rps_widgets.arena.terms import Entrant
 from rps_widgets.games.classic.screen import RpsGame
-from rps_widgets.widgets.parts import button, row
+from rps_widgets.widgets.parts import button, row, styled
 
 THROWS = 1000  # what a bot is told if it asks; the game itself has no end
 
@@ -39,4 +39,4 @@ class Sparring(VBox):
             rules = make_rules(hands, THROWS, seed=None, time_limit=None)
             self._bot = LoneBot(entrant, "you", rules, threading.Event())
         self._game = RpsGame(self._bot or entrant.built_in, hands=hands)
-        self.children = [*self.children, self._game]
+        self.children = [*self.children, styled(self._game, "rps-scroll-to")]

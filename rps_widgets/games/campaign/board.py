@@ -36,6 +36,11 @@ class CampaignBoard(Board[View]):
             and choices("set:difficulty", "Difficulty", levels, options["difficulty"]),
         )
 
+    @classmethod
+    def terms(cls, options: dict[str, object]) -> str:
+        is_full = options["rules"] == "full"
+        return f"full rules, {options['difficulty']}" if is_full else "original rules"
+
     def follow(self) -> None:
         last = self.view.run.last
         if isinstance(last, Clash):  # an item leaves the picked hand in place

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from rps_widgets.games.campaign import scenes
+from rps_widgets.games.campaign.state import View
 from rps_widgets.widgets.markup import join, pic, primary, tag
 from rps_widgets.widgets.solo import SoloScreen
 
@@ -44,6 +45,9 @@ class Campaign(SoloScreen):
         autosave: bool = False,
     ) -> None:
         super().__init__({"rules": rules, "difficulty": difficulty}, seed, autosave)
+
+    def _options_in(self, view: View) -> dict[str, object]:
+        return {"rules": view.run.rules, "difficulty": view.run.difficulty}
 
     def _introduction(self) -> Markup:
         lines = (tag("li", line) for line in HOW_TO_PLAY[str(self._options["rules"])])

@@ -1,8 +1,10 @@
 """The card game's screen, against the computer. Online, the lobby shows the same board."""
 
 from markupsafe import Markup
+from msgspec.structs import asdict
 
 from rps_widgets.games.cards import faces, manual, words
+from rps_widgets.games.cards.state import View
 from rps_widgets.widgets.markup import press, primary, tag
 from rps_widgets.widgets.solo import SoloScreen
 
@@ -33,6 +35,9 @@ class Cards(SoloScreen):
         autosave: bool = False,
     ) -> None:
         super().__init__({"seats": seats, "quick": quick}, seed, autosave)
+
+    def _options_in(self, view: View) -> dict[str, object]:
+        return asdict(view.play.options)
 
     def _front(self) -> Markup:
         return tag(

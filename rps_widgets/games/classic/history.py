@@ -16,12 +16,9 @@ Record = dict[str, int | str]
 
 class Round(NamedTuple):
     human: Hand
-    seal: Seal
+    computer: Hand
     opponent: str
-
-    @property
-    def computer(self) -> Hand:
-        return self.seal.pick
+    seal: Seal | None = None  # a round from before a reload has none
 
     @property
     def outcome(self) -> int:

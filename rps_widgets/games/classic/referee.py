@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 
 from rps_widgets.games.classic.history import Round
 from rps_widgets.games.classic.opponent import Opponent, OpponentChoice
@@ -33,7 +34,8 @@ class Referee:
         if self._in_round:
             raise RuntimeError("an observer cannot play a round inside another round")
         opponent = self.opponent  # an observer of the score may reset the game under us
-        played = Round(self.hands.get_rps(move), opponent.unseal(), opponent.name)
+        hand, seal = self.hands.get_rps(move), opponent.unseal()
+        played = Round(hand, seal.pick, opponent.name, seal)
         with self._undone_on_error():
             self.rounds.append(played)
             self.human.make_move(played.human)
@@ -44,6 +46,19 @@ class Referee:
                 self.computer.increment_score()
             if opponent is self.opponent:
                 opponent.observe(played.computer, played.human)
+
+    def restore(self, rounds: list[Round], opponent: str) -> None:
+        """Take up a game that was played elsewhere. The opponent learns its own rounds again."""
+        self.change_opponent(opponent)
+        own_rounds = list(takewhile(lambda one: one.opponent == opponent, reversed(rounds)))
+        for played in reversed(own_rounds):
+            self.opponent.observe(played.computer, played.human)
+        self.opponent.has_played = False  # what it expected then cannot be told now
+        outcomes = [played.outcome for played in rounds]
+        self.rounds = rounds
+        self.human.score, self.computer.score = outcomes.count(WIN), outcomes.count(LOSS)
+        if rounds:
+            self.human.move, self.computer.move = rounds[-1].human, rounds[-1].computer
 
     def reset(self) -> None:
         with self._undone_on_error():

@@ -133,7 +133,12 @@ class RpsGame(Screen):
         self._reply.value = assets.picture(str(last.computer) if last else "question")
         self._result.value = words.VERDICTS[last.outcome] if last else ""
         self._insights.draw()
-        self._bridge.show(self._live_attributes(), news, reveal)
+        switches = self._levels.attributes(self._referee.opponent.choice)
+        with self._bridge.hold_sync():
+            self._bridge.steady_attributes = (
+                self._bridge.steady_attributes | switches | self._insights.attributes()
+            )
+            self._bridge.show(self._live_attributes(), news, reveal)
 
     def _live_attributes(self) -> Attributes:
         last = self._referee.last_round
@@ -144,6 +149,4 @@ class RpsGame(Screen):
                 "data-caption": words.caption(self._referee),
             },
             **self._picker.marks(last.human if last else None),
-            **self._levels.attributes(self._referee.opponent.choice),
-            **self._insights.attributes(),
         }

@@ -24,13 +24,16 @@ class RegattaBoard(Board[View]):
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self._sprinting = False
         self.follow()
 
     @classmethod
     def settings(cls, options: dict[str, object]) -> Markup:
         chosen = Options(**options)  # type: ignore[arg-type]  # they have been checked
         return join(_boats(chosen), _difficulty(chosen))
+
+    @classmethod
+    def terms(cls, options: dict[str, object]) -> str:
+        return "{difficulty}, in the {boat}".format_map(options)
 
     def follow(self) -> None:
         self._hint: Order | None = None
@@ -42,7 +45,7 @@ class RegattaBoard(Board[View]):
         elif self._between_legs or self.table.over:
             return  # a key that was pressed as the leg ended
         elif verb == "sprint":
-            self._sprinting = not self._sprinting
+            self.toggles["sprint"] = not self._sprinting
         elif verb == "hint":
             best = ai.careful(self.view, Random(self.table.turn))
             self._hint = Order(best.steer, best.hand)
@@ -71,6 +74,10 @@ class RegattaBoard(Board[View]):
             return scenes.verdict(view)
         place = words.PLACES[standing_of(view.seat, view.boats).place]
         return f"{self._report()} Reach {view.boat.reach} of {REACHES}, {place}."
+
+    @property
+    def _sprinting(self) -> bool:
+        return self.toggles.get("sprint", False)
 
     def _report(self) -> str:
         if self._hint:
@@ -101,7 +108,13 @@ def _difficulty(chosen: Options) -> Markup:
     def step(steps: int, caption: str, name: str) -> Markup:
         level = stepped(chosen.difficulty, steps)
         at_the_end = flag(level == chosen.difficulty)
-        return press(f"set:difficulty:{level}", caption, aria_label=name, aria_disabled=at_the_end)
+        return press(
+            f"set:difficulty:{level}",
+            caption,
+            aria_label=name,
+            aria_disabled=at_the_end,
+            data_rps_repeat=name,
+        )
 
     level = LEVELS[chosen.difficulty]
     figures = (

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from rps_widgets.games.regatta import manual, words
+from rps_widgets.games.regatta.state import View
 from rps_widgets.widgets.markup import join, primary, tag
 from rps_widgets.widgets.solo import SoloScreen
 
@@ -31,6 +32,9 @@ class Regatta(SoloScreen):
         autosave: bool = False,
     ) -> None:
         super().__init__({"difficulty": difficulty, "boat": boat}, seed, autosave)
+
+    def _options_in(self, view: View) -> dict[str, object]:
+        return {"difficulty": view.difficulty, "boat": view.boat.kind}
 
     def _front(self) -> Markup:
         return join(

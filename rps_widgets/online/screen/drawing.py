@@ -99,7 +99,7 @@ def _watching(table: TableSummary) -> Markup:
 
 
 def tables(listing: Listing) -> Markup:
-    empty = tag("p.soft", "None yet. Open one, and share its link or add the computer.")
+    empty = tag("p.soft", "None yet. Open one, and wait for a player or add the computer.")
     entries = tag("ul.tables", map(_table_entry, listing.tables)) if listing.tables else empty
     return tag("section", tag("h3", "Tables"), entries)
 

@@ -40,6 +40,7 @@ class Lobby(Screen):
         self._invitation = ""  # the table of the link that was followed
         self._remembered = ""
         self._was_connected = False
+        self._situation: object = None  # as it was last drawn
         super().__init__("Online play", {}, self._click)
         self.add_class("rps-lobby")
         self._bridge.add_styles((), NAMES[:3])
@@ -113,6 +114,11 @@ class Lobby(Screen):
         except ServerError:  # if it is only full, this works; if not, it says the same
             await self._session.ask(protocol.Watch(table))
 
+    def _holding(self) -> str:
+        table = self._session.table
+        is_seated = table and table.seat is not None and table.status != "over"
+        return "your seat at an online table" if is_seated else ""
+
     def _end(self) -> None:
         super()._end()
         for errand in self._errands.values():
@@ -127,6 +133,7 @@ class Lobby(Screen):
     def _draw(self) -> None:
         session = self._session
         self._change_rooms(session.table)
+        self._drop_outdated_toast()
         if session.token != self._remembered:
             self._remembered = session.token
             self._bridge.remember(session.token)
@@ -138,6 +145,14 @@ class Lobby(Screen):
             self._once("invitation", partial(self._accept_invitation, invitation))
         if session.you and not self._room:
             self._hall.keep_up(session, self._follow)
+
+    def _drop_outdated_toast(self) -> None:
+        """Take a refusal back once the table has moved on: "not your turn" may be false by now."""
+        session, table = self._session, self._session.table
+        situation = session.you, table and (session.connected, table.id, table.turn, table.to_act)
+        if situation != self._situation:
+            self._situation = situation
+            self._toast.clear()
 
     def _change_rooms(self, seen: protocol.TableView | None) -> None:
         if self._room and (seen is None or seen.id != self._room.table.id):

@@ -2,7 +2,7 @@ import pytest
 
 from rps_widgets import Campaign, IllegalAction, Match, SaveError
 from tests.engine.games import edited
-from tests.screens import click, clicks, live_widgets, markup, overhear, push, tell, words
+from tests.screens import click, clicks, live_widgets, markup, overhear, push, tell, toast, words
 
 
 def begin(game):
@@ -41,12 +41,12 @@ def test_a_double_click_on_go_is_one_round(game):
     for name in (go, "pick:paper", go):
         click(game, name)
     assert len(game.view.run.throws) == 1
-    assert game._error.value == ""
+    assert toast(game) == ""
 
 
 def test_go_without_a_hand_says_what_to_do(game):
     push(game, "go")
-    assert game._error.value == "Pick a hand first."
+    assert toast(game) == "Pick a hand first."
 
 
 def test_each_result_is_acted_out_and_a_win_names_who_is_next(game):
@@ -90,8 +90,8 @@ def test_a_bad_save_leaves_the_running_game_untouched(game, tmp_path):
     (tmp_path / "bad.json").write_bytes(data)
     with pytest.raises(SaveError, match="health"):
         game.load(tmp_path / "bad.json")
-    tell(game, [memoryview(data)], upload=True)
-    assert game._error.value.startswith("The save is impossible")
+    tell(game, [memoryview(data)], upload="run.json")
+    assert toast(game).startswith("“run.json” holds an impossible game: its health")
     assert markup(game) == before
 
 
@@ -118,7 +118,7 @@ def test_a_remembered_game_that_cannot_be_opened_is_explained_and_kept():
     game = Campaign(autosave=True)
     sent = overhear(game)
     tell(game, recall='{"format": "rps_widgets save", "version": 99}')
-    assert "newer version" in game._error.value
+    assert "newer version" in toast(game)
     assert "continue" not in clicks(game)
     assert sent == []
 

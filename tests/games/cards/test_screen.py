@@ -3,7 +3,7 @@ import re
 import pytest
 
 from rps_widgets import Cards
-from tests.screens import click, clicks, live_widgets, markup, push, words
+from tests.screens import click, clicks, live_widgets, markup, push, toast, words
 
 
 @pytest.fixture
@@ -33,10 +33,10 @@ def test_the_hand_sorts_by_rank_and_by_suit():
 
 def test_a_move_out_of_order_says_what_to_do(game):
     push(game, "lay")
-    assert game._error.value == "Draw a card first."
+    assert toast(game) == "Draw a card first."
     push(game, "draw:stock")
     push(game, "discard")
-    assert game._error.value == "Pick one of your cards first."
+    assert toast(game) == "Pick one of your cards first."
 
 
 def test_a_whole_game_by_its_buttons_and_hints(game):
@@ -53,10 +53,10 @@ def test_a_whole_game_by_its_buttons_and_hints(game):
         assert bool(lit) == (hint == "add")
         if lack := hint == "discard" and re.search(r"You lack ([^.]*)", words(game)):
             push(game, "lay")
-            assert game._error.value == f"Your phase still lacks {lack[1]}."
+            assert toast(game) == f"Your phase still lacks {lack[1]}."
         buttons = {"draw": "draw:stock", "take": "draw:discards", "any": "throw:rock"}
         push(game, lit[0] if lit else buttons.get(hint, hint))
-        assert game._error.value == ""
+        assert toast(game) == ""
     assert seen == {"draw", "take", "lay", "add", "discard", "any"}
     assert "3/3" in words(game)
 
@@ -67,7 +67,7 @@ def test_a_click_from_a_browser_may_be_anything(game):
     before = game.view
     for name in ("add:x", "add:²", "add:-1", "throw:well", "draw:sleeve", "pick:99", "discard"):
         click(game, name)
-        assert "went wrong" not in game._error.value
+        assert "went wrong" not in toast(game)
     assert game.view == before
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from rps_widgets import Rps, RpsGame, bots
-from tests.screens import click, find, find_all, live_widgets, press
+from tests.screens import click, find, find_all, live_widgets, press, toast
 
 
 def replies(game, moves):
@@ -13,7 +13,7 @@ def replies(game, moves):
 
 
 def pressed_level(game):
-    attributes = find(game, "rps-bridge").live_attributes
+    attributes = find(game, "rps-bridge").steady_attributes
     (selector,) = [key for key, value in attributes.items() if value == {"aria-pressed": "true"}]
     return find(game, selector[1:]).description
 
@@ -60,7 +60,7 @@ def test_a_move_may_be_a_name_a_hand_or_a_number(new_game, answer):
 def test_a_faulty_function_is_named_under_the_game(new_game, strategy, cause):
     game = new_game(strategy)
     click(game, "rock")
-    assert cause in find(game, "rps-error").value
+    assert cause in toast(game)
     assert (game.human.score, game.computer.score, game.history) == (0, 0, [])
 
 
@@ -83,7 +83,7 @@ def test_an_error_in_observing_leaves_the_scores(new_game):
     game = new_game(Forgetful())
     click(game, "paper")
     assert (game.human.score, game.history) == (0, [])
-    assert "no memory" in find(game, "rps-error").value
+    assert "no memory" in toast(game)
 
 
 @pytest.mark.parametrize(

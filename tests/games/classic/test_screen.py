@@ -10,7 +10,7 @@ from ipywidgets import HBox, Image, Label, VBox
 
 from rps_widgets import Rps, RpsGame
 from rps_widgets.assets import picture
-from tests.screens import click, find, find_all, live_widgets, press, send, walk
+from tests.screens import click, find, find_all, live_widgets, press, send, toast, walk
 
 
 def scores(game):
@@ -137,14 +137,14 @@ def test_an_observers_error_is_shown_and_logged_and_scores_nothing(new_game, cap
     click(game, "scissors")
     game.human.observe(fail, trait)
     click(game, "paper")
-    assert "KeyError: 'my mistake'" in find(game, "rps-error").value
+    assert "KeyError: 'my mistake'" in toast(game)
     assert caplog.records[-1].exc_info[0] is KeyError
     assert (scores(game), len(game.history), str(game.human)) == ((0, 1), 1, "scissors")
     assert find(game, "rps-result").value == "Computer Wins!"
 
     game.human.unobserve(fail, trait)
     click(game, "paper")
-    assert (scores(game), find(game, "rps-error").value) == ((1, 1), "")
+    assert (scores(game), toast(game)) == ((1, 1), "")
 
 
 def test_an_error_during_reset_leaves_the_game_as_it_was(new_game):
@@ -154,13 +154,13 @@ def test_an_error_during_reset_leaves_the_game_as_it_was(new_game):
     game.computer.observe(fail, "score")
     press(game, "Reset")
     assert (scores(game), len(game.history)) == ((1, 1), 2)
-    assert "my mistake" in find(game, "rps-error").value
+    assert "my mistake" in toast(game)
 
 
 def test_an_opponent_that_calls_exit_does_not_end_the_kernel(new_game):
     game = new_game(lambda mine, theirs: sys.exit("bye"))
     click(game, "rock")
-    assert "SystemExit: bye" in find(game, "rps-error").value
+    assert "SystemExit: bye" in toast(game)
 
 
 def test_an_observer_may_reset_the_game_at_a_winning_score(new_game):

@@ -51,7 +51,7 @@ def fair_play(referee: Referee) -> str:
             "<p>The computer has already made its next pick. Its SHA-256 is</p>"
             f'<code class="rps-next-digest">{digest}</code>'
         )
-    if last:
+    if last and last.seal:
         html += (
             f'<p>Last round\'s pick and salt</p><code class="rps-opened">{last.seal.text}</code>'
             f'<p>have the SHA-256 from before you threw:</p><code class="rps-last-digest">'

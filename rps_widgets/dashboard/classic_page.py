@@ -1,0 +1,48 @@
+"""The classic game as the arcade shows it."""
+
+from collections.abc import Callable
+
+from rps_widgets.games.classic import journal
+from rps_widgets.games.classic.screen import RpsGame
+from rps_widgets.widgets.overlays import Answer
+
+
+class ClassicPage(RpsGame):
+    """Keeps its game over a reload, and asks before its Exit ends what other pages hold."""
+
+    _refusals = (journal.JournalError,)
+
+    def __init__(self) -> None:
+        self._journal = journal.Journal([])
+        super().__init__()
+        self.at_stake: Callable[[], list[str]] = list
+        """Returns what the rest of the arcade would lose by Exit."""
+        self._listen("recall_tab", self._recall)
+        self._bridge.tab_memory = "classic game"
+
+    def _recall(self, text: str) -> None:
+        try:
+            if not self._referee.rounds:
+                journal.restore(self._referee, text)
+        finally:
+            self._draw()
+
+    def _exit(self) -> None:
+        if things := self.at_stake():
+            *others, last = things
+            listed = f"{', '.join(others)} and {last}" if others else last
+            question = f"Exit closes the whole arcade, with {listed}."
+            self._ask(question, Answer("Stay"), Answer("Exit anyway", self._leave))
+        else:
+            self._leave()
+
+    def _leave(self) -> None:
+        self._bridge.remember_in_tab("")
+        super()._exit()
+
+    def _draw(self, news: str | None = None, reveal: bool = False) -> None:
+        with self._bridge.hold_sync():  # the round travels in the message that is sent anyway
+            super()._draw(news, reveal)
+            if self._journal.rounds is not self._referee.rounds:  # a reset makes a new list
+                self._journal = journal.Journal(self._referee.rounds)
+            self._bridge.remember_in_tab(self._journal.text(self._referee.opponent.name))

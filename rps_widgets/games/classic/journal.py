@@ -1,0 +1,58 @@
+"""A game as a text that only grows at its end, for a tab to keep over a reload.
+
+A word is an opponent who takes over, and two digits are a round: the person's hand and then the
+computer's. `random 01 22 champion 10` is two rounds on Normal and one on Hard.
+"""
+
+import re
+
+from rps_widgets.games.classic.history import Round
+from rps_widgets.games.classic.opponent import LEVELS
+from rps_widgets.games.classic.referee import Referee
+
+MAX_ROUNDS = 20_000  # the champion learns them all again, which takes a few seconds
+
+ROUND = re.compile("[012]{2}")
+
+
+class JournalError(ValueError):
+    """A tab's text is no game that can be restored."""
+
+
+class Journal:
+    """Follows one list of rounds, and writes each of them once."""
+
+    def __init__(self, rounds: list[Round]) -> None:
+        self.rounds = rounds
+        self._written = 0
+        self._opponent = self._text = ""
+
+    def text(self, opponent: str) -> str:
+        """Return the rounds so far, and then the opponent who plays the next."""
+        for played in self.rounds[self._written :]:
+            self._note_opponent(played.opponent)
+            self._text += f" {played.human.value}{played.computer.value}"
+        self._written = len(self.rounds)
+        self._note_opponent(opponent)
+        return self._text.lstrip()
+
+    def _note_opponent(self, name: str) -> None:
+        if name != self._opponent:
+            self._opponent, self._text = name, f"{self._text} {name}"
+
+
+def restore(referee: Referee, text: str) -> None:
+    """Replay a text into a new game. On a `JournalError` the game is untouched."""
+    rounds: list[Round] = []
+    opponent = referee.opponent.name
+    for entry in text.split():
+        if len(rounds) == MAX_ROUNDS:
+            raise JournalError(f"this is a new game: a reload keeps under {MAX_ROUNDS:,} rounds")
+        if ROUND.fullmatch(entry):
+            human, computer = (referee.hands(int(digit)) for digit in entry)
+            rounds.append(Round(human, computer, opponent))
+        elif entry in LEVELS.values():
+            opponent = entry
+        else:
+            raise JournalError("this is a new game: the one that this tab kept is damaged")
+    referee.restore(rounds, opponent)

@@ -1,0 +1,77 @@
+"""A solo game in the browser's storage, which all its tabs share."""
+
+import msgspec
+
+from rps_widgets.engine import saves
+from rps_widgets.engine.match import Match
+from rps_widgets.engine.rules import rules_of
+from rps_widgets.engine.saves import SaveError
+from rps_widgets.widgets.bridge import Bridge
+
+
+class TabSettings(msgspec.Struct):
+    """What one tab keeps over a reload, beside the save."""
+
+    options: dict[str, object] = {}
+    toggles: dict[str, bool] = {}  # the board's, such as Sprint
+    seed: int | None = None  # of the game that was under way when these were set
+
+
+class Autosave:
+    """Unless it is `on`, the browser is asked for nothing and told nothing."""
+
+    def __init__(self, game: str, bridge: Bridge, on: bool) -> None:
+        self._game, self._bridge, self._on = game, bridge, on
+        if on:
+            bridge.memory, bridge.tab_memory = f"save of {game}", f"settings of {game}"
+        self.stored: Match | None = None
+        """The game that the browser holds, as far as this tab knows."""
+        self._written: tuple[Match, int] | None = None  # and at which turn
+        self._seen: set[int] = set()  # the seeds of other tabs' games
+
+    def read(self, text: str) -> Match | None:
+        """Return the game in a text that the browser holds, or raise `SaveError`."""
+        self.stored = None
+        if text:
+            data = text.encode(errors="replace")
+            self.stored = open_solo_save(self._game, data, "this browser's saved game")
+        return self.stored
+
+    def write(self, match: Match) -> None:
+        self.note_written(match)
+        if match.over and self.stored and self.stored.seed in self._seen - {match.seed}:
+            return  # the end of this game is no reason to delete another tab's
+        self.stored = None if match.over else match
+        self._bridge.remember("" if match.over else match.to_json())
+
+    def write_if_changed(self, match: Match) -> None:
+        if self._on and self._written != (match, match.turn):
+            self.write(match)
+
+    def note_written(self, match: Match) -> None:
+        """Leave this turn unwritten: another tab wrote it, and may be further on by now."""
+        self._written = match, match.turn
+
+    def write_settings(self, settings: TabSettings) -> None:
+        self._bridge.remember_in_tab(msgspec.json.encode(settings).decode())
+
+    def is_first_sight_of(self, other_game: Match) -> bool:
+        is_new = other_game.seed not in self._seen
+        self._seen.add(other_game.seed)
+        return is_new
+
+
+def continues(later: Match | None, earlier: Match) -> bool:
+    """Return whether `later` is the same game, at the same turn or beyond."""
+    return later is not None and later.seed == earlier.seed and later.turn >= earlier.turn
+
+
+def open_solo_save(game: str, data: bytes, name: str) -> Match:
+    """Return a saved match of `game` for one person, or raise a `SaveError` that uses `name`."""
+    record = saves.decode(data, name)
+    if record.game != game:
+        theirs, ours = rules_of(record.game).title, rules_of(game).title
+        raise SaveError(f"{name} is of another game: {theirs}, not {ours}")
+    if "person" in record.seats[1:]:
+        raise SaveError(f"{name} is of a game between several people")
+    return Match(record)

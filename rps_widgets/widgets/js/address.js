@@ -1,0 +1,41 @@
+// Keeps a dashboard's #address and its screen in step. JupyterLab's address is not ours to change.
+// The browser alone writes its history. A kernel's answer can come late, and would undo a Back.
+
+import { frameOf, isOnVoila, owns, pageConfig } from "./dom.js";
+
+export function followAddress(root, bridge) {
+  const home = bridge.get("address");
+  if (!isOnVoila() || !home) return;
+  const here = () => location.hash.slice(1) || home;
+  const report = () => {
+    bridge.send({ address: here() });
+    // A link to a place within a page is followed once, and not again at every reload.
+    if (here().includes("/")) history.replaceState(null, "", `#${here().split("/")[0]}`);
+  };
+  const goTo = (page) => {
+    if (page !== here().toLowerCase()) history.pushState(null, "", `#${page}`);
+  };
+  const onLink = (event) => {
+    const link = event.target.closest('a[href^="#"]');
+    if (owns(root, link)) goTo(link.hash.slice(1));
+  };
+  addEventListener("hashchange", report, { signal: bridge.signal });
+  root.addEventListener("click", onLink, { signal: bridge.signal });
+  bridge.onMessage("address", (message) => goTo(message.address));
+  bridge.onReconnect(report);
+  // The page that had the keys is hidden now.
+  bridge.onChange("address", () => root.focus({ preventScroll: true }));
+  if (location.hash) report();
+}
+
+// A link needs an arcade that others can open. One below the server's root is a Jupyter
+// server's, as on Binder or JupyterHub, and would lead anybody else to a login page.
+export function fillLinks(root) {
+  const inputs = root.querySelectorAll("[data-rps-link]:not([value])");
+  if (!inputs.length || !isOnVoila() || !frameOf(root)?.matches(".rps-arcade")) return;
+  if (location.pathname !== pageConfig().baseUrl) return;
+  for (const input of inputs) {
+    input.setAttribute("value", `${location.origin}${location.pathname}#${input.dataset.rpsLink}`);
+    input.onfocus = () => input.select();
+  }
+}

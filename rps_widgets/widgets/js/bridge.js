@@ -1,0 +1,139 @@
+// The browser's half of bridge.py. It knows no rule of any game.
+
+import { fillLinks, followAddress } from "./address.js";
+import { watchConnection } from "./connection.js";
+import { listenToControls } from "./controls.js";
+import { isOnVoila, isWholePage, oncePerPage, ownElements } from "./dom.js";
+import { download } from "./files.js";
+import { keepFocus, shareFocus } from "./focus.js";
+import { listenForKeys } from "./keys.js";
+import { floatOverlays } from "./overlays.js";
+import { connectSharedMemory, connectTabMemory } from "./storage.js";
+import { ignoreSecondTaps } from "./taps.js";
+
+// Returns the Python bridge as the other scripts see it. Their listeners end with `signal`.
+function wrap(model, signal) {
+  const { kernel } = model.widget_manager;
+  const on = (event, listener) => {
+    model.on(event, listener);
+    signal.addEventListener("abort", () => model.off(event, listener));
+  };
+  return {
+    kernel,
+    signal,
+    get: (trait) => model.get(trait),
+    send: (message, buffers) => model.send(message, undefined, buffers),
+    onChange: (trait, listener) => on(`change:${trait}`, listener),
+    onMessage: (type, listener) => on("msg:custom", (one) => one.type === type && listener(one)),
+    // ipywidgets fetches every trait anew after a cut, but a message that was under way is lost.
+    onReconnect(listener) {
+      const onStatus = (_, status) => status === "connected" && listener();
+      kernel?.connectionStatusChanged.connect(onStatus);
+      signal.addEventListener("abort", () => kernel?.connectionStatusChanged.disconnect(onStatus));
+    },
+  };
+}
+
+function addStylesheets(stylesheets) {
+  for (const [name, css] of Object.entries(stylesheets)) {
+    const id = `rps-${name.replace(/\W/g, "-")}-css`;
+    const style = document.getElementById(id) ?? document.createElement("style");
+    if (style.textContent === css) continue;
+    document.head.append(Object.assign(style, { id, textContent: css }));
+  }
+}
+
+function setAttributes(root, attributes) {
+  for (const [selector, values] of Object.entries(attributes)) {
+    const elements = selector === ":scope" ? [root] : ownElements(root, selector);
+    for (const element of elements) {
+      for (const [name, value] of Object.entries(values)) {
+        if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+      }
+    }
+  }
+}
+
+function replayAnimations(root) {
+  for (const element of ownElements(root, ".rps-reveal")) {
+    element.classList.add("rps-revealing");
+    // The stylesheet keeps a finished animation in place, so that it can be started again.
+    for (const animation of element.getAnimations()) animation.currentTime = 0;
+  }
+}
+
+// Something that opens below the fold would look as if its button were dead.
+function scrollToArrivals(root) {
+  const arrivals = [root, ...ownElements(root, ".rps-scroll-to")];
+  for (const element of arrivals.filter((one) => one.matches(".rps-scroll-to"))) {
+    element.classList.remove("rps-scroll-to");
+    // Its widgets are drawn one by one, so it is followed as it grows, until the person takes over.
+    const growth = new ResizeObserver(() => element.scrollIntoView({ block: "nearest" }));
+    growth.observe(element);
+    for (const type of ["pointerdown", "wheel", "keydown"]) {
+      addEventListener(type, () => growth.disconnect(), { capture: true, once: true });
+    }
+  }
+}
+
+function decorateEachDrawing(root, bridge) {
+  const [refocus, float] = [keepFocus(root, bridge.signal), floatOverlays(root, bridge.signal)];
+  const decorate = () => {
+    setAttributes(root, bridge.get("steady_attributes"));
+    setAttributes(root, bridge.get("live_attributes"));
+    fillLinks(root);
+    refocus();
+    float();
+    scrollToArrivals(root);
+  };
+  // The other widgets are drawn one by one, some of them after the bridge.
+  const arrivals = new MutationObserver(decorate);
+  arrivals.observe(root, { childList: true, subtree: true });
+  bridge.signal.addEventListener("abort", () => arrivals.disconnect());
+  bridge.onChange("steady_attributes", decorate);
+  bridge.onChange("live_attributes", decorate);
+  decorate();
+}
+
+function sayGoodbye(root, goodbye) {
+  root.setAttribute("aria-label", goodbye); // a screen reader says it when the root gets the focus
+  // The focused button is about to go, and the next key must not fall through to the page.
+  if (root.contains(document.activeElement)) root.focus({ preventScroll: true });
+  root.dispatchEvent(new CustomEvent("rps-exit", { bubbles: true }));
+}
+
+function connect(root, bridge, status) {
+  root.tabIndex = -1;
+  decorateEachDrawing(root, bridge);
+  shareFocus(root, bridge.signal);
+  listenForKeys(root, bridge.signal);
+  listenToControls(root, bridge);
+  bridge.onChange("news", () => (status.textContent = bridge.get("news")));
+  bridge.onChange("reveals", () => replayAnimations(root));
+  bridge.onMessage("exit", ({ goodbye }) => sayGoodbye(root, goodbye));
+  // A game that is shown twice gets each message twice: only the view in use answers.
+  bridge.onMessage("download", (file) => root.contains(document.activeElement) && download(file));
+  connectTabMemory(bridge);
+  connectSharedMemory(root, bridge);
+  followAddress(root, bridge);
+  if (bridge.get("address") && !isWholePage()) bridge.send({ embedded: true });
+  oncePerPage("rpsTaps", ignoreSecondTaps);
+  if (isOnVoila() && bridge.kernel) oncePerPage("rpsWatch", () => watchConnection(bridge.kernel));
+  root.dispatchEvent(new CustomEvent("rps-ready", { bubbles: true }));
+}
+
+export default {
+  async render({ model, el, signal }) {
+    const bridge = wrap(await model.widget_manager.get_model(model.get("bridge_id")), signal);
+    addStylesheets(bridge.get("stylesheets"));
+    bridge.onChange("stylesheets", () => addStylesheets(bridge.get("stylesheets")));
+    el.setAttribute("role", "status");
+    // A view is rendered before it is put into its box, and the box before it is on the page.
+    const findScreen = () => {
+      const root = el.isConnected && el.closest(".rps-screen");
+      if (root) connect(root, bridge, el);
+      else if (!signal.aborted) requestAnimationFrame(findScreen);
+    };
+    findScreen();
+  },
+};

@@ -1,0 +1,99 @@
+// Says "Connection lost" for as long as a Voila page cannot reach its kernel, and reconnects.
+// Voila itself says nothing, and after an outage it waits up to 30 seconds to try again.
+
+import { pageConfig } from "./dom.js";
+
+const CHECK_EVERY_MS = 1500;
+const GIVE_UP_MS = 5000; // on an answer from the server or the kernel
+const LONGEST_WAIT_MS = 40_000; // between two tries to reconnect
+
+function lostBanner() {
+  const banner = document.createElement("div");
+  banner.className = "rps-lost";
+  banner.setAttribute("role", "alert");
+  const reload = document.createElement("button");
+  reload.className = "rps-button";
+  reload.textContent = "Reload";
+  reload.onclick = () => location.reload();
+  banner.append("Connection lost", reload);
+  return banner;
+}
+
+function showLost(isLost) {
+  const banner = document.querySelector(".rps-lost");
+  if (!isLost) banner?.remove();
+  else if (!banner) document.body.prepend(lostBanner());
+}
+
+// Returns "unreachable", "gone", or whether the server's end of the socket is "open" or "closed".
+async function askServer(kernel) {
+  // Without the flag, a forgotten tab would keep a Binder server alive.
+  const url = `${pageConfig().baseUrl}api/kernels/${kernel.id}?no_track_activity=1`;
+  // JupyterHub refuses a request that has its cookies and not this header.
+  const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
+  try {
+    const signal = AbortSignal.timeout(GIVE_UP_MS);
+    const reply = await fetch(url, { cache: "no-store", headers, signal });
+    if (!reply.ok) return reply.status === 404 ? "gone" : "unreachable";
+    return (await reply.json()).connections ? "open" : "closed";
+  } catch {
+    return "unreachable";
+  }
+}
+
+// Returns how long the kernel has owed an answer. A socket can die and still look open.
+function timeSilence(kernel) {
+  let since = null;
+  kernel.anyMessage.connect((_, { direction }) => {
+    since = direction === "send" ? (since ?? performance.now()) : null;
+  });
+  return () => (since === null ? 0 : performance.now() - since);
+}
+
+// A kernel answers on its control channel even while it is busy.
+function ping(kernel) {
+  const header = {
+    msg_id: `ping-${performance.now()}`,
+    msg_type: "kernel_info_request",
+    session: kernel.clientId,
+    username: "",
+    date: new Date().toISOString(),
+    version: "5.3",
+  };
+  const message = { channel: "control", header, parent_header: {}, metadata: {}, content: {} };
+  if (kernel.connectionStatus === "connected") kernel.sendControlMessage(message);
+}
+
+// Returns a function that reconnects, but each time waits longer: the line may only be slow.
+function reconnector(kernel) {
+  let [lastTry, wait] = [-Infinity, 0];
+  return (isAfterOutage) => {
+    const waited = performance.now() - lastTry;
+    if (isAfterOutage || waited > 2 * LONGEST_WAIT_MS) wait = 0;
+    if (waited < wait) return;
+    [lastTry, wait] = [performance.now(), Math.min(2 * wait || GIVE_UP_MS, LONGEST_WAIT_MS)];
+    kernel.reconnect().catch(() => {}); // the next check sees how it went
+  };
+}
+
+export async function watchConnection(kernel) {
+  const [silence, reconnect] = [timeSilence(kernel), reconnector(kernel)];
+  const hasExited = () => document.body.classList.contains("rps-exited");
+  let [server, failures] = ["open", 0];
+  while (server !== "gone") {
+    await new Promise((wake) => setTimeout(wake, CHECK_EVERY_MS));
+    if (hasExited()) return;
+    const wasUnreachable = server === "unreachable";
+    if (silence() > CHECK_EVERY_MS) ping(kernel);
+    server = await askServer(kernel);
+    if (hasExited()) return;
+    const isOpen = server === "open" && kernel.connectionStatus === "connected";
+    const works = isOpen && silence() < GIVE_UP_MS;
+    const isReachable = server === "open" || server === "closed";
+    failures = works ? 0 : failures + 1;
+    // A socket that closes is often back at once, which is not worth a banner.
+    showLost(!isReachable || failures > 1 || silence() >= GIVE_UP_MS);
+    if (isReachable && (wasUnreachable ? !works : failures > 1)) reconnect(wasUnreachable);
+    if (server === "unreachable" && !silence()) ping(kernel);
+  }
+}

@@ -1,0 +1,50 @@
+// Sends clicks and forms to Python.
+
+import { owns } from "./dom.js";
+import { upload } from "./files.js";
+
+// Python refuses a field of this length. A longer one could break the server's limit on messages.
+const LONGEST_FIELD = 20_000;
+
+// The answer may be far away, and a tap or a key is too brief for `:active`.
+function acknowledge(target) {
+  if (target.matches(".rps-move, button")) target.animate({ opacity: [0.5, 1] }, 250);
+}
+
+function onClick(root, bridge, event) {
+  const target = event.target.closest("[data-rps-click]");
+  if (owns(root, target)) {
+    event.preventDefault();
+    if (target.dataset.rpsUpload) upload(root, bridge, Number(target.dataset.rpsUpload));
+    else bridge.send({ click: target.dataset.rpsClick });
+    acknowledge(target);
+  }
+  // Safari gives no focus to a clicked button, and the hot keys need it.
+  if (!root.contains(document.activeElement)) root.focus({ preventScroll: true });
+}
+
+function onSubmit(root, bridge, event) {
+  if (!owns(root, event.target)) return;
+  event.preventDefault();
+  const entries = [...new FormData(event.target, event.submitter)];
+  const fields = Object.fromEntries(
+    entries.map(([name, text]) => [name, text.slice(0, LONGEST_FIELD).toWellFormed()]),
+  );
+  bridge.send({ form: event.target.dataset.rpsForm, fields });
+}
+
+// Python learns whether a form holds any text, and the text itself only when it is sent.
+function onInput(root, bridge, { target: { form } }) {
+  if (!owns(root, form)) return;
+  const hasDraft = [...new FormData(form).values()].some((text) => text.trim());
+  if (hasDraft === form.hasAttribute("data-draft")) return;
+  form.toggleAttribute("data-draft", hasDraft);
+  bridge.send({ draft: hasDraft });
+}
+
+export function listenToControls(root, bridge) {
+  const listeners = { click: onClick, submit: onSubmit, input: onInput };
+  for (const [type, listener] of Object.entries(listeners)) {
+    root.addEventListener(type, (event) => listener(root, bridge, event), { signal: bridge.signal });
+  }
+}

@@ -1,0 +1,20 @@
+// Downloads and uploads.
+
+export function download({ filename, content }) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content]));
+  link.download = filename;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+export function upload(root, bridge, limit) {
+  const input = Object.assign(document.createElement("input"), { type: "file" });
+  input.onchange = async () => {
+    const [file] = input.files;
+    root.focus({ preventScroll: true }); // Enter is for the game again
+    // One byte more than the limit is enough for Python to refuse a file of any size.
+    bridge.send({ upload: file.name }, [await file.slice(0, limit + 1).arrayBuffer()]);
+  };
+  input.click();
+}

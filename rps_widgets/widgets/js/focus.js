@@ -1,0 +1,28 @@
+// Keeps the focus in the game, where its hot keys work.
+
+import { frameOf, ownElements, owns, pageOnShow } from "./dom.js";
+
+// A screen that only frames pages hands the focus to the one on show.
+export function shareFocus(root, signal) {
+  root.addEventListener("focus", () => pageOnShow(root)?.focus({ preventScroll: true }), { signal });
+  if (document.activeElement === frameOf(root)) root.focus({ preventScroll: true });
+}
+
+// Returns a function to call after each drawing, when the focused control may be gone or hidden.
+// The focus then passes to the same button in the new drawing, or else to the screen itself.
+export function keepFocus(root, signal) {
+  let focused = null;
+  const onFocus = (event) => (focused = owns(root, event.target) ? event.target : null);
+  root.addEventListener("focusin", onFocus, { signal });
+  root.addEventListener("focusout", (event) => event.relatedTarget && (focused = null), { signal });
+  const visible = (element) => element.checkVisibility({ visibilityProperty: true });
+  const name = (element) => element.dataset.rpsClick?.split("@")[0];
+  return () => {
+    if (!focused || visible(focused)) return;
+    const lost = focused;
+    focused = null;
+    const buttons = ownElements(root, "[data-rps-click]");
+    const heir = buttons.find((button) => name(button) === name(lost) && visible(button));
+    (heir ?? root).focus({ preventScroll: true });
+  };
+}

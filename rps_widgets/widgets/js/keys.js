@@ -1,0 +1,55 @@
+// Hot keys, and Enter and Space on elements that are no real buttons.
+
+import { frameOf, isWholePage, ownElements, pageOnShow } from "./dom.js";
+
+// A key is for the whole arcade and its page, whichever of the two has the focus.
+function screensAround(root) {
+  const frame = frameOf(root);
+  return [root, pageOnShow(root), frame && pageOnShow(frame) === root && frame].filter(Boolean);
+}
+
+// An open menu or question has the keys to itself.
+function candidates(root, selector) {
+  const screens = screensAround(root);
+  const own = (wanted) => screens.flatMap((screen) => ownElements(screen, wanted));
+  const [overlay] = [...own("nav:has(.rps-menu)"), ...own(".rps-question")];
+  return overlay ? [...overlay.querySelectorAll(selector)] : own(selector);
+}
+
+function hotKeyTarget(root, event) {
+  // On a French keyboard the digits need Shift, so the key's place counts as well.
+  const key = (event.code.match(/^Digit(\d)$/)?.[1] ?? event.key).toUpperCase();
+  return candidates(root, "[aria-keyshortcuts]").find(
+    (element) => element.getAttribute("aria-keyshortcuts").toUpperCase() === key,
+  );
+}
+
+function keyTarget(root, event) {
+  const isOnNoControl = event.target === root || event.target === document.body;
+  if (event.key === "Enter" && isOnNoControl) {
+    return candidates(root, ".rps-primary[data-rps-click]")[0];
+  }
+  if (event.key === "Enter" || event.key === " ") return event.target.closest("[data-rps-click]");
+  return hotKeyTarget(root, event);
+}
+
+function onKey(root, event) {
+  // JupyterLab would take the key: X cuts the cell, Ctrl+Enter runs it and drops the game.
+  // The browser's own shortcuts need no listener, so they go on working.
+  event.stopPropagation();
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("input, textarea, select")) return; // typing is no hot key
+  const target = keyTarget(root, event);
+  if (!target) return;
+  event.preventDefault();
+  if (!event.repeat) target.click();
+}
+
+export function listenForKeys(root, signal) {
+  // This listener outlives the bridge, so a second X after Exit does not cut the cell.
+  root.addEventListener("keydown", (event) => onKey(root, event));
+  if (!isWholePage() || frameOf(root)) return;
+  // A click on the page's margin moves the focus out of the game, and the keys must still work.
+  const onStrayKey = (event) => event.target.contains(root) && onKey(root, event);
+  document.body.addEventListener("keydown", onStrayKey, { signal });
+}

@@ -1,0 +1,64 @@
+// The browser's storage: one text that all tabs share, and one for this tab alone.
+
+import { isOnVoila, pageConfig } from "./dom.js";
+
+// Python refuses a text of this length. A longer one could break the server's limit on messages.
+const LONGEST = 200_001;
+
+// On a JupyterHub all users share one origin, so the server's path is part of the name.
+const keyFor = (name) => `rps_widgets ${pageConfig().baseUrl ?? ""} ${name}`;
+
+// A browser can be set to refuse storage. The game then goes on without a memory.
+function withStorage(area, use) {
+  try {
+    return use(window[area]);
+  } catch (error) {
+    console.warn("rps_widgets cannot use this browser's storage", error);
+    return null;
+  }
+}
+
+const read = (area, key) => (withStorage(area, (all) => all.getItem(key)) ?? "").slice(0, LONGEST);
+
+function write(area, key, text) {
+  withStorage(area, (all) => (text ? all.setItem(key, text) : all.removeItem(key)));
+}
+
+export function connectSharedMemory(root, bridge) {
+  if (!bridge.get("memory")) return;
+  const key = keyFor(bridge.get("memory"));
+  let known = read("localStorage", key);
+  let isFromOtherTab = false;
+  const reportChange = () => {
+    const stored = read("localStorage", key);
+    if (stored === known) return;
+    [known, isFromOtherTab] = [stored, true];
+    bridge.send({ other_tab: known });
+  };
+  bridge.send({ recall: known });
+  bridge.onMessage("remember", ({ text }) => {
+    write("localStorage", key, text);
+    [known, isFromOtherTab] = [read("localStorage", key), false];
+  });
+  addEventListener("storage", reportChange, { signal: bridge.signal });
+  // A phone's sleeping tab can miss that event, so each click looks first.
+  root.addEventListener("click", reportChange, { signal: bridge.signal, capture: true });
+  bridge.onReconnect(() => {
+    reportChange();
+    bridge.send(isFromOtherTab ? { other_tab: known } : { resend: "memory" });
+  });
+}
+
+// Only Voila needs this: a notebook's kernel outlives a reload, and its game with it.
+export function connectTabMemory(bridge) {
+  if (!bridge.get("tab_memory") || !isOnVoila()) return;
+  const key = keyFor(`${location.pathname} ${bridge.get("tab_memory")}`);
+  let text = read("sessionStorage", key);
+  bridge.send({ recall_tab: text });
+  bridge.onChange("tab_edit", () => {
+    const [kept, added] = bridge.get("tab_edit");
+    text = text.slice(0, kept) + added;
+    write("sessionStorage", key, text);
+  });
+  bridge.onReconnect(() => bridge.send({ resend: "tab_memory" }));
+}

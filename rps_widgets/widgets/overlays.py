@@ -1,0 +1,48 @@
+"""What floats above a screen: a toast that answers a click, and a question before a loss."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ipywidgets import HTML, Label
+
+from rps_widgets.widgets.markup import join, press, tag
+from rps_widgets.widgets.parts import styled
+
+MAX_TOAST_LENGTH = 300
+ANSWER = "answer:"  # what a question's buttons send first
+
+
+class Toast(Label):
+    """A short answer that appears in sight, wherever the page is scrolled to."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "rps-toast", "rps-error")
+
+    def show(self, words: str, is_error: bool) -> None:
+        with self.hold_sync():
+            (self.add_class if is_error else self.remove_class)("rps-error")
+            self.value = words[:MAX_TOAST_LENGTH]
+
+    def clear(self) -> None:
+        self.value = ""
+
+
+class Answer(NamedTuple):
+    caption: str
+    then: Callable[[], None] = lambda: None
+
+
+class Question(HTML):
+    """Covers its screen until it is answered. Escape gives the `safe` answer."""
+
+    def __init__(self, words: str, safe: Answer, other: Answer) -> None:
+        self.answers = {f"{ANSWER}safe": safe, f"{ANSWER}other": other}
+        buttons = tag(
+            "div.buttons",
+            press(f"{ANSWER}safe", safe.caption, key="Escape"),
+            press(f"{ANSWER}other", other.caption),
+        )
+        box = tag("div.question", tag("p", words), buttons, role="alertdialog", aria_label=words)
+        super().__init__(str(join(tag("div.veil"), box)))
+        self.add_class("rps-asking")

@@ -1,0 +1,29 @@
+"""Joins the JavaScript modules in `js/` into one, since anywidget takes a single text."""
+
+import re
+
+from rps_widgets import assets
+
+IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
+EXPORT = re.compile(r"^export (?=(?:async function|function|const) (\w+))", re.MULTILINE)
+COMMENT = re.compile(r"^ *//.*\n", re.MULTILINE)  # every screen sends the script to the browser
+
+
+def joined(entry: str) -> str:
+    """Return the module `entry` after all that it imports, each in a scope of its own."""
+    scopes: dict[str, str] = {}  # by module, in an order in which they can run
+
+    def resolved(name: str) -> str:
+        source = COMMENT.sub("", assets.text(f"widgets/js/{name}.js"))
+        for _names, module in IMPORT.findall(source):
+            if module not in scopes:
+                scopes[module] = _scope(module, resolved(module))
+        return IMPORT.sub(r"const \1 = \2_js;", source)
+
+    main = resolved(entry)
+    return "\n".join([*scopes.values(), main])
+
+
+def _scope(module: str, source: str) -> str:
+    names = ", ".join(EXPORT.findall(source))
+    return f"const {module}_js = (() => {{\n{EXPORT.sub('', source)}return {{ {names} }};\n}})();"
