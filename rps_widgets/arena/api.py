@@ -7,9 +7,9 @@ from concurrent.futures import Executor
 from tqdm.auto import tqdm
 
 from rps_widgets.arena.entrants import gather
+from rps_widgets.arena.records import WORKER_FLAG, MatchSettings
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament
-from rps_widgets.arena.terms import WORKER_FLAG, Rules
 from rps_widgets.hands import hand_set
 
 MAX_THROWS, MAX_REPEATS, MAX_WORKERS, MAX_TIME_LIMIT = 100_000, 1000, 1000, 86_400
@@ -48,15 +48,15 @@ def tournament(
     if os.environ.get(WORKER_FLAG):
         # A teacher's script that lies among the submissions would start itself without end.
         raise RuntimeError("a submission cannot run a tournament of its own")
-    rules = make_rules(hands, throws, seed, time_limit)
+    settings = make_settings(hands, throws, seed, time_limit)
     check_count("repeats", repeats, MAX_REPEATS)
     if workers is not None:
         check_count("workers", workers, MAX_WORKERS)
     field, opponents = gather(entrants, () if against is None else against)
     check_size(len(field), len(opponents), repeats, throws)
 
-    event = Tournament(field, opponents, rules, repeats)
-    total = len(event.ledger.fixtures)
+    event = Tournament(field, opponents, settings, repeats)
+    total = len(event.schedule.fixtures)
     # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
     with tqdm(total=total, unit=" matches", leave=False, disable=None if progress else True) as bar:
         results = event.run(lambda finished: bar.update(finished - bar.n), workers, executor)
@@ -64,7 +64,9 @@ def tournament(
     return results
 
 
-def make_rules(hands: int, throws: int, seed: int | None, time_limit: float | None) -> Rules:
+def make_settings(
+    hands: int, throws: int, seed: int | None, time_limit: float | None
+) -> MatchSettings:
     hand_set(hands)
     check_count("throws", throws, MAX_THROWS)
     if seed is None:
@@ -77,7 +79,7 @@ def make_rules(hands: int, throws: int, seed: int | None, time_limit: float | No
         raise ValueError(
             f"time_limit must be over 0 and at most {MAX_TIME_LIMIT} s, not {time_limit!r:.60}"
         )
-    return Rules(hands, throws, seed, time_limit)
+    return MatchSettings(hands, throws, seed, time_limit)
 
 
 def check_count(name: str, value: int, most: int) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from rps_widgets import bots
+from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.submissions import SUFFIXES, read_cells, submissions_in
-from rps_widgets.arena.terms import Entrant
 from rps_widgets.text import printable
 
 MAX_ENTRANTS = 500
@@ -68,11 +68,11 @@ def from_file(path: Path) -> Entrant:
 
 
 def from_object(bot: object) -> Entrant:
-    from rps_widgets.arena.freezing import freeze  # a folder of files needs no cloudpickle
+    from rps_widgets.arena.pickling import pickled  # a folder of files needs no cloudpickle
 
     name = tidy(getattr(bot, "__name__", type(bot).__name__))
     try:
-        return Entrant(name, name, frozen=freeze(bot))
+        return Entrant(name, name, pickle_data=pickled(bot))
     except Exception as error:  # pickling runs the object's own code, which may raise anything
         problem = (
             f"{name}: it cannot be copied to a worker ({error}). "

@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 
 from rps_widgets.arena.faults import Fault, own_line
-from rps_widgets.arena.terms import WORKER_FLAG
+from rps_widgets.arena.records import WORKER_FLAG
 
 MAX_MEMORY_MB = 1000
 WATCH_EVERY = 0.05  # seconds
@@ -52,7 +52,7 @@ class Worker:
     def __init__(self, stop: threading.Event) -> None:
         self._stop = stop
         self._closing = threading.Event()
-        self._greedy = False
+        self._took_too_much_memory = False
         self._started = False
         self._process = subprocess.Popen(
             COMMAND,
@@ -64,8 +64,8 @@ class Worker:
         )
         assert self._process.stdin and self._process.stdout  # noqa: PT018
         self._orders, self._answers = self._process.stdin, self._process.stdout
-        self._watchman = threading.Thread(target=self._watch, daemon=True)
-        self._watchman.start()
+        self._watchdog = threading.Thread(target=self._watch, daemon=True)
+        self._watchdog.start()
 
     def send(self, order: object) -> None:
         with suppress(OSError):  # if it has died, `receive` says how
@@ -86,7 +86,7 @@ class Worker:
 
     def close(self) -> None:
         self._closing.set()
-        self._watchman.join()
+        self._watchdog.join()
         for pipe in (self._orders, self._answers):
             with suppress(OSError):
                 pipe.close()
@@ -106,11 +106,13 @@ class Worker:
     def _watch(self) -> None:
         with suppress(psutil.Error):
             process = psutil.Process(self._process.pid)
-            while not (self._closing.wait(WATCH_EVERY) or self._stop.is_set() or self._greedy):
+            while not (
+                self._closing.wait(WATCH_EVERY) or self._stop.is_set() or self._took_too_much_memory
+            ):
                 if process.status() == psutil.STATUS_ZOMBIE:
                     break
                 if sum(p.memory_info().rss for p in family(process)) > MAX_MEMORY_MB * 10**6:
-                    self._greedy = True
+                    self._took_too_much_memory = True
                     process.terminate()  # it has until the next look to tell its line
         self._kill()
 
@@ -126,7 +128,7 @@ class Worker:
     def _cause_of_death(self, last_words: str) -> Fault:
         frames = re.findall(r'File "(.*)", line (\d+)', last_words.rpartition("\n\nThread")[2])
         place = own_line((unescaped(file), int(line)) for file, line in frames)
-        if self._greedy:
+        if self._took_too_much_memory:
             hint = "Look for a list or a string that keeps growing."
             return Fault(f"it took over {MAX_MEMORY_MB} MB of memory", hint, *place)
         if last_words.startswith("Timeout"):

@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rps_widgets.arena import tables
+from rps_widgets.arena import formatting
+from rps_widgets.arena.records import Fixture, MatchSettings
 from rps_widgets.arena.standings import HANDS, Series, rank, series
-from rps_widgets.arena.terms import Fixture, Rules
 from rps_widgets.hands import NAMES
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Results:
         opponents: Sequence[str],
         played: Mapping[Fixture, str],
         forfeits: Mapping[str, str],
-        rules: Rules,
+        settings: MatchSettings,
         repeats: int,
     ) -> None:
         self._matches: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -38,7 +38,7 @@ class Results:
             self._series[first][second] = found = series(matches)
             self._series[second][first] = found.reversed()
 
-        self.seed = rules.seed
+        self.seed = settings.seed
         """Pass it to `tournament` to get the same results again."""
         self.errors = dict(sorted(forfeits.items()))
         """A message for each bot that forfeited."""
@@ -48,13 +48,13 @@ class Results:
         order = [row.name for row in self.standings] if opponents == names else opponents
         self._opponents = [name for name in order if self._series[name]]
         times = "1 match" if repeats == 1 else f"{repeats} matches"
-        self._terms = f"{times} of {rules.throws:,} throws a pair, seed {rules.seed}"
+        self._summary = f"{times} of {settings.throws:,} throws a pair, seed {settings.seed}"
 
     def __repr__(self) -> str:
-        return tables.as_text(self.standings, self.errors, self._terms)
+        return formatting.as_text(self.standings, self.errors, self._summary)
 
     def _repr_html_(self) -> str:
-        return tables.as_html(self.standings, self.errors, self._terms)
+        return formatting.as_html(self.standings, self.errors, self._summary)
 
     @property
     def head_to_head(self) -> dict[str, dict[str, float]]:
@@ -82,7 +82,7 @@ class Results:
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
         """Write the standings and the margin against each opponent, or return them as text."""
-        text = tables.as_csv(self._records())
+        text = formatting.as_csv(self._records())
         if path is None:
             return text
         # Without the byte-order mark, Excel garbles the accents in names.

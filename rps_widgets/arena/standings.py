@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from rps_widgets.arena.terms import LETTERS
+from rps_widgets.arena.records import LETTERS
 from rps_widgets.hands import LOSS, WIN, outcome
 
 HANDS = {letter: (a, b) for a, row in enumerate(LETTERS) for b, letter in enumerate(row)}
@@ -53,8 +53,8 @@ def student_t(freedom: float) -> float:
     >>> [round(student_t(freedom), 1) for freedom in (1, 2, 10, math.inf)]
     [12.7, 4.3, 2.2, 2.0]
     """
-    terms = (1.96, 2.372, 2.823, 2.556, 1.59, 1.405)
-    return sum(term / freedom**power for power, term in enumerate(terms))
+    summary = (1.96, 2.372, 2.823, 2.556, 1.59, 1.405)
+    return sum(term / freedom**power for power, term in enumerate(summary))
 
 
 def score_and_error(against: Sequence[Series]) -> tuple[float, float]:

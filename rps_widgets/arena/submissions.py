@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib.util import decode_source
 from pathlib import Path
 
-from rps_widgets.arena.terms import Cell
+from rps_widgets.arena.records import Cell
 
 SUFFIXES = (".py", ".ipynb")
 MAX_FILE_MB = 20  # a notebook carries its pictures

@@ -5,7 +5,7 @@ import pytest
 
 from rps_widgets import tournament
 from rps_widgets.arena import standings
-from rps_widgets.arena.terms import LETTERS
+from rps_widgets.arena.records import LETTERS
 
 NASTY = ["=1+1", "<img src=x onerror=alert(1)>", "$\\bad{$", "a\x1b[2Jb"]
 

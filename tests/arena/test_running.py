@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from rps_widgets import tournament
 from rps_widgets.arena import submissions
-from rps_widgets.arena.ledger import Ledger
-from rps_widgets.arena.terms import Entrant, Report
+from rps_widgets.arena.records import Entrant, Report
+from rps_widgets.arena.schedule import Schedule
 from rps_widgets.cli import main
 
 HEAD = "import random\nimport numpy as np\nown, rng = random.Random(), np.random.default_rng()\n"
@@ -63,13 +63,13 @@ def test_an_unseeded_tournament_tells_its_seed():
 @given(st.sets(st.tuples(st.integers(0, 19), st.integers(0, 1)), max_size=5), st.randoms())
 def test_who_forfeits_does_not_depend_on_the_order_of_the_reports(failures, rng):
     def forfeits(batch_size):
-        ledger = Ledger([Entrant(name, name) for name in "abcde"], [], repeats=2)
-        while missing := ledger.settle()[1]:
+        schedule = Schedule([Entrant(name, name) for name in "abcde"], [], repeats=2)
+        while missing := schedule.settle()[1]:
             for fixture in missing[:1] + rng.sample(missing, min(batch_size, len(missing))):
-                place = ledger.fixtures.index(fixture)
+                place = schedule.fixtures.index(fixture)
                 faults = {fixture[side]: str(place) for at, side in failures if at == place}
-                ledger.record([Report(fixture, "", faults)])
-        return ledger.settle()[0]
+                schedule.record([Report(fixture, "", faults)])
+        return schedule.settle()[0]
 
     assert forfeits(batch_size=7) == forfeits(batch_size=0)
 

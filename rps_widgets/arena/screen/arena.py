@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING
 from ipywidgets import IntProgress
 
 from rps_widgets import bots
-from rps_widgets.arena.api import check_size, make_rules
+from rps_widgets.arena.api import check_size, make_settings
 from rps_widgets.arena.entrants import gather
 from rps_widgets.arena.process import StoppedError
+from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament
 from rps_widgets.arena.screen.lineup import Lineup
 from rps_widgets.arena.screen.sparring import Sparring
-from rps_widgets.arena.terms import Entrant
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, column, label, replace_children, row
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.threads import start_thread
 
 if TYPE_CHECKING:
-    from rps_widgets.arena.screen.outcome import Outcome
+    from rps_widgets.arena.screen.results_panel import ResultsPanel
 
 ATTRIBUTES: Attributes = {
     ".rps-chips": {"role": "group", "aria-label": "Bots that take part"},
@@ -39,7 +39,7 @@ class Arena(Screen):
     _stylesheets = ("arena",)
 
     def __init__(self, entrants: object = (), *, seed: int | None = None) -> None:
-        make_rules(3, 1, seed, None)  # a bad seed is better refused now than at the first run
+        make_settings(3, 1, seed, None)  # a bad seed is better refused now than at the first run
         self._given = list(entrants) if isinstance(entrants, Iterator) else entrants
         self._seed = seed
         self._entrants: dict[str, Entrant] = {}
@@ -48,7 +48,7 @@ class Arena(Screen):
         self._workers = None if own else 1
         self._running: Tournament | None = None
         self._results: Results | None = None
-        self._outcome: Outcome | None = None
+        self._panel: ResultsPanel | None = None
         super().__init__("Bot arena", ATTRIBUTES, self._choose)
         self.add_class("rps-arena")
 
@@ -98,9 +98,11 @@ class Arena(Screen):
             return
         check_size(len(lineup.chosen), 0, repeats, lineup.throws.value)
         self._read_entrants()
-        rules = make_rules(lineup.hands.value, lineup.throws.value, self._seed, None)
-        self._running = Tournament([self._entrants[n] for n in lineup.chosen], [], rules, repeats)
-        self._progress.value, self._progress.max = 0, len(self._running.ledger.fixtures)
+        settings = make_settings(lineup.hands.value, lineup.throws.value, self._seed, None)
+        self._running = Tournament(
+            [self._entrants[n] for n in lineup.chosen], [], settings, repeats
+        )
+        self._progress.value, self._progress.max = 0, len(self._running.schedule.fixtures)
         self._draw(f"Playing {self._progress.max:,} matches…")
         start_thread(partial(self._play, self._running, repeats))
 
@@ -108,7 +110,9 @@ class Arena(Screen):
         """Run on a thread of its own, so that clicks are still answered."""
         try:
             results = event.run(lambda done: setattr(self._progress, "value", done), self._workers)
-            from rps_widgets.arena.screen.outcome import draw_plots  # matplotlib waits until now
+            from rps_widgets.arena.screen.results_panel import (
+                draw_plots,  # matplotlib waits until now
+            )
 
             pictures = draw_plots(results)
         except Exception as error:
@@ -117,12 +121,12 @@ class Arena(Screen):
             self._guarded(self._finish)(results, pictures, repeats)
 
     def _finish(self, results: Results, pictures: dict[str, bytes], repeats: int) -> None:
-        from rps_widgets.arena.screen.outcome import Outcome
+        from rps_widgets.arena.screen.results_panel import ResultsPanel
 
         self._running, self._results = None, results
-        self._outcome = Outcome(results, pictures, repeats, self._guarded, self._draw)
+        self._panel = ResultsPanel(results, pictures, repeats, self._guarded, self._draw)
         download = button("Download as CSV", self._guarded(self._download))
-        replace_children(self._report, [self._outcome, download])
+        replace_children(self._report, [self._panel, download])
         winners = [row.name for row in results.standings if row.rank == 1]
         self._draw(f"First place: {', '.join(winners)}" if winners else "No match counted.")
 
@@ -153,6 +157,6 @@ class Arena(Screen):
     def _draw(self, status: str | None = None) -> None:
         if status is not None:
             self._status.value = status
-        outcome = self._outcome.attributes() if self._outcome else {}
+        panel = self._panel.attributes() if self._panel else {}
         state = {".rps-run": {"data-running": str(bool(self._running)).lower()}}
-        self._bridge.show(self._lineup.attributes() | outcome | state, status)
+        self._bridge.show(self._lineup.attributes() | panel | state, status)

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 from ipywidgets import Dropdown, VBox
 
-from rps_widgets.arena.api import make_rules
-from rps_widgets.arena.court import LoneBot
+from rps_widgets.arena.api import make_settings
+from rps_widgets.arena.match_runner import BotProcess
+from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.screen.replay import Guard
-from rps_widgets.arena.terms import Entrant
 from rps_widgets.games.classic.screen import RpsGame
 from rps_widgets.widgets.parts import button, row, styled
 
@@ -19,7 +19,7 @@ class Sparring(VBox):
     def __init__(self, entrants: Mapping[str, Entrant], hands: Dropdown, guarded: Guard) -> None:
         self._entrants, self._hands = entrants, hands
         self._game: RpsGame | None = None
-        self._bot: LoneBot | None = None
+        self._bot: BotProcess | None = None
         self._picker = Dropdown(description="Play it yourself", options=list(entrants))
         play = button("Play", guarded(self._start))
         super().__init__([row([self._picker, play], "rps-fields", "rps-sparring")])
@@ -36,7 +36,7 @@ class Sparring(VBox):
         entrant, hands = self._entrants[self._picker.value], self._hands.value
         if not entrant.built_in:
             # Even by hand, a submission gets a process: its endless loop must not take the kernel.
-            rules = make_rules(hands, THROWS, seed=None, time_limit=None)
-            self._bot = LoneBot(entrant, "you", rules, threading.Event())
+            settings = make_settings(hands, THROWS, seed=None, time_limit=None)
+            self._bot = BotProcess(entrant, "you", settings, threading.Event())
         self._game = RpsGame(self._bot or entrant.built_in, hands=hands)
         self.children = [*self.children, styled(self._game, "rps-scroll-to")]

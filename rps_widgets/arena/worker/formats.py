@@ -1,6 +1,6 @@
 """The ways in which a bot can be written, each as a generator that plays one match.
 
-A seat yields its bot's hand and is sent the opponent's. These loops run millions of times,
+A generator yields its bot's hand and is sent the opponent's. These loops run millions of times,
 so each looks its commonest answers up in a dictionary before it calls `read_move`.
 """
 
@@ -10,12 +10,12 @@ from types import CodeType
 from typing import Any
 
 from rps_widgets.arena.faults import UnfitError
-from rps_widgets.arena.terms import Rules
+from rps_widgets.arena.records import MatchSettings
 from rps_widgets.bots.base import Bot
 from rps_widgets.bots.custom import Moves, read_move
 from rps_widgets.hands import NAMES, outcome
 
-Seat = Generator[int, int, None]
+MoveGenerator = Generator[int, int, None]
 Function = Callable[..., Any]
 
 RPS = "RPS"
@@ -23,7 +23,7 @@ NUMBERS = {letter: number for number, letter in enumerate(RPS)}
 OUTCOMES = [[outcome(own, other) for other in range(len(NAMES))] for own in range(len(NAMES))]
 
 
-def beginner(play: Function, rules: Rules) -> Seat:
+def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
     """`play(mine, theirs)` returns a move's name."""
     mine, theirs, append = Moves(), Moves(), list.append
     known: dict[str, int] = {}
@@ -32,7 +32,7 @@ def beginner(play: Function, rules: Rules) -> Seat:
         try:
             own = known[answer]
         except (KeyError, TypeError):
-            own = read_move(answer, rules.hands)
+            own = read_move(answer, settings.hands)
             if type(answer) is str:  # not numbers, since True and 1.0 would be found under 1
                 known[answer] = own
         other = yield own
@@ -40,9 +40,9 @@ def beginner(play: Function, rules: Rules) -> Seat:
         append(theirs, NAMES[other])
 
 
-def chooser(bot: Bot, rules: Rules) -> Seat:
+def chooser(bot: Bot, settings: MatchSettings) -> MoveGenerator:
     """An object with `choose()` and `observe(own, other)`."""
-    hands = rules.hands
+    hands = settings.hands
     while True:
         own = bot.choose()
         if type(own) is not int or not 0 <= own < hands:
@@ -50,24 +50,24 @@ def chooser(bot: Bot, rules: Rules) -> Seat:
         bot.observe(own, (yield own))
 
 
-class Struct(dict[str, Any]):
+class KaggleFields(dict[str, Any]):
     """Kaggle's fields, which read as keys and as attributes."""
 
 
-def struct(fields: dict[str, Any]) -> Struct:
-    both = Struct(fields)
+def kaggle_fields(fields: dict[str, Any]) -> KaggleFields:
+    both = KaggleFields(fields)
     both.__dict__ = fields
     return both
 
 
-def kaggle(agent: Function, rules: Rules) -> Seat:
+def kaggle(agent: Function, settings: MatchSettings) -> MoveGenerator:
     """`agent(observation, configuration)` returns a number, and may take fewer arguments."""
-    hands, count = rules.hands, arity(agent)
-    configuration = struct(
-        {"signs": hands, "episodeSteps": rules.throws, "actTimeout": 1, "tieRewardThreshold": 20}
+    hands, count = settings.hands, arity(agent)
+    configuration = kaggle_fields(
+        {"signs": hands, "episodeSteps": settings.throws, "actTimeout": 1, "tieRewardThreshold": 20}
     )
     step = reward = 0
-    observation = struct({"step": 0, "reward": 0, "remainingOverageTime": 60})
+    observation = kaggle_fields({"step": 0, "reward": 0, "remainingOverageTime": 60})
     while True:
         own = agent(*(observation, configuration)[:count])
         if type(own) is not int or not 0 <= own < hands:
@@ -75,7 +75,7 @@ def kaggle(agent: Function, rules: Rules) -> Seat:
         other = yield own
         step += 1
         reward += OUTCOMES[own][other]
-        observation = struct(
+        observation = kaggle_fields(
             {
                 "step": step,
                 "reward": reward,
@@ -85,9 +85,9 @@ def kaggle(agent: Function, rules: Rules) -> Seat:
         )
 
 
-def camp(player: Function, rules: Rules) -> Seat:
+def camp(player: Function, settings: MatchSettings) -> MoveGenerator:
     """freeCodeCamp's `player(prev_play)` gets and returns "R", "P" or "S"."""
-    if rules.hands != len(RPS):
+    if settings.hands != len(RPS):
         raise UnfitError("a bot that speaks in R, P and S met five hands", "Play with three.")
     previous = ""
     while True:
@@ -95,11 +95,13 @@ def camp(player: Function, rules: Rules) -> Seat:
         try:
             own = NUMBERS[answer]
         except (KeyError, TypeError):
-            own = read_move(answer, rules.hands)
+            own = read_move(answer, settings.hands)
         previous = RPS[(yield own)]
 
 
-def contest(script: Sequence[CodeType], names: dict[str, Any], rules: Rules) -> Seat:
+def contest(
+    script: Sequence[CodeType], names: dict[str, Any], settings: MatchSettings
+) -> MoveGenerator:
     """An rpscontest script runs again each round, reads `input` and sets `output`."""
 
     def run(previous: str) -> object:
@@ -110,7 +112,7 @@ def contest(script: Sequence[CodeType], names: dict[str, Any], rules: Rules) -> 
             raise UnfitError("the script set no `output`", 'Set it to "R", "P" or "S".')
         return names["output"]
 
-    return camp(run, rules)
+    return camp(run, settings)
 
 
 def parameters(function: Function) -> list[Parameter]:

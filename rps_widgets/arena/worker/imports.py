@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from rps_widgets.arena.worker import chance
+from rps_widgets.arena.worker import seeding
 
 RANDOM_MODULES = ("random", "numpy.random")
 
@@ -76,7 +76,7 @@ class OwnImports:
 
     def _view(self, real: ModuleType) -> ModuleType:
         """Return a module that reads from `real` and keeps what is written to it to itself."""
-        chance.seed_numpy()
+        seeding.seed_numpy()
         name = real.__name__
         if name not in self._views:
             view = self._views[name] = ModuleType(name)

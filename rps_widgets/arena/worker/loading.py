@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from rps_widgets import bots
 from rps_widgets.arena.faults import UnfitError
-from rps_widgets.arena.terms import Cell, Entrant, Rules
+from rps_widgets.arena.records import Cell, Entrant, MatchSettings
 from rps_widgets.arena.worker import formats, recognition
 from rps_widgets.arena.worker.imports import OwnImports
 
@@ -16,34 +16,36 @@ MODULE = "rps_submission"  # not "__main__", so a file's `if __name__ == "__main
 
 
 class Loaded(NamedTuple):
-    seat: formats.Seat
+    generator: formats.MoveGenerator
     definition: tuple[str, int] = ("", 0)  # the file and line that a bad answer is blamed on
 
 
-def load(entrant: Entrant, rules: Rules, seed: int) -> Loaded:
+def load(entrant: Entrant, settings: MatchSettings, seed: int) -> Loaded:
     if entrant.built_in:
-        return Loaded(formats.chooser(bots.create(entrant.built_in, rules.hands, seed), rules))
+        return Loaded(
+            formats.chooser(bots.create(entrant.built_in, settings.hands, seed), settings)
+        )
     imports = OwnImports(seed, entrant.folder)
-    if entrant.frozen:
-        from rps_widgets.arena.freezing import thaw  # files need no cloudpickle
+    if entrant.pickle_data:
+        from rps_widgets.arena.pickling import unpickled  # files need no cloudpickle
 
-        bot = thaw(entrant.frozen, imports)
-        return seat_for(bot, getattr(bot, "__name__", ""), rules, seed)
-    return load_file(entrant, imports, rules, seed)
+        bot = unpickled(entrant.pickle_data, imports)
+        return generator_for(bot, getattr(bot, "__name__", ""), settings, seed)
+    return load_file(entrant, imports, settings, seed)
 
 
-def load_file(entrant: Entrant, imports: OwnImports, rules: Rules, seed: int) -> Loaded:
+def load_file(entrant: Entrant, imports: OwnImports, settings: MatchSettings, seed: int) -> Loaded:
     script, is_contest = compiled(entrant.cells)
     names = fresh_names(entrant, imports)
     if not is_contest:
         for code in script:
             exec(code, names)
         if name := recognition.name_of_bot(names):
-            return seat_for(names[name], name, rules, seed)
+            return generator_for(names[name], name, settings, seed)
         if "output" not in names:
             raise UnfitError("no bot was found", "Write `def play(mine, theirs):`, unindented.")
         names = fresh_names(entrant, imports)  # a contest script that never looks at `input`
-    return Loaded(formats.contest(script, names, rules))
+    return Loaded(formats.contest(script, names, settings))
 
 
 def fresh_names(entrant: Entrant, imports: OwnImports) -> dict[str, Any]:
@@ -60,14 +62,14 @@ def compiled(cells: tuple[Cell, ...]) -> tuple[list[CodeType], bool]:
     return script, any(map(recognition.is_contest_script, trees, script))
 
 
-def seat_for(bot: Any, name: str, rules: Rules, seed: int) -> Loaded:
+def generator_for(bot: Any, name: str, settings: MatchSettings, seed: int) -> Loaded:
     if isinstance(bot, type):
         wanted = {parameter.name for parameter in formats.parameters(bot)}
-        offered = {"hands": rules.hands, "seed": seed}
+        offered = {"hands": settings.hands, "seed": seed}
         bot = bot(**{key: value for key, value in offered.items() if key in wanted})
     if recognition.is_chooser(bot):
-        return Loaded(formats.chooser(bot, rules), definition_of(bot.choose))
-    return Loaded(recognition.format_of(bot, name)(bot, rules), definition_of(bot))
+        return Loaded(formats.chooser(bot, settings), definition_of(bot.choose))
+    return Loaded(recognition.format_of(bot, name)(bot, settings), definition_of(bot))
 
 
 def definition_of(function: object) -> tuple[str, int]:

@@ -15,13 +15,13 @@ from time import perf_counter
 from typing import Any
 
 from rps_widgets.arena.faults import diagnose
-from rps_widgets.arena.terms import LETTERS, LOAD_SECONDS, Entrant, Fixture, Rules
-from rps_widgets.arena.worker import chance
-from rps_widgets.arena.worker.formats import Seat
+from rps_widgets.arena.records import LETTERS, LOAD_SECONDS, Entrant, Fixture, MatchSettings
+from rps_widgets.arena.worker import seeding
+from rps_widgets.arena.worker.formats import MoveGenerator
 from rps_widgets.arena.worker.loading import load
 
 
-class Line:
+class Pipes:
     """The pipes to the tournament, moved to where print() and input() cannot reach them."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class Line:
         faulthandler.dump_traceback_later(max(seconds, 0.001), file=self._answers, exit=True)
 
 
-def play_match(first: Seat, second: Seat, throws: int) -> str:
+def play_match(first: MoveGenerator, second: MoveGenerator, throws: int) -> str:
     one, other = next(first), next(second)
     letters = [LETTERS[one][other]]
     tell_first, tell_second = first.send, second.send
@@ -57,50 +57,52 @@ def play_match(first: Seat, second: Seat, throws: int) -> str:
 
 
 def together(
-    line: Line, rules: Rules, entrants: dict[str, Entrant], fixtures: list[Fixture]
+    pipes: Pipes, settings: MatchSettings, entrants: dict[str, Entrant], fixtures: list[Fixture]
 ) -> None:
     """Play whole matches with both bots in this process. Any trouble simply ends the process."""
     folder, recursion_limit = os.getcwd(), sys.getrecursionlimit()  # noqa: PTH109
     for fixture in fixtures:
         names = fixture.first, fixture.second
-        chance.begin_match(fixture.seed(rules))
-        line.allow(LOAD_SECONDS)
-        first, second = (load(entrants[name], rules, fixture.seed(rules, name)) for name in names)
-        line.allow(rules.time_limit)
-        line.send(play_match(first.seat, second.seat, rules.throws))
+        seeding.begin_match(fixture.seed(settings))
+        pipes.allow(LOAD_SECONDS)
+        first, second = (
+            load(entrants[name], settings, fixture.seed(settings, name)) for name in names
+        )
+        pipes.allow(settings.time_limit)
+        pipes.send(play_match(first.generator, second.generator, settings.throws))
         os.chdir(folder)
         sys.setrecursionlimit(recursion_limit)
 
 
-def alone(line: Line, rules: Rules, entrant: Entrant, fixture: Fixture) -> None:
+def alone(pipes: Pipes, settings: MatchSettings, entrant: Entrant, fixture: Fixture) -> None:
     """Play one side of one match, a move at a time, and say exactly what goes wrong."""
-    moves, definition, time_left = None, ("", 0), rules.time_limit
+    moves, definition, time_left = None, ("", 0), settings.time_limit
     try:
-        chance.begin_match(fixture.seed(rules))
-        line.allow(LOAD_SECONDS)
-        seat, definition = load(entrant, rules, fixture.seed(rules, entrant.name))
-        line.send("loaded")
+        seeding.begin_match(fixture.seed(settings))
+        pipes.allow(LOAD_SECONDS)
+        generator, definition = load(entrant, settings, fixture.seed(settings, entrant.name))
+        pipes.send("loaded")
         moves = 0
         while True:
-            other = line.receive()  # None before the first move
-            line.allow(time_left)
+            other = pipes.receive()  # None before the first move
+            pipes.allow(time_left)
             start = perf_counter()
-            own = seat.send(other)
+            own = generator.send(other)
             time_left -= perf_counter() - start
             moves += 1
-            line.send(own)
+            pipes.send(own)
     except BaseException as error:  # a bot may raise KeyboardInterrupt or SystemExit as well
-        line.send(diagnose(error, moves == 0, definition))
+        pipes.send(diagnose(error, moves == 0, definition))
 
 
 def main() -> None:
-    line = Line()
-    chance.take_over_entropy()
+    pipes = Pipes()
+    seeding.take_over_entropy()
     orders: dict[str, Callable[..., None]] = {"together": together, "alone": alone}
     try:
-        line.send("ready")
+        pipes.send("ready")
         while True:
-            order, *arguments = line.receive()
-            orders[order](line, *arguments)
+            order, *arguments = pipes.receive()
+            orders[order](pipes, *arguments)
     finally:
         os._exit(1)  # at once, whatever threads and exit handlers the bots have left

@@ -5,10 +5,17 @@ from collections.abc import Callable, Iterator, Mapping
 from types import CodeType
 from typing import Any
 
-from rps_widgets.arena.terms import Rules
-from rps_widgets.arena.worker.formats import Function, Seat, beginner, camp, kaggle, parameters
+from rps_widgets.arena.records import MatchSettings
+from rps_widgets.arena.worker.formats import (
+    Function,
+    MoveGenerator,
+    beginner,
+    camp,
+    kaggle,
+    parameters,
+)
 
-Format = Callable[[Function, Rules], Seat]
+Format = Callable[[Function, MatchSettings], MoveGenerator]
 
 BY_NAME: dict[str, Format] = {"play": beginner, "agent": kaggle, "player": camp}
 BY_FIRST_PARAMETER: dict[str, Format] = {"mine": beginner, "obs": kaggle, "prev": camp}

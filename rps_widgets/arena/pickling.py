@@ -12,7 +12,7 @@ from rps_widgets.arena.faults import is_library
 from rps_widgets.arena.worker.imports import RANDOM_MODULES, OwnImports
 
 
-class Freezer(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle has no types
+class BotPickler(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle has no types
     """Leaves modules and their random functions out, so that the copy can be given its own."""
 
     def __init__(self, file: io.BytesIO) -> None:
@@ -29,7 +29,7 @@ class Freezer(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle has no 
         return self._random_functions.get(id(value))
 
 
-def freeze(bot: object) -> bytes:
+def pickled(bot: object) -> bytes:
     file = io.BytesIO()
     pickle.dump(sys.path, file)  # for the bot's imports
     # A user's module is copied and not imported, or its state would last from match to match.
@@ -38,14 +38,14 @@ def freeze(bot: object) -> bytes:
     if by_value:
         cloudpickle.register_pickle_by_value(home)
     try:
-        Freezer(file).dump(bot)
+        BotPickler(file).dump(bot)
     finally:
         if by_value:
             cloudpickle.unregister_pickle_by_value(home)
     return file.getvalue()
 
 
-class Thawer(pickle.Unpickler):
+class BotUnpickler(pickle.Unpickler):
     def __init__(self, file: io.BytesIO, imports: OwnImports) -> None:
         super().__init__(file)
         self._imports = imports
@@ -65,8 +65,8 @@ class Thawer(pickle.Unpickler):
         return FunctionType(code, names, *rest)
 
 
-def thaw(frozen: bytes, imports: OwnImports) -> object:
-    file = io.BytesIO(frozen)
+def unpickled(pickle_data: bytes, imports: OwnImports) -> object:
+    file = io.BytesIO(pickle_data)
     # At the end, where a student's `random.py` cannot hide the real one.
     sys.path += [folder for folder in pickle.load(file) if folder not in sys.path]
-    return Thawer(file, imports).load()
+    return BotUnpickler(file, imports).load()

@@ -13,18 +13,23 @@ from typing import Any
 
 from rps_widgets.arena.faults import Fault
 from rps_widgets.arena.process import Worker, WorkerDiedError
-from rps_widgets.arena.terms import LETTERS, Entrant, Fixture, Report, Rules
+from rps_widgets.arena.records import LETTERS, Entrant, Fixture, MatchSettings, Report
 
 
 class ForfeitError(Exception):
     """A bot failed while it had a process to itself. The argument says how."""
 
 
-class LoneBot:
+class BotProcess:
     """An entrant in a process of its own, behind `choose` and `observe`."""
 
     def __init__(
-        self, entrant: Entrant, opponent: str, rules: Rules, stop: threading.Event, repeat: int = 0
+        self,
+        entrant: Entrant,
+        opponent: str,
+        settings: MatchSettings,
+        stop: threading.Event,
+        repeat: int = 0,
     ) -> None:
         self.name = self.__name__ = entrant.name
         self._origin, self._opponent = entrant.origin, opponent
@@ -33,7 +38,7 @@ class LoneBot:
         self._other: int | None = None
         self._forfeit = entrant.problem
         self._worker = Worker(stop)
-        self._worker.send(("alone", rules, entrant, Fixture(entrant.name, opponent, repeat)))
+        self._worker.send(("alone", settings, entrant, Fixture(entrant.name, opponent, repeat)))
 
     def choose(self) -> int:
         if self._own is None:
@@ -63,29 +68,29 @@ class LoneBot:
         raise ForfeitError(self._forfeit)
 
 
-class Court:
-    """Where one batch is played at a time. It keeps its worker for as long as all goes well."""
+class MatchRunner:
+    """Plays one batch at a time. It keeps its worker for as long as all goes well."""
 
     def __init__(self, stop: threading.Event) -> None:
         self._stop = stop
         self._worker: Worker | None = None
 
     def play(
-        self, rules: Rules, entrants: dict[str, Entrant], fixtures: Sequence[Fixture]
+        self, settings: MatchSettings, entrants: dict[str, Entrant], fixtures: Sequence[Fixture]
     ) -> list[Report]:
         """Report on the fixtures, leaving out those of a bot that has failed in an earlier one."""
         reports: list[Report] = []
         waiting = deque(fixtures)
         while waiting:
             self._worker = worker = self._worker or Worker(self._stop)
-            worker.send(("together", rules, entrants, list(waiting)))
+            worker.send(("together", settings, entrants, list(waiting)))
             with suppress(WorkerDiedError):
                 while waiting:
                     reports.append(Report(waiting[0], worker.receive(), {}))
                     waiting.popleft()
             if waiting:
                 self.close()
-                report = self._play_apart(rules, entrants, waiting.popleft())
+                report = self._play_apart(settings, entrants, waiting.popleft())
                 reports.append(report)
                 waiting = deque(f for f in waiting if not f.involves(report.faults))
         return reports
@@ -95,15 +100,19 @@ class Court:
             self._worker.close()
             self._worker = None
 
-    def _play_apart(self, rules: Rules, entrants: dict[str, Entrant], fixture: Fixture) -> Report:
+    def _play_apart(
+        self, settings: MatchSettings, entrants: dict[str, Entrant], fixture: Fixture
+    ) -> Report:
         first, second, repeat = fixture
         with ExitStack() as stack:
             sides = [
-                stack.enter_context(closing(LoneBot(entrants[a], b, rules, self._stop, repeat)))
+                stack.enter_context(
+                    closing(BotProcess(entrants[a], b, settings, self._stop, repeat))
+                )
                 for a, b in ((first, second), (second, first))
             ]
             letters = []
-            for _ in range(rules.throws):
+            for _ in range(settings.throws):
                 hands, faults = choices(sides)
                 if faults:
                     return Report(fixture, "", faults)
@@ -114,7 +123,7 @@ class Court:
         return Report(fixture, "".join(letters), {})
 
 
-def choices(sides: list[LoneBot]) -> tuple[list[int], dict[str, str]]:
+def choices(sides: list[BotProcess]) -> tuple[list[int], dict[str, str]]:
     """Ask both bots, since both may fail in the same round."""
     hands, faults = [], {}
     for bot in sides:
@@ -126,8 +135,8 @@ def choices(sides: list[LoneBot]) -> tuple[list[int], dict[str, str]]:
 
 
 def play_elsewhere(
-    rules: Rules, entrants: dict[str, Entrant], fixtures: Sequence[Fixture]
+    settings: MatchSettings, entrants: dict[str, Entrant], fixtures: Sequence[Fixture]
 ) -> list[Report]:
     """Play a batch as a task of the user's executor, perhaps on another machine."""
-    with closing(Court(threading.Event())) as court:
-        return court.play(rules, entrants, fixtures)
+    with closing(MatchRunner(threading.Event())) as runner:
+        return runner.play(settings, entrants, fixtures)

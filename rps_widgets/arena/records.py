@@ -9,7 +9,7 @@ LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
 WORKER_FLAG = "RPS_WIDGETS_WORKER"  # an environment variable that is set in every worker
 
 
-class Rules(NamedTuple):
+class MatchSettings(NamedTuple):
     hands: int
     throws: int
     seed: int
@@ -31,7 +31,7 @@ class Entrant(NamedTuple):
     built_in: str = ""
     cells: tuple[Cell, ...] = ()
     folder: str = ""  # where a file's helper modules lie
-    frozen: bytes = b""  # a function, class or object
+    pickle_data: bytes = b""  # a function, class or object
     problem: str = ""  # why it cannot even be sent to a worker
 
 
@@ -45,13 +45,13 @@ class Fixture(NamedTuple):
     def involves(self, names: Container[str]) -> bool:
         return self.first in names or self.second in names
 
-    def seed(self, rules: Rules, name: str = "") -> int:
+    def seed(self, settings: MatchSettings, name: str = "") -> int:
         """Return the seed of the bot called `name`, or of the match itself.
 
         It comes from names and not from places in a list, so that a match is the same
         whoever else enters and whichever worker plays it.
         """
-        parts = (rules.seed, sorted((self.first, self.second)), self.repeat, name)
+        parts = (settings.seed, sorted((self.first, self.second)), self.repeat, name)
         return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
 
 

@@ -26,7 +26,7 @@ def draw_plots(results: Results) -> dict[str, bytes]:
     return dict(zip(PLOTS, map(plots.png, figures), strict=True))
 
 
-class Outcome(VBox):
+class ResultsPanel(VBox):
     def __init__(
         self,
         results: Results,

@@ -23,23 +23,23 @@ def rows(standings: Sequence[Standing]) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def as_text(standings: Sequence[Standing], errors: Mapping[str, str], terms: str) -> str:
+def as_text(standings: Sequence[Standing], errors: Mapping[str, str], summary: str) -> str:
     table = [HEADINGS, *rows(standings)]
     width = max(len(name) for _, name, _, _ in table)
     lines = [f"{rank:>4}  {name:<{width}}  {score:>8}  {span}" for rank, name, score, span in table]
-    lines.append(f"{MEANING}; {terms}.")
+    lines.append(f"{MEANING}; {summary}.")
     if errors:
         lines += ["", "Forfeits", *(f"  {name}: {message}" for name, message in errors.items())]
     return "\n".join(lines)
 
 
-def as_html(standings: Sequence[Standing], errors: Mapping[str, str], terms: str) -> str:
+def as_html(standings: Sequence[Standing], errors: Mapping[str, str], summary: str) -> str:
     head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
     body = "".join(
         f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows(standings)
     )
     html = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    html += f"<p>{MEANING}; {terms}.</p>"
+    html += f"<p>{MEANING}; {summary}.</p>"
     if errors:
         items = "".join(f"<li><b>{escape(n)}</b>: {escape(why)}</li>" for n, why in errors.items())
         html += f"<p><b>Forfeits</b></p><ul>{items}</ul>"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from rps_widgets.arena.terms import Entrant, Fixture, Report
+from rps_widgets.arena.records import Entrant, Fixture, Report
 
 
-class Ledger:
+class Schedule:
     """The fixtures in their fixed order, and the reports that have come in.
 
     A bot is out from the first fixture in which it fails, and its later fixtures do not count,
