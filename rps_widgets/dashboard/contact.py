@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from rps_widgets.dashboard import inbox
-from rps_widgets.pace import Pace
+from rps_widgets.rate_limiter import RateLimiter
 from rps_widgets.widgets.markup import field, flag, form, join, press, tag
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
@@ -21,7 +21,7 @@ class ContactPage(Screen):
         self.add_class("rps-contact")
         self._listen("form", self._post)
         self._listen("draft", self._note_draft)
-        self._pace = Pace(burst=5, per_second=1 / 60)
+        self._rate_limiter = RateLimiter(burst=5, per_second=1 / 60)
         self._sheet = 0  # a new number draws a blank form, and the same one leaves the typing be
         self._has_draft = False
         self._delivered: dict[str, str] = {}  # the last letter
@@ -54,7 +54,7 @@ class ContactPage(Screen):
     def _deliver(self, letter: dict[str, str]) -> dict[str, str]:
         if not inbox.is_read():
             return {"": UNREAD}
-        if not self._pace.allows():
+        if not self._rate_limiter.allows():
             return {"": "That is a lot of messages. Please wait a minute."}
         try:
             inbox.deliver(letter)

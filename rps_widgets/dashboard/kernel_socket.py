@@ -12,7 +12,7 @@ from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 
 from rps_widgets.dashboard.kernels import Kernels
 from rps_widgets.online.server.websocket import BoundedWebSocket
-from rps_widgets.pace import Pace
+from rps_widgets.rate_limiter import RateLimiter
 
 MAX_MESSAGE_BYTES = 512_000  # the largest real message is a save of 200,000 bytes
 MAX_PARTS = 16  # a message has four parts, and one more for each file
@@ -50,7 +50,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
         if older:
             older.drop("the page has connected again")
         self._sockets[kernel_id] = self
-        self._pace = Pace(MESSAGE_BURST, MESSAGES_A_SECOND)
+        self._rate_limiter = RateLimiter(MESSAGE_BURST, MESSAGES_A_SECOND)
         self.kernel_manager.visits.note_connected(kernel_id, self.get_cookie("_xsrf"))
         # A round is several small messages, and TCP would hold some back to bundle them.
         self.set_nodelay(True)
@@ -71,7 +71,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
     async def on_message(self, message: str | bytes) -> None:
         # Tornado reads no further until this returns, so a flood only slows its own sender.
         for _ in range(len(message) // BYTES_A_MESSAGE + 1):
-            while not self._pace.allows():
+            while not self._rate_limiter.allows():
                 await asyncio.sleep(1 / MESSAGES_A_SECOND)
         if self._sockets.get(self.kernel_id) is not self:
             return

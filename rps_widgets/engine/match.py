@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rps_widgets.engine import saves
 from rps_widgets.engine.rules import IllegalAction, Outcome, rules_of
-from rps_widgets.engine.saves import SEED_LIMIT, Record, Seat
+from rps_widgets.engine.saves import SEED_LIMIT, Record, SeatKind
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.hands import Hand
 
@@ -61,7 +61,7 @@ class Match:
         return self._record.seed
 
     @property
-    def seats(self) -> tuple[Seat, ...]:
+    def seats(self) -> tuple[SeatKind, ...]:
         """For each seat, "person" or "computer"."""
         return self._record.seats
 

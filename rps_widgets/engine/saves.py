@@ -18,7 +18,7 @@ VERSION = 1
 MAX_BYTES = 200_000
 SEED_LIMIT = 2**63 - 1
 
-Seat = Literal["person", "computer"]
+SeatKind = Literal["person", "computer"]
 Seed = Annotated[int, Meta(ge=-SEED_LIMIT, le=SEED_LIMIT)]
 
 
@@ -32,7 +32,7 @@ class Record(Data, frozen=True):
     game: str
     seed: Seed
     turn: Annotated[int, Meta(ge=0, le=10**9)]
-    seats: tuple[Seat, ...]
+    seats: tuple[SeatKind, ...]
     state: Any
 
 

@@ -78,7 +78,7 @@ class Client:
     async def leaderboard(self) -> list[Leader]:
         return msgspec.convert(await self._session.ask(protocol.ListLeaders()), list[Leader])
 
-    async def _sit(self, request: protocol.Seating) -> ClientTable:
+    async def _sit(self, request: protocol.SeatRequest) -> ClientTable:
         await self._session.ask(request)  # the table comes before the answer, as an update
         if self.table is None:
             raise ServerError("the table has closed")

@@ -114,9 +114,9 @@ class Act(AtTable, tag="act"):
 
 
 SignIn = Register | Login | Guest | Return
-Question = ListLobby | ListPastGames | ListLeaders
-Seating = Create | Join | Watch | Leave | AddComputer | Rematch
-AnyRequest = SignIn | Question | Seating | Act | Resume | Logout
+Query = ListLobby | ListPastGames | ListLeaders
+SeatRequest = Create | Join | Watch | Leave | AddComputer | Rematch
+AnyRequest = SignIn | Query | SeatRequest | Act | Resume | Logout
 
 
 # What the answers hold.

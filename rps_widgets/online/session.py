@@ -9,10 +9,10 @@ from typing import Any
 import msgspec
 
 from rps_widgets.online import protocol
-from rps_widgets.online.line import Line, pause, socket_address
+from rps_widgets.online.client_socket import ClientSocket, backoff, socket_address
 from rps_widgets.online.protocol import Person, Push, Request, ServerError, TableView, Welcome
 
-PATIENCE = 60  # seconds that a request waits for a server that is away or busy
+TIMEOUT_SECONDS = 60  # seconds that a request waits for a server that is away or busy
 
 
 class Session:
@@ -20,9 +20,9 @@ class Session:
 
     def __init__(self, url: str, on_change: Callable[[], None]) -> None:
         self._address, self._on_change = socket_address(url), on_change
-        self._line: Line | None = None
-        self._up = asyncio.Event()
-        self._keeper: asyncio.Task[None] | None = None
+        self._socket: ClientSocket | None = None
+        self._is_up = asyncio.Event()
+        self._reconnecting: asyncio.Task[None] | None = None
         self.you: Person | None = None
         self.token = ""
         self.table: TableView | None = None
@@ -30,23 +30,23 @@ class Session:
 
     @property
     def connected(self) -> bool:
-        return self._up.is_set()
+        return self._is_up.is_set()
 
-    async def open(self, insist: bool = False) -> None:
+    async def open(self, keep_trying: bool = False) -> None:
         """Connect. Unless told to insist, give up at once: the address may be wrong."""
-        if not insist:
+        if not keep_trying:
             await self._connect()
-        self._keeper = asyncio.create_task(self._stay_connected())
+        self._reconnecting = asyncio.create_task(self._stay_connected())
 
     async def close(self) -> None:
-        keeper, self._keeper = self._keeper, None
-        if keeper:
-            keeper.cancel()
-            await asyncio.wait([keeper])
-        if self._line:
-            self._line.hang_up()
-            await asyncio.wait([self._line.reading], timeout=1)
-        self._up.clear()
+        reconnecting, self._reconnecting = self._reconnecting, None
+        if reconnecting:
+            reconnecting.cancel()
+            await asyncio.wait([reconnecting])
+        if self._socket:
+            self._socket.close()
+            await asyncio.wait([self._socket.reading], timeout=1)
+        self._is_up.clear()
 
     async def sign_in(self, request: protocol.SignIn) -> None:
         welcome = msgspec.convert(await self.ask(request), Welcome)
@@ -56,61 +56,63 @@ class Session:
 
     async def sign_out(self) -> None:
         await self.ask(protocol.Logout())
-        self._hear(protocol.SignedOut())
+        self._receive(protocol.SignedOut())
 
     async def ask(self, request: Request) -> Any:
         """Send a request, and again while that is safe and may help."""
         reason = "it cannot be reached"
         with suppress(TimeoutError):
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
                 for attempt in itertools.count():
-                    line = await self._working_line()
+                    socket = await self._open_socket()
                     try:
-                        return await line.ask(request)
+                        return await socket.ask(request)
                     except (ConnectionError, ServerError) as error:
                         if not _worth_repeating(request, error):
                             raise
                         reason = str(error)
-                    await asyncio.sleep(pause(attempt))
-        raise ConnectionError(f"gave up on the table server after {PATIENCE} seconds: {reason}")
+                    await asyncio.sleep(backoff(attempt))
+        raise ConnectionError(
+            f"gave up on the table server after {TIMEOUT_SECONDS} seconds: {reason}"
+        )
 
-    async def _working_line(self) -> Line:
-        if self._keeper is None:
+    async def _open_socket(self) -> ClientSocket:
+        if self._reconnecting is None:
             raise ConnectionError("the client is not open: use `async with Client(url) as client`")
-        await self._up.wait()
-        assert self._line
-        return self._line
+        await self._is_up.wait()
+        assert self._socket
+        return self._socket
 
     async def _connect(self) -> None:
-        self._line = line = await Line.dial(self._address, self._hear)
+        self._socket = socket = await ClientSocket.connect(self._address, self._receive)
         try:
             if self.token:
-                await line.ask(protocol.Return(self.token))
-                await line.ask(protocol.Resume())
+                await socket.ask(protocol.Return(self.token))
+                await socket.ask(protocol.Resume())
         except ServerError as error:
             if error.code != "login":
-                line.hang_up()
+                socket.close()
                 raise ConnectionError(str(error)) from None
-            self._hear(protocol.SignedOut())
-        self._up.set()
-        self._hear(protocol.LobbyChanged())  # for all we know
+            self._receive(protocol.SignedOut())
+        self._is_up.set()
+        self._receive(protocol.LobbyChanged())  # for all we know
 
     async def _stay_connected(self) -> None:
         failures = 0
         while True:
-            if self._line and self.connected:
-                await asyncio.wait([self._line.reading])
-                self._up.clear()
+            if self._socket and self.connected:
+                await asyncio.wait([self._socket.reading])
+                self._is_up.clear()
                 failures = 0
             # The server closes a connection that waits to sign in, which is no news to a person.
             if failures == (0 if self.you else 1):
                 self._on_change()
-            await asyncio.sleep(pause(failures))
+            await asyncio.sleep(backoff(failures))
             failures += 1
             with suppress(ConnectionError):
                 await self._connect()
 
-    def _hear(self, push: Push) -> None:
+    def _receive(self, push: Push) -> None:
         match push:
             case protocol.Update(table):
                 self.table = table

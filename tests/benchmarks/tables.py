@@ -21,42 +21,44 @@ from tornado.web import Application
 from tornado.websocket import WebSocketHandler, websocket_connect
 
 from rps_widgets.online import protocol
-from rps_widgets.online.line import socket_address
+from rps_widgets.online.client_socket import socket_address
 from rps_widgets.online.server import accounts, presence, seating
 from rps_widgets.online.server.database import open_database
 from rps_widgets.online.server.limits import Limits
-from rps_widgets.online.server.store import Work
+from rps_widgets.online.server.store import JobContext
 from tests.online.processes import ServerProcess
 from tests.support import free_port
 
 DUELS, ACTIONS_A_SECOND, SECONDS, FINISHED = 500, 500, 20, 300
 
 
-def seat_a_duel(work, first_to):
-    users = [accounts.add_user(work, name, None) for name in ("ada", "bob")]
-    seating.create(work, users[0], protocol.Create("duel", {"first_to": first_to}))
-    table, _ = work.tables.popitem()
-    seating.join(work, users[1], protocol.Join(table))
-    work.tables.clear()
+def seat_a_duel(context, first_to):
+    users = [accounts.add_user(context, name, None) for name in ("ada", "bob")]
+    seating.create(context, users[0], protocol.Create("duel", {"first_to": first_to}))
+    table, _ = context.tables.popitem()
+    seating.join(context, users[1], protocol.Join(table))
+    context.tables.clear()
     return table, users
 
 
 def fill(database, scale):
     """Store running and finished duels, and return the id and the tokens of those to play."""
     with open_database(database).begin() as connection:
-        work = Work(connection, Limits())
+        context = JobContext(connection, Limits())
         for _ in range(FINISHED * scale):
-            table, users = seat_a_duel(work, first_to=1)
+            table, users = seat_a_duel(context, first_to=1)
             for user, hand in zip(users, ("paper", "rock"), strict=True):
-                seating.act(work, user, protocol.Act(table, 0, hand, "receipt"))
+                seating.act(context, user, protocol.Act(table, 0, hand, "receipt"))
             for user in users:
-                seating.leave(work, user, protocol.Leave(table))
-        running = [seat_a_duel(work, first_to=1000) for _ in range(DUELS * scale)]
-        work.now -= 2 * work.limits.absent  # the players of the extra tables have wandered off
+                seating.leave(context, user, protocol.Leave(table))
+        running = [seat_a_duel(context, first_to=1000) for _ in range(DUELS * scale)]
+        context.now -= (
+            2 * context.limits.absent
+        )  # the players of the extra tables have wandered off
         for user in (user for _, users in running[DUELS:] for user in users):
             for present in (True, False):
-                presence.mark(work, user.id, present)
-        return [(t, [accounts.log_in(work, u) for u in users]) for t, users in running[:DUELS]]
+                presence.set_present(context, user.id, present)
+        return [(t, [accounts.log_in(context, u) for u in users]) for t, users in running[:DUELS]]
 
 
 class Relay(WebSocketHandler):
@@ -78,7 +80,7 @@ class Relay(WebSocketHandler):
 
 
 async def relay(port):
-    Application([(protocol.PATH, Relay)]).listen(port, "127.0.0.1")
+    Application([(protocol.PATH, Relay)]).subscribe(port, "127.0.0.1")
     await asyncio.Future()
 
 

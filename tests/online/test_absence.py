@@ -6,7 +6,7 @@ from tests.online.wire import PASSWORD, Wire, duel, until
 pytestmark = pytest.mark.anyio
 
 
-@pytest.mark.limits(absent=0.05, round=0.05)
+@pytest.mark.limits(absent=0.05, cleanup_interval=0.05)
 async def test_the_computer_plays_for_an_absent_player_until_they_return(url, guest, enter):
     async with Client(url) as bob:
         await bob.register("bob", PASSWORD)
@@ -24,7 +24,7 @@ async def test_the_computer_plays_for_an_absent_player_until_they_return(url, gu
     assert (await bob.resume()).my_turn
 
 
-@pytest.mark.limits(absent=0.05, abandoned=0.1, round=0.05)
+@pytest.mark.limits(absent=0.05, abandoned=0.1, cleanup_interval=0.05)
 async def test_an_abandoned_table_is_cleared_without_a_result(url, guest):
     eve = await guest("eve")
     async with Client(url) as ada, Client(url) as bob:

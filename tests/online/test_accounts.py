@@ -57,7 +57,7 @@ async def test_logging_out_ends_the_token_on_every_connection(url):
     assert (await second.ask("return", token=first.token))["code"] == "login"
 
 
-@pytest.mark.limits(login=2, round=0.05)
+@pytest.mark.limits(login=2, cleanup_interval=0.05)
 async def test_a_token_expires(url):
     ada = await Wire.to(url, "ada")
     assert await ada.next("signed_out")

@@ -29,7 +29,7 @@ def test_the_migrations_build_the_schema():
 async def test_every_stored_database_opens_whole(example, data_folder, enter):
     with closing(sqlite3.connect(data_folder / "tables.sqlite")) as database:
         database.executescript(example.read_text())
-    with table_server(BRISK._replace(round=3600)) as url:
+    with table_server(BRISK._replace(cleanup_interval=3600)) as url:
         ada = await enter(url)
         await ada.login("ada", PASSWORD)
         assert [(one.against, one.won) for one in await ada.past_games()] == [("bob", True)]

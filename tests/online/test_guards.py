@@ -10,7 +10,7 @@ from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import WebSocketClosedError, websocket_connect
 
 from rps_widgets.online import Client, protocol
-from rps_widgets.online.line import socket_address
+from rps_widgets.online.client_socket import socket_address
 from tests.online.wire import Wire, duel, first_beats_second
 
 pytestmark = pytest.mark.anyio
@@ -95,7 +95,7 @@ async def test_sockets_that_never_sign_in_give_way_to_players(url, guest, undist
     assert idlers[0].socket.close_reason == "it did not sign in"
 
 
-@pytest.mark.limits(sign_in=0.5, round=0.05)
+@pytest.mark.limits(sign_in=0.5, cleanup_interval=0.05)
 async def test_a_socket_that_never_signs_in_is_closed_and_a_client_hardly_notices(url, enter):
     client, player, idler = await enter(url), await Wire.to(url, "ada"), await Wire.to(url)
     assert await idler.next("reply") is None

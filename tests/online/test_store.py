@@ -21,7 +21,7 @@ def engine():
 
 @pytest.fixture
 async def store(engine):
-    store = Store(engine, Limits(), before_commit=lambda work: None)
+    store = Store(engine, Limits(), before_commit=lambda context: None)
     yield store
     store.close()
 
@@ -37,7 +37,7 @@ def stored_names(engine):
 
 async def test_jobs_that_wait_together_share_a_commit_and_keep_their_order(store, engine):
     commits = []
-    event.listen(engine, "commit", commits.append)
+    event.subscribe(engine, "commit", commits.append)
     names = [f"guest {number}" for number in range(20)]
     done = await asyncio.gather(*(store.run(arrival(name)) for name in names))
     assert [user.name for user, _ in done] == stored_names(engine) == names
@@ -45,8 +45,8 @@ async def test_jobs_that_wait_together_share_a_commit_and_keep_their_order(store
 
 
 async def test_a_job_that_fails_leaves_nothing_and_takes_no_other_with_it(store, engine):
-    def halfway(work):
-        arrival("half")(work)
+    def halfway(context):
+        arrival("half")(context)
         raise ServerError("no")
 
     jobs = arrival("ada"), halfway, arrival("bob")
@@ -65,12 +65,12 @@ async def test_a_caller_that_gives_up_does_not_hold_up_the_others(store):
 async def test_a_race_lost_to_another_process_is_run_again(store, engine):
     row = {"name": "ada", "account": "ada", "seen_at": 0}
 
-    def register(work):
-        if work.db.scalar(select(users.c.id)):
+    def register(context):
+        if context.db.scalar(select(users.c.id)):
             return "taken"
         with engine.begin() as other:
             other.execute(insert(users), row)
-        return work.db.execute(insert(users), row)
+        return context.db.execute(insert(users), row)
 
     assert (await store.run(register))[0] == "taken"
     assert not store.interrupted

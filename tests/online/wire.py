@@ -5,7 +5,7 @@ import json
 
 from tornado.websocket import websocket_connect
 
-from rps_widgets.online.line import socket_address
+from rps_widgets.online.client_socket import socket_address
 from tests.support import PATIENCE
 
 PASSWORD = "correct horse battery"

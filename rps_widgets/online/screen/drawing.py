@@ -57,7 +57,7 @@ def _in_a_row(people: Sequence[Person]) -> Markup:
     return Markup(", ").join(map(named, people))
 
 
-def hall_top(you: Person, tab: str) -> Markup:
+def lobby_top(you: Person, tab: str) -> Markup:
     return join(
         tag("div.top-bar", tag("h2", named(you)), press("logout", "Log out", classes=SMALL)),
         tag("div.buttons", choices("tab", "Show", TABS, tab)),

@@ -11,11 +11,11 @@ from markupsafe import Markup
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
-from rps_widgets.online.line import socket_address
+from rps_widgets.online.client_socket import socket_address
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.screen import background, drawing
-from rps_widgets.online.screen.hall import Hall
-from rps_widgets.online.screen.room import Room
+from rps_widgets.online.screen.lobby_page import LobbyPage
+from rps_widgets.online.screen.table_page import TablePage
 from rps_widgets.online.session import Session
 from rps_widgets.widgets.board import board_of
 from rps_widgets.widgets.markup import NOTHING, tag
@@ -34,9 +34,9 @@ class Lobby(Screen):
 
     def __init__(self, url: str | None = None) -> None:
         self._session = Session(background.local_server() if url is None else url, self._follow)
-        self._hall = Hall()
-        self._room: Room | None = None
-        self._errands: dict[object, Future[Any]] = {}  # by kind
+        self._lobby_page = LobbyPage()
+        self._table_page: TablePage | None = None
+        self._tasks: dict[object, Future[Any]] = {}  # by kind
         self._invitation = ""  # the table of the link that was followed
         self._remembered = ""
         self._was_connected = False
@@ -52,7 +52,7 @@ class Lobby(Screen):
         self._lay_out([self._stage])
         with self._lock:
             self._draw()
-            self._once("open", partial(self._session.open, insist=True))
+            self._once("open", partial(self._session.open, keep_trying=True))
 
     # From the browser
 
@@ -77,7 +77,11 @@ class Lobby(Screen):
         elif verb in ("join", "watch"):
             request = (protocol.Join if verb == "join" else protocol.Watch)(argument)
         else:
-            request = self._room.click(click) if self._room else self._hall.click(verb, argument)
+            request = (
+                self._table_page.click(click)
+                if self._table_page
+                else self._lobby_page.click(verb, argument)
+            )
         if request:
             self._request(request)
         self._draw()
@@ -100,13 +104,13 @@ class Lobby(Screen):
         turn = request.turn if isinstance(request, protocol.Act) else None
         self._once((type(request), turn), partial(self._session.ask, request))
 
-    def _once(self, kind: object, errand: Callable[[], Coroutine[Any, Any, object]]) -> None:
+    def _once(self, kind: object, task: Callable[[], Coroutine[Any, Any, object]]) -> None:
         """Run an errand unless one of its kind is under way: that would be a double click."""
-        self._errands = {key: one for key, one in self._errands.items() if not one.done()}
-        if kind not in self._errands:
-            self._errands[kind] = asyncio.run_coroutine_threadsafe(errand(), background.loop())
+        self._tasks = {key: one for key, one in self._tasks.items() if not one.done()}
+        if kind not in self._tasks:
+            self._tasks[kind] = asyncio.run_coroutine_threadsafe(task(), background.loop())
             # `result` raises a refusal, for the guard to show.
-            self._errands[kind].add_done_callback(self._guarded(Future.result, clears=False))
+            self._tasks[kind].add_done_callback(self._guarded(Future.result, clears=False))
 
     async def _accept_invitation(self, table: str) -> None:
         try:
@@ -121,8 +125,8 @@ class Lobby(Screen):
 
     def _end(self) -> None:
         super()._end()
-        for errand in self._errands.values():
-            errand.cancel()
+        for task in self._tasks.values():
+            task.cancel()
         asyncio.run_coroutine_threadsafe(self._session.close(), background.loop())
 
     # Drawing
@@ -132,19 +136,19 @@ class Lobby(Screen):
 
     def _draw(self) -> None:
         session = self._session
-        self._change_rooms(session.table)
+        self._follow_table(session.table)
         self._drop_outdated_toast()
         if session.token != self._remembered:
             self._remembered = session.token
             self._bridge.remember(session.token)
-            self._hall.forget()
+            self._lobby_page.forget()
         self._stage.show([self._connection(), *self._scene()])
-        self._bridge.show({}, self._room.news() if self._room else "")
+        self._bridge.show({}, self._table_page.news() if self._table_page else "")
         if session.you and self._invitation:
             invitation, self._invitation = self._invitation, ""
             self._once("invitation", partial(self._accept_invitation, invitation))
-        if session.you and not self._room:
-            self._hall.keep_up(session, self._follow)
+        if session.you and not self._table_page:
+            self._lobby_page.refresh(session, self._follow)
 
     def _drop_outdated_toast(self) -> None:
         """Take a refusal back once the table has moved on: "not your turn" may be false by now."""
@@ -154,21 +158,21 @@ class Lobby(Screen):
             self._situation = situation
             self._toast.clear()
 
-    def _change_rooms(self, seen: protocol.TableView | None) -> None:
-        if self._room and (seen is None or seen.id != self._room.table.id):
-            self._room.table.close()
-            self._room = None
-        if seen and not self._room:
+    def _follow_table(self, seen: protocol.TableView | None) -> None:
+        if self._table_page and (seen is None or seen.id != self._table_page.table.id):
+            self._table_page.table.close()
+            self._table_page = None
+        if seen and not self._table_page:
             board = board_of(seen.game)
             self._bridge.add_styles(board.stylesheets, board.pictures)
-            self._room = Room(seen, self._request)
-        if seen and self._room:
-            self._room.show(seen)
+            self._table_page = TablePage(seen, self._request)
+        if seen and self._table_page:
+            self._table_page.show(seen)
 
     def _scene(self) -> list[Markup]:
-        if self._room:
-            return self._room.draw()
-        return self._hall.draw(self._session.you) if self._session.you else [drawing.SIGN_IN]
+        if self._table_page:
+            return self._table_page.draw()
+        return self._lobby_page.draw(self._session.you) if self._session.you else [drawing.SIGN_IN]
 
     def _connection(self) -> Markup:
         if self._session.connected:

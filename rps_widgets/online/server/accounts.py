@@ -11,10 +11,10 @@ from sqlalchemy import delete, insert, select, update
 
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server import seating, shelf
+from rps_widgets.online.server import seating, table_repository
 from rps_widgets.online.server.schema import logins, users
 from rps_widgets.online.server.seating import User
-from rps_widgets.online.server.store import ConflictError, Work
+from rps_widgets.online.server.store import ConflictError, JobContext
 from rps_widgets.text import INVISIBLE, is_ordinary
 
 LONGEST_NAME = 24
@@ -26,7 +26,7 @@ LONGEST_WAIT = 300
 WRONG = "the name or the password is wrong"
 
 
-class Login(NamedTuple):
+class ActiveLogin(NamedTuple):
     user: User
     token_hash: str
     expires: float
@@ -55,61 +55,67 @@ def _account_key(name: str) -> str:
     return INVISIBLE.sub("", name).casefold()
 
 
-def add_user(work: Work, name: str, password_hash: str | None) -> User:
+def add_user(context: JobContext, name: str, password_hash: str | None) -> User:
     """Add an account, or without a password a guest. Guests may share a name with each other."""
-    if work.db.scalar(select(users.c.id).filter_by(account=_account_key(name))):
+    if context.db.scalar(select(users.c.id).filter_by(account=_account_key(name))):
         raise ServerError(f"there is an account called {name!r}: log in, or choose another name")
     account = _account_key(name) if password_hash else None
-    row = {"name": name, "account": account, "password_hash": password_hash, "seen_at": work.now}
-    user_id = work.db.execute(insert(users).returning(users.c.id), row).scalar_one()
+    row = {"name": name, "account": account, "password_hash": password_hash, "seen_at": context.now}
+    user_id = context.db.execute(insert(users).returning(users.c.id), row).scalar_one()
     return User(user_id, name, guest=account is None)
 
 
-def count_try(work: Work, name: str) -> tuple[User, str]:
+def count_try(context: JobContext, name: str) -> tuple[User, str]:
     """Return an account and its hash. The try counts as failed until the password is checked,
     so guesses that arrive together are slowed as well."""
-    row = work.db.execute(select(users).filter_by(account=_account_key(name))).first()
+    row = context.db.execute(select(users).filter_by(account=_account_key(name))).first()
     if row is None:
         raise ServerError(WRONG, "login")
-    if row.locked_until > work.now:
-        seconds = ceil(row.locked_until - work.now)
+    if row.locked_until > context.now:
+        seconds = ceil(row.locked_until - context.now)
         raise ServerError(f"too many wrong passwords: try again in {seconds} s", "login")
     failures = row.failures + 1
     wait = min(2 ** min(failures - FREE_TRIES + 1, 20), LONGEST_WAIT) * (failures >= FREE_TRIES)
     same = update(users).filter_by(id=row.id, failures=row.failures)
-    if not work.db.execute(same.values(failures=failures, locked_until=work.now + wait)).rowcount:
+    if not context.db.execute(
+        same.values(failures=failures, locked_until=context.now + wait)
+    ).rowcount:
         raise ConflictError
     return User(row.id, row.name, guest=False), row.password_hash
 
 
-def log_in(work: Work, user: User) -> str:
+def log_in(context: JobContext, user: User) -> str:
     """Return a new token. Only its hash is stored, so a copy of the database logs nobody in."""
     token = secrets.token_urlsafe(32)
-    row = {"token_hash": _hash(token), "user_id": user.id, "expires": work.now + work.limits.login}
-    work.db.execute(insert(logins), row)
-    work.db.execute(update(users).filter_by(id=user.id).values(failures=0, locked_until=0))
+    row = {
+        "token_hash": _hash(token),
+        "user_id": user.id,
+        "expires": context.now + context.limits.login,
+    }
+    context.db.execute(insert(logins), row)
+    context.db.execute(update(users).filter_by(id=user.id).values(failures=0, locked_until=0))
     return token
 
 
-def login_for(work: Work, token: str) -> Login:
-    valid = (logins.c.token_hash == _hash(token)) & (logins.c.expires > work.now)
-    row = work.db.execute(select(logins.join(users)).where(valid)).first()
+def login_for(context: JobContext, token: str) -> ActiveLogin:
+    valid = (logins.c.token_hash == _hash(token)) & (logins.c.expires > context.now)
+    row = context.db.execute(select(logins.join(users)).where(valid)).first()
     if row is None:
         raise ServerError("your login has ended: log in again", "login")
-    return Login(User(row.id, row.name, row.account is None), row.token_hash, row.expires)
+    return ActiveLogin(User(row.id, row.name, row.account is None), row.token_hash, row.expires)
 
 
-def log_out(work: Work, login: Login) -> None:
-    work.db.execute(delete(logins).filter_by(token_hash=login.token_hash))
-    work.users.add(login.user.id)
+def log_out(context: JobContext, login: ActiveLogin) -> None:
+    context.db.execute(delete(logins).filter_by(token_hash=login.token_hash))
+    context.users.add(login.user.id)
     # An account keeps its seat for the next login, but a guest can never come back.
-    if login.user.guest and (table_id := shelf.table_id_of(work, login.user.id)):
-        seating.leave(work, login.user, protocol.Leave(table_id))
+    if login.user.guest and (table_id := table_repository.table_id_of(context, login.user.id)):
+        seating.leave(context, login.user, protocol.Leave(table_id))
 
 
-def forget_expired(work: Work) -> None:
-    expired = delete(logins).where(logins.c.expires <= work.now)
-    work.users.update(work.db.scalars(expired.returning(logins.c.user_id)))
+def forget_expired(context: JobContext) -> None:
+    expired = delete(logins).where(logins.c.expires <= context.now)
+    context.users.update(context.db.scalars(expired.returning(logins.c.user_id)))
 
 
 def _hash(token: str) -> str:

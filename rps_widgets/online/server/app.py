@@ -17,11 +17,11 @@ from rps_widgets.online import protocol
 from rps_widgets.online.server import accounts, open_files, presence
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.database import DatabaseError, open_database
-from rps_widgets.online.server.desk import Desk
 from rps_widgets.online.server.http_server import MAX_CONNECTIONS, BoundedServer
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.limits import Limits
-from rps_widgets.online.server.neighbours import PostgresNeighbours, SqliteNeighbours, catch_up
+from rps_widgets.online.server.pubsub import PostgresPubSub, SqlitePubSub, catch_up
+from rps_widgets.online.server.requests import Dispatcher
 from rps_widgets.online.server.store import Store
 
 log = logging.getLogger("rps_widgets")
@@ -34,36 +34,36 @@ class TableServer:
         """Open the database and migrate it, or raise `DatabaseError`."""
         engine = open_database(database)
         on_sqlite = engine.dialect.name == "sqlite"
-        self._neighbours = SqliteNeighbours() if on_sqlite else PostgresNeighbours(engine)
-        self._hub = Hub(Store(engine, limits, self._neighbours.announce), limits)
-        self._desk = Desk(self._hub)
+        self._pubsub = SqlitePubSub() if on_sqlite else PostgresPubSub(engine)
+        self._hub = Hub(Store(engine, limits, self._pubsub.publish), limits)
+        self._dispatcher = Dispatcher(self._hub)
 
     def route(self) -> tuple[str, type[Connection], dict[str, Any]]:
-        return protocol.PATH, Connection, {"hub": self._hub, "answer": self._desk.answer}
+        return protocol.PATH, Connection, {"hub": self._hub, "answer": self._dispatcher.answer}
 
     def start(self) -> None:
         """Start the work that no request sets off. It needs a running event loop."""
-        self._hub.soon(self._neighbours.listen(self._hub))
-        self._hub.soon(self._make_rounds())
+        self._hub.spawn(self._pubsub.subscribe(self._hub))
+        self._hub.spawn(self._clean_up_periodically())
 
     def stop(self) -> None:
         self._hub.close()
-        self._desk.passwords.close()
+        self._dispatcher.passwords.close()
         self._hub.store.close()
 
-    async def _make_rounds(self) -> None:
+    async def _clean_up_periodically(self) -> None:
         while True:
-            await asyncio.sleep(self._hub.limits.round)
+            await asyncio.sleep(self._hub.limits.cleanup_interval)
             self._hub.drop_signed_out(self._hub.limits.sign_in)
-            await asyncio.wait([self._hub.soon(self._tidy_up())])
+            await asyncio.wait([self._hub.spawn(self._clean_up())])
 
-    async def _tidy_up(self) -> None:
+    async def _clean_up(self) -> None:
         hub = self._hub
         if hub.store.interrupted:
             await catch_up(hub)
         # A job for each user and table, so that actions are answered in between.
-        for user in await hub.run(partial(presence.vouch, connected=list(hub.by_user))):
-            await hub.correct_mark(user)
+        for user in await hub.run(partial(presence.heartbeat, connected=list(hub.by_user))):
+            await hub.correct_presence(user)
         for table_id in await hub.run(presence.tables_with_absentees):
             await hub.run(partial(presence.tidy, table_id=table_id))
         await hub.run(accounts.forget_expired)

@@ -8,9 +8,9 @@ import msgspec
 
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Error, Reply, ServerError
-from rps_widgets.online.server.accounts import Login
+from rps_widgets.online.server.accounts import ActiveLogin
 from rps_widgets.online.server.websocket import BoundedWebSocket
-from rps_widgets.pace import Pace
+from rps_widgets.rate_limiter import RateLimiter
 
 if TYPE_CHECKING:
     from rps_widgets.online.server.hub import Hub
@@ -32,11 +32,11 @@ class Connection(BoundedWebSocket):
 
     def initialize(self, hub: "Hub", answer: Answerer) -> None:
         self._hub, self._answer, self._limits = hub, answer, hub.limits
-        self._pace = Pace(self._limits.request_burst, self._limits.requests_a_second)
-        self._warnings = Pace(self._limits.request_burst, self._limits.requests_a_second)
+        self._rate_limiter = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
+        self._warnings = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
         self.max_unread_bytes = self._limits.unread_bytes
         self.is_signing_in = False
-        self.login: Login | None = None
+        self.login: ActiveLogin | None = None
         self.shown: tuple[str, int] | None = None  # the table and version that it last got
 
     def prepare(self) -> None:
@@ -68,7 +68,7 @@ class Connection(BoundedWebSocket):
         self.send(msgspec.json.encode(message))
 
     def _read(self, message: str | bytes) -> protocol.AnyRequest:
-        if not self._pace.allows():
+        if not self._rate_limiter.allows():
             if not self._warnings.allows():
                 self.drop("too many requests")
             raise ServerError(

@@ -12,7 +12,10 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from rps_widgets.folders import data_folder
 
 # Processes that start together migrate one by one. The lock's number is any that all agree on.
-TAKE_TURNS = {"sqlite": "BEGIN IMMEDIATE", "postgresql": "SELECT pg_advisory_xact_lock(7499891)"}
+MIGRATION_LOCK = {
+    "sqlite": "BEGIN IMMEDIATE",
+    "postgresql": "SELECT pg_advisory_xact_lock(7499891)",
+}
 
 # Without these, a database that vanishes without a word would be waited for by the hour.
 POSTGRES = {"connect_timeout": 5, "keepalives_idle": 5, "tcp_user_timeout": 15_000}
@@ -83,6 +86,6 @@ def migrate(engine: Engine) -> None:
     folder = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", folder.replace("%", "%%"))
     with engine.begin() as connection:
-        connection.exec_driver_sql(TAKE_TURNS[engine.dialect.name])
+        connection.exec_driver_sql(MIGRATION_LOCK[engine.dialect.name])
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 from sqlalchemy import select
 
 from rps_widgets.online.protocol import Listing, LobbyChanged, ServerError, SignedOut, Update
-from rps_widgets.online.server import presence, shelf
-from rps_widgets.online.server.accounts import Login
+from rps_widgets.online.server import presence, table_repository
+from rps_widgets.online.server.accounts import ActiveLogin
 from rps_widgets.online.server.connection import Connection
+from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.limits import Limits
 from rps_widgets.online.server.schema import logins, users
-from rps_widgets.online.server.store import Store, Work
-from rps_widgets.online.server.table import Table
+from rps_widgets.online.server.store import JobContext, Store
 
 log = logging.getLogger("rps_widgets")
 
@@ -36,28 +36,28 @@ class Hub:
         self._changes = self._listed = 0  # to the lobby: so far, and when it was listed
         self._asking = asyncio.Lock()
         self._notice: asyncio.TimerHandle | None = None
-        self._errands: set[asyncio.Task[Any]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
 
-    async def run(self, job: Callable[[Work], T]) -> T:
+    async def run(self, job: Callable[[JobContext], T]) -> T:
         """Run a job, and once it is stored tell all whom it concerns."""
-        result, work = await self.store.run(job)
-        for table in work.tables.values():
-            self.show_to_company(table)
-        if work.lobby:
+        result, context = await self.store.run(job)
+        for table in context.tables.values():
+            self.show_to_attendees(table)
+        if context.lobby:
             self.lobby_changed()
-        if work.users:
-            await self.refresh(work.users)
+        if context.users:
+            await self.refresh(context.users)
         return result
 
-    def soon(self, errand: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+    def spawn(self, coroutine: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         """Do something that nobody waits for. If the database is away, a later round makes up."""
-        task = asyncio.create_task(errand)
-        self._errands.add(task)
-        task.add_done_callback(self._errand_done)
+        task = asyncio.create_task(coroutine)
+        self._tasks.add(task)
+        task.add_done_callback(self._task_done)
         return task
 
-    def _errand_done(self, task: asyncio.Task[Any]) -> None:
-        self._errands.discard(task)
+    def _task_done(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
         if not task.cancelled() and not isinstance(task.exception(), ServerError | None):
             log.error("The table server failed at an errand", exc_info=task.exception())
 
@@ -67,7 +67,7 @@ class Hub:
         for connection in list(self.connections):
             connection.login = None
             connection.close(1001, "the server is stopping")
-        for task in self._errands:
+        for task in self._tasks:
             task.cancel()
 
     def add(self, connection: Connection) -> None:
@@ -93,13 +93,13 @@ class Hub:
         for connection in list(islice((one for one in overdue if not one.is_signing_in), most)):
             connection.drop("it did not sign in")
 
-    async def attach(self, connection: Connection, login: Login) -> None:
+    async def attach(self, connection: Connection, login: ActiveLogin) -> None:
         self.detach(connection)
         if connection in self.connections:  # it may have closed while its password was checked
             connection.login = login
             self.signed_out.pop(connection, None)
             self.by_user.setdefault(login.user.id, set()).add(connection)
-            await self.run(partial(presence.mark, user=login.user.id, present=True))
+            await self.run(partial(presence.set_present, user=login.user.id, present=True))
 
     def detach(self, connection: Connection) -> None:
         login, connection.login, connection.shown = connection.login, None, None
@@ -110,39 +110,39 @@ class Hub:
             self.by_user[user].discard(connection)
             if not self.by_user[user]:
                 del self.by_user[user]
-                self.soon(self.correct_mark(user))
+                self.spawn(self.correct_presence(user))
 
-    async def correct_mark(self, user: int) -> None:
-        await self.run(partial(presence.mark, user=user, present=user in self.by_user))
+    async def correct_presence(self, user: int) -> None:
+        await self.run(partial(presence.set_present, user=user, present=user in self.by_user))
 
-    async def refresh(self, who: Collection[int], insist: Connection | None = None) -> None:
+    async def refresh(self, who: Collection[int], force: Connection | None = None) -> None:
         """Bring users up to date from the database: their logins, and the table they are at."""
         asked = {one: one.login for user in who for one in self.by_user.get(user, ()) if one.login}
         if not asked:
             return
         hashes = [login.token_hash for login in asked.values()]
-        found, _ = await self.store.run(partial(_whereabouts, token_hashes=hashes))
+        found, _ = await self.store.run(partial(_tables_by_login, token_hashes=hashes))
         for connection, login in asked.items():
             if connection.login is not login:
                 continue
             if login.token_hash in found:
-                self._show(connection, login.user.id, found[login.token_hash], connection is insist)
+                self._show(connection, login.user.id, found[login.token_hash], connection is force)
             else:
                 self.detach(connection)
                 connection.tell(SignedOut())
 
-    def show_to_company(self, table: Table) -> None:
-        for user in table.company:
+    def show_to_attendees(self, table: HostedTable) -> None:
+        for user in table.attendees:
             for connection in list(self.by_user.get(user, ())):
                 self._show(connection, user, table)
 
     def _show(
-        self, connection: Connection, user: int, table: Table | None, insist: bool = False
+        self, connection: Connection, user: int, table: HostedTable | None, force: bool = False
     ) -> None:
-        if table and user not in table.company:  # they left between the two queries
+        if table and user not in table.attendees:  # they left between the two queries
             table = None
         shown = (table.id, table.version) if table else None
-        if insist or shown != connection.shown:
+        if force or shown != connection.shown:
             connection.shown = shown
             connection.tell(Update(table.view_for(user) if table else None))
 
@@ -167,10 +167,12 @@ class Hub:
                 connection.tell(LobbyChanged())
 
 
-def _whereabouts(work: Work, token_hashes: list[str]) -> dict[str, Table | None]:
+def _tables_by_login(context: JobContext, token_hashes: list[str]) -> dict[str, HostedTable | None]:
     """Return, for each login that still holds, the table that its user is at."""
-    valid = logins.c.token_hash.in_(token_hashes) & (logins.c.expires > work.now)
+    valid = logins.c.token_hash.in_(token_hashes) & (logins.c.expires > context.now)
     query = select(logins.c.token_hash, users.c.table_id).join_from(logins, users).where(valid)
-    rows = work.db.execute(query).all()
-    tables = {one: shelf.load(work, one) for one in {row.table_id for row in rows} if one}
+    rows = context.db.execute(query).all()
+    tables = {
+        one: table_repository.load(context, one) for one in {row.table_id for row in rows} if one
+    }
     return {row.token_hash: tables.get(row.table_id) for row in rows}

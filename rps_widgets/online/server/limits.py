@@ -22,5 +22,5 @@ class Limits(NamedTuple):
     login: float = 30 * DAY
     absent: float = MINUTE  # then the computer plays for you
     abandoned: float = 30 * MINUTE  # with all its players away this long, a table is cleared
-    round: float = 5  # between two rounds of tidying up
+    cleanup_interval: float = 5
     lobby_notice: float = 0.25  # changes within this time share one notice

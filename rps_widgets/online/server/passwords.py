@@ -22,7 +22,7 @@ T = TypeVar("T")
 class Passwords:
     def __init__(self, most_waiting: int) -> None:
         self._thread = ThreadPoolExecutor(1, "rps-passwords")
-        self._room = asyncio.Semaphore(most_waiting)
+        self._queue_slots = asyncio.Semaphore(most_waiting)
 
     async def hash(self, password: str) -> str:
         if not SHORTEST <= len(password) <= LONGEST:
@@ -36,14 +36,14 @@ class Passwords:
             return False
 
     def refuse_if_busy(self) -> None:
-        if self._room.locked():
+        if self._queue_slots.locked():
             raise ServerError("too many are logging in at once", "busy")
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
 
     async def _run(self, job: Callable[[], T]) -> T:
-        async with self._room:
+        async with self._queue_slots:
             return await asyncio.get_running_loop().run_in_executor(self._thread, job)
 
 

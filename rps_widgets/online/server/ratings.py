@@ -3,9 +3,9 @@
 from sqlalchemy import func, insert, select, update
 
 from rps_widgets.online.protocol import Leader, PastGame, Person
+from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.schema import results, users
-from rps_widgets.online.server.store import Work
-from rps_widgets.online.server.table import Table
+from rps_widgets.online.server.store import JobContext
 
 FIRST_RATING = 1000.0
 STAKE = 32  # Elo's K
@@ -32,41 +32,41 @@ def changes(ratings: dict[int, float], standing: dict[int, int]) -> dict[int, fl
     }
 
 
-def record(work: Work, table: Table) -> None:
-    sitters = [one for one in table.seating.seats if one]
+def record(context: JobContext, table: HostedTable) -> None:
+    occupants = [one for one in table.seating.seats if one]
     # Walking out is worse than losing, or nobody would stay to lose.
     standing = {
         one.user: -1 if one.left else int(seat in table.match.winners)
-        for seat, one in enumerate(sitters)
+        for seat, one in enumerate(occupants)
         if one.user
     }
-    known = work.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
+    known = context.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
     gains = changes({user: rating for user, rating in known}, standing)  # noqa: C416
     for user, place in standing.items():
         result = {
             "game": table.seating.game,
-            "finished": work.now,
-            "against": ", ".join(str(one.as_person()) for one in sitters if one.user != user),
+            "finished": context.now,
+            "against": ", ".join(str(one.as_person()) for one in occupants if one.user != user),
             "won": place == 1,
             "rating_change": gains.get(user),
         }
-        work.db.execute(insert(results), {"table_id": table.id, "user_id": user, **result})
+        context.db.execute(insert(results), {"table_id": table.id, "user_id": user, **result})
     for user, gain in gains.items():
         more = {"rating": _rating + gain, "rated_games": users.c.rated_games + 1}
-        work.db.execute(update(users).where(users.c.id == user).values(more))
+        context.db.execute(update(users).where(users.c.id == user).values(more))
 
 
-def past_games(work: Work, user: int) -> list[PastGame]:
+def past_games(context: JobContext, user: int) -> list[PastGame]:
     latest = select(results).filter_by(user_id=user).order_by(results.c.finished.desc())
     return [
         PastGame(row.game, row.finished, row.against, row.won, row.rating_change)
-        for row in work.db.execute(latest.limit(work.limits.listed))
+        for row in context.db.execute(latest.limit(context.limits.listed))
     ]
 
 
-def leaders(work: Work) -> list[Leader]:
+def leaders(context: JobContext) -> list[Leader]:
     best = select(users).where(users.c.rating.is_not(None)).order_by(users.c.rating.desc())
     return [
         Leader(Person(row.name, guest=row.account is None), row.rating, row.rated_games)
-        for row in work.db.execute(best.limit(work.limits.listed))
+        for row in context.db.execute(best.limit(context.limits.listed))
     ]

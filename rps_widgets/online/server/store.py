@@ -13,8 +13,8 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.limits import Limits
-from rps_widgets.online.server.table import Table
 
 log = logging.getLogger("rps_widgets")
 
@@ -36,24 +36,24 @@ class UnavailableError(ServerError):
 
 
 @dataclass
-class Work:
+class JobContext:
     """What a job works with, and what has to be told once it is committed."""
 
     db: Connection
     limits: Limits
     now: float = field(default_factory=time.time)
-    tables: dict[str, Table] = field(default_factory=dict)
+    tables: dict[str, HostedTable] = field(default_factory=dict)
     users: set[int] = field(default_factory=set)  # who lost a table or a login
     lobby: bool = False
 
 
-Job = Callable[[Work], Any]
-Done = tuple[Any, Work]
+Job = Callable[[JobContext], Any]
+Done = tuple[Any, JobContext]
 
 
 class Store:
     def __init__(
-        self, engine: Engine, limits: Limits, before_commit: Callable[[Work], None]
+        self, engine: Engine, limits: Limits, before_commit: Callable[[JobContext], None]
     ) -> None:
         self._engine, self._limits, self._before_commit = engine, limits, before_commit
         # One thread, so results come back in the order in which they were committed.
@@ -64,12 +64,12 @@ class Store:
         self.interrupted = False
         """Set when the connection broke: a commit may have gone through that nobody was told of."""
 
-    async def run(self, job: Callable[[Work], T]) -> tuple[T, Work]:
+    async def run(self, job: Callable[[JobContext], T]) -> tuple[T, JobContext]:
         """Return once the job is on disk. It may run several times, of which one counts."""
         answer: asyncio.Future[Done] = asyncio.Future()
         self._waiting.append((job, answer))
         if self._working is None or self._working.done():
-            self._working = asyncio.create_task(self._work_off())
+            self._working = asyncio.create_task(self._run_batches())
         return await answer
 
     def close(self) -> None:
@@ -79,7 +79,7 @@ class Store:
         self._thread.shutdown()
         self._engine.dispose()
 
-    async def _work_off(self) -> None:
+    async def _run_batches(self) -> None:
         """Jobs that came during a commit share the next, so a slow disk makes no longer queue."""
         loop = asyncio.get_running_loop()
         while self._waiting:
@@ -117,7 +117,7 @@ class Store:
         try:
             self._db = db = self._db or self._engine.connect()
             with db.begin():
-                return [self._do(job, Work(db, self._limits)) for job in jobs]
+                return [self._do(job, JobContext(db, self._limits)) for job in jobs]
         except DBAPIError as error:
             if isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", "") == DEADLOCK:
                 raise ConflictError from None
@@ -126,10 +126,10 @@ class Store:
             self.interrupted = True
             raise UnavailableError from None
 
-    def _do(self, job: Job, work: Work) -> Done:
-        result = job(work)
-        self._before_commit(work)
-        return result, work
+    def _do(self, job: Job, context: JobContext) -> Done:
+        result = job(context)
+        self._before_commit(context)
+        return result, context
 
     def _disconnect(self) -> None:
         if self._db:

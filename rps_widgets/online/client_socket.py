@@ -17,7 +17,7 @@ from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Error, Push, Reply, Request, ServerError
 
 PING_SECONDS = 10
-FIRST_PAUSE, LONGEST_PAUSE = 0.05, 2.0
+FIRST_BACKOFF, LONGEST_BACKOFF = 0.05, 2.0
 
 SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
 FAILURES = (OSError, HTTPClientError, StreamClosedError, WebSocketError)
@@ -37,12 +37,12 @@ def socket_address(url: str) -> str:
     return f"{SCHEMES[parts.scheme]}://{parts.netloc}{parts.path.rstrip('/')}{protocol.PATH}"
 
 
-def pause(attempt: int) -> float:
+def backoff(attempt: int) -> float:
     """Return a wait that grows with each attempt, and differs so that clients do not stampede."""
-    return min(FIRST_PAUSE * 2.0 ** min(attempt, 10), LONGEST_PAUSE) * random.uniform(0.5, 1)
+    return min(FIRST_BACKOFF * 2.0 ** min(attempt, 10), LONGEST_BACKOFF) * random.uniform(0.5, 1)
 
 
-class Line:
+class ClientSocket:
     """One websocket, for as long as it lasts. Matches answers to requests."""
 
     def __init__(self, socket: WebSocketClientConnection, on_push: Callable[[Push], None]) -> None:
@@ -52,7 +52,7 @@ class Line:
         self.reading = asyncio.create_task(self._read())
 
     @classmethod
-    async def dial(cls, address: str, on_push: Callable[[Push], None]) -> "Line":
+    async def connect(cls, address: str, on_push: Callable[[Push], None]) -> "ClientSocket":
         try:
             socket = await websocket_connect(
                 address, connect_timeout=10, ping_interval=PING_SECONDS
@@ -83,27 +83,27 @@ class Line:
             raise ServerError(answer.message, answer.code)
         return answer.result
 
-    def hang_up(self) -> None:
+    def close(self) -> None:
         self._socket.close()
 
     async def _read(self) -> None:
         try:
             while (message := await self._socket.read_message()) is not None:
-                self._hear(message)
+                self._receive(message)
         finally:
-            self.hang_up()
+            self.close()
             for number in self._asked:
                 self._answer(number, None)
 
-    def _hear(self, message: str | bytes) -> None:
+    def _receive(self, message: str | bytes) -> None:
         try:
-            heard = _decode(message)
+            received = _decode(message)
         except msgspec.DecodeError:
             return  # a later server may have more to say than this client knows
-        if isinstance(heard, Reply | Error):
-            self._answer(heard.id, heard)
+        if isinstance(received, Reply | Error):
+            self._answer(received.id, received)
         else:
-            self._on_push(heard)
+            self._on_push(received)
 
     def _answer(self, number: int | None, answer: Reply | Error | None) -> None:
         if number in self._asked and not self._asked[number].done():

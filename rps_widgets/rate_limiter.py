@@ -3,7 +3,7 @@
 import time
 
 
-class Pace:
+class RateLimiter:
     """Allows a `burst` at once, and `per_second` in the long run: a token bucket."""
 
     def __init__(self, burst: int, per_second: float) -> None:

@@ -11,14 +11,14 @@ from msgspec.structs import replace
 
 from rps_widgets.engine.match import Match, checked_options, opening, plain
 from rps_widgets.engine.rules import rules_of
-from rps_widgets.engine.saves import Seat
+from rps_widgets.engine.saves import SeatKind
 from rps_widgets.engine.table import computer_name
 from rps_widgets.online.protocol import Person, ServerError, Status, TableSummary, TableView
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
 
 
-class Sitter(Struct, omit_defaults=True):
+class Occupant(Struct, omit_defaults=True):
     name: str
     user: int | None = None  # the computer has none
     guest: bool = False
@@ -36,8 +36,8 @@ class Seating(Struct):
 
     game: str
     options: dict[str, Any]
-    seats: list[Sitter | None]
-    spectators: list[Sitter] = []
+    seats: list[Occupant | None]
+    spectators: list[Occupant] = []
     previous: str | None = None  # the table of which this is the rematch
     rematch: str | None = None
 
@@ -55,7 +55,7 @@ class Move(NamedTuple):
 
 
 @dataclass
-class Table:
+class HostedTable:
     id: str
     version: int
     status: Status
@@ -64,26 +64,28 @@ class Table:
     new_moves: list[Move] = field(default_factory=list)
 
     @classmethod
-    def open(cls, game: str, options: dict[str, Any]) -> "Table":
+    def open(cls, game: str, options: dict[str, Any]) -> "HostedTable":
         try:
             options = msgspec.to_builtins(checked_options(game, options))
         except ValueError as error:
             raise ServerError(str(error)) from None
         record, most = opening(game, None, options), rules_of(game).most_people
         # To the match, any seat that a person could take is one. The table plays for the computer.
-        kinds: list[Seat] = ["person" if n < most else "computer" for n in range(len(record.seats))]
-        seats = [None if n < most else Sitter(computer_name(n)) for n in range(len(kinds))]
+        kinds: list[SeatKind] = [
+            "person" if n < most else "computer" for n in range(len(record.seats))
+        ]
+        seats = [None if n < most else Occupant(computer_name(n)) for n in range(len(kinds))]
         table_id = "".join(secrets.choice(ID_LETTERS) for _ in range(8))
         match = Match(replace(record, seats=tuple(kinds)))
         return cls(table_id, 0, "waiting", Seating(game, options, seats), match)
 
     @property
-    def players(self) -> list[Sitter]:
+    def players(self) -> list[Occupant]:
         """The people who have a seat and have not left it."""
         return [one for one in self.seating.seats if one and one.user and not one.left]
 
     @property
-    def company(self) -> dict[int, Sitter]:
+    def attendees(self) -> dict[int, Occupant]:
         """All who get this table's updates, by user."""
         return {one.user: one for one in self.players + self.seating.spectators if one.user}
 
@@ -93,13 +95,13 @@ class Table:
                 return seat
         return None
 
-    def seat(self, sitter: Sitter | None) -> None:
+    def seat(self, occupant: Occupant | None) -> None:
         """Give the first free seat to a person, or to the computer. A full table starts."""
         seats = self.seating.seats
         if self.status != "waiting":
             raise ServerError("that table is full")
         free = seats.index(None)
-        seats[free] = sitter or Sitter(computer_name(free))
+        seats[free] = occupant or Occupant(computer_name(free))
         if None not in seats:
             self.status = "playing"
 
@@ -109,15 +111,15 @@ class Table:
         if seat is not None and self.status == "waiting":
             self.seating.seats[seat] = None
         elif seat is not None:
-            sitter = self.company[user]
-            sitter.left, sitter.stand_in = True, self.status == "playing"
+            occupant = self.attendees[user]
+            occupant.left, occupant.stand_in = True, self.status == "playing"
         if not self.players and not (self.status == "over" and self.seating.spectators):
             self.close()
 
     def close(self) -> None:
         self.status, self.seating.spectators = "closed", []
-        for sitter in self.players:
-            sitter.left = True
+        for occupant in self.players:
+            occupant.left = True
 
     def play(self, seat: int, action: object, turn: int, receipt: str | None = None) -> None:
         self.match.submit(seat, action, turn)

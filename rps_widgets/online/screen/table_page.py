@@ -11,7 +11,7 @@ from rps_widgets.online.table import RemoteTable
 from rps_widgets.widgets.board import Board, board_of
 
 
-class Room:
+class TablePage:
     """The waiting room, and then the game's own board."""
 
     def __init__(self, seen: TableView, send: Callable[[protocol.Request], None]) -> None:

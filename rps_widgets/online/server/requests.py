@@ -11,7 +11,7 @@ from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.passwords import Passwords
 from rps_widgets.online.server.seating import User
-from rps_widgets.pace import Pace
+from rps_widgets.rate_limiter import RateLimiter
 
 TABLE_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
     protocol.Act: seating.act,
@@ -24,10 +24,10 @@ TABLE_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
 }
 
 
-class Desk:
+class Dispatcher:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._new_users = Pace(hub.limits.new_users_burst, hub.limits.new_users_a_second)
+        self._new_users = RateLimiter(hub.limits.new_users_burst, hub.limits.new_users_a_second)
         self.passwords = Passwords(hub.limits.waiting_passwords)
 
     async def answer(self, connection: Connection, request: protocol.AnyRequest) -> object:
@@ -42,7 +42,7 @@ class Desk:
             raise ServerError("log in first, or join as a guest", "login")
         match request:
             case protocol.Resume():
-                await hub.refresh([login.user.id], insist=connection)
+                await hub.refresh([login.user.id], force=connection)
                 return None
             case protocol.ListLobby():
                 return await hub.listing()

@@ -17,14 +17,14 @@ from rps_widgets.online.session import Session
 from rps_widgets.widgets.board import with_setting
 
 # For each tab, what to ask the server and the type of its answer.
-QUESTIONS: dict[str, tuple[type[protocol.Request], Any]] = {
+QUERIES: dict[str, tuple[type[protocol.Request], Any]] = {
     "tables": (protocol.ListLobby, Listing),
     "past": (protocol.ListPastGames, list[PastGame]),
     "leaders": (protocol.ListLeaders, list[Leader]),
 }
 
 
-class Hall:
+class LobbyPage:
     def __init__(self) -> None:
         self._games = [game for game in games() if rules_of(game).most_people > 1]
         self._answers: dict[str, Any] = {}
@@ -34,7 +34,7 @@ class Hall:
 
     def click(self, verb: str, argument: str) -> protocol.Request | None:
         """Answer a click, and return the request that it calls for, if any."""
-        if verb == "tab" and argument in QUESTIONS:
+        if verb == "tab" and argument in QUERIES:
             self.tab = argument
         elif verb == "game" and argument in self._games:
             self._choose(argument, {})
@@ -44,14 +44,14 @@ class Hall:
             return protocol.Create(self._game, self._options)
         return None
 
-    def keep_up(self, session: Session, redraw: Callable[[], None]) -> None:
+    def refresh(self, session: Session, redraw: Callable[[], None]) -> None:
         """Ask for what the tab shows, if the lobby has changed since it was last asked."""
         tab = self.tab
-        question, kind = QUESTIONS[tab]
+        query, kind = QUERIES[tab]
 
         async def ask() -> None:
             with suppress(ServerError, ConnectionError):  # the next notice asks again
-                self._answers[tab] = msgspec.convert(await session.ask(question()), kind)
+                self._answers[tab] = msgspec.convert(await session.ask(query()), kind)
                 redraw()
 
         if session.connected and self._asked != (tab, session.lobby_changes):
@@ -64,7 +64,7 @@ class Hall:
         self.tab, self._asked = "tables", None
 
     def draw(self, you: Person) -> list[Markup]:
-        regions, answer = [drawing.hall_top(you, self.tab)], self._answers.get(self.tab)
+        regions, answer = [drawing.lobby_top(you, self.tab)], self._answers.get(self.tab)
         if self.tab == "tables":
             regions.append(drawing.new_table(self._games, self._game, self._options))
         if answer is None:

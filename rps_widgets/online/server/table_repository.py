@@ -7,9 +7,9 @@ from rps_widgets.engine import saves
 from rps_widgets.engine.match import Match
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server import ratings
+from rps_widgets.online.server.hosted_table import HostedTable, Seating
 from rps_widgets.online.server.schema import moves, tables, users
-from rps_widgets.online.server.store import ConflictError, Work
-from rps_widgets.online.server.table import Seating, Table
+from rps_widgets.online.server.store import ConflictError, JobContext
 
 # Every action runs these, and building a statement takes longer than running it.
 _SELECT = select(tables).where(tables.c.id == bindparam("table"))
@@ -19,25 +19,27 @@ _UPDATE = update(tables).where(
 _ADD_MOVES = insert(moves)
 
 
-def load(work: Work, table_id: str) -> Table:
-    row = work.db.execute(_SELECT, {"table": table_id}).first()
+def load(context: JobContext, table_id: str) -> HostedTable:
+    row = context.db.execute(_SELECT, {"table": table_id}).first()
     if row is None:
         raise ServerError(f"there is no table {table_id!r}")
     seating = msgspec.json.decode(row.seating, type=Seating)
-    return Table(row.id, row.version, row.status, seating, Match(saves.decode(row.match.encode())))
+    return HostedTable(
+        row.id, row.version, row.status, seating, Match(saves.decode(row.match.encode()))
+    )
 
 
-def table_id_of(work: Work, user: int) -> str | None:
-    table_id: str | None = work.db.scalar(select(users.c.table_id).where(users.c.id == user))
+def table_id_of(context: JobContext, user: int) -> str | None:
+    table_id: str | None = context.db.scalar(select(users.c.table_id).where(users.c.id == user))
     return table_id
 
 
-def save(work: Work, table: Table) -> None:
+def save(context: JobContext, table: HostedTable) -> None:
     """Let the computer play, and write the table unless somebody else has done so meanwhile."""
     table.step_to_next_player()
     ends = table.status == "playing" and table.match.over
     if ends:
-        table.status, work.lobby = "over", True
+        table.status, context.lobby = "over", True
     table.version += 1
     row = {
         "version": table.version,
@@ -46,31 +48,31 @@ def save(work: Work, table: Table) -> None:
         "match": table.match.to_json(),
     }
     if table.version == 1:
-        work.db.execute(insert(tables), {"id": table.id, "opened": work.now, **row})
-    elif not work.db.execute(
+        context.db.execute(insert(tables), {"id": table.id, "opened": context.now, **row})
+    elif not context.db.execute(
         _UPDATE, {"table": table.id, "was": table.version - 1, **row}
     ).rowcount:
         raise ConflictError
     if table.new_moves:
-        work.db.execute(
+        context.db.execute(
             _ADD_MOVES, [{"table_id": table.id, **m._asdict()} for m in table.new_moves]
         )
         table.new_moves.clear()
     if ends:
-        ratings.record(work, table)
-    work.tables[table.id] = table
+        ratings.record(context, table)
+    context.tables[table.id] = table
 
 
-def save_with_company(work: Work, table: Table) -> None:
+def save_with_attendees(context: JobContext, table: HostedTable) -> None:
     """Save a table at which people have come or gone, and note for each where they are now."""
-    save(work, table)
-    listed = set(work.db.scalars(select(users.c.id).where(users.c.table_id == table.id)))
-    gone, come = listed - table.company.keys(), table.company.keys() - listed
+    save(context, table)
+    listed = set(context.db.scalars(select(users.c.id).where(users.c.table_id == table.id)))
+    gone, come = listed - table.attendees.keys(), table.attendees.keys() - listed
     if gone:
-        work.db.execute(update(users).where(users.c.id.in_(gone)).values(table_id=None))
+        context.db.execute(update(users).where(users.c.id.in_(gone)).values(table_id=None))
     for user in come:
         free = update(users).where(users.c.id == user, users.c.table_id.is_(None))
-        if not work.db.execute(free.values(table_id=table.id)).rowcount:
+        if not context.db.execute(free.values(table_id=table.id)).rowcount:
             raise ConflictError
-    work.users |= gone
-    work.lobby = True
+    context.users |= gone
+    context.lobby = True

@@ -11,10 +11,10 @@ from functools import partial
 from sqlalchemy import Engine, func, select
 
 from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server import shelf
+from rps_widgets.online.server import table_repository
 from rps_widgets.online.server.database import POSTGRES
 from rps_widgets.online.server.hub import Hub
-from rps_widgets.online.server.store import Work
+from rps_widgets.online.server.store import JobContext
 
 log = logging.getLogger("rps_widgets")
 
@@ -29,18 +29,18 @@ async def catch_up(hub: Hub) -> None:
     await hub.refresh(list(hub.by_user))
 
 
-class SqliteNeighbours:
+class SqlitePubSub:
     """SQLite has no notices, but it counts others' commits. Notebooks on one machine need this."""
 
-    def announce(self, work: Work) -> None:
+    def publish(self, context: JobContext) -> None:
         pass
 
-    async def listen(self, hub: Hub) -> None:
+    async def subscribe(self, hub: Hub) -> None:
         seen = None
         while True:
             with suppress(ServerError):
                 commits = await hub.run(
-                    lambda work: work.db.exec_driver_sql("PRAGMA data_version").scalar()
+                    lambda context: context.db.exec_driver_sql("PRAGMA data_version").scalar()
                 )
                 if seen not in (None, commits):
                     await catch_up(hub)
@@ -48,7 +48,7 @@ class SqliteNeighbours:
             await asyncio.sleep(LOOK_SECONDS)
 
 
-class PostgresNeighbours:
+class PostgresPubSub:
     """A notice is an id and nothing else: whoever hears it reads the database."""
 
     def __init__(self, engine: Engine) -> None:
@@ -57,26 +57,30 @@ class PostgresNeighbours:
         )
         self._name = secrets.token_hex(4)
 
-    def announce(self, work: Work) -> None:
+    def publish(self, context: JobContext) -> None:
         """Call this inside the transaction, and PostgreSQL sends the notices if it commits."""
-        notices = [f"table {table}" for table in work.tables] + [f"user {u}" for u in work.users]
-        for notice in notices + ["lobby 0"] * work.lobby:
-            work.db.execute(select(func.pg_notify(CHANNEL, f"{self._name} {notice}")))
+        notices = [f"table {table}" for table in context.tables] + [
+            f"user {u}" for u in context.users
+        ]
+        for notice in notices + ["lobby 0"] * context.lobby:
+            context.db.execute(select(func.pg_notify(CHANNEL, f"{self._name} {notice}")))
 
-    async def listen(self, hub: Hub) -> None:
+    async def subscribe(self, hub: Hub) -> None:
         loop, stop = asyncio.get_running_loop(), threading.Event()
 
         def hand_over(notice: str | None) -> None:
             if not stop.is_set():
-                loop.call_soon_threadsafe(self._hear, hub, notice)
+                loop.call_soon_threadsafe(self._receive, hub, notice)
 
-        threading.Thread(target=self._overhear, args=(hand_over, stop), daemon=True).start()
+        threading.Thread(target=self._listen_on_thread, args=(hand_over, stop), daemon=True).start()
         try:
             await asyncio.Future()
         finally:
             stop.set()
 
-    def _overhear(self, hand_over: Callable[[str | None], None], stop: threading.Event) -> None:
+    def _listen_on_thread(
+        self, hand_over: Callable[[str | None], None], stop: threading.Event
+    ) -> None:
         import psycopg  # an optional extra
 
         while not stop.is_set():
@@ -91,20 +95,20 @@ class PostgresNeighbours:
                 log.warning("Cannot listen to the database: %s", error)
                 stop.wait(LOOK_SECONDS * 2)
 
-    def _hear(self, hub: Hub, notice: str | None) -> None:
+    def _receive(self, hub: Hub, notice: str | None) -> None:
         match notice and notice.split():
             case None:
-                hub.soon(catch_up(hub))
+                hub.spawn(catch_up(hub))
             case [sender, *_] if sender == self._name:
                 pass
             case [_, "table", table_id]:
-                hub.soon(_pass_on(hub, table_id))
+                hub.spawn(_pass_on(hub, table_id))
             case [_, "user", user]:
-                hub.soon(hub.refresh([int(user)]))
+                hub.spawn(hub.refresh([int(user)]))
             case _:
                 hub.lobby_changed()
 
 
 async def _pass_on(hub: Hub, table_id: str) -> None:
-    table, _ = await hub.store.run(partial(shelf.load, table_id=table_id))
-    hub.show_to_company(table)
+    table, _ = await hub.store.run(partial(table_repository.load, table_id=table_id))
+    hub.show_to_attendees(table)
