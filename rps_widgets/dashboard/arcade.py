@@ -69,7 +69,7 @@ class Arcade(Screen):
 
     def _lost_by_exit(self) -> list[str]:
         """On the dashboard, Exit frees the kernel. In a notebook it ends the classic game alone."""
-        held = [screen._holding() for screen in self._screens.values()]
+        held = [screen._unfinished_work() for screen in self._screens.values()]
         return [thing for thing in held if thing] if self._is_whole_page else []
 
     def _click(self, click: str) -> None:

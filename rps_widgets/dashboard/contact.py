@@ -22,7 +22,9 @@ class ContactPage(Screen):
         self._listen("form", self._post)
         self._listen("draft", self._note_draft)
         self._rate_limiter = RateLimiter(burst=5, per_second=1 / 60)
-        self._sheet = 0  # a new number draws a blank form, and the same one leaves the typing be
+        self._form_number = (
+            0  # a new number draws a blank form, and the same one leaves the typing be
+        )
         self._has_draft = False
         self._delivered: dict[str, str] = {}  # the last letter
         self._stage = Stage()
@@ -32,16 +34,16 @@ class ContactPage(Screen):
     def _note_draft(self, has_draft: bool) -> None:
         self._has_draft = has_draft
 
-    def _holding(self) -> str:
+    def _unfinished_work(self) -> str:
         return "your unsent message" if self._has_draft else ""
 
     def _clear(self) -> None:
-        self._sheet, self._has_draft = self._sheet + 1, False
+        self._form_number, self._has_draft = self._form_number + 1, False
         self._draw()
 
     def _post(self, form_name: str, fields: dict[str, str]) -> None:
         letter = inbox.tidy(fields)
-        if form_name != f"letter {self._sheet}" and letter == self._delivered:
+        if form_name != f"letter {self._form_number}" and letter == self._delivered:
             self._toast.show(THANKS, is_error=False)  # it was sent again before the answer came
         elif problems := inbox.problems(letter) or self._deliver(letter):
             self._toast.show(f"Not sent. {' '.join(problems.values())}", is_error=True)
@@ -66,7 +68,7 @@ class ContactPage(Screen):
         captions = {name: one.caption for name, one in inbox.FIELDS.items()}
         send = tag("button.button.primary", "Send", disabled=None if inbox.is_read() else "")
         return form(
-            f"letter {self._sheet}",
+            f"letter {self._form_number}",
             field(captions["first_name"], "first_name", autocomplete="given-name"),
             field(captions["last_name"], "last_name", autocomplete="family-name"),
             field(captions["email"], "email", type="email", autocomplete="email"),

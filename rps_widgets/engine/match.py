@@ -36,7 +36,7 @@ class Match:
     @classmethod
     def start(cls, game: str, seed: int | None = None, **options: object) -> Self:
         """Start a game in which seat 0 is yours and the others are the computer's."""
-        return cls(opening(game, seed, options))
+        return cls(initial_record(game, seed, options))
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -93,7 +93,7 @@ class Match:
     def hint(self, seat: int) -> Any:
         """Return what the built-in policy would do, knowing only `view(seat)`."""
         self._check_to_act(seat)
-        return self._rules.policy(self.view(seat), chance(self._record, f"hint {seat}"))
+        return self._rules.policy(self.view(seat), rng_for(self._record, f"hint {seat}"))
 
     def submit(self, seat: int, action: object, turn: int | None = None) -> None:
         """Act for `seat` and let the computer's seats answer, or raise `IllegalAction`.
@@ -104,7 +104,7 @@ class Match:
         if turn not in (None, self.turn):
             raise IllegalAction(f"that answers turn {turn}, and this is turn {self.turn}")
         try:
-            action = msgspec.convert(plain(action), self._rules.action_type)
+            action = msgspec.convert(as_json_value(action), self._rules.action_type)
         except (ValueError, TypeError) as error:
             raise IllegalAction(
                 f"{action!r:.60} is no action here: {in_plain_words(error)}"
@@ -126,7 +126,7 @@ class Match:
 
     def _after(self, record: Record, seat: int, action: object) -> Record:
         self._rules.check(record.state, seat, action)
-        state = self._rules.apply(record.state, seat, action, chance(record, "rules"))
+        state = self._rules.apply(record.state, seat, action, rng_for(record, "rules"))
         # Simultaneous throws share a turn, so the second of them is not stale.
         last_to_act = self._rules.to_act(record.state) == {seat}
         return replace(record, state=state, turn=record.turn + last_to_act)
@@ -136,12 +136,12 @@ class Match:
         while waiting := computers & self._rules.to_act(record.state):
             seat = min(waiting)
             view = self._rules.view(record.state, seat)
-            action = self._rules.policy(view, chance(record, f"seat {seat}"))
+            action = self._rules.policy(view, rng_for(record, f"seat {seat}"))
             record = self._after(record, seat, action)
         return record
 
 
-def opening(game: str, seed: int | None, options: dict[str, Any]) -> Record:
+def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> Record:
     """Return a game before anybody has acted, with a person in seat 0 alone."""
     rules = rules_of(game)
     if seed is None:
@@ -149,7 +149,7 @@ def opening(game: str, seed: int | None, options: dict[str, Any]) -> Record:
     if type(seed) is not int or abs(seed) > SEED_LIMIT:
         raise ValueError("seed must be None or a whole number that fits in 64 bits")
     record = Record(game, seed, turn=0, seats=(), state=None)
-    state = rules.start(checked_options(game, options), chance(record, "start"))
+    state = rules.start(checked_options(game, options), rng_for(record, "start"))
     return replace(record, seats=("person", *["computer"] * (rules.seats(state) - 1)), state=state)
 
 
@@ -175,11 +175,11 @@ def _values(kind: msgspec.inspect.Type) -> str:
     return "True or False"
 
 
-def plain(action: object) -> Any:
+def as_json_value(action: object) -> Any:
     """Return an action as JSON would carry it. A hand goes by its name."""
     return str(action) if isinstance(action, Hand) else msgspec.to_builtins(action)
 
 
-def chance(record: Record, stream: str) -> Random:
+def rng_for(record: Record, stream: str) -> Random:
     """Derive a generator for one use in one turn, so that a save needs no generator's state."""
     return Random(f"{record.seed} {stream} {record.turn}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from rps_widgets.engine.match import plain
+from rps_widgets.engine.match import as_json_value
 from rps_widgets.engine.rules import IllegalAction, rules_of
 from rps_widgets.engine.table import Table
 from rps_widgets.online import protocol
@@ -35,7 +35,7 @@ class RemoteTable(Table):
         return self._send(self._request(action))
 
     def _request(self, action: object) -> protocol.Act:
-        return protocol.Act(self.id, self.turn, plain(action), secrets.token_hex(8))
+        return protocol.Act(self.id, self.turn, as_json_value(action), secrets.token_hex(8))
 
 
 class ClientTable(RemoteTable):

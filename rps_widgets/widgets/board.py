@@ -62,7 +62,7 @@ class Board(ABC, Generic[View]):
         return NOTHING
 
     @classmethod
-    def terms(cls, options: dict[str, object]) -> str:
+    def summary(cls, options: dict[str, object]) -> str:
         """Put a table's options into a few words, for the lobby and for "Continue"."""
         return ""
 

@@ -111,22 +111,22 @@ class Bridge(Box):
         # A visitor can send anything at all, and only these shapes mean something.
         match message, buffers:
             case {"form": str(name), "fields": dict(fields)}, _:
-                self._tell("form", name, {k: v for k, v in fields.items() if isinstance(v, str)})
+                self._emit("form", name, {k: v for k, v in fields.items() if isinstance(v, str)})
             case {"upload": str(name)}, [data]:
-                self._tell("upload", name, bytes(data))
+                self._emit("upload", name, bytes(data))
             case {"recall_tab": str(text)}, _:
                 self._tab_text = text
-                self._tell("recall_tab", text)
+                self._emit("recall_tab", text)
             case {"draft": bool(has_draft)}, _:
-                self._tell("draft", has_draft)
+                self._emit("draft", has_draft)
             case {"embedded": True}, _:
-                self._tell("embedded")
+                self._emit("embedded")
             case {"resend": str(what)}, _:
                 self._resend(what)
             case dict(fields), _:
                 for event in ("click", "recall", "other_tab", "address"):
                     if isinstance(fields.get(event), str):
-                        self._tell(event, fields[event])
+                        self._emit(event, fields[event])
 
     def _resend(self, what: str) -> None:
         """Send a memory whole: its last change may have been lost with the connection."""
@@ -135,7 +135,7 @@ class Bridge(Box):
         elif what == "tab_memory" and self._tab_text is not None:
             self.tab_edit = (0, self._tab_text)
 
-    def _tell(self, event: Event, *what: object) -> None:
+    def _emit(self, event: Event, *what: object) -> None:
         if event in self.listeners:
             self.listeners[event](*what)
 

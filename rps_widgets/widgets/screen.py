@@ -117,7 +117,7 @@ class Screen(VBox):
         self._bridge.announce_exit(words)
         replace_children(self, [label(words, "rps-goodbye")])
 
-    def _holding(self) -> str:
+    def _unfinished_work(self) -> str:
         """Name what would be lost if this screen closed now, such as "your message", if any."""
         return ""
 

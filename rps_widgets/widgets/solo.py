@@ -160,7 +160,7 @@ class SoloScreen(Screen):
     def _current(self) -> Match:
         return self._table.match if self._playing else self._unfinished or self._table.match
 
-    def _holding(self) -> str:
+    def _unfinished_work(self) -> str:
         return f"your game of {rules_of(self._game).title}" if self._under_way else ""
 
     # Saves
@@ -223,14 +223,14 @@ class SoloScreen(Screen):
 
     # Drawing
 
-    def _way_in(self) -> Markup:
+    def _start_buttons(self) -> Markup:
         """Return the button for a new game, after "Continue" if there is one to go on with."""
         if not self._unfinished:
             return tag("div.buttons", primary("introduce", "Play"))
-        terms = self._board.terms(self._options_in(self._unfinished.view(0)))
+        summary = self._board.summary(self._options_in(self._unfinished.view(0)))
         return join(
             tag("div.buttons", primary("continue", "Continue"), press("introduce", "New game")),
-            tag("small.soft", f"Game to continue: {terms}"),
+            tag("small.soft", f"Game to continue: {summary}"),
         )
 
     def _draw(self) -> None:

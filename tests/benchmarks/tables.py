@@ -80,7 +80,7 @@ class Relay(WebSocketHandler):
 
 
 async def relay(port):
-    Application([(protocol.PATH, Relay)]).subscribe(port, "127.0.0.1")
+    Application([(protocol.PATH, Relay)]).listen(port, "127.0.0.1")
     await asyncio.Future()
 
 

@@ -137,7 +137,7 @@ def test_echoes_agree_with_a_plain_search_even_past_the_window(hands):
 
 @both_games
 def test_a_lesson_teaches_the_judges_what_its_throws_would_one_by_one(hands):
-    rng, throws, predictors = np.random.default_rng(1), judges.LONGEST_LESSON, 4
+    rng, throws, predictors = np.random.default_rng(1), judges.LARGEST_BATCH, 4
     leanings = rng.normal(size=(throws, hands, predictors)).astype(np.float32)
     others = rng.integers(hands, size=throws).tolist()
     verdicts = rng.normal(size=(throws, hands)).tolist()
@@ -146,10 +146,10 @@ def test_a_lesson_teaches_the_judges_what_its_throws_would_one_by_one(hands):
         selectors = judges.Selectors(hands, predictors)
         combiner = judges.Combiner(hands, predictors)
         for start in range(0, throws, length):
-            lesson = slice(start, start + length)
-            rows = np.concatenate(leanings[lesson])
-            selectors.learn(rows, others[lesson])
-            combiner.learn(rows, others[lesson], verdicts[lesson])
+            batch = slice(start, start + length)
+            rows = np.concatenate(leanings[batch])
+            selectors.learn(rows, others[batch])
+            combiner.learn(rows, others[batch], verdicts[batch])
         weights.append(np.concatenate((selectors.weights(), combiner.weights())))
     for found in weights[1:]:
         np.testing.assert_allclose(found, weights[0], rtol=1e-3)

@@ -37,7 +37,7 @@ def stored_names(engine):
 
 async def test_jobs_that_wait_together_share_a_commit_and_keep_their_order(store, engine):
     commits = []
-    event.subscribe(engine, "commit", commits.append)
+    event.listen(engine, "commit", commits.append)
     names = [f"guest {number}" for number in range(20)]
     done = await asyncio.gather(*(store.run(arrival(name)) for name in names))
     assert [user.name for user, _ in done] == stored_names(engine) == names

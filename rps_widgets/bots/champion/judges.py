@@ -16,7 +16,7 @@ import numpy as np
 
 from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
 
-LONGEST_LESSON = 8  # the most throws that judges learn from at a time
+LARGEST_BATCH = 8  # the most throws that judges learn from at a time
 
 # How much of a predictor's record is kept from throw to throw: one judge for each.
 MEMORIES = (0.78, 0.94, 0.99, 0.998)
@@ -28,7 +28,7 @@ LEARNING_RATE = 0.00036
 
 
 class Fading:
-    """How much the selectors keep of their records, and of each throw, in a lesson this long."""
+    """How much the selectors keep of their records, and of each throw, in a batch this large."""
 
     def __init__(self, hands: int, predictors: int, throws: int) -> None:
         keep = np.outer(np.power(MEMORIES, throws), np.ones(predictors)).astype(np.float32)

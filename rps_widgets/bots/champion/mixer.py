@@ -4,7 +4,7 @@ Each judge weighs the predictors and reaches a verdict. The verdicts are then av
 with most say for the judges that have been right most.
 
 Teaching the judges is the slow part, so it waits until their weights are in doubt. The
-throws since the last time are then taught together, as one lesson.
+throws since the last time are then taught together, as one batch.
 """
 
 import math
@@ -34,11 +34,11 @@ FIRST_TRUST = 0.2
 LEAST_TRUST = 0.01
 LEAST_CHANCE = 0.01
 
-# A lesson is due once the replies since the last one fall this far short of all winning:
+# A batch is due once the replies since the last one fall this far short of all winning:
 # by one loss, or two ties.
-PATIENCE = 2
+DUE_SHORTFALL = 2
 
-SILENCE = 1e-9  # keeps a verdict of all zeros from being divided by zero
+EPSILON = 1e-9  # keeps a verdict of all zeros from being divided by zero
 
 
 @dataclass(slots=True)
@@ -65,16 +65,16 @@ class Mix:
         moved = [np.roll(self.leanings, shift, axis=0) for shift in range(hands)]
         weights = self.weights.reshape(len(self.shares), hands, -1)
         parts = np.einsum("jsp,shp->jhp", weights, moved)  # judge, shift, hand, predictor
-        sizes = np.linalg.norm(parts.sum(axis=2), axis=1) + SILENCE
+        sizes = np.linalg.norm(parts.sum(axis=2), axis=1) + EPSILON
         contributions: Floats = np.tensordot(self.shares / sizes, parts, axes=1)
         return contributions
 
 
-class Lesson:
+class Batch:
     """The throws that the judges have yet to learn from."""
 
     def __init__(self, hands: int, predictors: int) -> None:
-        self._leanings = np.zeros((judges.LONGEST_LESSON, hands, predictors), np.float32)
+        self._leanings = np.zeros((judges.LARGEST_BATCH, hands, predictors), np.float32)
         self.clear()
 
     def clear(self) -> None:
@@ -89,7 +89,7 @@ class Lesson:
         self._shortfall += WIN - result
 
     def is_due(self) -> bool:
-        return self._shortfall >= PATIENCE or len(self.others) == judges.LONGEST_LESSON
+        return self._shortfall >= DUE_SHORTFALL or len(self.others) == judges.LARGEST_BATCH
 
     def leanings(self) -> Floats:
         """Return a row for each throw and hand, and a column for each predictor."""
@@ -110,14 +110,14 @@ class Mixer:
         self._hits, self._claims = FIRST_TRUST * FIRST_CLAIMS, FIRST_CLAIMS
         # Adds up what was said for each (shift, hand) under the hand it is shifted to.
         self._gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()]
-        self._lesson = Lesson(hands, predictors)
+        self._batch = Batch(hands, predictors)
         self._weigh()
 
     def mix(self, leanings: Floats) -> Mix:
         """Forecast the opponent's next hand from leanings by hand and predictor."""
-        if self._lesson.is_due():
-            self._teach(self._lesson)
-            self._lesson.clear()
+        if self._batch.is_due():
+            self._teach(self._batch)
+            self._batch.clear()
             self._weigh()
         said = self._weights.dot(leanings.T).reshape(JUDGES, -1)
         verdicts = said.dot(self._gather).tolist()
@@ -125,19 +125,19 @@ class Mixer:
         # Only a verdict's direction counts, since the judges speak on different scales.
         sizes = list(starmap(math.hypot, verdicts))
         leaning = self._average(verdicts, sizes)
-        trust = self._hits / (self._claims + SILENCE)
+        trust = self._hits / (self._claims + EPSILON)
         return Mix(leanings, self._weights, verdicts, sizes, self._shares, leaning, trust)
 
     def learn(self, mix: Mix, other: int, result: int) -> None:
         """Take in the opponent's hand, and the result that the reply to the forecast earned."""
         self._score(mix, other)
-        self._lesson.add(mix, other, result)
+        self._batch.add(mix, other, result)
 
     def _average(self, verdicts: list[list[float]], sizes: list[float]) -> list[float]:
         leaning = [0.0] * len(verdicts[0])
         for judge, share in enumerate(self._shares):
             if share:
-                factor = share / (sizes[judge] + SILENCE)
+                factor = share / (sizes[judge] + EPSILON)
                 for hand, value in enumerate(verdicts[judge]):
                     leaning[hand] += factor * value
         return leaning
@@ -145,14 +145,14 @@ class Mixer:
     def _score(self, mix: Mix, other: int) -> None:
         scores, sizes = self._scores, mix.sizes
         for judge, verdict in enumerate(mix.verdicts):
-            scores[judge] = scores[judge] * MEMORY + verdict[other] / (sizes[judge] + SILENCE)
+            scores[judge] = scores[judge] * MEMORY + verdict[other] / (sizes[judge] + EPSILON)
         self._hits = self._hits * TRUST_MEMORY + mix.leaning[other]
         self._claims = self._claims * TRUST_MEMORY + math.hypot(*mix.leaning) ** 2
 
-    def _teach(self, lesson: Lesson) -> None:
-        leanings = lesson.leanings()
-        self._selectors.learn(leanings, lesson.others)
-        self._combiner.learn(leanings, lesson.others, lesson.verdicts)
+    def _teach(self, batch: Batch) -> None:
+        leanings = batch.leanings()
+        self._selectors.learn(leanings, batch.others)
+        self._combiner.learn(leanings, batch.others, batch.verdicts)
 
     def _weigh(self) -> None:
         """Bring the judges' weights, and their shares of the say, up to date."""

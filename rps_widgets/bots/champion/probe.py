@@ -26,19 +26,19 @@ class Probe:
         self._pause = PAUSE
         self._lead = self._throws = 0
         self._usual_pace = 0.0
-        self._purse = 0.0
+        self._budget = 0.0
 
     @property
     def active(self) -> bool:
-        return self._purse > 0
+        return self._budget > 0
 
     def learn(self, result: int, other: int) -> None:
         self._remember(other)
         self._lead += result
         self._throws += 1
-        if self._purse > 0:
+        if self._budget > 0:
             # The cap lets a try that has gone well end soon after it stops paying.
-            self._purse = min(self._purse + result - self._usual_pace, 2 * STAKE)
+            self._budget = min(self._budget + result - self._usual_pace, 2 * STAKE)
             return
         self._wait -= 1
         if (
@@ -46,7 +46,7 @@ class Probe:
             and BEYOND_LUCK * self._throws**0.5 < self._lead < CONTENT * self._throws
         ):
             self._usual_pace = self._lead / self._throws
-            self._purse = STAKE
+            self._budget = STAKE
             self._wait = self._pause
             self._pause *= 3
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rps_widgets.bots.champion.addresses import addresses
+from rps_widgets.bots.champion.context_index import context_index
 from rps_widgets.bots.champion.contexts import Context, contexts
 from rps_widgets.bots.champion.leanings import Floats, certainties
 
@@ -51,8 +51,8 @@ class Tallies:
 
     def __init__(self, hands: int) -> None:
         self._hands = hands
-        self._addresses = addresses(hands)
-        self._table = np.zeros(self._addresses.size, CELL)
+        self._index = context_index(hands)
+        self._table = np.zeros(self._index.size, CELL)
         self._own_trail = self._other_trail = self._throws = 0
 
         predictors = tallies(hands)
@@ -83,13 +83,13 @@ class Tallies:
     def learn(self, own: int, other: int) -> None:
         counts = self.counts * self._keep + self._sightings[own][other]
         self._table.put(self._cells, counts.view(CELL))
-        if self._throws < self._addresses.depth:
+        if self._throws < self._index.depth:
             self._table[0] = np.zeros((), CELL)  # empty the bin
-        self._own_trail = (self._own_trail * self._hands + own) % self._addresses.trails
-        self._other_trail = (self._other_trail * self._hands + other) % self._addresses.trails
+        self._own_trail = (self._own_trail * self._hands + own) % self._index.trails
+        self._other_trail = (self._other_trail * self._hands + other) % self._index.trails
         self._throws += 1
         self._look_up()
 
     def _look_up(self) -> None:
-        self._cells = self._addresses.cells(self._own_trail, self._other_trail, self._throws)
+        self._cells = self._index.cells(self._own_trail, self._other_trail, self._throws)
         self.counts = self._table.take(self._cells).view(np.float32)

@@ -19,7 +19,7 @@ def expected(run: Run) -> list[int]:
 def opponent(run: Run, rng: Random) -> str:
     if run.meets_champion:
         return NAMES[_champion(run, rng)]
-    by_habit = expected(run) if rng.random() < run.terms.habit_chance else []
+    by_habit = expected(run) if rng.random() < run.balance.habit_chance else []
     return NAMES[rng.choice(by_habit or HANDS)]
 
 

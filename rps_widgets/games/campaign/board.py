@@ -37,7 +37,7 @@ class CampaignBoard(Board[View]):
         )
 
     @classmethod
-    def terms(cls, options: dict[str, object]) -> str:
+    def summary(cls, options: dict[str, object]) -> str:
         is_full = options["rules"] == "full"
         return f"full rules, {options['difficulty']}" if is_full else "original rules"
 

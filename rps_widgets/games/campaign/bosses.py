@@ -25,7 +25,7 @@ class Boss(NamedTuple):
     reward: Item | None = None
 
 
-class Terms(NamedTuple):
+class Balance(NamedTuple):
     """A rule set at one difficulty: all that the rules look up."""
 
     bosses: tuple[Boss, ...]
@@ -38,7 +38,7 @@ class Terms(NamedTuple):
 BONUS = 1.5
 CRITICAL = 2
 
-ORIGINAL = Terms(
+ORIGINAL = Balance(
     bosses=(
         Boss("intern", health=1, damage=20),
         Boss("salaryman", health=1, damage=25),
@@ -58,17 +58,17 @@ CAST = (
 )
 
 
-def _full(damages: tuple[int, ...], habit_chance: float, champion: bool = False) -> Terms:
+def _full(damages: tuple[int, ...], habit_chance: float, champion: bool = False) -> Balance:
     bosses = (boss._replace(damage=damage) for boss, damage in zip(CAST, damages, strict=True))
-    return Terms(tuple(bosses), 20, 0.1, habit_chance, champion)
+    return Balance(tuple(bosses), 20, 0.1, habit_chance, champion)
 
 
-DIFFICULTIES: dict[Difficulty, Terms] = {
+DIFFICULTIES: dict[Difficulty, Balance] = {
     "easy": _full(damages=(5, 7, 8, 9, 10), habit_chance=0.8),
     "normal": _full(damages=(8, 10, 11, 12, 13), habit_chance=0.7),
     "hard": _full(damages=(12, 14, 15, 16, 17), habit_chance=0.6, champion=True),
 }
 
 
-def terms_of(rules: RuleSet, difficulty: Difficulty) -> Terms:
+def balance_of(rules: RuleSet, difficulty: Difficulty) -> Balance:
     return ORIGINAL if rules == "original" else DIFFICULTIES[difficulty]

@@ -15,9 +15,9 @@ def throw(run: Run, yours: int, theirs: int, rng: Random) -> Run:
     result = outcome(yours, theirs)
     if result == TIE:
         return replace(run, last=Clash(yours, theirs))
-    boss, critical = run.opponent, rng.random() < run.terms.critical_chance
+    boss, critical = run.opponent, rng.random() < run.balance.critical_chance
     if result == WIN:
-        base, bonus = run.terms.punch, Rpsls(yours) is boss.weak_to
+        base, bonus = run.balance.punch, Rpsls(yours) is boss.weak_to
     else:
         base, bonus = boss.damage, Rpsls(theirs) is boss.strong_with
     damage = int(base * (BONUS if bonus else 1)) * (CRITICAL if critical else 1)
@@ -36,7 +36,7 @@ def _deal(run: Run, clash: Clash) -> Run:
         run,
         floor=run.floor + 1,
         health=FULL_HEALTH,
-        opponent_health=run.terms.bosses[run.floor + 1].health,
+        opponent_health=run.balance.bosses[run.floor + 1].health,
         items=(*run.items, reward) if reward else run.items,
         bout_length=0,
     )

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rps_widgets.engine.rules import IllegalAction, Outcome, Rules, hand_number, require
 from rps_widgets.engine.sealed import with_throw, yet_to_throw
 from rps_widgets.games.campaign import ai, fight
-from rps_widgets.games.campaign.bosses import FULL_HEALTH, Item, terms_of
+from rps_widgets.games.campaign.bosses import FULL_HEALTH, Item, balance_of
 from rps_widgets.games.campaign.state import THEM, YOU, Clash, Options, Run, State, View
 
 ITEMS: dict[str, Item] = {item: item for item in get_args(Item)}
@@ -24,7 +24,7 @@ class CampaignRules(Rules[Options, State, str, View]):
     options_type, state_type, action_type, view_type = Options, State, str, View
 
     def start(self, options: Options, rng: Random) -> State:
-        first = terms_of(options.rules, options.difficulty).bosses[0]
+        first = balance_of(options.rules, options.difficulty).bosses[0]
         return State(Run(options.rules, options.difficulty, opponent_health=first.health))
 
     def seats(self, state: State) -> int:
@@ -61,7 +61,10 @@ class CampaignRules(Rules[Options, State, str, View]):
 
     def audit(self, state: State) -> None:
         run = state.run
-        most, earned = run.opponent.health, [boss.reward for boss in run.terms.bosses[: run.floor]]
+        most, earned = (
+            run.opponent.health,
+            [boss.reward for boss in run.balance.bosses[: run.floor]],
+        )
         held = [*run.items, *["hr"] * run.shielded]
         knockout = isinstance(run.last, Clash) and run.last.knockout
         require(run.opponent_health <= most, f"the opponent's health is at most {most}")

@@ -17,13 +17,13 @@ def office(*children: object) -> Markup:
 
 
 def portrait(run: Run, floor: int, classes: str = "") -> Markup:
-    key = run.terms.bosses[floor].key
+    key = run.balance.bosses[floor].key
     return pic(f"campaign/{key}", words.title(words.name(run, floor)), f".portrait{classes}")
 
 
 def top_bar(run: Run) -> Markup:
     """Return the ladder of opponents, and Restart in the corner."""
-    floor, bosses = run.floor + (not run.opponent_health), run.terms.bosses
+    floor, bosses = run.floor + (not run.opponent_health), run.balance.bosses
     rungs = (
         pic(f"campaign/{boss.key}", classes=".beaten" if n < floor else ".now" * (n == floor))
         for n, boss in enumerate(bosses)
@@ -73,7 +73,7 @@ def _special(hand: Hand | None) -> Markup:
 
 def win(run: Run, clash: Clash) -> list[Markup]:
     beaten = run.floor - 1
-    reward = run.terms.bosses[beaten].reward
+    reward = run.balance.bosses[beaten].reward
     prize = reward and tag(
         "p.prize",
         pic(f"campaign/{reward}"),

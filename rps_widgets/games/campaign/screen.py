@@ -64,6 +64,6 @@ class Campaign(SoloScreen):
                 "div.panel.start",
                 tag("h1", "Janken Bossu"),
                 tag("p", "Five hands. Five colleagues. One corner office."),
-                self._way_in(),
+                self._start_buttons(),
             ),
         )

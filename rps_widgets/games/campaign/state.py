@@ -8,12 +8,12 @@ from rps_widgets.engine.rules import Data
 from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
 from rps_widgets.games.campaign.bosses import (
     FULL_HEALTH,
+    Balance,
     Boss,
     Difficulty,
     Item,
     RuleSet,
-    Terms,
-    terms_of,
+    balance_of,
 )
 
 YOU, THEM = 0, 1
@@ -60,20 +60,22 @@ class Run(Data, frozen=True):
     last: Clash | ItemUsed | None = None
 
     @property
-    def terms(self) -> Terms:
-        return terms_of(self.rules, self.difficulty)
+    def balance(self) -> Balance:
+        return balance_of(self.rules, self.difficulty)
+
+    terms = balance  # the name under which it was released
 
     @property
     def opponent(self) -> Boss:
-        return self.terms.bosses[self.floor]
+        return self.balance.bosses[self.floor]
 
     @property
     def top_floor(self) -> bool:
-        return self.floor == len(self.terms.bosses) - 1
+        return self.floor == len(self.balance.bosses) - 1
 
     @property
     def meets_champion(self) -> bool:
-        return self.terms.champion and self.top_floor
+        return self.balance.champion and self.top_floor
 
     @property
     def bout(self) -> tuple[tuple[int, int], ...]:

@@ -60,7 +60,7 @@ COMFORT = (
 
 
 def name(run: Run, floor: int | None = None) -> str:
-    return CHARACTERS[run.terms.bosses[run.floor if floor is None else floor].key].name
+    return CHARACTERS[run.balance.bosses[run.floor if floor is None else floor].key].name
 
 
 def title(words: str) -> str:

@@ -40,7 +40,7 @@ class CardBoard(Board[View]):
         )
 
     @classmethod
-    def terms(cls, options: dict[str, object]) -> str:
+    def summary(cls, options: dict[str, object]) -> str:
         return f"{options['seats']} players{', quick' if options['quick'] else ''}"
 
     def follow(self) -> None:

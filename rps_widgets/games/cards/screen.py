@@ -46,7 +46,7 @@ class Cards(SoloScreen):
             tag("h1", "Janken Phases"),
             tag("p", "Collect the groups, lay them down, and be first through the phases."),
             tag("div.buttons", self._board.settings(self._options)),
-            self._way_in(),
+            self._start_buttons(),
         )
 
     def _introduction(self) -> Markup:

@@ -21,7 +21,7 @@ class DuelBoard(Board[View]):
         )
 
     @classmethod
-    def terms(cls, options: dict[str, object]) -> str:
+    def summary(cls, options: dict[str, object]) -> str:
         return "{hands} hands, first to {first_to}".format_map(options)
 
     def click(self, verb: str, argument: str) -> None:

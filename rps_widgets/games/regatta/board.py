@@ -32,7 +32,7 @@ class RegattaBoard(Board[View]):
         return join(_boats(chosen), _difficulty(chosen))
 
     @classmethod
-    def terms(cls, options: dict[str, object]) -> str:
+    def summary(cls, options: dict[str, object]) -> str:
         return "{difficulty}, in the {boat}".format_map(options)
 
     def follow(self) -> None:

@@ -43,7 +43,7 @@ class Regatta(SoloScreen):
                 "div.panel",
                 tag("h1", "Regatta"),
                 self._board.settings(self._options),
-                self._way_in(),
+                self._start_buttons(),
             ),
         )
 

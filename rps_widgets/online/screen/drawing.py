@@ -75,8 +75,8 @@ def new_table(games: Sequence[str], game: str, options: dict[str, object]) -> Ma
 
 
 def _heading(table: TableSummary) -> Markup:
-    terms = board_of(table.game).terms(table.options)
-    return join(tag("b", rules_of(table.game).title), " ", tag("span.soft", terms))
+    summary = board_of(table.game).summary(table.options)
+    return join(tag("b", rules_of(table.game).title), " ", tag("span.soft", summary))
 
 
 def _table_entry(table: TableSummary) -> Markup:

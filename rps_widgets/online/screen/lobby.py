@@ -105,7 +105,7 @@ class Lobby(Screen):
         self._once((type(request), turn), partial(self._session.ask, request))
 
     def _once(self, kind: object, task: Callable[[], Coroutine[Any, Any, object]]) -> None:
-        """Run an errand unless one of its kind is under way: that would be a double click."""
+        """Run a task unless one of its kind is under way: that would be a double click."""
         self._tasks = {key: one for key, one in self._tasks.items() if not one.done()}
         if kind not in self._tasks:
             self._tasks[kind] = asyncio.run_coroutine_threadsafe(task(), background.loop())
@@ -118,7 +118,7 @@ class Lobby(Screen):
         except ServerError:  # if it is only full, this works; if not, it says the same
             await self._session.ask(protocol.Watch(table))
 
-    def _holding(self) -> str:
+    def _unfinished_work(self) -> str:
         table = self._session.table
         is_seated = table and table.seat is not None and table.status != "over"
         return "your seat at an online table" if is_seated else ""

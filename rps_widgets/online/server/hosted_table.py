@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rps_widgets.engine.match import Match, checked_options, opening, plain
+from rps_widgets.engine.match import Match, as_json_value, checked_options, initial_record
 from rps_widgets.engine.rules import rules_of
 from rps_widgets.engine.saves import SeatKind
 from rps_widgets.engine.table import computer_name
@@ -69,7 +69,7 @@ class HostedTable:
             options = msgspec.to_builtins(checked_options(game, options))
         except ValueError as error:
             raise ServerError(str(error)) from None
-        record, most = opening(game, None, options), rules_of(game).most_people
+        record, most = initial_record(game, None, options), rules_of(game).most_people
         # To the match, any seat that a person could take is one. The table plays for the computer.
         kinds: list[SeatKind] = [
             "person" if n < most else "computer" for n in range(len(record.seats))
@@ -124,7 +124,7 @@ class HostedTable:
     def play(self, seat: int, action: object, turn: int, receipt: str | None = None) -> None:
         self.match.submit(seat, action, turn)
         self.new_moves.append(
-            Move(turn, seat, msgspec.json.encode(plain(action)).decode(), receipt)
+            Move(turn, seat, msgspec.json.encode(as_json_value(action)).decode(), receipt)
         )
 
     def step_to_next_player(self) -> None:

@@ -59,7 +59,7 @@ class Hub:
     def _task_done(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and not isinstance(task.exception(), ServerError | None):
-            log.error("The table server failed at an errand", exc_info=task.exception())
+            log.error("The table server failed at a background task", exc_info=task.exception())
 
     def close(self) -> None:
         # Nobody is marked as away: their minute starts when a server is back to miss them.

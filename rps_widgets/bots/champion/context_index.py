@@ -13,7 +13,7 @@ from rps_widgets.bots.champion.contexts import Moment, Reaction, Sequel, Throw, 
 from rps_widgets.bots.champion.leanings import Indices
 
 
-class Addresses:
+class ContextIndex:
     """Maps recent hands to cells of the table of counts: one cell for each hand and context.
 
     A side's recent hands come as a *trail*: a number in base `hands`, whose last digit is
@@ -56,7 +56,7 @@ class Addresses:
         return own, other
 
     def _tabulate_moments(self) -> Indices:
-        """Work out the rest of each address, which depends on the last two throws at most."""
+        """Work out the rest of each cell's number, which depends on the last two throws at most."""
         hands, pairs = self.hands, range(self._pairs)
         table = np.zeros((len(pairs), len(pairs), 2, hands, len(self._contexts)), np.intp)
         for own, other, odd in product(pairs, pairs, range(2)):
@@ -80,10 +80,10 @@ class Addresses:
 
     def __reduce__(self) -> tuple[object, tuple[int]]:
         # The tables are the same for every bot, so a pickle or a copy need not hold them.
-        return addresses, (self.hands,)
+        return context_index, (self.hands,)
 
 
 @cache
-def addresses(hands: int) -> Addresses:
-    """Return the addresses for a game of this many hands, shared by all champions."""
-    return Addresses(hands)
+def context_index(hands: int) -> ContextIndex:
+    """Return the index for a game of this many hands, shared by all champions."""
+    return ContextIndex(hands)
