@@ -1,6 +1,5 @@
 """The table server, for scripts and bots."""
 
-import asyncio
 from typing import Self
 
 import msgspec
@@ -20,7 +19,6 @@ class Client:
 
     def __init__(self, url: str) -> None:
         self._session = Session(url, self._follow)
-        self._changed = asyncio.Event()
         self.table: ClientTable | None = None
         """The table that you are at."""
 
@@ -30,8 +28,7 @@ class Client:
 
     async def __aexit__(self, *_exception: object) -> None:
         await self._session.close()
-        self._session.table = None
-        self._follow()
+        self._session.forget_table()
 
     @property
     def connected(self) -> bool:
@@ -86,11 +83,10 @@ class Client:
 
     def _follow(self) -> None:
         seen = self._session.table
-        if seen is None:
+        if self.table and (seen is None or seen.id != self.table.id):
+            self.table.mark_as_left()
             self.table = None
-        elif self.table is None or self.table.id != seen.id:
-            self.table = ClientTable(seen, self)
-        elif self.table.seen is not seen:
+        if seen and not self.table:
+            self.table = ClientTable(seen, self._session, self._sit)
+        elif seen and self.table and self.table.seen is not seen:
             self.table.show(seen)
-        self._changed.set()  # wakes all who wait at this moment
-        self._changed.clear()

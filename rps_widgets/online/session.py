@@ -21,7 +21,7 @@ class Session:
     def __init__(self, url: str, on_change: Callable[[], None]) -> None:
         self._address, self._on_change = socket_address(url), on_change
         self._socket: ClientSocket | None = None
-        self._is_up = asyncio.Event()
+        self._is_up, self._changed = asyncio.Event(), asyncio.Event()
         self._reconnecting: asyncio.Task[None] | None = None
         self.you: Person | None = None
         self.token = ""
@@ -48,11 +48,17 @@ class Session:
             await asyncio.wait([self._socket.reading], timeout=1)
         self._is_up.clear()
 
+    def forget_table(self) -> None:
+        self._receive(protocol.Update(None))
+
+    async def next_change(self) -> None:
+        await self._changed.wait()
+
     async def sign_in(self, request: protocol.SignIn) -> None:
         welcome = msgspec.convert(await self.ask(request), Welcome)
         self.you, self.token = welcome.you, welcome.token
         await self.ask(protocol.Resume())
-        self._on_change()
+        self._announce_change()
 
     async def sign_out(self) -> None:
         await self.ask(protocol.Logout())
@@ -106,11 +112,16 @@ class Session:
                 failures = 0
             # The server closes a connection that waits to sign in, which is no news to a person.
             if failures == (0 if self.you else 1):
-                self._on_change()
+                self._announce_change()
             await asyncio.sleep(backoff(failures))
             failures += 1
             with suppress(ConnectionError):
                 await self._connect()
+
+    def _announce_change(self) -> None:
+        self._on_change()
+        self._changed.set()  # this wakes all who wait at this moment
+        self._changed.clear()
 
     def _receive(self, push: Push) -> None:
         match push:
@@ -120,7 +131,7 @@ class Session:
                 self.you, self.token, self.table = None, "", None
         if self.table is None:  # notices stop while you are at a table
             self.lobby_changes += 1
-        self._on_change()
+        self._announce_change()
 
 
 def _worth_repeating(request: Request, error: ConnectionError | ServerError) -> bool:

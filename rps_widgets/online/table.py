@@ -1,9 +1,9 @@
 """A table on a server, as a screen and as a script hold it."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -12,9 +12,7 @@ from rps_widgets.engine.rules import IllegalAction, rules_of
 from rps_widgets.engine.table import Table
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError, TableView
-
-if TYPE_CHECKING:
-    from rps_widgets.online.client import Client
+from rps_widgets.online.session import Session
 
 
 class RemoteTable(Table):
@@ -41,9 +39,19 @@ class RemoteTable(Table):
 class ClientTable(RemoteTable):
     """A `Client`'s table: `id`, `game`, `view`, `seat`, `names`, `turn`, `over`, `winners`."""
 
-    def __init__(self, seen: TableView, client: "Client") -> None:
-        super().__init__(seen, client._session.ask)
-        self._client, self._ask = client, client._session.ask
+    def __init__(
+        self,
+        seen: TableView,
+        session: Session,
+        move_to: Callable[[protocol.SeatRequest], Awaitable["ClientTable"]],
+    ) -> None:
+        super().__init__(seen, session.ask)
+        self._session, self._ask, self._move_to = session, session.ask, move_to
+        self._is_left = False
+
+    def mark_as_left(self) -> None:
+        """Note that the client is no longer at this table, so that nobody waits for a turn."""
+        self._is_left = True
 
     def __repr__(self) -> str:
         return f"<Table {self.id} of {self.game}, {self.seen.status}>"
@@ -75,9 +83,9 @@ class ClientTable(RemoteTable):
 
     async def next_turn(self) -> bool:
         """Wait until it is your turn and return True, or until it never will be and False."""
-        while self._client.table is self and not self.over and not self.my_turn:
-            await self._client._changed.wait()
-        return self._client.table is self and not self.over
+        while not (self._is_left or self.over or self.my_turn):
+            await self._session.next_change()
+        return not (self._is_left or self.over)
 
     async def add_computer(self) -> None:
         """Give a free seat to the computer."""
@@ -89,4 +97,4 @@ class ClientTable(RemoteTable):
 
     async def rematch(self) -> "ClientTable":
         """Move to a new table with the same options, which is kept for the same players."""
-        return await self._client._sit(protocol.Rematch(self.id))
+        return await self._move_to(protocol.Rematch(self.id))

@@ -39,7 +39,7 @@ class TableServer:
         self._dispatcher = Dispatcher(self._hub)
 
     def route(self) -> tuple[str, type[Connection], dict[str, Any]]:
-        return protocol.PATH, Connection, {"hub": self._hub, "answer": self._dispatcher.answer}
+        return protocol.PATH, Connection, {"registry": self._hub, "answer": self._dispatcher.answer}
 
     def start(self) -> None:
         """Start the work that no request sets off. It needs a running event loop."""

@@ -2,22 +2,30 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import msgspec
 
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Error, Reply, ServerError
 from rps_widgets.online.server.accounts import ActiveLogin
+from rps_widgets.online.server.limits import Limits
 from rps_widgets.online.server.websocket import BoundedWebSocket
 from rps_widgets.rate_limiter import RateLimiter
-
-if TYPE_CHECKING:
-    from rps_widgets.online.server.hub import Hub
 
 log = logging.getLogger("rps_widgets")
 
 Answerer = Callable[["Connection", protocol.AnyRequest], Awaitable[object]]
+
+
+class Registry(Protocol):
+    """Whatever keeps the list of open connections."""
+
+    limits: Limits
+
+    def make_room(self) -> bool: ...
+    def add(self, connection: "Connection") -> None: ...
+    def remove(self, connection: "Connection") -> None: ...
 
 
 class Numbered(msgspec.Struct):
@@ -30,8 +38,8 @@ class Connection(BoundedWebSocket):
     # Up to this size a message gets an error. Beyond it tornado hangs up without reading it.
     max_message_size = 16 * protocol.MAX_REQUEST_BYTES
 
-    def initialize(self, hub: "Hub", answer: Answerer) -> None:
-        self._hub, self._answer, self._limits = hub, answer, hub.limits
+    def initialize(self, registry: Registry, answer: Answerer) -> None:
+        self._registry, self._answer, self._limits = registry, answer, registry.limits
         self._rate_limiter = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
         self._warnings = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
         self.max_unread_bytes = self._limits.unread_bytes
@@ -40,16 +48,16 @@ class Connection(BoundedWebSocket):
         self.shown: tuple[str, int] | None = None  # the table and version that it last got
 
     def prepare(self) -> None:
-        if not self._hub.make_room():
+        if not self._registry.make_room():
             self.set_status(503, "The table server is full")
             self.finish()
 
     def open(self, *_args: str, **_kwargs: str) -> None:
         self.set_nodelay(True)
-        self._hub.add(self)
+        self._registry.add(self)
 
     def on_close(self) -> None:
-        self._hub.remove(self)
+        self._registry.remove(self)
 
     async def on_message(self, message: str | bytes) -> None:
         try:
