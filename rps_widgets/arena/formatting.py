@@ -4,9 +4,9 @@ import csv
 import io
 import math
 from collections.abc import Mapping, Sequence
-from html import escape
 
 from rps_widgets.arena.standings import Standing
+from rps_widgets.markup import join, tag
 from rps_widgets.text import spreadsheet_text
 
 HEADINGS = ("Rank", "Bot", "Score", "95% interval")
@@ -34,17 +34,19 @@ def as_text(standings: Sequence[Standing], errors: Mapping[str, str], summary: s
 
 
 def as_html(standings: Sequence[Standing], errors: Mapping[str, str], summary: str) -> str:
-    head = "".join(f'<th scope="col">{heading}</th>' for heading in HEADINGS)
-    body = "".join(
-        f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows(standings)
+    head = tag("tr", (tag("th", heading, scope="col") for heading in HEADINGS))
+    body = (tag("tr", (tag("td", cell) for cell in row)) for row in rows(standings))
+    forfeits = (tag("li", tag("b", name), f": {why}") for name, why in errors.items())
+    return str(
+        tag(
+            "div",
+            tag("table", tag("thead", head), tag("tbody", body)),
+            tag("p", f"{MEANING}; {summary}."),
+            bool(errors) and join(tag("p", tag("b", "Forfeits")), tag("ul", forfeits)),
+            # The last two classes keep MathJax from typesetting a name with dollar signs in it.
+            class_="rps-standings tex2jax_ignore mathjax_ignore",
+        )
     )
-    html = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    html += f"<p>{MEANING}; {summary}.</p>"
-    if errors:
-        items = "".join(f"<li><b>{escape(n)}</b>: {escape(why)}</li>" for n, why in errors.items())
-        html += f"<p><b>Forfeits</b></p><ul>{items}</ul>"
-    # The classes keep MathJax from typesetting a name with dollar signs in it.
-    return f'<div class="rps-standings tex2jax_ignore mathjax_ignore">{html}</div>'
 
 
 def as_csv(records: Sequence[Mapping[str, object]]) -> str:

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from rps_widgets.dashboard.classic_page import ClassicPage
 from rps_widgets.dashboard.pages import PAGES
-from rps_widgets.widgets.markup import flag, pic, press, tag
+from rps_widgets.markup import flag, pic, press, tag
 from rps_widgets.widgets.parts import column, html, replace_children
 from rps_widgets.widgets.screen import Screen
 

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from rps_widgets.engine.rules import games, rules_of
 from rps_widgets.hands import NAMES, beaten_by, spoken
-from rps_widgets.widgets.markup import join, pic, tag
+from rps_widgets.markup import join, pic, tag
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 

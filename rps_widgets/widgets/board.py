@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from rps_widgets.engine.rules import View, rules_of
 from rps_widgets.engine.table import Table
-from rps_widgets.widgets.markup import NOTHING
+from rps_widgets.markup import NOTHING, parse_click
 
 
 class Board(ABC, Generic[View]):
@@ -45,15 +45,10 @@ class Board(ABC, Generic[View]):
     def follow(self) -> None:
         """Forget what belonged to the view before this one."""
 
-    def now(self, click: str) -> str:
-        """Tie a button to this turn, so that a double click counts once."""
-        return f"{click}@{self.table.turn}"
-
     def receive(self, click: str) -> None:
-        """Pass on a click of the form `verb:argument@turn`, unless its turn is past."""
-        words, _, turn = click.partition("@")
+        """Pass a click on to `click`, unless it names a turn that is past."""
+        verb, argument, turn = parse_click(click)
         if turn in ("", str(self.table.turn)):
-            verb, _, argument = words.partition(":")
             self.click(verb, argument)
 
     @classmethod

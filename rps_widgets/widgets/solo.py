@@ -15,9 +15,9 @@ from rps_widgets.engine.match import Match, checked_options
 from rps_widgets.engine.rules import IllegalAction, rules_of
 from rps_widgets.engine.saves import SaveError
 from rps_widgets.engine.table import LocalTable
+from rps_widgets.markup import join, press, primary, tag
 from rps_widgets.widgets.autosave import Autosave, TabSettings, continues, open_solo_save
 from rps_widgets.widgets.board import board_of, with_setting
-from rps_widgets.widgets.markup import join, press, primary, tag
 from rps_widgets.widgets.overlays import Answer
 from rps_widgets.widgets.parts import html
 from rps_widgets.widgets.screen import Screen

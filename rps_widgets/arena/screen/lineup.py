@@ -1,10 +1,10 @@
 """Who takes part in the next tournament, and how long it is."""
 
 from collections.abc import Sequence
-from html import escape
 
 from ipywidgets import Dropdown, VBox
 
+from rps_widgets.markup import join, press, tag
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import html, row
 
@@ -21,16 +21,10 @@ class Lineup(VBox):
         self.repeats = Dropdown(description="Matches", options=REPEATS, value=3)
         self.hands = Dropdown(description="Hands", options=(3, 5))
         # One widget for all the buttons: a class may have hundreds of bots.
-        chips = "".join(
-            f'<button class="rps-button" data-rps-click="{place}">{escape(name)}</button>'
-            for place, name in enumerate(names)
-        )
-        both = "".join(
-            f'<button class="rps-button rps-quiet" data-rps-click="{word}">{word}</button>'
-            for word in ("All", "None")
-        )
+        chips = (press(str(place), name) for place, name in enumerate(names))
+        both = (press(word, word, classes=".button.quiet") for word in ("All", "None"))
         settings = row([self.throws, self.repeats, self.hands], "rps-fields")
-        super().__init__([html(f"{chips}<span>{both}</span>", "rps-chips"), settings])
+        super().__init__([html(str(join(chips, tag("span", both))), "rps-chips"), settings])
 
     @property
     def chosen(self) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from html import escape
 
 from ipywidgets import Dropdown, Image, IntSlider, VBox
 
@@ -10,6 +9,7 @@ from rps_widgets import assets
 from rps_widgets.arena import plots
 from rps_widgets.arena.results import Results
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken
+from rps_widgets.markup import join, tag
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, html, image, row, styled
 
@@ -76,7 +76,9 @@ class Replay(VBox):
         outcomes = [outcome(*throw) for throw in so_far]
         verdict = {WIN: "beats", TIE: "ties with", LOSS: "loses to"}[outcomes[-1]]
         own, other = map(spoken, so_far[-1])
-        self._story.value = (
-            f"<b>Round {len(so_far)}</b>{escape(self._first.value)}'s {own} {verdict} {other}"
-            f"<b>{outcomes.count(WIN)} : {outcomes.count(LOSS)}</b>"
+        story = join(
+            tag("b", f"Round {len(so_far)}"),
+            f"{self._first.value}'s {own} {verdict} {other}",
+            tag("b", f"{outcomes.count(WIN)} : {outcomes.count(LOSS)}"),
         )
+        self._story.value = str(story)

@@ -10,8 +10,8 @@ from rps_widgets.games.campaign import bout, scenes, words
 from rps_widgets.games.campaign.bosses import DIFFICULTIES
 from rps_widgets.games.campaign.state import Clash, View
 from rps_widgets.hands import NAMES, spoken
+from rps_widgets.markup import choices, flag, join, primary, tag
 from rps_widgets.widgets.board import Board
-from rps_widgets.widgets.markup import choices, flag, join, primary, tag
 
 ART = ("office", "trophy", "box", *words.CHARACTERS, *words.ITEMS)
 
@@ -69,7 +69,7 @@ class CampaignBoard(Board[View]):
             return [scenes.top_bar(run), *scenes.meeting(run)]
         if self._scene == "win" and isinstance(run.last, Clash):
             return [scenes.top_bar(run), *scenes.win(run, run.last)]
-        go = primary(self.now("go"), "Go", key="G", aria_disabled=flag(self._picked is None))
+        go = primary("go", "Go", key="G", turn=turn, aria_disabled=flag(self._picked is None))
         return [
             scenes.top_bar(run),
             bout.opponent(run),

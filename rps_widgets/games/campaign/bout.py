@@ -7,7 +7,7 @@ from rps_widgets.games.campaign.bosses import FULL_HEALTH
 from rps_widgets.games.campaign.scenes import hands, office, portrait
 from rps_widgets.games.campaign.state import Clash, ItemUsed, Run
 from rps_widgets.hands import NAMES, WIN, beaten_by, outcome, spoken
-from rps_widgets.widgets.markup import NOTHING, flag, hand_row, meter, pic, press, tag
+from rps_widgets.markup import NOTHING, flag, hand_row, meter, pic, press, tag
 
 RECENT = 6  # throws shown
 
@@ -70,17 +70,18 @@ def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
 
 def hand_buttons(run: Run, picked: int | None) -> Markup:
     inviting = picked is None and fight.last_wound(run) > 0
-    return hand_row(len(NAMES), "pick:{}".format, picked, ".inviting" * inviting)
+    return hand_row(len(NAMES), "pick", picked, classes=".inviting" * inviting)
 
 
 def item_buttons(run: Run, turn: int) -> list[Markup]:
     return [
         press(
-            f"use:{item}@{turn}",
+            f"use:{item}",
             pic(f"campaign/{item}"),
             run.items.count(item) > 1 and tag("b", run.items.count(item)),
             classes=".button.item",
             key=ITEM_KEYS[item],
+            turn=turn,
             aria_label=f"{name}: {effect}",
             title=f"{name}: {effect}",
             aria_disabled=flag(fight.why_not(run, item)),

@@ -2,7 +2,7 @@
 
 from rps_widgets.games.campaign import words
 from rps_widgets.games.campaign.bosses import BONUS
-from rps_widgets.widgets.markup import legend
+from rps_widgets.markup import legend
 
 PICTURES = [f"campaign/{name}" for name in (*words.CHARACTERS, *words.ITEMS)]
 

@@ -6,8 +6,8 @@ from rps_widgets.games.campaign import words
 from rps_widgets.games.campaign.bosses import BONUS
 from rps_widgets.games.campaign.state import Clash, Run
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Hand, outcome, spoken, verdict
+from rps_widgets.markup import join, pic, press, primary, tag
 from rps_widgets.text import sentence
-from rps_widgets.widgets.markup import join, pic, press, primary, tag
 
 RESULTS = {WIN: "win", TIE: "draw", LOSS: "loss"}
 

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from rps_widgets.games.campaign import scenes
 from rps_widgets.games.campaign.state import View
-from rps_widgets.widgets.markup import join, pic, primary, tag
+from rps_widgets.markup import join, pic, primary, tag
 from rps_widgets.widgets.solo import SoloScreen
 
 HOW_TO_PLAY = {

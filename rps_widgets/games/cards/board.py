@@ -13,9 +13,9 @@ from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
 from rps_widgets.games.cards.plans import best_plan
 from rps_widgets.games.cards.state import Action, Add, Discard, Throw, View
 from rps_widgets.games.cards.validation import FIRST, need
+from rps_widgets.markup import choices, join, press, tag
 from rps_widgets.text import sentence
 from rps_widgets.widgets.board import Board
-from rps_widgets.widgets.markup import choices, join, press, tag
 
 
 class CardBoard(Board[View]):

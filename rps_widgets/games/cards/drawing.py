@@ -9,8 +9,8 @@ from rps_widgets.games.cards.deck import CHALLENGE, SUITS
 from rps_widgets.games.cards.melds import PHASES
 from rps_widgets.games.cards.plans import best_plan
 from rps_widgets.games.cards.state import View
+from rps_widgets.markup import NOTHING, flag, grid, hand_row, join, pic, press, primary, tag
 from rps_widgets.text import sentence
-from rps_widgets.widgets.markup import NOTHING, flag, grid, hand_row, join, pic, press, primary, tag
 
 OUR_OWN = ("cycle", "chain")  # groups that a rummy player has not met
 
@@ -80,10 +80,11 @@ class Drawing:
         lit = self.lit_piles
         piles = [
             press(
-                f"add:{number}@{self.turn}",
+                f"add:{number}",
                 faces.pile_cards(pile),
                 classes=f".pile{'.lit' * (number in lit)}",
                 key="A" if lit[:1] == [number] else None,
+                turn=self.turn,
                 aria_label=faces.pile_name(pile),
             )
             for number, pile in enumerate(self.view.play.piles)
@@ -97,24 +98,20 @@ class Drawing:
             tag("h2", self.call()), tag("p", note or (clash and words.challenge(clash, self.name)))
         )
         if view.seat in view.play.throwers:
-            throws = hand_row(
-                len(SUITS),
-                lambda name: f"throw:{name}@{self.turn}",
-                view.own_throw,
-                "",
-                not self.may("throw"),
-            )
+            has_thrown = not self.may("throw")
+            throws = hand_row(len(SUITS), "throw", view.own_throw, self.turn, disabled=has_thrown)
             return tag("div.felt.challenged", tag("div", told), throws)
         return tag("div.felt", self._stock(), self._discards(), tag("div", told))
 
     def _stock(self) -> Markup:
         back = tag("span.card.back", pic("cards/back"))
         return press(
-            f"draw:stock@{self.turn}",
+            "draw:stock",
             back,
             tag("small", "Stock"),
             classes=f".stack{'.lit' * self.may('draw')}",
             key="S",
+            turn=self.turn,
             aria_label=f"Stock, {self.view.stock_size} cards",
         )
 
@@ -122,11 +119,12 @@ class Drawing:
         top, playing = self.view.top_discard, self.may("play")
         lit = bool(self.picked) if playing else self.may("draw") and top != CHALLENGE
         return press(
-            f"{'discard' if playing else 'draw:discards'}@{self.turn}",
+            "discard" if playing else "draw:discards",
             faces.face(top) if top else tag("span.card.gap"),
             tag("small", "Discards"),
             classes=f".stack{'.lit' * lit}",
             key="D",
+            turn=self.turn,
             aria_label=f"Discards, with {words.named(top) if top else 'nothing'} on top",
         )
 
@@ -167,10 +165,10 @@ class Drawing:
         play, small = self.view.play, ".button.small"
         can_lay, can_discard = self.can_lay, self.may("play") and self.picked
         lay = (primary if can_lay else press)(
-            f"lay@{self.turn}", "Lay phase", key="L", aria_disabled=flag(not can_lay)
+            "lay", "Lay phase", key="L", turn=self.turn, aria_disabled=flag(not can_lay)
         )
         discard = (primary if can_discard and not can_lay and not self.lit_piles else press)(
-            f"discard@{self.turn}", "Discard", aria_disabled=flag(not can_discard)
+            "discard", "Discard", turn=self.turn, aria_disabled=flag(not can_discard)
         )
         return tag(
             "div.moves",

@@ -6,7 +6,7 @@ from rps_widgets.games.cards import words
 from rps_widgets.games.cards.deck import FACES, SUITS, WILD
 from rps_widgets.games.cards.melds import Pile, Slot
 from rps_widgets.games.cards.plans import Plan
-from rps_widgets.widgets.markup import pic, tag
+from rps_widgets.markup import pic, tag
 
 PICTURES = (*SUITS, "cards/wild", "cards/challenge", "cards/back")
 

@@ -3,7 +3,7 @@
 from rps_widgets.games.cards import words
 from rps_widgets.games.cards.deck import HAND_SIZE, SPECIAL_POINTS
 from rps_widgets.games.cards.melds import QUICK_PHASES
-from rps_widgets.widgets.markup import grid, legend, pic
+from rps_widgets.markup import grid, legend, pic
 
 PICTURES = ["cards/wild", "cards/challenge", "cards/turn"]
 

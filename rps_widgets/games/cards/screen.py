@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from rps_widgets.games.cards import faces, manual, words
 from rps_widgets.games.cards.state import View
-from rps_widgets.widgets.markup import press, primary, tag
+from rps_widgets.markup import press, primary, tag
 from rps_widgets.widgets.solo import SoloScreen
 
 FAN = ("rock 3", "paper 4", "wild", "scissors 5", "challenge")

@@ -4,8 +4,8 @@ from markupsafe import Markup
 
 from rps_widgets.games.duel.rules import View
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken, verdict
+from rps_widgets.markup import NOTHING, choices, hand_row, join, pic, tag
 from rps_widgets.widgets.board import Board
-from rps_widgets.widgets.markup import NOTHING, choices, hand_row, join, pic, tag
 
 
 class DuelBoard(Board[View]):
@@ -35,8 +35,9 @@ class DuelBoard(Board[View]):
         if view.seat is not None and not self.table.over:
             buttons = hand_row(
                 view.score.options.hands,
-                lambda name: self.now(f"throw:{name}"),
+                "throw",
                 view.own_throw,
+                self.table.turn,
                 disabled=not self._may_throw,
             )
         return [

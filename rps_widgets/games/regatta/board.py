@@ -11,8 +11,8 @@ from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standing_of
 from rps_widgets.games.regatta.state import BUILDS, STEERS, Options, Order, View
 from rps_widgets.hands import NAMES
+from rps_widgets.markup import flag, join, pic, press, tag
 from rps_widgets.widgets.board import Board
-from rps_widgets.widgets.markup import flag, join, pic, press, tag
 
 FLEET = (*BUILDS, *map(str.lower, words.CREWS[1:]))
 ART = ("banner", *words.OBSTACLES, *words.GIFTS, *FLEET, *(f"{boat}-afloat" for boat in FLEET))

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from rps_widgets.games.regatta import words
 from rps_widgets.games.regatta.river import OBSTACLES, REACHES, SIGHT, PowerUp
 from rps_widgets.games.regatta.state import STEERS, Boat, View
-from rps_widgets.widgets.markup import NOTHING, tag
+from rps_widgets.markup import NOTHING, tag
 
 
 def river(view: View, glides: bool) -> Markup:

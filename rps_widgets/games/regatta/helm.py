@@ -8,7 +8,7 @@ from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standings
 from rps_widgets.games.regatta.state import STEERS, Boat, Order, Steer, View
 from rps_widgets.hands import NAMES
-from rps_widgets.widgets.markup import flag, join, meter, pic, press, tag
+from rps_widgets.markup import flag, join, meter, pic, press, tag
 
 # Laid out as on the keyboard: a column for each way, a row for each hand.
 KEYS: dict[Steer, str] = {"left": "QAZ", "straight": "WSX", "right": "EDC"}
@@ -61,11 +61,12 @@ def _way(view: View, steer: Steer, turn: int, hint: Order | None) -> Markup:
     gift = power_up and pic(f"regatta/{power_up.gift}", power_up.gift)
     buttons = (
         press(
-            f"{steer}:{name}@{turn}",
+            f"{steer}:{name}",
             pic(name, name),
             tag("span", cost),
             classes=f".{grade}{'.hinted' * (hint == Order(steer, name))}",
             key=key,
+            turn=turn,
         )
         for hand, (name, key) in enumerate(zip(NAMES, KEYS[steer], strict=False))
         for grade, cost in [_cost(rowing.toll(stack, hand), boat)]

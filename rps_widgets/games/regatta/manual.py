@@ -1,8 +1,8 @@
 """The regatta's part of the Rules page."""
 
 from rps_widgets.games.regatta import rowing, words
+from rps_widgets.markup import legend
 from rps_widgets.text import sentence
-from rps_widgets.widgets.markup import legend
 
 PICTURES = [f"regatta/{name}" for name in (*words.OBSTACLES, *words.GIFTS)]
 

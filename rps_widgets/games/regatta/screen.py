@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from rps_widgets.games.regatta import manual, words
 from rps_widgets.games.regatta.state import View
-from rps_widgets.widgets.markup import join, primary, tag
+from rps_widgets.markup import join, primary, tag
 from rps_widgets.widgets.solo import SoloScreen
 
 

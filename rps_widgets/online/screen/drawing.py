@@ -6,9 +6,7 @@ from datetime import UTC, datetime
 from markupsafe import Markup
 
 from rps_widgets.engine.rules import rules_of
-from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, TableSummary, TableView
-from rps_widgets.widgets.board import board_of
-from rps_widgets.widgets.markup import (
+from rps_widgets.markup import (
     NOTHING,
     choices,
     field,
@@ -20,6 +18,8 @@ from rps_widgets.widgets.markup import (
     primary,
     tag,
 )
+from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, TableSummary, TableView
+from rps_widgets.widgets.board import board_of
 
 TABS = {"tables": "Tables", "past": "My games", "leaders": "Leaders"}
 SMALL = ".button.small"

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.hands import NAMES
+from rps_widgets.markup import NOTHING, tag
 from rps_widgets.online import protocol
 from rps_widgets.online.client_socket import socket_address
 from rps_widgets.online.protocol import ServerError
@@ -18,7 +19,6 @@ from rps_widgets.online.screen.lobby_page import LobbyPage
 from rps_widgets.online.screen.table_page import TablePage
 from rps_widgets.online.session import Session
 from rps_widgets.widgets.board import board_of
-from rps_widgets.widgets.markup import NOTHING, tag
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 

@@ -1,100 +1,115 @@
 """The panel's content as HTML: one widget, since each further one costs a message a round."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
+
+from markupsafe import Markup
 
 from rps_widgets.games.classic.history import RESULTS
 from rps_widgets.games.classic.insights import habits
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.hands import LOSS, TIE, WIN, Hand
+from rps_widgets.markup import join, tag
 
 SURPRISING = 0.05  # a lead that luck gives less often than this is called more than luck
 CHART_POINTS = 120
 
 
-def insights(referee: Referee) -> str:
+def insights(referee: Referee) -> Markup:
     sections = {"Why": why(referee), "You": you(referee), "Fair play": fair_play(referee)}
-    return "".join(f"<section><h2>{name}</h2>{body}</section>" for name, body in sections.items())
+    return join(tag("section", tag("h2", name), body) for name, body in sections.items())
 
 
-def why(referee: Referee) -> str:
+def why(referee: Referee) -> Markup:
     last = referee.last_round
     if last is None or not referee.opponent.has_played:
-        return "<p>Throw a hand to see what this opponent expected of you.</p>"
+        return tag("p", "Throw a hand to see what this opponent expected of you.")
     explanation = referee.opponent.explain()
-    reason = f'<p class="rps-reason">{escape(explanation.reason)}</p>'
+    reason = tag("p.reason", explanation.reason)
     if explanation.forecast is None:
         return reason
     forecast = dict(zip(referee.hands, explanation.forecast, strict=True))
-    return f"<h3>What it expected you to throw</h3>{bars(forecast, last.human)}{reason}"
+    return join(tag("h3", "What it expected you to throw"), bars(forecast, last.human), reason)
 
 
-def you(referee: Referee) -> str:
+def you(referee: Referee) -> Markup:
     rounds = referee.rounds
     if not rounds:
-        return "<p>Your habits show here once you have played.</p>"
+        return tag("p", "Your habits show here once you have played.")
     thrown = habits.mix(rounds)
     outcomes = [played.outcome for played in rounds]
-    return (
-        f"<h3>Your hands</h3>{bars({hand: thrown[hand] / len(rounds) for hand in referee.hands})}"
-        f"<h3>Your next hand</h3>{reaction_table(habits.reactions(rounds))}"
-        f"<h3>Your lead</h3>{lead_chart(habits.leads(rounds))}"
-        f"<p>{luck(outcomes.count(WIN), outcomes.count(LOSS))}</p>"
+    return join(
+        tag("h3", "Your hands"),
+        bars({hand: thrown[hand] / len(rounds) for hand in referee.hands}),
+        tag("h3", "Your next hand"),
+        reaction_table(habits.reactions(rounds)),
+        tag("h3", "Your lead"),
+        lead_chart(habits.leads(rounds)),
+        tag("p", luck(outcomes.count(WIN), outcomes.count(LOSS))),
     )
 
 
-def fair_play(referee: Referee) -> str:
+def fair_play(referee: Referee) -> Markup:
     digest, last = referee.opponent.digest, referee.last_round
-    html = "<p>The computer has no pick ready.</p>"
+    coming = tag("p", "The computer has no pick ready.")
     if digest:
-        html = (
-            "<p>The computer has already made its next pick. Its SHA-256 is</p>"
-            f'<code class="rps-next-digest">{digest}</code>'
-        )
-    if last and last.seal:
-        html += (
-            f'<p>Last round\'s pick and salt</p><code class="rps-opened">{last.seal.text}</code>'
-            f'<p>have the SHA-256 from before you threw:</p><code class="rps-last-digest">'
-            f"{last.seal.digest}</code>"
-        )
-    return html
+        made = tag("p", "The computer has already made its next pick. Its SHA-256 is")
+        coming = join(made, tag("code.next-digest", digest))
+    if not (last and last.seal):
+        return coming
+    return join(
+        coming,
+        tag("p", "Last round's pick and salt"),
+        tag("code.opened", last.seal.text),
+        tag("p", "have the SHA-256 from before you threw:"),
+        tag("code.last-digest", last.seal.digest),
+    )
 
 
-def bars(shares: Mapping[Hand, float], thrown: Hand | None = None) -> str:
-    rows = "".join(
-        f"<li><span>{str(hand).capitalize()}</span>"
-        f'<svg aria-hidden="true"><rect width="{share:.1%}" height="100%"/></svg>'
-        f"<span>{share:.0%}</span>{'<em>you threw</em>' if hand is thrown else ''}</li>"
+def bars(shares: Mapping[Hand, float], thrown: Hand | None = None) -> Markup:
+    rows = (
+        tag(
+            "li",
+            tag("span", str(hand).capitalize()),
+            tag("svg", tag("rect", width=f"{share:.1%}", height="100%"), aria_hidden="true"),
+            tag("span", f"{share:.0%}"),
+            hand is thrown and tag("em", "you threw"),
+        )
         for hand, share in shares.items()
     )
-    return f'<ul class="rps-bars">{rows}</ul>'
+    return tag("ul.bars", rows)
 
 
-def reaction_table(counts: Mapping[tuple[int, int], int]) -> str:
+def reaction_table(counts: Mapping[tuple[int, int], int]) -> Markup:
     steps = {habits.STAYED: "Same", habits.STEPPED_UP: "Up", habits.STEPPED_DOWN: "Down"}
-    head = "".join(f'<th scope="col">{name}</th>' for name in steps.values())
-    rows = "".join(
-        f'<tr><th scope="row">{RESULTS[outcome]}</th>'
-        + "".join(f"<td>{counts[outcome, step]}</td>" for step in steps)
-        + "</tr>"
+    head = tag("tr", (tag("th", name, scope="col") for name in ("After a", *steps.values())))
+    rows = (
+        tag(
+            "tr",
+            tag("th", RESULTS[outcome], scope="row"),
+            (tag("td", counts[outcome, step]) for step in steps),
+        )
         for outcome in (WIN, LOSS, TIE)
     )
-    return (
-        f'<table><tr><th scope="col">After a</th>{head}</tr>{rows}</table>'
-        '<p class="rps-note">Up is a hand that beats your last one, as rock to paper.</p>'
-    )
+    note = tag("p.note", "Up is a hand that beats your last one, as rock to paper.")
+    return join(tag("table", head, rows), note)
 
 
-def lead_chart(leads: Sequence[int]) -> str:
+def lead_chart(leads: Sequence[int]) -> Markup:
     rounds, reach = len(leads) - 1, max(3, max(leads), -min(leads))
     shown = [*range(0, rounds, rounds // CHART_POINTS + 1), rounds]
     points = " ".join(f"{100 * n / rounds:.1f},{-100 * leads[n] / reach:.0f}" for n in shown)
     summary = f"Your lead up to round {rounds}: from {min(leads)} to {max(leads)}, now {leads[-1]}"
-    return (
-        f'<div class="rps-lead"><span>+{reach}</span><span>0</span><span>&minus;{reach}</span>'
-        f'<svg role="img" aria-label="{summary}" viewBox="0 -110 100 220" '
-        f'preserveAspectRatio="none"><path d="M0 0H100"/><polyline points="{points}"/></svg></div>'
+    chart = tag(
+        "svg",
+        tag("path", d="M0 0H100"),
+        tag("polyline", points=points),
+        role="img",
+        aria_label=summary,
+        viewBox="0 -110 100 220",
+        preserveAspectRatio="none",
     )
+    scale = (tag("span", mark) for mark in (f"+{reach}", 0, f"\u2212{reach}"))
+    return tag("div.lead", scale, chart)
 
 
 def luck(wins: int, losses: int) -> str:

@@ -36,7 +36,7 @@ class InsightsPanel(VBox):
 
     def draw(self) -> None:
         if self._content is not None:
-            self._content.value = insights(self._referee)
+            self._content.value = str(insights(self._referee))
 
     def attributes(self) -> Attributes:
         return {".rps-insights-toggle": {"aria-expanded": str(self._content is not None).lower()}}

@@ -3,7 +3,8 @@
 Whatever is not `Markup` is escaped on the way in, so a person's name stays text.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from markupsafe import Markup, escape
 
@@ -52,16 +53,36 @@ def pic(name: str, alt: str = "", classes: str = "") -> Markup:
 
 
 def press(
-    click: str, *caption: object, classes: str = ".button", key: str | None = None, **more: object
+    click: str,
+    *caption: object,
+    classes: str = ".button",
+    key: str | None = None,
+    turn: int | None = None,
+    **more: object,
 ) -> Markup:
-    """Return a button that sends `click` to the screen. `key` is its hot key."""
-    attributes = {"type": "button", "data_rps_click": click, "aria_keyshortcuts": key, **more}
+    """Return a button that sends `click` to the screen. `key` is its hot key.
+
+    A button that acts names its `turn`. A click that arrives after that turn is then ignored.
+    """
+    sends = click if turn is None else f"{click}@{turn}"
+    attributes = {"type": "button", "data_rps_click": sends, "aria_keyshortcuts": key, **more}
     return tag(f"button{classes}", *caption, **attributes)
 
 
-def primary(click: str, *caption: object, key: str | None = None, **more: object) -> Markup:
+def primary(click: str, *caption: object, **more: Any) -> Markup:
     """Return the green button that is the way forward. Enter presses it."""
-    return press(click, *caption, classes=".button.primary", key=key, **more)
+    return press(click, *caption, classes=".button.primary", **more)
+
+
+def parse_click(click: str) -> tuple[str, str, str]:
+    """Return the verb, the argument and the turn that a button has sent. Any may be empty.
+
+    >>> parse_click("throw:rock@7"), parse_click("hint")
+    (('throw', 'rock', '7'), ('hint', '', ''))
+    """
+    words, _, turn = click.partition("@")
+    verb, _, argument = words.partition(":")
+    return verb, argument, turn
 
 
 def choices(verb: str, name: str, captions: Mapping[str, str], current: object) -> Markup:
@@ -122,19 +143,21 @@ def legend(entries: Iterable[tuple[str, str, str]]) -> Markup:
 
 def hand_row(
     hands: int,
-    click: Callable[[str], str],
+    verb: str,
     picked: int | None,
+    turn: int | None = None,
     classes: str = "",
     disabled: bool = False,
 ) -> Markup:
-    """Return a button for each hand. `click` makes what a button sends from its hand's name."""
+    """Return a button for each hand. A click sends `verb:name`."""
     buttons = (
         press(
-            click(name),
+            f"{verb}:{name}",
             pic(name),
             tag("span", name.capitalize()),
             classes=".hand",
             key=str(hand + 1),
+            turn=turn,
             aria_pressed=flag(hand == picked),
             aria_disabled=flag(disabled),
         )
