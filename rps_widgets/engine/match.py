@@ -1,10 +1,11 @@
 """A game in progress."""
 
 import secrets
+from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -14,6 +15,12 @@ from rps_widgets.engine.rules import IllegalAction, Outcome, rules_of
 from rps_widgets.engine.saves import SEED_LIMIT, Record, SeatKind
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.hands import Hand
+
+
+class Played(NamedTuple):
+    turn: int
+    seat: int
+    action: Any
 
 
 class Match:
@@ -28,7 +35,8 @@ class Match:
 
     def __init__(self, record: Record) -> None:
         self._rules = rules_of(record.game)
-        self._record = self._computers_play(record)
+        self._record = record
+        self.play_for()
 
     def __repr__(self) -> str:
         return f"<Match of {self.game}, turn {self.turn}>"
@@ -93,7 +101,7 @@ class Match:
     def hint(self, seat: int) -> Any:
         """Return what the built-in policy would do, knowing only `view(seat)`."""
         self._check_to_act(seat)
-        return self._rules.policy(self.view(seat), rng_for(self._record, f"hint {seat}"))
+        return self._policy(seat, f"hint {seat}")
 
     def submit(self, seat: int, action: object, turn: int | None = None) -> None:
         """Act for `seat` and let the computer's seats answer, or raise `IllegalAction`.
@@ -109,7 +117,28 @@ class Match:
             raise IllegalAction(
                 f"{action!r:.60} is no action here: {in_plain_words(error)}"
             ) from None
-        self._record = self._computers_play(self._after(self._record, seat, action))
+        before = self._record
+        try:
+            self._apply(seat, action)
+            self.play_for()
+        except BaseException:  # a fault in the rules must not leave half a turn played
+            self._record = before
+            raise
+
+    def play_for(self, seats: Collection[int] = ()) -> list[Played]:
+        """Let the policy act for the computer's seats and for `seats`, until a person must.
+
+        Return what it did for `seats`. A server uses this to stand in for an absent player.
+        """
+        automatic = {*seats, *(n for n, kind in enumerate(self.seats) if kind == "computer")}
+        played = []
+        while waiting := automatic & self.to_act:
+            seat = min(waiting)
+            action = self._policy(seat, f"seat {seat}")
+            if seat in seats:
+                played.append(Played(self.turn, seat, action))
+            self._apply(seat, action)
+        return played
 
     @property
     def _outcome(self) -> Outcome | None:
@@ -124,21 +153,17 @@ class Match:
         if seat not in self.to_act:
             raise IllegalAction("the game is over" if self.over else "it is not your turn")
 
-    def _after(self, record: Record, seat: int, action: object) -> Record:
+    def _policy(self, seat: int, stream: str) -> Any:
+        view = self._rules.view(self._record.state, seat)
+        return self._rules.policy(view, rng_for(self._record, stream))
+
+    def _apply(self, seat: int, action: object) -> None:
+        record = self._record
         self._rules.check(record.state, seat, action)
         state = self._rules.apply(record.state, seat, action, rng_for(record, "rules"))
         # Simultaneous throws share a turn, so the second of them is not stale.
-        last_to_act = self._rules.to_act(record.state) == {seat}
-        return replace(record, state=state, turn=record.turn + last_to_act)
-
-    def _computers_play(self, record: Record) -> Record:
-        computers = {seat for seat, kind in enumerate(record.seats) if kind == "computer"}
-        while waiting := computers & self._rules.to_act(record.state):
-            seat = min(waiting)
-            view = self._rules.view(record.state, seat)
-            action = self._rules.policy(view, rng_for(record, f"seat {seat}"))
-            record = self._after(record, seat, action)
-        return record
+        last_to_act = self.to_act == {seat}
+        self._record = replace(record, state=state, turn=record.turn + last_to_act)
 
 
 def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> Record:

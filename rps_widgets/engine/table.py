@@ -4,8 +4,6 @@ from typing import Any
 
 import traitlets
 
-from rps_widgets.engine.match import Match
-
 
 class Table(traitlets.HasTraits):
     """One seat's place at a game, here or on a server: a screen cannot tell which."""
@@ -22,27 +20,13 @@ class Table(traitlets.HasTraits):
         """Answer the present turn. The result comes as a change of `view`."""
         raise NotImplementedError
 
+    def hint(self) -> Any:
+        """Return what the game's policy would do in this seat, or raise `IllegalAction`."""
+        raise NotImplementedError
+
     def close(self) -> None:
         """Stop following the game."""
         self.unobserve_all()
-
-
-class LocalTable(Table):
-    """Seat 0 of a match in this process."""
-
-    def __init__(self, match: Match) -> None:
-        super().__init__()
-        self.match, self.game, self.seat = match, match.game, 0
-        self.names = ("You", *(computer_name(seat) for seat in range(1, len(match.seats))))
-        self._follow()
-
-    def act(self, action: object) -> None:
-        self.match.submit(0, action, self.turn)
-        self._follow()
-
-    def _follow(self) -> None:
-        self.turn, self.over = self.match.turn, self.match.over
-        self.view = self.match.view(0)
 
 
 def computer_name(seat: int) -> str:

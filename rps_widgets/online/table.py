@@ -32,6 +32,15 @@ class RemoteTable(Table):
     def act(self, action: object) -> Any:
         return self._send(self._request(action))
 
+    @property
+    def my_turn(self) -> bool:
+        return self.seat in self.seen.to_act
+
+    def hint(self) -> Any:
+        if not self.my_turn:
+            raise IllegalAction("it is not your turn")
+        return rules_of(self.game).policy(self.view, Random())
+
     def _request(self, action: object) -> protocol.Act:
         return protocol.Act(self.id, self.turn, as_json_value(action), secrets.token_hex(8))
 
@@ -60,10 +69,6 @@ class ClientTable(RemoteTable):
     def winners(self) -> tuple[int, ...]:
         return self.seen.winners
 
-    @property
-    def my_turn(self) -> bool:
-        return self.seat in self.seen.to_act
-
     async def act(self, action: object) -> None:
         """Act, and return once that is stored. The rules' refusal is an `IllegalAction`."""
         if not self.my_turn:  # the update that makes it so may be on its way
@@ -74,12 +79,6 @@ class ClientTable(RemoteTable):
             if error.code == "illegal":
                 raise IllegalAction(str(error)) from None
             raise
-
-    def hint(self) -> Any:
-        """Return what the built-in policy would do."""
-        if not self.my_turn:
-            raise IllegalAction("it is not your turn")
-        return rules_of(self.game).policy(self.view, Random())
 
     async def next_turn(self) -> bool:
         """Wait until it is your turn and return True, or until it never will be and False."""

@@ -11,10 +11,10 @@ from markupsafe import Markup
 from msgspec.structs import asdict
 
 from rps_widgets.engine import saves
+from rps_widgets.engine.local_table import LocalTable
 from rps_widgets.engine.match import Match, checked_options
 from rps_widgets.engine.rules import IllegalAction, rules_of
 from rps_widgets.engine.saves import SaveError
-from rps_widgets.engine.table import LocalTable
 from rps_widgets.markup import join, press, primary, tag
 from rps_widgets.widgets.autosave import Autosave, TabSettings, continues, open_solo_save
 from rps_widgets.widgets.board import board_of, with_setting

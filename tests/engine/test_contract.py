@@ -11,8 +11,8 @@ import pytest
 
 from rps_widgets import IllegalAction, Match, SaveError
 from rps_widgets.engine import saves
+from rps_widgets.engine.local_table import LocalTable
 from rps_widgets.engine.rules import games, rules_of
-from rps_widgets.engine.table import LocalTable
 from rps_widgets.widgets.board import board_of
 from tests.engine.games import SAMPLES, SETTINGS, reopened, state_of, turns
 

@@ -1,7 +1,5 @@
 """The card game's board: what is selected, and what each button does."""
 
-from random import Random
-
 from markupsafe import Markup
 
 from rps_widgets.engine.rules import IllegalAction
@@ -63,7 +61,7 @@ class CardBoard(Board[View]):
         elif verb in ("hint", "draw", "lay", "add", "discard", "throw"):
             need(self.view.seat in self.view.to_act, "it is not your turn")
             if verb == "hint":
-                self._advise(ai.choose(self.view, self.view.seat, Random()))
+                self._advise(self.table.hint())
             else:
                 self.table.act(self._action(self.view.seat, verb, argument))
 

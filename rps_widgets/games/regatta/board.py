@@ -1,11 +1,9 @@
 """The regatta's board: the race, the table between legs, and the podium."""
 
-from random import Random
-
 from markupsafe import Markup
 
 from rps_widgets.engine.table import Table
-from rps_widgets.games.regatta import ai, drawing, helm, scenes, words
+from rps_widgets.games.regatta import drawing, helm, scenes, words
 from rps_widgets.games.regatta.difficulty import LEVELS, stepped
 from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standing_of
@@ -47,7 +45,7 @@ class RegattaBoard(Board[View]):
         elif verb == "sprint":
             self.toggles["sprint"] = not self._sprinting
         elif verb == "hint":
-            best = ai.careful(self.view, Random(self.table.turn))
+            best = self.table.hint()
             self._hint = Order(best.steer, best.hand)
         elif verb in STEERS:
             self.table.act({"steer": verb, "hand": argument, "sprint": self._sprinting})

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rps_widgets.engine.match import Match, as_json_value, checked_options, initial_record
+from rps_widgets.engine.match import Match, Played, as_json_value, checked_options, initial_record
 from rps_widgets.engine.rules import rules_of
 from rps_widgets.engine.saves import SeatKind
 from rps_widgets.engine.table import computer_name
@@ -121,17 +121,19 @@ class HostedTable:
         for occupant in self.players:
             occupant.left = True
 
-    def play(self, seat: int, action: object, turn: int, receipt: str | None = None) -> None:
+    def play(self, seat: int, action: object, turn: int, receipt: str) -> None:
         self.match.submit(seat, action, turn)
-        self.new_moves.append(
-            Move(turn, seat, msgspec.json.encode(as_json_value(action)).decode(), receipt)
-        )
+        self._note_move(Played(turn, seat, action), receipt)
 
     def step_to_next_player(self) -> None:
         """Play the computer's seats, and those that it stands in for."""
-        while self.status == "playing" and (waiting := self.match.to_act & set(self._automatic())):
-            seat = min(waiting)
-            self.play(seat, self.match.hint(seat), self.match.turn)
+        if self.status == "playing":
+            for played in self.match.play_for(set(self._automatic())):
+                self._note_move(played, receipt=None)
+
+    def _note_move(self, played: Played, receipt: str | None) -> None:
+        action = msgspec.json.encode(as_json_value(played.action)).decode()
+        self.new_moves.append(Move(played.turn, played.seat, action, receipt))
 
     def _automatic(self) -> Iterator[int]:
         # With nobody there to play against, a game waits instead of playing itself out.
