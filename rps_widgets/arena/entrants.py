@@ -68,7 +68,7 @@ def from_file(path: Path) -> Entrant:
 
 
 def from_object(bot: object) -> Entrant:
-    from rps_widgets.arena.pickling import pickled  # a folder of files needs no cloudpickle
+    from rps_widgets.arena.worker.pickling import pickled  # a folder of files needs no cloudpickle
 
     name = tidy(getattr(bot, "__name__", type(bot).__name__))
     try:

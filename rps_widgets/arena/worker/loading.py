@@ -27,7 +27,7 @@ def load(entrant: Entrant, settings: MatchSettings, seed: int) -> Loaded:
         )
     imports = OwnImports(seed, entrant.folder)
     if entrant.pickle_data:
-        from rps_widgets.arena.pickling import unpickled  # files need no cloudpickle
+        from rps_widgets.arena.worker.pickling import unpickled  # files need no cloudpickle
 
         bot = unpickled(entrant.pickle_data, imports)
         return generator_for(bot, getattr(bot, "__name__", ""), settings, seed)
