@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from rps_widgets.assets import picture_class
 from rps_widgets.hands import NAMES
 
 NOTHING = Markup()
@@ -48,7 +49,7 @@ def flag(state: object) -> str:
 
 def pic(name: str, alt: str = "", classes: str = "") -> Markup:
     """Show a picture that the screen has listed, and so has sent to the browser once."""
-    selector = f"span.pic.pic-{name.replace('/', '-')}{classes}"
+    selector = f"span.pic.{picture_class(name)}{classes}"
     return tag(selector, role="img" if alt else None, aria_label=alt or None)
 
 

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from rps_widgets.dashboard.classic_page import ClassicPage
-from rps_widgets.dashboard.pages import PAGES
+from rps_widgets.dashboard.pages import Page, all_pages, page_at
 from rps_widgets.markup import flag, pic, press, tag
 from rps_widgets.widgets.parts import column, html, replace_children
 from rps_widgets.widgets.screen import Screen
@@ -24,7 +24,7 @@ class Arcade(Screen):
     _refusals = (NoSuchPageError,)
 
     def __init__(self, page: str = "classic") -> None:
-        self._current = _known(page)
+        self._current = _name_in(page)
         self._menu_is_open = False
         self._screens: dict[str, Screen] = {}
         super().__init__("Arcade", {}, self._click)
@@ -44,7 +44,7 @@ class Arcade(Screen):
             self._bridge.push_address(self._current)
 
     def _show_page(self, address: str) -> None:
-        name, place = _known(address), address.strip().partition("/")[2]
+        name, place = _name_in(address), address.strip().partition("/")[2]
         if name not in self._screens or self._screens[name]._ended:
             self._build(name)
         for other, screen in self._screens.items():
@@ -56,7 +56,7 @@ class Arcade(Screen):
             self._screens[name]._visit(place)
 
     def _build(self, name: str) -> None:
-        ended, screen = self._screens.get(name), PAGES[name].build()
+        ended, screen = self._screens.get(name), _page(name).build()
         if isinstance(screen, ClassicPage):
             screen.at_stake = self._lost_by_exit
         self._screens[name] = screen
@@ -76,7 +76,7 @@ class Arcade(Screen):
         if click != "menu":
             self._show_page(click)
             return
-        self._bridge.add_styles((), [page.picture for page in PAGES.values()])
+        self._bridge.add_styles((), [page.picture for page in all_pages().values()])
         self._menu_is_open = not self._menu_is_open
         self._draw()
 
@@ -94,7 +94,7 @@ class Arcade(Screen):
             aria_label="Menu",
             aria_expanded=flag(self._menu_is_open),
         )
-        where = tag("span.where", PAGES[self._current].caption)
+        where = tag("span.where", _page(self._current).caption)
         self._navigation.value = str(
             tag("nav", hamburger, where, self._menu_is_open and self._menu())
         )
@@ -109,13 +109,19 @@ class Arcade(Screen):
                 data_rps_click=address,
                 aria_current="page" if address == self._current else None,
             )
-            for address, page in PAGES.items()
+            for address, page in all_pages().items()
         )
         return tag("div.backdrop", data_rps_click="menu") + tag("div.menu", links)
 
 
-def _known(address: str) -> str:
+def _page(name: str) -> Page:
+    if page := page_at(name):
+        return page
+    raise NoSuchPageError(f"there is no page {name!r:.40}: choose from {', '.join(all_pages())}")
+
+
+def _name_in(address: str) -> str:
+    """Return the name of the page in an address such as "lobby/k3f9x2ab", if there is that page."""
     name = str(address).partition("/")[0].strip().lower()
-    if name not in PAGES:
-        raise NoSuchPageError(f"there is no page {name!r:.40}: choose from {', '.join(PAGES)}")
+    _page(name)
     return name

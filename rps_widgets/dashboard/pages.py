@@ -1,33 +1,71 @@
-"""The arcade's pages, in the order of its menu."""
+"""The arcade's pages. Each imports what it needs only when it is opened."""
 
-from importlib import import_module
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
+from rps_widgets.dashboard.classic_page import ClassicPage
+from rps_widgets.engine.game import Game
+from rps_widgets.engine.registry import all_games, game_named, game_names
 from rps_widgets.widgets.screen import Screen
 
 
 class Page(NamedTuple):
     caption: str
     picture: str
-    home: str  # "module:Class", which is imported only when the page is opened
-    options: dict[str, Any]
-
-    def build(self) -> Screen:
-        module, name = self.home.split(":")
-        screen: Screen = getattr(import_module(f"rps_widgets.{module}"), name)(**self.options)
-        return screen
+    build: Callable[[], Screen]
 
 
-KEPT = {"autosave": True}
+def _lobby() -> Screen:
+    from rps_widgets.online.screen.lobby import Lobby
 
-# By address.
-PAGES = {
-    "classic": Page("Classic", "rock", "dashboard.classic_page:ClassicPage", {}),
-    "campaign": Page("Janken Bossu", "campaign/bossu", "games.campaign.screen:Campaign", KEPT),
-    "regatta": Page("Regatta", "regatta/crab", "games.regatta.screen:Regatta", KEPT),
-    "cards": Page("Janken Phases", "cards/wild", "games.cards.screen:Cards", KEPT),
-    "lobby": Page("Play online", "spock", "online.screen.lobby:Lobby", {}),
-    "arena": Page("Bot arena", "campaign/trophy", "arena.screen.arena:Arena", {}),
-    "rules": Page("Rules", "question", "dashboard.rules_page:RulesPage", {}),
-    "contact": Page("Contact", "paper", "dashboard.contact:ContactPage", {}),
+    return Lobby()
+
+
+def _arena() -> Screen:
+    from rps_widgets.arena.screen.arena import Arena
+
+    return Arena()
+
+
+def _rules() -> Screen:
+    from rps_widgets.dashboard.rules_page import RulesPage
+
+    return RulesPage()
+
+
+def _contact() -> Screen:
+    from rps_widgets.dashboard.contact import ContactPage
+
+    return ContactPage()
+
+
+def _solo(game: Game) -> Screen:
+    from rps_widgets.widgets.solo import SoloScreen
+
+    return SoloScreen(game, options={}, seed=None, autosave=True)
+
+
+# The games that declare themselves stand between these two groups, each by its address.
+FIRST = {"classic": Page("Classic", "rock", ClassicPage)}
+LAST = {
+    "lobby": Page("Play online", "spock", _lobby),
+    "arena": Page("Bot arena", "trophy", _arena),
+    "rules": Page("Rules", "question", _rules),
+    "contact": Page("Contact", "paper", _contact),
 }
+
+
+def page_at(address: str) -> Page | None:
+    """Return one page, without importing any game but its own."""
+    game = game_named(address) if address in game_names() else None
+    if game and game.solo:
+        return Page(game.title, game.solo.icon, partial(_solo, game))
+    return (FIRST | LAST).get(address)
+
+
+def all_pages() -> dict[str, Page]:
+    """Return the pages by address, in the order of the menu."""
+    games = sorted((game.solo.menu_place, game.name) for game in all_games() if game.solo)
+    addresses = [*FIRST, *(name for _, name in games), *LAST]
+    return {address: page for address in addresses if (page := page_at(address))}

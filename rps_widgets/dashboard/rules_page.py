@@ -1,10 +1,9 @@
 """The Rules page."""
 
-from importlib import import_module
-
 from markupsafe import Markup
 
-from rps_widgets.engine.rules import games, rules_of
+from rps_widgets.assets import picture_class
+from rps_widgets.engine.registry import all_games
 from rps_widgets.hands import NAMES, beaten_by, spoken
 from rps_widgets.markup import join, pic, tag
 from rps_widgets.widgets.screen import Screen
@@ -41,23 +40,22 @@ def section(heading: str, *body: object) -> Markup:
 
 
 class RulesPage(Screen):
-    """Each game on the engine adds its part through the `MANUAL` in its `manual.py`."""
+    """Each game adds the `manual` of its declaration."""
 
     _stylesheets = ("stage", "pages")
 
     def __init__(self) -> None:
         super().__init__("Rules", {}, lambda _click: None)
         self.add_class("rps-rules")
-        manuals = {game: import_module(f"rps_widgets.games.{game}.manual") for game in games()}
-        pictures = [name for manual in manuals.values() for name in manual.PICTURES]
-        self._bridge.add_styles((), [*NAMES, *pictures])
         stage = Stage()
         page = join(
             tag("h1", "Rules"),
             section("How to play", *HOW_TO_PLAY),
             section("What beats what?", what_beats_what()),
             section("Janken in Japan", *JANKEN),
-            (section(rules_of(game).title, *manual.MANUAL) for game, manual in manuals.items()),
+            (section(game.title, *game.manual) for game in all_games()),
         )
+        pictures = [*NAMES, *(name for game in all_games() for name in game.pictures)]
+        self._bridge.add_styles((), [name for name in pictures if picture_class(name) in page])
         stage.show([page])
         self._lay_out([stage])

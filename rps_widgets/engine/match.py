@@ -11,7 +11,8 @@ import msgspec
 from msgspec.structs import replace
 
 from rps_widgets.engine import saves
-from rps_widgets.engine.rules import IllegalAction, Outcome, rules_of
+from rps_widgets.engine.registry import game_named
+from rps_widgets.engine.rules import IllegalAction, Outcome
 from rps_widgets.engine.saves import SEED_LIMIT, Record, SeatKind
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.hands import Hand
@@ -34,7 +35,7 @@ class Match:
     """
 
     def __init__(self, record: Record) -> None:
-        self._rules = rules_of(record.game)
+        self._rules = game_named(record.game).rules
         self._record = record
         self.play_for()
 
@@ -168,7 +169,7 @@ class Match:
 
 def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> Record:
     """Return a game before anybody has acted, with a person in seat 0 alone."""
-    rules = rules_of(game)
+    rules = game_named(game).rules
     if seed is None:
         seed = secrets.randbelow(SEED_LIMIT)
     if type(seed) is not int or abs(seed) > SEED_LIMIT:
@@ -180,7 +181,7 @@ def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> Reco
 
 def checked_options(game: str, options: dict[str, Any]) -> Any:
     """Return a game's options, or raise a `ValueError` that says what it takes."""
-    kind = rules_of(game).options_type
+    kind = game_named(game).rules.options_type
     tidy = {name: v.strip().lower() if isinstance(v, str) else v for name, v in options.items()}
     try:
         return msgspec.convert(tidy, kind)

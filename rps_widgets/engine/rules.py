@@ -1,14 +1,11 @@
 """What the engine needs to know about a game."""
 
 from abc import ABC, abstractmethod
-from functools import cache
-from importlib import import_module
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from rps_widgets.assets import PACKAGE
 from rps_widgets.hands import hand_set
 
 Options = TypeVar("Options")
@@ -93,16 +90,3 @@ def hand_number(name: str, hands: int) -> int:
         return hand_set(hands).get_rps(name).value
     except ValueError as error:
         raise IllegalAction(str(error)) from None
-
-
-@cache
-def games() -> tuple[str, ...]:
-    """Return the games' names. A game is a folder in `games/` whose `rules.py` has `RULES`."""
-    return tuple(sorted(path.parent.name for path in PACKAGE.glob("games/*/rules.py")))
-
-
-def rules_of(game: str) -> Rules[Any, Any, Any, Any]:
-    if game not in games():
-        raise ValueError(f"{game!r:.60} is not a game: choose one of {', '.join(games())}")
-    rules: Rules[Any, Any, Any, Any] = import_module(f"rps_widgets.games.{game}.rules").RULES
-    return rules

@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from rps_widgets.engine.rules import Data, games, require, rules_of
+from rps_widgets.engine.registry import game_named, game_names
+from rps_widgets.engine.rules import Data, require
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.text import printable
 
@@ -57,7 +58,7 @@ def decode(data: bytes, name: str = "the save") -> Record:
             f"{name} is from a newer version (format {version}, and this one reads up to "
             f"{VERSION}): update rps_widgets"
         )
-    if fields.get("game") not in games():
+    if fields.get("game") not in game_names():
         raise SaveError(f"{name} is of an unknown game, {fields.get('game')!r:.40}")
     try:
         return _possible(msgspec.convert(fields, Record))
@@ -84,7 +85,7 @@ def _parse(data: bytes, name: str) -> dict[str, Any]:
 
 
 def _possible(record: Record) -> Record:
-    rules = rules_of(record.game)
+    rules = game_named(record.game).rules
     state = msgspec.convert(record.state, rules.state_type)
     rules.audit(state)
     require(len(record.seats) == rules.seats(state), "it has the wrong number of seats")

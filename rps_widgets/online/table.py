@@ -8,7 +8,8 @@ from typing import Any
 import msgspec
 
 from rps_widgets.engine.match import as_json_value
-from rps_widgets.engine.rules import IllegalAction, rules_of
+from rps_widgets.engine.registry import game_named
+from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError, TableView
@@ -27,7 +28,7 @@ class RemoteTable(Table):
         self.seen, self.seat, self.turn = seen, seen.seat, seen.turn
         self.over = seen.status == "over"
         self.names = tuple(player.name if player else "" for player in seen.players)
-        self.view = seen.view and msgspec.convert(seen.view, rules_of(self.game).view_type)
+        self.view = seen.view and msgspec.convert(seen.view, game_named(self.game).rules.view_type)
 
     def act(self, action: object) -> Any:
         return self._send(self._request(action))
@@ -39,7 +40,7 @@ class RemoteTable(Table):
     def hint(self) -> Any:
         if not self.my_turn:
             raise IllegalAction("it is not your turn")
-        return rules_of(self.game).policy(self.view, Random())
+        return game_named(self.game).rules.policy(self.view, Random())
 
     def _request(self, action: object) -> protocol.Act:
         return protocol.Act(self.id, self.turn, as_json_value(action), secrets.token_hex(8))

@@ -4,7 +4,7 @@ import msgspec
 
 from rps_widgets.engine import saves
 from rps_widgets.engine.match import Match
-from rps_widgets.engine.rules import rules_of
+from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.saves import SaveError
 from rps_widgets.widgets.bridge import Bridge
 
@@ -70,7 +70,7 @@ def open_solo_save(game: str, data: bytes, name: str) -> Match:
     """Return a saved match of `game` for one person, or raise a `SaveError` that uses `name`."""
     record = saves.decode(data, name)
     if record.game != game:
-        theirs, ours = rules_of(record.game).title, rules_of(game).title
+        theirs, ours = game_named(record.game).title, game_named(game).title
         raise SaveError(f"{name} is of another game: {theirs}, not {ours}")
     if "person" in record.seats[1:]:
         raise SaveError(f"{name} is of a game between several people")

@@ -4,20 +4,21 @@ from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import msgspec
 from markupsafe import Markup
 from msgspec.structs import asdict
 
 from rps_widgets.engine import saves
+from rps_widgets.engine.board import with_setting
+from rps_widgets.engine.game import Game
 from rps_widgets.engine.local_table import LocalTable
 from rps_widgets.engine.match import Match, checked_options
-from rps_widgets.engine.rules import IllegalAction, rules_of
+from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SaveError
 from rps_widgets.markup import join, press, primary, tag
 from rps_widgets.widgets.autosave import Autosave, TabSettings, continues, open_solo_save
-from rps_widgets.widgets.board import board_of, with_setting
 from rps_widgets.widgets.overlays import Answer
 from rps_widgets.widgets.parts import html
 from rps_widgets.widgets.screen import Screen
@@ -31,30 +32,33 @@ SAVE_BAR = tag(
 
 
 class SoloScreen(Screen):
-    """A game names itself in `_game`, and draws its own `_front` and `_introduction`.
+    """Shows the `solo` pages of a game's declaration, and then its board.
 
-    Its buttons can send "introduce", "start", "continue", "restart" and "set:option:value".
+    Their buttons can send "introduce", "start", "continue", "restart" and "set:option:value".
     """
 
-    _game: ClassVar[str]
     _refusals = (IllegalAction, SaveError)
 
-    def __init__(self, options: dict[str, object], seed: int | None, autosave: bool) -> None:
+    def __init__(
+        self, game: Game, options: dict[str, object], seed: int | None, autosave: bool
+    ) -> None:
+        if game.solo is None:
+            raise ValueError(f"{game.title} is played only at online tables")
+        self._game, self._pages = game, game.solo
         # The match comes first: if it refuses an argument, no widget is left behind.
-        match = Match.start(self._game, seed, **options)
-        self._options = asdict(checked_options(self._game, options))
+        match = Match.start(game.name, seed, **options)
+        self._options = asdict(checked_options(game.name, options))
         self._seed = seed
-        self._board_type = board_of(self._game)
         self._playing = self._introducing = False
         self._unfinished: Match | None = None  # what "Continue" would resume
         self._toggles: dict[str, bool] = {}
         self._options_seed: int | None = None  # of the game beside which the options were set
         self._sit_down(match)
-        super().__init__(rules_of(self._game).title, {}, self._click)
-        self.add_class(f"rps-{self._game}")
-        self._bridge.add_styles(("stage", *self._board.stylesheets), self._board.pictures)
+        super().__init__(game.title, {}, self._click)
+        self.add_class(f"rps-{game.name}")
+        self._bridge.add_styles(("stage", *game.stylesheets), game.pictures)
         self._listen("upload", self._upload)
-        self._autosave = Autosave(self._game, self._bridge, on=autosave)
+        self._autosave = Autosave(game.name, self._bridge, on=autosave)
         if autosave:
             self._listen("recall_tab", self._recall_settings)
             self._listen("recall", self._recall)
@@ -84,32 +88,14 @@ class SoloScreen(Screen):
         """Resume a saved game. On a `SaveError` the running game is untouched."""
         file = Path(path).expanduser()
         with self._changing():
-            self._resume(open_solo_save(self._game, saves.read(file), saves.quoted(file.name)))
-
-    # What each game adds
-
-    def _front(self) -> Markup:
-        """Return the page that is shown before the game."""
-        raise NotImplementedError
-
-    def _introduction(self) -> Markup:
-        """Return the page after the front page: how to play, and a button that sends "start"."""
-        raise NotImplementedError
-
-    def _options_in(self, view: Any) -> dict[str, object]:
-        """Return the options with which the game in `view` was started."""
-        raise NotImplementedError
-
-    def _scene(self) -> list[Markup]:
-        """Return the regions of the running game."""
-        return self._board.draw()
+            self._resume(open_solo_save(self._game.name, saves.read(file), saves.quoted(file.name)))
 
     # Clicks
 
     def _click(self, click: str) -> None:
         verb, _, argument = click.partition(":")
         if verb == "download":
-            self._bridge.download(f"{self._game}.json", self._current.to_json())
+            self._bridge.download(f"{self._game.name}.json", self._current.to_json())
         elif not self._playing:
             self._prepare(verb, argument)
         elif verb == "restart":
@@ -130,8 +116,8 @@ class SoloScreen(Screen):
 
     def _choose(self, options: dict[str, object]) -> None:
         """Get a new game ready behind the front page."""
-        self._sit_down(Match.start(self._game, self._seed, **options))
-        self._options = asdict(checked_options(self._game, options))
+        self._sit_down(Match.start(self._game.name, self._seed, **options))
+        self._options = asdict(checked_options(self._game.name, options))
 
     def _restart(self) -> None:
         """Go back to the front page. A slip of the finger loses nothing: it offers "Continue"."""
@@ -142,13 +128,13 @@ class SoloScreen(Screen):
 
     def _resume(self, match: Match) -> None:
         self._sit_down(match)
-        self._options = self._options_in(match.view(0))
+        self._options = self._pages.options_in(match.view(0))
         self._playing, self._unfinished = True, None
         self._draw()
 
     def _sit_down(self, match: Match) -> None:
         self._table = LocalTable(match)
-        self._board = self._board_type(self._table)
+        self._board = self._game.board(self._table)
         self._board.toggles = self._toggles
 
     @property
@@ -161,13 +147,13 @@ class SoloScreen(Screen):
         return self._table.match if self._playing else self._unfinished or self._table.match
 
     def _unfinished_work(self) -> str:
-        return f"your game of {rules_of(self._game).title}" if self._under_way else ""
+        return f"your game of {self._game.title}" if self._under_way else ""
 
     # Saves
 
     def _upload(self, filename: str, data: bytes) -> None:
         name = saves.quoted(filename)
-        match, old = open_solo_save(self._game, data, name), self._under_way
+        match, old = open_solo_save(self._game.name, data, name), self._under_way
         if old is None or old.to_json() == match.to_json():
             self._resume(match)
             return
@@ -193,7 +179,7 @@ class SoloScreen(Screen):
         """Put a game behind "Continue". The settings show its own, unless they were set since."""
         self._unfinished = saved
         if saved and saved.seed != self._options_seed and not self._playing:
-            self._choose(self._options_in(saved.view(0)))
+            self._choose(self._pages.options_in(saved.view(0)))
 
     def _follow_other_tab(self, text: str) -> None:
         """Keep up with what another tab has saved, so that this one never saves an older turn."""
@@ -227,18 +213,24 @@ class SoloScreen(Screen):
         """Return the button for a new game, after "Continue" if there is one to go on with."""
         if not self._unfinished:
             return tag("div.buttons", primary("introduce", "Play"))
-        summary = self._board.summary(self._options_in(self._unfinished.view(0)))
+        summary = self._board.summary(self._pages.options_in(self._unfinished.view(0)))
         return join(
             tag("div.buttons", primary("continue", "Continue"), press("introduce", "New game")),
             tag("small.soft", f"Game to continue: {summary}"),
         )
 
+    def _regions(self) -> list[Markup]:
+        if self._playing:
+            return self._pages.scene(self._board)
+        settings = self._board.settings(self._options)
+        if self._introducing:
+            return [self._pages.introduction(settings, self._options)]
+        return [self._pages.front(settings, self._start_buttons())]
+
     def _draw(self) -> None:
-        page = self._introduction if self._introducing else self._front
-        regions = self._scene() if self._playing else [page()]
         # The news goes first, or it would wait for the browser to paint the scene.
         self._bridge.show({}, self._board.news() if self._playing else "")
-        self._stage.show(regions)
+        self._stage.show(self._regions())
         if self._playing:
             self._autosave.write_if_changed(self._table.match)
         self._options_seed = self._under_way.seed if self._under_way else None

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from rps_widgets import Match
-from rps_widgets.dashboard.pages import PAGES
+from rps_widgets.dashboard.pages import all_pages
 from rps_widgets.hands import NAMES
 from tests.browser.playing import (
     button,
@@ -20,7 +20,7 @@ def test_every_page_opens_from_the_menu_and_the_game_waits(page, dashboard):
     game = open_game(page, dashboard.url)
     page.keyboard.press("1")
     expect_round(game, 1)
-    for address, entry in reversed(PAGES.items()):
+    for address, entry in reversed(all_pages().items()):
         open_page(page, entry.caption)
         expect(page).to_have_url(f"{dashboard.url}#{address}")
         expect(page.locator(f".rps-pages > .rps-{address}")).to_be_focused()

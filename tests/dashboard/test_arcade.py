@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rps_widgets import Arcade
 from rps_widgets.dashboard.classic_page import ClassicPage
-from rps_widgets.dashboard.pages import PAGES
+from rps_widgets.dashboard.pages import all_pages
 from rps_widgets.dashboard.rules_page import what_beats_what
 from tests.screens import (
     click,
@@ -42,7 +42,7 @@ def test_a_page_is_built_when_first_opened_and_keeps_its_game():
 def test_the_menu_lists_every_page_and_marks_this_one():
     arcade = Arcade("rules")
     click(arcade, "menu")
-    assert re.findall(r'href="#(\w+)"', markup(arcade)) == list(PAGES)
+    assert re.findall(r'href="#(\w+)"', markup(arcade)) == list(all_pages())
     assert re.findall(r'"(\w+)" aria-current', markup(arcade)) == ["rules"]
 
 
@@ -59,7 +59,7 @@ def test_a_game_that_was_left_by_exit_is_built_again_and_closing_frees_all():
     before = live_widgets()
     arcade = Arcade()
     press(shown(arcade), "Exit")
-    for address in PAGES:
+    for address in all_pages():
         arcade.open_page(address)
     arcade.open_page("classic")
     shown(arcade).play("rock")

@@ -12,8 +12,7 @@ import pytest
 from rps_widgets import IllegalAction, Match, SaveError
 from rps_widgets.engine import saves
 from rps_widgets.engine.local_table import LocalTable
-from rps_widgets.engine.rules import games, rules_of
-from rps_widgets.widgets.board import board_of
+from rps_widgets.engine.registry import game_named, game_names
 from tests.engine.games import SAMPLES, SETTINGS, reopened, state_of, turns
 
 each_setting = pytest.mark.parametrize(("game", "options"), SETTINGS, ids=str)
@@ -22,7 +21,7 @@ NONSENSE = [None, "", "well", "rock\0", 7, -1, True, 1.5, [], {}, {"type": "chea
 
 
 def test_every_game_has_a_sample():
-    assert set(SAMPLES) == set(games())
+    assert set(SAMPLES) == set(game_names())
 
 
 @each_setting
@@ -76,7 +75,7 @@ def test_an_action_sent_twice_counts_once(game, options):
 
 @each_setting
 def test_no_view_changes_with_the_secrets_of_others(game, options):
-    rules, rng, changed = rules_of(game), random.Random(1), 0
+    rules, rng, changed = game_named(game).rules, random.Random(1), 0
     for match in islice(turns(Match.start(game, 7, **options)), 0, 150, 3):
         state = state_of(match)
         for seat in (None, *range(len(match.seats))):
@@ -119,7 +118,7 @@ def test_an_edited_save_is_refused_or_plays_on(game, options):
             assert not re.search(r"`|\$\.|Expected", str(error))  # noqa: PT017
             refused += 1
             continue
-        board = board_of(game)(table)
+        board = game_named(game).board(table)
         for _ in range(3):
             assert board.draw()
             assert board.news()
@@ -131,7 +130,7 @@ def test_an_edited_save_is_refused_or_plays_on(game, options):
 @each_setting
 def test_its_board_draws_every_turn_and_survives_any_click(game, options):
     table = LocalTable(Match.start(game, 9, **options))
-    board = board_of(game)(table)
+    board = game_named(game).board(table)
     while not table.over:
         before = table.match.to_json()
         for click in ("", "nonsense", ":", "@", "go@999999", "\ud800:\0"):

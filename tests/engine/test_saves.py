@@ -6,7 +6,7 @@ import pytest
 
 from rps_widgets import Match, SaveError
 from rps_widgets.engine import saves
-from rps_widgets.engine.rules import games
+from rps_widgets.engine.registry import game_names
 from tests.engine.games import edited, turns
 
 EXAMPLES = Path(__file__).parents[1] / "saves"
@@ -25,7 +25,7 @@ def load(folder, data):
 
 
 def test_the_present_version_has_an_example_of_every_game():
-    assert {path.stem for path in (EXAMPLES / str(saves.VERSION)).iterdir()} == set(games())
+    assert {path.stem for path in (EXAMPLES / str(saves.VERSION)).iterdir()} == set(game_names())
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/*.json")), ids=lambda path: path.stem)

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from rps_widgets import IllegalAction
-from rps_widgets.engine.rules import games
+from rps_widgets.engine.registry import game_names
 from rps_widgets.online import Client, ServerError
 from tests.online.wire import PASSWORD, Wire, duel, first_beats_second, play_out, until
 from tests.support import ROOT
@@ -28,7 +28,7 @@ async def test_a_duel_between_people_is_watched_recorded_and_rated(guest):
 
 
 @pytest.mark.limits(requests_a_second=10_000)
-@pytest.mark.parametrize("game", games())
+@pytest.mark.parametrize("game", game_names())
 async def test_every_game_is_played_against_the_computer_and_not_rated(guest, game):
     ada = await guest("ada")
     table = await ada.create_table(game)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from rps_widgets.engine.board import Board
 from rps_widgets.engine.rules import IllegalAction, hand_number
 from rps_widgets.engine.table import Table
 from rps_widgets.games.campaign import bout, scenes, words
@@ -11,15 +12,9 @@ from rps_widgets.games.campaign.bosses import DIFFICULTIES
 from rps_widgets.games.campaign.state import Clash, View
 from rps_widgets.hands import NAMES, spoken
 from rps_widgets.markup import choices, flag, join, primary, tag
-from rps_widgets.widgets.board import Board
-
-ART = ("office", "trophy", "box", *words.CHARACTERS, *words.ITEMS)
 
 
 class CampaignBoard(Board[View]):
-    stylesheets = ("campaign", "campaign-motion")
-    pictures = (*NAMES, "question", *(f"campaign/{name}" for name in ART))
-
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._picked: int | None = None
@@ -92,6 +87,3 @@ class CampaignBoard(Board[View]):
             return f"You picked {spoken(self._picked)}. Press Go."
         theirs = f", theirs {run.opponent_health}" if run.rules == "full" else ""
         return f"{'. '.join(words.report(run))} Your health is {run.health}{theirs}."
-
-
-BOARD = CampaignBoard

@@ -4,8 +4,6 @@ from rps_widgets.games.campaign import words
 from rps_widgets.games.campaign.bosses import BONUS
 from rps_widgets.markup import legend
 
-PICTURES = [f"campaign/{name}" for name in (*words.CHARACTERS, *words.ITEMS)]
-
 MANUAL = (
     "At Janken Holdings nobody is promoted by review. It is your first day, the corner office "
     "is five desks away, and at each of them somebody is warming up a hand.",

@@ -79,6 +79,3 @@ class CampaignRules(Rules[Options, State, str, View]):
 
 def _item(action: str) -> Item | None:
     return ITEMS.get(action.strip().lower())
-
-
-RULES = CampaignRules()

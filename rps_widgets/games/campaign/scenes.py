@@ -96,7 +96,7 @@ def ending(run: Run) -> list[Markup]:
     if run.health:
         cheer = "Congratulations! The corner office is yours, and so, it seems, is the cat."
         return [
-            office(pic("campaign/trophy", "A golden trophy", ".portrait.arriving")),
+            office(pic("trophy", "A golden trophy", ".portrait.arriving")),
             panel("You Win!", last, tag("p", cheer), primary("restart", "Restart")),
         ]
     comfort = f"{words.title(words.name(run))} shows you out. {words.odds(run)}"

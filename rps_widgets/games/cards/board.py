@@ -2,9 +2,10 @@
 
 from markupsafe import Markup
 
+from rps_widgets.engine.board import Board
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
-from rps_widgets.games.cards import ai, faces, words
+from rps_widgets.games.cards import ai, words
 from rps_widgets.games.cards.deck import WILD, in_order
 from rps_widgets.games.cards.drawing import Drawing
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
@@ -13,13 +14,9 @@ from rps_widgets.games.cards.state import Action, Add, Discard, Throw, View
 from rps_widgets.games.cards.validation import FIRST, need
 from rps_widgets.markup import choices, join, press, tag
 from rps_widgets.text import sentence
-from rps_widgets.widgets.board import Board
 
 
 class CardBoard(Board[View]):
-    stylesheets = ("cards", "card-faces")
-    pictures = (*faces.PICTURES, "campaign/trophy")
-
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._by_suit = self._suit_matters
@@ -129,6 +126,3 @@ class CardBoard(Board[View]):
         pile = piles[argument]
         low = card == WILD and pile.takes(WILD) and ai.wild_goes_low(pile, self.view.hand)
         return Add(card, int(argument), low)
-
-
-BOARD = CardBoard

@@ -205,7 +205,7 @@ class Drawing:
         names = (tag("bdi", self.name(seat)) for seat in seats)
         return tag(
             "div.panel.score-sheet",
-            bool(play.winners) and pic("campaign/trophy"),
+            bool(play.winners) and pic("trophy"),
             tag("h2", self.headline()),
             grid(("Round", *names), rounds + totals, "Score sheet"),
             tag("small.soft", "✓ laid the phase. Fewer points break a tie."),

@@ -3,12 +3,10 @@
 from markupsafe import Markup
 
 from rps_widgets.games.cards import words
-from rps_widgets.games.cards.deck import FACES, SUITS, WILD
+from rps_widgets.games.cards.deck import FACES, WILD
 from rps_widgets.games.cards.melds import Pile, Slot
 from rps_widgets.games.cards.plans import Plan
 from rps_widgets.markup import pic, tag
-
-PICTURES = (*SUITS, "cards/wild", "cards/challenge", "cards/back")
 
 
 def face(card: str, stands_for: int | None = None) -> Markup:

@@ -5,8 +5,6 @@ from rps_widgets.games.cards.deck import HAND_SIZE, SPECIAL_POINTS
 from rps_widgets.games.cards.melds import QUICK_PHASES
 from rps_widgets.markup import grid, legend, pic
 
-PICTURES = ["cards/wild", "cards/challenge", "cards/turn"]
-
 SPECIAL_CARDS = legend(
     [
         ("cards/wild", "Wild", "Stands for any card, but a group needs one natural card."),

@@ -115,6 +115,3 @@ def _audit_pile(pile: Pile) -> None:
     require(len(pile.cards) >= SIZES[pile.kind], "a pile is too short")
     grows_as: dict[Kind, Kind] = {"cycle": "set", "chain": "run"}
     validation.check_group(grows_as.get(pile.kind, pile.kind), pile.cards)
-
-
-RULES = CardRules()

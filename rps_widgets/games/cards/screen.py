@@ -1,14 +1,7 @@
-"""The card game's screen, against the computer. Online, the lobby shows the same board."""
+"""`Cards`, the widget that notebook authors use."""
 
-from markupsafe import Markup
-from msgspec.structs import asdict
-
-from rps_widgets.games.cards import faces, manual, words
-from rps_widgets.games.cards.state import View
-from rps_widgets.markup import press, primary, tag
+from rps_widgets.games.cards.game import GAME
 from rps_widgets.widgets.solo import SoloScreen
-
-FAN = ("rock 3", "paper 4", "wild", "scissors 5", "challenge")
 
 
 class Cards(SoloScreen):
@@ -24,8 +17,6 @@ class Cards(SoloScreen):
     >>> game.close()
     """
 
-    _game = "cards"
-
     def __init__(
         self,
         *,
@@ -34,29 +25,4 @@ class Cards(SoloScreen):
         seed: int | None = None,
         autosave: bool = False,
     ) -> None:
-        super().__init__({"seats": seats, "quick": quick}, seed, autosave)
-
-    def _options_in(self, view: View) -> dict[str, object]:
-        return asdict(view.play.options)
-
-    def _front(self) -> Markup:
-        return tag(
-            "div.panel",
-            tag("div.felt.fan", map(faces.face, FAN), aria_hidden="true"),
-            tag("h1", "Janken Phases"),
-            tag("p", "Collect the groups, lay them down, and be first through the phases."),
-            tag("div.buttons", self._board.settings(self._options)),
-            self._start_buttons(),
-        )
-
-    def _introduction(self) -> Markup:
-        steps = tag("ol", (tag("li", line) for line in words.TUTORIAL))
-        start = primary("start", "Start")
-        return tag("div.panel", tag("h2", "How to play"), steps, manual.SPECIAL_CARDS, start)
-
-    def _scene(self) -> list[Markup]:
-        if self._table.over:
-            return [*self._board.draw(), tag("div.buttons", primary("restart", "Play again"))]
-        title = tag("b", f"Round {len(self.view.play.sheet) + 1}")
-        restart = press("restart", "Restart", classes=".button.small")
-        return [tag("div.top-bar", title, restart), *self._board.draw()]
+        super().__init__(GAME, {"seats": seats, "quick": quick}, seed, autosave)

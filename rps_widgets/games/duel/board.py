@@ -2,16 +2,13 @@
 
 from markupsafe import Markup
 
+from rps_widgets.engine.board import Board
 from rps_widgets.games.duel.rules import View
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken, verdict
 from rps_widgets.markup import NOTHING, choices, hand_row, join, pic, tag
-from rps_widgets.widgets.board import Board
 
 
 class DuelBoard(Board[View]):
-    stylesheets = ("duel",)
-    pictures = (*NAMES, "question")
-
     @classmethod
     def settings(cls, options: dict[str, object]) -> Markup:
         goals = {"1": "First to 1", "3": "3", "5": "5", "10": "10"}
@@ -106,6 +103,3 @@ class DuelBoard(Board[View]):
             return "Throw your hand"
         slow = [self._name(seat) for seat in self._sides if not self.view.has_thrown[seat]]
         return f"Waiting for {' and '.join(slow)}…"
-
-
-BOARD = DuelBoard

@@ -91,6 +91,3 @@ class DuelRules(Rules[Options, State, str, View]):
         require(max(score.wins) <= goal and min(score.wins) < goal, "somebody has too many wins")
         require(sum(score.wins) <= score.rounds, "there are more wins than rounds")
         require(None in state.sealed, "a throw was never opened")
-
-
-RULES = DuelRules()

@@ -2,24 +2,17 @@
 
 from markupsafe import Markup
 
+from rps_widgets.engine.board import Board
 from rps_widgets.engine.table import Table
 from rps_widgets.games.regatta import drawing, helm, scenes, words
 from rps_widgets.games.regatta.difficulty import LEVELS, stepped
 from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standing_of
 from rps_widgets.games.regatta.state import BUILDS, STEERS, Options, Order, View
-from rps_widgets.hands import NAMES
 from rps_widgets.markup import flag, join, pic, press, tag
-from rps_widgets.widgets.board import Board
-
-FLEET = (*BUILDS, *map(str.lower, words.CREWS[1:]))
-ART = ("banner", *words.OBSTACLES, *words.GIFTS, *FLEET, *(f"{boat}-afloat" for boat in FLEET))
 
 
 class RegattaBoard(Board[View]):
-    stylesheets = ("regatta", "river")
-    pictures = (*NAMES[:3], *(f"regatta/{name}" for name in ART))
-
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self.follow()
@@ -124,6 +117,3 @@ def _difficulty(chosen: Options) -> Markup:
         tag("div.stepper", step(-1, "◀", "Easier"), name, step(1, "▶", "Harder")),
         tag("small.soft.figures", figures),
     )
-
-
-BOARD = RegattaBoard

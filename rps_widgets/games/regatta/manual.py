@@ -4,8 +4,6 @@ from rps_widgets.games.regatta import rowing, words
 from rps_widgets.markup import legend
 from rps_widgets.text import sentence
 
-PICTURES = [f"regatta/{name}" for name in (*words.OBSTACLES, *words.GIFTS)]
-
 OBSTACLES = legend(
     (f"regatta/{name}", name.capitalize(), line) for name, line in words.OBSTACLES.items()
 )

@@ -86,6 +86,3 @@ def _line_up(difficulty: Difficulty, boats: Sequence[Boat], rng: Random) -> Stat
         for boat, channel in zip(boats, STARTING_CHANNELS, strict=True)
     )
     return State(difficulty, leg, tuple(fresh), new_river(*counts, rng))
-
-
-RULES = RegattaRules()

@@ -1,10 +1,6 @@
-"""The regatta's screen: the settings, the tutorial, and then the race."""
+"""`Regatta`, the widget that notebook authors use."""
 
-from markupsafe import Markup
-
-from rps_widgets.games.regatta import manual, words
-from rps_widgets.games.regatta.state import View
-from rps_widgets.markup import join, primary, tag
+from rps_widgets.games.regatta.game import GAME
 from rps_widgets.widgets.solo import SoloScreen
 
 
@@ -21,8 +17,6 @@ class Regatta(SoloScreen):
     >>> race.close()
     """
 
-    _game = "regatta"
-
     def __init__(
         self,
         *,
@@ -31,28 +25,4 @@ class Regatta(SoloScreen):
         seed: int | None = None,
         autosave: bool = False,
     ) -> None:
-        super().__init__({"difficulty": difficulty, "boat": boat}, seed, autosave)
-
-    def _options_in(self, view: View) -> dict[str, object]:
-        return {"difficulty": view.difficulty, "boat": view.boat.kind}
-
-    def _front(self) -> Markup:
-        return join(
-            tag("div.banner.pic-regatta-banner"),
-            tag(
-                "div.panel",
-                tag("h1", "Regatta"),
-                self._board.settings(self._options),
-                self._start_buttons(),
-            ),
-        )
-
-    def _introduction(self) -> Markup:
-        return tag(
-            "div.panel.tutorial",
-            tag("h2", "How to race"),
-            tag("ol", (tag("li", line) for line in words.TUTORIAL)),
-            manual.OBSTACLES,
-            manual.POWER_UPS,
-            primary("start", "Start"),
-        )
+        super().__init__(GAME, {"difficulty": difficulty, "boat": boat}, seed, autosave)

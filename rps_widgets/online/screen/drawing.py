@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup
 
-from rps_widgets.engine.rules import rules_of
+from rps_widgets.engine.registry import game_named
 from rps_widgets.markup import (
     NOTHING,
     choices,
@@ -19,7 +19,6 @@ from rps_widgets.markup import (
     tag,
 )
 from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, TableSummary, TableView
-from rps_widgets.widgets.board import board_of
 
 TABS = {"tables": "Tables", "past": "My games", "leaders": "Leaders"}
 SMALL = ".button.small"
@@ -65,18 +64,18 @@ def lobby_top(you: Person, tab: str) -> Markup:
 
 
 def new_table(games: Sequence[str], game: str, options: dict[str, object]) -> Markup:
-    titles = {name: rules_of(name).title for name in games}
+    titles = {name: game_named(name).title for name in games}
     return tag(
         "div.panel.new-table",
         len(games) > 1 and choices("game", "Game", titles, game),
-        tag("div.buttons", board_of(game).settings(options)),
+        tag("div.buttons", game_named(game).board.settings(options)),
         primary("create", "Open a table"),
     )
 
 
 def _heading(table: TableSummary) -> Markup:
-    summary = board_of(table.game).summary(table.options)
-    return join(tag("b", rules_of(table.game).title), " ", tag("span.soft", summary))
+    summary = game_named(table.game).board.summary(table.options)
+    return join(tag("b", game_named(table.game).title), " ", tag("span.soft", summary))
 
 
 def _table_entry(table: TableSummary) -> Markup:
@@ -112,7 +111,7 @@ def past_games(games: Sequence[PastGame]) -> Markup:
     rows = [
         (
             tag("span.unbroken", datetime.fromtimestamp(one.finished, UTC).strftime("%d %b")),
-            join(tag("b", rules_of(one.game).title), " against ", tag("bdi", one.against)),
+            join(tag("b", game_named(one.game).title), " against ", tag("bdi", one.against)),
             tag(
                 "span.unbroken",
                 "Won" if one.won else "Lost",

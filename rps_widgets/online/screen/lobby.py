@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.hands import NAMES
 from rps_widgets.markup import NOTHING, tag
@@ -18,7 +19,6 @@ from rps_widgets.online.screen import background, drawing
 from rps_widgets.online.screen.lobby_page import LobbyPage
 from rps_widgets.online.screen.table_page import TablePage
 from rps_widgets.online.session import Session
-from rps_widgets.widgets.board import board_of
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 
@@ -163,8 +163,8 @@ class Lobby(Screen):
             self._table_page.table.close()
             self._table_page = None
         if seen and not self._table_page:
-            board = board_of(seen.game)
-            self._bridge.add_styles(board.stylesheets, board.pictures)
+            game = game_named(seen.game)
+            self._bridge.add_styles(game.stylesheets, game.pictures)
             self._table_page = TablePage(seen, self._request)
         if seen and self._table_page:
             self._table_page.show(seen)

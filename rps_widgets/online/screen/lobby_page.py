@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 from markupsafe import Markup
 
+from rps_widgets.engine.board import with_setting
 from rps_widgets.engine.match import checked_options
-from rps_widgets.engine.rules import games, rules_of
+from rps_widgets.engine.registry import all_games
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, ServerError
 from rps_widgets.online.screen import background, drawing
 from rps_widgets.online.session import Session
-from rps_widgets.widgets.board import with_setting
 
 # For each tab, what to ask the server and the type of its answer.
 QUERIES: dict[str, tuple[type[protocol.Request], Any]] = {
@@ -26,7 +26,7 @@ QUERIES: dict[str, tuple[type[protocol.Request], Any]] = {
 
 class LobbyPage:
     def __init__(self) -> None:
-        self._games = [game for game in games() if rules_of(game).most_people > 1]
+        self._games = [game.name for game in all_games() if game.rules.most_people > 1]
         self._answers: dict[str, Any] = {}
         self._asked: tuple[str, int] | None = None
         self.tab = "tables"

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
+from rps_widgets.engine.board import Board
+from rps_widgets.engine.registry import game_named
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import TableView
 from rps_widgets.online.screen import drawing
 from rps_widgets.online.table import RemoteTable
-from rps_widgets.widgets.board import Board, board_of
 
 
 class TablePage:
@@ -23,7 +24,7 @@ class TablePage:
         if seen is not self.table.seen:
             self.table.show(seen)
         if seen.view and not self._board:
-            self._board = board_of(seen.game)(self.table)
+            self._board = game_named(seen.game).board(self.table)
 
     def click(self, click: str) -> protocol.Request | None:
         """Answer a click, and return the request that it calls for, if any."""

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rps_widgets.engine.match import Match, Played, as_json_value, checked_options, initial_record
-from rps_widgets.engine.rules import rules_of
+from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.saves import SeatKind
 from rps_widgets.engine.table import computer_name
 from rps_widgets.online.protocol import Person, ServerError, Status, TableSummary, TableView
@@ -69,7 +69,7 @@ class HostedTable:
             options = msgspec.to_builtins(checked_options(game, options))
         except ValueError as error:
             raise ServerError(str(error)) from None
-        record, most = initial_record(game, None, options), rules_of(game).most_people
+        record, most = initial_record(game, None, options), game_named(game).rules.most_people
         # To the match, any seat that a person could take is one. The table plays for the computer.
         kinds: list[SeatKind] = [
             "person" if n < most else "computer" for n in range(len(record.seats))

@@ -1,12 +1,11 @@
 """How a game on the engine looks, and what its buttons do."""
 
 from abc import ABC, abstractmethod
-from importlib import import_module
-from typing import ClassVar, Generic, cast
+from typing import Generic, cast
 
 from markupsafe import Markup
 
-from rps_widgets.engine.rules import View, rules_of
+from rps_widgets.engine.rules import View
 from rps_widgets.engine.table import Table
 from rps_widgets.markup import NOTHING, parse_click
 
@@ -16,9 +15,6 @@ class Board(ABC, Generic[View]):
 
     It holds only what the rules do not care about, such as which hand is picked.
     """
-
-    stylesheets: ClassVar[tuple[str, ...]]
-    pictures: ClassVar[tuple[str, ...]]
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -60,13 +56,6 @@ class Board(ABC, Generic[View]):
     def summary(cls, options: dict[str, object]) -> str:
         """Put a table's options into a few words, for the lobby and for "Continue"."""
         return ""
-
-
-def board_of(game: str) -> type[Board[object]]:
-    """Return the `BOARD` in a game's `board.py`."""
-    rules_of(game)  # refuses a name that is no game
-    board: type[Board[object]] = import_module(f"rps_widgets.games.{game}.board").BOARD
-    return board
 
 
 def with_setting(options: dict[str, object], setting: str) -> dict[str, object]:

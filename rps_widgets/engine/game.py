@@ -1,0 +1,74 @@
+"""A game's declaration: all that the engine, the lobby and the arcade need to know of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic
+
+from markupsafe import Markup
+
+from rps_widgets import assets
+from rps_widgets.engine.board import Board
+from rps_widgets.engine.rules import Rules, View
+
+Migration = Callable[[dict[str, Any]], dict[str, Any]]
+
+
+class SoloPages(ABC, Generic[View]):
+    """The pages around the board in a game against the computer."""
+
+    icon: ClassVar[str]
+    """The picture beside the game in the arcade's menu."""
+    menu_place: ClassVar[int] = 99
+    """Games with lower numbers stand higher in that menu."""
+
+    @abstractmethod
+    def front(self, settings: Markup, start_buttons: Markup) -> Markup:
+        """Return the first page, which must hold `start_buttons`."""
+
+    @abstractmethod
+    def introduction(self, settings: Markup, options: dict[str, object]) -> Markup:
+        """Return the second page: how to play, and a button that sends "start"."""
+
+    @abstractmethod
+    def options_in(self, view: View) -> dict[str, object]:
+        """Return the options with which the game in `view` was started."""
+
+    def scene(self, board: Board[View]) -> list[Markup]:
+        """Return the regions of the running game. A button in them may send "restart"."""
+        return board.draw()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    """Each folder in `games/` that has a `game.py` declares one of these there, as `GAME`."""
+
+    name: str
+    """The folder's name, which is also the game's name in saves and in the protocol."""
+    rules: Rules[Any, Any, Any, Any]
+    board: type[Board[Any]]
+    manual: Sequence[str]
+    """Its paragraphs on the Rules page, as text or as markup."""
+    solo: SoloPages[Any] | None = None
+    """With these, the game gets a page in the arcade."""
+    shared_pictures: Sequence[str] = ()
+    """The pictures that it uses from the package's own `res/`, such as the hands."""
+    migrations: Sequence[Migration] = ()
+    """Each turns a saved state, as JSON holds it, into that of the game's next version."""
+
+    @property
+    def title(self) -> str:
+        return self.rules.title
+
+    @property
+    def version(self) -> int:
+        """The version of its state, which each migration raises by one."""
+        return 1 + len(self.migrations)
+
+    @property
+    def stylesheets(self) -> list[str]:
+        return assets.of_game(self.name, "css")
+
+    @property
+    def pictures(self) -> list[str]:
+        return [*self.shared_pictures, *assets.of_game(self.name, "res")]

@@ -1,0 +1,27 @@
+"""Finds the games. Each is imported only when it is asked for by name."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from rps_widgets.engine.game import Game
+
+PACKAGE = "rps_widgets.games"
+
+
+@cache
+def game_names() -> tuple[str, ...]:
+    """Return the names of the folders in `games/` that have a `game.py`."""
+    folders = map(Path, import_module(PACKAGE).__path__)
+    return tuple(sorted(path.parent.name for one in folders for path in one.glob("*/game.py")))
+
+
+def game_named(name: str) -> Game:
+    if name not in game_names():
+        raise ValueError(f"{name!r:.60} is not a game: choose one of {', '.join(game_names())}")
+    game: Game = import_module(f"{PACKAGE}.{name}.game").GAME
+    return game
+
+
+def all_games() -> list[Game]:
+    return [game_named(name) for name in game_names()]

@@ -1,0 +1,17 @@
+"""The declaration by which the rest of the package finds this game."""
+
+from rps_widgets.engine.game import Game
+from rps_widgets.games.campaign.board import CampaignBoard
+from rps_widgets.games.campaign.manual import MANUAL
+from rps_widgets.games.campaign.pages import CampaignPages
+from rps_widgets.games.campaign.rules import CampaignRules
+from rps_widgets.hands import NAMES
+
+GAME = Game(
+    name="campaign",
+    rules=CampaignRules(),
+    board=CampaignBoard,
+    manual=MANUAL,
+    solo=CampaignPages(),
+    shared_pictures=(*NAMES, "question", "trophy"),
+)

@@ -1,0 +1,47 @@
+"""The campaign's front page and its introduction."""
+
+from markupsafe import Markup
+
+from rps_widgets.engine.game import SoloPages
+from rps_widgets.games.campaign import scenes
+from rps_widgets.games.campaign.state import View
+from rps_widgets.markup import join, pic, primary, tag
+
+HOW_TO_PLAY = {
+    "full": (
+        "Pick one of five hands, then press Go. Each hand beats two others.",
+        "A win hurts them and a loss hurts you. Your health refills for each opponent.",
+        "Everyone has a habit and a weakness. Watch their throws, and use the items you earn.",
+    ),
+    "original": (
+        "Pick one of five hands, then press Go. Each hand beats two others.",
+        "One win beats an opponent, a draw costs nothing, and a loss costs health.",
+        "Your health refills for each opponent, but each hits harder than the last.",
+    ),
+}
+
+
+class CampaignPages(SoloPages[View]):
+    icon = "campaign/bossu"
+    menu_place = 1
+
+    def front(self, settings: Markup, start_buttons: Markup) -> Markup:
+        return join(
+            scenes.office(pic("campaign/bossu", "The Bossu", ".portrait")),
+            tag(
+                "div.panel.start",
+                tag("h1", "Janken Bossu"),
+                tag("p", "Five hands. Five colleagues. One corner office."),
+                start_buttons,
+            ),
+        )
+
+    def introduction(self, settings: Markup, options: dict[str, object]) -> Markup:
+        lines = (tag("li", line) for line in HOW_TO_PLAY[str(options["rules"])])
+        return join(
+            scenes.office(),
+            scenes.panel("How to play", tag("ol", lines), settings, primary("start", "Start")),
+        )
+
+    def options_in(self, view: View) -> dict[str, object]:
+        return {"rules": view.run.rules, "difficulty": view.run.difficulty}

@@ -1,0 +1,17 @@
+"""The declaration by which the rest of the package finds this game."""
+
+from rps_widgets.engine.game import Game
+from rps_widgets.games.cards.board import CardBoard
+from rps_widgets.games.cards.manual import MANUAL
+from rps_widgets.games.cards.pages import CardPages
+from rps_widgets.games.cards.rules import CardRules
+from rps_widgets.hands import NAMES
+
+GAME = Game(
+    name="cards",
+    rules=CardRules(),
+    board=CardBoard,
+    manual=MANUAL,
+    solo=CardPages(),
+    shared_pictures=(*NAMES[:3], "trophy"),
+)

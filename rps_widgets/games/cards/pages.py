@@ -1,0 +1,42 @@
+"""The card game's pages against the computer. Online, the lobby shows the board alone."""
+
+from markupsafe import Markup
+from msgspec.structs import asdict
+
+from rps_widgets.engine.board import Board
+from rps_widgets.engine.game import SoloPages
+from rps_widgets.games.cards import faces, manual, words
+from rps_widgets.games.cards.state import View
+from rps_widgets.markup import press, primary, tag
+
+FAN = ("rock 3", "paper 4", "wild", "scissors 5", "challenge")
+
+
+class CardPages(SoloPages[View]):
+    icon = "cards/wild"
+    menu_place = 3
+
+    def front(self, settings: Markup, start_buttons: Markup) -> Markup:
+        return tag(
+            "div.panel",
+            tag("div.felt.fan", map(faces.face, FAN), aria_hidden="true"),
+            tag("h1", "Janken Phases"),
+            tag("p", "Collect the groups, lay them down, and be first through the phases."),
+            tag("div.buttons", settings),
+            start_buttons,
+        )
+
+    def introduction(self, settings: Markup, options: dict[str, object]) -> Markup:
+        steps = tag("ol", (tag("li", line) for line in words.TUTORIAL))
+        start = primary("start", "Start")
+        return tag("div.panel", tag("h2", "How to play"), steps, manual.SPECIAL_CARDS, start)
+
+    def options_in(self, view: View) -> dict[str, object]:
+        return asdict(view.play.options)
+
+    def scene(self, board: Board[View]) -> list[Markup]:
+        if board.table.over:
+            return [*board.draw(), tag("div.buttons", primary("restart", "Play again"))]
+        title = tag("b", f"Round {len(board.view.play.sheet) + 1}")
+        restart = press("restart", "Restart", classes=".button.small")
+        return [tag("div.top-bar", title, restart), *board.draw()]

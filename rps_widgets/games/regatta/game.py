@@ -1,0 +1,17 @@
+"""The declaration by which the rest of the package finds this game."""
+
+from rps_widgets.engine.game import Game
+from rps_widgets.games.regatta.board import RegattaBoard
+from rps_widgets.games.regatta.manual import MANUAL
+from rps_widgets.games.regatta.pages import RegattaPages
+from rps_widgets.games.regatta.rules import RegattaRules
+from rps_widgets.hands import NAMES
+
+GAME = Game(
+    name="regatta",
+    rules=RegattaRules(),
+    board=RegattaBoard,
+    manual=MANUAL,
+    solo=RegattaPages(),
+    shared_pictures=NAMES[:3],
+)

@@ -1,0 +1,30 @@
+"""The regatta's front page and its tutorial."""
+
+from markupsafe import Markup
+
+from rps_widgets.engine.game import SoloPages
+from rps_widgets.games.regatta import manual, words
+from rps_widgets.games.regatta.state import View
+from rps_widgets.markup import join, primary, tag
+
+
+class RegattaPages(SoloPages[View]):
+    icon = "regatta/crab"
+    menu_place = 2
+
+    def front(self, settings: Markup, start_buttons: Markup) -> Markup:
+        panel = tag("div.panel", tag("h1", "Regatta"), settings, start_buttons)
+        return join(tag("div.banner.pic-regatta-banner"), panel)
+
+    def introduction(self, settings: Markup, options: dict[str, object]) -> Markup:
+        return tag(
+            "div.panel.tutorial",
+            tag("h2", "How to race"),
+            tag("ol", (tag("li", line) for line in words.TUTORIAL)),
+            manual.OBSTACLES,
+            manual.POWER_UPS,
+            primary("start", "Start"),
+        )
+
+    def options_in(self, view: View) -> dict[str, object]:
+        return {"difficulty": view.difficulty, "boat": view.boat.kind}
