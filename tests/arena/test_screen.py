@@ -53,7 +53,7 @@ def test_a_replay_shows_each_round_from_either_side(new_arena):
         press(arena, view)
     dropdown(arena, "Bot").value = "ada"
     press(arena, "Next")
-    assert "Round 2</b>ada's paper beats rock<b>1 : 0" in find(arena, "rps-replay-story").value
+    assert "Round 2</b>ada&#39;s paper beats rock<b>1 : 0" in find(arena, "rps-replay-story").value
     dropdown(arena, "Against").value = "ada"
     next(w for w in walk(arena) if isinstance(w, IntSlider)).value = 300
     assert "&lt;bob&gt;'s rock beats scissors<b>100 : 100" in find(arena, "rps-replay-story").value

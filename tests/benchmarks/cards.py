@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from rps_widgets.games.cards import ai
 from rps_widgets.games.cards.deck import CHALLENGE, SUITS
-from rps_widgets.games.cards.rules import RULES
+from rps_widgets.games.cards.game import GAME
 from rps_widgets.games.cards.state import Add, Discard, Draw, Options, Throw
 
 MOST_ACTIONS = 20_000
@@ -35,22 +35,22 @@ def at_random(view, rng):
 def states(seed, policies, quick=False):
     """Yield every state of a game, from the deal to the end."""
     rng = random.Random(seed)
-    state = RULES.start(Options(len(policies), quick), rng)
+    state = GAME.rules.start(Options(len(policies), quick), rng)
     for _ in range(MOST_ACTIONS):
         yield state
-        if not (seats := RULES.to_act(state)):
+        if not (seats := GAME.rules.to_act(state)):
             return
         seat = min(seats)
-        action = policies[seat](RULES.view(state, seat), rng)
-        RULES.check(state, seat, action)
-        state = RULES.apply(state, seat, action, rng)
+        action = policies[seat](GAME.rules.view(state, seat), rng)
+        GAME.rules.check(state, seat, action)
+        state = GAME.rules.apply(state, seat, action, rng)
     raise AssertionError(f"game {seed} does not end")
 
 
 def wins_against_random(games):
     won = 0
     for seed in range(games):
-        *_, end = states(seed, [RULES.policy, at_random][:: 1 if seed % 2 else -1])
+        *_, end = states(seed, [GAME.rules.policy, at_random][:: 1 if seed % 2 else -1])
         won += end.play.winners == (1 - seed % 2,)
     return won / games
 
@@ -60,7 +60,7 @@ def among_computers(games):
     seconds, turns_to_lay = [], defaultdict(list)
     for seed in range(games):
         turns, start = defaultdict(int), time.thread_time()
-        for state in states(seed, [RULES.policy] * (2 + seed % 3)):
+        for state in states(seed, [GAME.rules.policy] * (2 + seed % 3)):
             play, seat = state.play, state.play.on_turn
             if play.step == "draw":
                 seconds.append(time.thread_time() - start)

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from rps_widgets.hands import NAMES
-from rps_widgets.online import line
+from rps_widgets.online import client_socket
 from tests.online.processes import ServerProcess
 from tests.online.wire import duel, until
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.anyio
 async def test_twenty_kills_lose_no_acknowledged_action_and_double_none(
     tmp_path, enter, monkeypatch
 ):
-    monkeypatch.setattr(line, "LONGEST_PAUSE", 0.1)
+    monkeypatch.setattr(client_socket, "LONGEST_BACKOFF", 0.1)
     file, rng, acknowledged = tmp_path / "tables.sqlite", random.Random(1), ([], [])
     last_round = None
 

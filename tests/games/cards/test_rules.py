@@ -11,8 +11,8 @@ from rps_widgets import IllegalAction, Match, SaveError
 from rps_widgets.engine import saves
 from rps_widgets.games.cards import ai
 from rps_widgets.games.cards.deck import DECK
+from rps_widgets.games.cards.game import GAME
 from rps_widgets.games.cards.melds import PHASES, SIZES, Pile
-from rps_widgets.games.cards.rules import RULES
 from rps_widgets.games.cards.state import Add, Discard, Draw, Lay, Options, Score, Throw
 from rps_widgets.games.cards.validation import check_group
 from tests.benchmarks.cards import at_random, states, wins_against_random
@@ -28,21 +28,21 @@ def cards(text):
 def table(hand, step="play", phases=(0, 0), piles=(), top="r9", quick=False):
     """Return a game in which seat 0 is on turn with this hand, and the seats are in `phases`."""
     rounds = tuple(tuple(Score(0, n < phase) for phase in phases) for n in range(max(phases)))
-    state = RULES.start(Options(len(phases), quick), random.Random(0))
+    state = GAME.rules.start(Options(len(phases), quick), random.Random(0))
     play = replace(state.play, step=step, sheet=rounds, piles=piles)
     return replace(state, play=play, hands=(cards(hand), *state.hands[1:]), discards=cards(top))
 
 
 def do(state, *actions):
     for action in actions:
-        seat = min(RULES.to_act(state))
-        RULES.check(state, seat, action)
-        state = RULES.apply(state, seat, action, random.Random(1))
+        seat = min(GAME.rules.to_act(state))
+        GAME.rules.check(state, seat, action)
+        state = GAME.rules.apply(state, seat, action, random.Random(1))
     return state
 
 
 def computer(state):
-    return RULES.policy(RULES.view(state, 0), random.Random(0))
+    return GAME.rules.policy(GAME.rules.view(state, 0), random.Random(0))
 
 
 RUN, THEIR_SET = Pile(0, "run", cards("r2 W p4")), Pile(1, "set", cards("r7 r7 p7"))
@@ -85,7 +85,7 @@ def test_the_discards_are_last_in_first_out_and_refill_an_empty_stock():
 )
 def test_a_refusal_says_why(state, action, why):
     with pytest.raises(IllegalAction, match=why):
-        RULES.check(state, 0, action)
+        GAME.rules.check(state, 0, action)
 
 
 @pytest.mark.parametrize(
@@ -165,12 +165,17 @@ def test_piles_grow_by_rank_or_suit_and_anyones_will_do():
 def test_the_loser_of_a_challenge_misses_one_turn(answer, turns):
     state = do(table("C r1 r2", phases=(0, 0, 0)), Discard("challenge"))
     state = do(state, Throw("rock"), Throw("rock"))
-    assert RULES.to_act(state) == {0, 1}  # a tie is thrown again
+    assert GAME.rules.to_act(state) == {0, 1}  # a tie is thrown again
     state = do(state, Throw("rock"))
-    assert [RULES.view(state, seat).own_throw for seat in (0, 1, 2, None)] == [0, None, None, None]
+    assert [GAME.rules.view(state, seat).own_throw for seat in (0, 1, 2, None)] == [
+        0,
+        None,
+        None,
+        None,
+    ]
     state = do(state, Throw(answer))
     for seat in turns:
-        assert RULES.to_act(state) == {seat}
+        assert GAME.rules.to_act(state) == {seat}
         state = do(state, Draw())
         state = do(state, Discard(next(card for card in state.hands[seat] if card != "challenge")))
 
@@ -206,14 +211,14 @@ def test_the_computers_routine():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_game_ends_no_card_is_lost_or_doubled_and_no_view_gives_one_away(seed):
-    policies = [RULES.policy, at_random if seed > 8 else RULES.policy] * 2
+    policies = [GAME.rules.policy, at_random if seed > 8 else GAME.rules.policy] * 2
     rng, deck = random.Random(seed), sorted(DECK)
     for number, state in enumerate(states(seed, policies[: 2 + seed % 3], quick=seed % 2)):
         stacks = (*state.hands, state.stock, state.discards, *(p.cards for p in state.play.piles))
         assert sorted(card for stack in stacks for card in stack) == deck
-        RULES.audit(state)
+        GAME.rules.audit(state)
         seat = [None, *range(len(state.hands))][number % (len(state.hands) + 1)]
-        views = (RULES.view(one, seat) for one in (state, other_cards(state, seat, rng)))
+        views = (GAME.rules.view(one, seat) for one in (state, other_cards(state, seat, rng)))
         assert len(set(map(msgspec.json.encode, views))) == 1
     assert state.play.winners
 

@@ -5,6 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markupsafe import escape
 
 from rps_widgets import bots
 from rps_widgets.games.classic.insights import drawing, habits, panel
@@ -47,7 +48,7 @@ def test_why_shows_the_bots_own_forecast_and_reason(new_game):
     (rock, paper, scissors), reason = twin.explain().forecast, twin.explain().reason
     assert paper > 0.5
     assert f"Rock {rock:.0%} Paper {paper:.0%} you threw Scissors {scissors:.0%}" in words(game)
-    assert drawing.escape(reason) in html(game)
+    assert escape(reason) in html(game)
 
 
 def test_a_new_opponent_explains_no_round_that_it_did_not_play(new_game):

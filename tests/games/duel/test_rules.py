@@ -4,14 +4,14 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from rps_widgets import IllegalAction, Match
-from rps_widgets.engine.match import opening
+from rps_widgets.engine.match import initial_record
 from rps_widgets.hands import NAMES
 
 HANDS = st.integers(0, 4)
 
 
 def between_people(**options):
-    return Match(replace(opening("duel", 1, options), seats=("person", "person")))
+    return Match(replace(initial_record("duel", 1, options), seats=("person", "person")))
 
 
 @given(st.lists(st.tuples(HANDS, HANDS, st.permutations([0, 1])), max_size=30), st.integers(1, 5))

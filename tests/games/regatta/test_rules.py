@@ -8,8 +8,8 @@ from rps_widgets import IllegalAction, Match, SaveError
 from rps_widgets.engine import saves
 from rps_widgets.games.regatta import ai, rowing
 from rps_widgets.games.regatta.difficulty import LEVELS
+from rps_widgets.games.regatta.game import GAME
 from rps_widgets.games.regatta.river import PowerUp, River
-from rps_widgets.games.regatta.rules import RULES
 from rps_widgets.games.regatta.standings import standings
 from rps_widgets.games.regatta.state import Boat, Order, View
 from tests.benchmarks.regatta import wins
@@ -175,7 +175,7 @@ def test_in_any_race_meters_stay_in_bounds_and_refill_and_the_lowest_total_wins(
     match, rng = Match.start("regatta", 2, difficulty=difficulty), random.Random(2)
     while not match.over:
         match.submit(0, ai.rash(match.view(0), rng))
-        RULES.audit(state := state_of(match))
+        GAME.rules.audit(state := state_of(match))
         for boat in state.boats:
             assert 0 <= boat.stamina <= 1
             assert 0 < boat.durability <= 1
