@@ -20,7 +20,7 @@ class Board(ABC, Generic[View]):
         self.table = table
         self.toggles: dict[str, bool] = {}
         """Switches that outlast a turn. A solo screen keeps them over a reload."""
-        table.observe(lambda _change: self.follow(), "view")
+        table.observe(self._on_new_view, "view")
 
     @property
     def view(self) -> View:
@@ -40,6 +40,10 @@ class Board(ABC, Generic[View]):
 
     def follow(self) -> None:
         """Forget what belonged to the view before this one."""
+
+    def _on_new_view(self, _change: object) -> None:
+        if self.table.is_readable:
+            self.follow()
 
     def receive(self, click: str) -> None:
         """Pass a click on to `click`, unless it names a turn that is past."""

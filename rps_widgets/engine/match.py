@@ -76,7 +76,7 @@ class Match:
 
     @property
     def turn(self) -> int:
-        """Goes up each time that all who were to act have acted."""
+        """Goes up when all who were to act have acted, or when one of them is to act again."""
         return self._record.turn
 
     @property
@@ -90,7 +90,7 @@ class Match:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """The winning seats: none until the game is over."""
+        """The winning seats: none until the game is over, and none after a draw."""
         return self._outcome.winners if self._outcome else ()
 
     def view(self, seat: int | None) -> Any:
@@ -110,7 +110,7 @@ class Match:
         Name the `turn` that the action answers, and sending it twice counts once.
         """
         self._check_to_act(seat)
-        if turn not in (None, self.turn):
+        if turn is not None and turn not in self._answerable_turns(seat):
             raise IllegalAction(f"that answers turn {turn}, and this is turn {self.turn}")
         try:
             action = msgspec.convert(as_json_value(action), self._rules.action_type)
@@ -158,13 +158,29 @@ class Match:
         view = self._rules.view(self._record.state, seat)
         return self._rules.policy(view, rng_for(self._record, stream))
 
+    def _answerable_turns(self, seat: int) -> range:
+        """Return the turns since a seat was asked. Another seat may have acted twice meanwhile."""
+        return range(self._record.earliest_turns[seat], self.turn + 1)
+
     def _apply(self, seat: int, action: object) -> None:
-        record = self._record
+        record, is_last_to_act = self._record, self.to_act == {seat}
         self._rules.check(record.state, seat, action)
-        state = self._rules.apply(record.state, seat, action, rng_for(record, "rules"))
-        # Simultaneous throws share a turn, so the second of them is not stale.
-        last_to_act = self.to_act == {seat}
-        self._record = replace(record, state=state, turn=record.turn + last_to_act)
+        # Seats that act in one turn must not roll alike, so only the last has the turn's stream.
+        rng = rng_for(record, "rules" if is_last_to_act else f"rules {seat}")
+        record = replace(record, state=self._rules.apply(record.state, seat, action, rng))
+        if is_last_to_act:
+            self._record = _in_turn(record, record.turn + 1)
+            return
+        # Simultaneous actions share a turn, but no seat acts twice in one.
+        earliest = list(record.earliest_turns)
+        earliest[seat] = record.turn + 1
+        acts_again = any(earliest[one] > record.turn for one in self._rules.to_act(record.state))
+        self._record = replace(record, turn=record.turn + acts_again, earliest_turns=(*earliest,))
+
+
+def _in_turn(record: Record, turn: int) -> Record:
+    """Return the record at the start of a turn, in which no action for an earlier one counts."""
+    return replace(record, turn=turn, earliest_turns=(turn,) * len(record.seats))
 
 
 def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> Record:
@@ -174,9 +190,10 @@ def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> Reco
         seed = secrets.randbelow(SEED_LIMIT)
     if type(seed) is not int or abs(seed) > SEED_LIMIT:
         raise ValueError("seed must be None or a whole number that fits in 64 bits")
-    record = Record(game, seed, turn=0, seats=(), state=None)
+    record = Record(game, seed, turn=0, seats=(), earliest_turns=(), state=None)
     state = rules.start(checked_options(game, options), rng_for(record, "start"))
-    return replace(record, seats=("person", *["computer"] * (rules.seats(state) - 1)), state=state)
+    seats = ("person", *["computer"] * (rules.seats(state) - 1))
+    return _in_turn(replace(record, seats=seats, state=state), 0)
 
 
 def checked_options(game: str, options: dict[str, Any]) -> Any:

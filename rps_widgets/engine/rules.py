@@ -25,7 +25,7 @@ class Data(Struct, frozen=True, forbid_unknown_fields=True):
 class Outcome(Data, frozen=True):
     """How a game ended."""
 
-    winners: tuple[int, ...]
+    winners: tuple[int, ...]  # empty after a draw
 
 
 class Rules(ABC, Generic[Options, State, Action, View]):

@@ -8,19 +8,22 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import replace
 
+from rps_widgets.engine.game import Game
 from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.engine.rules import Data, require
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.text import printable
 
 FORMAT = "rps_widgets save"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 200_000
 SEED_LIMIT = 2**63 - 1
 
 SeatKind = Literal["person", "computer"]
 Seed = Annotated[int, Meta(ge=-SEED_LIMIT, le=SEED_LIMIT)]
+Turn = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class SaveError(ValueError):
@@ -32,13 +35,15 @@ class Record(Data, frozen=True):
 
     game: str
     seed: Seed
-    turn: Annotated[int, Meta(ge=0, le=10**9)]
+    turn: Turn
     seats: tuple[SeatKind, ...]
+    earliest_turns: tuple[Turn, ...]  # by seat: the first turn that its next action may answer
     state: Any
 
 
 def encode(record: Record) -> str:
-    fields = {"format": FORMAT, "version": VERSION, **msgspec.structs.asdict(record)}
+    versions = {"version": VERSION, "game_version": game_named(record.game).version}
+    fields = {"format": FORMAT, **versions, **msgspec.structs.asdict(record)}
     return msgspec.json.encode(fields).decode()
 
 
@@ -50,20 +55,46 @@ def quoted(filename: str) -> str:
 def decode(data: bytes, name: str = "the save") -> Record:
     """Return the game in a save, or raise a `SaveError` that calls it by `name`."""
     fields = _parse(data, name)
-    version = fields.pop("version", None)
-    if type(version) is not int or version < 1:
-        raise SaveError(f"{name} is damaged: it has no version number")
-    if version > VERSION:
-        raise SaveError(
-            f"{name} is from a newer version (format {version}, and this one reads up to "
-            f"{VERSION}): update rps_widgets"
-        )
+    version = _checked_version(fields.pop("version", None), VERSION, name)
     if fields.get("game") not in game_names():
         raise SaveError(f"{name} is of an unknown game, {fields.get('game')!r:.40}")
+    game = game_named(fields["game"])
+    if version == 1:
+        fields = _from_format_1(fields)
+    game_version = _checked_version(fields.pop("game_version", None), game.version, name)
     try:
-        return _possible(msgspec.convert(fields, Record))
+        record = msgspec.convert(fields, Record)
+        return _possible(replace(record, state=_migrated(game, record.state, game_version)))
     except ValueError as error:
         raise SaveError(f"{name} holds an impossible game: {in_plain_words(error)}") from None
+
+
+def _checked_version(version: object, newest: int, name: str) -> int:
+    if type(version) is not int or version < 1:
+        raise SaveError(f"{name} is damaged: it has no version number")
+    if version > newest:
+        raise SaveError(
+            f"{name} is from a newer version (format {version}, and this one reads up to "
+            f"{newest}): update rps_widgets"
+        )
+    return version
+
+
+def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """Add what format 1 lacks. None of its games lets a seat act twice in one turn."""
+    seats = fields.get("seats")
+    earliest_turns = [fields.get("turn")] * len(seats) if isinstance(seats, list) else []
+    return fields | {"game_version": 1, "earliest_turns": earliest_turns}
+
+
+def _migrated(game: Game, state: Any, version: int) -> Any:
+    """Bring a state of an older `version` of its game up to date."""
+    try:
+        for migrate in game.migrations[version - 1 :]:
+            state = migrate(state)
+    except (LookupError, TypeError, AttributeError):  # a migration reads data that nothing checked
+        raise ValueError("its state has the wrong form") from None
+    return state
 
 
 def _parse(data: bytes, name: str) -> dict[str, Any]:
@@ -89,9 +120,13 @@ def _possible(record: Record) -> Record:
     state = msgspec.convert(record.state, rules.state_type)
     rules.audit(state)
     require(len(record.seats) == rules.seats(state), "it has the wrong number of seats")
+    require(len(record.earliest_turns) == len(record.seats), "it has the wrong number of seats")
+    to_act = rules.to_act(state)
+    for seat, earliest in enumerate(record.earliest_turns):
+        require(earliest <= record.turn + (seat not in to_act), "a seat is ahead of the turn")
     require("person" in record.seats, "nobody plays in it")
     require("person" not in record.seats[rules.most_people :], "a person has the computer's seat")
-    return msgspec.structs.replace(record, state=state)
+    return replace(record, state=state)
 
 
 def read(path: Path) -> bytes:

@@ -14,6 +14,7 @@ class Table(traitlets.HasTraits):
     seat: int | None  # None for a spectator
     turn: int
     over: bool
+    is_readable = True  # a newer server may send a view that this version cannot read
     names: tuple[str, ...]  # by seat; people choose them, so they are only ever text
 
     def act(self, action: object) -> Any:

@@ -55,7 +55,7 @@ class ClientSocket:
     async def connect(cls, address: str, on_push: Callable[[Push], None]) -> "ClientSocket":
         try:
             socket = await websocket_connect(
-                address, connect_timeout=10, ping_interval=PING_SECONDS
+                f"{address}?{protocol.TOLERANT}=1", connect_timeout=10, ping_interval=PING_SECONDS
             )
         except FAILURES as error:
             raise ConnectionError(f"no table server answers at {address}: {error}") from None

@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 VERSION = 1
 PATH = f"/tables/v{VERSION}"
+# A client that passes over unknown games and fields says so with this argument in its address.
+TOLERANT = "tolerant"
 MAX_REQUEST_BYTES = 4096
 
 # After "busy" or "unavailable" the same request may succeed later.
@@ -175,6 +177,7 @@ class PastGame(Struct, frozen=True):
     against: str
     won: bool
     rating_change: float | None  # None if no other person played
+    drawn: bool = False
 
 
 class Leader(Struct, frozen=True):

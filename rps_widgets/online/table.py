@@ -2,18 +2,39 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from random import Random
 from typing import Any
 
 import msgspec
 
 from rps_widgets.engine.match import as_json_value
-from rps_widgets.engine.registry import game_named
+from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError, TableView
+from rps_widgets.online.pruning import pruned
 from rps_widgets.online.session import Session
+
+NEEDS_NEWER_VERSION = "this game needs a newer version of rps_widgets"
+
+
+def _read_view(game: str, data: Any) -> tuple[bool, Any]:
+    """Return whether this version can read a view, and the view: typed if so, and else as it came.
+
+    A newer server may have games, and fields in a view, that this version does not know.
+    """
+    if game not in game_names():
+        return False, data
+    if data is None:
+        return True, None
+    view_type = game_named(game).rules.view_type
+    with suppress(msgspec.ValidationError):
+        return True, msgspec.convert(data, view_type)
+    with suppress(msgspec.ValidationError):
+        return True, msgspec.convert(pruned(data, msgspec.json.schema(view_type)), view_type)
+    return False, data
 
 
 class RemoteTable(Table):
@@ -28,7 +49,7 @@ class RemoteTable(Table):
         self.seen, self.seat, self.turn = seen, seen.seat, seen.turn
         self.over = seen.status == "over"
         self.names = tuple(player.name if player else "" for player in seen.players)
-        self.view = seen.view and msgspec.convert(seen.view, game_named(self.game).rules.view_type)
+        self.is_readable, self.view = _read_view(seen.game, seen.view)
 
     def act(self, action: object) -> Any:
         return self._send(self._request(action))
@@ -40,6 +61,8 @@ class RemoteTable(Table):
     def hint(self) -> Any:
         if not self.my_turn:
             raise IllegalAction("it is not your turn")
+        if not self.is_readable:
+            raise IllegalAction(NEEDS_NEWER_VERSION)
         return game_named(self.game).rules.policy(self.view, Random())
 
     def _request(self, action: object) -> protocol.Act:

@@ -14,7 +14,8 @@ from rps_widgets.hands import NAMES
 
 class Sample(NamedTuple):
     options: list[dict]
-    disguise: Callable  # (state, seat, rng) -> a state in which all that `seat` cannot know differs
+    # (state, seat, rng) -> a state in which all that `seat` cannot know differs
+    disguise: Callable | None = None  # None for a game without secrets
 
 
 def other_sealed_hands(state, seat, rng):
@@ -48,6 +49,7 @@ def other_cards(state, seat, rng):
 SAMPLES = {
     "campaign": Sample([{"difficulty": "hard"}, {"rules": "original"}], other_sealed_hands),
     "cards": Sample([{}, {"seats": 4, "quick": True}], other_cards),
+    "dice": Sample([{}, {"dice": 1}]),
     "duel": Sample([{}, {"hands": 5, "first_to": 20}], other_sealed_hands),
     "regatta": Sample([{"difficulty": "hard", "boat": "swallow"}], other_orders_and_far_river),
 }

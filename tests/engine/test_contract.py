@@ -15,6 +15,8 @@ from rps_widgets.engine.local_table import LocalTable
 from rps_widgets.engine.registry import game_named, game_names
 from tests.engine.games import SAMPLES, SETTINGS, reopened, state_of, turns
 
+pytestmark = pytest.mark.usefixtures("dice")
+
 each_setting = pytest.mark.parametrize(("game", "options"), SETTINGS, ids=str)
 
 NONSENSE = [None, "", "well", "rock\0", 7, -1, True, 1.5, [], {}, {"type": "cheat"}, object()]
@@ -25,12 +27,13 @@ def test_every_game_has_a_sample():
 
 
 @each_setting
-def test_it_ends_with_a_winner_and_takes_no_more(game, options):
+def test_it_ends_and_takes_no_more(game, options):
     for seed in range(3):
         match = Match.start(game, seed, **options)
         action = match.hint(0)
         assert len(list(islice(turns(match), 3000))) < 3000
-        assert match.winners
+        assert match.over
+        assert set(match.winners) <= set(range(len(match.seats)))
         assert match.to_act == set()
         with pytest.raises(IllegalAction, match="over"):
             match.submit(0, action)
@@ -49,17 +52,20 @@ def test_it_resumes_exactly_at_every_turn(game, options):
 
 @each_setting
 def test_an_illegal_action_changes_nothing(game, options):
-    for match in islice(turns(Match.start(game, 5, **options)), 0, 60, 7):
+    match, answered = Match.start(game, 5, **options), -1
+    for _ in range(20):
         if match.over:
             break
         before, hint = match.to_json(), match.hint(0)
         attempts = [(0, action, None) for action in NONSENSE]
         attempts += [(seat, hint, None) for seat in (1, -1, 9, None, "0", False)]
-        attempts += [(0, hint, match.turn - 1), (0, hint, match.turn + 1)]
+        attempts += [(0, hint, answered), (0, hint, match.turn + 1)]
         for attempt in attempts:
             with pytest.raises(IllegalAction):
                 match.submit(*attempt)
         assert match.to_json() == before
+        answered = match.turn
+        match.submit(0, hint)
 
 
 @each_setting
@@ -76,15 +82,16 @@ def test_an_action_sent_twice_counts_once(game, options):
 @each_setting
 def test_no_view_changes_with_the_secrets_of_others(game, options):
     rules, rng, changed = game_named(game).rules, random.Random(1), 0
+    disguise = SAMPLES[game].disguise
     for match in islice(turns(Match.start(game, 7, **options)), 0, 150, 3):
         state = state_of(match)
         for seat in (None, *range(len(match.seats))):
-            disguised = SAMPLES[game].disguise(state, seat, rng)
+            disguised = disguise(state, seat, rng) if disguise else state
             changed += disguised != state
             sent = msgspec.json.encode(rules.view(state, seat))
             assert msgspec.json.encode(rules.view(disguised, seat)) == sent
             assert msgspec.json.decode(sent, type=rules.view_type) == match.view(seat)
-    assert changed
+    assert changed or not disguise
 
 
 def places(value, path=()):

@@ -28,11 +28,14 @@ def test_the_present_version_has_an_example_of_every_game():
     assert {path.stem for path in (EXAMPLES / str(saves.VERSION)).iterdir()} == set(game_names())
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*/*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(EXAMPLES.glob("*/*.json")), ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
 def test_every_stored_example_opens_whole_and_plays_to_the_end(path):
     match = Match.load(path)
-    if path.parent.name == str(saves.VERSION):
-        assert json.loads(match.to_json()) == json.loads(path.read_text())
+    stored, saved_again = json.loads(path.read_text()), json.loads(match.to_json())
+    assert stored.pop("version") == int(path.parent.name)
+    assert {field: saved_again[field] for field in stored} == stored
     *_, end = turns(match)
     assert end.winners
 
@@ -73,7 +76,7 @@ def test_a_save_that_is_cut_anywhere_says_so(match):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda save: save.update(version=2, novelty=1), "newer version"),
+        (lambda save: save.update(version=3, novelty=1), "newer version"),
         (lambda save: save.pop("version"), "no version"),
         (lambda save: save.update(game="chess"), "unknown game, 'chess'"),
         (lambda save: save.update(game="../classic"), "unknown game"),

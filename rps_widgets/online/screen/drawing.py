@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup
 
-from rps_widgets.engine.registry import game_named
+from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.markup import (
     NOTHING,
     choices,
@@ -19,9 +19,13 @@ from rps_widgets.markup import (
     tag,
 )
 from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, TableSummary, TableView
+from rps_widgets.online.table import NEEDS_NEWER_VERSION
+from rps_widgets.text import sentence
 
 TABS = {"tables": "Tables", "past": "My games", "leaders": "Leaders"}
 SMALL = ".button.small"
+
+UNREADABLE = tag("p.refusal", sentence(NEEDS_NEWER_VERSION))
 
 SIGN_IN = join(
     tag("h1", "Play online"),
@@ -73,13 +77,21 @@ def new_table(games: Sequence[str], game: str, options: dict[str, object]) -> Ma
     )
 
 
+def _title(game: str) -> Markup:
+    """Return a game's title, or the bare name of one that only a newer server has."""
+    return tag("b", game_named(game).title if game in game_names() else game)
+
+
 def _heading(table: TableSummary) -> Markup:
-    summary = game_named(table.game).board.summary(table.options)
-    return join(tag("b", game_named(table.game).title), " ", tag("span.soft", summary))
+    summary = "needs a newer version"
+    if table.game in game_names():
+        summary = game_named(table.game).board.summary(table.options)
+    return join(_title(table.game), " ", tag("span.soft", summary))
 
 
 def _table_entry(table: TableSummary) -> Markup:
     players, free = [one for one in table.players if one], table.players.count(None)
+    is_known = table.game in game_names()
     return tag(
         "li",
         tag(
@@ -88,8 +100,8 @@ def _table_entry(table: TableSummary) -> Markup:
             tag("p", _in_a_row(players), f" and {free} free" if free else None),
             _watching(table),
         ),
-        press(f"join:{table.id}", "Join", classes=f"{SMALL}.join") if free else None,
-        press(f"watch:{table.id}", "Watch", classes=SMALL),
+        is_known and free > 0 and press(f"join:{table.id}", "Join", classes=f"{SMALL}.join"),
+        is_known and press(f"watch:{table.id}", "Watch", classes=SMALL),
     )
 
 
@@ -111,10 +123,10 @@ def past_games(games: Sequence[PastGame]) -> Markup:
     rows = [
         (
             tag("span.unbroken", datetime.fromtimestamp(one.finished, UTC).strftime("%d %b")),
-            join(tag("b", game_named(one.game).title), " against ", tag("bdi", one.against)),
+            join(_title(one.game), " against ", tag("bdi", one.against)),
             tag(
                 "span.unbroken",
-                "Won" if one.won else "Lost",
+                "Won" if one.won else "Drawn" if one.drawn else "Lost",
                 one.rating_change is not None and f" {one.rating_change:+.0f}",
             ),
         )

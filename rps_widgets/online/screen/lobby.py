@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rps_widgets.engine.registry import game_named
+from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.hands import NAMES
 from rps_widgets.markup import NOTHING, tag
@@ -163,8 +163,9 @@ class Lobby(Screen):
             self._table_page.table.close()
             self._table_page = None
         if seen and not self._table_page:
-            game = game_named(seen.game)
-            self._bridge.add_styles(game.stylesheets, game.pictures)
+            if seen.game in game_names():
+                game = game_named(seen.game)
+                self._bridge.add_styles(game.stylesheets, game.pictures)
             self._table_page = TablePage(seen, self._request)
         if seen and self._table_page:
             self._table_page.show(seen)

@@ -23,7 +23,9 @@ class TablePage:
     def show(self, seen: TableView) -> None:
         if seen is not self.table.seen:
             self.table.show(seen)
-        if seen.view and not self._board:
+        if not self.table.is_readable:
+            self._board = None
+        elif seen.view is not None and not self._board:
             self._board = game_named(seen.game).board(self.table)
 
     def click(self, click: str) -> protocol.Request | None:
@@ -44,9 +46,12 @@ class TablePage:
 
     def draw(self) -> list[Markup]:
         seen = self.table.seen
-        middle = self._board.draw() if self._board else [drawing.waiting_room(seen)]
+        instead = drawing.waiting_room(seen) if self.table.is_readable else drawing.UNREADABLE
+        middle = self._board.draw() if self._board else [instead]
         top = drawing.table_top(seen, self._leaving and not self.table.over)
         return [top, *middle, drawing.table_bottom(seen), drawing.share(seen)]
 
     def news(self) -> str:
+        if not self.table.is_readable:
+            return drawing.UNREADABLE.striptags()
         return self._board.news() if self._board else "Waiting for players."

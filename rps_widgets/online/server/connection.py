@@ -10,6 +10,7 @@ from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Error, Reply, ServerError
 from rps_widgets.online.server.accounts import ActiveLogin
 from rps_widgets.online.server.limits import Limits
+from rps_widgets.online.server.strict_clients import readable
 from rps_widgets.online.server.websocket import BoundedWebSocket
 from rps_widgets.rate_limiter import RateLimiter
 
@@ -44,6 +45,7 @@ class Connection(BoundedWebSocket):
         self._warnings = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
         self.max_unread_bytes = self._limits.unread_bytes
         self.is_signing_in = False
+        self.is_tolerant = self.get_query_argument(protocol.TOLERANT, None) == "1"
         self.login: ActiveLogin | None = None
         self.shown: tuple[str, int] | None = None  # the table and version that it last got
 
@@ -73,7 +75,7 @@ class Connection(BoundedWebSocket):
             self.is_signing_in = False
 
     def tell(self, message: protocol.FromServer) -> None:
-        self.send(msgspec.json.encode(message))
+        self.send(msgspec.json.encode(message if self.is_tolerant else readable(message)))
 
     def _read(self, message: str | bytes) -> protocol.AnyRequest:
         if not self._rate_limiter.allows():

@@ -48,6 +48,7 @@ def record(context: JobContext, table: HostedTable) -> None:
             "finished": context.now,
             "against": ", ".join(str(one.as_person()) for one in occupants if one.user != user),
             "won": place == 1,
+            "drawn": place == 0 and not table.match.winners,
             "rating_change": gains.get(user),
         }
         context.db.execute(insert(results), {"table_id": table.id, "user_id": user, **result})
@@ -59,7 +60,7 @@ def record(context: JobContext, table: HostedTable) -> None:
 def past_games(context: JobContext, user: int) -> list[PastGame]:
     latest = select(results).filter_by(user_id=user).order_by(results.c.finished.desc())
     return [
-        PastGame(row.game, row.finished, row.against, row.won, row.rating_change)
+        PastGame(row.game, row.finished, row.against, row.won, row.rating_change, row.drawn)
         for row in context.db.execute(latest.limit(context.limits.listed))
     ]
 

@@ -6,11 +6,12 @@ from functools import partial
 
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Person, ServerError, Welcome
-from rps_widgets.online.server import accounts, ratings, seating
+from rps_widgets.online.server import accounts, ratings, seating, strict_clients
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.passwords import Passwords
 from rps_widgets.online.server.seating import User
+from rps_widgets.online.server.store import JobContext
 from rps_widgets.rate_limiter import RateLimiter
 
 TABLE_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
@@ -22,6 +23,7 @@ TABLE_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
     protocol.AddComputer: seating.add_computer,
     protocol.Rematch: seating.rematch,
 }
+TAKES_A_PLACE = protocol.Create, protocol.Join, protocol.Watch, protocol.Rematch
 
 
 class Dispatcher:
@@ -50,7 +52,10 @@ class Dispatcher:
                 return await hub.run(partial(ratings.past_games, user=login.user.id))
             case protocol.ListLeaders():
                 return await hub.run(ratings.leaders)
-        return await hub.run(partial(TABLE_JOBS[type(request)], user=login.user, request=request))
+        job = partial(TABLE_JOBS[type(request)], user=login.user, request=request)
+        if not connection.is_tolerant and isinstance(request, TAKES_A_PLACE):
+            job = partial(_unless_unreadable, job, login.user)
+        return await hub.run(job)
 
     async def _sign_in(self, connection: Connection, request: protocol.SignIn) -> Welcome:
         if isinstance(request, protocol.Return):
@@ -77,3 +82,13 @@ class Dispatcher:
         if isinstance(request, protocol.Register):
             new_hash = await self.passwords.hash(request.password)
         return await self._hub.run(partial(accounts.add_user, name=name, password_hash=new_hash))
+
+
+def _unless_unreadable(
+    job: Callable[[JobContext], object], user: User, context: JobContext
+) -> None:
+    """Run a job for a strict client. A refusal here rolls the whole job back."""
+    job(context)
+    for table in context.tables.values():
+        if user.id in table.attendees:
+            strict_clients.require_readable(table.seating.game, table.seating.options)

@@ -11,6 +11,7 @@ from sqlalchemy import (
     PrimaryKeyConstraint,
     Table,
     Text,
+    false,
 )
 
 metadata = MetaData()
@@ -71,6 +72,7 @@ results = Table(
     Column("finished", Double, nullable=False),
     Column("against", Text, nullable=False),
     Column("won", Boolean, nullable=False),
+    Column("drawn", Boolean, nullable=False, server_default=false()),
     Column("rating_change", Double),
     Index("ix_results_user", "user_id", "finished"),
 )

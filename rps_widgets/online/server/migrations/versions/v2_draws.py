@@ -1,0 +1,12 @@
+"""A result can be a draw. No game of the first release can end in one."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "2"
+down_revision = "1"
+
+
+def upgrade() -> None:
+    drawn = sa.Column("drawn", sa.Boolean, nullable=False, server_default=sa.false())
+    op.add_column("results", drawn)

@@ -1,0 +1,111 @@
+"""Clients and servers of different versions, and a game that is unlike ours."""
+
+import jsonschema
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from rps_widgets import IllegalAction, Match
+from rps_widgets.engine.registry import game_named
+from rps_widgets.online import protocol
+from rps_widgets.online.screen import drawing
+from rps_widgets.online.screen.table_page import TablePage
+from rps_widgets.online.server import strict_clients
+from rps_widgets.online.server.hosted_table import HostedTable, Occupant
+from rps_widgets.online.table import RemoteTable
+from tests.engine.games import turns
+from tests.online.wire import Wire
+
+pytestmark = pytest.mark.anyio
+
+
+async def dice_table(guest, **options):
+    ada, bob = await guest("ada"), await guest("bob")
+    hers = await ada.create_table("dice", **options)
+    his = await bob.join(hers.id)
+    await hers.next_turn()
+    return ada, hers, his
+
+
+async def test_a_seat_acts_twice_while_the_other_waits_and_a_retry_counts_once(dice, url, guest):
+    ada, bob = await Wire.to(url, "ada", tolerant=True), await guest("bob")
+    his = await bob.create_table("dice")
+    await ada.ask("join", table=his.id)
+    for turn, receipt in ((0, "a"), (0, "a"), (1, "b"), (0, "a")):
+        answer = await ada.ask("act", table=his.id, turn=turn, action="roll", receipt=receipt)
+        assert answer["type"] == "reply"
+    await his.act("roll")
+    assert list(map(len, his.view.rolls)) == [1, 2]
+
+
+async def test_a_draw_is_recorded_as_a_draw(dice, guest, monkeypatch):
+    rules = game_named("dice").rules
+    apply = rules.apply
+    always_six = type("Loaded", (), {"randint": lambda *_: 6})()
+    monkeypatch.setattr(rules, "apply", lambda *how: apply(*how[:-1], always_six))
+    ada, hers, his = await dice_table(guest, dice=1)
+    for table in (hers, his):
+        await table.act("roll")
+    (past,) = await ada.past_games()
+    assert (past.won, past.drawn, past.rating_change) == (False, True, 0)
+    assert "Drawn" in drawing.past_games([past])
+
+
+async def test_a_strict_client_is_sent_no_game_that_it_does_not_know(dice, url, guest):
+    ada, hers, his = await dice_table(guest, dice=1)
+    duel = await (await guest("eve")).create_table("duel")
+    old = await Wire.to(url, "old")
+    assert [one["id"] for one in (await old.ask("lobby"))["result"]["tables"]] == [duel.id]
+    for request in (old.ask("watch", table=hers.id), old.ask("create", game="dice")):
+        assert "newer version" in (await request)["message"]
+    assert len((await ada.lobby()).tables) == 2
+
+    await old.ask("return", token=ada._session.token)
+    assert await old.table() is None
+    for table in (hers, his):
+        await table.act("roll")
+    assert (await old.ask("past_games"))["result"] == []
+
+
+def seen_at(game, /, **changes):
+    table = HostedTable.open(game, {})
+    table.seat(Occupant("ada", 1))
+    while table.status == "waiting":
+        table.seat(None)
+    seen = table.view_for(1)
+    return replace(seen, **{"view": msgspec.to_builtins(seen.view)} | changes)
+
+
+def with_new_fields(value):
+    if isinstance(value, dict):
+        return {key: with_new_fields(one) for key, one in value.items()} | {"novelty": [1]}
+    return [*map(with_new_fields, value)] if isinstance(value, list | tuple) else value
+
+
+@pytest.mark.parametrize("game", strict_clients.first_games())
+def test_added_fields_reach_no_strict_client_and_trouble_no_tolerant_one(game):
+    schema, seen = strict_clients.first_games()[game]["view"], seen_at(game)
+    validator = jsonschema.Draft202012Validator(schema)
+    for number, match in enumerate(turns(Match.start(game, 1))):
+        if number % 9 == 0:
+            later = replace(seen, view=with_new_fields(msgspec.to_builtins(match.view(0))))
+            validator.validate(strict_clients.readable(protocol.Update(later)).table.view)
+            assert RemoteTable(later, print).view == match.view(0)
+
+
+def test_a_strict_client_is_kept_from_rules_that_it_does_not_know():
+    assert strict_clients.can_read("campaign", {"rules": "original"})
+    assert not strict_clients.can_read("campaign", {"rules": "director's cut"})
+
+
+@pytest.mark.parametrize("change", [{"game": "go"}, {"view": {"seat": "north"}}], ids=str)
+def test_a_table_that_this_version_cannot_read_says_so_and_can_be_left(change):
+    seen = seen_at("duel", **change)
+    page = TablePage(seen, print)
+    page.show(seen)
+    assert "needs a newer version of rps_widgets" in "".join(page.draw())
+    assert page.click("leave") == protocol.Leave(seen.id)
+    assert page.table.view == seen.view
+    with pytest.raises(IllegalAction, match="newer version"):
+        page.table.hint()
+    assert "ada" in drawing.tables(protocol.Listing((), (seen,)))
