@@ -1,16 +1,15 @@
 """The dashboard's HTTP handlers: the page, its farewell, and refusals."""
 
-import re
 from typing import Any
 
 from jupyter_server.base.handlers import APIHandler
 from tornado.web import HTTPError, RequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
+from rps_widgets.dashboard.adapters.voila_pool import warm_kernel_ids
+from rps_widgets.dashboard.adapters.voila_routes import kernel_id_in
 from rps_widgets.dashboard.kernels import Kernels
 from rps_widgets.dashboard.visits import Visit, Visits
-
-KERNEL_ID = re.compile(r'"kernelId": "([\w-]+)"')  # as the page's configuration names it
 
 
 def send_notice(handler: RequestHandler, status: int, template: str) -> None:
@@ -76,7 +75,7 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
 
     def should_use_rendered_notebook(self, *_about: object) -> bool:
         """Take a warm kernel only if it is ready. Voila would wait for one that is yet to start."""
-        return bool(self.kernel_manager.warm)
+        return bool(warm_kernel_ids(self.kernel_manager))
 
     async def _send_page(self, visit: Visit) -> None:
         if visit.ended:  # it hung up while it waited for its turn
@@ -86,8 +85,7 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
         self.kernel_manager.touch_warm_kernels()
         try:
             async for piece in self.get_generator():
-                if found := KERNEL_ID.search(piece):
-                    visit.kernel_id = found[1]
+                visit.kernel_id = visit.kernel_id or kernel_id_in(piece)
                 self.write(piece)
                 self.flush()
         except Exception:

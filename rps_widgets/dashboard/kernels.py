@@ -12,6 +12,7 @@ from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelMana
 from traitlets import default
 from traitlets.config import Config
 
+from rps_widgets.dashboard.adapters.voila_pool import warm_kernel_ids
 from rps_widgets.dashboard.visits import Visits
 from rps_widgets.online.server.websocket import BoundedWebSocket
 
@@ -37,7 +38,6 @@ class OwnPython(KernelSpecManager):
 
 class Kernels(AsyncMappingKernelManager):
     parent: Any  # the dashboard
-    _pools: dict[str, list[asyncio.Task[Any]]]  # Voila's, which derives its manager from this one
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -69,16 +69,9 @@ class Kernels(AsyncMappingKernelManager):
         self.visits.end_by_kernel(kernel_id)
         return removed
 
-    @property
-    def warm(self) -> list[str]:
-        """The ids of the kernels that wait for a visitor."""
-        tasks = (task for pool in self._pools.values() for task in pool if task.done())
-        ids = (task.result()["kernel_id"] for task in tasks if not task.exception())
-        return [kernel_id for kernel_id in ids if kernel_id in self]
-
     def touch_warm_kernels(self) -> None:
         """Mark them as active, so that one which has waited long is not freed as its page loads."""
-        for kernel_id in self.warm:
+        for kernel_id in warm_kernel_ids(self):
             kernel: Any = self.get_kernel(kernel_id)
             kernel.last_activity = datetime.now(UTC)
 

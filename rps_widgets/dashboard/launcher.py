@@ -19,6 +19,8 @@ from traitlets.config import Config
 from voila.app import Voila
 
 from rps_widgets.dashboard import kernels
+from rps_widgets.dashboard.adapters.voila_loader import needed_chunks
+from rps_widgets.dashboard.adapters.voila_routes import Route, named_routes
 from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
 from rps_widgets.dashboard.capacity import Capacity
 from rps_widgets.dashboard.handlers import LeaveHandler, NotFoundHandler, PageHandler, PlainErrors
@@ -74,18 +76,18 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
 
     def init_handlers(self) -> list[Any]:
         """Return the routes that our page needs. Any other path is a 404."""
-        voilas = {route[0]: route for route in super().init_handlers()}
-        kernel = next(path for path in voilas if path.startswith("/api/kernels/"))
+        voila = named_routes(super().init_handlers())
         routes = [
-            ("/", PageHandler, voilas["/(.*)"][2]),
-            (re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}),
-            voilas[kernel],
-            (f"{kernel}/channels", KernelSocket),
-            ("/voila/api/shutdown/(.*)", LeaveHandler),
-            ("/voila/templates/rps/static/(.*)", *voilas["/voila/static/(.*)"][1:]),
-            voilas["/voila/static/(.*)"],
-            voilas["/voila/labextensions/(.*)"],
+            ("/", PageHandler, voila.page_options),
+            (voila.kernel_socket_path, KernelSocket),
+            (voila.shutdown_path, LeaveHandler),
+            ("/voila/templates/rps/static/(.*)", *voila.static_files[1:]),
+            voila.kernel_status,
+            voila.static_files,
+            voila.extensions,
         ]
+        if self.bundle:
+            routes.append((re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}))
         return [self.tables.route(), *map(with_plain_errors, routes)]
 
     def listen(self) -> None:
@@ -114,7 +116,8 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         raise OSError(f"no port near {self.port} is free")
 
     @cached_property
-    def bundle(self) -> Bundle:
+    def bundle(self) -> Bundle | None:
+        """The page's scripts in one file. Without it, Voila fetches them one by one as usual."""
         static = next(path for path in map(Path, self.static_paths) if (path / "voila.js").exists())
         installed = get_federated_extensions(self.labextensions_path)
         entries = {
@@ -122,11 +125,12 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
             for name, one in installed.items()
             if name in EXTENSIONS
         }
-        return Bundle(static, entries)
+        chunks = needed_chunks(static, entries)
+        return Bundle(chunks) if chunks else None
 
     def page_config(self, config: dict[str, Any], **_about: object) -> dict[str, Any]:
         return config | {
-            "bundle": self.bundle.path,
+            "bundle": self.bundle and self.bundle.path,
             "fullMathjaxUrl": NO_MATHJAX,
             "mathjaxConfig": "",
         }
@@ -142,7 +146,7 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         super().stop()
 
 
-def with_plain_errors(route: tuple[Any, ...]) -> tuple[Any, ...]:
+def with_plain_errors(route: Route) -> Route:
     path, handler, *options = route
     return path, type(handler.__name__, (PlainErrors, handler), {}), *options
 

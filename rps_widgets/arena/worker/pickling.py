@@ -3,12 +3,13 @@
 import io
 import pickle
 import sys
-from types import CodeType, FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
 from rps_widgets.arena.faults import is_library
+from rps_widgets.arena.worker.adapters import CLOUDPICKLE_FUNCTION_MAKER, function_maker
 from rps_widgets.arena.worker.imports import RANDOM_MODULES, OwnImports
 
 
@@ -55,14 +56,10 @@ class BotUnpickler(pickle.Unpickler):
         return getattr(module, name) if name else module
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == ("cloudpickle.cloudpickle", "_make_function"):
-            return self._make_function
+        if (module, name) == CLOUDPICKLE_FUNCTION_MAKER:
+            # This gives the bot its own `random` also when the `import` stands inside a function.
+            return function_maker(self._imports.builtins)
         return super().find_class(module, name)
-
-    def _make_function(self, code: CodeType, names: dict[str, Any], *rest: Any) -> FunctionType:
-        # This gives the bot its own `random` also when the `import` stands inside a function.
-        names["__builtins__"] = self._imports.builtins
-        return FunctionType(code, names, *rest)
 
 
 def unpickled(pickle_data: bytes, imports: OwnImports) -> object:

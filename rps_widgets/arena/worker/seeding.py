@@ -4,6 +4,8 @@ import random
 import sys
 from typing import Any
 
+from rps_widgets.arena.worker.adapters import set_numpy_entropy
+
 _entropy = random.Random(0)
 _numpy_seed: int | None = None  # kept here until something imports numpy.random
 
@@ -31,6 +33,6 @@ def seed_numpy() -> None:
     """Seed NumPy once in a match, as soon as it is there."""
     global _numpy_seed
     if _numpy_seed is not None and (numpy_random := sys.modules.get("numpy.random")):
-        numpy_random.bit_generator.randbits = _entropy.getrandbits  # what default_rng() asks
+        set_numpy_entropy(numpy_random, _entropy.getrandbits)
         numpy_random.seed(_numpy_seed)
         _numpy_seed = None

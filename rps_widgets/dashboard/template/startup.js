@@ -55,27 +55,9 @@
     }, CHECK_EVERY_MS);
   }
 
-  // ipywidgets looks for a model, sleeps, and after two seconds gives up without a last look.
-  function addLastLook(manager) {
-    const look = manager.get_model.bind(manager);
-    manager.get_model = (id) =>
-      look(id).catch((error) => (manager.has_model(id) ? look(id) : Promise.reject(error)));
-  }
-
-  // Voila names its app just before it asks for the first model.
-  let app;
-  Object.defineProperty(window, "jupyterapp", {
-    get: () => app,
-    set(started) {
-      app = started;
-      if (app.widgetManager) {
-        addLastLook(app.widgetManager);
-        watchSocket(app.widgetManager.kernel);
-      } else {
-        startAgain(); // Voila did not find the kernel
-      }
-    },
-  });
+  addEventListener("rps-voila-started", ({ detail: kernel }) =>
+    kernel ? watchSocket(kernel) : startAgain(),
+  );
 
   // Another notebook may use this template, and show no game of ours that could say it is ready.
   const hasWidgets = () => document.querySelector(".jupyter-widgets");

@@ -1,0 +1,69 @@
+"""Reads Voila's minified script loader, to find the chunks that our page is going to ask for."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import voila
+
+KNOWN_VERSION = "0.5.13"
+CHUNK_LIST = "webpackChunk_JUPYTERLAB_CORE_OUTPUT"  # the global with which a chunk registers
+
+# Voila loads these packages and our page never calls them, so each gets an empty stand-in.
+LEFT_OUT = re.compile(
+    r"@lumino/datagrid|@jupyterlab/(codemirror|console|logconsole|mainmenu|notebook"
+    r"|settingregistry|(codemirror|javascript|json|markedparser|mathjax|vega5)-extension)"
+)
+STAND_IN = (
+    "(module) => (module.exports = {__esModule: true, default: [], jupyterHighlightStyle: {}})"
+)
+
+# How webpack's minified loader names a chunk, and a package with its chunks and its module.
+CHUNK = re.compile(r"\.e\((\d+)\)")
+PACKAGE = re.compile(r'\("([@\w/-]+)","[\d.]+",\(\(\)=>([^"]*?)\.then\(\(\(\)=>\(\)=>\w\((\d+)\)')
+
+
+def needed_chunks(static: Path, extensions: dict[str, Path]) -> list[str] | None:
+    """Return the chunks' scripts, or None if this Voila's loader is not the one that we know.
+
+    `static` is the folder of `voila.js`, and `extensions` has each extension's entry, by name.
+    """
+    loader = _read(static / "voila.js") if voila.__version__ == KNOWN_VERSION else ""
+    if CHUNK_LIST not in loader or not PACKAGE.search(loader):
+        return None
+    return [*_voilas_chunks(static, loader), *_extensions_chunks(extensions)]
+
+
+def _voilas_chunks(static: Path, loader: str) -> Iterator[str]:
+    start_up = loader.partition(".then(")[0]
+    needed, unwanted, stand_ins = set(CHUNK.findall(start_up)), set[str](), []
+    for name, chunks, module in PACKAGE.findall(loader):
+        if LEFT_OUT.fullmatch(name):
+            unwanted.update(CHUNK.findall(chunks))
+            stand_ins.append(f"{module}: {STAND_IN}")
+        else:
+            needed.update(CHUNK.findall(chunks))
+    yield from _existing(static / f"{chunk}.voila.js" for chunk in sorted(needed))
+    skipped = json.dumps(sorted(map(int, unwanted - needed)))
+    yield f"self.{CHUNK_LIST}.push([{skipped}, {{{', '.join(stand_ins)}}}])"
+
+
+def _extensions_chunks(extensions: dict[str, Path]) -> Iterator[str]:
+    for name, entry in extensions.items():
+        numbers = ["[0-9]*"]
+        if name.startswith("@voila"):  # it also carries spare copies of what the others share
+            numbers = CHUNK.findall(
+                _read(entry).partition('"./extension":')[2].partition("then")[0]
+            )
+        for number in numbers:
+            yield from _existing(sorted(entry.parent.glob(f"{number}.*js")))
+
+
+def _existing(files: Iterable[Path]) -> Iterator[str]:
+    """Read the files that exist. Some chunks only stand for other packages, and have none."""
+    return (_read(file) for file in files if file.exists())
+
+
+def _read(file: Path) -> str:
+    return file.read_text(encoding="utf-8")
