@@ -1,9 +1,11 @@
+import re
 import subprocess
 import sys
 
 import pytest
 
 import rps_widgets
+from tests.support import ROOT
 
 
 def modules_after(code):
@@ -19,7 +21,24 @@ def test_numpy_waits_for_the_champion():
     assert "numpy" not in modules_after("import rps_widgets; rps_widgets.RpsGame().play('rock')")
 
 
-def test_every_public_name_exists_and_no_other():
-    assert all(getattr(rps_widgets, name) for name in rps_widgets.__all__)
+def test_the_arcade_loads_no_game_but_the_one_that_is_opened():
+    loaded = modules_after("import rps_widgets; rps_widgets.Arcade('regatta')")
+    assert {
+        name.split(".")[2] for name in loaded if name.endswith(".game") and ".games." in name
+    } == {"regatta"}
+
+
+def test_a_match_loads_no_widget():
+    assert "ipywidgets" not in modules_after("import rps_widgets; rps_widgets.Match.start('cards')")
+
+
+def test_every_name_that_the_manual_imports_is_public_and_no_other_is():
+    pages = [*ROOT.glob("docs/*.md"), ROOT / "README.md", *ROOT.glob("notebooks/*.ipynb")]
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    imported = set(", ".join(re.findall(r"from rps_widgets import ([\w, ]+)", text)).split(", "))
+    assert imported <= set(rps_widgets.__all__)
+    for name in rps_widgets.__all__:
+        assert getattr(rps_widgets, name).__doc__
+        assert re.search(rf"`{name}\b", text)
     with pytest.raises(AttributeError, match="RPSGame"):
         _ = rps_widgets.RPSGame

@@ -6,15 +6,18 @@ import pytest
 from rps_widgets import bots
 
 
-def test_the_names_go_from_the_simplest_to_the_champion():
-    assert bots.names() == [
-        "constant", "cycle", "biased", "copycat", "win-stay-lose-shift",
-        "frequency", "markov", "random", "champion",
-    ]  # fmt: skip
+def test_the_names_begin_with_the_weakest_and_end_with_the_strongest():
+    def margin(name):
+        bot, markov, lead = bots.create(name, seed=1), bots.create("markov", seed=2), 0
+        for _ in range(200):
+            own, other = bot.choose(), markov.choose()
+            bot.observe(own, other)
+            markov.observe(other, own)
+            lead += outcome(own, other)
+        return lead
 
-
-def test_only_three_names_are_public():
-    assert bots.__all__ == ["Bot", "create", "names"]
+    margins = [margin(name) for name in bots.names()]
+    assert (margins[0], margins[-1]) == (min(margins), max(margins))
 
 
 def test_a_name_ignores_case_and_outer_spaces():

@@ -11,7 +11,7 @@ from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.passwords import Passwords
 from rps_widgets.online.server.seating import User
-from rps_widgets.online.server.store import JobContext
+from rps_widgets.online.server.store import Job, JobContext
 from rps_widgets.rate_limiter import RateLimiter
 
 TABLE_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
@@ -52,7 +52,7 @@ class Dispatcher:
                 return await hub.run(partial(ratings.past_games, user=login.user.id))
             case protocol.ListLeaders():
                 return await hub.run(ratings.leaders)
-        job = partial(TABLE_JOBS[type(request)], user=login.user, request=request)
+        job: Job = partial(TABLE_JOBS[type(request)], user=login.user, request=request)
         if not connection.is_tolerant and isinstance(request, TAKES_A_PLACE):
             job = partial(_unless_unreadable, job, login.user)
         return await hub.run(job)
@@ -84,9 +84,7 @@ class Dispatcher:
         return await self._hub.run(partial(accounts.add_user, name=name, password_hash=new_hash))
 
 
-def _unless_unreadable(
-    job: Callable[[JobContext], object], user: User, context: JobContext
-) -> None:
+def _unless_unreadable(job: Job, user: User, context: JobContext) -> None:
     """Run a job for a strict client. A refusal here rolls the whole job back."""
     job(context)
     for table in context.tables.values():
