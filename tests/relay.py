@@ -19,6 +19,7 @@ class Link:
 class Relay:
     def __init__(self, port):
         self.delay = 0  # seconds, each way
+        self.bytes_a_second = float("inf")  # on each connection
         self.answers_are_held = False  # the server's bytes wait in the relay
         self._port, self._links, self._is_cut, self._spoilers = port, set(), False, []
         self._loop = asyncio.new_event_loop()
@@ -93,7 +94,7 @@ class Relay:
             while data := await reader.read(1 << 20):
                 if is_request:
                     self._inspect(link, data)
-                await asyncio.sleep(self.delay)
+                await asyncio.sleep(self.delay + len(data) / self.bytes_a_second)
                 while self.answers_are_held and not is_request:
                     await asyncio.sleep(0.01)
                 if not link.is_deaf:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import zmq
-from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from traitlets import default
 from traitlets.config import Config
@@ -34,6 +34,13 @@ class OwnPython(KernelSpecManager):
     @default("kernel_dirs")
     def _kernel_dirs_default(self) -> list[str]:
         return []
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        spec = super().get_kernel_spec(kernel_name)
+        # Jupyter interrupts a kernel before it ends it. A signal would make one that is still
+        # starting print a traceback, and a message does not.
+        spec.interrupt_mode = "message"
+        return spec
 
 
 class Kernels(AsyncMappingKernelManager):

@@ -11,6 +11,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from jupyter_server.auth import IdentityProvider, User
 from jupyter_server.services.contents.largefilemanager import LargeFileManager
 from jupyterlab_server.config import get_federated_extensions
 from tornado.ioloop import IOLoop
@@ -52,6 +53,13 @@ class OwnNotebook(LargeFileManager):
 
     def mark_trusted_cells(self, nb: Any, path: str = "") -> None:
         self.notary.mark_cells(nb, True)
+
+
+class Anybody(IdentityProvider):
+    """Lets everybody in without a cookie, which a restarted server would log as invalid."""
+
+    def get_user(self, handler: Any) -> User:
+        return User("visitor")
 
 
 class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
@@ -172,6 +180,7 @@ def is_worth_logging(record: logging.LogRecord) -> bool:
 
 def settings() -> Config:
     config = kernels.settings()
+    config.Voila.identity_provider_class = Anybody
     config.Application.log_level = LOG_LEVEL
     config.VoilaConfiguration.template = "rps"
     config.VoilaConfiguration.allow_template_override = "NO"

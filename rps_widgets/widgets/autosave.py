@@ -15,6 +15,7 @@ class TabSettings(msgspec.Struct):
     options: dict[str, object] = {}
     toggles: dict[str, bool] = {}  # the board's, such as Sprint
     seed: int | None = None  # of the game that was under way when these were set
+    save: str = ""  # this tab's own game, once another tab's has competed for the shared place
 
 
 class Autosave:
@@ -52,7 +53,19 @@ class Autosave:
         """Leave this turn unwritten: another tab wrote it, and may be further on by now."""
         self._written = match, match.turn
 
-    def write_settings(self, settings: TabSettings) -> None:
+    def open_own(self, settings: TabSettings) -> Match | None:
+        """Return the game that this tab kept for itself, unless the shared one has overtaken it."""
+        if not settings.save:
+            return None
+        own = open_solo_save(self._game, settings.save.encode(), "this tab's saved game")
+        if continues(self.stored, own):
+            return None
+        self._seen.add(self.stored.seed if self.stored else own.seed)
+        return own
+
+    def write_settings(self, settings: TabSettings, under_way: Match | None) -> None:
+        if self._seen and under_way:
+            settings.save = under_way.to_json()
         self._bridge.remember_in_tab(msgspec.json.encode(settings).decode())
 
     def is_first_sight_of(self, other_game: Match) -> bool:

@@ -14,7 +14,16 @@ from rps_widgets.widgets import scripts
 Attributes = dict[str, dict[str, str]]
 
 Event = Literal[
-    "click", "form", "draft", "upload", "recall", "other_tab", "recall_tab", "address", "embedded"
+    "click",
+    "form",
+    "draft",
+    "upload",
+    "recall",
+    "other_tab",
+    "recall_tab",
+    "address",
+    "embedded",
+    "reconnected",
 ]
 
 
@@ -44,7 +53,8 @@ class Bridge(Box):
     - "other_tab", with that text again, each time that another tab changes it;
     - "recall_tab", once shown, with the text that this tab keeps under the name `tab_memory`;
     - "address", with what follows the # in a dashboard's URL, if the bridge has an `address`;
-    - "embedded", if the bridge has an `address` and its screen is only part of the page.
+    - "embedded", if the bridge has an `address` and its screen is only part of the page;
+    - "reconnected", when the page is back after a cut, and may have missed changes.
 
     An element with `aria-keyshortcuts` can be clicked by that key.
     """
@@ -129,8 +139,10 @@ class Bridge(Box):
                         self._emit(event, fields[event])
 
     def _resend(self, what: str) -> None:
-        """Send a memory whole: its last change may have been lost with the connection."""
-        if what == "memory" and self._remembered is not None:
+        """Send something whole: its last change may have been lost with the connection."""
+        if what == "screen":
+            self._emit("reconnected")
+        elif what == "memory" and self._remembered is not None:
             self.remember(self._remembered)
         elif what == "tab_memory" and self._tab_text is not None:
             self.tab_edit = (0, self._tab_text)

@@ -38,6 +38,7 @@ class Screen(VBox):
         }
         self._bridge = Bridge(self._stylesheets, own | attributes)
         self._listen("click", self._route_click)
+        self._bridge.listeners["reconnected"] = self._guarded(self._send_again, clears=False)
         super().__init__()
         self.add_class("rps-screen")
 
@@ -57,6 +58,16 @@ class Screen(VBox):
 
     def _listen(self, event: Event, handler: Callable[..., None]) -> None:
         self._bridge.listeners[event] = self._guarded(handler)
+
+    def _send_again(self) -> None:
+        """Send the state of every widget here. A screen within this one does so for itself."""
+        waiting: list[Widget] = [self]
+        while waiting:
+            widget = waiting.pop()
+            widget.send_state()
+            children = () if widget is self._bridge else getattr(widget, "children", ())
+            waiting += [child for child in children if not isinstance(child, Screen)]
+        self.layout.send_state()  # the arcade hides a page through its layout
 
     def _route_click(self, click: str) -> None:
         """Hand a click to the game, unless a question is open or the click answers one."""

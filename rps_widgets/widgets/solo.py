@@ -51,6 +51,7 @@ class SoloScreen(Screen):
         self._seed = seed
         self._playing = self._introducing = False
         self._unfinished: Match | None = None  # what "Continue" would resume
+        self._recalled = TabSettings()
         self._toggles: dict[str, bool] = {}
         self._options_seed: int | None = None  # of the game beside which the options were set
         self._sit_down(match)
@@ -163,7 +164,7 @@ class SoloScreen(Screen):
     def _recall_settings(self, text: str) -> None:
         if text and not self._playing:
             with suppress(ValueError):  # settings that cannot be read are only forgotten
-                settings = msgspec.json.decode(text, type=TabSettings)
+                settings = self._recalled = msgspec.json.decode(text, type=TabSettings)
                 self._choose(settings.options)
                 self._toggles.update(settings.toggles)
                 self._options_seed = settings.seed
@@ -171,7 +172,8 @@ class SoloScreen(Screen):
     def _recall(self, text: str) -> None:
         try:
             if not self._playing:
-                self._offer(self._autosave.read(text))
+                shared = self._autosave.read(text)
+                self._offer(self._autosave.open_own(self._recalled) or shared)
         finally:
             self._draw()
 
@@ -190,11 +192,13 @@ class SoloScreen(Screen):
         elif continues(theirs, own):
             self._take_over("This game has moved on in another tab.")
         elif theirs is None:  # the other tab's game is over
-            if not continues(before, own):  # it was another game, so the place is free for this one
+            if continues(before, own):
+                self._toast.show("Another tab has played its game to the end.", is_error=False)
+            else:
                 self._autosave.write(own)
         elif self._autosave.is_first_sight_of(theirs):
             self._ask(
-                "Another tab has saved a different game, and this browser keeps only one.",
+                "Another tab has saved a different game. Only one is kept once both tabs close.",
                 Answer("Keep this one", partial(self._autosave.write, own)),
                 Answer("Go to the other", partial(self._take_over, "This is the other game.")),
             )
@@ -234,4 +238,5 @@ class SoloScreen(Screen):
         if self._playing:
             self._autosave.write_if_changed(self._table.match)
         self._options_seed = self._under_way.seed if self._under_way else None
-        self._autosave.write_settings(TabSettings(self._options, self._toggles, self._options_seed))
+        settings = TabSettings(self._options, self._toggles, self._options_seed)
+        self._autosave.write_settings(settings, self._under_way)

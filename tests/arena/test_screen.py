@@ -56,7 +56,9 @@ def test_a_replay_shows_each_round_from_either_side(new_arena):
     assert "Round 2</b>ada&#39;s paper beats rock<b>1 : 0" in find(arena, "rps-replay-story").value
     dropdown(arena, "Against").value = "ada"
     next(w for w in walk(arena) if isinstance(w, IntSlider)).value = 300
-    assert "&lt;bob&gt;&#39;s rock beats scissors<b>100 : 100" in find(arena, "rps-replay-story").value
+    assert (
+        "&lt;bob&gt;&#39;s rock beats scissors<b>100 : 100" in find(arena, "rps-replay-story").value
+    )
 
 
 def test_stop_ends_a_run_and_a_second_click_on_run_starts_none(new_arena, folder):

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from rps_widgets import bots
+from rps_widgets.hands import outcome
 
 
 def test_the_names_begin_with_the_weakest_and_end_with_the_strongest():

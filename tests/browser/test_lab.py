@@ -86,6 +86,8 @@ def test_a_game_on_the_engine_plays_in_a_cell_and_all_follow_labs_theme(page, la
     for caption in ("Play", "Start"):
         button(cards, caption).click()
     expect(cards.get_by_role("heading", name="Your turn")).to_be_visible()
+    page.keyboard.press("l")
+    expect(cards.get_by_text("Draw a card first")).to_be_visible()
     page.keyboard.press("s")
     expect(cards.get_by_role("group", name="Your cards").get_by_role("button")).to_have_count(9)
 

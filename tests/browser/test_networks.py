@@ -49,10 +49,12 @@ def test_connection_lost_goes_only_when_the_board_works_and_nothing_is_lost(rela
     relay.answers_are_held = True  # the kernel plays this round, and its answer never arrives
     page.keyboard.press("2")
     expect(lost).to_be_visible()
+    relay.bytes_a_second = 4000  # ipywidgets gives the widgets' state four seconds to arrive
     relay.deafen_websockets()
     relay.answers_are_held = False
-    expect_round(game, 3)
-    expect(lost).to_have_count(0)
+    expect(lost).to_have_count(0, timeout=90_000)
+    assert "Round 3:" in game.get_by_role("status").text_content()
+    relay.bytes_a_second = float("inf")
     page.wait_for_function("Object.values(sessionStorage).some((text) => / 1.$/.test(text))")
     page.reload()
     expect(ready(page).locator(".rps-result")).to_have_attribute("data-caption", re.compile("3:"))

@@ -100,6 +100,10 @@ def test_a_page_of_a_server_that_was_restarted_gets_plain_refusals(server):
     with pytest.raises(InvalidStatus, match="404"), open_socket(server, gone):
         pass
     leave(server, gone)
+    with urlopen(
+        Request(server.url, headers={"Cookie": f"username-127-0-0-1-{server.port}=old"})
+    ) as page:
+        assert "Set-Cookie" not in page.headers
     for path in ("voila/templates/rps/static/../..", "voila/static/x", "voila/labextensions/x"):
         assert get(server.url + path)[0] in (403, 404)
 

@@ -147,3 +147,17 @@ def test_loading_a_save_asks_before_it_replaces_a_running_game(answer):
     assert tab.view.boat.kind == "koi"
     push(tab, f"answer:{answer}")
     assert tab.view.boat.kind == ("koi" if answer == "safe" else "turtle")
+
+
+def test_two_tabs_that_each_keep_their_own_game_each_get_it_back_after_a_reload(browser):
+    tabs = [start(browser.open(Regatta)), start(browser.open(Regatta), "set:boat:turtle")]
+    for tab in tabs:
+        browser.tell_other_tabs()
+        push(tab, "answer:safe")
+    for tab in tabs:
+        tab.play(ROW)
+        browser.tell_other_tabs()
+    for tab in tabs:
+        reloaded = browser.open(Regatta, reloading=tab)
+        push(reloaded, "continue")
+        assert reloaded.view == tab.view

@@ -1,7 +1,7 @@
 // The browser's half of bridge.py. It knows no rule of any game.
 
 import { fillLinks, followAddress } from "./address.js";
-import { watchConnection } from "./connection.js";
+import { onRestored, watchConnection } from "./connection.js";
 import { listenToControls } from "./controls.js";
 import { isOnVoila, isWholePage, oncePerPage, ownElements } from "./dom.js";
 import { download } from "./files.js";
@@ -13,24 +13,19 @@ import { ignoreSecondTaps } from "./taps.js";
 
 // Returns the Python bridge as the other scripts see it. Their listeners end with `signal`.
 function wrap(model, signal) {
-  const { kernel } = model.widget_manager;
+  const manager = model.widget_manager;
   const on = (event, listener) => {
     model.on(event, listener);
     signal.addEventListener("abort", () => model.off(event, listener));
   };
   return {
-    kernel,
+    manager,
     signal,
     get: (trait) => model.get(trait),
     send: (message, buffers) => model.send(message, undefined, buffers),
     onChange: (trait, listener) => on(`change:${trait}`, listener),
     onMessage: (type, listener) => on("msg:custom", (one) => one.type === type && listener(one)),
-    // ipywidgets fetches every trait anew after a cut, but a message that was under way is lost.
-    onReconnect(listener) {
-      const onStatus = (_, status) => status === "connected" && listener();
-      kernel?.connectionStatusChanged.connect(onStatus);
-      signal.addEventListener("abort", () => kernel?.connectionStatusChanged.disconnect(onStatus));
-    },
+    onReconnect: (listener) => onRestored(manager, listener, signal),
   };
 }
 
@@ -113,12 +108,14 @@ function connect(root, bridge, status) {
   bridge.onMessage("exit", ({ goodbye }) => sayGoodbye(root, goodbye));
   // A game that is shown twice gets each message twice: only the view in use answers.
   bridge.onMessage("download", (file) => root.contains(document.activeElement) && download(file));
+  // On a slow line, ipywidgets fetches only the widgets that it lacks, and leaves the rest stale.
+  bridge.onReconnect(() => bridge.send({ resend: "screen" }));
   connectTabMemory(bridge);
   connectSharedMemory(root, bridge);
   followAddress(root, bridge);
   if (bridge.get("address") && !isWholePage()) bridge.send({ embedded: true });
   oncePerPage("rpsTaps", ignoreSecondTaps);
-  if (isOnVoila() && bridge.kernel) oncePerPage("rpsWatch", () => watchConnection(bridge.kernel));
+  if (isOnVoila()) oncePerPage("rpsWatch", () => watchConnection(bridge.manager));
   root.dispatchEvent(new CustomEvent("rps-ready", { bubbles: true }));
 }
 

@@ -5,6 +5,7 @@ import { pageConfig } from "./dom.js";
 
 const CHECK_EVERY_MS = 1500;
 const GIVE_UP_MS = 5000; // on an answer from the server or the kernel
+const RESTORE_MS = 60_000; // the widgets' state is one message, and a slow line takes long over it
 const LONGEST_WAIT_MS = 40_000; // between two tries to reconnect
 
 function lostBanner() {
@@ -76,8 +77,43 @@ function reconnector(kernel) {
   };
 }
 
-export async function watchConnection(kernel) {
+// Calls `listener` each time that ipywidgets has fetched the widgets anew after a cut.
+export function onRestored(manager, listener, signal) {
+  let wasCut = false;
+  const onStatus = () => (wasCut = true);
+  const onDone = () => wasCut && listener();
+  manager.kernel?.connectionStatusChanged.connect(onStatus);
+  manager.restored?.connect(onDone);
+  signal?.addEventListener("abort", () => {
+    manager.kernel?.connectionStatusChanged.disconnect(onStatus);
+    manager.restored?.disconnect(onDone);
+  });
+}
+
+// Returns whether the page still shows what it had before a cut.
+function trackRestoring(manager) {
+  const { kernel } = manager;
+  let [isFetching, isStale] = [false, false];
+  kernel.connectionStatusChanged.connect((_, status) => {
+    isStale = true;
+    if (status !== "connected") return;
+    // ipywidgets would wait for ever for the answer that this new cut has lost.
+    if (isFetching) manager.restoreWidgets();
+    isFetching = true;
+  });
+  onRestored(manager, async () => {
+    isFetching = false;
+    await new Promise((wake) => setTimeout(wake)); // each screen now asks Python to send it again
+    await kernel.requestKernelInfo(); // a kernel answers in order, so they have all come by then
+    isStale = isFetching;
+  });
+  return () => isStale;
+}
+
+export async function watchConnection(manager) {
+  const { kernel } = manager;
   const [silence, reconnect] = [timeSilence(kernel), reconnector(kernel)];
+  const isRestoring = trackRestoring(manager);
   const hasExited = () => document.body.classList.contains("rps-exited");
   let [server, failures] = ["open", 0];
   while (server !== "gone") {
@@ -87,13 +123,13 @@ export async function watchConnection(kernel) {
     if (silence() > CHECK_EVERY_MS) ping(kernel);
     server = await askServer(kernel);
     if (hasExited()) return;
-    const isOpen = server === "open" && kernel.connectionStatus === "connected";
-    const works = isOpen && silence() < GIVE_UP_MS;
     const isReachable = server === "open" || server === "closed";
-    failures = works ? 0 : failures + 1;
+    const isOpen = server === "open" && kernel.connectionStatus === "connected";
+    const isDead = !isOpen || silence() > (isRestoring() ? RESTORE_MS : GIVE_UP_MS);
+    failures = isDead || isRestoring() ? failures + 1 : 0;
     // A socket that closes is often back at once, which is not worth a banner.
-    showLost(!isReachable || failures > 1 || silence() >= GIVE_UP_MS);
-    if (isReachable && (wasUnreachable ? !works : failures > 1)) reconnect(wasUnreachable);
+    showLost(!isReachable || failures > 1 || silence() > GIVE_UP_MS);
+    if (isReachable && isDead && (wasUnreachable || failures > 1)) reconnect(wasUnreachable);
     if (server === "unreachable" && !silence()) ping(kernel);
   }
 }

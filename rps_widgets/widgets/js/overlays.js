@@ -4,18 +4,31 @@
 import { frameOf, ownElements } from "./dom.js";
 
 const MARGIN_PX = 6;
+const MENU_BUTTON_PX = 50;
+
+// Returns the top and bottom of what can be seen: of the window, and of a notebook that scrolls.
+function sight(root) {
+  let top = visualViewport.offsetTop;
+  let bottom = top + visualViewport.height; // a phone's keyboard covers the rest
+  for (let box = root.parentElement; box !== document.body; box = box.parentElement) {
+    if (getComputedStyle(box).overflowY === "visible") continue;
+    const edges = box.getBoundingClientRect();
+    [top, bottom] = [Math.max(top, edges.top), Math.min(bottom, edges.bottom)];
+  }
+  return { top, bottom };
+}
 
 function place(root, overlay) {
-  const screen = (frameOf(root) ?? root).getBoundingClientRect();
-  const { offsetTop, height } = visualViewport; // a phone's keyboard covers the rest
-  const top = Math.max(screen.top, offsetTop) + MARGIN_PX;
-  const bottom = Math.min(screen.bottom, offsetTop + height) - MARGIN_PX;
-  overlay.style.left = `${screen.left + screen.width / 2}px`;
-  overlay.style.setProperty("--screen-width", `${screen.width}px`);
-  const room = bottom - top - overlay.offsetHeight;
-  // When the screen scrolls out of sight, the overlay goes with it.
-  const offset = overlay.matches(".rps-question") ? room / 2 : Math.min(0, room);
-  overlay.style.top = `${top + offset}px`;
+  const frame = frameOf(root) ?? root;
+  const [screen, seen] = [frame.getBoundingClientRect(), sight(frame)];
+  const isQuestion = overlay.matches(".rps-question");
+  const left = !isQuestion && frame.matches(".rps-arcade") ? MENU_BUTTON_PX : 0;
+  overlay.style.left = `${screen.left + (screen.width + left) / 2}px`;
+  overlay.style.setProperty("--screen-width", `${screen.width - left}px`);
+  const top = Math.max(screen.top, seen.top) + MARGIN_PX;
+  const room = Math.min(screen.bottom, seen.bottom) - MARGIN_PX - top - overlay.offsetHeight;
+  overlay.style.top = `${top + (isQuestion ? room / 2 : 0)}px`;
+  overlay.style.visibility = room < 0 ? "hidden" : ""; // its screen has scrolled out of sight
 }
 
 function open(root, overlay) {
