@@ -29,7 +29,7 @@ def text(*paths: str) -> str:
 
 
 def stylesheet(name: str) -> str:
-    """Return a stylesheet with its pictures inside it, since a notebook has no address for them."""
+    """Return a stylesheet with its pictures inlined, since a notebook has no URL for them."""
     path = _path("css", name)
     css = path.read_text(encoding="utf-8")
     return re.sub(

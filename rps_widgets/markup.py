@@ -1,6 +1,6 @@
-"""HTML for what would take too many widgets: a fight, a river, a hand of cards.
+"""Builds HTML for scenes that would take too many widgets: a fight, a river, a hand of cards.
 
-Whatever is not `Markup` is escaped on the way in, so a person's name stays text.
+Anything that is not `Markup` is escaped, so a person's name cannot inject HTML.
 """
 
 from collections.abc import Iterable, Mapping
@@ -48,7 +48,7 @@ def flag(state: object) -> str:
 
 
 def pic(name: str, alt: str = "", classes: str = "") -> Markup:
-    """Show a picture that the screen has listed, and so has sent to the browser once."""
+    """Return a picture by name. The screen must have sent it with `Bridge.add_styles`."""
     selector = f"span.pic.{picture_class(name)}{classes}"
     return tag(selector, role="img" if alt else None, aria_label=alt or None)
 
@@ -63,7 +63,7 @@ def press(
 ) -> Markup:
     """Return a button that sends `click` to the screen. `key` is its hot key.
 
-    A button that acts names its `turn`. A click that arrives after that turn is then ignored.
+    With a `turn`, the click is ignored if it arrives after that turn has ended.
     """
     sends = click if turn is None else f"{click}@{turn}"
     attributes = {"type": "button", "data_rps_click": sends, "aria_keyshortcuts": key, **more}
@@ -71,7 +71,7 @@ def press(
 
 
 def primary(click: str, *caption: object, **more: Any) -> Markup:
-    """Return the green button that is the way forward. Enter presses it."""
+    """Return a scene's main button, which is green. Enter presses it."""
     return press(click, *caption, classes=".button.primary", **more)
 
 
@@ -87,7 +87,7 @@ def parse_click(click: str) -> tuple[str, str, str]:
 
 
 def choices(verb: str, name: str, captions: Mapping[str, str], current: object) -> Markup:
-    """Return a row of buttons of which one is down. A click sends `verb:value`."""
+    """Return a row of buttons of which one is selected. A click sends `verb:value`."""
     buttons = (
         press(f"{verb}:{value}", caption, aria_pressed=flag(value == str(current)))
         for value, caption in captions.items()

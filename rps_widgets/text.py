@@ -1,4 +1,4 @@
-"""Text as it is shown. Users' text stays text in a terminal and in a spreadsheet."""
+"""Helpers that make text fit to show on a screen, in a terminal or in a spreadsheet."""
 
 import re
 import unicodedata
@@ -6,17 +6,21 @@ import unicodedata
 # These characters show nothing themselves, and are part of ordinary words and emoji: the soft
 # hyphen, Persian's half-space, the joiner, Arabic's and Hebrew's marks, and a regional flag's tags.
 INVISIBLE = re.compile("[\u00ad\u200c\u200d\u061c\u200e\u200f\U000e0020-\U000e007f]")
-_EMOJI = re.compile("[\U0001f300-\U0001faff]")  # also those that are newer than this Python
+# This range includes emoji that are too new for this Python's Unicode tables.
+_EMOJI = re.compile("[\U0001f300-\U0001faff]")
 
 
 def is_ordinary(char: str) -> bool:
-    """Return whether a character is text. `str.isprintable` alone denies even a no-break space."""
+    """Return whether a character is ordinary text.
+
+    `str.isprintable` is not enough, because it rejects even a no-break space.
+    """
     is_space = unicodedata.category(char) == "Zs"
     return char.isprintable() or is_space or bool(INVISIBLE.match(char) or _EMOJI.match(char))
 
 
 def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey instead of showing.
+    """Escape the control characters, which a terminal would obey instead of showing.
 
     >>> print(printable("Zoë\\x1b[2J\\n"))
     Zoë\\x1b[2J\\n

@@ -21,7 +21,7 @@ class Bot(Protocol):
 
 
 class BuiltInBot(ABC):
-    """A bot with a generator of its own, that decides once a throw and can say why."""
+    """The base of the built-in bots. Each decides once a throw and can explain its choice."""
 
     def __init__(self, hands: int = 3, seed: int | None = None) -> None:
         self.hands = len(hand_set(hands))
@@ -41,8 +41,8 @@ class BuiltInBot(ABC):
             raise ValueError(
                 f"hands are numbered 0 to {self.hands - 1}: got {own!r:.30} and {other!r:.30}"
             )
-        # Deciding even when nobody asked keeps the generator in step, so a bot that is
-        # shown a recorded game ends up exactly where the bot that played it did.
+        # The bot decides even if nobody asked, to keep its random generator in step. A bot that is
+        # shown a recorded game then ends in the same state as the bot that played it.
         self.choose()
         self._learn(int(own), int(other))
         self._choice = None

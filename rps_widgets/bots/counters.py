@@ -21,7 +21,7 @@ class Counter(BuiltInBot):
             return Explanation(None, "It has not seen you throw yet.")
         situation, tally = self._consulted
         seen, most = sum(tally), max(tally)
-        # Laplace's rule: one imagined sighting of each hand keeps a short tally modest.
+        # Laplace's rule: adding one to each count keeps a short tally from looking certain.
         forecast = tuple((count + 1) / (seen + self.hands) for count in tally)
         if not seen:
             return Explanation(forecast, "It had nothing to go on yet, so it threw at random.")

@@ -22,7 +22,7 @@ class NotAMoveError(ValueError):
 
 
 class Moves(list[str]):
-    """Move names: a real list, as quick as any other, that a bot cannot change."""
+    """A list of move names that a bot cannot change. It subclasses `list` for speed."""
 
     def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
         raise TypeError("the history is read-only: change a copy, such as list(theirs)")
@@ -31,7 +31,8 @@ class Moves(list[str]):
     __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
 
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
-        return list, (list(self),)  # so that copy.copy gives a list that can be changed
+        # A copy is a plain list, which the bot may change.
+        return list, (list(self),)
 
 
 def read_move(answer: object, hands: int) -> int:

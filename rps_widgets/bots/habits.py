@@ -23,7 +23,7 @@ class Habit(BuiltInBot):
 
 
 class Uniform(Habit):
-    """The Nash equilibrium: on average it can neither be beaten nor win."""
+    """Throws at random. This is the Nash equilibrium: on average it neither wins nor loses."""
 
     habit = "It throws every hand with the same chance, whatever you do."
 
@@ -32,7 +32,7 @@ class Uniform(Habit):
 
 
 class Constant(Habit):
-    """Good old rock."""
+    """Always throws rock."""
 
     habit = "It always throws rock."
 
@@ -41,7 +41,7 @@ class Constant(Habit):
 
 
 class Cycle(Habit):
-    """Rock, paper, scissors, and round again."""
+    """Throws the hands in order, and then starts again."""
 
     habit = "It goes through the hands in order, starting from rock."
 

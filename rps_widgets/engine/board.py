@@ -19,7 +19,7 @@ class Board(ABC, Generic[View]):
     def __init__(self, table: Table) -> None:
         self.table = table
         self.toggles: dict[str, bool] = {}
-        """Switches that outlast a turn. A solo screen keeps them over a reload."""
+        """On/off settings that last from turn to turn. A solo screen keeps them over a reload."""
         table.observe(self._on_new_view, "view")
 
     @property
@@ -36,10 +36,10 @@ class Board(ABC, Generic[View]):
 
     @abstractmethod
     def click(self, verb: str, argument: str) -> None:
-        """Answer a button. Both words come from a browser, and may be anything."""
+        """Handle a click. Both arguments come from a browser, and may be anything."""
 
     def follow(self) -> None:
-        """Forget what belonged to the view before this one."""
+        """Update the board's own state, such as the picked hand, when a new view arrives."""
 
     def _on_new_view(self, _change: object) -> None:
         if self.table.is_readable:

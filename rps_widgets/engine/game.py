@@ -41,7 +41,7 @@ class SoloPages(ABC, Generic[View]):
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
-    """Each folder in `games/` that has a `game.py` declares one of these there, as `GAME`."""
+    """A game's declaration. Each `games/<name>/game.py` defines one as `GAME`."""
 
     name: str
     """The folder's name, which is also the game's name in saves and in the protocol."""
@@ -50,7 +50,7 @@ class Game:
     manual: Sequence[str]
     """Its paragraphs on the Rules page, as text or as markup."""
     solo: SoloPages[Any] | None = None
-    """With these, the game gets a page in the arcade."""
+    """Its pages for play against the computer. A game that has them is in the arcade's menu."""
     shared_pictures: Sequence[str] = ()
     """The pictures that it uses from the package's own `res/`, such as the hands."""
     migrations: Sequence[Migration] = ()

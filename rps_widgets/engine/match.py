@@ -54,7 +54,7 @@ class Match:
         return cls(saves.decode(saves.read(file), saves.quoted(file.name)))
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the game to a file, whole or not at all."""
+        """Write the game to a file atomically."""
         saves.write(Path(path).expanduser(), self.to_json())
 
     def to_json(self) -> str:
@@ -76,7 +76,7 @@ class Match:
 
     @property
     def turn(self) -> int:
-        """Goes up when all who were to act have acted, or when one of them is to act again."""
+        """The turn number. It goes up when all awaited seats have acted, or one must act again."""
         return self._record.turn
 
     @property
@@ -107,7 +107,7 @@ class Match:
     def submit(self, seat: int, action: object, turn: int | None = None) -> None:
         """Act for `seat` and let the computer's seats answer, or raise `IllegalAction`.
 
-        Name the `turn` that the action answers, and sending it twice counts once.
+        With `turn`, an action for a past turn is refused, so one that is sent twice counts once.
         """
         self._check_to_act(seat)
         if turn is not None and turn not in self._answerable_turns(seat):
@@ -159,13 +159,17 @@ class Match:
         return self._rules.policy(view, rng_for(self._record, stream))
 
     def _answerable_turns(self, seat: int) -> range:
-        """Return the turns since a seat was asked. Another seat may have acted twice meanwhile."""
+        """Return the turn numbers that a seat's next action may name.
+
+        There can be several, because the turn goes up when another seat acts again meanwhile.
+        """
         return range(self._record.earliest_turns[seat], self.turn + 1)
 
     def _apply(self, seat: int, action: object) -> None:
         record, is_last_to_act = self._record, self.to_act == {seat}
         self._rules.check(record.state, seat, action)
-        # Seats that act in one turn must not roll alike, so only the last has the turn's stream.
+        # Each seat in a turn gets its own random stream, so that their random numbers differ. The
+        # last to act gets the turn's main stream.
         rng = rng_for(record, "rules" if is_last_to_act else f"rules {seat}")
         record = replace(record, state=self._rules.apply(record.state, seat, action, rng))
         if is_last_to_act:
@@ -224,5 +228,5 @@ def as_json_value(action: object) -> Any:
 
 
 def rng_for(record: Record, stream: str) -> Random:
-    """Derive a generator for one use in one turn, so that a save needs no generator's state."""
+    """Return a random generator for one use in one turn, so that saves need no random state."""
     return Random(f"{record.seed} {stream} {record.turn}")

@@ -79,7 +79,7 @@ class Rules(ABC, Generic[Options, State, Action, View]):
 
 
 def require(condition: object, otherwise: str) -> None:
-    """One line of an audit."""
+    """Raise `ValueError(otherwise)` unless `condition` holds. `Rules.audit` uses it."""
     if not condition:
         raise ValueError(otherwise)
 

@@ -31,7 +31,7 @@ class SaveError(ValueError):
 
 
 class Record(Data, frozen=True):
-    """All there is to a match."""
+    """The complete data of a match, as a save holds it."""
 
     game: str
     seed: Seed
@@ -48,7 +48,7 @@ def encode(record: Record) -> str:
 
 
 def quoted(filename: str) -> str:
-    """Return what a message calls a file."""
+    """Return a file's name, shortened and in quotes, for use in a message."""
     return f"“{printable(filename[:80])}”"
 
 
@@ -139,7 +139,8 @@ def read(path: Path) -> bytes:
 
 def write(path: Path, text: str) -> None:
     """Replace the file in one step, so that a crash leaves the old save or the new one."""
-    target = path.resolve()  # a link stays a link
+    # A symlink is followed, so that its target is replaced and the link is kept.
+    target = path.resolve()
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
             draft = Path(folder, "draft")

@@ -1,4 +1,4 @@
-"""What a screen holds of a game."""
+"""The interface through which a screen reads a game and acts in it."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import traitlets
 
 
 class Table(traitlets.HasTraits):
-    """One seat's place at a game, here or on a server: a screen cannot tell which."""
+    """One seat's access to a game. It is the same for a local game and for one on a server."""
 
     view: Any = traitlets.Any(help="What this seat may know. Observe it to follow the game.")
 
@@ -15,10 +15,10 @@ class Table(traitlets.HasTraits):
     turn: int
     over: bool
     is_readable = True  # a newer server may send a view that this version cannot read
-    names: tuple[str, ...]  # by seat; people choose them, so they are only ever text
+    names: tuple[str, ...]  # by seat; people choose them, so they must be escaped
 
     def act(self, action: object) -> Any:
-        """Answer the present turn. The result comes as a change of `view`."""
+        """Submit an action for the current turn. The result comes as a change of `view`."""
         raise NotImplementedError
 
     def hint(self) -> Any:

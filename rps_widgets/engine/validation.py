@@ -1,4 +1,4 @@
-"""Puts msgspec's complaints about a save, an option or an action into a player's words."""
+"""Puts msgspec's errors about a save, an option or an action into a player's words."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The table server, for scripts and bots."""
+"""A client of the table server, for scripts and bots."""
 
 from typing import Self
 
@@ -13,7 +13,7 @@ from rps_widgets.online.table import ClientTable
 class Client:
     """One person at the table server at `url`. Use it in `async with`.
 
-    It reconnects by itself. A refusal is a `ServerError`, and a server that stays away a
+    It reconnects by itself. A refused request raises `ServerError`, and an unreachable server
     `ConnectionError`.
     """
 

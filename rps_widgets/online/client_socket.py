@@ -38,12 +38,12 @@ def socket_address(url: str) -> str:
 
 
 def backoff(attempt: int) -> float:
-    """Return a wait that grows with each attempt, and differs so that clients do not stampede."""
+    """Return the seconds to wait before a retry: exponential backoff with random jitter."""
     return min(FIRST_BACKOFF * 2.0 ** min(attempt, 10), LONGEST_BACKOFF) * random.uniform(0.5, 1)
 
 
 class ClientSocket:
-    """One websocket, for as long as it lasts. Matches answers to requests."""
+    """Wraps one websocket and matches answers to requests. It does not reconnect."""
 
     def __init__(self, socket: WebSocketClientConnection, on_push: Callable[[Push], None]) -> None:
         self._socket, self._on_push = socket, on_push
@@ -62,7 +62,7 @@ class ClientSocket:
         return cls(socket, on_push)
 
     async def ask(self, request: Request) -> Any:
-        """Return the result, or raise `ServerError`, or `ConnectionError` if the line drops."""
+        """Send a request and return its result, or raise `ServerError` or `ConnectionError`."""
         request.id = number = next(self._ids)
         message = msgspec.json.encode(request)
         if len(message) > protocol.MAX_REQUEST_BYTES:
@@ -99,7 +99,7 @@ class ClientSocket:
         try:
             received = _decode(message)
         except msgspec.DecodeError:
-            return  # a later server may have more to say than this client knows
+            return  # a newer server may send messages that this client does not know
         if isinstance(received, Reply | Error):
             self._answer(received.id, received)
         else:

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 VERSION = 1
 PATH = f"/tables/v{VERSION}"
-# A client that passes over unknown games and fields says so with this argument in its address.
+# A client that ignores unknown games and fields says so with this query argument in its URL.
 TOLERANT = "tolerant"
 MAX_REQUEST_BYTES = 4096
 
@@ -108,7 +108,7 @@ class Rematch(AtTable, tag="rematch"):
 
 
 class Act(AtTable, tag="act"):
-    """It names no seat: the login decides that."""
+    """Makes a move. It names no seat, because the server finds that from the login."""
 
     turn: Annotated[int, Meta(ge=0, le=2**31)]
     action: Any
@@ -150,7 +150,7 @@ class TableSummary(Struct, frozen=True):
     game: str
     options: dict[str, Any]
     status: Status
-    players: tuple[Person | None, ...]  # by seat; None is a free one
+    players: tuple[Person | None, ...]  # by seat; None is a free seat
     spectators: tuple[Person, ...]
 
 
@@ -163,7 +163,7 @@ class TableView(TableSummary, frozen=True):
     to_act: tuple[int, ...]
     winners: tuple[int, ...]
     view: Any  # the game's own; None until it starts
-    rematch: str | None  # the table that somebody has opened for one
+    rematch: str | None  # the id of the table that was opened for a rematch
 
 
 class Listing(Struct, frozen=True):

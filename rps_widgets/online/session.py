@@ -1,4 +1,4 @@
-"""A login at a table server, kept up over lost connections."""
+"""A session with a table server, which reconnects and logs in again by itself."""
 
 import asyncio
 import itertools
@@ -12,7 +12,7 @@ from rps_widgets.online import protocol
 from rps_widgets.online.client_socket import ClientSocket, backoff, socket_address
 from rps_widgets.online.protocol import Person, Push, Request, ServerError, TableView, Welcome
 
-TIMEOUT_SECONDS = 60  # seconds that a request waits for a server that is away or busy
+TIMEOUT_SECONDS = 60  # how long a request waits for an unreachable or busy server
 
 
 class Session:
@@ -33,7 +33,7 @@ class Session:
         return self._is_up.is_set()
 
     async def open(self, keep_trying: bool = False) -> None:
-        """Connect. Unless told to insist, give up at once: the address may be wrong."""
+        """Connect. Without `keep_trying`, a first failure raises, since the URL may be wrong."""
         if not keep_trying:
             await self._connect()
         self._reconnecting = asyncio.create_task(self._stay_connected())
@@ -65,7 +65,7 @@ class Session:
         self._receive(protocol.SignedOut())
 
     async def ask(self, request: Request) -> Any:
-        """Send a request, and again while that is safe and may help."""
+        """Send a request and return its result. Retry while that is safe and may help."""
         reason = "it cannot be reached"
         with suppress(TimeoutError):
             async with asyncio.timeout(TIMEOUT_SECONDS):
@@ -101,7 +101,8 @@ class Session:
                 raise ConnectionError(str(error)) from None
             self._receive(protocol.SignedOut())
         self._is_up.set()
-        self._receive(protocol.LobbyChanged())  # for all we know
+        # The lobby may have changed while we were disconnected.
+        self._receive(protocol.LobbyChanged())
 
     async def _stay_connected(self) -> None:
         failures = 0
@@ -110,7 +111,8 @@ class Session:
                 await asyncio.wait([self._socket.reading])
                 self._is_up.clear()
                 failures = 0
-            # The server closes a connection that waits to sign in, which is no news to a person.
+            # This announces a lost connection. Before sign-in it waits for one failed retry,
+            # because the server routinely closes connections that have not signed in.
             if failures == (0 if self.you else 1):
                 self._announce_change()
             await asyncio.sleep(backoff(failures))
@@ -129,7 +131,8 @@ class Session:
                 self.table = table
             case protocol.SignedOut():
                 self.you, self.token, self.table = None, "", None
-        if self.table is None:  # notices stop while you are at a table
+        # The server sends no `LobbyChanged` to a client at a table, so leaving one counts too.
+        if self.table is None:
             self.lobby_changes += 1
         self._announce_change()
 

@@ -1,4 +1,4 @@
-"""A table on a server, as a screen and as a script hold it."""
+"""The client's side of an online table: `RemoteTable` for screens, `ClientTable` for scripts."""
 
 import secrets
 from collections.abc import Awaitable, Callable
@@ -95,7 +95,8 @@ class ClientTable(RemoteTable):
 
     async def act(self, action: object) -> None:
         """Act, and return once that is stored. The rules' refusal is an `IllegalAction`."""
-        if not self.my_turn:  # the update that makes it so may be on its way
+        # The update that gives us the turn may still be on its way, so the table is fetched.
+        if not self.my_turn:
             await self._ask(protocol.Resume())
         try:
             await self._ask(self._request(action))
@@ -105,7 +106,7 @@ class ClientTable(RemoteTable):
             raise
 
     async def next_turn(self) -> bool:
-        """Wait until it is your turn and return True, or until it never will be and False."""
+        """Wait for your turn and return True, or return False if the game ends or you leave."""
         while not (self._is_left or self.over or self.my_turn):
             await self._session.next_change()
         return not (self._is_left or self.over)
@@ -115,7 +116,7 @@ class ClientTable(RemoteTable):
         await self._ask(protocol.AddComputer(self.id))
 
     async def leave(self) -> None:
-        """Get up. In a running game the computer takes the seat, and it counts as a loss."""
+        """Leave the table. In a running game the computer takes over, and it counts as a loss."""
         await self._ask(protocol.Leave(self.id))
 
     async def rematch(self) -> "ClientTable":

@@ -18,13 +18,13 @@ from rps_widgets.bots.champion.probe import Probe
 from rps_widgets.bots.explanation import Explanation
 from rps_widgets.hands import outcome
 
-# Settles close calls by chance, so that a line which beat it once need not do so again.
+# This much noise settles close calls, so that moves which beat the bot once may not do so again.
 JITTER = 0.12
 
 
 @dataclass(slots=True)
 class Thought:
-    """What lay behind one choice. It only points at arrays that were needed anyway."""
+    """The data behind one choice, kept for learning and for `explain`."""
 
     reading: Reading
     mix: Mix

@@ -24,13 +24,13 @@ class ContextIndex:
         self.hands = hands
         self._contexts = contexts(hands)
         sizes = [context.situations(hands) * hands for context in self._contexts]
-        # Cell 0 is a bin for the contexts that look further back than the game is old.
+        # Cell 0 is a dummy, for contexts that look back more throws than have been played.
         *self._starts, self.size = accumulate(sizes, initial=1)
         self.depths = np.array([context.depth for context in self._contexts])
         self.depth = int(self.depths.max())
         self.trails: int = hands**self.depth
         self._pairs = hands * hands
-        # Lists hand out their rows faster than arrays do.
+        # The rows are kept in lists, which are faster to index than arrays.
         self._by_own_trail, self._by_other_trail = map(list, self._tabulate_trails())
         self._by_moment = [[list(rows) for rows in table] for table in self._tabulate_moments()]
 
@@ -46,7 +46,7 @@ class ContextIndex:
         return cells
 
     def _tabulate_trails(self) -> tuple[Indices, Indices]:
-        """Work out how far into a sequel's cells each side's trail leads."""
+        """Work out the offset that each side's trail adds to the cell number of each `Sequel`."""
         hands, trails = self.hands, np.arange(self.trails)[:, np.newaxis]
         own, other = np.zeros((2, self.trails, hands, len(self._contexts)), np.intp)
         for column, context in enumerate(self._contexts):

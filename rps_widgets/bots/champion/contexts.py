@@ -50,7 +50,7 @@ class Sequel:
 class Reaction:
     """Counts steps from an anchor hand, so "stays" is one habit whichever hand it stays on.
 
-    It learns three times as fast as a `Sequel` that sees the same, and with five hands five times.
+    It needs a third of the throws that the matching `Sequel` needs, or a fifth with five hands.
     """
 
     name: str
@@ -117,7 +117,7 @@ SEQUELS = (
     Sequel(2, 1),
 )
 
-# A game is too short to meet any of more situations than this twice.
+# A context with more situations than this is left out, since they would seldom repeat in a game.
 MOST_SITUATIONS = 1000
 
 

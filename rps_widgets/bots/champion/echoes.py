@@ -41,7 +41,7 @@ class Echoes:
     """Finds the latest of the longest matches of the own hands, the other's, and both together."""
 
     lengths: list[int]
-    """How many throws matched, by stream. Replaced, never changed."""
+    """How many throws matched, by stream. `learn` makes a new list, so it is safe to keep."""
 
     def __init__(self, hands: int) -> None:
         self._throws: deque[tuple[int, int]] = deque(maxlen=WINDOW)  # latest first

@@ -21,14 +21,14 @@ LARGEST_BATCH = 8  # the most throws that judges learn from at a time
 # How much of a predictor's record is kept from throw to throw: one judge for each.
 MEMORIES = (0.78, 0.94, 0.99, 0.998)
 SHARPNESS = 0.8  # how strongly the best record is preferred to the next
-CAUTION = 1.3  # a short record counts as if it held this much idle guessing as well
+CAUTION = 1.3  # added to each record's scatter, so that a short record counts for less
 NEGLIGIBLE = -30.0  # the log of a weight; smaller ones only slow the arithmetic down
 
 LEARNING_RATE = 0.00036
 
 
 class Fading:
-    """How much the selectors keep of their records, and of each throw, in a batch this large."""
+    """The decay factors for the selectors' old records and for each throw in a batch."""
 
     def __init__(self, hands: int, predictors: int, throws: int) -> None:
         keep = np.outer(np.power(MEMORIES, throws), np.ones(predictors)).astype(np.float32)

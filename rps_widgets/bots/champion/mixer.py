@@ -23,7 +23,7 @@ COMBINER, PRIOR = -2, -1
 
 MEMORY = 0.998  # how much of a judge's score is kept from throw to throw
 SHARPNESS = 0.32  # how strongly the best score is preferred to the next
-LEAST_SHARE = 0.02  # a judge with less say than this is not worth the time to hear
+LEAST_SHARE = 0.02  # a judge with a smaller share is skipped, to save time
 HEAD_START = 10.0  # the prior's score before the first throw
 
 # The forecast is trusted as far as recent ones came true. Before any have, it is as if
@@ -108,7 +108,7 @@ class Mixer:
         self._scores = [0.0] * JUDGES
         self._scores[PRIOR] = HEAD_START if prior_weights.any() else 0.0
         self._hits, self._claims = FIRST_TRUST * FIRST_CLAIMS, FIRST_CLAIMS
-        # Adds up what was said for each (shift, hand) under the hand it is shifted to.
+        # This matrix adds each (shift, hand) entry to the hand that it is shifted to.
         self._gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()]
         self._batch = Batch(hands, predictors)
         self._weigh()

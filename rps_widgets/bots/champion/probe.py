@@ -1,4 +1,4 @@
-"""Spends a little of a lead to find out whether the opponent can be led.
+"""Risks a little of a lead to test whether the opponent is slow to adapt.
 
 Forecasts only show how the opponent answers the way the champion plays now. One that
 adapts slowly may be hard to forecast against varied hands, and yet lose nearly every
@@ -11,13 +11,13 @@ from collections import deque
 WINDOW = 36  # throws in the recent mix
 FIRST_TRY = 160  # not before this throw
 PAUSE = 250  # throws until the second try; it triples after every failure
-BEYOND_LUCK = 2.1  # the least lead that it spends from, as a multiple of the root of the throws
-CONTENT = 0.25  # net wins a throw at which it leaves well alone
+BEYOND_LUCK = 2.1  # the least lead for a try, as a multiple of the square root of the throws
+CONTENT = 0.25  # net wins per throw; a champion that does this well starts no try
 STAKE = 12.0  # how much worse than usual a try may do before it ends
 
 
 class Probe:
-    """Decides when to try slow play, and when to give it up."""
+    """Decides when to start answering the opponent's recent mix, and when to stop."""
 
     def __init__(self, hands: int) -> None:
         self.recent_mix = [0] * hands

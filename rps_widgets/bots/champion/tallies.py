@@ -22,7 +22,7 @@ MEMORIES = {"last time": 0.0, "lately": 0.88, "always": 1.0}
 # as one lump of bytes than one by one.
 CELL = np.dtype((np.void, len(SIDES) * len(MEMORIES) * np.float32().itemsize))
 
-# How many sightings it takes for a leaning to near full strength: about the root of this.
+# This damps small counts: a leaning nears full strength after about sqrt(DOUBT) sightings.
 DOUBT = 1.25
 
 
@@ -47,7 +47,7 @@ class Tallies:
     """All counting predictors, in one table of fixed size."""
 
     counts: Floats
-    """The counts for the situations at hand, by hand and predictor. Replaced, never changed."""
+    """The current counts, by hand and predictor. `learn` replaces it, so it is safe to keep."""
 
     def __init__(self, hands: int) -> None:
         self._hands = hands
@@ -65,7 +65,7 @@ class Tallies:
             sightings[own, other, other, ~counts_own] = 1
         self._sightings = [list(rows) for rows in sightings]
         self._centre = certainties(hands)
-        # Sums squares so that a single sighting has size 1.
+        # This matrix sums squares, scaled so that a single sighting has size 1.
         self._sizer = np.full((hands, hands), hands / (hands - 1), np.float32)
         self._doubt = np.full_like(self._keep, DOUBT)
         self._look_up()
@@ -84,7 +84,7 @@ class Tallies:
         counts = self.counts * self._keep + self._sightings[own][other]
         self._table.put(self._cells, counts.view(CELL))
         if self._throws < self._index.depth:
-            self._table[0] = np.zeros((), CELL)  # empty the bin
+            self._table[0] = np.zeros((), CELL)  # reset the dummy cell
         self._own_trail = (self._own_trail * self._hands + own) % self._index.trails
         self._other_trail = (self._other_trail * self._hands + other) % self._index.trails
         self._throws += 1

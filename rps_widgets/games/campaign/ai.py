@@ -24,7 +24,7 @@ def opponent(run: Run, rng: Random) -> str:
 
 
 def _champion(run: Run, rng: Random) -> int:
-    # She has watched the whole run. Showing it to a new bot keeps her out of the save.
+    # A new bot is shown the run's throws each time, so that a save need not hold a bot.
     bot = bots.create("champion", len(HANDS), rng.getrandbits(32))
     for yours, theirs in run.throws:
         bot.observe(theirs, yours)
@@ -47,7 +47,8 @@ def _item(run: Run) -> Item | None:
 
 
 def _reply(run: Run, rng: Random) -> int:
-    if run.meets_champion:  # any preference would be found out
+    # The reply is random, because the champion would exploit any preference.
+    if run.meets_champion:
         return rng.choice(HANDS)
 
     def gain(hand: int) -> float:

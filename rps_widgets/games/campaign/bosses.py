@@ -31,7 +31,7 @@ class Balance(NamedTuple):
     bosses: tuple[Boss, ...]
     punch: int  # the damage that you deal
     critical_chance: float = 0.0
-    habit_chance: float = 0.0  # how often an opponent follows its habit and not a whim
+    habit_chance: float = 0.0  # how often an opponent follows its habit
     champion: bool = False  # whether the Bossu is the champion
 
 

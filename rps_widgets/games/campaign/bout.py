@@ -63,7 +63,7 @@ def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
         picture = pic(f"campaign/{run.last.item}")
     else:
         picture = hands(clash) if (clash := _clash(run)) else pic("question")
-    # The turn makes a second, equal throw a new drawing, so that it is acted out again.
+    # `data_turn` makes the HTML differ each turn, so that a repeated throw is animated again.
     story = tag("div", tag("h2", headline), tag("p", comment))
     return tag("div.spotlight", picture, story, data_turn=turn)
 

@@ -46,7 +46,7 @@ def _suffer(run: Run, clash: Clash) -> Run:
     if run.shielded:
         return replace(run, shielded=False, last=replace(clash, damage=0, saved_by="hr"))
     if clash.damage >= run.health and "second-chance" in run.items:
-        # Nobody would choose to lose with one in their pocket.
+        # A second chance is used automatically when the hit would end the run.
         spared = replace(clash, damage=0, saved_by="second-chance")
         return replace(_without(run, "second-chance"), last=spared)
     damage = min(clash.damage, run.health)

@@ -33,7 +33,7 @@ def top_bar(run: Run) -> Markup:
 
 
 def hands(clash: Clash) -> Markup:
-    """Return both hands of a throw. The stylesheet acts out its result."""
+    """Return both hands of a throw. The stylesheet animates its result."""
     return tag(
         f"div.hands-met.{RESULTS[outcome(clash.yours, clash.theirs)]}",
         pic(NAMES[clash.yours], f"You threw {spoken(clash.yours)}", ".yours"),

@@ -63,7 +63,7 @@ class Run(Data, frozen=True):
     def balance(self) -> Balance:
         return balance_of(self.rules, self.difficulty)
 
-    terms = balance  # the name under which it was released
+    terms = balance  # an alias, kept for compatibility
 
     @property
     def opponent(self) -> Boss:

@@ -29,13 +29,14 @@ def laying(hand: Cards, phase: int) -> Lay | None:
 
 
 def least_useful(hand: Cards, phase: int) -> str:
-    """Weigh each card by the plans that need it. Among equals, the costliest goes."""
+    """Return the card to discard: the one that the plans need least, and then the costliest."""
     copies = {card: hand.count(card) for card in hand}
     use: dict[str, float] = defaultdict(float)
     for plan in plans(hand, phase):
         cards, weight = plan.cards, FADE**plan.gaps
         for card in set(cards):
-            if cards.count(card) == copies[card]:  # or there is a copy to spare
+            # A plan needs a card only if it uses every copy in the hand.
+            if cards.count(card) == copies[card]:
                 use[card] += weight
     kept = best_plan(hand, phase).cards
     spare = [card for card in hand if copies[card] > kept.count(card)]
@@ -59,7 +60,10 @@ def _wants_top_discard(view: View, seat: int) -> bool:
 
 
 def _addition(view: View) -> Add | None:
-    """Natural cards go first. Then a wild goes where it makes room for another, if it can."""
+    """Return a move that adds a card to a pile, or None if no card fits.
+
+    Natural cards go first. Then a wild goes where it makes room for another card, if it can.
+    """
     piles = list(enumerate(view.play.piles))
     fits = [(card, n, pile) for card in view.hand for n, pile in piles if pile.takes(card)]
     for card, number, _ in fits:

@@ -10,7 +10,7 @@ from rps_widgets.markup import pic, tag
 
 
 def face(card: str, stands_for: int | None = None) -> Markup:
-    """Return a card. A screen reader is told its name by whatever holds it."""
+    """Return a card. The element around it gives its name to screen readers."""
     if card in FACES:
         suit, rank = FACES[card]
         return tag(f"span.card.suit-{suit}", tag("b", rank), pic(suit))
@@ -34,7 +34,7 @@ def pile_name(pile: Pile) -> str:
 
 
 def plan(best: Plan) -> Markup:
-    """Return the groups of a phase, with a ghost for each card that is missing."""
+    """Return the groups of a phase, with a placeholder for each card that is missing."""
     groups = (
         tag("span.pile", (face(c) if c else gap(s) for s, c in zip(shape, group, strict=True)))
         for shape, group in zip(best.shapes, best.groups, strict=True)

@@ -42,7 +42,8 @@ def _plan(way: tuple[Shape, ...], naturals: list[str], wilds: int) -> Plan:
         _lend(groups[0], groups[-1], way[-1])
     for group in groups if wilds else ():
         gaps = [place for place, card in enumerate(group) if card is None]
-        for place in gaps[not any(group) :][:wilds]:  # one place is always a natural card's
+        # Wilds fill the gaps, except that an empty group keeps one for a natural card.
+        for place in gaps[not any(group) :][:wilds]:
             group[place], wilds = WILD, wilds - 1
     cards = [card for group in groups for card in group if card]
     return Plan(way, groups, cards, gaps=sum(map(len, way)) - len(cards))

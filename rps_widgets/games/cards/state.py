@@ -74,7 +74,7 @@ class Score(Data, frozen=True, array_like=True):
 
 
 class Play(Data, frozen=True):
-    """All that is in the open."""
+    """The part of the state that every seat can see."""
 
     options: Options
     sheet: tuple[tuple[Score, ...], ...]  # by round, then by seat
@@ -114,7 +114,7 @@ class State(Data, frozen=True):
     hands: tuple[Cards, ...]
     stock: Cards  # the top of a stack is its last card
     discards: Cards
-    sealed: Sealed = UNTHROWN  # as in `throwers`
+    sealed: Sealed = UNTHROWN  # in the order of `Play.throwers`
 
 
 class View(Data, frozen=True):

@@ -1,4 +1,4 @@
-"""How play goes on. Every action here has passed validation."""
+"""How each action changes the state. Every action here has passed validation."""
 
 from random import Random
 from typing import Any, TypeVar

@@ -1,4 +1,4 @@
-"""Why an action is refused. It needs only a view, and changes nothing."""
+"""Checks that an action is legal. The checks need only a view, and change nothing."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -85,7 +85,7 @@ def check_group(kind: Kind, cards: Sequence[str]) -> None:
 
 
 def _check_ascent(kind: Kind, faces: dict[int, Face], length: int) -> None:
-    """The first natural card fixes what each other card stands for, wilds too."""
+    """Check a run or a chain. Its first natural card fixes what the other cards must be."""
     start, first = min(faces.items())
     low = first.rank - start
     need(low in RANKS and low + length - 1 in RANKS, f"a {kind} does not wrap round from 9 to 1")

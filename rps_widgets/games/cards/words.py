@@ -42,7 +42,7 @@ def named(card: str) -> str:
 
 
 def deeds(done: Sequence[Deed]) -> str:
-    """Tell a turn.
+    """Describe what a player did in a turn.
 
     >>> deeds([Deed("drew"), Deed("laid"), Deed("added", "wild"), Deed("added", "rock 2")])
     'drew, laid the phase, added a wild and rock 2'

@@ -16,11 +16,11 @@ ROUND = re.compile("[012]{2}")
 
 
 class JournalError(ValueError):
-    """A tab's text is no game that can be restored."""
+    """The text that a tab has stored cannot be restored as a game."""
 
 
 class Journal:
-    """Follows one list of rounds, and writes each of them once."""
+    """Turns a growing list of rounds into text, encoding only the rounds that are new."""
 
     def __init__(self, rounds: list[Round]) -> None:
         self.rounds = rounds

@@ -30,10 +30,11 @@ class Referee:
         self.opponent = Opponent(choice, len(self.hands), self._seed)
 
     def play(self, move: str | Hand) -> None:
-        """Play one round, whole or not at all."""
+        """Play one round. If anything raises, the round is undone."""
         if self._in_round:
             raise RuntimeError("an observer cannot play a round inside another round")
-        opponent = self.opponent  # an observer of the score may reset the game under us
+        # The opponent is noted first, because an observer of the score may reset the game.
+        opponent = self.opponent
         hand, seal = self.hands.get_rps(move), opponent.unseal()
         played = Round(hand, seal.pick, opponent.name, seal)
         with self._undone_on_error():
@@ -48,12 +49,13 @@ class Referee:
                 opponent.observe(played.computer, played.human)
 
     def restore(self, rounds: list[Round], opponent: str) -> None:
-        """Take up a game that was played elsewhere. The opponent learns its own rounds again."""
+        """Restore a game from its rounds. The opponent relearns those since it took over."""
         self.change_opponent(opponent)
         own_rounds = list(takewhile(lambda one: one.opponent == opponent, reversed(rounds)))
         for played in reversed(own_rounds):
             self.opponent.observe(played.computer, played.human)
-        self.opponent.has_played = False  # what it expected then cannot be told now
+        # The new bot did not make those picks, so it has none to explain.
+        self.opponent.has_played = False
         outcomes = [played.outcome for played in rounds]
         self.rounds = rounds
         self.human.score, self.computer.score = outcomes.count(WIN), outcomes.count(LOSS)

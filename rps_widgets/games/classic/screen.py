@@ -22,7 +22,7 @@ ATTRIBUTES: Attributes = {
 
 
 def levels(first: OpponentChoice) -> list[tuple[str, OpponentChoice]]:
-    """Return Easy, Normal and Hard, and a way back to a first opponent that is none of them."""
+    """Return the opponent switch's options: the three levels, and `first` if it is another."""
     own = [] if first in LEVELS.values() else [(name_of(first), first)]
     return [*((level.capitalize(), bot) for level, bot in LEVELS.items()), *own]
 

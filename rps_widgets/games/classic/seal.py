@@ -9,7 +9,7 @@ from rps_widgets.hands import Hand
 
 @dataclass(frozen=True)
 class Seal:
-    """A pick, and the salt without which its digest could be found in three guesses."""
+    """A pick and a random salt. Without the salt, three guesses would reveal a digest's pick."""
 
     pick: Hand
     salt: str = field(default_factory=lambda: secrets.token_hex(16))

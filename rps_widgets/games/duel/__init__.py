@@ -1,1 +1,1 @@
-"""Two seats, sealed throws, and the first to so many wins."""
+"""The duel: two players throw sealed hands until one has the agreed number of wins."""

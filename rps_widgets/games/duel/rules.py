@@ -21,7 +21,7 @@ class Options(Data, frozen=True):
 
 
 class Score(Data, frozen=True):
-    """All that is in the open. Pairs are by seat."""
+    """The part of the state that both seats can see. Pairs are by seat."""
 
     options: Options
     wins: tuple[Count, Count] = (0, 0)
@@ -81,7 +81,7 @@ class DuelRules(Rules[Options, State, str, View]):
         return None if winner is None else Outcome((winner,))
 
     def policy(self, view: View, rng: Random) -> str:
-        # It also stands in for absent players, who should neither gain nor lose by it.
+        # The policy is random, since it also plays for absent players and must be fair to them.
         return rng.choice(NAMES[: view.score.options.hands])
 
     def audit(self, state: State) -> None:

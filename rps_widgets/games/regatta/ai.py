@@ -17,7 +17,7 @@ TRUST = 0.85  # each reach further off counts for less: a rival may get there fi
 
 
 def hull_worth(boat: Boat) -> float:
-    """Return the seconds that a full meter is worth. The nearer a wreck, the more."""
+    """Return what full durability is worth in seconds. A damaged boat values it more."""
     return rowing.WRECK_SECONDS / rowing.AFTER_WRECK * (1.3 - boat.durability)
 
 
@@ -78,7 +78,7 @@ def rash(view: View, rng: Random) -> Order:
 
 
 def choose(view: View, rng: Random) -> Order:
-    """Give a rival's order, or a hint, which never slips."""
+    """Return a rival's order, which is sometimes random, or a hint, which never is."""
     slips = view.seat != YOU and rng.random() < LEVELS[view.difficulty].slips
     return (rash if slips else careful)(view, rng)
 

@@ -48,7 +48,7 @@ class RegattaBoard(Board[View]):
         if self.table.over or self._between_legs:
             scene = scenes.podium if self.table.over else scenes.interval
             return [helm.top_bar(view, None), scene(view)]
-        # Each region is a message, so all that changes every turn shares one.
+        # Each changed region costs a message, so the parts that change every turn are one region.
         race = tag(
             "div.race",
             helm.positions(view),

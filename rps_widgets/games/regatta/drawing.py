@@ -11,7 +11,7 @@ from rps_widgets.markup import NOTHING, tag
 
 
 def river(view: View, glides: bool) -> Markup:
-    """Return the drawing. If it `glides`, it starts from where all was a turn ago."""
+    """Return the river's drawing. With `glides`, it is animated from last turn's positions."""
     boat, seen = view.boat, view.river
     ahead = range(boat.reach + SIGHT, boat.reach - 1, -1)
     reaches = (
@@ -38,7 +38,7 @@ def _reach(stacks: str, number: int) -> Markup:
 
 @cache
 def _stack(stack: str) -> Markup:
-    """The shortest of elements stand for boulders, nets and crabs, with their number inside."""
+    """Return one cell's obstacles. To save bytes, <b> is a boulder, <i> a net and <u> a crab."""
     counts = zip("biu", map(stack.count, OBSTACLES), strict=True)
     return tag("p", (tag(element, n > 1 and n) for element, n in counts if n))
 

@@ -16,7 +16,7 @@ ARROWS: dict[Steer, str] = {"left": "↖", "straight": "↑", "right": "↗"}
 
 
 def top_bar(view: View, sprinting: bool | None) -> Markup:
-    """`sprinting` is None between the legs, where there is nothing to toggle."""
+    """Return the bar above the race. `sprinting` is None between legs, which hides Sprint."""
     small = ".button.small"
     racing = sprinting is not None and join(
         press("sprint", "Sprint", classes=small, key="F", aria_pressed=flag(sprinting)),

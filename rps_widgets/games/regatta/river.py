@@ -36,7 +36,7 @@ class PowerUp(Data, frozen=True, array_like=True):
 
 
 class River(Data, frozen=True):
-    """A stretch of river. A reach is one text, because a browser is sent a save every turn."""
+    """A stretch of river. Each reach is one string, to keep the save of every turn small."""
 
     first: Reach
     reaches: tuple[Stacks, ...]  # each has its ten stacks, with commas between
@@ -68,7 +68,7 @@ def new_river(obstacles: int, power_ups: int, rng: Random) -> River:
     for reach, channel in rng.sample(cells * TALLEST_STACK, obstacles):
         stacks[reach][channel] += rng.choice(OBSTACLES)
     gifts = get_args(Gift)
-    # None lies on the finishing line, where it would come too late.
+    # No power-up is put on the finishing line, where it would come too late.
     places = enumerate(rng.sample(cells[:-CHANNELS], power_ups))
     drifting = (PowerUp(gifts[n % len(gifts)], *place, rng.choice((-1, 1))) for n, place in places)
     return River(0, tuple(",".join(reach) for reach in stacks), tuple(drifting))

@@ -45,7 +45,7 @@ class Toll(NamedTuple):
 
 @cache
 def toll(stack: str, hand: int) -> Toll:
-    """Meet each obstacle of a stack.
+    """Count a hand's wins, ties and losses against the obstacles of a stack.
 
     >>> toll("rrs", 1)
     Toll(wins=2, ties=0, losses=1)
@@ -84,7 +84,8 @@ def row(
 
 
 def _paddle(boat: Boat, order: Order, sprint_speed: float) -> Boat:
-    sprints = order.sprint and can_sprint(boat)  # a spent crew cruises, so the toggle can stay on
+    # A crew without enough stamina cruises, so the Sprint toggle can stay on.
+    sprints = order.sprint and can_sprint(boat)
     speed = (sprint_speed if sprints else CRUISE) * boat.build.speed * (BOOST if boat.boost else 1)
     stamina = -SPRINT_COST / boat.build.stamina if sprints else REST
     boat = _changed(boat, seconds=REACH_LENGTH / speed, stamina=stamina)
@@ -126,7 +127,7 @@ def _given(boat: Boat, gift: Gift) -> Boat:
             return replace(boat, boost=BOOST_REACHES)
         case "time":
             return _changed(boat, seconds=-TIME_OFF)
-        case "teleport":  # in no time, and over whatever lies there
+        case "teleport":  # it takes no time and skips that cell's obstacles
             return replace(boat, reach=boat.reach + 1)
 
 
@@ -144,5 +145,5 @@ def _noted(boat: Boat, **events: object) -> Boat:
 
 
 def _share(amount: float) -> float:
-    """Keep within 0 and 1. Rounded, or five sprints of 0.2 would leave a crumb or lack one."""
+    """Clamp an amount to between 0 and 1, and round it so that float errors do not add up."""
     return min(max(round(amount, 3), 0.0), 1.0)

@@ -97,7 +97,7 @@ class State(Data, frozen=True):
 
 
 class View(Data, frozen=True):
-    seat: int  # a spectator sits with you
+    seat: int  # a spectator gets the view of seat 0
     difficulty: Difficulty
     leg: int
     boats: tuple[Boat, ...]

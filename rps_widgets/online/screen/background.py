@@ -7,20 +7,21 @@ import sys
 import threading
 from functools import cache
 
-_embedded: dict[str, subprocess.Popen[str]] = {}  # by address; kept, or its pipe would close
+# This holds the servers that we started, by address. A server stops if its pipe is closed.
+_embedded: dict[str, subprocess.Popen[str]] = {}
 
 
 @cache
 def loop() -> asyncio.AbstractEventLoop:
-    """Return a loop on a thread of its own. The kernel's stands still while a cell runs."""
+    """Return an event loop on its own thread. The kernel's loop is blocked while a cell runs."""
     new = asyncio.new_event_loop()
     threading.Thread(target=new.run_forever, name="rps-online", daemon=True).start()
     return new
 
 
 def local_server() -> str:
-    """Return the address of the dashboard's table server, or start one that ends with us."""
-    # The launcher sets this. Nothing that a browser sends has any part in it.
+    """Return the address of the dashboard's table server, or else of one for this kernel."""
+    # The dashboard sets this variable for its kernels. A browser cannot influence it.
     if address := os.environ.get("RPS_WIDGETS_TABLES"):
         return address
     running = [address for address, process in _embedded.items() if process.poll() is None]

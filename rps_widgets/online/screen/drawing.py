@@ -50,7 +50,10 @@ SIGN_IN = join(
 
 
 def named(person: Person) -> Markup:
-    """`bdi` keeps a name that is written right to left from turning its neighbours round."""
+    """Return a person's name, with notes such as "guest".
+
+    `bdi` keeps a right-to-left name from reordering the text around it.
+    """
     notes = {"guest": person.guest, "away": person.away, "computer plays": person.stand_in}
     note = ", ".join(word for word, holds in notes.items() if holds)
     return join(tag("bdi", person.name), tag("small.soft", f" ({note})") if note else None)
@@ -179,6 +182,6 @@ def table_bottom(table: TableView) -> Markup:
 
 
 def share(table: TableView) -> Markup:
-    """The bridge fills in the link, where the page has an address that leads here."""
+    """Return the field for a table's link. The bridge fills it in if others can open the page."""
     link = field("Link to this table", "link", readonly="", data_rps_link=f"lobby/{table.id}")
     return tag("div.share", link) if table.status != "over" else NOTHING

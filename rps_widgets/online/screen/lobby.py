@@ -46,7 +46,7 @@ class Lobby(Screen):
         self._bridge.add_styles((), NAMES[:3])
         self._listen("form", self._sign_in)
         self._listen("recall", self._recall)
-        # A token is for the server that gave it, so each server has a memory of its own.
+        # A token is valid only at the server that issued it, so each has its own storage key.
         self._bridge.memory = f"login at {socket_address(url) if url else 'home'}"
         self._stage = Stage()
         self._lay_out([self._stage])
@@ -95,7 +95,8 @@ class Lobby(Screen):
                     await self._session.sign_in(request)
             except ServerError:
                 if isinstance(request, protocol.Return):
-                    self._bridge.remember("")  # or it would be refused at every visit
+                    # The stored token is deleted, so that it is not refused at every visit.
+                    self._bridge.remember("")
                 raise
 
         self._once(protocol.SignIn, unless_in)
@@ -105,17 +106,18 @@ class Lobby(Screen):
         self._once((type(request), turn), partial(self._session.ask, request))
 
     def _once(self, kind: object, task: Callable[[], Coroutine[Any, Any, object]]) -> None:
-        """Run a task unless one of its kind is under way: that would be a double click."""
+        """Run a task unless one of its kind is running, so that a double click counts once."""
         self._tasks = {key: one for key, one in self._tasks.items() if not one.done()}
         if kind not in self._tasks:
             self._tasks[kind] = asyncio.run_coroutine_threadsafe(task(), background.loop())
-            # `result` raises a refusal, for the guard to show.
+            # `Future.result` raises the task's error, which `_guarded` shows as a toast.
             self._tasks[kind].add_done_callback(self._guarded(Future.result, clears=False))
 
     async def _accept_invitation(self, table: str) -> None:
         try:
             await self._session.ask(protocol.Join(table))
-        except ServerError:  # if it is only full, this works; if not, it says the same
+        except ServerError:
+            # A full table can still be watched. A missing or closed one raises the error again.
             await self._session.ask(protocol.Watch(table))
 
     def _unfinished_work(self) -> str:
@@ -151,7 +153,7 @@ class Lobby(Screen):
             self._lobby_page.refresh(session, self._follow)
 
     def _drop_outdated_toast(self) -> None:
-        """Take a refusal back once the table has moved on: "not your turn" may be false by now."""
+        """Clear the toast when the table moves on, since "not your turn" may be false by now."""
         session, table = self._session, self._session.table
         situation = session.you, table and (session.connected, table.id, table.turn, table.to_act)
         if situation != self._situation:

@@ -50,7 +50,8 @@ class LobbyPage:
         query, kind = QUERIES[tab]
 
         async def ask() -> None:
-            with suppress(ServerError, ConnectionError):  # the next notice asks again
+            # A failed query is ignored, because the next change in the lobby repeats it.
+            with suppress(ServerError, ConnectionError):
                 self._answers[tab] = msgspec.convert(await session.ask(query()), kind)
                 redraw()
 
@@ -59,7 +60,7 @@ class LobbyPage:
             asyncio.run_coroutine_threadsafe(ask(), background.loop())
 
     def forget(self) -> None:
-        """Drop what was one person's own, before the next logs in."""
+        """Clear the cached answers, so that the next person to log in does not see them."""
         self._answers.clear()
         self.tab, self._asked = "tables", None
 

@@ -35,7 +35,7 @@ class TablePage:
         requests = {
             "leave": protocol.Leave,
             "rematch": protocol.Rematch,
-            # The number of free seats, so that a double click adds one computer.
+            # The click names the number of free seats, so a double click adds only one computer.
             f"computer:{table.seen.players.count(None)}": protocol.AddComputer,
         }
         if click in requests:

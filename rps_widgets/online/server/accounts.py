@@ -66,8 +66,10 @@ def add_user(context: JobContext, name: str, password_hash: str | None) -> User:
 
 
 def count_try(context: JobContext, name: str) -> tuple[User, str]:
-    """Return an account and its hash. The try counts as failed until the password is checked,
-    so guesses that arrive together are slowed as well."""
+    """Count a login attempt, and return the account and its password hash.
+
+    The attempt counts as failed until `log_in` resets it, so parallel guesses are slowed too.
+    """
     row = context.db.execute(select(users).filter_by(account=_account_key(name))).first()
     if row is None:
         raise ServerError(WRONG, "login")

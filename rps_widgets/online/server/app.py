@@ -42,7 +42,7 @@ class TableServer:
         return protocol.PATH, Connection, {"registry": self._hub, "answer": self._dispatcher.answer}
 
     def start(self) -> None:
-        """Start the work that no request sets off. It needs a running event loop."""
+        """Start the background tasks. It needs a running event loop."""
         self._hub.spawn(self._pubsub.subscribe(self._hub))
         self._hub.spawn(self._clean_up_periodically())
 
@@ -61,7 +61,7 @@ class TableServer:
         hub = self._hub
         if hub.store.interrupted:
             await catch_up(hub)
-        # A job for each user and table, so that actions are answered in between.
+        # Each user and table gets its own job, so that players' actions are answered in between.
         for user in await hub.run(partial(presence.heartbeat, connected=list(hub.by_user))):
             await hub.correct_presence(user)
         for table_id in await hub.run(presence.tables_with_absentees):
@@ -70,13 +70,16 @@ class TableServer:
 
 
 def collect_garbage_rarely() -> None:
-    """For a process that only serves. With a thousand sockets, a full collection stalls every
-    table for a tenth of a second, and by default their mere traffic sets one off."""
+    """Make garbage collection run less often. Call this only in a process that just serves.
+
+    With a thousand sockets, a full collection stalls every table for a tenth of a second, and
+    ordinary traffic triggers one at the default thresholds.
+    """
     gc.set_threshold(10_000, 3, 3)
 
 
 def fitting_limits() -> tuple[Limits, int]:
-    """Return the limits, and the HTTP connections, that the system's open files have room for."""
+    """Return the limits and the number of HTTP connections that fit the open-file limit."""
     files = open_files.reserve(DEFAULT_LIMITS.connections + MAX_CONNECTIONS)
     http_connections = min(MAX_CONNECTIONS, files // 7)
     return DEFAULT_LIMITS._replace(connections=files - http_connections), http_connections
@@ -92,7 +95,7 @@ async def serve(
     """Serve on a port of its own until `running`, which is told the port, returns."""
     try:
         sockets = bind_sockets(port, ip, backlog=1024)
-        # A client's bad request is not the host's news, so no request is logged.
+        # Requests are not logged, so that clients' bad requests do not fill the host's log.
         application = Application([server.route()], log_function=lambda _handler: None)
         http = BoundedServer(application, http_connections)
         http.add_sockets(sockets)
@@ -133,7 +136,8 @@ def run_embedded() -> None:
         print(port, flush=True)
         await asyncio.to_thread(sys.stdin.read)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is meant for the cell
+    # The server ignores SIGINT, because interrupting the kernel should only stop the cell.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     limits, http_connections = fitting_limits()
     try:
         server = TableServer(limits=limits)

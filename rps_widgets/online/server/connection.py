@@ -1,4 +1,4 @@
-"""One client's websocket, and the guards on it."""
+"""One client's websocket, with limits on the size and rate of its requests."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -34,9 +34,12 @@ class Numbered(msgspec.Struct):
 
 
 class Connection(BoundedWebSocket):
-    """Tornado refuses a page of another origin, and hands over one message at a time."""
+    """Reads one client's requests and sends the answers.
 
-    # Up to this size a message gets an error. Beyond it tornado hangs up without reading it.
+    Tornado refuses a page of another origin, and delivers one message at a time.
+    """
+
+    # An oversized request gets an error up to this size. Beyond it, Tornado closes the socket.
     max_message_size = 16 * protocol.MAX_REQUEST_BYTES
 
     def initialize(self, registry: Registry, answer: Answerer) -> None:
@@ -99,7 +102,7 @@ _decode = msgspec.json.Decoder(protocol.AnyRequest).decode
 
 
 def _number(message: str | bytes) -> int | None:
-    """Return a refused request's id, if that much of it makes sense."""
+    """Return a refused request's id, or None if it cannot be parsed."""
     try:
         return msgspec.json.decode(message, type=Numbered).id
     except (ValueError, RecursionError):

@@ -17,7 +17,7 @@ MIGRATION_LOCK = {
     "postgresql": "SELECT pg_advisory_xact_lock(7499891)",
 }
 
-# Without these, a database that vanishes without a word would be waited for by the hour.
+# These timeouts detect a database that stops answering. TCP's defaults could take hours.
 POSTGRES = {"connect_timeout": 5, "keepalives_idle": 5, "tcp_user_timeout": 15_000}
 
 
@@ -69,7 +69,8 @@ def _postgres(address: URL) -> Engine:
 def _sqlite(address: URL) -> Engine:
     file = Path(str(address.database))
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.touch(mode=0o600)  # it holds sealed throws and password hashes
+    # Only the owner may read the file, since it holds sealed throws and password hashes.
+    file.touch(mode=0o600)
     # As in PostgreSQL, a job reads what is committed, and locks from its first write on.
     locking = {"isolation_level": "IMMEDIATE"}
     engine = create_engine(address, hide_parameters=True, connect_args=locking)

@@ -70,7 +70,8 @@ class HostedTable:
         except ValueError as error:
             raise ServerError(str(error)) from None
         record, most = initial_record(game, None, options), game_named(game).rules.most_people
-        # To the match, any seat that a person could take is one. The table plays for the computer.
+        # Every seat that a person could take is a "person" seat in the match. If the computer takes
+        # one, `step_to_next_player` plays it.
         kinds: list[SeatKind] = [
             "person" if n < most else "computer" for n in range(len(record.seats))
         ]
@@ -136,14 +137,14 @@ class HostedTable:
         self.new_moves.append(Move(played.turn, played.seat, action, receipt))
 
     def _automatic(self) -> Iterator[int]:
-        # With nobody there to play against, a game waits instead of playing itself out.
+        # The computer stands in only while a player is present, so a deserted game pauses.
         somebody_plays = any(one.away_since is None for one in self.players)
         for seat, one in enumerate(self.seating.seats):
             if one and (one.user is None or one.left or (one.stand_in and somebody_plays)):
                 yield seat
 
     def view_for(self, user: int) -> TableView:
-        """The only way in which a match leaves the server."""
+        """Return what one user may see of the table. Clients get the match in no other way."""
         seat, started = self.seat_of(user), self.status != "waiting"
         return TableView(
             **msgspec.structs.asdict(self.seating.summary(self.id, self.status)),

@@ -16,7 +16,7 @@ BUSY = b"HTTP/1.1 503 The server is busy\r\nRetry-After: 5\r\nContent-Length: 0\
 
 
 class BoundedServer(HTTPServer):
-    """When it is full, the client that has kept it waiting longest gives way to the new one."""
+    """Limits the open connections. When it is full, it closes the one stalled longest."""
 
     def initialize(self, application: Application, max_connections: int) -> None:  # type: ignore[override]
         super().initialize(

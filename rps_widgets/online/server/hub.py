@@ -1,4 +1,4 @@
-"""This process's connections, and who among them is told what."""
+"""This process's connections, and the updates that are pushed to them."""
 
 import asyncio
 import logging
@@ -25,21 +25,25 @@ T = TypeVar("T")
 
 
 class Hub:
-    """It keeps no game. A table itself says who is at it, so there is nothing to go stale."""
+    """Tracks the open connections, runs jobs, and sends the changes to the users concerned.
+
+    It keeps no game state. Each table lists its own attendees, so no copy can go stale.
+    """
 
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store, self.limits = store, limits
         self.connections: set[Connection] = set()
-        self.signed_out: dict[Connection, float] = {}  # since when, the longest first
+        self.signed_out: dict[Connection, float] = {}  # since when, oldest first
         self.by_user: dict[int, set[Connection]] = {}
         self._listing: Listing | None = None
-        self._changes = self._listed = 0  # to the lobby: so far, and when it was listed
+        # These count the lobby's changes: in all, and at the time that `_listing` was cached.
+        self._changes = self._listed = 0
         self._asking = asyncio.Lock()
         self._notice: asyncio.TimerHandle | None = None
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def run(self, job: Callable[[JobContext], T]) -> T:
-        """Run a job, and once it is stored tell all whom it concerns."""
+        """Run a job, and after its commit send updates to the clients that it affects."""
         result, context = await self.store.run(job)
         for table in context.tables.values():
             self.show_to_attendees(table)
@@ -50,7 +54,10 @@ class Hub:
         return result
 
     def spawn(self, coroutine: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
-        """Do something that nobody waits for. If the database is away, a later round makes up."""
+        """Run a coroutine as a background task.
+
+        A `ServerError` is ignored: after a database outage, the periodic clean-up catches up.
+        """
         task = asyncio.create_task(coroutine)
         self._tasks.add(task)
         task.add_done_callback(self._task_done)
@@ -62,7 +69,7 @@ class Hub:
             log.error("The table server failed at a background task", exc_info=task.exception())
 
     def close(self) -> None:
-        # Nobody is marked as away: their minute starts when a server is back to miss them.
+        # Nobody is marked as away, so that no absence is counted until a server runs again.
         self.by_user.clear()
         for connection in list(self.connections):
             connection.login = None
@@ -80,7 +87,7 @@ class Hub:
         self.detach(connection)
 
     def make_room(self) -> bool:
-        """Return whether one more connection fits. One that is not signed in gives way to it."""
+        """Return whether one more connection fits, dropping one without a login if need be."""
         if len(self.connections) >= self.limits.connections:
             self.drop_signed_out(self.limits.sign_in_when_full, most=1)
         return len(self.connections) < self.limits.connections
@@ -147,7 +154,7 @@ class Hub:
             connection.tell(Update(table.view_for(user) if table else None))
 
     async def listing(self) -> Listing:
-        """Return the lobby. All who got a notice ask at once, and the database is asked once."""
+        """Return the lobby's listing. It is cached, since all notified clients ask at once."""
         async with self._asking:
             if self._listing is None or self._listed != self._changes:
                 changes = self._changes
@@ -158,9 +165,9 @@ class Hub:
         self._changes += 1
         if self._notice is None:
             loop = asyncio.get_running_loop()
-            self._notice = loop.call_later(self.limits.lobby_notice, self._give_notice)
+            self._notice = loop.call_later(self.limits.lobby_notice, self._send_lobby_changed)
 
-    def _give_notice(self) -> None:
+    def _send_lobby_changed(self) -> None:
         self._notice = None
         for connection in list(self.connections):
             if connection.login and connection.shown is None:
@@ -168,7 +175,7 @@ class Hub:
 
 
 def _tables_by_login(context: JobContext, token_hashes: list[str]) -> dict[str, HostedTable | None]:
-    """Return, for each login that still holds, the table that its user is at."""
+    """Return, for each login that is still valid, the table that its user is at."""
     valid = logins.c.token_hash.in_(token_hashes) & (logins.c.expires > context.now)
     query = select(logins.c.token_hash, users.c.table_id).join_from(logins, users).where(valid)
     rows = context.db.execute(query).all()

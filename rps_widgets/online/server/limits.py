@@ -20,7 +20,7 @@ class Limits(NamedTuple):
     sign_in: float = 20  # a connection that has not signed in by then is closed
     sign_in_when_full: float = 2  # the same, if a newcomer needs its place
     login: float = 30 * DAY
-    absent: float = MINUTE  # then the computer plays for you
+    absent: float = MINUTE  # the computer plays for a person who is away this long
     abandoned: float = 30 * MINUTE  # with all its players away this long, a table is cleared
     cleanup_interval: float = 5
     lobby_notice: float = 0.25  # changes within this time share one notice

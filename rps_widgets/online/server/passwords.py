@@ -1,4 +1,4 @@
-"""Argon2, on a thread of its own: it is slow on purpose, and no game should wait for it."""
+"""Hashes and checks passwords with Argon2. It is slow on purpose, so it has its own thread."""
 
 import asyncio
 import unicodedata

@@ -1,4 +1,4 @@
-"""Who is here, and what becomes of the seats of those who are not. Jobs for the store."""
+"""Jobs for the store that track who is connected, and handle the seats of absent players."""
 
 from collections.abc import Collection
 
@@ -11,7 +11,8 @@ from rps_widgets.online.server.hosted_table import Occupant, Seating
 from rps_widgets.online.server.schema import tables, users
 from rps_widgets.online.server.store import ConflictError, JobContext
 
-MISSED_HEARTBEATS = 3  # a process that has not vouched for its people this long has crashed
+# A user who misses this many heartbeats is marked absent: their server has probably crashed.
+MISSED_HEARTBEATS = 3
 
 
 def set_present(context: JobContext, user: int, present: bool) -> None:
@@ -31,17 +32,17 @@ def set_present(context: JobContext, user: int, present: bool) -> None:
 
 
 def heartbeat(context: JobContext, connected: Collection[int]) -> list[int]:
-    """Say that these users are here, and return all whose mark is wrong."""
+    """Update `seen_at` for connected users, and return all whose `present` flag is wrong."""
     here = users.c.id.in_(connected)
     context.db.execute(update(users).where(here).values(seen_at=context.now))
     long_ago = context.now - MISSED_HEARTBEATS * context.limits.cleanup_interval
-    ghosts = select(users.c.id).filter_by(present=True).where(users.c.seen_at < long_ago)
-    overlooked = select(users.c.id).where(here, ~users.c.present)
-    return [*context.db.scalars(ghosts), *context.db.scalars(overlooked)]
+    timed_out = select(users.c.id).filter_by(present=True).where(users.c.seen_at < long_ago)
+    marked_absent = select(users.c.id).where(here, ~users.c.present)
+    return [*context.db.scalars(timed_out), *context.db.scalars(marked_absent)]
 
 
 def tables_with_absentees(context: JobContext) -> list[str]:
-    """Return the tables to tidy. One with nobody at it costs nothing until it is abandoned."""
+    """Return the tables that need `tidy`. One with nobody present is skipped until abandoned."""
     seated = select(users.c.table_id).where(users.c.table_id > "")
     absent = seated.filter_by(present=False).where(
         users.c.seen_at < context.now - context.limits.absent

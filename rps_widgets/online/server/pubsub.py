@@ -23,14 +23,17 @@ LOOK_SECONDS = 0.25
 
 
 async def catch_up(hub: Hub) -> None:
-    """Assume that anything may have changed."""
+    """Refresh the lobby and every connected user, for when changes may have been missed."""
     hub.store.interrupted = False
     hub.lobby_changed()
     await hub.refresh(list(hub.by_user))
 
 
 class SqlitePubSub:
-    """SQLite has no notices, but it counts others' commits. Notebooks on one machine need this."""
+    """Polls SQLite for other processes' commits, since it has no notifications.
+
+    Notebooks on one machine need this: each runs its own server on the same file.
+    """
 
     def publish(self, context: JobContext) -> None:
         pass
@@ -49,7 +52,7 @@ class SqlitePubSub:
 
 
 class PostgresPubSub:
-    """A notice is an id and nothing else: whoever hears it reads the database."""
+    """Uses LISTEN and NOTIFY. A notification holds only an id, and the receiver loads the rest."""
 
     def __init__(self, engine: Engine) -> None:
         self._address = engine.url.set(drivername="postgresql").render_as_string(
@@ -58,7 +61,7 @@ class PostgresPubSub:
         self._name = secrets.token_hex(4)
 
     def publish(self, context: JobContext) -> None:
-        """Call this inside the transaction, and PostgreSQL sends the notices if it commits."""
+        """Queue a job's notifications in its transaction. PostgreSQL sends them on commit."""
         notices = [f"table {table}" for table in context.tables] + [
             f"user {u}" for u in context.users
         ]
@@ -87,7 +90,8 @@ class PostgresPubSub:
             try:
                 with psycopg.connect(self._address, autocommit=True, **POSTGRES) as connection:  # type: ignore[arg-type]
                     connection.execute(f"LISTEN {CHANNEL}")
-                    hand_over(None)  # whatever was sent while nobody listened is lost
+                    # None triggers `catch_up`, since notifications sent before LISTEN are lost.
+                    hand_over(None)
                     while not stop.is_set():
                         for notice in connection.notifies(timeout=1):
                             hand_over(notice.payload)
@@ -102,13 +106,13 @@ class PostgresPubSub:
             case [sender, *_] if sender == self._name:
                 pass
             case [_, "table", table_id]:
-                hub.spawn(_pass_on(hub, table_id))
+                hub.spawn(_broadcast_table(hub, table_id))
             case [_, "user", user]:
                 hub.spawn(hub.refresh([int(user)]))
             case _:
                 hub.lobby_changed()
 
 
-async def _pass_on(hub: Hub, table_id: str) -> None:
+async def _broadcast_table(hub: Hub, table_id: str) -> None:
     table, _ = await hub.store.run(partial(table_repository.load, table_id=table_id))
     hub.show_to_attendees(table)

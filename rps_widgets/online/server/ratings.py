@@ -14,7 +14,7 @@ _rating = func.coalesce(users.c.rating, FIRST_RATING)
 
 
 def changes(ratings: dict[int, float], standing: dict[int, int]) -> dict[int, float]:
-    """Treat a game as a match between each two of its people. A higher standing wins.
+    """Return each person's rating change. Each pair counts as a match, won by the higher standing.
 
     >>> changes({1: 1000, 2: 1000}, {1: 1, 2: 0})
     {1: 16.0, 2: -16.0}
@@ -34,7 +34,7 @@ def changes(ratings: dict[int, float], standing: dict[int, int]) -> dict[int, fl
 
 def record(context: JobContext, table: HostedTable) -> None:
     occupants = [one for one in table.seating.seats if one]
-    # Walking out is worse than losing, or nobody would stay to lose.
+    # A player who left ranks below one who lost, so that leaving a lost game does not pay.
     standing = {
         one.user: -1 if one.left else int(seat in table.match.winners)
         for seat, one in enumerate(occupants)

@@ -85,7 +85,7 @@ class Dispatcher:
 
 
 def _unless_unreadable(job: Job, user: User, context: JobContext) -> None:
-    """Run a job for a strict client. A refusal here rolls the whole job back."""
+    """Run a job, and roll it back if it puts a strict client at a table that it cannot read."""
     job(context)
     for table in context.tables.values():
         if user.id in table.attendees:

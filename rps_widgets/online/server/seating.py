@@ -30,8 +30,8 @@ def act(context: JobContext, user: User, request: protocol.Act) -> None:
     try:
         table.play(seat, request.action, request.turn, request.receipt)
     except IllegalAction as refusal:
-        # A retry is always refused by the rules, since its turn is past. If it is on
-        # record, then it was only the first answer that got lost.
+        # A retry is always refused by the rules, since its turn is past. If its receipt is
+        # stored, the move was made and only the reply was lost, so the retry succeeds.
         same = {"table_id": table.id, "turn": request.turn, "seat": seat}
         if context.db.scalar(select(moves.c.receipt).filter_by(**same)) != request.receipt:
             raise ServerError(str(refusal), "illegal") from None
@@ -50,7 +50,7 @@ def join(context: JobContext, user: User, request: protocol.AtTable) -> None:
     if table.seat_of(user.id) is not None:
         context.tables[table.id] = table
     elif old_seat is not None and table.status == "playing":
-        _get_up(context, user, table)
+        _leave_current_table(context, user, table)
         table.seating.seats[old_seat] = user.as_occupant()
         table_repository.save_with_attendees(context, table)
     else:
@@ -65,7 +65,7 @@ def watch(context: JobContext, user: User, request: protocol.Watch) -> None:
         return
     if len(table.seating.spectators) >= context.limits.spectators:
         raise ServerError(f"a table has room for {context.limits.spectators} spectators")
-    _get_up(context, user, table)
+    _leave_current_table(context, user, table)
     table.seating.spectators.append(user.as_occupant())
     table_repository.save_with_attendees(context, table)
 
@@ -124,13 +124,13 @@ def _refuse_if_kept(context: JobContext, user: User, table: HostedTable) -> None
 
 
 def _sit(context: JobContext, user: User, table: HostedTable) -> None:
-    _get_up(context, user, table)
+    _leave_current_table(context, user, table)
     table.seat(user.as_occupant())
     table_repository.save_with_attendees(context, table)
 
 
-def _get_up(context: JobContext, user: User, next_table: HostedTable) -> None:
-    """Leave wherever the user is, unless that would give up a running game."""
+def _leave_current_table(context: JobContext, user: User, next_table: HostedTable) -> None:
+    """Take the user from their current table, or refuse if they play in a running game."""
     table_id = table_repository.table_id_of(context, user.id)
     if table_id == next_table.id:
         next_table.dismiss(user.id)  # a spectator takes a seat

@@ -1,4 +1,4 @@
-"""Runs jobs on the database: one after another, each whole or not at all, off the event loop."""
+"""Runs jobs on the database, one after another and atomically, on a worker thread."""
 
 import asyncio
 import logging
@@ -37,7 +37,7 @@ class UnavailableError(ServerError):
 
 @dataclass
 class JobContext:
-    """What a job works with, and what has to be told once it is committed."""
+    """A job's database connection, and the changes to announce once it is committed."""
 
     db: Connection
     limits: Limits
@@ -56,16 +56,16 @@ class Store:
         self, engine: Engine, limits: Limits, before_commit: Callable[[JobContext], None]
     ) -> None:
         self._engine, self._limits, self._before_commit = engine, limits, before_commit
-        # One thread, so results come back in the order in which they were committed.
+        # There is one thread, so that results come back in the order of their commits.
         self._thread = ThreadPoolExecutor(1, "rps-store")
         self._db: Connection | None = None
         self._waiting: list[tuple[Job, asyncio.Future[Done]]] = []
         self._working: asyncio.Task[None] | None = None
         self.interrupted = False
-        """Set when the connection broke: a commit may have gone through that nobody was told of."""
+        """Whether the connection broke. A commit may then have succeeded unannounced."""
 
     async def run(self, job: Callable[[JobContext], T]) -> tuple[T, JobContext]:
-        """Return once the job is on disk. It may run several times, of which one counts."""
+        """Run a job and return once it is committed. It may be retried, but commits only once."""
         answer: asyncio.Future[Done] = asyncio.Future()
         self._waiting.append((job, answer))
         if self._working is None or self._working.done():
@@ -80,12 +80,12 @@ class Store:
         self._engine.dispose()
 
     async def _run_batches(self) -> None:
-        """Jobs that came during a commit share the next, so a slow disk makes no longer queue."""
+        """Run the waiting jobs in batches that share a commit, so that a slow disk keeps up."""
         loop = asyncio.get_running_loop()
         while self._waiting:
             jobs, answers = zip(*self._waiting[:BATCH], strict=True)
             del self._waiting[:BATCH]
-            outcomes = await loop.run_in_executor(self._thread, self._together, jobs)
+            outcomes = await loop.run_in_executor(self._thread, self._run_batch, jobs)
             for answer, outcome in zip(answers, outcomes, strict=True):
                 if answer.cancelled():
                     continue
@@ -94,17 +94,17 @@ class Store:
                 else:
                     answer.set_result(outcome)
 
-    def _together(self, jobs: Sequence[Job]) -> Sequence[Done | Exception]:
+    def _run_batch(self, jobs: Sequence[Job]) -> Sequence[Done | Exception]:
         if len(jobs) > 1:
             try:
                 return self._transact(jobs)
             except UnavailableError:
                 return [UnavailableError() for _ in jobs]
             except Exception:
-                pass  # all is rolled back, and alone only the job at fault will fail
-        return [self._alone(job) for job in jobs]
+                pass  # the batch is rolled back, and each job is retried in its own transaction
+        return [self._run_with_retries(job) for job in jobs]
 
-    def _alone(self, job: Job) -> Done | Exception:
+    def _run_with_retries(self, job: Job) -> Done | Exception:
         try:
             for _ in range(ATTEMPTS):
                 with suppress(ConflictError):

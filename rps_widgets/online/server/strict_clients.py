@@ -1,6 +1,6 @@
 """What may be sent to a client that fails on a game or a field which it does not know.
 
-The first release's client is one, and so is any that does not say otherwise when it connects.
+Any client that connects without `protocol.TOLERANT` is strict, as the first release's client is.
 `first_games.json` has the options and views that they can read. It must never change.
 """
 
@@ -25,7 +25,7 @@ def first_games() -> dict[str, dict[str, Schema]]:
 
 
 def can_read(game: str, options: dict[str, Any]) -> bool:
-    """Return whether a table is of a game that they know, under rules that they know."""
+    """Return whether a strict client knows this game and these options."""
     if game not in first_games():
         return False
     known = first_games()[game]["options"]["$defs"]["Options"]["properties"]
@@ -42,7 +42,7 @@ def require_readable(game: str, options: dict[str, Any]) -> None:
 
 
 def readable(message: protocol.FromServer) -> protocol.FromServer:
-    """Return a message without the tables, games and fields that they cannot read."""
+    """Return a message without the tables, games and fields that a strict client cannot read."""
     match message:
         case Update(TableView() as table):
             return Update(_readable_table(table))
@@ -55,7 +55,7 @@ def readable(message: protocol.FromServer) -> protocol.FromServer:
 
 
 def _readable_table(table: TableView) -> TableView | None:
-    if not can_read(table.game, table.options):  # they sat down there with a newer client
+    if not can_read(table.game, table.options):  # the user joined it from a newer client
         return None
     view = pruned(msgspec.to_builtins(table.view), first_games()[table.game]["view"])
     return replace(table, view=view)

@@ -1,4 +1,4 @@
-"""Takes tables out of the database and puts them back."""
+"""Loads tables from the database and saves them."""
 
 import msgspec
 from sqlalchemy import bindparam, insert, select, update
@@ -11,7 +11,7 @@ from rps_widgets.online.server.hosted_table import HostedTable, Seating
 from rps_widgets.online.server.schema import moves, tables, users
 from rps_widgets.online.server.store import ConflictError, JobContext
 
-# Every action runs these, and building a statement takes longer than running it.
+# These statements are built once, because building one takes longer than running it.
 _SELECT = select(tables).where(tables.c.id == bindparam("table"))
 _UPDATE = update(tables).where(
     tables.c.id == bindparam("table"), tables.c.version == bindparam("was")
@@ -35,7 +35,7 @@ def table_id_of(context: JobContext, user: int) -> str | None:
 
 
 def save(context: JobContext, table: HostedTable) -> None:
-    """Let the computer play, and write the table unless somebody else has done so meanwhile."""
+    """Let the computer play, and write the table. Raise `ConflictError` if it changed meanwhile."""
     table.step_to_next_player()
     ends = table.status == "playing" and table.match.over
     if ends:

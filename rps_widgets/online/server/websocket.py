@@ -11,7 +11,7 @@ POLICY_VIOLATION = 1008  # a websocket's closing code
 class BoundedWebSocket(WebSocketHandler):
     """Drops a client that stops reading, whose messages would pile up in the server's memory."""
 
-    ping_interval = ping_timeout = 15  # pings find a client that has vanished without a word
+    ping_interval = ping_timeout = 15  # pings detect a connection that died without closing
     max_unread_bytes: int
     _unread_bytes = 0
 
@@ -37,4 +37,5 @@ class BoundedWebSocket(WebSocketHandler):
     def _count_as_read(self, size: int, written: Future[None]) -> None:
         self._unread_bytes -= size
         if not written.cancelled():
-            written.exception()  # asyncio would log an error that nobody has looked at
+            # The exception is retrieved, because asyncio logs one that never is.
+            written.exception()

@@ -1,4 +1,4 @@
-"""The panel's content as HTML: one widget, since each further one costs a message a round."""
+"""The panel's content, as HTML for one widget. More widgets would mean more messages a round."""
 
 from collections.abc import Mapping, Sequence
 

@@ -13,7 +13,7 @@ CAPTION = "Why did it throw that?"
 
 
 class InsightsPanel(VBox):
-    """Only a button while it is closed: nothing is then built, counted or sent."""
+    """A button that opens the insights. While they are closed, nothing is computed or sent."""
 
     def __init__(
         self, referee: Referee, on_toggle: Callable[[], None], on_download: Callable[[], None]
