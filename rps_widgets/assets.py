@@ -15,6 +15,7 @@ PACKAGE = Path(__file__).parent
 
 Kind = Literal["res", "css"]
 SUFFIXES = {"res": ".svg", "css": ".css"}
+CSS_PADDING = re.compile(r"/\*.*?\*/|^\s+", re.MULTILINE | re.DOTALL)  # comments and indentation
 
 
 @cache
@@ -23,15 +24,14 @@ def picture(name: str) -> bytes:
     return _path("res", name).read_bytes()
 
 
-def text(*paths: str) -> str:
-    """Return the package's files at `paths`, joined into one text."""
-    return "\n".join((PACKAGE / path).read_text(encoding="utf-8") for path in paths)
+def text(path: str) -> str:
+    return (PACKAGE / path).read_text(encoding="utf-8")
 
 
 def stylesheet(name: str) -> str:
     """Return a stylesheet with its pictures inlined, since a notebook has no URL for them."""
     path = _path("css", name)
-    css = path.read_text(encoding="utf-8")
+    css = CSS_PADDING.sub("", path.read_text(encoding="utf-8"))
     return re.sub(
         r"url\((\.\./res/.+?)\)", lambda link: _inlined((path.parent / link[1]).read_bytes()), css
     )

@@ -68,7 +68,10 @@ class Arcade(Screen):
         self._is_whole_page = False
 
     def _lost_by_exit(self) -> list[str]:
-        """On the dashboard, Exit frees the kernel. In a notebook it ends the classic game alone."""
+        """Return the unfinished work that Exit would lose.
+
+        On the dashboard, Exit frees the kernel. In a notebook it ends only the classic game.
+        """
         held = [screen._unfinished_work() for screen in self._screens.values()]
         return [thing for thing in held if thing] if self._is_whole_page else []
 

@@ -20,7 +20,7 @@ EXTENSIONS = (
 
 class Bundle:
     def __init__(self, chunks: list[str]) -> None:
-        # A function around each keeps its "use strict" to itself.
+        # Each chunk is wrapped in a function, so that its "use strict" affects no other.
         self.script = "".join(f"(() => {{{chunk}\n}})();\n" for chunk in chunks).encode()
         self.compressed = gzip.compress(self.script, compresslevel=6)
         self.path = f"/bundle/{hashlib.sha256(self.script).hexdigest()[:16]}.js"
@@ -32,7 +32,7 @@ class BundleHandler(RequestHandler):
 
     def get(self) -> None:
         self.set_header("Content-Type", "text/javascript; charset=utf-8")
-        # Another bundle would have another path.
+        # The file can be cached for ever, because its path holds a hash of its content.
         self.set_header("Cache-Control", "public, max-age=31536000, immutable")
         if "gzip" in self.request.headers.get("Accept-Encoding", ""):
             self.set_header("Content-Encoding", "gzip")

@@ -41,7 +41,8 @@ class ClassicPage(RpsGame):
         super()._exit()
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:
-        with self._bridge.hold_sync():  # the round travels in the message that is sent anyway
+        # The journal's change is sent in the same message as the drawing.
+        with self._bridge.hold_sync():
             super()._draw(news, reveal)
             if self._journal.rounds is not self._referee.rounds:  # a reset makes a new list
                 self._journal = journal.Journal(self._referee.rounds)

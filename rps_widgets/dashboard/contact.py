@@ -22,9 +22,8 @@ class ContactPage(Screen):
         self._listen("form", self._post)
         self._listen("draft", self._note_draft)
         self._rate_limiter = RateLimiter(burst=5, per_second=1 / 60)
-        self._form_number = (
-            0  # a new number draws a blank form, and the same one leaves the typing be
-        )
+        # A new number redraws the form blank. While it stays the same, typed text is kept.
+        self._form_number = 0
         self._has_draft = False
         self._delivered: dict[str, str] = {}  # the last letter
         self._stage = Stage()

@@ -1,4 +1,4 @@
-"""The dashboard's HTTP handlers: the page, its farewell, and refusals."""
+"""The dashboard's HTTP handlers: the page, the shutdown of its kernel, and error pages."""
 
 from typing import Any
 
@@ -40,8 +40,8 @@ class NotFoundHandler(RequestHandler):
 class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no types
     """Sends the page with a kernel of its own, unless the arcade is full.
 
-    Only a few requests get a kernel on trust. Any other first gets `enter.html`, whose script
-    asks again with `?place=`. A link preview runs no script, and so costs nothing.
+    Only a few requests get a kernel before they have shown that they come from a browser. Any other
+    first gets `enter.html`, whose script asks again with `?place=`. A link preview runs no script.
     """
 
     kernel_manager: Kernels
@@ -78,9 +78,9 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
         return bool(warm_kernel_ids(self.kernel_manager))
 
     async def _send_page(self, visit: Visit) -> None:
-        if visit.ended:  # it hung up while it waited for its turn
+        if visit.ended:  # the client disconnected while it was queued
             return
-        # Voila would keep the address for good, and hand it to later visitors' kernels.
+        # The URL is cleared, because Voila would keep it and pass it to later visitors' kernels.
         self.request.uri, self.request.query, self.request.arguments = "/", "", {}
         self.kernel_manager.touch_warm_kernels()
         try:
@@ -96,7 +96,7 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
 
 
 class LeaveHandler(APIHandler):
-    """Frees the kernel of a page that has gone. Voila's own fails if that is asked twice."""
+    """Frees the kernel of a page that has gone. Voila's handler fails on a second request."""
 
     kernel_manager: Kernels
 

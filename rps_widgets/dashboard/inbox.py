@@ -84,5 +84,5 @@ def printed() -> Iterator[str]:
 
 def _as_text(letter: dict[str, str]) -> str:
     sender = printable("{sent}  {first_name} {last_name} <{email}>".format_map(letter))
-    # Indented, so that no message can pass for the start of another.
+    # The lines are indented, so that a message cannot imitate the header of another.
     return "\n    ".join([sender, *map(printable, letter["message"].split("\n"))])

@@ -32,7 +32,8 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
 
     max_message_size = MAX_MESSAGE_BYTES
     max_unread_bytes = 8_000_000
-    ping_interval = ping_timeout = 30  # a slow line may have a page of pictures to carry first
+    # The timeout is long, because on a slow connection a ping can queue behind pictures.
+    ping_interval = ping_timeout = 30
 
     kernel_manager: Kernels
     _is_opening = False
@@ -42,7 +43,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
         return self.kernel_manager.sockets
 
     async def open(self, kernel_id: str) -> None:
-        # A kernel has one socket at a time, or one visitor could use up the server's files.
+        # A kernel has one socket at a time, so that no visitor can use up the open files.
         older = self._sockets.get(kernel_id)
         if kernel_id not in self.kernel_manager or (older and older._is_opening):
             self.drop("the kernel is not free")
@@ -61,7 +62,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
             self._is_opening = False
 
     async def pre_get(self) -> None:
-        """Open nothing yet. Jupyter's own method leaves sockets behind if the handshake fails."""
+        """Create the connection unopened. Jupyter's method leaks sockets if a handshake fails."""
         kernel = self.kernel_manager.get_kernel(self.kernel_id)
         self.connection = self.kernel_websocket_connection_class(
             parent=kernel, websocket_handler=self, config=self.config
@@ -79,7 +80,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
             if is_allowed(message, framed_as_v1=self.selected_subprotocol is not None):
                 self.connection.handle_incoming_message(message)
                 return
-        except Exception:  # Jupyter's parser raises all kinds, and each means the same
+        except Exception:  # any error from Jupyter's parser means a malformed message
             pass
         self.drop("that is no message of a page")
 

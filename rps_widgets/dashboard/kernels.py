@@ -16,15 +16,17 @@ from rps_widgets.dashboard.adapters.voila_pool import warm_kernel_ids
 from rps_widgets.dashboard.visits import Visits
 from rps_widgets.online.server.websocket import BoundedWebSocket
 
-# A kernel whose tab vanished without a word is freed after this long without a message.
+# A kernel is freed after this long without a message, in case its tab never said that it closed.
 ABANDONED_SECONDS = 180
 
 WARM_KERNELS = 2  # started in advance, each with its page ready to send
-REFILL_SECONDS = 5  # by then the visitor's page has loaded, which may need the same processor
-STARTING_AT_ONCE = 4  # the rest of a crowd waits, and costs nothing if it hangs up meanwhile
+# A warm kernel is replaced after this delay, so that it does not slow the page that is loading.
+REFILL_SECONDS = 5
+# Further requests are queued, and start no kernel if they disconnect meanwhile.
+STARTING_AT_ONCE = 4
 
-# In a crowd, a kernel and the server that reads its output each wait their turn for the processor.
-# By default Voila gives output four seconds, and then sends the page without its game.
+# This timeout is long, because kernels start slowly when many visitors arrive at once. Voila's
+# default of four seconds would send the page without its game.
 STARTUP_SECONDS = 150
 
 
@@ -64,7 +66,7 @@ class Kernels(AsyncMappingKernelManager):
         return await super().start_kernel(**options)
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
-        # One that is just starting has no activity yet, and asking for it would be an error.
+        # A kernel that is still starting is skipped, since reading its `last_activity` would raise.
         started = kernel_id in self and self.get_kernel(kernel_id).trait_has_value("last_activity")
         if started and kernel_id not in self._ending:
             await super().cull_kernel_if_idle(kernel_id)
@@ -77,7 +79,7 @@ class Kernels(AsyncMappingKernelManager):
         return removed
 
     def touch_warm_kernels(self) -> None:
-        """Mark them as active, so that one which has waited long is not freed as its page loads."""
+        """Mark the warm kernels as active, so that none is culled as idle while its page loads."""
         for kernel_id in warm_kernel_ids(self):
             kernel: Any = self.get_kernel(kernel_id)
             kernel.last_activity = datetime.now(UTC)
@@ -109,7 +111,7 @@ def settings() -> Config:
     config.MappingKernelManager.buffer_offline_messages = False
     config.VoilaExecutor.startup_timeout = STARTUP_SECONDS
     config.VoilaExecutor.iopub_timeout = STARTUP_SECONDS
-    # A restarted kernel holds no game. Left dead, it makes the page say "Connection lost".
+    # Kernels are not restarted, since the game would be gone. The page says "Connection lost".
     config.KernelRestarter.restart_limit = 0
     if os.name == "posix":
         # Other users of the machine could listen to a kernel's TCP ports, but not to these files.

@@ -79,7 +79,8 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
             "compress_response": True,
             "websocket_compression_options": {},
             "default_handler_class": NotFoundHandler,
-            "log_function": lambda _handler: None,  # a visitor's bad request is not the host's news
+            # Requests are not logged, so that visitors' bad requests do not fill the host's log.
+            "log_function": lambda _handler: None,
         }
 
     def init_handlers(self) -> list[Any]:
@@ -104,7 +105,8 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         try:
             self._bind(BoundedServer(self.app, self.capacity.http_connections))
             print(f"The arcade is open at {self.own_address}/", flush=True)
-            if self.open_browser:  # a browser in the terminal would not return
+            # The browser is opened on a thread, because a text-mode browser would block.
+            if self.open_browser:
                 threading.Thread(target=webbrowser.open, args=[self.own_address]).start()
             with suppress(KeyboardInterrupt):
                 self.ioloop.start()
@@ -174,7 +176,7 @@ def fitting_capacity(max_visitors: int) -> Capacity:
 
 
 def is_worth_logging(record: logging.LogRecord) -> bool:
-    """Leave out pyzmq's remark on a message that was under way when its tab closed."""
+    """Return False for pyzmq's warning about a message that arrived after its tab closed."""
     return not str(record.msg).startswith("Got events for closed stream")
 
 

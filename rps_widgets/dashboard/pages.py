@@ -46,7 +46,7 @@ def _solo(game: Game) -> Screen:
     return SoloScreen(game, options={}, seed=None, autosave=True)
 
 
-# The games that declare themselves stand between these two groups, each by its address.
+# In the menu, the games that have solo pages come between these two groups.
 FIRST = {"classic": Page("Classic", "rock", ClassicPage)}
 LAST = {
     "lobby": Page("Play online", "spock", _lobby),

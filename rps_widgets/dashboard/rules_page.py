@@ -40,7 +40,7 @@ def section(heading: str, *body: object) -> Markup:
 
 
 class RulesPage(Screen):
-    """Each game adds the `manual` of its declaration."""
+    """Shows the general rules, and then each game's `manual`."""
 
     _stylesheets = ("stage", "pages")
 

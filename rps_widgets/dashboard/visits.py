@@ -4,9 +4,10 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# A link preview asks for the page as a browser does, and then never connects to its kernel.
+# At most this many visits may be waiting without proof of a browser. A link preview asks for the
+# page too, but never connects to its kernel.
 MAX_UNPROVEN = 3
-LOADING_SECONDS = 10  # a browser's page may take this long to connect before it gives way
+LOADING_SECONDS = 10  # a page has this long to connect before it can be evicted
 RELOAD_SECONDS = 15  # a full arcade keeps a place this long for a tab that is reloading
 
 
@@ -48,14 +49,14 @@ class Visits:
         return not self._is_full() or self._unused() is not None
 
     def expect_reload(self, browser: str | None) -> None:
-        """Keep a refused browser's places. A reload asks for its page before the old one ends."""
+        """Reserve a refused browser's places, since a reload asks before the old page closes."""
         for visit in self._visits:
             if browser and visit.browser == browser and not visit.ended:
                 visit.kept_until = self._clock() + RELOAD_SECONDS
 
     def note_served(self, visit: Visit) -> None:
         visit.served_at = self._clock()
-        if visit.ended and visit.kernel_id:  # it gave way while its kernel was starting
+        if visit.ended and visit.kernel_id:  # the visit ended while its kernel was starting
             self._end_kernel(visit.kernel_id)
 
     def note_connected(self, kernel_id: str, browser: str | None) -> None:

@@ -15,11 +15,11 @@ class TabSettings(msgspec.Struct):
     options: dict[str, object] = {}
     toggles: dict[str, bool] = {}  # the board's, such as Sprint
     seed: int | None = None  # of the game that was under way when these were set
-    save: str = ""  # this tab's own game, once another tab's has competed for the shared place
+    save: str = ""  # this tab's game, if another tab has saved a different one
 
 
 class Autosave:
-    """Unless it is `on`, the browser is asked for nothing and told nothing."""
+    """Reads and writes a game's save in the browser's storage. It does nothing until `on`."""
 
     def __init__(self, game: str, bridge: Bridge, on: bool) -> None:
         self._game, self._bridge, self._on = game, bridge, on
@@ -27,7 +27,7 @@ class Autosave:
             bridge.memory, bridge.tab_memory = f"save of {game}", f"settings of {game}"
         self.stored: Match | None = None
         """The game that the browser holds, as far as this tab knows."""
-        self._written: tuple[Match, int] | None = None  # and at which turn
+        self._written: tuple[Match, int] | None = None  # the match and turn last written
         self._seen: set[int] = set()  # the seeds of other tabs' games
 
     def read(self, text: str) -> Match | None:
@@ -41,7 +41,7 @@ class Autosave:
     def write(self, match: Match) -> None:
         self.note_written(match)
         if match.over and self.stored and self.stored.seed in self._seen - {match.seed}:
-            return  # the end of this game is no reason to delete another tab's
+            return  # the stored game is another tab's, so it is kept
         self.stored = None if match.over else match
         self._bridge.remember("" if match.over else match.to_json())
 
@@ -50,7 +50,7 @@ class Autosave:
             self.write(match)
 
     def note_written(self, match: Match) -> None:
-        """Leave this turn unwritten: another tab wrote it, and may be further on by now."""
+        """Mark this turn as saved, so that `write_if_changed` does not overwrite a later save."""
         self._written = match, match.turn
 
     def open_own(self, settings: TabSettings) -> Match | None:

@@ -35,7 +35,7 @@ class Script(anywidget.AnyWidget):
     """
 
     _esm = scripts.joined("bridge")
-    _css = assets.text("css/theme.css", "css/screen.css")
+    _css = assets.stylesheet("theme") + assets.stylesheet("screen")
 
     bridge_id = Unicode(help="The model that the script talks through.").tag(sync=True)
 
@@ -54,7 +54,7 @@ class Bridge(Box):
     - "recall_tab", once shown, with the text that this tab keeps under the name `tab_memory`;
     - "address", with what follows the # in a dashboard's URL, if the bridge has an `address`;
     - "embedded", if the bridge has an `address` and its screen is only part of the page;
-    - "reconnected", when the page is back after a cut, and may have missed changes.
+    - "reconnected", when the page has reconnected, and may have missed changes.
 
     An element with `aria-keyshortcuts` can be clicked by that key.
     """
@@ -139,7 +139,7 @@ class Bridge(Box):
                         self._emit(event, fields[event])
 
     def _resend(self, what: str) -> None:
-        """Send something whole: its last change may have been lost with the connection."""
+        """Send the screen or a stored text again, since a change may have been lost in a cut."""
         if what == "screen":
             self._emit("reconnected")
         elif what == "memory" and self._remembered is not None:

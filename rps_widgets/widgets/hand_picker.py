@@ -31,7 +31,7 @@ class HandPicker(HBox):
         return {**buttons, ".rps-move img": {"alt": "", "draggable": "false"}}
 
     def marks(self, chosen: Hand | None) -> Attributes:
-        """Return which border is red. A class on each box would cost two more messages a round."""
+        """Return the attributes that mark the chosen hand. CSS classes would cost more messages."""
         return {
             f".rps-{hand}": {"aria-current": str(hand is chosen).lower()} for hand in self._hands
         }

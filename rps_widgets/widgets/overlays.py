@@ -1,4 +1,4 @@
-"""What floats above a screen: a toast that answers a click, and a question before a loss."""
+"""What floats above a screen: a toast that answers a click, and a confirmation dialog."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,11 +9,11 @@ from rps_widgets.markup import join, press, tag
 from rps_widgets.widgets.parts import styled
 
 MAX_TOAST_LENGTH = 300
-ANSWER = "answer:"  # what a question's buttons send first
+ANSWER = "answer:"  # the prefix of a click on a question's button
 
 
 class Toast(Label):
-    """A short answer that appears in sight, wherever the page is scrolled to."""
+    """A short message that stays visible wherever the page is scrolled to."""
 
     def __init__(self) -> None:
         super().__init__()

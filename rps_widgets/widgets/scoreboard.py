@@ -31,6 +31,6 @@ class Scoreboard(HBox):
         self.add_class("rps-scoreboard")
 
     def unlink(self) -> None:
-        """Let go of the players, who may outlive the screen."""
+        """Remove the links to the players, who may outlive the screen."""
         while self._scores:
             self._scores.pop().link.unlink()

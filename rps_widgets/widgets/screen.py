@@ -22,7 +22,7 @@ class Screen(VBox):
     """A game's widgets, with a toast for answers and the bridge below them."""
 
     _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the ending
-    _refusals: tuple[type[Exception], ...] = ()  # errors that are answers, and no faults
+    _refusals: tuple[type[Exception], ...] = ()  # expected errors: shown, and not logged
 
     def __init__(self, title: str, attributes: Attributes, on_click: Callable[[str], None]) -> None:
         # ipykernel can run click handlers on one thread while a cell runs on another.
@@ -79,7 +79,7 @@ class Screen(VBox):
             self._on_click(click)
 
     def _ask(self, words: str, safe: Answer, other: Answer) -> None:
-        """Ask before something is lost."""
+        """Show a confirmation dialog with two answers."""
         self._close_question()
         self._question = Question(words, safe, other)
         self.children = [*self.children, self._question]
@@ -91,7 +91,7 @@ class Screen(VBox):
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        """Hold the game still for a public method, which a cell may call at any time."""
+        """Lock the screen for a public method, which a cell may call at any time."""
         with self._lock:
             if self._ended:
                 raise RuntimeError(f"this game has ended: start another with {self!r}")
@@ -102,7 +102,7 @@ class Screen(VBox):
     def _guarded(self, handler: Callable[P, object], clears: bool = True) -> Callable[P, None]:
         """Wrap a handler so that its errors are seen: under Voila they would show nowhere.
 
-        It first `clears` the last toast, unless the handler is not the person's own doing.
+        With `clears`, it first clears the toast. Pass False for what the person did not cause.
         """
 
         def guarded_handler(*args: P.args, **kwargs: P.kwargs) -> None:
@@ -136,5 +136,5 @@ class Screen(VBox):
         """Go to a place within this screen: what follows the slash in the arcade's address."""
 
     def _end(self) -> None:
-        """Stop taking input. A game adds what else it has to let go of."""
+        """Stop taking input. A subclass extends this to release its resources."""
         self._ended = True

@@ -6,7 +6,8 @@ from rps_widgets import assets
 
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
 EXPORT = re.compile(r"^export (?=(?:async function|function|const) (\w+))", re.MULTILINE)
-COMMENT = re.compile(r"^ *//.*\n", re.MULTILINE)  # every screen sends the script to the browser
+# Comments and indentation are stripped, because every screen sends the script to the browser.
+PADDING = re.compile(r"^ *//.*\n|^ +| // .*", re.MULTILINE)
 
 
 def joined(entry: str) -> str:
@@ -14,14 +15,14 @@ def joined(entry: str) -> str:
     scopes: dict[str, str] = {}  # by module, in an order in which they can run
 
     def resolved(name: str) -> str:
-        source = COMMENT.sub("", assets.text(f"widgets/js/{name}.js"))
+        source = assets.text(f"widgets/js/{name}.js")
         for _names, module in IMPORT.findall(source):
             if module not in scopes:
                 scopes[module] = _scope(module, resolved(module))
         return IMPORT.sub(r"const \1 = \2_js;", source)
 
     main = resolved(entry)
-    return "\n".join([*scopes.values(), main])
+    return PADDING.sub("", "\n".join([*scopes.values(), main]))
 
 
 def _scope(module: str, source: str) -> str:

@@ -53,7 +53,7 @@ class SoloScreen(Screen):
         self._unfinished: Match | None = None  # what "Continue" would resume
         self._recalled = TabSettings()
         self._toggles: dict[str, bool] = {}
-        self._options_seed: int | None = None  # of the game beside which the options were set
+        self._options_seed: int | None = None  # of the game under way when they were set
         self._sit_down(match)
         super().__init__(game.title, {}, self._click)
         self.add_class(f"rps-{game.name}")
@@ -81,7 +81,7 @@ class SoloScreen(Screen):
             self._draw()
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the game to a file, whole or not at all."""
+        """Write the game to a file atomically."""
         with self._changing():
             self._current.save(path)
 
@@ -116,12 +116,12 @@ class SoloScreen(Screen):
         self._introducing = verb == "introduce" or (self._introducing and verb == "set")
 
     def _choose(self, options: dict[str, object]) -> None:
-        """Get a new game ready behind the front page."""
+        """Create a new match with these options, which "Start" will begin."""
         self._sit_down(Match.start(self._game.name, self._seed, **options))
         self._options = asdict(checked_options(self._game.name, options))
 
     def _restart(self) -> None:
-        """Go back to the front page. A slip of the finger loses nothing: it offers "Continue"."""
+        """Go back to the front page. It offers "Continue", so a stray click loses nothing."""
         self._unfinished = self._under_way
         self._playing = self._introducing = False
         self._seed = None if self._seed is None else (self._seed + 1) % saves.SEED_LIMIT
@@ -140,7 +140,7 @@ class SoloScreen(Screen):
 
     @property
     def _under_way(self) -> Match | None:
-        """The game that is being played, or else the one that waits behind "Continue"."""
+        """The game that is being played, or else the one that "Continue" would resume."""
         return self._table.match if self._playing and not self._table.over else self._unfinished
 
     @property
@@ -178,7 +178,7 @@ class SoloScreen(Screen):
             self._draw()
 
     def _offer(self, saved: Match | None) -> None:
-        """Put a game behind "Continue". The settings show its own, unless they were set since."""
+        """Offer a saved game as "Continue", and show its options unless others were set since."""
         self._unfinished = saved
         if saved and saved.seed != self._options_seed and not self._playing:
             self._choose(self._pages.options_in(saved.view(0)))

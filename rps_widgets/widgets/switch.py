@@ -1,4 +1,4 @@
-"""A row of buttons of which one is down."""
+"""The switch between a few options."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,7 +13,10 @@ T = TypeVar("T")
 
 
 class Switch(HBox):
-    """ipywidgets' ToggleButtons would not tell a screen reader which one is down."""
+    """A row of buttons of which one is selected.
+
+    ipywidgets' ToggleButtons would not tell a screen reader which one that is.
+    """
 
     def __init__(
         self, name: str, options: Sequence[tuple[str, T]], on_pick: Callable[[T], None]
@@ -30,7 +33,7 @@ class Switch(HBox):
         styled(self, "rps-switch", self._class)
 
     def attributes(self, current: object) -> Attributes:
-        """Return which button is down: screen readers and the stylesheet both go by this."""
+        """Return which button is selected. Screen readers and the stylesheet both go by this."""
         buttons = {
             f".{self._class}-{place}": {"aria-pressed": str(value == current).lower()}
             for place, value in enumerate(self._values)

@@ -52,7 +52,8 @@ def _voilas_chunks(static: Path, loader: str) -> Iterator[str]:
 def _extensions_chunks(extensions: dict[str, Path]) -> Iterator[str]:
     for name, entry in extensions.items():
         numbers = ["[0-9]*"]
-        if name.startswith("@voila"):  # it also carries spare copies of what the others share
+        # Only its entry's chunks are taken, since the rest duplicate shared packages.
+        if name.startswith("@voila"):
             numbers = CHUNK.findall(
                 _read(entry).partition('"./extension":')[2].partition("then")[0]
             )

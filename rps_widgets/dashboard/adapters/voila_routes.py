@@ -32,6 +32,6 @@ def named_routes(routes: list[Route]) -> VoilaRoutes:
 
 
 def kernel_id_in(html: str) -> str | None:
-    """Return the kernel that a piece of the page names. Voila tells its handler in no other way."""
+    """Return the kernel id in a piece of the page. Voila tells its handler in no other way."""
     found = KERNEL_ID.search(html)
     return found[1] if found else None

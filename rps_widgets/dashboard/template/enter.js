@@ -13,7 +13,7 @@
 
   const url = new URL(location.href);
   if (url.searchParams.has("place")) {
-    // This page is the answer to that question already, and asking again would never end.
+    // The URL has asked for a place already, so asking again would loop for ever.
     url.searchParams.delete("place");
     history.replaceState(null, "", url);
     return;

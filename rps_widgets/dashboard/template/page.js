@@ -4,7 +4,7 @@
   const theme = url.searchParams.get("theme");
   if (theme) document.documentElement.dataset.theme = theme;
 
-  // enter.js adds this to the address, and it must not be in a link that the visitor copies.
+  // This removes the `place` that enter.js added, so that it is not in a copied link.
   if (url.searchParams.has("place")) {
     url.searchParams.delete("place");
     history.replaceState(null, "", url);
@@ -29,14 +29,14 @@
     form.append("_xsrf", xsrf());
     navigator.sendBeacon(`${baseUrl}voila/api/shutdown/${kernelId}`, form);
     try {
-      sessionStorage.setItem("rps_widgets place", kernelId); // enter.js asks for it back
+      sessionStorage.setItem("rps_widgets place", kernelId); // enter.js reads it after a reload
     } catch {
       // The browser refuses storage, so a reload has to wait its turn.
     }
   }
 
-  // Voila's own request waits for `beforeunload`, which phones do not fire, and is not there
-  // until the page has loaded. Ours takes its place, or the second of the two would be an error.
+  // Voila's own shutdown request waits for `beforeunload`, which phones do not fire, and is not
+  // there until the page has loaded. Ours replaces it, because a second request would be an error.
   addEventListener("beforeunload", (event) => event.stopImmediatePropagation());
   addEventListener("pagehide", freeKernel);
   // Back can bring the page out of the browser's cache, without the kernel that it freed.

@@ -1,4 +1,4 @@
-// Sees the page through to its game. On a bad network Voila gives up or waits, and says nothing.
+// Retries when the page fails to load. On a bad network Voila fails or hangs silently.
 (() => {
   const MOST_RELOADS = 3; // in a row; after that the visitor decides
   const CHECK_EVERY_MS = 1000;
@@ -38,7 +38,7 @@
     location.reload();
   }
 
-  // A handshake can hang for minutes, and a socket that closes takes the widgets' state with it.
+  // Retries a websocket handshake that hangs, and reloads if the socket closes during loading.
   function watchSocket(kernel) {
     let [since, wait] = [performance.now(), FIRST_HANDSHAKE_MS];
     let hasConnected = kernel.connectionStatus === "connected";

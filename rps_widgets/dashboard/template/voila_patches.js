@@ -1,8 +1,8 @@
 // All that the page knows of Voila's and ipywidgets' private parts. tests/test_adapters.py checks it.
 // It announces "rps-voila-started", whose detail is the kernel, or undefined if Voila found none.
 (() => {
-  // ipywidgets looks for a model and sleeps, and after two seconds it gives up without a last look.
-  // A slow phone can sleep through all of that time.
+  // Makes `get_model` check once more after its timeout. ipywidgets polls for two seconds, and a
+  // slow phone can spend all of them in one sleep.
   function patchModelTimeout(manager) {
     const look = manager.get_model.bind(manager);
     manager.get_model = (id) =>

@@ -65,7 +65,7 @@ class TableServer:
         for user in await hub.run(partial(presence.heartbeat, connected=list(hub.by_user))):
             await hub.correct_presence(user)
         for table_id in await hub.run(presence.tables_with_absentees):
-            await hub.run(partial(presence.tidy, table_id=table_id))
+            await hub.run(partial(presence.clean_up_table, table_id=table_id))
         await hub.run(accounts.forget_expired)
 
 

@@ -42,7 +42,7 @@ def heartbeat(context: JobContext, connected: Collection[int]) -> list[int]:
 
 
 def tables_with_absentees(context: JobContext) -> list[str]:
-    """Return the tables that need `tidy`. One with nobody present is skipped until abandoned."""
+    """Return the tables that need cleaning up. An empty one is skipped until it is abandoned."""
     seated = select(users.c.table_id).where(users.c.table_id > "")
     absent = seated.filter_by(present=False).where(
         users.c.seen_at < context.now - context.limits.absent
@@ -52,7 +52,7 @@ def tables_with_absentees(context: JobContext) -> list[str]:
     return list(context.db.scalars(absent.where(attended | abandoned).distinct()))
 
 
-def tidy(context: JobContext, table_id: str) -> None:
+def clean_up_table(context: JobContext, table_id: str) -> None:
     table, limits = table_repository.load(context, table_id), context.limits
     before = msgspec.json.encode(table.seating)
 

@@ -23,13 +23,13 @@ export function followAddress(root, bridge) {
   root.addEventListener("click", onLink, { signal: bridge.signal });
   bridge.onMessage("address", (message) => goTo(message.address));
   bridge.onReconnect(report);
-  // The page that had the keys is hidden now.
+  // The arcade takes the focus, because the page that had it is now hidden.
   bridge.onChange("address", () => root.focus({ preventScroll: true }));
   if (location.hash) report();
 }
 
-// A link needs an arcade that others can open. One below the server's root is a Jupyter
-// server's, as on Binder or JupyterHub, and would lead anybody else to a login page.
+// Fills in the links to share, if others can open this arcade. Below the server's root, as on
+// Binder or JupyterHub, a link would lead them to a login page.
 export function fillLinks(root) {
   const inputs = root.querySelectorAll("[data-rps-link]:not([value])");
   if (!inputs.length || !isOnVoila() || !frameOf(root)?.matches(".rps-arcade")) return;

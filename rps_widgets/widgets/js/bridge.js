@@ -57,7 +57,7 @@ function replayAnimations(root) {
   }
 }
 
-// Something that opens below the fold would look as if its button were dead.
+// Scrolls new `.rps-scroll-to` elements into view, so that their button is seen to work.
 function scrollToArrivals(root) {
   const arrivals = [root, ...ownElements(root, ".rps-scroll-to")];
   for (const element of arrivals.filter((one) => one.matches(".rps-scroll-to"))) {
@@ -108,7 +108,8 @@ function connect(root, bridge, status) {
   bridge.onMessage("exit", ({ goodbye }) => sayGoodbye(root, goodbye));
   // A game that is shown twice gets each message twice: only the view in use answers.
   bridge.onMessage("download", (file) => root.contains(document.activeElement) && download(file));
-  // On a slow line, ipywidgets fetches only the widgets that it lacks, and leaves the rest stale.
+  // Python resends the screen after a reconnect, because on a slow connection ipywidgets fetches
+  // only the widgets that it lacks.
   bridge.onReconnect(() => bridge.send({ resend: "screen" }));
   connectTabMemory(bridge);
   connectSharedMemory(root, bridge);

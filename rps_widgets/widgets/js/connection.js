@@ -4,8 +4,8 @@
 import { pageConfig } from "./dom.js";
 
 const CHECK_EVERY_MS = 1500;
-const GIVE_UP_MS = 5000; // on an answer from the server or the kernel
-const RESTORE_MS = 60_000; // the widgets' state is one message, and a slow line takes long over it
+const GIVE_UP_MS = 5000; // the timeout for an answer from the server or the kernel
+const RESTORE_MS = 60_000; // the timeout for the widgets' state, which is one large message
 const LONGEST_WAIT_MS = 40_000; // between two tries to reconnect
 
 function lostBanner() {
@@ -42,7 +42,8 @@ async function askServer(kernel) {
   }
 }
 
-// Returns how long the kernel has owed an answer. A socket can die and still look open.
+// Returns a function that gives the milliseconds since the first unanswered message. A socket can
+// die and still look open.
 function timeSilence(kernel) {
   let since = null;
   kernel.anyMessage.connect((_, { direction }) => {
@@ -51,7 +52,7 @@ function timeSilence(kernel) {
   return () => (since === null ? 0 : performance.now() - since);
 }
 
-// A kernel answers on its control channel even while it is busy.
+// Pings the kernel on its control channel, where it answers even while it is busy.
 function ping(kernel) {
   const header = {
     msg_id: `ping-${performance.now()}`,
@@ -65,7 +66,7 @@ function ping(kernel) {
   if (kernel.connectionStatus === "connected") kernel.sendControlMessage(message);
 }
 
-// Returns a function that reconnects, but each time waits longer: the line may only be slow.
+// Returns a function that reconnects with exponential backoff, since the line may only be slow.
 function reconnector(kernel) {
   let [lastTry, wait] = [-Infinity, 0];
   return (isAfterOutage) => {
@@ -90,14 +91,14 @@ export function onRestored(manager, listener, signal) {
   });
 }
 
-// Returns whether the page still shows what it had before a cut.
+// Returns a function that says whether the widgets are still stale after a disconnect.
 function trackRestoring(manager) {
   const { kernel } = manager;
   let [isFetching, isStale] = [false, false];
   kernel.connectionStatusChanged.connect((_, status) => {
     isStale = true;
     if (status !== "connected") return;
-    // ipywidgets would wait for ever for the answer that this new cut has lost.
+    // The fetch is restarted, because its answer was lost and ipywidgets would wait for ever.
     if (isFetching) manager.restoreWidgets();
     isFetching = true;
   });

@@ -3,10 +3,11 @@
 import { owns } from "./dom.js";
 import { upload } from "./files.js";
 
-// Python refuses a field of this length. A longer one could break the server's limit on messages.
+// Fields are cut to this length, which Python still refuses, to stay within the limit on messages.
 const LONGEST_FIELD = 20_000;
 
-// The answer may be far away, and a tap or a key is too brief for `:active`.
+// Flashes a control at once, since Python's answer may be slow and a tap is too brief for
+// `:active`.
 function acknowledge(target) {
   if (target.matches(".rps-move, button")) target.animate({ opacity: [0.5, 1] }, 250);
 }

@@ -2,13 +2,13 @@
 
 import { frameOf, isWholePage, ownElements, pageOnShow } from "./dom.js";
 
-// A key is for the whole arcade and its page, whichever of the two has the focus.
+// Returns the screens that a key applies to: the arcade and its page, whichever has the focus.
 function screensAround(root) {
   const frame = frameOf(root);
   return [root, pageOnShow(root), frame && pageOnShow(frame) === root && frame].filter(Boolean);
 }
 
-// An open menu or question has the keys to itself.
+// Returns the elements that a key may click. An open menu or question excludes all others.
 function candidates(root, selector) {
   const screens = screensAround(root);
   const own = (wanted) => screens.flatMap((screen) => ownElements(screen, wanted));

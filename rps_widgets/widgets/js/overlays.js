@@ -48,7 +48,7 @@ export function floatOverlays(root, signal) {
       if (overlay.textContent) place(root, overlay);
     }
   };
-  // A toast answers the last thing that was done. It goes with the next, even without a network.
+  // The browser clears toasts at the next click or input, so that they go even without a network.
   const dismissToasts = () => {
     for (const toast of root.querySelectorAll(".rps-toast")) toast.textContent = "";
   };

@@ -2,7 +2,7 @@
 
 import { isOnVoila, pageConfig } from "./dom.js";
 
-// Python refuses a text of this length. A longer one could break the server's limit on messages.
+// Texts are cut to this length, which Python still refuses, to stay within the limit on messages.
 const LONGEST = 200_001;
 
 // On a JupyterHub all users share one origin, so the server's path is part of the name.
@@ -41,7 +41,7 @@ export function connectSharedMemory(root, bridge) {
     [known, isFromOtherTab] = [read("localStorage", key), false];
   });
   addEventListener("storage", reportChange, { signal: bridge.signal });
-  // A phone's sleeping tab can miss that event, so each click looks first.
+  // A phone's sleeping tab can miss that event, so each click checks the storage first.
   root.addEventListener("click", reportChange, { signal: bridge.signal, capture: true });
   bridge.onReconnect(() => {
     reportChange();
