@@ -1,6 +1,7 @@
 """The `rps-widgets` command."""
 
 import errno
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -78,6 +79,9 @@ def main(
     max_visitors: int,
 ) -> None:
     """Play rock, paper, scissors in a browser."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output on Windows has a small character set, and names come from everywhere.
+        sys.stdout.reconfigure(errors="backslashreplace")
     if context.invoked_subcommand:
         pass_options_on(context, context.invoked_subcommand)
         return
@@ -114,7 +118,9 @@ def run_server(ip: str, port: int, database: str | None) -> None:
 @click.option("--hands", default=3, show_default=True, help="3, or 5 with Spock and lizard.")
 @click.option("--seed", type=int, help="The same seed gives the same results.")
 @click.option("--time-limit", type=float, help="Seconds that a bot may think in one match.")
-@click.option("--workers", type=int, help="Worker processes.  [default: one a core, at most 8]")
+@click.option(
+    "--workers", type=int, help="Bots that think at once.  [default: one a core, at most 8]"
+)
 @click.option(
     "--csv",
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
@@ -134,9 +140,11 @@ def run_tournament(
     opponents = [name for names in against for name in names.split(",") if name.strip()]
     try:
         results = tournament(folder, against=opponents, **options)
-        click.echo(repr(results))
-        if csv:
-            results.to_csv(csv)
+        try:
+            if csv:  # the file comes first, so that no failure to print can lose the grades
+                results.to_csv(csv)
+        finally:
+            click.echo(repr(results))
     except (OSError, ValueError) as error:
         raise click.ClickException(str(error)) from error
 

@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 
 from tqdm.auto import tqdm
 
-from rps_widgets.arena.entrants import gather
+from rps_widgets.arena.entrants import Gatherer
 from rps_widgets.arena.records import WORKER_FLAG, MatchSettings
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament
@@ -32,10 +32,10 @@ def tournament(
 ) -> Results:
     """Play every entrant against every other, or against each bot in `against`.
 
-    `entrants` is a folder, or a list of folders, files, functions, bots and built-in bots' names,
-    or a dict that gives each a name. Each pair plays `repeats` matches of `throws` throws, in
-    which a bot may think for `time_limit` seconds. A bot that fails is left out, and
-    `results.errors` says why.
+    `entrants` is a folder of submissions; a list of such folders, files, functions, bots and
+    built-in bots' names; or a dict that gives each a name. Each pair plays `repeats` matches of
+    `throws` throws, in which a bot may think for `time_limit` seconds. A bot that fails is left
+    out, and `results.errors` says why.
 
     Submissions run with your rights. The worker processes contain mistakes; they are no sandbox.
 
@@ -48,38 +48,40 @@ def tournament(
     if os.environ.get(WORKER_FLAG):
         # A teacher's script that lies among the submissions would start itself without end.
         raise RuntimeError("a submission cannot run a tournament of its own")
-    settings = make_settings(hands, throws, seed, time_limit)
+    settings, seed = make_settings(hands, throws, time_limit), checked_seed(seed)
     check_count("repeats", repeats, MAX_REPEATS)
     if workers is not None:
         check_count("workers", workers, MAX_WORKERS)
-    field, opponents = gather(entrants, () if against is None else against)
+    gatherer = Gatherer()
+    field, opponents = gatherer.gather(entrants, () if against is None else against)
     check_size(len(field), len(opponents), repeats, throws)
 
-    event = Tournament(field, opponents, settings, repeats)
+    event = Tournament(field, opponents, settings, repeats, seed)
     total = len(event.schedule.fixtures)
     # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
     with tqdm(total=total, unit=" matches", leave=False, disable=None if progress else True) as bar:
         results = event.run(lambda finished: bar.update(finished - bar.n), workers, executor)
         bar.update(total - bar.n)
+    results.passed_over = gatherer.passed_over
     return results
 
 
-def make_settings(
-    hands: int, throws: int, seed: int | None, time_limit: float | None
-) -> MatchSettings:
+def checked_seed(seed: int | None) -> int:
+    if seed is not None and not isinstance(seed, int):
+        raise TypeError(f"seed must be an int, not {seed!r:.60}")
+    return secrets.randbits(32) if seed is None else seed
+
+
+def make_settings(hands: int, throws: int, time_limit: float | None) -> MatchSettings:
     hand_set(hands)
     check_count("throws", throws, MAX_THROWS)
-    if seed is None:
-        seed = secrets.randbits(32)
-    elif not isinstance(seed, int):
-        raise TypeError(f"seed must be an int, not {seed!r:.60}")
     if time_limit is None:
         time_limit = max(LEAST_SECONDS, SECONDS_A_THROW * throws)
     elif not (isinstance(time_limit, int | float) and 0 < time_limit <= MAX_TIME_LIMIT):
         raise ValueError(
             f"time_limit must be over 0 and at most {MAX_TIME_LIMIT} s, not {time_limit!r:.60}"
         )
-    return MatchSettings(hands, throws, seed, time_limit)
+    return MatchSettings(hands, throws, time_limit)
 
 
 def check_count(name: str, value: int, most: int) -> None:

@@ -2,69 +2,88 @@
 
 import os
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from rps_widgets import bots
+from rps_widgets.arena.reading.folders import read_class, read_file, read_own_folder
+from rps_widgets.arena.reading.sources import SUFFIXES
 from rps_widgets.arena.records import Entrant
-from rps_widgets.arena.submissions import SUFFIXES, read_cells, submissions_in
+from rps_widgets.arena.seeds import fingerprint
 from rps_widgets.text import printable
 
 MAX_ENTRANTS = 500
 MAX_NAME_LENGTH = 100
 
 
-def gather(*groups: object) -> list[list[Entrant]]:
-    """Return the entrants of each group, with no name used twice among them all."""
-    found = [list(entrants_in(group)) for group in groups]
-    everyone = [entrant for group in found for entrant in group]
-    if len(everyone) > MAX_ENTRANTS:
-        raise ValueError(f"{len(everyone)} entrants are too many: the limit is {MAX_ENTRANTS}")
-    named = iter(told_apart(everyone))
-    return [[next(named) for _ in group] for group in found]
+class Gatherer:
+    def __init__(self) -> None:
+        self.passed_over: dict[str, str] = {}
+        """Why each file or folder that was seen is no entrant, by its name."""
+
+    def gather(self, *groups: object) -> list[list[Entrant]]:
+        """Return the entrants of each group, with no name used twice among them all."""
+        found = [list(self._entrants_in(group)) for group in groups]
+        everyone = [entrant for group in found for entrant in group]
+        if len(everyone) > MAX_ENTRANTS:
+            raise ValueError(f"{len(everyone)} entrants are too many: the limit is {MAX_ENTRANTS}")
+        named = iter(told_apart(everyone))
+        return [[next(named) for _ in group] for group in found]
+
+    def _entrants_in(self, given: object, is_named: bool = False) -> Iterator[Entrant]:
+        if isinstance(given, Entrant):
+            yield given
+        elif isinstance(given, str) and (name := given.strip().lower()) in bots.names():
+            yield Entrant(name, origin=name, built_in=name, fingerprint=name)
+        elif isinstance(given, str | os.PathLike):
+            yield from map(finished, self._at(Path(given).expanduser(), is_named))
+        elif callable(given) or isinstance(given, bots.Bot) or hasattr(given, "learn"):
+            yield from_object(given)
+        elif isinstance(given, Mapping):
+            for key, bot in given.items():
+                entrants = self._entrants_in(bot, is_named=True)
+                yield from (entrant._replace(name=tidy(str(key))) for entrant in entrants)
+        elif isinstance(given, Iterable):
+            for one in given:
+                yield from self._entrants_in(one)
+        else:
+            raise TypeError(
+                f"{given!r:.60} is not a folder, a file, a bot's name, a function or a bot"
+            )
+
+    def _at(self, path: Path, is_named: bool) -> list[Entrant]:
+        if path.is_dir():
+            return [read_own_folder(path)] if is_named else self._class_in(path)
+        if not path.exists():
+            raise FileNotFoundError(
+                f"{str(path)!r} is no file, folder or built-in bot ({', '.join(bots.names())})"
+            )
+        if path.suffix.lower() not in SUFFIXES:
+            raise ValueError(f"{str(path)!r} is not a .py or .ipynb file")
+        return [read_file(path)]
+
+    def _class_in(self, folder: Path) -> list[Entrant]:
+        entrants, passed_over = read_class(folder)
+        reasons = {tidy(name): printable(why) for name, why in passed_over.items()}
+        if not entrants:
+            seen = "".join(f"; {name}: {why}" for name, why in list(reasons.items())[:5])
+            raise ValueError(
+                f"the folder {str(folder)!r} holds no .py or .ipynb file to play{seen}"
+            )
+        self.passed_over |= reasons
+        return entrants
 
 
-def entrants_in(given: object) -> Iterator[Entrant]:
-    if isinstance(given, Entrant):
-        yield given
-    elif isinstance(given, str) and given.strip().lower() in bots.names():
-        name = given.strip().lower()
-        yield Entrant(name, origin=name, built_in=name)
-    elif isinstance(given, str | os.PathLike):
-        yield from map(from_file, files_at(Path(given).expanduser()))
-    elif callable(given) or isinstance(given, bots.Bot):
-        yield from_object(given)
-    elif isinstance(given, Mapping):
-        for name, bot in given.items():
-            yield from (entrant._replace(name=tidy(str(name))) for entrant in entrants_in(bot))
-    elif isinstance(given, Iterable):
-        for one in given:
-            yield from entrants_in(one)
-    else:
-        raise TypeError(f"{given!r:.60} is not a folder, a file, a bot's name, a function or a bot")
-
-
-def files_at(path: Path) -> list[Path]:
-    if path.is_dir():
-        if files := submissions_in(path):
-            return files
-        raise ValueError(f"the folder {str(path)!r} holds no .py or .ipynb file")
-    if not path.exists():
-        raise FileNotFoundError(
-            f"{str(path)!r} is no file, folder or built-in bot ({', '.join(bots.names())})"
-        )
-    if path.suffix.lower() not in SUFFIXES:
-        raise ValueError(f"{str(path)!r} is not a .py or .ipynb file")
-    return [path]
-
-
-def from_file(path: Path) -> Entrant:
-    entrant = Entrant(tidy(path.stem), tidy(path.name), folder=str(path.resolve().parent))
-    try:
-        return entrant._replace(cells=read_cells(path, entrant.origin))
-    except ValueError as error:
-        return entrant._replace(problem=f"{entrant.origin}: {error}")
+def finished(entrant: Entrant) -> Entrant:
+    """Give an entrant that was read from files its fingerprint, and texts that are safe to show."""
+    return entrant._replace(
+        name=tidy(entrant.name),
+        origin=tidy(entrant.origin),
+        problem=printable(entrant.problem),
+        played=printable(entrant.played),
+        fingerprint=fingerprint(*(cell.source.split() for cell in entrant.cells)),
+    )
 
 
 def from_object(bot: object) -> Entrant:
@@ -72,7 +91,7 @@ def from_object(bot: object) -> Entrant:
 
     name = tidy(getattr(bot, "__name__", type(bot).__name__))
     try:
-        return Entrant(name, name, pickle_data=pickled(bot))
+        return Entrant(name, name, pickle_data=pickled(bot), fingerprint=code_fingerprint(bot))
     except Exception as error:  # pickling runs the object's own code, which may raise anything
         problem = (
             f"{name}: it cannot be copied to a worker ({error}). "
@@ -81,21 +100,35 @@ def from_object(bot: object) -> Entrant:
         return Entrant(name, name, problem=printable(problem))
 
 
+def code_fingerprint(bot: object) -> str:
+    """Return a fingerprint without the bot's name, or the file name that a kernel made up."""
+    parts = (bot, *(getattr(bot, name, None) for name in ("choose", "move", "__call__", "func")))
+    codes = [code for part in parts if (code := getattr(part, "__code__", None))]
+    plain = (str, int, float, tuple)
+    return fingerprint(
+        *((c.co_code, c.co_names, [k for k in c.co_consts if type(k) in plain]) for c in codes)
+    )
+
+
 def tidy(name: str) -> str:
     # macOS stores "ë" as two characters, and people type it as one.
     return printable(unicodedata.normalize("NFC", name).strip())[:MAX_NAME_LENGTH]
 
 
 def told_apart(entrants: list[Entrant]) -> Iterator[Entrant]:
-    """Rename those that share a name: `ada.py` and `ada.ipynb`, or `play` and `play (2)`."""
+    """Rename those that share a name: by their folders, by their files' endings, or by a number."""
     submitted = Counter(entrant.name for entrant in entrants if not entrant.built_in)
+    folders: dict[str, set[str]] = defaultdict(set)
+    for entrant in entrants:
+        folders[entrant.name].add(Path(entrant.folder).name)
     taken: set[str] = set()
     for entrant in entrants:
         name = entrant.name
         if entrant.built_in and name in submitted:
             name = f"{name} (built-in)"
-        elif entrant.folder and submitted[name] > 1:
-            name = entrant.origin
+        elif entrant.folder and not entrant.owns_folder and submitted[name] > 1:
+            each_in_its_own = len(folders[name] - {"", name}) == submitted[name]
+            name = tidy(Path(entrant.folder).name) if each_in_its_own else entrant.origin
         unique, number = name, 1
         while unique in taken:
             number += 1

@@ -7,7 +7,8 @@ from pathlib import Path
 from traceback import walk_tb
 from typing import NamedTuple
 
-from rps_widgets.bots.custom import NotAMoveError
+from rps_widgets.arena.records import UnfitError
+from rps_widgets.moves import NotAMoveError
 from rps_widgets.text import printable
 
 PYTHON_2 = (
@@ -17,11 +18,17 @@ PYTHON_2 = (
     r"|name '(xrange|raw_input|unicode|basestring|long|cmp|reduce)' is not defined"
     r"|no attribute '(has_key|iteritems|itervalues|iterkeys|maxint)'"
     r"|'(dict_keys|dict_values|dict_items|map|filter|zip)' (object is not subs|has no len)"
+    r"|'range' object (does not support|has no attr|doesn't support)|operand.*'range'|\"range\""
+    r"|exceptions must derive|name '(execfile|file|unichr)' is not defined"
     r"|No module named '(cPickle|StringIO|cStringIO|Queue|__builtin__)'"
 )
 # The first pattern that is found in "ErrorType: message" gives the hint.
 HINTS = {
     PYTHON_2: "This looks like Python 2, and the arena runs Python 3: convert it.",
+    "indices must be integers.* not '?float|only integers, slices|'float' object cannot be interp"
+    "|non-int of type 'float'|non-integer (arg|stop)": (
+        "Write // for / where a whole number is needed. Only Python 2 rounded / down."
+    ),
     "lastOpponentAction": "There is no last action at step 0: check `observation.step` first.",
     "^(Indentation|Tab)Error": "Indent each block by four spaces, and use no tabs.",
     "^SyntaxError": "Look for a missing colon, bracket or quote on that line or the one before.",
@@ -49,18 +56,15 @@ LIBRARIES = (
 MAX_CAUSE_LENGTH = 200
 
 
-class UnfitError(Exception):
-    """A submission cannot play at all. The arguments are the cause and a hint."""
-
-
 class Fault(NamedTuple):
     cause: str
     hint: str
     file: str = ""
     line: int = 0
 
-    def message(self, origin: str, when: str) -> str:
+    def message(self, origin: str, round_number: int, opponent: str) -> str:
         """Return such as `ada.py, line 2: out of time in round 6 against bob. Look for …`."""
+        when = f"in round {round_number} against {opponent}" if round_number else "while loading"
         # A notebook cell that a kernel ran has only a made-up file name.
         nameless = not self.file or re.search(r"ipykernel_\d+|^<", self.file)
         where = origin if nameless else Path(self.file).name

@@ -3,7 +3,11 @@
 import csv
 import io
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import starmap
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from rps_widgets.arena.standings import Standing
 from rps_widgets.markup import join, tag
@@ -11,38 +15,70 @@ from rps_widgets.text import spreadsheet_text
 
 HEADINGS = ("Rank", "Bot", "Score", "95% interval")
 MEANING = "Score: wins minus losses a match"
+TOO_FEW = "too few matches"
+ADVICE = f"Where there are {TOO_FEW} for an interval, raise the repeats."
 
 
-def rows(standings: Sequence[Standing]) -> list[tuple[str, str, str, str]]:
-    return [
-        (str(row.rank), row.name, f"{row.score:+z.1f}", f"± {row.high - row.score:.1f}")
-        if row.score is not None and row.high is not None
-        else ("", row.name, "", "no opponent left")
-        for row in standings
-        if not row.forfeit
+class Sheet(NamedTuple):
+    """All that the results show."""
+
+    standings: Sequence[Standing]
+    played: Mapping[str, str]
+    summary: str
+    lists: Mapping[str, Mapping[str, str]]  # by heading: a message for each name
+
+    @property
+    def rows(self) -> list[tuple[str, str, str, str]]:
+        return [_row(one) for one in self.standings if not one.forfeit]
+
+    @property
+    def footnote(self) -> str:
+        lacks_intervals = any(row[-1] == TOO_FEW for row in self.rows)
+        return f"{MEANING}; {self.summary}.{f' {ADVICE}' * lacks_intervals}"
+
+    def messages(self, heading: str) -> Iterator[tuple[str, str]]:
+        for name, message in self.lists[heading].items():
+            was_played = heading == "Forfeits" and name in self.played
+            yield name, f"{message} (Played: {self.played[name]})" if was_played else message
+
+
+def _row(one: Standing) -> tuple[str, str, str, str]:
+    if one.score is None:
+        return "", one.name, "", "no opponent left"
+    interval = TOO_FEW if one.high is None else f"± {one.high - one.score:.1f}"
+    return str(one.rank), one.name, f"{one.score:+z.1f}", interval
+
+
+def as_text(sheet: Sheet) -> str:
+    table = [(*HEADINGS, "Played" * bool(sheet.played))]
+    table += [(*row, sheet.played.get(row[1], "")) for row in sheet.rows]
+    names, spans = (max(len(row[column]) for row in table) for column in (1, 3))
+    lines = [
+        f"{rank:>4}  {name:<{names}}  {score:>8}  {span:<{spans}}  {played}".rstrip()
+        for rank, name, score, span, played in table
     ]
-
-
-def as_text(standings: Sequence[Standing], errors: Mapping[str, str], summary: str) -> str:
-    table = [HEADINGS, *rows(standings)]
-    width = max(len(name) for _, name, _, _ in table)
-    lines = [f"{rank:>4}  {name:<{width}}  {score:>8}  {span}" for rank, name, score, span in table]
-    lines.append(f"{MEANING}; {summary}.")
-    if errors:
-        lines += ["", "Forfeits", *(f"  {name}: {message}" for name, message in errors.items())]
+    lines.append(sheet.footnote)
+    for heading in filter(sheet.lists.get, sheet.lists):
+        lines += ["", heading, *(f"  {name}: {why}" for name, why in sheet.messages(heading))]
     return "\n".join(lines)
 
 
-def as_html(standings: Sequence[Standing], errors: Mapping[str, str], summary: str) -> str:
+def as_html(sheet: Sheet) -> str:
+    def row(rank: str, name: str, *figures: str) -> Markup:
+        played = name in sheet.played and tag("div.played", tag("small", sheet.played[name]))
+        return tag("tr", tag("td", rank), tag("td", name, played), (tag("td", f) for f in figures))
+
+    def listed(heading: str) -> Markup:
+        items = (tag("li", tag("b", name), f": {why}") for name, why in sheet.messages(heading))
+        return join(tag("p", tag("b", heading)), tag("ul", items))
+
     head = tag("tr", (tag("th", heading, scope="col") for heading in HEADINGS))
-    body = (tag("tr", (tag("td", cell) for cell in row)) for row in rows(standings))
-    forfeits = (tag("li", tag("b", name), f": {why}") for name, why in errors.items())
     return str(
         tag(
             "div",
-            tag("table", tag("thead", head), tag("tbody", body)),
-            tag("p", f"{MEANING}; {summary}."),
-            bool(errors) and join(tag("p", tag("b", "Forfeits")), tag("ul", forfeits)),
+            tag("table", tag("thead", head), tag("tbody", starmap(row, sheet.rows))),
+            tag("p", sheet.footnote),
+            map(listed, filter(sheet.lists.get, sheet.lists)),
             # The last two classes keep MathJax from typesetting a name with dollar signs in it.
             class_="rps-standings tex2jax_ignore mathjax_ignore",
         )

@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,8 +13,9 @@ from rps_widgets.arena.standings import Standing
 from rps_widgets.hands import NAMES, outcome
 
 ACCENT, GREY = "#4a4fb5", "#8a8190"
-LONGEST_LABEL = 22
-MOST_CELLS_WITH_NUMBERS = 12  # along a side
+LONGEST_LABEL = 16
+MOST_CELLS_WITH_NUMBERS, MOST_NAMES = 9, 40  # along a side of the heat map
+HEAT_MAP_WIDTH = 4.2  # inches; at that width its text can be read on a phone
 
 
 class Plot(Figure):
@@ -46,12 +48,15 @@ def ranking(standings: Sequence[Standing]) -> Figure:
     places = range(len(ranked))
     axes.axvline(0, color=GREY, linewidth=0.8)
     for place, row in enumerate(ranked):
-        axes.plot([row.low or 0, row.high or 0], [place, place], "|-", color=ACCENT)
+        if row.low is not None and row.high is not None:
+            axes.plot([row.low, row.high], [place, place], "|-", color=ACCENT)
         axes.plot(row.score or 0, place, "o", color=ACCENT, markersize=5)
     axes.set_yticks(places, [label(row.name) for row in ranked])
     axes.set_ylim(max(len(ranked), 1) - 0.5, -0.5)
     axes.grid(axis="y", alpha=0.25)
-    axes.set_xlabel("Wins minus losses a match, with 95% interval")
+    lacks_intervals = any(row.low is None for row in ranked)
+    note = "\nA dot alone: too few matches for one" * lacks_intervals
+    axes.set_xlabel(f"Wins minus losses a match, with 95% interval{note}")
     return figure
 
 
@@ -61,18 +66,38 @@ def heat_map(head_to_head: Mapping[str, Mapping[str, float]]) -> Figure:
     opponents = list(next(iter(head_to_head.values())))
     margins = [list(row.values()) for row in head_to_head.values()]
     reach = max(1.0, *(abs(m) for row in margins for m in row if not math.isnan(m)))
-    width, height = (
-        2.2 + max(0.2 * n, min(0.42 * n, 5), 1) for n in (len(opponents), len(margins))
+    figure, axes = new_plot(
+        HEAT_MAP_WIDTH, 1.9 + min(0.36 * len(margins), 2.4 + 0.1 * min(len(margins), MOST_NAMES))
     )
-    figure, axes = new_plot(max(width + 0.5, 5.5), height)
-    image = axes.imshow(margins, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto")
-    figure.colorbar(image, label="Row's margin a match")
-    slanted = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(range(len(opponents)), list(map(label, opponents)), minor=False, **slanted)
-    axes.set_yticks(range(len(margins)), list(map(label, head_to_head)))
+    colours: dict[str, Any] = {
+        "cmap": "RdBu",
+        "vmin": -reach,
+        "vmax": reach,
+        "interpolation": "nearest",
+    }
+    image = axes.imshow(margins, aspect="auto", **colours)
+    figure.colorbar(image, label="Row's margin a match", location="top", aspect=30)
+    name_rows(axes, list(head_to_head))
+    name_columns(axes, opponents, is_ranked=opponents == list(head_to_head))
     if len(opponents) <= MOST_CELLS_WITH_NUMBERS:
         write_margins(axes, margins, reach)
     return figure
+
+
+def name_rows(axes: Axes, names: list[str]) -> None:
+    """Give each row its place and name, or only some rows if there are many."""
+    places = range(0, len(names), math.ceil(len(names) / MOST_NAMES))
+    axes.set_yticks(places, [f"{label(names[place])} {place + 1:>2}" for place in places], size=9)
+
+
+def name_columns(axes: Axes, names: list[str], is_ranked: bool) -> None:
+    """Number the columns as the rows are if they are the same bots, since names do not fit."""
+    places = range(0, len(names), math.ceil(len(names) / (10 if is_ranked else 16)))
+    if is_ranked:
+        axes.set_xticks(places, [str(place + 1) for place in places], size=9)
+        axes.set_xlabel("Opponent, by its row's number")
+    else:
+        axes.set_xticks(places, [label(names[place]) for place in places], size=9, rotation=90)
 
 
 def write_margins(axes: Axes, margins: list[list[float]], reach: float) -> None:

@@ -1,19 +1,46 @@
-"""The plain records that travel between the tournament and its worker processes."""
+"""The plain records that travel between the tournament and its worker processes.
 
-import hashlib
-from collections.abc import Container
-from dataclasses import dataclass
-from typing import NamedTuple
+Every worker imports this module as it starts, so it imports little itself.
+"""
 
-LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
+from collections.abc import Container, Sequence
+from typing import Literal, NamedTuple
+
+LEAST_LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
 WORKER_FLAG = "RPS_WIDGETS_WORKER"  # an environment variable that is set in every worker
+
+Format = Literal["beginner", "kaggle", "camp", "contest"]
+
+FORMAT_BY_NAME: dict[str, Format] = {"play": "beginner", "agent": "kaggle", "player": "camp"}
+KAGGLE_FIELDS = {"lastOpponentAction", "step", "signs", "reward", "episodeSteps"}
+
+
+def format_by_first_parameter(parameters: Sequence[str], required: int) -> Format | None:
+    """Return the format whose usual first parameter a function has, if any.
+
+    >>> format_by_first_parameter(["obs", "conf"], 2), format_by_first_parameter(["a", "b"], 2)
+    ('kaggle', None)
+    """
+    first = parameters[0].lower().lstrip("_") if parameters else ""
+    if first.startswith("obs"):
+        return "kaggle"
+    if required == 2:
+        return "beginner" if first.startswith(("mine", "my_", "own", "prev")) else None
+    return "camp" if first.startswith("prev") else None
+
+
+class UnfitError(Exception):
+    """A submission cannot play at all. The arguments are the cause and a hint."""
 
 
 class MatchSettings(NamedTuple):
     hands: int
     throws: int
-    seed: int
     time_limit: float  # seconds that one bot may think in one match
+
+    @property
+    def load_limit(self) -> float:
+        return max(LEAST_LOAD_SECONDS, self.time_limit)
 
 
 class Cell(NamedTuple):
@@ -21,6 +48,7 @@ class Cell(NamedTuple):
 
     label: str  # what messages call it: "ada.py" or "ada.ipynb, cell 2"
     source: str
+    statements: tuple[int, ...] | None = None  # the places of those to run; None means all
 
 
 class Entrant(NamedTuple):
@@ -28,11 +56,24 @@ class Entrant(NamedTuple):
 
     name: str
     origin: str  # the file's name, or the bot's own if it has no file
+    problem: str = ""  # why it cannot play at all
+    played: str = ""  # for the results: which function of which file
+
+    # It is one of these three.
     built_in: str = ""
-    cells: tuple[Cell, ...] = ()
-    folder: str = ""  # where a file's helper modules lie
     pickle_data: bytes = b""  # a function, class or object
-    problem: str = ""  # why it cannot even be sent to a worker
+    cells: tuple[Cell, ...] = ()
+
+    bot: str = ""  # the global that holds the bot once the cells have run
+    format: Format | None = None  # None if only the loaded bot can show it
+    fingerprint: str = ""  # equal for equal code under any name
+
+    # What goes into its private folder.
+    folder: str = ""
+    files: tuple[str, ...] = ()
+    written: tuple[tuple[str, str], ...] = ()  # the name and text of each %%writefile
+    path: str = ""  # of the bot's own file there
+    owns_folder: bool = False  # no other student's files lay in `folder`
 
 
 class Fixture(NamedTuple):
@@ -45,24 +86,8 @@ class Fixture(NamedTuple):
     def involves(self, names: Container[str]) -> bool:
         return self.first in names or self.second in names
 
-    def seed(self, settings: MatchSettings, name: str = "") -> int:
-        """Return the seed of the bot called `name`, or of the match itself.
 
-        It comes from names and not from places in a list, so that a match is the same
-        whoever else enters and whichever worker plays it.
-        """
-        parts = (settings.seed, sorted((self.first, self.second)), self.repeat, name)
-        return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest())
-
-
-# A match is kept as a string with a letter for each throw: LETTERS[first's hand][second's hand].
-LETTERS = ("abcde", "fghij", "klmno", "pqrst", "uvwxy")
-
-
-@dataclass(frozen=True)  # not a NamedTuple, which Dask would send back as a plain tuple
-class Report:
-    """How a fixture went: its throws, or a message for each bot that failed in it."""
-
-    fixture: Fixture
-    throws: str
-    faults: dict[str, str]
+# In a step, each byte is a hand's number, or this for a match that has been given up.
+GIVEN_UP = 9
+# Any other order starts with this byte, and any other answer is a line of JSON.
+ORDER_MARK = 255

@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rps_widgets.arena import formatting
-from rps_widgets.arena.records import Fixture, MatchSettings
+from rps_widgets.arena.lockstep import Report
+from rps_widgets.arena.records import Entrant, MatchSettings
 from rps_widgets.arena.standings import HANDS, Series, rank, series
 from rps_widgets.hands import NAMES
+from rps_widgets.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,22 +25,37 @@ class Results:
 
     def __init__(
         self,
-        names: Sequence[str],
-        opponents: Sequence[str],
-        played: Mapping[Fixture, str],
+        entrants: Sequence[Entrant],
+        against: Sequence[Entrant],
+        reports: Sequence[Report],
         forfeits: Mapping[str, str],
         settings: MatchSettings,
         repeats: int,
+        seed: int,
     ) -> None:
-        self._matches: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for fixture in sorted(played):
-            self._matches[fixture.first, fixture.second].append(played[fixture])
+        names = [entrant.name for entrant in entrants]
+        opponents = [opponent.name for opponent in against] or names
+        by_pair: dict[tuple[str, str], list[Report]] = defaultdict(list)
+        for report in sorted(reports, key=lambda one: one.fixture):
+            by_pair[report.fixture.first, report.fixture.second].append(report)
+        self._matches = {pair: [one.throws for one in own] for pair, own in by_pair.items()}
         self._series: dict[str, dict[str, Series]] = {name: {} for name in (*names, *opponents)}
-        for (first, second), matches in self._matches.items():
-            self._series[first][second] = found = series(matches)
-            self._series[second][first] = found.reversed()
+        for (first, second), own in by_pair.items():
+            found = series(self._matches[first, second], any(one.used_chance for one in own))
+            self._series[first][second], self._series[second][first] = found, found.reversed()
 
-        self.seed = settings.seed
+        remarks = {name: text for one in reports for name, text in one.remarks.items() if text}
+        self.played = {
+            one.name: f"{one.played}. {printable(remarks[one.name])}"
+            if one.name in remarks
+            else one.played
+            for one in (*entrants, *against)
+            if one.played
+        }
+        """For each bot that came as a file: which function of which file, and which others not."""
+        self.passed_over: dict[str, str] = {}
+        """For each file or folder that was seen and is no entrant: why."""
+        self.seed = seed
         """Pass it to `tournament` to get the same results again."""
         self.errors = dict(sorted(forfeits.items()))
         """A message for each bot that forfeited."""
@@ -48,13 +65,13 @@ class Results:
         order = [row.name for row in self.standings] if opponents == names else opponents
         self._opponents = [name for name in order if self._series[name]]
         times = "1 match" if repeats == 1 else f"{repeats} matches"
-        self._summary = f"{times} of {settings.throws:,} throws a pair, seed {settings.seed}"
+        self._summary = f"{times} of {settings.throws:,} throws a pair, seed {seed}"
 
     def __repr__(self) -> str:
-        return formatting.as_text(self.standings, self.errors, self._summary)
+        return formatting.as_text(self._sheet)
 
     def _repr_html_(self) -> str:
-        return formatting.as_html(self.standings, self.errors, self._summary)
+        return formatting.as_html(self._sheet)
 
     @property
     def head_to_head(self) -> dict[str, dict[str, float]]:
@@ -112,6 +129,11 @@ class Results:
         from rps_widgets.arena import plots
 
         return plots.lead(name, opponent, self.moves(name, opponent, repeat))
+
+    @property
+    def _sheet(self) -> formatting.Sheet:
+        lists = {"Forfeits": self.errors, "Passed over": self.passed_over}
+        return formatting.Sheet(self.standings, self.played, self._summary, lists)
 
     def _records(self) -> list[dict[str, object]]:
         return [

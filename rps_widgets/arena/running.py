@@ -1,31 +1,25 @@
-"""Hands a tournament's fixtures out to workers, in batches."""
+"""Splits a tournament's fixtures into blocks, and plays them here or on the user's executor."""
 
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import closing
 from itertools import islice
-from queue import SimpleQueue
-from typing import NamedTuple
 
+from rps_widgets.arena.lockstep import Report
 from rps_widgets.arena.match_runner import MatchRunner, play_elsewhere
-from rps_widgets.arena.records import Entrant, Fixture, MatchSettings, Report
+from rps_widgets.arena.records import Entrant, Fixture, MatchSettings
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.schedule import Schedule
+from rps_widgets.arena.seeds import Seeds
 
-# A batch on a user's executor has to start its own worker, so it is given more to do.
-LOCAL_BATCH, REMOTE_BATCH = 30, 200  # matches
-REMOTE_BATCHES_AT_ONCE = 32
+MAX_PROCESSES = 32  # alive at one time, each with one entrant
+MAX_PROCESSES_A_TASK = 16  # an executor runs several tasks on one machine
+TASKS_AT_ONCE = 32
 
-Reports = list[Report]
-Submit = Callable[[MatchSettings, dict[str, Entrant], list[Fixture]], Future[Reports]]
-
-
-class Pool(NamedTuple):
-    submit: Submit
-    batches_at_once: int
-    largest_batch: int
+Block = tuple[dict[str, Entrant], list[Fixture]]
 
 
 class Tournament:
@@ -37,12 +31,13 @@ class Tournament:
         opponents: Sequence[Entrant],
         settings: MatchSettings,
         repeats: int,
+        seed: int,
     ) -> None:
         self.stop = threading.Event()
         self.schedule = Schedule(entrants, opponents, repeats)
+        self._entrants, self._opponents = entrants, opponents
         self._settings, self._repeats = settings, repeats
-        self._names = [entrant.name for entrant in entrants]
-        self._opponents = [opponent.name for opponent in opponents] or self._names
+        self._seeds = Seeds(seed, is_grading=bool(opponents))
         self._everyone = {entrant.name: entrant for entrant in (*entrants, *opponents)}
 
     def run(
@@ -51,35 +46,52 @@ class Tournament:
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> Results:
-        with self._pool(workers, executor) as pool:
+        forfeits, missing = self.schedule.settle()
+        while missing:
+            if executor is None:
+                self._play_here(missing, workers or usable_cores(), on_progress)
+            else:
+                self._play_on(executor, missing, workers or TASKS_AT_ONCE, on_progress)
             forfeits, missing = self.schedule.settle()
-            while missing:
-                self._play(missing, pool, on_progress)
-                forfeits, missing = self.schedule.settle()
-        played = {
-            fixture: report.throws
-            for fixture, report in self.schedule.reports.items()
-            if not fixture.involves(forfeits)
-        }
+        reports = [
+            one for one in self.schedule.reports.values() if not one.fixture.involves(forfeits)
+        ]
         return Results(
-            self._names, self._opponents, played, forfeits, self._settings, self._repeats
+            self._entrants,
+            self._opponents,
+            reports,
+            forfeits,
+            self._settings,
+            self._repeats,
+            self._seeds.seed,
         )
 
-    def _play(
-        self, fixtures: list[Fixture], pool: Pool, on_progress: Callable[[int], object]
+    def _play_here(
+        self, fixtures: list[Fixture], workers: int, on_progress: Callable[[int], object]
     ) -> None:
-        size = min(pool.largest_batch, len(fixtures) // (2 * pool.batches_at_once) + 1)
-        size = max(size, pool.largest_batch // 10)
-        waiting = self.schedule.worth_playing(fixtures)
-        running: set[Future[Reports]] = set()
+        def show(matches_in_block: float) -> None:
+            on_progress(self.schedule.finished + int(matches_in_block))
+
+        with closing(MatchRunner(self._settings, self._seeds, workers, self.stop)) as runner:
+            for block in self._blocks(fixtures, MAX_PROCESSES):
+                self.schedule.record(runner.play(*block, show))
+                show(0)
+
+    def _play_on(
+        self,
+        executor: Executor,
+        fixtures: list[Fixture],
+        at_once: int,
+        on_progress: Callable[[int], object],
+    ) -> None:
+        blocks = self._blocks(fixtures, MAX_PROCESSES_A_TASK)
+        running: set[Future[list[Report]]] = set()
         try:
             while True:
-                while len(running) < pool.batches_at_once and (
-                    batch := list(islice(waiting, size))
-                ):
-                    names = {name for fixture in batch for name in (fixture.first, fixture.second)}
-                    entrants = {name: self._everyone[name] for name in names}
-                    running.add(pool.submit(self._settings, entrants, batch))
+                for block in islice(blocks, at_once - len(running)):
+                    running.add(
+                        executor.submit(play_elsewhere, self._settings, self._seeds, *block)
+                    )
                 if not running:
                     return
                 # The timeout lets Ctrl-C through on Windows.
@@ -91,40 +103,25 @@ class Tournament:
             for future in running:
                 future.cancel()
 
-    @contextmanager
-    def _pool(self, workers: int | None, executor: Executor | None) -> Iterator[Pool]:
-        if executor is not None:
-            at_once = workers or REMOTE_BATCHES_AT_ONCE
-            yield Pool(
-                lambda *batch: executor.submit(play_elsewhere, *batch), at_once, REMOTE_BATCH
-            )
-            return
-        workers = workers or usable_cores()
-        runners = [MatchRunner(self.stop) for _ in range(workers)]
-        idle: SimpleQueue[MatchRunner] = SimpleQueue()
-        for runner in runners:
-            idle.put(runner)
+    def _blocks(self, fixtures: list[Fixture], most_entrants: int) -> Iterator[Block]:
+        """Group the bots, and yield the fixtures between each two groups.
 
-        def play(
-            settings: MatchSettings, entrants: dict[str, Entrant], fixtures: list[Fixture]
-        ) -> Reports:
-            runner = idle.get()
-            try:
-                return runner.play(settings, entrants, fixtures)
-            finally:
-                idle.put(runner)
-
-        # The threads only wait on pipes. The playing is done by the runners' processes.
-        threads = ThreadPoolExecutor(workers)
-        try:
-            yield Pool(lambda *batch: threads.submit(play, *batch), workers, LOCAL_BATCH)
-        finally:
-            self.stop.set()
-            threads.shutdown()
-            for runner in runners:
-                runner.close()
+        One block after another keeps one of its groups, whose processes can then stay alive.
+        """
+        names = list(dict.fromkeys(name for one in fixtures for name in (one.first, one.second)))
+        size = most_entrants if len(names) <= most_entrants else most_entrants // 2
+        ordered = [name for name in self._everyone if name in set(names)]
+        group = {name: place // size for place, name in enumerate(ordered)}
+        blocks: dict[tuple[int, int], list[Fixture]] = defaultdict(list)
+        for fixture in fixtures:
+            blocks[group[fixture.first], group[fixture.second]].append(fixture)
+        self.schedule.begin_pass(fixtures)
+        for key in sorted(blocks):
+            if block := self.schedule.worth_playing(blocks[key]):
+                playing = {name for one in block for name in (one.first, one.second)}
+                yield {name: self._everyone[name] for name in playing}, block
 
 
 def usable_cores() -> int:
-    # A container, as on Binder, may show far more cores than its memory has room for workers.
+    # A container, as on Binder, may show far more cores than it is allowed to use.
     return min(os.cpu_count() or 1, 8)

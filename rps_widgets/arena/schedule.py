@@ -1,9 +1,10 @@
 """Which matches count, whatever the order in which workers finish them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations, product
 
-from rps_widgets.arena.records import Entrant, Fixture, Report
+from rps_widgets.arena.lockstep import Report
+from rps_widgets.arena.records import Entrant, Fixture
 
 
 class Schedule:
@@ -41,18 +42,19 @@ class Schedule:
             self.reports[report.fixture] = report
             self._just_failed.update(report.faults)
 
-    def worth_playing(self, fixtures: Sequence[Fixture]) -> Iterator[Fixture]:
-        """Yield the fixtures, except those of bots whose failure is recorded meanwhile.
+    def begin_pass(self, missing: Sequence[Fixture]) -> None:
+        """Start on the fixtures that `settle` has returned."""
+        self._just_failed.clear()
+        self._passed_over = len(self.fixtures) - len(missing) - len(self.reports)
+
+    def worth_playing(self, fixtures: Sequence[Fixture]) -> list[Fixture]:
+        """Return the fixtures, except those of bots that have failed in this pass.
 
         That failure may turn out not to count. The next `settle` then finds what is missing.
         """
-        self._just_failed.clear()
-        self._passed_over = len(self.fixtures) - len(fixtures) - len(self.reports)
-        for fixture in fixtures:
-            if fixture.involves(self._just_failed):
-                self._passed_over += 1
-            else:
-                yield fixture
+        wanted = [fixture for fixture in fixtures if not fixture.involves(self._just_failed)]
+        self._passed_over += len(fixtures) - len(wanted)
+        return wanted
 
     @property
     def finished(self) -> int:

@@ -1,16 +1,21 @@
 """From matches to scores, with intervals that say how much of a score may be luck."""
 
 import math
+import random
+import statistics
+import zlib
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from rps_widgets.arena.records import LETTERS
+from rps_widgets.arena.lockstep import LETTERS
 from rps_widgets.hands import LOSS, WIN, outcome
 
 HANDS = {letter: (a, b) for a, row in enumerate(LETTERS) for b, letter in enumerate(row)}
 SIGNS = str.maketrans(
     {letter: {WIN: "+", LOSS: "-"}.get(outcome(*pair), "=") for letter, pair in HANDS.items()}
 )
+LEAST_MATCHES_FOR_PATTERNS = 10
 
 
 class Standing(NamedTuple):
@@ -19,32 +24,43 @@ class Standing(NamedTuple):
     rank: int | None
     name: str
     score: float | None  # wins minus losses a match, averaged over the opponents
-    low: float | None
+    low: float | None  # these two are None also where the matches are too few for an interval
     high: float | None
     forfeit: str
 
 
 class Series(NamedTuple):
-    """What one pair's matches say about its mean margin."""
+    """The matches of one pair."""
 
-    margin: float
-    variance: float  # of that mean
-    freedom: float  # degrees of freedom of that variance
+    margins: tuple[int, ...]
+    used_chance: bool
+    freak: int  # the margin of a match that is rare, and so may not have been seen; or 0
+
+    @property
+    def margin(self) -> float:
+        return sum(self.margins) / len(self.margins)
 
     def reversed(self) -> "Series":
-        return self._replace(margin=0.0 - self.margin)  # a plain minus would give -0.0
+        return self._replace(margins=tuple(-margin for margin in self.margins))
 
 
-def series(matches: Sequence[str]) -> Series:
+def series(matches: Sequence[str], used_chance: bool) -> Series:
     signs = [match.translate(SIGNS) for match in matches]
-    margins = [match.count("+") - match.count("-") for match in signs]
-    repeats, mean = len(margins), sum(margins) / len(margins)
-    if repeats > 1:
-        spread = sum((margin - mean) ** 2 for margin in margins) / (repeats - 1)
-        return Series(mean, spread / repeats, repeats - 1)
-    # One match has no spread of its own, so its throws are taken as independent.
-    throws = len(signs[0])
-    return Series(mean, throws - signs[0].count("=") - mean**2 / throws, math.inf)
+    margins = tuple(match.count("+") - match.count("-") for match in signs)
+    used_chance = used_chance or len(set(matches)) > 1
+    # Two bots that mostly follow patterns can lock into a cycle that one of them always wins.
+    may_lock = used_chance and any(map(follows_patterns, matches))
+    return Series(margins, used_chance, len(matches[0]) if may_lock else 0)
+
+
+def follows_patterns(match: str) -> bool:
+    """Return whether a match compresses better than it could if either bot threw at random."""
+    return len(zlib.compress(match.encode())) < 0.9 * _compressed_size_of_luck(len(match))
+
+
+@cache
+def _compressed_size_of_luck(throws: int) -> int:
+    return len(zlib.compress(bytes(random.Random(0).choices(b"abc", k=throws))))
 
 
 def student_t(freedom: float) -> float:
@@ -53,18 +69,23 @@ def student_t(freedom: float) -> float:
     >>> [round(student_t(freedom), 1) for freedom in (1, 2, 10, math.inf)]
     [12.7, 4.3, 2.2, 2.0]
     """
-    summary = (1.96, 2.372, 2.823, 2.556, 1.59, 1.405)
-    return sum(term / freedom**power for power, term in enumerate(summary))
+    terms = (1.96, 2.372, 2.823, 2.556, 1.59, 1.405)
+    return sum(term / freedom**power for power, term in enumerate(terms))
 
 
-def score_and_error(against: Sequence[Series]) -> tuple[float, float]:
-    """Return the mean margin and half its 95% interval, by Welch and Satterthwaite's method."""
-    score = math.fsum(one.margin for one in against) / len(against)
-    variance = math.fsum(one.variance for one in against)
-    # The two 2s correct for variances that are themselves estimates, from few matches.
-    doubt = math.fsum(one.variance**2 / (one.freedom + 2) for one in against)
-    freedom = variance**2 / doubt - 2 if doubt else math.inf
-    return score, student_t(freedom) * math.sqrt(variance) / len(against)
+def score_and_error(against: Sequence[Series]) -> tuple[float, float | None]:
+    """Return the mean margin, and half its 95% interval if there are enough matches for one."""
+    # Each repeat is a whole tournament, so its scores are independent, whoever the opponents are.
+    by_repeat = zip(*(one.margins for one in against), strict=True)
+    scores = [sum(margins) / len(against) for margins in by_repeat]
+    score, repeats = statistics.fmean(scores), len(scores)
+    matches, freak = repeats * len(against), max(one.freak for one in against)
+    if not any(one.used_chance for one in against):
+        return score, 0.0
+    if repeats == 1 or (freak and matches < LEAST_MATCHES_FOR_PATTERNS):
+        return score, None
+    spread = student_t(repeats - 1) * statistics.stdev(scores) / math.sqrt(repeats)
+    return score, (spread + freak / matches) or None  # luck alone may give a few equal scores
 
 
 def rank(table: Mapping[str, Mapping[str, Series]], forfeits: Mapping[str, str]) -> list[Standing]:
@@ -74,6 +95,7 @@ def rank(table: Mapping[str, Mapping[str, Series]], forfeits: Mapping[str, str])
     for place, name in enumerate(sorted(scores, key=lambda n: (-round(scores[n][0], 6), n)), 1):
         score, error = round(scores[name][0], 6), scores[name][1]
         shared = ranked[-1].rank if ranked and ranked[-1].score == score else place
-        ranked.append(Standing(shared, name, score, score - error, score + error, ""))
+        low, high = (None, None) if error is None else (score - error, score + error)
+        ranked.append(Standing(shared, name, score, low, high, ""))
     unranked = sorted(table.keys() - scores.keys())
     return ranked + [Standing(None, n, None, None, None, forfeits.get(n, "")) for n in unranked]

@@ -26,8 +26,13 @@ class BuiltInBot(ABC):
     def __init__(self, hands: int = 3, seed: int | None = None) -> None:
         self.hands = len(hand_set(hands))
         self._legal = range(self.hands)
-        self._rng = random.Random(seed)
+        self._seed, self._rng = seed, random.Random(seed)
         self._choice: int | None = None
+
+    @property
+    def has_used_chance(self) -> bool:
+        """Whether another seed could have made it play otherwise so far."""
+        return self._rng.getstate() != random.Random(self._seed).getstate()
 
     def choose(self) -> int:
         """Return the hand for the coming throw: the same one until `observe` is called."""

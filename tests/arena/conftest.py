@@ -1,22 +1,17 @@
-import textwrap
+from functools import partial
 
 import psutil
 import pytest
 
 from rps_widgets import tournament
+from tests.arena.files import write
 
 
 @pytest.fixture
 def folder(tmp_path):
     """Return a function that writes files, given by name and content, into a new folder."""
 
-    def write(files):
-        for name, content in files.items():
-            data = textwrap.dedent(content).encode() if isinstance(content, str) else content
-            (tmp_path / name).write_bytes(data)
-        return tmp_path
-
-    return write
+    return partial(write, tmp_path)
 
 
 @pytest.fixture

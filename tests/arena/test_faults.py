@@ -1,6 +1,5 @@
 """A bot's mistake is told to its author, and touches nobody else."""
 
-import json
 import math
 import signal
 import subprocess
@@ -11,7 +10,9 @@ import psutil
 import pytest
 
 from rps_widgets import tournament
-from rps_widgets.arena import process
+from rps_widgets.arena import process, watchdog
+from rps_widgets.arena.api import make_settings
+from tests.arena.files import bot, notebook, write
 from tests.support import wait_until
 
 BYSTANDERS = {
@@ -20,15 +21,6 @@ BYSTANDERS = {
     "zed.py": "import math, numpy as np\ndef play(mine, theirs):\n"
     "    return int(np.random.randint(math.floor(math.pi)))",
 }
-
-
-def bot(body, head=""):
-    """Return a file with `head` on line 1, and `body` from line 3 on."""
-    return f"{head}\ndef play(mine, theirs):\n    " + body.replace("\n", "\n    ")
-
-
-def notebook(*cells):
-    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
 
 
 FORFEITS = {
@@ -59,9 +51,11 @@ FORFEITS = {
     "print2.py": ("print 'hi'\noutput = 'R'", "line 1: SyntaxError", "Python 2"),
     "xrange2.py": ("if input == '':\n  output = xrange(3)", "line 2: NameError", "Python 2"),
     "unequal2.py": ("if input <> '':\n  output = 'R'", "line 1: SyntaxError", "Python 2"),
+    "divides2.py": ("if input == '':\n  output = 'RPS'[3 / 2]", "line 2: TypeError", "Python 2"),
+    "range2.py": ("if input == '':\n  output = range(3) + [1]", "line 2: TypeError", "Python 2"),
     "step_zero.py": ("def f(obs, c): return obs.lastOpponentAction", "line 1", "at step 0"),
     "blank.py": ("", "no bot was found"),
-    "teacher.py": ("import rps_widgets\nrps_widgets.tournament('.')", "line 2", "of its own"),
+    "teacher.py": (bot("pass", "import rps_widgets; rps_widgets.tournament('.')"), "of its own"),
     "utf16.py": (bot("pass").encode("utf-16"), "Save it again as UTF-8"),
     "cut.ipynb": (notebook("x = 1")[:-3], "not a whole notebook"),
     "cells.ipynb": (notebook("x = 0", bot("return 1 // x", "\n%time 1")), "cell 2, line 4: Zero"),
@@ -87,12 +81,6 @@ HANGS = {
     "Zoë.py": bot("return 9 ** 9 ** (9 + len(mine)) if len(mine) == 5 else 0"),
 }
 OPTIONS = {"throws": 30, "repeats": 1, "seed": 1}
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -143,8 +131,12 @@ def test_the_time_limit_is_for_a_whole_match(against_rock):
     assert list(against_rock({"slow.py": slow}, time_limit=0.5).errors) == ["slow"]
 
 
+def test_the_load_limit_follows_the_time_limit():
+    assert [make_settings(3, 10, limit).load_limit for limit in (None, 600)] == [10, 600]
+
+
 def test_a_bot_that_eats_memory_is_stopped(against_rock, monkeypatch):
-    monkeypatch.setattr(process, "MAX_MEMORY_MB", 150)
+    monkeypatch.setattr(watchdog, "MAX_MEMORY_MB", 150)
     greedy = bot("while True: food.append('x' * 10**6 + str(len(food)))", "food = []")
     results = against_rock({"greedy.py": greedy, "ada.py": BYSTANDERS["ada.py"]}, time_limit=60)
     assert list(results.errors) == ["greedy"]
@@ -155,7 +147,7 @@ def test_what_a_bot_starts_ends_with_the_tournament(against_rock, tmp_path):
     head = (
         "import pathlib, subprocess, sys; "
         "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(200)']); "
-        "pathlib.Path(__file__).with_suffix('.pid').write_text(str(child.pid))"
+        f"pathlib.Path({str(tmp_path)!r}, 'parent.pid').write_text(str(child.pid))"
     )
     assert against_rock({"parent.py": bot("return 0", head)}, repeats=1).errors == {}
     wait_until(lambda: is_gone(int((tmp_path / "parent.pid").read_text())))
@@ -182,9 +174,9 @@ def test_a_worker_that_cannot_start_is_nobodys_fault(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send one process a Ctrl-C")
-def test_ctrl_c_stops_the_command_and_its_workers(folder):
+def test_ctrl_c_stops_the_command_and_its_workers(folder, tmp_path):
     head = "import os, pathlib"
-    mark = "pathlib.Path(__file__).with_name(f'{os.getpid()}.pid').touch()\nwhile True: pass"
+    mark = f"pathlib.Path({str(tmp_path)!r}, f'{{os.getpid()}}.pid').touch()\nwhile True: pass"
     path = folder({"a.py": bot(mark, head), "b.py": bot("return 0")})
     # A shell may have told its background jobs, and so this test, to ignore the signal.
     script = (

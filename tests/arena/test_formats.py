@@ -1,8 +1,6 @@
 """Every way of writing a bot gets its right margin in 100 throws against rock."""
 
-import json
 import random
-import textwrap
 from functools import partial
 from random import choice
 
@@ -10,14 +8,7 @@ import numpy as np
 import pytest
 
 from rps_widgets import bots, tournament
-
-PAPER = "def play(mine, theirs):\n    return 'paper'\n"
-
-
-def notebook(*cells):
-    cells = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
-    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# Mine"}, *cells]}).encode()
-
+from tests.arena.files import PAPER, notebook, write
 
 CASES = {
     "plain.py": (PAPER, 100),
@@ -66,7 +57,7 @@ CASES = {
         """
         import numpy as np
         def reply(obs, conf):
-            assert (conf["signs"], conf.episodeSteps, conf.actTimeout) == (3, 100, 1)
+            assert (conf["signs"], conf.episodeSteps, conf.actTimeout) == (3, 101, 1)
             assert ("lastOpponentAction" in obs) == (obs.step > 0) and obs.remainingOverageTime
             return np.int32(1 if obs["reward"] < 40 else obs.get("lastOpponentAction"))
         def play(a, b): return None
@@ -80,6 +71,34 @@ CASES = {
         "class A:\n    def __call__(self, observation, configuration): return 1\nmine = A()",
         100,
     ),
+    "kaggle_no_move.py": ("def agent(obs, conf): return 1 if obs.step else None", 99),
+    "kaggle_score.py": (
+        """
+        from kaggle_environments.envs.rps.utils import get_score
+        def agent(obs, conf):
+            table = [0] * conf.episodeSteps
+            table[obs.step + 1] = conf.tieRewardThreshold
+            return max(range(3), key=lambda move: get_score(move, 0))
+        """,
+        100,
+    ),
+    "udacity.py": (
+        """
+        class Player:
+            def move(self): return "rock"
+            def learn(self, my_move, their_move): pass
+        class Human(Player):
+            def move(self): return input()
+        class Counter(Player):
+            answer = "scissors"
+            def move(self): return self.answer
+            def learn(self, my_move, their_move): self.answer = {"rock": "paper"}[their_move]
+        def beats(one, two): return (one, two) == ("paper", "rock")
+        print(beats(Human().move(), Counter().move()))
+        """,
+        98,
+    ),
+    "contest_reads.py": ("output = 'P' if output else 'R' if input == '' else 'S'", 99),
     "contest.py": (
         """
         def play(move): return {"R": "P", "P": "S", "S": "R"}[move]
@@ -124,9 +143,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class")
-    for name, (content, _) in CASES.items():
-        data = textwrap.dedent(content).encode() if isinstance(content, str) else content
-        (folder / name).write_bytes(data)
+    write(folder, {name: content for name, (content, _) in CASES.items()})
     return tournament(folder, against="constant", throws=100, repeats=3, seed=1)
 
 

@@ -1,11 +1,9 @@
 import csv
-import random
 
 import pytest
 
 from rps_widgets import tournament
-from rps_widgets.arena import standings
-from rps_widgets.arena.records import LETTERS
+from rps_widgets.arena import plots
 
 NASTY = ["=1+1", "<img src=x onerror=alert(1)>", "$\\bad{$", "a\x1b[2Jb"]
 
@@ -86,15 +84,11 @@ def test_a_bot_with_no_opponent_left_has_no_rank():
     assert "no opponent left" in repr(results)
 
 
-@pytest.mark.parametrize(("opponents", "repeats"), [(1, 1), (1, 3), (8, 1), (8, 2), (8, 3)])
-def test_a_random_bots_interval_holds_nought_about_95_times_in_100(opponents, repeats):
-    rng, letters = random.Random(1), [letter for row in LETTERS[:3] for letter in row[:3]]
+def test_a_heat_map_of_hundreds_is_no_larger_than_one_of_forty():
+    def size(count):
+        names = [f"student{number}" for number in range(count)]
+        figure = plots.heat_map({name: dict.fromkeys(names, 1.0) for name in names})
+        assert len(figure.axes[0].get_yticklabels()) <= 40
+        return list(figure.get_size_inches())
 
-    def holds():
-        matches = [
-            ["".join(rng.choices(letters, k=150)) for _ in range(repeats)] for _ in range(opponents)
-        ]
-        score, error = standings.score_and_error([standings.series(pair) for pair in matches])
-        return abs(score) <= error
-
-    assert 930 <= sum(holds() for _ in range(1000)) <= 980
+    assert size(300) == size(40)

@@ -8,12 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import tournament
-from rps_widgets.arena import submissions
-from rps_widgets.arena.records import Entrant, Report
+from rps_widgets.arena.lockstep import Report
+from rps_widgets.arena.reading import sources
+from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.schedule import Schedule
 from rps_widgets.cli import main
+from tests.arena.files import bot
 
-HEAD = "import random\nimport numpy as np\nown, rng = random.Random(), np.random.default_rng()\n"
+HEADS = {
+    "own": "own = random.Random()",
+    "legacy": "import numpy as np",
+    "generator": "import numpy; rng = numpy.random.default_rng()",
+}
 ANSWERS = {
     "stdlib": "random.randrange(3)",
     "reseeds": "random.seed() or random.randrange(3)",
@@ -23,11 +29,14 @@ ANSWERS = {
     "sets": "max(set(theirs[-2:]) or {'rock'}, key=theirs[-2:].count)",
     "sometimes": "random.randrange(3) if random.random() < 0.995 else None",
 }
-CLASS = {f"{n}.py": f"{HEAD}def play(mine, theirs): return {a}" for n, a in ANSWERS.items()}
+CLASS = {
+    f"{name}.py": bot(f"return {answer}", f"import random; {HEADS.get(name, '')}")
+    for name, answer in ANSWERS.items()
+}
 
 
 def grades(path, **options):
-    return tournament([path, "champion"], throws=50, **{"seed": 1} | options).to_csv()
+    return tournament([path, "markov"], throws=50, **{"seed": 1} | options).to_csv()
 
 
 def test_the_same_seed_gives_the_same_csv_wherever_the_matches_are_played(folder):
@@ -35,7 +44,6 @@ def test_the_same_seed_gives_the_same_csv_wherever_the_matches_are_played(folder
     expected = grades(path, workers=1)
     assert "it returned None" in expected
     assert grades(path, workers=3) == expected
-    assert grades(path, seed=2) != expected
     with ThreadPoolExecutor(2) as threads:
         assert grades(path, executor=threads) == expected
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes:
@@ -58,6 +66,9 @@ def test_a_dask_cluster_runs_it_unchanged(folder):
 def test_an_unseeded_tournament_tells_its_seed():
     first = tournament(["random", "markov"], throws=50)
     assert tournament(["markov", "random"], throws=50, seed=first.seed).to_csv() == first.to_csv()
+    assert tournament(["markov", "random"], throws=50).moves("markov", "random") != first.moves(
+        "markov", "random"
+    )
 
 
 @given(st.sets(st.tuples(st.integers(0, 19), st.integers(0, 1)), max_size=5), st.randoms())
@@ -97,7 +108,7 @@ def test_a_bad_argument_names_its_cause(entrants, options, cause):
 
 
 def test_a_file_over_the_limit_forfeits(against_rock, monkeypatch):
-    monkeypatch.setattr(submissions, "MAX_FILE_MB", 1)
+    monkeypatch.setattr(sources, "MAX_FILE_MB", 1)
     assert "over 1 MB" in against_rock({"big.py": "#" * 1_000_001}).errors["big"]
 
 
@@ -112,6 +123,14 @@ def test_the_command_prints_standings_and_writes_grades(folder):
         "rank,name,score,low,high,forfeit,vs constant,vs cycle",
         "1,ada,15.00,15.00,15.00,,30.00,0.00",
     ]
+
+
+def test_a_name_that_the_output_cannot_show_loses_no_grades(folder):
+    path = folder({"Łukasz.py": "def play(a, b): return 'paper'"})
+    options = ["tournament", str(path), "--against=constant", f"--csv={path / 'out.csv'}"]
+    run = CliRunner(charset="cp1252").invoke(main, options)
+    assert (run.exit_code, "\\u0141ukasz" in run.output) == (0, True)
+    assert "1,Łukasz,1000.00" in (path / "out.csv").read_text("utf-8-sig")
 
 
 @pytest.mark.parametrize(

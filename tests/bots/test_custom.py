@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps_widgets.bots.custom import FunctionBot, NotAMoveError, read_move
+from rps_widgets.bots.custom import FunctionBot
+from rps_widgets.moves import NotAMoveError, read_move
 
 
 def history_after(*moves):

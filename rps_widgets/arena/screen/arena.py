@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from ipywidgets import IntProgress
 
 from rps_widgets import bots
-from rps_widgets.arena.api import check_size, make_settings
-from rps_widgets.arena.entrants import gather
-from rps_widgets.arena.process import StoppedError
+from rps_widgets.arena.api import check_size, checked_seed, make_settings
+from rps_widgets.arena.entrants import Gatherer
+from rps_widgets.arena.pool import StoppedError
 from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament
@@ -39,7 +39,7 @@ class Arena(Screen):
     _stylesheets = ("arena",)
 
     def __init__(self, entrants: object = (), *, seed: int | None = None) -> None:
-        make_settings(3, 1, seed, None)  # a bad seed is better refused now than at the first run
+        checked_seed(seed)  # a bad seed is better refused now than at the first run
         self._given = list(entrants) if isinstance(entrants, Iterator) else entrants
         self._seed = seed
         self._entrants: dict[str, Entrant] = {}
@@ -79,9 +79,11 @@ class Arena(Screen):
 
     def _read_entrants(self) -> list[str]:
         """Read the files as they are now, and return the names of the user's own entrants."""
-        (own,) = gather(self._given)
+        gatherer = Gatherer()
+        (own,) = gatherer.gather(self._given)
+        self._passed_over = gatherer.passed_over
         others = [name for name in bots.names() if name not in {one.built_in for one in own}]
-        own, built_in = gather(own, others)
+        own, built_in = gatherer.gather(own, others)
         self._entrants.update((entrant.name, entrant) for entrant in (*own, *built_in))
         return [entrant.name for entrant in own]
 
@@ -98,10 +100,9 @@ class Arena(Screen):
             return
         check_size(len(lineup.chosen), 0, repeats, lineup.throws.value)
         self._read_entrants()
-        settings = make_settings(lineup.hands.value, lineup.throws.value, self._seed, None)
-        self._running = Tournament(
-            [self._entrants[n] for n in lineup.chosen], [], settings, repeats
-        )
+        settings = make_settings(lineup.hands.value, lineup.throws.value, None)
+        chosen = [self._entrants[name] for name in lineup.chosen]
+        self._running = Tournament(chosen, [], settings, repeats, checked_seed(self._seed))
         self._progress.value, self._progress.max = 0, len(self._running.schedule.fixtures)
         self._draw(f"Playing {self._progress.max:,} matches…")
         start_thread(partial(self._play, self._running, repeats))
@@ -123,6 +124,7 @@ class Arena(Screen):
     def _finish(self, results: Results, pictures: dict[str, bytes], repeats: int) -> None:
         from rps_widgets.arena.screen.results_panel import ResultsPanel
 
+        results.passed_over = self._passed_over
         self._running, self._results = None, results
         self._panel = ResultsPanel(results, pictures, repeats, self._guarded, self._draw)
         download = button("Download as CSV", self._guarded(self._download))

@@ -1,12 +1,11 @@
 """A classic game against any entrant."""
 
-import threading
 from collections.abc import Mapping
 
 from ipywidgets import Dropdown, VBox
 
 from rps_widgets.arena.api import make_settings
-from rps_widgets.arena.match_runner import BotProcess
+from rps_widgets.arena.bot_process import BotProcess
 from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.screen.replay import Guard
 from rps_widgets.games.classic.screen import RpsGame
@@ -36,7 +35,7 @@ class Sparring(VBox):
         entrant, hands = self._entrants[self._picker.value], self._hands.value
         if not entrant.built_in:
             # Even by hand, a submission gets a process: its endless loop must not take the kernel.
-            settings = make_settings(hands, THROWS, seed=None, time_limit=None)
-            self._bot = BotProcess(entrant, "you", settings, threading.Event())
+            settings = make_settings(hands, THROWS, time_limit=None)
+            self._bot = BotProcess(entrant, "you", settings)
         self._game = RpsGame(self._bot or entrant.built_in, hands=hands)
         self.children = [*self.children, styled(self._game, "rps-scroll-to")]

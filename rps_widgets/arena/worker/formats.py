@@ -5,15 +5,14 @@ so each looks its commonest answers up in a dictionary before it calls `read_mov
 """
 
 from collections.abc import Callable, Generator, Sequence
-from inspect import Parameter, signature
+from functools import partial
 from types import CodeType
 from typing import Any
 
-from rps_widgets.arena.faults import UnfitError
-from rps_widgets.arena.records import MatchSettings
-from rps_widgets.bots.base import Bot
-from rps_widgets.bots.custom import Moves, read_move
+from rps_widgets.arena.records import Format, MatchSettings, UnfitError
+from rps_widgets.arena.worker.signatures import arity
 from rps_widgets.hands import NAMES, outcome
+from rps_widgets.moves import Moves, read_move
 
 MoveGenerator = Generator[int, int, None]
 Function = Callable[..., Any]
@@ -21,6 +20,8 @@ Function = Callable[..., Any]
 RPS = "RPS"
 NUMBERS = {letter: number for number, letter in enumerate(RPS)}
 OUTCOMES = [[outcome(own, other) for other in range(len(NAMES))] for own in range(len(NAMES))]
+
+remarks: set[str] = set()  # what the results should say about how the bot was read
 
 
 def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
@@ -40,7 +41,7 @@ def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
         append(theirs, NAMES[other])
 
 
-def chooser(bot: Bot, settings: MatchSettings) -> MoveGenerator:
+def chooser(bot: Any, settings: MatchSettings) -> MoveGenerator:
     """An object with `choose()` and `observe(own, other)`."""
     hands = settings.hands
     while True:
@@ -48,6 +49,13 @@ def chooser(bot: Bot, settings: MatchSettings) -> MoveGenerator:
         if type(own) is not int or not 0 <= own < hands:
             own = read_move(own, hands)
         bot.observe(own, (yield own))
+
+
+def udacity(bot: Any, settings: MatchSettings) -> MoveGenerator:
+    """An object with `move()` and `learn(my_move, their_move)`, as in Udacity's course."""
+    while True:
+        own = read_move(bot.move(), settings.hands)
+        bot.learn(NAMES[own], NAMES[(yield own)])
 
 
 class KaggleFields(dict[str, Any]):
@@ -60,17 +68,21 @@ def kaggle_fields(fields: dict[str, Any]) -> KaggleFields:
     return both
 
 
-def kaggle(agent: Function, settings: MatchSettings) -> MoveGenerator:
+def kaggle(agent: Function, settings: MatchSettings, none_is_rock: bool = True) -> MoveGenerator:
     """`agent(observation, configuration)` returns a number, and may take fewer arguments."""
     hands, count = settings.hands, arity(agent)
-    configuration = kaggle_fields(
-        {"signs": hands, "episodeSteps": settings.throws, "actTimeout": 1, "tieRewardThreshold": 20}
-    )
+    times = {"actTimeout": 1, "agentTimeout": 60, "runTimeout": 1200}
+    # Kaggle counts the state before the first throw as a step.
+    sizes = {"signs": hands, "episodeSteps": settings.throws + 1, "tieRewardThreshold": 20}
+    configuration = kaggle_fields(sizes | times)
     step = reward = 0
     observation = kaggle_fields({"step": 0, "reward": 0, "remainingOverageTime": 60})
     while True:
         own = agent(*(observation, configuration)[:count])
-        if type(own) is not int or not 0 <= own < hands:
+        if own is None and none_is_rock:
+            remarks.add("It returned None, which Kaggle's runner reads as rock.")
+            own = 0
+        elif type(own) is not int or not 0 <= own < hands:
             own = read_move(own, hands)
         other = yield own
         step += 1
@@ -108,23 +120,18 @@ def contest(
         names["input"] = previous
         for code in script:
             exec(code, names)
-        if "output" not in names:
+        if names["output"] == "":
             raise UnfitError("the script set no `output`", 'Set it to "R", "P" or "S".')
         return names["output"]
 
+    names["output"] = ""  # the contest's runner defines it, and some scripts read it first
     return camp(run, settings)
 
 
-def parameters(function: Function) -> list[Parameter]:
-    try:
-        return list(signature(function).parameters.values())
-    except (TypeError, ValueError):  # some built-in functions keep theirs to themselves
-        return []
-
-
-def arity(function: Function) -> int:
-    """Return how many arguments a function takes by position, or 2 if it takes any number."""
-    kinds = [parameter.kind for parameter in parameters(function)]
-    if Parameter.VAR_POSITIONAL in kinds:
-        return 2
-    return sum(kind <= Parameter.POSITIONAL_OR_KEYWORD for kind in kinds)
+BY_FORMAT: dict[Format | None, Callable[[Function, MatchSettings], MoveGenerator]] = {
+    "beginner": beginner,
+    "kaggle": kaggle,
+    "camp": camp,
+    # Kaggle's way of calling suits a function of any arity, but a missing `return` is an error.
+    None: partial(kaggle, none_is_rock=False),
+}

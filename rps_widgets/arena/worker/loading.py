@@ -1,77 +1,106 @@
 """Makes a fresh player of an entrant, so that nothing is remembered from match to match."""
 
-import ast
+import os
 import sys
+from collections.abc import Callable
 from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from rps_widgets import bots
-from rps_widgets.arena.faults import UnfitError
-from rps_widgets.arena.records import Cell, Entrant, MatchSettings
-from rps_widgets.arena.worker import formats, recognition
+from rps_widgets.arena.records import Cell, Entrant, MatchSettings, UnfitError
+from rps_widgets.arena.worker import formats, side_effects
 from rps_widgets.arena.worker.imports import OwnImports
+from rps_widgets.arena.worker.seeding import shared_chance
+from rps_widgets.arena.worker.signatures import format_of, parameter_names
 
-MODULE = "rps_submission"  # not "__main__", so a file's `if __name__ == "__main__":` is left out
+MODULE = "rps_submission"  # it is not "__main__", so `if __name__ == "__main__":` is left out
+ALLOW_TOP_LEVEL_AWAIT, IS_COROUTINE = 0x2000, 0x80  # the flags of `ast` and `inspect`, slow imports
 
 
 class Loaded(NamedTuple):
     generator: formats.MoveGenerator
+    used_chance: Callable[[], bool]
     definition: tuple[str, int] = ("", 0)  # the file and line that a bad answer is blamed on
 
 
-def load(entrant: Entrant, settings: MatchSettings, seed: int) -> Loaded:
+def load(entrant: Entrant, settings: MatchSettings, seed: int, folder: str) -> Loaded:
+    """Load an entrant for one match. `folder` is its private copy, if it came as files."""
     if entrant.built_in:
-        return Loaded(
-            formats.chooser(bots.create(entrant.built_in, settings.hands, seed), settings)
-        )
-    imports = OwnImports(seed, entrant.folder)
+        return _load_built_in(entrant.built_in, settings, seed)
+    file = os.path.join(folder, entrant.path)
+    folders = (os.path.dirname(file), folder) if folder else ()
+    imports = OwnImports(seed, folders, helpers_first=entrant.owns_folder or bool(entrant.written))
     if entrant.pickle_data:
-        from rps_widgets.arena.worker.pickling import unpickled  # files need no cloudpickle
+        with shared_chance.importing():
+            from rps_widgets.arena.worker.pickling import unpickled  # files need no cloudpickle
 
-        bot = unpickled(entrant.pickle_data, imports)
-        return generator_for(bot, getattr(bot, "__name__", ""), settings, seed)
-    return load_file(entrant, imports, settings, seed)
-
-
-def load_file(entrant: Entrant, imports: OwnImports, settings: MatchSettings, seed: int) -> Loaded:
-    script, is_contest = compiled(entrant.cells)
-    names = fresh_names(entrant, imports)
-    if not is_contest:
-        for code in script:
-            exec(code, names)
-        if name := recognition.name_of_bot(names):
-            return generator_for(names[name], name, settings, seed)
-        if "output" not in names:
-            raise UnfitError("no bot was found", "Write `def play(mine, theirs):`, unindented.")
-        names = fresh_names(entrant, imports)  # a contest script that never looks at `input`
-    return Loaded(formats.contest(script, names, settings))
+            bot = unpickled(entrant.pickle_data, imports)
+        return _player(bot, getattr(bot, "__name__", ""), entrant, settings, imports, seed)
+    script, names = list(map(_compiled, entrant.cells)), vars(imports.new_module(MODULE, file))
+    if entrant.format == "contest":
+        return Loaded(formats.contest(script, names, settings), imports.used_chance)
+    _run(script, names)
+    if entrant.bot not in names:
+        raise UnfitError(f"{entrant.bot} was not defined", "Define it outside any `if`.")
+    return _player(names[entrant.bot], entrant.bot, entrant, settings, imports, seed)
 
 
-def fresh_names(entrant: Entrant, imports: OwnImports) -> dict[str, Any]:
-    # A dataclass looks its module up by name.
-    module = sys.modules[MODULE] = imports.new_module(MODULE, entrant.origin)
-    return vars(module)
+def _load_built_in(name: str, settings: MatchSettings, seed: int) -> Loaded:
+    from rps_widgets import bots
+
+    with shared_chance.importing():
+        bot = bots.create(name, settings.hands, seed)
+    return Loaded(formats.chooser(bot, settings), lambda: bot.has_used_chance)
+
+
+def _run(script: list[CodeType], names: dict[str, Any]) -> None:
+    path = sys.path.copy()
+    for code in script:
+        result = eval(code, names)
+        if code.co_flags & IS_COROUTINE:
+            import asyncio
+
+            asyncio.run(result)
+    if sys.path != path:  # helpers that it imports from there would be shared by its matches
+        side_effects.note()
 
 
 @cache
-def compiled(cells: tuple[Cell, ...]) -> tuple[list[CodeType], bool]:
-    """Return the cells' code, and whether they make an rpscontest script."""
-    trees = [ast.parse(cell.source, cell.label) for cell in cells]
-    script = [compile(tree, cell.label, "exec") for tree, cell in zip(trees, cells, strict=True)]
-    return script, any(map(recognition.is_contest_script, trees, script))
+def _compiled(cell: Cell) -> CodeType:
+    if cell.statements is None:
+        return compile(cell.source, cell.label, "exec")
+    import ast
+
+    tree = ast.parse(cell.source, cell.label)
+    tree.body = [tree.body[place] for place in cell.statements]
+    code: CodeType = compile(tree, cell.label, "exec", ALLOW_TOP_LEVEL_AWAIT)
+    return code
 
 
-def generator_for(bot: Any, name: str, settings: MatchSettings, seed: int) -> Loaded:
+def _player(
+    bot: Any, name: str, entrant: Entrant, settings: MatchSettings, imports: OwnImports, seed: int
+) -> Loaded:
+    used_chance = imports.used_chance
     if isinstance(bot, type):
-        wanted = {parameter.name for parameter in formats.parameters(bot)}
         offered = {"hands": settings.hands, "seed": seed}
-        bot = bot(**{key: value for key, value in offered.items() if key in wanted})
-    if recognition.is_chooser(bot):
-        return Loaded(formats.chooser(bot, settings), definition_of(bot.choose))
-    return Loaded(recognition.format_of(bot, name)(bot, settings), definition_of(bot))
+        wanted = {key: offered[key] for key in parameter_names(bot) if key in offered}
+        bot = bot(**wanted)
+        if "seed" in wanted:
+            used_chance = lambda: True  # noqa: E731
+    if _has_methods(bot, "choose", "observe"):
+        return Loaded(formats.chooser(bot, settings), used_chance, _definition(bot.choose))
+    if _has_methods(bot, "move", "learn"):
+        return Loaded(formats.udacity(bot, settings), used_chance, _definition(bot.move))
+    if not callable(bot):
+        raise UnfitError(f"{name} is no function", "Write `def play(mine, theirs):`.")
+    generator = formats.BY_FORMAT[entrant.format or format_of(bot, name)](bot, settings)
+    return Loaded(generator, used_chance, _definition(bot))
 
 
-def definition_of(function: object) -> tuple[str, int]:
+def _has_methods(bot: object, *names: str) -> bool:
+    return all(callable(getattr(bot, name, None)) for name in names)
+
+
+def _definition(function: object) -> tuple[str, int]:
     code = getattr(function, "__code__", None)
     return (code.co_filename, code.co_firstlineno) if code else ("", 0)

@@ -1,38 +1,75 @@
-"""Seeds the sources of chance that a bot reaches without asking us."""
+"""Seeds the sources of chance that a whole process shares, and notices when they are used.
+
+A bot's own `random` and `numpy.random` are in `imports.py`. These are the ones that it reaches
+through a library such as SciPy, or by making a generator without a seed.
+"""
 
 import random
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from rps_widgets.arena.worker.adapters import set_numpy_entropy
 
-_entropy = random.Random(0)
-_numpy_seed: int | None = None  # kept here until something imports numpy.random
+
+class SharedChance:
+    def __init__(self) -> None:
+        self._entropy = random.Random(0)  # it stands in for the system's
+        self._seed, self.is_importing, self._has_numpy = 0, False, False
+        self._draws = 0
+        self._untouched: object = None
+
+    def take_over_entropy(self) -> None:
+        """Make `random.Random()` and `random.seed()` draw on the match's seed, not the system."""
+        system_seed = random.Random.seed
+
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            system_seed(generator, self._random_bits(64) if a is None else a, version)
+
+        random.Random.seed = seed  # type: ignore[method-assign, assignment]
+
+    def seed(self, seed: int) -> None:
+        self._seed, self._draws = seed, 0
+        random.seed(seed + 1)
+        self._has_numpy = False
+        self._seed_numpy()
+        self._untouched = self._state()
+
+    @property
+    def was_used(self) -> bool:
+        """Whether anything has drawn on it since it was seeded."""
+        return self._state() != self._untouched
+
+    @contextmanager
+    def importing(self) -> Iterator[None]:
+        """Count no draw of a library's first import, which happens in only one of the matches."""
+        was_importing, self.is_importing = self.is_importing, True
+        try:
+            yield
+        finally:
+            self.is_importing = was_importing
+            if not self._has_numpy and "numpy.random" in sys.modules:
+                was_used = self.was_used
+                self._seed_numpy()
+                self._untouched = None if was_used else self._state()
+
+    def _random_bits(self, count: int) -> int:
+        if self.is_importing:
+            return 0
+        self._draws += 1
+        self._entropy.seed(f"{self._seed} {self._draws}")
+        return self._entropy.getrandbits(count)
+
+    def _seed_numpy(self) -> None:
+        if numpy_random := sys.modules.get("numpy.random"):
+            set_numpy_entropy(numpy_random, self._random_bits)
+            numpy_random.seed((self._seed + 1) % 2**32)
+            self._has_numpy = True
+
+    def _state(self) -> object:
+        numpy = sys.modules["numpy.random"].get_state() if self._has_numpy else None
+        return self._draws, random.getstate(), numpy and (numpy[1].tobytes(), *numpy[2:])
 
 
-def take_over_entropy() -> None:
-    """Make `random.Random()` and `random.seed()` draw on the match's seed, not on the system."""
-    system_seed = random.Random.seed
-
-    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        system_seed(self, _entropy.getrandbits(64) if a is None else a, version)
-
-    random.Random.seed = seed  # type: ignore[method-assign]
-
-
-def begin_match(seed: int) -> None:
-    """Seed the global generators, which libraries such as SciPy use on a bot's behalf."""
-    global _numpy_seed
-    _entropy.seed(seed)
-    random.seed(_entropy.getrandbits(64))
-    _numpy_seed = _entropy.getrandbits(32)
-    seed_numpy()
-
-
-def seed_numpy() -> None:
-    """Seed NumPy once in a match, as soon as it is there."""
-    global _numpy_seed
-    if _numpy_seed is not None and (numpy_random := sys.modules.get("numpy.random")):
-        set_numpy_entropy(numpy_random, _entropy.getrandbits)
-        numpy_random.seed(_numpy_seed)
-        _numpy_seed = None
+shared_chance = SharedChance()

@@ -1,0 +1,159 @@
+"""Plays many matches in step, so that one message carries a throw of each.
+
+Every entrant has a process of its own. A round trip to it takes far longer than a simple bot's
+move, so in each step it gets its opponents' hands from all its matches, and answers them all.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from operator import itemgetter
+
+from rps_widgets.arena.pool import ProcessPool, StoppedError
+from rps_widgets.arena.process import GARBLED
+from rps_widgets.arena.records import GIVEN_UP, Entrant, Fixture
+from rps_widgets.arena.seeds import Seeds
+from rps_widgets.arena.side import Side
+
+# A match is kept as a string with a letter for each throw: LETTERS[first's hand][second's hand].
+LETTERS = ("abcde", "fghij", "klmno", "pqrst", "uvwxy")
+TO_LETTERS = bytes.maketrans(bytes(range(25)), "".join(LETTERS).encode())
+
+
+@dataclass(frozen=True)  # Dask would send a NamedTuple back as a plain tuple
+class Report:
+    """How a fixture went: its throws, or a message for each bot that failed in it."""
+
+    fixture: Fixture
+    throws: str
+    faults: dict[str, str]
+    used_chance: bool = False
+    remarks: dict[str, str] = field(default_factory=dict)  # by the bot's name
+
+
+class Lockstep:
+    """One group of matches. A step's answers are joined, so each side of a match has a column."""
+
+    def __init__(
+        self,
+        pool: ProcessPool,
+        entrants: Mapping[str, Entrant],
+        fixtures: Sequence[Fixture],
+        seeds: Seeds,
+        workers: int,
+    ) -> None:
+        self._pool, self._workers = pool, workers
+        own_seeds: dict[str, list[int]] = {}
+        self._places: dict[Fixture, list[tuple[str, int]]] = {}  # among each side's own matches
+        for fixture in fixtures:
+            names = fixture.first, fixture.second
+            both = seeds.of_match(entrants[names[0]], entrants[names[1]], fixture.repeat)
+            self._places[fixture] = [(n, len(own_seeds.setdefault(n, []))) for n in names]
+            for name, seed in zip(names, both, strict=True):
+                own_seeds[name].append(seed)
+        processes = pool.processes_for([entrants[name] for name in own_seeds])
+        self._sides = {
+            name: Side(pool, process, own_seeds[name])
+            for name, process in zip(own_seeds, processes, strict=True)
+        }
+        *starts, self._width = accumulate(map(len, own_seeds.values()), initial=0)
+        self._starts = dict(zip(own_seeds, starts, strict=True))
+        self._steps: list[bytes] = []
+
+    @property
+    def must_play_singly(self) -> set[str]:
+        return {name for name, side in self._sides.items() if side.must_play_singly}
+
+    def play(self, on_progress: Callable[[float], object]) -> list[Report]:
+        """Report on each match, except those of bots that `must_play_singly`."""
+        throws, watchdog = self._pool.settings.throws, self._pool.watchdog
+        watchdog.allowances = [side.allowance for side in self._sides.values()]
+        self._exchange(lambda _name, side: side.ask_to_load())
+        hands, troubles, opponents = bytes(self._width), -1, None
+        for number in range(throws):
+            if troubles != (troubles := self._count_troubles()):
+                opponents = self._opponents_columns()
+            if opponents is None:
+                break
+            hands = self._step(bytes(opponents(hands + bytes([GIVEN_UP]))))
+            self._steps.append(hands)
+            if number % 64 == 0:
+                on_progress(len(self._places) * number / throws)
+        self._exchange(lambda _name, side: side.ask_to_finish())
+        watchdog.allowances = []
+        return list(self._reports())
+
+    def _step(self, opponents_hands: bytes) -> bytes:
+        if self._pool.stop.is_set():
+            raise StoppedError
+        starts, legal = self._starts, bytes(range(self._pool.settings.hands))
+        answers = self._exchange(
+            lambda name, side: side.ask_to_throw(
+                opponents_hands[starts[name] : starts[name] + side.count]
+            )
+        )
+        if b"".join(answers).translate(None, legal):
+            for side, answer in zip(self._sides.values(), answers, strict=True):
+                if answer.translate(None, legal):
+                    side.end(GARBLED)
+        return b"".join(answers)
+
+    def _exchange(self, ask: Callable[[str, Side], None]) -> list[bytes]:
+        """Ask each side and return the answers. Only as many think at once as there are workers."""
+        answers: list[bytes] = []
+        thinking: deque[Side] = deque()
+        for name, side in self._sides.items():
+            if len(thinking) == self._workers:
+                answers.append(_answer_of(thinking.popleft()))
+            if not side.has_ended:
+                ask(name, side)
+            thinking.append(side)
+        answers += map(_answer_of, thinking)
+        return answers
+
+    def _count_troubles(self) -> int:
+        return sum(len(side.faults) + side.has_ended for side in self._sides.values())
+
+    def _opponents_columns(self) -> Callable[[bytes], tuple[int, ...]] | None:
+        """Return what turns a step's hands into each column's opponent's, or None if all are over.
+
+        A match that is given up reads the column after the last, which holds `GIVEN_UP`.
+        """
+        columns = [self._width] * self._width
+        for places in self._places.values():
+            sides = [(self._sides[name], place) for name, place in places]
+            if not any(side.has_ended or place in side.faults for side, place in sides):
+                one, other = (self._starts[name] + place for name, place in places)
+                columns[one], columns[other] = other, one
+        return itemgetter(*columns) if min(columns) < self._width else None
+
+    def _reports(self) -> Iterator[Report]:
+        table, left_out = b"".join(self._steps), self.must_play_singly
+        for fixture, places in self._places.items():
+            if fixture.involves(left_out):
+                continue
+            if faults := self._faults(fixture):
+                yield Report(fixture, "", faults)
+                continue
+            one, other = (table[self._starts[n] + place :: self._width] for n, place in places)
+            # As one large number each, all throws are combined at once: 5 * first + second.
+            codes = (5 * int.from_bytes(one) + int.from_bytes(other)).to_bytes(len(one))
+            used_chance = any(place in self._sides[name].used_chance for name, place in places)
+            remarks = {name: self._sides[name].remark for name, _ in places}
+            yield Report(fixture, codes.translate(TO_LETTERS).decode(), {}, used_chance, remarks)
+
+    def _faults(self, fixture: Fixture) -> dict[str, str]:
+        messages = {}
+        for (name, place), opponent in zip(
+            self._places[fixture], (fixture.second, fixture.first), strict=True
+        ):
+            side = self._sides[name]
+            if place in side.faults:
+                fault, number = side.faults[place]
+                messages[name] = fault.message(side.process.entrant.origin, number, opponent)
+        return messages
+
+
+def _answer_of(side: Side) -> bytes:
+    return bytes(side.count) if side.has_ended else side.receive()

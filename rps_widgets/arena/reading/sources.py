@@ -1,0 +1,134 @@
+"""Reads a script or a notebook into programs: cells of Python that share their globals."""
+
+import ast
+import json
+import re
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import decode_source
+from pathlib import Path, PurePosixPath
+
+from rps_widgets.arena.records import Cell
+
+SUFFIXES = (".py", ".ipynb")
+MAX_FILE_MB = 20  # a notebook carries its pictures
+
+WRITEFILE = re.compile(r"\A(\s*)%%(?:write)?file[ \t]+(-a[ \t]+|--append[ \t]+)?(\S.*)")
+# These magics only measure or hide the Python that follows them.
+WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(?:time|capture)\b.*|^([ \t]*)%time[ \t]+", re.MULTILINE)
+RUN_MAGIC = re.compile(r"^%run[ \t]+(?:-i[ \t]+)?(?:\./)?(\w+)\.py[ \t]*$", re.MULTILINE)
+# Jupyter takes these words for magics even without their %.
+BARE_MAGIC = re.compile(
+    r"^(?=(?:pip3?|conda|mamba|cd|ls|cat|cp|mv|rm|mkdir|env|run|matplotlib|load_ext|autoreload"
+    r"|config|time|timeit)[ \t]+[\w./~'\"-])",
+    re.MULTILINE,
+)
+
+
+class UnreadableError(ValueError):
+    """A file cannot be read. The message says what its author should do."""
+
+
+@dataclass
+class Program:
+    """A script, a notebook's own cells, or a file that a notebook writes."""
+
+    path: PurePosixPath  # within the submission's folder
+    cells: list[Cell]
+    is_notebook: bool = False
+    written_by: PurePosixPath | None = None  # the notebook whose %%writefile makes this file
+    written: tuple[tuple[str, str], ...] = ()  # the name and text of all that the notebook writes
+
+    @cached_property
+    def trees(self) -> list[ast.Module | None]:
+        """Each cell's syntax tree, or None if the cell has a syntax error."""
+        return [parse(cell.source) for cell in self.cells]
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        return [statement for tree in self.trees if tree for statement in tree.body]
+
+    @property
+    def broken_cells(self) -> list[Cell]:
+        return [cell for cell, tree in zip(self.cells, self.trees, strict=True) if tree is None]
+
+    @property
+    def label(self) -> str:
+        return f"{self.path.name} of {self.written_by}" if self.written_by else str(self.path)
+
+
+def read_programs(folder: Path, path: PurePosixPath) -> list[Program]:
+    """Return the file's own program, and then those that it writes. Raise `UnreadableError`."""
+    file = folder / path
+    try:
+        if file.stat().st_size > MAX_FILE_MB * 10**6:
+            raise UnreadableError(f"the file is over {MAX_FILE_MB} MB. Clear its outputs or data.")
+        content = file.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"the file cannot be read: {error.strerror}.") from error
+    if path.suffix.lower() == ".ipynb":
+        return _notebook_programs(path, _code_cells(content, path.name))
+    try:
+        return [Program(path, [Cell(path.name, decode_source(content))])]
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise UnreadableError("the file is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def _code_cells(content: bytes, filename: str) -> list[Cell]:
+    try:
+        return [
+            Cell(f"{filename}, cell {number}", "".join(cell["source"]).replace("\r\n", "\n"))
+            for number, cell in enumerate(json.loads(content)["cells"], start=1)
+            if cell["cell_type"] == "code"
+        ]
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        message = "the file is not a whole notebook. Save it again in Jupyter."
+        raise UnreadableError(message) from error
+
+
+def _notebook_programs(path: PurePosixPath, cells: list[Cell]) -> list[Program]:
+    own: list[Cell] = []
+    files: dict[str, list[Cell]] = {}
+    for cell in cells:
+        if magic := WRITEFILE.match(cell.source):
+            name = PurePosixPath(magic[3].strip().strip("'\"").replace("\\", "/")).name
+            earlier = files.pop(name, []) if magic[2] else []
+            # The magic's line stays as a blank one, so that messages count lines as the cell does.
+            files[name] = [*earlier, cell._replace(source=WRITEFILE.sub(r"\1", cell.source))]
+        else:
+            own.append(cell._replace(source=plain_python(cell.source)))
+    written = tuple(
+        (name, "".join(part.source.lstrip().rstrip("\n") + "\n" for part in parts))
+        for name, parts in files.items()
+        if name.strip(".")
+    )
+    scripts = (
+        Program(path.with_name(name), files[name], written_by=path, written=written)
+        for name, _ in written
+        if name.endswith(".py")
+    )
+    return [Program(path, own, is_notebook=True, written=written), *scripts]
+
+
+def plain_python(source: str) -> str:
+    """Turn a cell's magics into calls of `get_ipython()`, and keep each line's number."""
+    if parse(source):
+        return source
+    from IPython.core.inputtransformer2 import TransformerManager  # it is slow, and seldom needed
+
+    source = WRAPPING_MAGIC.sub(r"\1\2", BARE_MAGIC.sub("%", source))
+    source = RUN_MAGIC.sub(r"from \1 import *", source)
+    blank_lines = source[: len(source) - len(source.lstrip())].count("\n")  # IPython drops these
+    try:
+        return "\n" * blank_lines + TransformerManager().transform_cell(source)
+    except (SyntaxError, RuntimeError, IndexError):
+        return source  # the worker will report it, with Python's own message
+
+
+def parse(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a student's "\d" is not the teacher's news
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

@@ -1,0 +1,154 @@
+"""Makes an entrant of one student's programs, or says why none of them can be played."""
+
+import ast
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rps_widgets.arena.reading import scopes
+from rps_widgets.arena.reading.candidates import USUAL_NAMES, Evidence
+from rps_widgets.arena.reading.choice import Choice, choose_bot
+from rps_widgets.arena.reading.slicing import Slicer
+from rps_widgets.arena.reading.sources import Program
+from rps_widgets.arena.records import Cell, Entrant
+
+# Where a format's own runner looks: Kaggle's, and freeCodeCamp's.
+RUNNERS_FILES = {"submission.py", "RPS.py"}
+USUAL_STEMS = {"bot", "agent", "player", "rps", "main"}
+MOST_NAMED = 6
+
+
+class Found(NamedTuple):
+    program: Program
+    choice: Choice
+
+
+def examine(program: Program) -> Found:
+    return Found(program, choose_bot(program.statements))
+
+
+def entrant_of(name: str, programs: list[Found]) -> Entrant:
+    """Return the entrant without its folder, or with a `problem` that its author can act on."""
+    best = _best_programs(programs)
+    program, choice = best[0]
+    entrant = Entrant(name, (program.written_by or program.path).name, written=program.written)
+    entrant = entrant._replace(path=str(program.path))
+    if len(best) > 1:
+        files = _listed(one.program.label for one in best)
+        return _refused(entrant, f"{files} could each be the bot. Hand in only one of them.")
+    if broken := _broken_cell_in_the_way(program, choice):
+        return entrant._replace(cells=(broken,))  # the worker gives Python's own message for it
+    if not choice.best:
+        return _refused(entrant, "no bot was found. Write `def play(mine, theirs):`, unindented.")
+    if len(choice.best) > 1:
+        names = _listed(one.name for one in choice.best)
+        hint = f"Say which with a last line such as `bot = {choice.best[-1].name}`."
+        return _refused(entrant, f"{names} could each be the bot. {hint}")
+    (bot,) = choice.best
+    rivals = [one.name for one in choice.others]
+    rivals += [one.program.label for one in programs if _is_rival(one, program)]
+    played = f"{bot.name} in {program.label}" if bot.name else f"all of {program.label}"
+    return entrant._replace(
+        cells=_cells_to_run(program, bot.name),
+        bot=bot.name,
+        format=bot.format,
+        played=f"{played}, and not {_listed(rivals, 'or')}" if rivals else played,
+    )
+
+
+def _refused(entrant: Entrant, why: str) -> Entrant:
+    return entrant._replace(problem=f"{entrant.origin}: {why}")
+
+
+def _listed(names: Iterable[str], word: str = "and") -> str:
+    *first, last = names
+    if len(first) >= MOST_NAMED:
+        first, last = first[:MOST_NAMED], f"{len(first) + 1 - MOST_NAMED} more"
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
+def _is_rival(other: Found, played: Program) -> bool:
+    is_imported = other.program.path.stem in scopes.modules_imported(played.statements)
+    return (
+        other.program is not played and other.choice.evidence >= Evidence.SHAPE and not is_imported
+    )
+
+
+def _best_programs(programs: list[Found]) -> list[Found]:
+    """Return the program that holds the bot, or several if that is open."""
+    bots = [one for one in programs if one.choice.evidence >= Evidence.NAMES_MOVES]
+    helpers = {name for one in bots for name in scopes.modules_imported(one.program.statements)}
+    # On Kaggle, only a file that the notebook writes is ever run.
+    writers = {one.program.written_by for one in bots}
+
+    def strength(found: Found) -> tuple[int, ...]:
+        program, choice = found
+        evidence = _evidence_despite_errors(found)
+        is_kaggle = bool(choice.best) and choice.best[0].format == "kaggle"
+        return (
+            program.path.name in RUNNERS_FILES and evidence > Evidence.NONE,
+            evidence > Evidence.NONE and program.path.stem not in helpers,
+            not (is_kaggle and program.path in writers),
+            Evidence.SHAPE if is_kaggle and program.written_by else evidence,
+            program.path.stem.lower() in USUAL_STEMS - {"main"}
+            or (is_kaggle and program.path.stem == "main"),
+        )
+
+    top = max(map(strength, programs))
+    best = [one for one in programs if strength(one) == top]
+    return best if _evidence_despite_errors(best[0]) else best[:1]
+
+
+def _evidence_despite_errors(found: Found) -> Evidence:
+    """Return the evidence for a program. A syntax error must not make it lose to a starter."""
+    broken = "\n".join(cell.source for cell in found.program.broken_cells)
+    if _defines(broken, USUAL_NAMES | {"output"}):
+        return Evidence.SHAPE_AND_NAME
+    guess = Evidence.SHAPE if _defines(broken, {r"\w+"}, only_functions=True) else Evidence.NONE
+    return max(found.choice.evidence, guess)
+
+
+def _defines(source: str, names: set[str], only_functions: bool = False) -> bool:
+    """Return whether a text that is no valid Python seems to define or change one of `names`."""
+    name = f"(?:{'|'.join(sorted(names))})"
+    assignment = "" if only_functions else rf"|^\s*{name}\s*(?:[-+]?=(?!=)|\[|\.\w)"
+    return bool(re.search(rf"^\s*(?:def|class)\s+{name}\b{assignment}", source, re.MULTILINE))
+
+
+def _broken_cell_in_the_way(program: Program, choice: Choice) -> Cell | None:
+    """Return a cell with a syntax error, unless it is a scratch cell that the bot does not need."""
+    broken = program.broken_cells
+    if not broken:
+        return None
+    if not program.is_notebook or len(choice.best) != 1 or not choice.best[0].name:
+        return broken[0]
+    _, needed = Slicer(program.statements, choice.best[0].name).needed()
+    for place, cell in enumerate(program.cells):
+        if cell in broken:
+            later = [one for tree in program.trees[place:] if tree for one in tree.body]
+            still_wanted = needed - scopes.names_set(scopes.top_level(later))
+            could_be_the_bot = choice.evidence < Evidence.SHAPE_AND_NAME
+            if _defines(cell.source, still_wanted | {"(?!)"}) or (
+                could_be_the_bot and _defines(cell.source, {r"\w+"}, only_functions=True)
+            ):
+                return cell
+    return None
+
+
+def _cells_to_run(program: Program, bot: str) -> tuple[Cell, ...]:
+    """Return a script whole, as its own runner would run it, and of a notebook what is needed."""
+    if not bot or not (program.is_notebook or _asks_a_person(program.statements)):
+        return tuple(program.cells)
+    kept, _ = Slicer(program.statements, bot).needed()
+    return tuple(
+        cell._replace(statements=places)
+        for cell, tree in zip(program.cells, program.trees, strict=True)
+        if tree and (places := tuple(n for n, one in enumerate(tree.body) if one in kept))
+    )
+
+
+def _asks_a_person(statements: list[ast.stmt]) -> bool:
+    """Return whether loading a script would start a game at the keyboard, as course files do."""
+    calls = (node for node in scopes.top_level(statements) if isinstance(node, ast.Call))
+    called = {name for call in calls for name in scopes.globals_read(call)}
+    return "input" in scopes.reachable(called, scopes.uses_by_name(statements))

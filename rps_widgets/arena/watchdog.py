@@ -1,0 +1,95 @@
+"""Ends the processes that take too much time or memory, together with all that they started.
+
+The limits are enforced from outside, where no bot can switch them off.
+"""
+
+import threading
+from collections import defaultdict
+from contextlib import suppress
+from time import perf_counter
+
+import psutil
+
+from rps_widgets.arena.faults import Fault
+from rps_widgets.arena.process import OUT_OF_TIME, EntrantProcess
+
+MAX_MEMORY_MB = 1000
+CHECK_SECONDS = 0.05
+CHECKS_A_SURVEY = 4  # a survey of all processes takes several milliseconds
+CPU_SLACK = 0.5  # seconds; the count starts at a survey, which may fall within the loading
+
+
+class Allowance:
+    """What one process may use in the matches that it is playing now."""
+
+    def __init__(self, process: EntrantProcess, memory_share: float) -> None:
+        self.process, self.memory_share = process, memory_share
+        self.cpu_limit = float("inf")
+        """Seconds of processor time from now on, for it and all its threads and children."""
+        self.cpu_before: float | None = None
+
+
+class Watchdog:
+    """A thread that watches the processes of one pool."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        self.awaited: tuple[EntrantProcess, float] | None = None
+        """The process that the tournament waits for, and the time by which it must answer."""
+        self.allowances: list[Allowance] = []
+        self._stop, self._closing = stop, threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        checks = 0
+        while not self._closing.wait(CHECK_SECONDS):
+            checks += 1
+            if awaited := self.awaited:
+                process, deadline = awaited
+                # It has had one check's time to tell its line. A child may hold its pipe open.
+                if process.verdict or self._stop.is_set():
+                    process.kill(families()[process.pid])
+                elif perf_counter() > deadline and self.awaited is awaited:
+                    process.interrupt(OUT_OF_TIME)
+            if checks % CHECKS_A_SURVEY == 0 and self.allowances:
+                self._survey()
+
+    def _survey(self) -> None:
+        allowances, by_worker = self.allowances, families()
+        for allowance in allowances:
+            process = allowance.process
+            memory, cpu = _usage(by_worker[process.pid])
+            if allowance.cpu_before is None or allowance.cpu_limit == float("inf"):
+                allowance.cpu_before = cpu
+            if process.verdict:
+                process.kill(by_worker[process.pid])
+            elif memory > MAX_MEMORY_MB * 10**6 * allowance.memory_share:
+                hint = "Look for a list or a string that keeps growing."
+                process.interrupt(Fault(f"it took over {MAX_MEMORY_MB} MB of memory", hint))
+            elif cpu - allowance.cpu_before > allowance.cpu_limit + CPU_SLACK:
+                process.interrupt(OUT_OF_TIME)
+
+
+def families() -> dict[int, list[psutil.Process]]:
+    """Return each child of this process with all its descendants, by the child's id."""
+    own = psutil.Process()
+    ancestor, found = {own.pid: 0}, defaultdict(list)
+    for process in own.children(recursive=True):  # a parent comes before its children
+        with suppress(psutil.Error, KeyError):
+            ancestor[process.pid] = ancestor[process.ppid()] or process.pid
+            found[ancestor[process.pid]].append(process)
+    return found
+
+
+def _usage(family: list[psutil.Process]) -> tuple[int, float]:
+    """Return the bytes of memory and the seconds of processor time that some processes use."""
+    memory, cpu = 0, 0.0
+    for process in family:
+        with suppress(psutil.Error):
+            memory += process.memory_info().rss
+            cpu += sum(process.cpu_times()[:4])
+    return memory, cpu

@@ -1,0 +1,32 @@
+"""Stands in for Kaggle's package, as far as its own starter agents import it."""
+
+import sys
+from importlib.util import find_spec
+from types import ModuleType
+from typing import NoReturn
+
+from rps_widgets.hands import outcome
+
+UTILS = "kaggle_environments.envs.rps.utils"
+
+
+def get_score(left_move: int, right_move: int) -> float:
+    """Return 1, 0 or -1 for the first hand."""
+    return float(outcome(left_move, right_move))
+
+
+def _unavailable(*_args: object, **_kwargs: object) -> NoReturn:
+    raise ModuleNotFoundError("Kaggle's own runner needs the package kaggle_environments")
+
+
+def provide_if_missing() -> None:
+    top, *parts = UTILS.split(".")
+    if top in sys.modules or find_spec(top):
+        return
+    module = sys.modules[top] = ModuleType(top)
+    vars(module).update(make=_unavailable, evaluate=_unavailable)
+    for part in parts:
+        name, module.__path__ = f"{module.__name__}.{part}", []
+        vars(module)[part] = sys.modules[name] = ModuleType(name)
+        module = sys.modules[name]
+    vars(module)["get_score"] = get_score

@@ -1,0 +1,66 @@
+"""The histories that users' own bots are given, and how their answers are read."""
+
+import operator
+from collections.abc import Sequence
+from typing import NoReturn, SupportsIndex
+
+from rps_widgets.hands import NAMES, Hand
+
+INITIALS = {"r": "rock", "p": "paper", "s": "scissors"}
+
+
+class NotAMoveError(ValueError):
+    """A bot answered with something that is no move."""
+
+    def __init__(self, answer: object, hint: str) -> None:
+        self.answer, self.hint = f"{answer!r:.60}", hint
+        super().__init__(f"{self.answer} is not a move. {hint}")
+
+
+class Moves(list[str]):
+    """A list of move names that a bot cannot change. It subclasses `list` for speed."""
+
+    def _refuse(self, *_args: object, **_kwargs: object) -> NoReturn:
+        raise TypeError("the history is read-only: change a copy, such as list(theirs)")
+
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[type, tuple[list[str]]]:
+        # A copy is a plain list, which the bot may change.
+        return list, (list(self),)
+
+
+def read_move(answer: object, hands: int) -> int:
+    """Return the number of the hand that a bot means by a name, an initial or a number.
+
+    >>> read_move(" Paper", 3), read_move("S", 3), read_move(4, 5)
+    (1, 2, 4)
+    """
+    if isinstance(answer, str | Hand):
+        return _read_name(str(answer), NAMES[:hands])
+    if answer is None:
+        raise NotAMoveError(answer, "A `return` is probably missing.")
+    if isinstance(answer, SupportsIndex) and not isinstance(answer, bool | Sequence):
+        try:
+            number = operator.index(answer)
+        except TypeError:  # an array of several numbers
+            raise NotAMoveError(answer, "Return one move, not several.") from None
+        if not 0 <= number < hands:
+            raise NotAMoveError(number, f"Return a number from 0 to {hands - 1}, or a name.")
+        return number
+    if isinstance(answer, float):
+        raise NotAMoveError(answer, "Return a whole number, not a float: write // for /.")
+    raise NotAMoveError(answer, f"Return one name, such as 'rock', not a {type(answer).__name__}.")
+
+
+def _read_name(answer: str, names: Sequence[str]) -> int:
+    name = answer.strip().lower()
+    name = INITIALS.get(name, name)
+    if name in names:
+        return names.index(name)
+    from difflib import get_close_matches  # it is slow to import, and every worker loads this file
+
+    if close := get_close_matches(name[:60], names, n=1):
+        raise NotAMoveError(answer, f"Did you mean {close[0]!r}?")
+    raise NotAMoveError(answer, f"Return one of {', '.join(names)}.")

@@ -1,0 +1,71 @@
+"""A notebook's bot gets what it needs to run, and no try-out is run."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from rps_widgets import tournament
+from tests.arena.files import PAPER, notebook, write
+
+LESSON = Path(__file__).parents[2] / "notebooks" / "lesson.ipynb"
+PLANNED = "plan = {'move': 'rock'}\ndef play(mine, theirs): return plan['move']"
+AGENT = "def agent(obs, conf): return MOVE"
+
+# Each of these throws paper if it is read rightly.
+CASES = {
+    "late_setting": (PLANNED, "plan['move'] = 'paper'"),
+    "late_method": (PLANNED, "plan.update(move='paper')"),
+    "late_call": (PLANNED, "def train(): plan['move'] = 'paper'", "train()"),
+    "late_argument": (PLANNED, "def train(table): table['move'] = 'paper'", "train(plan)"),
+    "late_alias": (PLANNED, "same = plan", "same['move'] = 'paper'"),
+    "late_row": ("rows = [{}]\ndef play(a, b): return rows[0]['m']", "for r in rows: r['m'] = 1"),
+    "late_loop": (PLANNED, "for move in ['scissors', 'paper']:\n    plan['move'] = move"),
+    "redefined": (PLANNED, "print(play([], []))", PAPER),
+    "tryout_above": ("print(play([], []))", PAPER),
+    "tryout_between": (PLANNED, "assert play([], []) == 'lizard'", "plan['move'] = 'paper'"),
+    "tryout_with_state": (
+        "seen = []\ndef play(mine, theirs):\n    seen.append(1)\n"
+        "    return 'paper' if len(seen) == len(mine) + 1 else 'rock'",
+        "for _ in range(5): play([], [])",
+    ),
+    "tryout_reuses_a_name": (
+        "move = 'paper'\ndef play(mine, theirs): return move",
+        "import not_installed\nscore = not_installed.evaluate(play)\nprint(score)",
+    ),
+    "scratch": ("this is no Python", PAPER, "1 / 0", "print(missing)"),
+    "bare_magics": ("pip install numpy", "cd ..\nls", "matplotlib inline\nMOVE = 1", AGENT),
+    "awaits": ("import asyncio\nMOVE = await asyncio.sleep(0, 1)", AGENT),
+    "get_ipython": ("get_ipython().system('exit 1')\nMOVE = 1 if get_ipython() else 0", AGENT),
+    "header": ("import not_installed", f"%%writefile submission.py\nMOVE = 1\n{AGENT}"),
+    "own_globals": (
+        f"%%writefile submission.py\nMOVE = 1\n{AGENT}",
+        f"%%writefile rival.py\nMOVE = 2\n{AGENT}",
+    ),
+    "written_helper": (
+        "%%writefile tools.py\nMOVE = 1",
+        "%%writefile submission.py\nfrom tools import MOVE",
+        f"%%writefile -a submission.py\n{AGENT}",
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    files = {f"{name}.ipynb": notebook(*cells) for name, cells in CASES.items()}
+    lesson = json.loads(LESSON.read_bytes())
+    lesson["cells"].append({"cell_type": "code", "source": PAPER})
+    files["lesson.ipynb"] = json.dumps(lesson).encode()
+    files["broken.ipynb"] = notebook(PLANNED, "def play(mine, theirs)\n    return 'paper'")
+    folder = write(tmp_path_factory.mktemp("class"), files)
+    return tournament(folder, against="constant", throws=10, repeats=1)
+
+
+@pytest.mark.parametrize("name", [*CASES, "lesson"])
+def test_a_notebook_plays_the_bot_that_its_author_meant(results, name):
+    assert results.errors.get(name) is None
+    assert results.margin(name, "constant") == 10
+
+
+def test_a_broken_last_version_does_not_let_an_earlier_one_play(results):
+    assert results.errors["broken"].startswith("broken.ipynb, cell 2, line 1: SyntaxError")
