@@ -37,7 +37,7 @@ def tournament(
     `throws` throws, in which a bot may think for `time_limit` seconds. A bot that fails is left
     out, and `results.errors` says why.
 
-    Submissions run with your rights. The worker processes contain mistakes; they are no sandbox.
+    Submissions run with your rights. Worker processes keep them apart, but are no sandbox.
 
     >>> def paper(mine, theirs):
     ...     return "paper"

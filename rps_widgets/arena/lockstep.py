@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from operator import itemgetter
 
-from rps_widgets.arena.pool import ProcessPool, StoppedError
+from rps_widgets.arena.pool import ProcessPool, StoppedError, usable_cores
 from rps_widgets.arena.process import GARBLED
 from rps_widgets.arena.records import GIVEN_UP, Entrant, Fixture
 from rps_widgets.arena.seeds import Seeds
@@ -60,6 +60,9 @@ class Lockstep:
         *starts, self._width = accumulate(map(len, own_seeds.values()), initial=0)
         self._starts = dict(zip(own_seeds, starts, strict=True))
         self._steps: list[bytes] = []
+        # Cores stay busiest if all are asked at once. Only a lone match needs an exact clock.
+        is_timed = any(side.count == 1 for side in self._sides.values())
+        self._at_once = workers if is_timed or workers < usable_cores() else len(self._sides)
 
     @property
     def must_play_singly(self) -> set[str]:
@@ -69,7 +72,7 @@ class Lockstep:
         """Report on each match, except those of bots that `must_play_singly`."""
         throws, watchdog = self._pool.settings.throws, self._pool.watchdog
         watchdog.allowances = [side.allowance for side in self._sides.values()]
-        self._exchange(lambda _name, side: side.ask_to_load())
+        self._exchange(self._workers, lambda _name, side: side.ask_to_load())
         hands, troubles, opponents = bytes(self._width), -1, None
         for number in range(throws):
             if troubles != (troubles := self._count_troubles()):
@@ -80,7 +83,7 @@ class Lockstep:
             self._steps.append(hands)
             if number % 64 == 0:
                 on_progress(len(self._places) * number / throws)
-        self._exchange(lambda _name, side: side.ask_to_finish())
+        self._exchange(self._at_once, lambda _name, side: side.ask_to_finish())
         watchdog.allowances = []
         return list(self._reports())
 
@@ -89,9 +92,10 @@ class Lockstep:
             raise StoppedError
         starts, legal = self._starts, bytes(range(self._pool.settings.hands))
         answers = self._exchange(
+            self._at_once,
             lambda name, side: side.ask_to_throw(
                 opponents_hands[starts[name] : starts[name] + side.count]
-            )
+            ),
         )
         if b"".join(answers).translate(None, legal):
             for side, answer in zip(self._sides.values(), answers, strict=True):
@@ -99,12 +103,12 @@ class Lockstep:
                     side.end(GARBLED)
         return b"".join(answers)
 
-    def _exchange(self, ask: Callable[[str, Side], None]) -> list[bytes]:
-        """Ask each side and return the answers. Only as many think at once as there are workers."""
+    def _exchange(self, at_once: int, ask: Callable[[str, Side], None]) -> list[bytes]:
+        """Ask each side and return the answers. No more than `at_once` think at one time."""
         answers: list[bytes] = []
         thinking: deque[Side] = deque()
         for name, side in self._sides.items():
-            if len(thinking) == self._workers:
+            if len(thinking) == at_once:
                 answers.append(_answer_of(thinking.popleft()))
             if not side.has_ended:
                 ask(name, side)

@@ -6,7 +6,6 @@ import pickle
 import re
 import shutil
 import signal
-import subprocess
 import sys
 import tempfile
 from contextlib import suppress
@@ -16,23 +15,9 @@ from typing import Any
 import psutil
 
 from rps_widgets.arena.faults import Fault, own_line
-from rps_widgets.arena.records import ORDER_MARK, WORKER_FLAG, Entrant, MatchSettings
+from rps_widgets.arena.launcher import Launcher
+from rps_widgets.arena.records import ORDER_MARK, Entrant, MatchSettings
 
-# A new interpreter on every platform: nothing is forked, and the caller's script is not run again.
-# -P keeps the current folder, where a student's `random.py` may lie, off the module path.
-COMMAND = (
-    *(sys.executable, "-P", "-X", "utf8", "-c"),
-    "import sys; sys.path.append(sys.argv.pop()); from rps_widgets.arena.worker.main import main;"
-    "main()",
-    str(Path(__file__).parents[2]),
-)
-ENVIRONMENT = {
-    WORKER_FLAG: "1",
-    "PYTHONHASHSEED": "0",  # `max(set(theirs), key=…)` then breaks ties alike in each process
-    "MPLBACKEND": "agg",  # a notebook's plt.show() would wait for its window to be closed
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-}
 MAX_ANSWER_BYTES = 1_000_000
 DUMP_STARTS = (b"Fatal", b"Windows fatal", b"Current", b"Thread", b"Stack", b"Timeout")
 
@@ -54,24 +39,13 @@ class ProcessEndedError(Exception):
 class EntrantProcess:
     """It plays for one entrant alone, in a private copy of that entrant's folder."""
 
-    def __init__(self, entrant: Entrant, settings: MatchSettings) -> None:
+    def __init__(self, launcher: Launcher, entrant: Entrant, settings: MatchSettings) -> None:
         self.entrant = entrant
         self.verdict: Fault | None = None
         """Why the watchdog ended it, if it did."""
+        self._launcher, self._has_ended = launcher, False
+        self.pid, self._orders, self._answers = launcher.start()
         self._folder = _private_copy(entrant) if entrant.cells else None
-        self._process = subprocess.Popen(
-            COMMAND,
-            cwd=self._folder and Path(self._folder, entrant.path).parent,
-            env=os.environ | ENVIRONMENT,
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,  # whatever a bot starts can then be ended with it
-        )
-        assert self._process.stdin and self._process.stdout  # noqa: PT018
-        self.pid = self._process.pid
-        self._orders, self._answers = self._process.stdin, self._process.stdout
         self._introduction: tuple[object, ...] | None = (entrant, settings, self._folder)
 
     def wait_until_started(self) -> None:
@@ -100,7 +74,7 @@ class EntrantProcess:
 
     def answer(self, hands: int = 0) -> Any:
         """Return the bytes of so many hands, or what a line of JSON holds."""
-        data = self._answers.read(65536)
+        data = self._answers.read(400)
         if len(data) == hands and data[0] < 32:
             return data
         while data.startswith(b"{") and b"\n" not in data and len(data) < MAX_ANSWER_BYTES:
@@ -113,26 +87,25 @@ class EntrantProcess:
     def interrupt(self, verdict: Fault) -> None:
         """Have it tell the line that it has reached, and end. Any thread may call this."""
         self.verdict = self.verdict or verdict
-        if self._process.returncode is None:
+        if not self._has_ended:
             with suppress(OSError):
                 os.kill(self.pid, signal.SIGTERM)
 
-    def kill(self, descendants: list[psutil.Process]) -> None:
-        """End it, with its process group and with those that have left that group."""
-        if self._process.returncode is not None:  # its id may be another process's by now
+    def kill(self, family: list[psutil.Process]) -> None:
+        """End it with its descendants, and with the orphans in its process group."""
+        if self._has_ended:  # its id may be another process's by now
             return
-        for process in descendants:
+        for process in family:
             with suppress(psutil.Error):
                 process.kill()
-        with suppress(OSError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
+        if sys.platform != "win32":
+            with suppress(OSError):
                 os.killpg(self.pid, signal.SIGKILL)
 
     def clean_up(self) -> None:
         """Free what a killed process leaves behind."""
-        self._process.wait()
+        self._has_ended = True
+        self._launcher.wait_for(self.pid)
         for pipe in (self._orders, self._answers):
             with suppress(OSError):
                 pipe.close()

@@ -1,6 +1,5 @@
 """Splits a tournament's fixtures into blocks, and plays them here or on the user's executor."""
 
-import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +9,7 @@ from itertools import islice
 
 from rps_widgets.arena.lockstep import Report
 from rps_widgets.arena.match_runner import MatchRunner, play_elsewhere
+from rps_widgets.arena.pool import usable_cores
 from rps_widgets.arena.records import Entrant, Fixture, MatchSettings
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.schedule import Schedule
@@ -120,8 +120,3 @@ class Tournament:
             if block := self.schedule.worth_playing(blocks[key]):
                 playing = {name for one in block for name in (one.first, one.second)}
                 yield {name: self._everyone[name] for name in playing}, block
-
-
-def usable_cores() -> int:
-    # A container, as on Binder, may show far more cores than it is allowed to use.
-    return min(os.cpu_count() or 1, 8)

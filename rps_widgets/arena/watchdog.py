@@ -5,6 +5,7 @@ The limits are enforced from outside, where no bot can switch them off.
 
 import threading
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from time import perf_counter
 
@@ -15,8 +16,8 @@ from rps_widgets.arena.process import OUT_OF_TIME, EntrantProcess
 
 MAX_MEMORY_MB = 1000
 CHECK_SECONDS = 0.05
-CHECKS_A_SURVEY = 4  # a survey of all processes takes several milliseconds
-CPU_SLACK = 0.5  # seconds; the count starts at a survey, which may fall within the loading
+CHECKS_A_SURVEY = 10  # a survey of all processes takes many milliseconds
+CPU_SLACK = 1  # seconds; the count starts at a survey, which may fall within the loading
 
 
 class Allowance:
@@ -45,21 +46,24 @@ class Watchdog:
         self._thread.join()
 
     def _watch(self) -> None:
-        checks = 0
+        checks, last_awaited = 0, None
         while not self._closing.wait(CHECK_SECONDS):
             checks += 1
             if awaited := self.awaited:
                 process, deadline = awaited
                 # It has had one check's time to tell its line. A child may hold its pipe open.
                 if process.verdict or self._stop.is_set():
-                    process.kill(families()[process.pid])
+                    process.kill(families([process])[process.pid])
                 elif perf_counter() > deadline and self.awaited is awaited:
                     process.interrupt(OUT_OF_TIME)
-            if checks % CHECKS_A_SURVEY == 0 and self.allowances:
+            # Memory can grow fast within one move, so a slow answer is looked into at once.
+            is_stalled, last_awaited = awaited and awaited is last_awaited, awaited
+            if (is_stalled or checks % CHECKS_A_SURVEY == 0) and self.allowances:
                 self._survey()
 
     def _survey(self) -> None:
-        allowances, by_worker = self.allowances, families()
+        allowances = self.allowances
+        by_worker = families(allowance.process for allowance in allowances)
         for allowance in allowances:
             process = allowance.process
             memory, cpu = _usage(by_worker[process.pid])
@@ -74,13 +78,12 @@ class Watchdog:
                 process.interrupt(OUT_OF_TIME)
 
 
-def families() -> dict[int, list[psutil.Process]]:
-    """Return each child of this process with all its descendants, by the child's id."""
-    own = psutil.Process()
-    ancestor, found = {own.pid: 0}, defaultdict(list)
-    for process in own.children(recursive=True):  # a parent comes before its children
+def families(workers: Iterable[EntrantProcess]) -> dict[int, list[psutil.Process]]:
+    """Return each worker's process with all its descendants, by the worker's id."""
+    ancestor, found = {worker.pid: worker.pid for worker in workers}, defaultdict(list)
+    for process in psutil.Process().children(recursive=True):  # a parent comes before its children
         with suppress(psutil.Error, KeyError):
-            ancestor[process.pid] = ancestor[process.ppid()] or process.pid
+            ancestor[process.pid] = ancestor.get(process.pid) or ancestor[process.ppid()]
             found[ancestor[process.pid]].append(process)
     return found
 

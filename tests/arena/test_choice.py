@@ -111,3 +111,7 @@ def test_written_files_with_nothing_between_them_are_refused(read):
 def test_any_cells_give_an_entrant_or_a_reason(read, cells):
     entrant = read(notebook(*cells), "ada.ipynb")
     assert entrant.cells or entrant.problem
+
+
+def test_a_packages_own_file_is_refused(read):
+    assert "package's own file" in read("", "__init__.py").problem

@@ -3,7 +3,7 @@
 import pytest
 
 from rps_widgets import tournament
-from rps_widgets.arena import match_runner, running, watchdog
+from rps_widgets.arena import launcher, match_runner, running, watchdog
 from tests.arena.files import PAPER, bot
 
 THREAD = "from threading import Thread"
@@ -88,5 +88,6 @@ def test_it_does_not_matter_how_the_matches_are_grouped(folder, monkeypatch):
 
     in_step = grades()
     monkeypatch.setattr(match_runner, "MAX_MATCHES_IN_STEP", 1)
+    monkeypatch.setattr(launcher, "CAN_FORK", False)  # as on Windows
     monkeypatch.setattr(running, "MAX_PROCESSES", 2)
     assert grades() == in_step

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from rps_widgets import tournament
-from rps_widgets.arena import process, watchdog
+from rps_widgets.arena import launcher, watchdog
 from rps_widgets.arena.api import make_settings
 from tests.arena.files import bot, notebook, write
 from tests.support import wait_until
@@ -167,8 +167,10 @@ def test_a_function_that_cannot_be_copied_forfeits_alone():
     assert results.margin("a", "b") == 0
 
 
-def test_a_worker_that_cannot_start_is_nobodys_fault(monkeypatch):
-    monkeypatch.setattr(process, "COMMAND", (sys.executable, "-c", "import missing_piece"))
+@pytest.mark.parametrize("can_fork", {launcher.CAN_FORK, False})
+def test_a_worker_that_cannot_start_is_nobodys_fault(monkeypatch, can_fork):
+    monkeypatch.setattr(launcher, "CAN_FORK", can_fork)
+    monkeypatch.setattr(launcher, "SCRIPT", "import missing_piece")
     with pytest.raises(RuntimeError, match=r"(?s)could not start.*missing_piece"):
         tournament(["cycle", "constant"])
 

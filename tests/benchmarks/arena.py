@@ -9,10 +9,14 @@ The peers run the same bots in this process, with no guard and no set-up counted
 
 import statistics
 import tempfile
+import threading
 import time
+from contextlib import suppress
+from functools import partial
 from itertools import combinations, cycle
 from pathlib import Path
 
+import psutil
 import pyspiel
 from pettingzoo.classic import rps_v2
 
@@ -70,6 +74,27 @@ def peer(new_match, pairs):
     return len(pairs) * THROWS / (time.perf_counter() - start)
 
 
+def with_peak_memory(run):
+    """Return a run's result, and the most MB that it added to this process and its descendants."""
+
+    def in_use():
+        total = 0
+        for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+            with suppress(psutil.Error):
+                total += process.memory_full_info().pss
+        return total / 10**6
+
+    def watch():
+        while not done.wait(3):
+            samples.append(in_use())
+
+    samples, done = [in_use()], threading.Event()
+    threading.Thread(target=watch, daemon=True).start()
+    result = run()
+    done.set()
+    return result, max(samples) - samples[0]
+
+
 def main():
     pairs = list(combinations(functions(30), 2))
     game = pyspiel.load_game(f"repeated_game(stage_game=matrix_rps(),num_repetitions={THROWS})")
@@ -84,13 +109,17 @@ def main():
         "PettingZoo": lambda: peer(zoo_match, pairs[::29]),
         "Arena, 30 entrants, one worker": lambda: arena(30, workers=1),
         "Arena, 30 entrants": lambda: arena(30),
-        "Arena, 100 entrants": lambda: arena(100),
     }
     turns = [{name: run() for name, run in runs.items()} for _ in range(TURNS)]
     for name in runs:
         rate = statistics.median(turn[name] for turn in turns)
         ratio = statistics.median(turn[name] / turn["OpenSpiel"] for turn in turns)
-        print(f"{name:32} {rate:12,.0f} throws a second  {ratio:5.2f} of OpenSpiel")
+        print(f"{name:32} {rate:12,.0f} throws a second  {ratio:5.2f} of OpenSpiel", flush=True)
+    for count in (30, 100, 300):
+        before = runs["OpenSpiel"]()
+        rate, memory = with_peak_memory(partial(arena, count))
+        ratio = rate / statistics.fmean([before, runs["OpenSpiel"]()])
+        print(f"Once, {count} entrants: {rate:,.0f}, {ratio:.2f}, {memory:,.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ MAX_FILES, MAX_FOLDER_MB = 2000, 200  # of what is copied for one entrant
 
 TEST = re.compile(r"(test_.*|.*_test|tests?|conftest|setup)(\.py)?", re.IGNORECASE)
 STARTER_FILES = {"RPS_game.py"}  # freeCodeCamp's opponents, which have a bot's shape
+IGNORED = (".", "~$", "__pycache__", "__MACOSX", "node_modules", "site-packages")
 LISTS_FOLDERS = re.compile(r"\b(r?glob|listdir|iterdir|scandir|walk)\(")
 
 
@@ -90,6 +91,8 @@ class SharedFolder:
         try:
             if isinstance(programs, UnreadableError):
                 raise programs
+            if not programs:
+                raise UnreadableError("it is a package's own file. Give the bot's file or folder.")
             paths = (path for one in self._needed_by(name) for path in self._files_of(one))
             files = _within_limits(self._folder, paths)
         except UnreadableError as error:
@@ -196,7 +199,7 @@ def _visible(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in folder.iterdir()
-        if not path.name.startswith((".", "~$", "__pycache__", "__MACOSX", "node_modules"))
+        if not path.name.startswith(IGNORED)
         and (path.is_file() or (path.is_dir() and not (path / "pyvenv.cfg").exists()))
     )
 

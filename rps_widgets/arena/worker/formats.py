@@ -21,13 +21,13 @@ RPS = "RPS"
 NUMBERS = {letter: number for number, letter in enumerate(RPS)}
 OUTCOMES = [[outcome(own, other) for other in range(len(NAMES))] for own in range(len(NAMES))]
 
+known: dict[str, int] = {}  # the hand that each answer so far has meant
 remarks: set[str] = set()  # what the results should say about how the bot was read
 
 
 def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
     """`play(mine, theirs)` returns a move's name."""
     mine, theirs, append = Moves(), Moves(), list.append
-    known: dict[str, int] = {}
     while True:
         answer = play(mine, theirs)
         try:

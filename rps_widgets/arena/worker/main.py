@@ -31,8 +31,8 @@ class Pipes:
         data = self._read()
         if data[0] != ORDER_MARK:
             return data
-        while len(data) < 5 + int.from_bytes(data[1:5]):
-            data += self._read()
+        while (missing := 5 + int.from_bytes(data[1:5]) - len(data)) > 0:
+            data += self._read(missing)
         order: tuple[object, ...] = pickle.loads(data[5:])
         return order
 
@@ -47,8 +47,8 @@ class Pipes:
         if seconds:
             faulthandler.dump_traceback_later(seconds, file=self._answers, exit=True)
 
-    def _read(self) -> bytes:
-        return os.read(self._orders, 1 << 20) or os._exit(0)  # the tournament has gone
+    def _read(self, most: int = 400) -> bytes:
+        return os.read(self._orders, most) or os._exit(0)  # the tournament has gone
 
 
 def serve(pipes: Pipes) -> None:
@@ -56,6 +56,8 @@ def serve(pipes: Pipes) -> None:
     entrant: Entrant
     settings: MatchSettings
     entrant, settings, folder = pipes.receive()  # type: ignore[assignment]
+    if folder:
+        os.chdir(os.path.join(str(folder), os.path.dirname(entrant.path)))
     shared_chance.take_over_entropy()
     side_effects.listen()
     pipes.send({})
