@@ -87,9 +87,15 @@ def serve(arguments, folder, flags=("--no-browser",), **environment):
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     private += ("RPS_WIDGETS_DATA",)
     env = os.environ | {name: str(folder / f".{name}") for name in private} | environment
-    port, log = free_port(), folder / "server.log"
+    port = free_port()
+    with running([*arguments, *flags, f"--port={port}"], port, folder, env) as server:
+        yield server
+
+
+@contextlib.contextmanager
+def running(arguments, port, folder, env=None):
+    log = folder / "server.log"
     with log.open("w") as output:
-        arguments = [*arguments, *flags, f"--port={port}"]
         process = subprocess.Popen(arguments, cwd=folder, env=env, stdout=output, stderr=output)
     try:
         server = Server(process, port, log)

@@ -30,6 +30,7 @@ HINTS = {
         "Write // for / where a whole number is needed. Only Python 2 rounded / down."
     ),
     "lastOpponentAction": "There is no last action at step 0: check `observation.step` first.",
+    "invalid (non-printable )?character": "Type that line anew, without pasting.",
     "^(Indentation|Tab)Error": "Indent each block by four spaces, and use no tabs.",
     "^SyntaxError": "Look for a missing colon, bracket or quote on that line or the one before.",
     "^EOFError": "Nobody can answer input() in a tournament: remove it.",
@@ -42,7 +43,7 @@ HINTS = {
     "^IndexError": "Check the length of the list before you index it.",
     "read-only": "",
     "positional argument": "Check the arguments. A bot is `def play(mine, theirs):`.",
-    "": "Run that line with the same moves to see why.",
+    "": "Run that line yourself to see why.",
 }
 EMPTY_HISTORY = "^(IndexError|ZeroDivisionError)|empty"
 EMPTY_HISTORY_HINT = "The history is empty in round 1: begin with `if not theirs: return 'rock'`."

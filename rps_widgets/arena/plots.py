@@ -13,7 +13,7 @@ from rps_widgets.arena.standings import Standing
 from rps_widgets.hands import NAMES, outcome
 
 ACCENT, GREY = "#4a4fb5", "#8a8190"
-LONGEST_LABEL = 16
+LONGEST_LABEL = 19
 MOST_CELLS_WITH_NUMBERS, MOST_NAMES = 9, 40  # along a side of the heat map
 HEAT_MAP_WIDTH = 4.2  # inches; at that width its text can be read on a phone
 

@@ -28,7 +28,7 @@ Event = Literal[
 
 
 class Script(anywidget.AnyWidget):
-    """Runs `js/bridge.js`, and never changes.
+    """Runs `js/bridge.js`. None of its traits changes after it is made.
 
     anywidget drops every later message to a widget that took two seconds to load, as one can on
     a slow machine. So all that changes is in the `Bridge`, which is a plain ipywidgets Box.
@@ -66,9 +66,11 @@ class Bridge(Box):
     live_attributes = Dict(help="Attributes that follow the game.").tag(sync=True)
     news = Unicode(help="What a screen reader says next.").tag(sync=True)
     reveals = Int(help="Each change replays the animation of `.rps-reveal`.").tag(sync=True)
-    memory = Unicode(help="The name under which all tabs remember a text.").tag(sync=True)
-    tab_memory = Unicode(help="The name under which this tab remembers a text.").tag(sync=True)
-    tab_edit = Tuple((0, ""), help="How much of that text stays, and what follows.").tag(sync=True)
+    memory = Unicode(help="The storage key of a text that all tabs share.").tag(sync=True)
+    tab_memory = Unicode(help="The storage key of this tab's own text.").tag(sync=True)
+    tab_edit = Tuple((0, ""), help="The length to keep of it, and the text to append.").tag(
+        sync=True
+    )
     address = Unicode(help="The page that an arcade shows.").tag(sync=True)
 
     def __init__(self, stylesheets: Sequence[str], attributes: Attributes) -> None:
@@ -139,7 +141,7 @@ class Bridge(Box):
                         self._emit(event, fields[event])
 
     def _resend(self, what: str) -> None:
-        """Send the screen or a stored text again, since a change may have been lost in a cut."""
+        """Send the screen or a stored text again, since a dropped connection may lose a change."""
         if what == "screen":
             self._emit("reconnected")
         elif what == "memory" and self._remembered is not None:

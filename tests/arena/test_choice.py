@@ -35,6 +35,12 @@ CHOSEN = {
         "strategy",
     ),
     "a bot that is named last": (f"{PAPER}{STRATEGY}bot = strategy", "bot"),
+    "anything that is named last": (f"{PAPER}bot = Brain().go", "bot"),
+    "a try-out called output": ("def f(a, b): return 'paper'\noutput = f([], [])", "f"),
+    "a driver called play": (
+        f"{STRATEGY}def play(n=9):\n  for _ in range(n): m = strategy([], [])\n  return m",
+        "strategy",
+    ),
     "a closure": ("def make(n):\n  def f(obs, c): return n\n  return f\nmine = make(1)", "mine"),
     "Kaggle's last agent": (AGENT("agent", 0) + AGENT("better", 1), "better"),
     "Kaggle's agent above a helper": (AGENT("go", "one(1)") + "def one(x): return x", "go"),
@@ -57,6 +63,14 @@ OPEN = {
         f"{PLAYER}class A(Player):\n  def move(self): return 'paper'\n"
         "class B(Player):\n  def move(self): return 'scissors'\n",
         "A and B could each be the bot",
+    ),
+    "a third parameter": (
+        "def dice(): return 'rock'\ndef play(mine, theirs, memory): return dice()",
+        "`play(mine, theirs, memory)` looks like the bot",
+    ),
+    "a method": (
+        "def rival(mine, theirs): return 'rock'\nclass B:\n  def play(s, a, b): return 'paper'",
+        "`play(s, a, b)` looks like the bot",
     ),
     "helpers alone": ("".join(HELPERS[1:4]), "no bot was found"),
 }

@@ -18,6 +18,9 @@ CLASS = {
     "ada/lib/tools.py": "MOVE = open('data/move.txt').read()",
     "ada/data/move.txt": "paper",
     "ada/test_bot.py": "def fake(mine, theirs): return 'rock'\n1 / 0",
+    "ada/spar.py": "import bot\ndef rival(mine, theirs): return 'rock'\nprint(bot.play([], []))",
+    "kim.py": "def strategy(mine, theirs): return 'paper'",
+    "lee.py": f"{PAPER}if __name__ == '__main__':\n    import kim",
     "bob/RPS.py": "def player(prev_play, opponent_history=[]): return 'P'",
     "bob/RPS_game.py": "def quincy(prev_play, counter=[0]): return 'R'",
     "bob/main.py": "from RPS import player\nfrom RPS_game import quincy\nplayer('')",
@@ -47,7 +50,9 @@ def results(handed_in):
 
 def test_each_student_is_one_entrant_with_their_own_helpers_and_data(results):
     scores = {row.name: row.score for row in results.standings}
-    assert scores == dict.fromkeys(["ada", "bob", "cy", "dee", "eve", "fay"], 10) | {"gus": None}
+    assert scores == dict.fromkeys(["ada", "bob", "cy", "dee", "eve", "fay", "kim", "lee"], 10) | {
+        "gus": None
+    }
 
 
 def test_the_results_say_what_was_played(results):

@@ -10,6 +10,10 @@ from tests.arena.files import PAPER, notebook, write
 
 LESSON = Path(__file__).parents[2] / "notebooks" / "lesson.ipynb"
 PLANNED = "plan = {'move': 'rock'}\ndef play(mine, theirs): return plan['move']"
+LEARNER = (
+    "class Learner:\n  hand = 0\n  def train(self): self.hand = 1\n"
+    "  def choose(self): return self.hand\n  def observe(self, a, b): pass\nbot = Learner()"
+)
 AGENT = "def agent(obs, conf): return MOVE"
 
 # Each of these throws paper if it is read rightly.
@@ -21,6 +25,30 @@ CASES = {
     "late_alias": (PLANNED, "same = plan", "same['move'] = 'paper'"),
     "late_row": ("rows = [{}]\ndef play(a, b): return rows[0]['m']", "for r in rows: r['m'] = 1"),
     "late_loop": (PLANNED, "for move in ['scissors', 'paper']:\n    plan['move'] = move"),
+    "late_tuple": (PLANNED, "for table in (plan, {}): table['move'] = 'paper'"),
+    "late_trainer": (
+        PLANNED,
+        "class T:\n  def __init__(s, t): s.t = t\n  def fit(s): s.t['move'] = 'paper'",
+        "trainer = T(plan)\ntrainer.fit()",
+    ),
+    "late_helper": (
+        "%%writefile fills.py\ndef fill(t): t['move'] = 1",
+        PLANNED,
+        "import fills\nfills.fill(plan)",
+    ),
+    "late_file": (
+        "with open('m.txt', 'w') as file: file.write('paper')",
+        "def play(mine, theirs): return open('m.txt').read()",
+    ),
+    "trained_in_a_loop": (LEARNER, "for epoch in range(2): loss = bot.train()"),
+    "trained_by_function": (LEARNER, "def prepare(one): one.train()", "prepare(bot)"),
+    "same_loop_variable": (
+        PLANNED,
+        "for m in 'ab': print(play([m], [m]), missing)",
+        "for m in ['paper']: plan.update(move=m)",
+    ),
+    "tryout_loop": ("m = 'paper'\ndef play(a, b): return m", "for m in 'rs': play([m], [m])"),
+    "colab": ("import os\nos.chdir('/content/drive/MyDrive')", PAPER),
     "redefined": (PLANNED, "print(play([], []))", PAPER),
     "tryout_above": ("print(play([], []))", PAPER),
     "tryout_between": (PLANNED, "assert play([], []) == 'lizard'", "plan['move'] = 'paper'"),
@@ -57,6 +85,7 @@ def results(tmp_path_factory):
     lesson["cells"].append({"cell_type": "code", "source": PAPER})
     files["lesson.ipynb"] = json.dumps(lesson).encode()
     files["broken.ipynb"] = notebook(PLANNED, "def play(mine, theirs)\n    return 'paper'")
+    files["unsure.ipynb"] = notebook(PLANNED, "for _ in 'ab': plan.update(last=play([], []))")
     folder = write(tmp_path_factory.mktemp("class"), files)
     return tournament(folder, against="constant", throws=10, repeats=1)
 
@@ -69,3 +98,9 @@ def test_a_notebook_plays_the_bot_that_its_author_meant(results, name):
 
 def test_a_broken_last_version_does_not_let_an_earlier_one_play(results):
     assert results.errors["broken"].startswith("broken.ipynb, cell 2, line 1: SyntaxError")
+
+
+def test_a_tryout_that_also_changes_the_bots_data_is_pointed_out(results):
+    assert "Check unsure.ipynb, cell 2, line 1: it was left out" in results.played["unsure"]
+    warned = [name for name, played in results.played.items() if "Check" in played]
+    assert warned == ["tryout_loop", "unsure"]

@@ -2,29 +2,14 @@
 
 import asyncio
 import socket
-import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
 from rps_widgets.online import Client
 from tests.dashboard.kernel_client import get
-from tests.support import PATIENCE, Server, command, free_port, wait_until, with_open_files
-
-
-@contextmanager
-def running(arguments, port, folder):
-    log = folder / "server.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(arguments, stdout=output, stderr=output)
-    try:
-        server = Server(process, port, log)
-        wait_until(server.is_listening)
-        yield server
-    finally:
-        process.terminate()
-        process.wait(PATIENCE)
+from tests.support import command, free_port, running, wait_until, with_open_files
 
 
 def test_options_before_the_commands_name_apply_and_the_limit_is_raised(tmp_path):

@@ -61,7 +61,9 @@ def candidates_in(statements: list[ast.stmt]) -> list[Candidate]:
 
 def _function(name: str, shape: Shape) -> Candidate:
     by_name = FORMAT_BY_NAME.get(name.lower())
-    if (
+    if by_name == "beginner" and len(shape.parameters) == 1 and shape.takes_other_arguments:
+        evidence = Evidence.CALLABLE  # such as `play(rounds)`, which runs a match
+    elif (
         name.lower() in USUAL_NAMES
         and len(shape.required) <= 2
         and (by_name or not shape.takes_other_arguments)

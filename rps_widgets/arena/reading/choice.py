@@ -1,10 +1,19 @@
 """Chooses the bot among a program's candidates, or finds that the choice is open."""
 
 import ast
+from dataclasses import replace
 from typing import NamedTuple
 
 from rps_widgets.arena.reading.candidates import Candidate, Evidence, candidates_in
-from rps_widgets.arena.reading.scopes import names_set, reachable, top_level, uses_by_name
+from rps_widgets.arena.reading.scopes import (
+    Definition,
+    names_set,
+    reachable,
+    top_level,
+    uses_by_name,
+)
+from rps_widgets.arena.reading.shapes import Shape
+from rps_widgets.arena.records import FORMAT_BY_NAME
 
 SCRIPT = Candidate("", Evidence.SHAPE_AND_NAME, format="contest")
 
@@ -23,6 +32,16 @@ def choose_bot(statements: list[ast.stmt]) -> Choice:
     if _is_contest_script(statements, candidates):
         return Choice([SCRIPT], [])
     uses = uses_by_name(statements)
+    if named := _named_by_last_line(statements, candidates):
+        used = reachable(["bot"], uses)
+        return Choice(
+            [named],
+            [
+                one
+                for one in candidates
+                if one.name not in used and one.evidence >= Evidence.NAMES_MOVES
+            ],
+        )
     left = [one for one in candidates if not _is_helper(one, candidates, uses)]
     # A function with a bot's shape and no move to return is a bot with a mistake, to be told so.
     left = [one for one in left if one.may_return_a_move or one.evidence >= Evidence.SHAPE]
@@ -30,6 +49,34 @@ def choose_bot(statements: list[ast.stmt]) -> Choice:
         return Choice([], [])
     best = _strongest(left)
     return Choice(best, [one for one in left if one not in best and one.may_return_a_move])
+
+
+def misshapen_bot(statements: list[ast.stmt], choice: Choice) -> str:
+    """Return a `play` that is indented or takes too much, if it may be the one that is meant."""
+    if choice.evidence == Evidence.SHAPE_AND_NAME or any(
+        one.format == "kaggle" or one.has_usual_name or not one.shape for one in choice.best
+    ):
+        return ""
+    used = reachable((one.name for one in choice.best), uses_by_name(statements))
+    for outer in top_level(statements):
+        if isinstance(outer, Definition) and outer.name not in used:
+            for node in ast.walk(outer):
+                if isinstance(node, ast.FunctionDef) and node.name in FORMAT_BY_NAME:
+                    shape = Shape(node, is_method=isinstance(outer, ast.ClassDef))
+                    is_driver = "as a function" in shape.uses or len(shape.parameters) < 2
+                    if shape.may_return_a_move and not is_driver:
+                        return f"{node.name}({ast.unparse(node.args)})"
+    return ""
+
+
+def _named_by_last_line(
+    statements: list[ast.stmt], candidates: list[Candidate]
+) -> Candidate | None:
+    match statements:
+        case [*_, ast.Assign([ast.Name("bot")])]:
+            named = (one for one in candidates if one.name == "bot")
+            return next((replace(one, evidence=Evidence.SHAPE_AND_NAME) for one in named), None)
+    return None
 
 
 def _strongest(candidates: list[Candidate]) -> list[Candidate]:
@@ -75,4 +122,4 @@ def _is_contest_script(statements: list[ast.stmt], candidates: list[Candidate]) 
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     inputs = [node for node in nodes if isinstance(node, ast.Name) and node.id == "input"]
     reads_input = "input" not in own_names and any(node not in called for node in inputs)
-    return reads_input or all(one.evidence < Evidence.SHAPE for one in candidates)
+    return reads_input or all(one.evidence < Evidence.TWO_PARAMETERS for one in candidates)

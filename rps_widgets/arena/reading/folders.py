@@ -68,7 +68,7 @@ def _programs(folder: Path, paths: list[PurePosixPath]) -> list[Found]:
     if errors and all(one.choice.evidence < Evidence.SHAPE_AND_NAME for one in programs):
         raise UnreadableError(errors[0])
     if not programs:
-        raise UnreadableError("the folder holds no .py or .ipynb file but tests and starter files.")
+        raise UnreadableError("the folder holds no script or notebook that could be a bot.")
     return programs
 
 
@@ -104,7 +104,7 @@ class SharedFolder:
         user, evidence = self._first_users().get(name), self._evidence(name)
         if name in STARTER_FILES:
             return "it is a starter file"
-        if user and evidence < Evidence.SHAPE_AND_NAME:
+        if user and evidence < Evidence.SHAPE_AND_NAME and self._is_a_helper(name):
             return f"{user} uses it"
         if (self._folder / name).is_dir():
             if not any(map(_is_code, self._files_of(name))):
@@ -114,9 +114,17 @@ class SharedFolder:
         if TEST.fullmatch(name) and evidence < Evidence.SHAPE:
             return "it is a test"
         tried = [one for one in self._imported_by(name) if self._evidence(one) >= Evidence.SHAPE]
-        if tried and evidence < Evidence.NAMES_MOVES and self._calls_something(name):
+        if tried and evidence < Evidence.TWO_PARAMETERS and self._calls_something(name):
             return f"it only runs {tried[0]}"
         return ""
+
+    def _is_a_helper(self, name: str) -> bool:
+        """Return whether an imported file is not a classmate's bot that is only sparred with."""
+        if self._evidence(name) < Evidence.NAMES_MOVES:
+            return True
+        importers = (one for one in self.names if name in self._imported_by(one))
+        programs = (found for one in importers for found in self._readable(one))
+        return any(Path(name).stem in found.modules_used() for found in programs)
 
     def _programs(self, name: str) -> list[Found] | UnreadableError:
         if name not in self._read:
@@ -191,7 +199,7 @@ def _why_unplayable(name: str) -> str:
 
 
 def _is_code(path: PurePosixPath) -> bool:
-    return path.suffix.lower() in SUFFIXES and not path.name.startswith("__")
+    return path.suffix.lower() in SUFFIXES and path.stem not in ("__init__", "__main__")
 
 
 def _visible(folder: Path) -> list[Path]:

@@ -115,17 +115,6 @@ def uses_by_name(statements: Iterable[ast.stmt]) -> dict[str, set[str]]:
     return uses
 
 
-def aliases(nodes: Iterable[ast.AST]) -> dict[str, set[str]]:
-    """Return, for each name, those whose value it may share, as after `row = table[0]`."""
-    found: dict[str, set[str]] = {}
-    for node in nodes:
-        match node:
-            case ast.Assign([ast.Name() as target, *_], value) | ast.For(target, value):
-                for name in names_set(ast.walk(target)):
-                    found.setdefault(name, set()).add(root_name(value))
-    return found
-
-
 def modules_imported(statements: Iterable[ast.stmt]) -> set[str]:
     """Return every part of every module's name that is imported, at any depth."""
     names: set[str] = set()

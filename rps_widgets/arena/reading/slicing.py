@@ -7,114 +7,112 @@ needed statements. A try-out calls the bot or hands it on, or uses what came of 
 import ast
 import builtins
 from collections.abc import Iterator
+from pathlib import PureWindowsPath
 
 from rps_widgets.arena.reading import scopes
-from rps_widgets.arena.reading.scopes import Definition, Function, root_name
+from rps_widgets.arena.reading.effects import FILES, Effects, called_name, calls_in, reads
+from rps_widgets.arena.reading.scopes import Definition, root_name
 
 BOT_METHODS = {"choose", "observe", "move", "learn"}
-# A library's function is taken to change nothing, unless it has one of these names.
-CHANGES_ITS_MODULE = {"seed", "manual_seed", "set_seed", "chdir", "append", "insert"}
-CHANGES_ITS_ARGUMENT = {"shuffle", "setattr", "heappush", "heapify", "insort", "fill_diagonal"}
 SETS_UP = {"sys", "os"}  # a change to these can decide what an import or a file's name means
 READS_ANY_NAME = {"globals", "eval", "exec"}
 
 
-class Slicer:
-    def __init__(self, statements: list[ast.stmt], bot: str) -> None:
-        self._statements = [one for one in statements if not scopes.is_main_guard(one)]
-        self._bot = bot
-        self._uses = scopes.uses_by_name(statements)
-        nodes = list(scopes.top_level(statements))
-        self._aliases = scopes.aliases(nodes)
-        self._modules = scopes.names_set(node for node in nodes if isinstance(node, ast.alias))
-        self._definitions = {node.name: node for node in nodes if isinstance(node, Definition)}
+class Slice:
+    """The statements that are `kept` for a bot, and the `names` that they read."""
 
-    def needed(self) -> tuple[set[ast.stmt], set[str]]:
-        """Return the statements to run, and the names that they read."""
-        tryouts = set(self._tryouts())
-        sets = {one: self._sets(one) for one in self._statements}
-        changes = {one: set() if one in tryouts else self._changes(one) for one in sets}
-        known = {*dir(builtins), *(name for names in sets.values() for name in names)}
-        kept: set[ast.stmt] = set()
-        names = {self._bot}
+    def __init__(self, statements: list[ast.stmt], bot: str) -> None:
+        self._all, self._bot, self._effects = statements, bot, Effects(statements)
+        self._statements = [
+            one for one in statements if not scopes.is_main_guard(one) and not _leaves_folder(one)
+        ]
+        self._tryouts = set(self._find_tryouts())
+        self.kept: set[ast.stmt] = set()
+        self.names = {bot}
+        self._grow()
+
+    def doubts(self) -> dict[ast.stmt, set[str]]:
+        """Return the statements that are left out, yet change by themselves what the bot reads."""
+        effects, bots_own = self._effects, scopes.reachable([self._bot], self._effects.uses)
+        data = self.names - effects.definitions.keys() - {self._bot, FILES, "random"}
+        left_out = (
+            one
+            for one in self._all
+            if one not in self.kept and (one in self._tryouts or scopes.is_main_guard(one))
+        )
+        changed = {one: (effects.sets(one) | effects.changes(one, bots_own)) for one in left_out}
+        return {one: names & data for one, names in changed.items() if names & data}
+
+    def _grow(self) -> None:
+        sets = {one: self._effects.sets(one) for one in self._statements}
+        sets |= {one: sets[one] - _loop_variables(one) for one in self._tryouts}
+        changes = {
+            one: set() if one in self._tryouts else self._effects.changes(one) for one in sets
+        }
+        known = {FILES, *dir(builtins), *(name for names in sets.values() for name in names)}
         while more := [
             one
             for one in sets
-            if one not in kept
+            if one not in self.kept
             and (
-                (sets[one] | changes[one]) & names
+                (sets[one] | changes[one]) & self.names
                 or changes[one] & SETS_UP
-                or ("*" in sets[one] and names - known)
-                or (names & READS_ANY_NAME and one not in tryouts)
+                or ("*" in sets[one] and self.names - known)
+                or (self.names & READS_ANY_NAME and one not in self._tryouts)
                 or (isinstance(one, ast.ImportFrom) and one.module == "__future__")
             )
         ]:
-            kept.update(more)
-            names = names.union(*map(scopes.globals_read, more))
-        return kept, names
+            self.kept.update(more)
+            # A loop's variable is its own, whatever other loops have used the same name.
+            self.names.update(*(reads(one) - _loop_variables(one) for one in more))
 
-    def _sets(self, statement: ast.stmt) -> set[str]:
-        nodes = list(scopes.own_nodes(statement))
-        return scopes.names_set(nodes) | self._with_aliases(scopes.names_stored_into(nodes))
-
-    def _with_aliases(self, names: set[str]) -> set[str]:
-        return scopes.reachable(names, self._aliases) - (self._modules - names)
-
-    def _tryouts(self) -> Iterator[ast.stmt]:
+    def _find_tryouts(self) -> Iterator[ast.stmt]:
         results: set[str] = set()
         for statement in self._statements:
             if isinstance(statement, Definition):
                 continue
-            if self._runs_the_bot(statement) or scopes.globals_read(statement) & results:
+            read = scopes.globals_read(statement) - _loop_variables(statement)
+            if self._runs_the_bot(statement) or read & results:
                 results |= scopes.names_set(scopes.own_nodes(statement)) - {self._bot}
                 yield statement
             else:
                 results -= scopes.names_set(scopes.own_nodes(statement))
 
     def _runs_the_bot(self, statement: ast.stmt) -> bool:
-        match statement:
-            case ast.Assert():
-                return True
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(self._bot), method))):
-                return method in BOT_METHODS  # any other, such as `train`, sets it up
-        read = scopes.globals_read(statement)
-        return self._bot in scopes.reachable(read, self._uses) and self._bot not in self._sets(
-            statement
+        if isinstance(statement, ast.Assert):
+            return True
+        nodes = list(scopes.own_nodes(statement))
+        if self._bot in scopes.names_set(nodes) | scopes.names_stored_into(nodes):
+            return False
+        through_others = scopes.globals_read(statement) - {self._bot}
+        mentions = {node for node in nodes if isinstance(node, ast.Name) and node.id == self._bot}
+        set_ups = {node for call in calls_in(nodes) for node in self._set_up_by(call)}
+        return bool(mentions - set_ups) or self._bot in scopes.reachable(
+            through_others, self._effects.uses
         )
 
-    def _changes(self, statement: ast.stmt) -> set[str]:
-        """Return the names whose values a statement's calls may change."""
-        calls = [node for node in scopes.own_nodes(statement) if isinstance(node, ast.Call)]
-        if isinstance(statement, Definition):  # a decorator may register the function somewhere
-            calls = [ast.Call(one, [], []) for one in statement.decorator_list]
-        changed = {name for call in calls for name in self._changed_by(call)}
-        called = scopes.reachable(map(root_name, calls), self._uses) & self._definitions.keys()
-        for name in called:
-            functions = (n for n in ast.walk(self._definitions[name]) if isinstance(n, Function))
-            changed = changed.union(*map(self._globals_changed, functions))
-        return self._with_aliases(changed)
+    def _set_up_by(self, call: ast.Call) -> list[ast.expr]:
+        """Return what a call prepares and does not play, as in `bot.train()` or `train(bot)`."""
+        if isinstance(call.func, ast.Attribute):
+            return [] if call.func.attr in BOT_METHODS else [call.func.value]
+        function = self._effects.definitions.get(root_name(call))
+        is_object = self._bot not in self._effects.definitions
+        if not (is_object and isinstance(function, ast.FunctionDef)):
+            return []
+        inner, parameters = calls_in(ast.walk(function)), {one.arg for one in function.args.args}
+        plays = set(map(called_name, inner)) & {*BOT_METHODS, *parameters}
+        calls_others = set(map(root_name, inner)) & self._effects.definitions.keys()
+        return [] if plays or calls_others else call.args
 
-    def _changed_by(self, call: ast.Call) -> Iterator[str]:
-        root = root_name(call)
-        function = call.func.attr if isinstance(call.func, ast.Attribute) else root
-        is_method = isinstance(call.func, ast.Attribute) and root not in self._modules
-        if is_method or function in CHANGES_ITS_MODULE:
-            yield root
-        if function in CHANGES_ITS_ARGUMENT or self._changes_an_argument(function):
-            yield from map(root_name, [*call.args, *(one.value for one in call.keywords)])
 
-    def _changes_an_argument(self, name: str) -> bool:
-        function = self._definitions.get(name)
-        if not isinstance(function, Function):
-            return False
-        nodes = list(scopes.body_nodes(function))
-        calls = [node for node in nodes if isinstance(node, ast.Call)]
-        touched = scopes.names_stored_into(nodes) | set(map(root_name, calls))
-        handed_on = any(root_name(call) in self._definitions for call in calls)
-        return handed_on or bool(touched & {argument.arg for argument in function.args.args})
+def _loop_variables(statement: ast.stmt) -> set[str]:
+    loops = (node for node in scopes.own_nodes(statement) if isinstance(node, ast.For))
+    return scopes.names_set(node for loop in loops for node in ast.walk(loop.target))
 
-    def _globals_changed(self, function: Function) -> set[str]:
-        nodes = list(scopes.body_nodes(function))
-        calls = (node for node in nodes if isinstance(node, ast.Call))
-        changed = scopes.names_stored_into(nodes).union(*map(self._changed_by, calls))
-        return (changed - scopes.local_names(function)) | scopes.declared_global(function)
+
+def _leaves_folder(statement: ast.stmt) -> bool:
+    """Return whether it moves to a folder of the student's machine, as Colab notebooks do."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(attr="chdir"), [ast.Constant(str(folder))])):
+            return bool(PureWindowsPath(folder).anchor)
+    return False

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rps_widgets.arena.reading import scopes
 from rps_widgets.arena.reading.candidates import USUAL_NAMES, Evidence
-from rps_widgets.arena.reading.choice import Choice, choose_bot
-from rps_widgets.arena.reading.slicing import Slicer
+from rps_widgets.arena.reading.choice import Choice, choose_bot, misshapen_bot
+from rps_widgets.arena.reading.slicing import Slice
 from rps_widgets.arena.reading.sources import Program
 from rps_widgets.arena.records import Cell, Entrant
 
@@ -21,6 +21,13 @@ MOST_NAMED = 6
 class Found(NamedTuple):
     program: Program
     choice: Choice
+
+    def modules_used(self) -> set[str]:
+        """Return the modules that its bot needs, without those that only a try-out imports."""
+        statements, names = self.program.statements, [one.name for one in self.choice.best]
+        if not all(names):  # a contest script runs whole
+            return scopes.modules_imported(statements)
+        return scopes.modules_imported(s for name in names for s in Slice(statements, name).kept)
 
 
 def examine(program: Program) -> Found:
@@ -40,19 +47,27 @@ def entrant_of(name: str, programs: list[Found]) -> Entrant:
         return entrant._replace(cells=(broken,))  # the worker gives Python's own message for it
     if not choice.best:
         return _refused(entrant, "no bot was found. Write `def play(mine, theirs):`, unindented.")
+    if odd := misshapen_bot(program.statements, choice):
+        hint = "Write `def play(mine, theirs):`, unindented, or end with `bot = ` and your bot."
+        return _refused(entrant, f"`{odd}` looks like the bot, but no format calls it so. {hint}")
     if len(choice.best) > 1:
         names = _listed(one.name for one in choice.best)
-        hint = f"Say which with a last line such as `bot = {choice.best[-1].name}`."
+        hint = f"Say which with a last line such as `bot = {choice.best[0].name}`."
         return _refused(entrant, f"{names} could each be the bot. {hint}")
     (bot,) = choice.best
     rivals = [one.name for one in choice.others]
-    rivals += [one.program.label for one in programs if _is_rival(one, program)]
+    helpers = best[0].modules_used() if len(programs) > 1 else set()
+    rivals += [
+        one.program.label for one in programs if one is not best[0] and _is_rival(one, helpers)
+    ]
     played = f"{bot.name} in {program.label}" if bot.name else f"all of {program.label}"
+    played += f", and not {_listed(rivals, 'or')}" if rivals else ""
+    cells, warning = _cells_to_run(program, bot.name)
     return entrant._replace(
-        cells=_cells_to_run(program, bot.name),
+        cells=cells,
         bot=bot.name,
         format=bot.format,
-        played=f"{played}, and not {_listed(rivals, 'or')}" if rivals else played,
+        played=played + warning,
     )
 
 
@@ -67,17 +82,16 @@ def _listed(names: Iterable[str], word: str = "and") -> str:
     return f"{', '.join(first)} {word} {last}" if first else last
 
 
-def _is_rival(other: Found, played: Program) -> bool:
-    is_imported = other.program.path.stem in scopes.modules_imported(played.statements)
-    return (
-        other.program is not played and other.choice.evidence >= Evidence.SHAPE and not is_imported
-    )
+def _is_rival(other: Found, helpers: set[str]) -> bool:
+    return other.choice.evidence >= Evidence.NAMES_MOVES and other.program.path.stem not in helpers
 
 
 def _best_programs(programs: list[Found]) -> list[Found]:
     """Return the program that holds the bot, or several if that is open."""
+    if len(programs) == 1:
+        return programs
     bots = [one for one in programs if one.choice.evidence >= Evidence.NAMES_MOVES]
-    helpers = {name for one in bots for name in scopes.modules_imported(one.program.statements)}
+    helpers = {name for one in bots for name in one.modules_used()}
     # On Kaggle, only a file that the notebook writes is ever run.
     writers = {one.program.written_by for one in bots}
 
@@ -122,7 +136,7 @@ def _broken_cell_in_the_way(program: Program, choice: Choice) -> Cell | None:
         return None
     if not program.is_notebook or len(choice.best) != 1 or not choice.best[0].name:
         return broken[0]
-    _, needed = Slicer(program.statements, choice.best[0].name).needed()
+    needed = Slice(program.statements, choice.best[0].name).names
     for place, cell in enumerate(program.cells):
         if cell in broken:
             later = [one for tree in program.trees[place:] if tree for one in tree.body]
@@ -135,16 +149,22 @@ def _broken_cell_in_the_way(program: Program, choice: Choice) -> Cell | None:
     return None
 
 
-def _cells_to_run(program: Program, bot: str) -> tuple[Cell, ...]:
-    """Return a script whole, as its own runner would run it, and of a notebook what is needed."""
+def _cells_to_run(program: Program, bot: str) -> tuple[tuple[Cell, ...], str]:
+    """Return a script whole, and of a notebook what is needed, with a warning if that is unsure."""
     if not bot or not (program.is_notebook or _asks_a_person(program.statements)):
-        return tuple(program.cells)
-    kept, _ = Slicer(program.statements, bot).needed()
-    return tuple(
-        cell._replace(statements=places)
-        for cell, tree in zip(program.cells, program.trees, strict=True)
-        if tree and (places := tuple(n for n, one in enumerate(tree.body) if one in kept))
-    )
+        return tuple(program.cells), ""
+    needed = Slice(program.statements, bot)
+    cells, doubts, warning = [], needed.doubts(), ""
+    for cell, tree in zip(program.cells, program.trees, strict=True):
+        body = tree.body if tree else []
+        if places := tuple(place for place, one in enumerate(body) if one in needed.kept):
+            cells.append(cell._replace(statements=places))
+        for one in filter(doubts.get, body):
+            names, place = _listed(sorted(doubts[one])), f"{cell.label}, line {one.lineno}"
+            warning = (
+                warning or f". Check {place}: it was left out as a try-out, but may change {names}"
+            )
+    return tuple(cells), warning
 
 
 def _asks_a_person(statements: list[ast.stmt]) -> bool:
