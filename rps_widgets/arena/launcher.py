@@ -87,8 +87,8 @@ class ForkingLauncher(Launcher):
 
     def close(self) -> None:
         self._socket.close()
-        self._server.kill()
-        self._server.communicate()
+        with self._server:  # leaving it closes the pipe and waits
+            self._server.kill()
 
     def _start_with(self, stdin: int, stdout: int) -> int:
         if pid := self._ask(0, [stdin, stdout]):

@@ -13,9 +13,10 @@ from tests.support import command, serve, wait_until
 
 @pytest.fixture
 def relay(dashboard):
+    before = dashboard.log.read_text()  # other tests share this server, and end its kernels
     with Relay(dashboard.port) as running:
         yield running
-    assert dashboard.log.read_text() == f"The arcade is open at {dashboard.url}\n"
+    assert dashboard.log.read_text() == before
 
 
 @pytest.mark.parametrize(
