@@ -48,17 +48,17 @@ def functions(count):
     return [names["play"] for names in spaces]
 
 
-def arena(count, workers=None, repeats=REPEATS):
+def arena(count, workers=None, throws=THROWS):
     with tempfile.TemporaryDirectory() as folder:
         for number, source in enumerate(sources(count)):
             Path(folder, f"student{number}.py").write_text(source)
         start = time.perf_counter()
         results = tournament(
-            folder, throws=THROWS, repeats=repeats, workers=workers, progress=False
+            folder, throws=throws, repeats=REPEATS, workers=workers, progress=False
         )
         seconds = time.perf_counter() - start
     assert not results.errors
-    return count * (count - 1) // 2 * repeats * THROWS / seconds
+    return count * (count - 1) // 2 * REPEATS * throws / seconds
 
 
 def peer(new_match, pairs):
@@ -115,9 +115,9 @@ def main():
         rate = statistics.median(turn[name] for turn in turns)
         ratio = statistics.median(turn[name] / turn["OpenSpiel"] for turn in turns)
         print(f"{name:32} {rate:12,.0f} throws a second  {ratio:5.2f} of OpenSpiel", flush=True)
-    for count, repeats in ((30, REPEATS), (100, REPEATS), (300, 1)):
+    for count, throws in ((30, THROWS), (100, THROWS), (300, 300)):
         before = runs["OpenSpiel"]()
-        rate, memory = with_peak_memory(partial(arena, count, repeats=repeats))
+        rate, memory = with_peak_memory(partial(arena, count, throws=throws))
         ratio = rate / statistics.fmean([before, runs["OpenSpiel"]()])
         print(f"Once, {count} entrants: {rate:,.0f}, {ratio:.2f}, {memory:,.0f} MB", flush=True)
 
