@@ -58,5 +58,7 @@ def test_two_people_and_a_computer_play_a_round_and_one_returns_to_the_same_card
                 follow_the_hint(page, [turn, asks])
                 break
     for page in (ada, bob):
-        expect(page.get_by_role("heading", name="went out in round 1")).to_be_visible()
+        # The deal is not seeded, and the computer may go out of the next round on its first turn.
+        expect(page.get_by_role("heading", name="went out in round")).to_be_visible()
+        expect(page.get_by_role("table", name="Score sheet")).to_contain_text("✓")
     looks_right(bob)
