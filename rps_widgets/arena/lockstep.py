@@ -97,11 +97,12 @@ class Lockstep:
                 opponents_hands[starts[name] : starts[name] + side.count]
             ),
         )
-        if b"".join(answers).translate(None, legal):
+        hands = b"".join(answers)
+        if hands.translate(None, legal):
             for side, answer in zip(self._sides.values(), answers, strict=True):
                 if answer.translate(None, legal):
                     side.end(GARBLED)
-        return b"".join(answers)
+        return hands
 
     def _exchange(self, at_once: int, ask: Callable[[str, Side], None]) -> list[bytes]:
         """Ask each side and return the answers. No more than `at_once` think at one time."""

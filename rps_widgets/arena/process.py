@@ -1,5 +1,6 @@
 """One entrant's process, as the tournament sees it: start it, talk to it and end it."""
 
+import errno
 import json
 import os
 import pickle
@@ -132,12 +133,15 @@ def _private_copy(entrant: Entrant) -> str:
     home = Path(folder, entrant.path).parent
     home.mkdir(parents=True, exist_ok=True)
     for name in entrant.files:
-        with suppress(OSError):  # on another machine they are missing, and a bot may need none
+        with suppress(FileNotFoundError):  # another machine lacks them, and a bot may need none
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(Path(entrant.folder, name), Path(folder, name))
     for name, text in entrant.written:
-        with suppress(OSError, ValueError):  # the notebook named a file that cannot exist
+        try:
             (home / name).write_text(text, encoding="utf-8")
+        except (OSError, ValueError) as error:  # a notebook may name a file that cannot exist
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise
     return folder
 
 

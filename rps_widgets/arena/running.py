@@ -108,9 +108,9 @@ class Tournament:
 
         One block after another keeps one of its groups, whose processes can then stay alive.
         """
-        names = list(dict.fromkeys(name for one in fixtures for name in (one.first, one.second)))
+        names = {name for one in fixtures for name in (one.first, one.second)}
         size = most_entrants if len(names) <= most_entrants else most_entrants // 2
-        ordered = [name for name in self._everyone if name in set(names)]
+        ordered = [name for name in self._everyone if name in names]
         group = {name: place // size for place, name in enumerate(ordered)}
         blocks: dict[tuple[int, int], list[Fixture]] = defaultdict(list)
         for fixture in fixtures:

@@ -21,14 +21,17 @@ class Side:
         self.faults: dict[int, tuple[Fault, int]] = {}
         """For each match that it has lost by a mistake: the fault, and the round, 0 for loading."""
         self.has_ended = False
-        self.must_play_singly = False
-        """Whether its matches could disturb each other, so that none of them counts."""
         self.used_chance: set[int] = set()
         self.remark = ""
         self._round = 0
         self._time_left, self._asked_at = pool.settings.load_limit, 0.0
         self._limit = pool.settings.time_limit
         self._earned_a_round = (self.count - 1) * SHARE_OF_TIME * self._limit / pool.settings.throws
+
+    @property
+    def must_play_singly(self) -> bool:
+        """Whether it ended with several matches in its process, so that none of them counts."""
+        return self.has_ended and self.count > 1
 
     def ask_to_load(self) -> None:
         self._watch()
@@ -69,14 +72,15 @@ class Side:
 
     def end(self, fault: Fault) -> None:
         """Give up its process, whose fault belongs to a match only if there is just one."""
+        self._give_up_process()
+        if self.count == 1:
+            self.faults.setdefault(0, (fault, self._round))
+
+    def _give_up_process(self) -> None:
         self._pool.end([self.process.entrant.name])
         if self._pool.stop.is_set():
             raise StoppedError
         self.has_ended = True
-        if self.count == 1:
-            self.faults.setdefault(0, (fault, self._round))
-        else:
-            self.must_play_singly = True
 
     def _watch(self) -> None:
         self._asked_at = now = perf_counter()
@@ -94,8 +98,10 @@ class Side:
             hands = bytes(list(answer["hands"]))
         except (LookupError, TypeError, ValueError, OverflowError):
             raise ProcessEndedError(GARBLED) from None
-        if len(hands) != self.count or (answer.get("shares_state") and self.count > 1):
+        if len(hands) != self.count:
             raise ProcessEndedError(GARBLED)
-        if answer.get("is_spent"):  # it has left files, threads or children behind
+        if answer.get("shares_state") and self.count > 1:  # its matches could disturb each other
+            self._give_up_process()
+        elif answer.get("is_spent"):  # it has left files, threads or children behind
             self._pool.end([self.process.entrant.name])
         return hands
