@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rps_widgets import bots
     from rps_widgets.arena.api import tournament
     from rps_widgets.arena.screen.arena import Arena
+    from rps_widgets.arena.spar import spar
     from rps_widgets.dashboard.arcade import Arcade
     from rps_widgets.engine.match import Match
     from rps_widgets.engine.rules import IllegalAction
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from rps_widgets.games.cards.screen import Cards
     from rps_widgets.games.classic.screen import RpsGame
     from rps_widgets.games.regatta.screen import Regatta
+    from rps_widgets.grading.api import check, grade
     from rps_widgets.hands import Rps
     from rps_widgets.online.screen.lobby import Lobby
     from rps_widgets.player import Player
@@ -41,6 +43,9 @@ __all__ = [
     "RpsGame",
     "SaveError",
     "bots",
+    "check",
+    "grade",
+    "spar",
     "tournament",
 ]
 
@@ -58,6 +63,9 @@ _HOMES = {
     "Rps": "hands",
     "RpsGame": "games.classic.screen",
     "SaveError": "engine.saves",
+    "check": "grading.api",
+    "grade": "grading.api",
+    "spar": "arena.spar",
     "tournament": "arena.api",
 }
 

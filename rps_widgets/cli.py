@@ -2,6 +2,7 @@
 
 import errno
 import io
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,21 @@ database_option = click.option(
     metavar="URL",
     help="sqlite:///FILE or postgresql://USER@HOST/NAME.  [default: SQLite in your data folder]",
 )
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+rubric_option = click.option(
+    "--rubric",
+    type=EXISTING_FILE,
+    help="A TOML file of tasks.  [default: a ladder from constant to markov]",
+)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turn bad input, or a file that cannot be read or written, into one line."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise click.ClickException(str(error)) from error
 
 
 @contextmanager
@@ -138,15 +154,61 @@ def run_tournament(
     if csv and not csv.parent.is_dir():  # better said now than after the matches
         raise click.BadParameter(f"there is no folder {str(csv.parent)!r}", param_hint="--csv")
     opponents = [name for names in against for name in names.split(",") if name.strip()]
-    try:
+    with refusing():
         results = tournament(folder, against=opponents, **options)
         try:
             if csv:  # the file comes first, so that no failure to print can lose the grades
                 results.to_csv(csv)
         finally:
             click.echo(repr(results))
-    except (OSError, ValueError) as error:
-        raise click.ClickException(str(error)) from error
+
+
+@main.command("grade")
+@click.argument("download", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="The folder for the marks, the feedback and the summary.",
+)
+@rubric_option
+@click.option("--gradebook", type=EXISTING_FILE, help="The course's CSV file. A copy is filled in.")
+@click.option("--column", help="The gradebook's column.  [default: the rubric's title]")
+@click.option("--assignment", help="Which of nbgrader's assignments, if there are several.")
+def run_grade(download: Path, out: Path, **options: Any) -> None:
+    """Mark the bots in DOWNLOAD, a zip or a folder from a learning system.
+
+    They run with your rights: the worker processes are no sandbox.
+    """
+    from rps_widgets.grading.api import grade
+    from rps_widgets.grading.marks import SUMMARY, check_target
+
+    with refusing():
+        check_target(out, [one for one in (download, options["gradebook"]) if one])
+        marks = grade(download, **options)
+        marks.save(out)
+    click.echo(f"{marks!r}\nRead {out / SUMMARY} before you upload.")
+
+
+@main.command("check")
+@click.argument("bot", type=click.Path(exists=True, path_type=Path))
+@rubric_option
+@click.option(
+    "--gradescope",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Also write Gradescope's results.json to this file.",
+)
+def run_check(bot: Path, rubric: Path | None, gradescope: Path | None) -> None:
+    """Mark one BOT as `grade` will. The exit status is 1 unless every task is passed."""
+    from rps_widgets.grading.api import check
+
+    with refusing():
+        scorecard = check(bot, rubric=rubric)
+        if gradescope:
+            gradescope.parent.mkdir(parents=True, exist_ok=True)
+            gradescope.write_text(json.dumps(scorecard.for_gradescope(), indent=1))
+    click.echo(repr(scorecard))
+    sys.exit(0 if scorecard.passed else 1)
 
 
 @main.command("inbox")

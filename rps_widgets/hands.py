@@ -25,6 +25,10 @@ def outcome(own: int, other: int) -> int:
     return WIN if (own - other) % len(NAMES) % 2 else LOSS
 
 
+# OUTCOMES[own][other] is for the loops that run millions of times.
+OUTCOMES = [[outcome(own, other) for other in range(len(NAMES))] for own in range(len(NAMES))]
+
+
 def spoken(hand: int) -> str:
     """Return a hand's name as it stands in a sentence.
 

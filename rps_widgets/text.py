@@ -44,3 +44,12 @@ def sentence(words: str) -> str:
     'A chain needs Spock.'
     """
     return f"{words[:1].upper()}{words[1:]}{'' if words.endswith(('.', '!', '?')) else '.'}"
+
+
+def folded(text: str) -> str:
+    """Keep only the letters and digits, without case or accents, so that spellings compare equal.
+
+    >>> folded("Zoë O'Neil") == folded("zoe_oneil")
+    True
+    """
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

@@ -75,6 +75,14 @@ class Gatherer:
         return entrants
 
 
+def one_entrant(bot: object) -> Entrant:
+    """Return the entrant of one bot. A folder is then one submission, and not a class."""
+    (entrants,) = Gatherer().gather({"": bot})
+    if len(entrants) != 1:
+        raise TypeError(f"{bot!r:.60} is not one bot")
+    return entrants[0]._replace(name=Path(entrants[0].origin).stem)
+
+
 def finished(entrant: Entrant) -> Entrant:
     """Give an entrant that was read from files its fingerprint, and texts that are safe to show."""
     return entrant._replace(

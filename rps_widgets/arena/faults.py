@@ -55,6 +55,15 @@ LIBRARIES = (
     "<string>",
 )
 MAX_CAUSE_LENGTH = 200
+MAX_FRAMES = 8
+
+
+class Frame(NamedTuple):
+    """One step of a traceback."""
+
+    file: str
+    line: int
+    function: str = ""
 
 
 class Fault(NamedTuple):
@@ -62,6 +71,14 @@ class Fault(NamedTuple):
     hint: str
     file: str = ""
     line: int = 0
+    frames: tuple[Frame, ...] = ()  # the calls in the author's own code, the outermost first
+
+    def at(self, frames: Iterable[Frame]) -> "Fault":
+        """Return the fault with its place, which is the last of `frames` that the author wrote."""
+        own = tuple(frame for frame in frames if frame.file and not is_library(frame.file))
+        if not own:
+            return self
+        return self._replace(file=own[-1].file, line=own[-1].line, frames=own[-MAX_FRAMES:])
 
     def message(self, origin: str, round_number: int, opponent: str) -> str:
         """Return such as `ada.py, line 2: out of time in round 6 against bob. Look for …`."""
@@ -79,33 +96,33 @@ def is_library(file: str) -> bool:
     return file.startswith(LIBRARIES) or "site-packages" in file
 
 
-def own_line(frames: Iterable[tuple[str, int]]) -> tuple[str, int]:
-    """Return the first file and line among `frames` that the bot's author wrote."""
-    return next(((file, line) for file, line in frames if not is_library(file)), ("", 0))
-
-
 def diagnose(error: BaseException, first_round: bool, definition: tuple[str, int]) -> Fault:
     """Explain an exception. `definition` is the place to name if it arose outside the bot."""
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
         error = error.__cause__  # our generator wrapped what the bot raised
-    frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
-    file, line = own_line([*reversed(frames), definition])
+    if isinstance(error, UnfitError):
+        return Fault(*error.args)
+    frames = [
+        Frame(frame.f_code.co_filename, line, frame.f_code.co_name)
+        for frame, line in walk_tb(error.__traceback__)
+    ]
+    if isinstance(error, SyntaxError):
+        frames.append(Frame(error.filename or "", error.lineno or 0))
+    return _explained(error, first_round).at([Frame(*definition)]).at(frames)
+
+
+def _explained(error: BaseException, first_round: bool) -> Fault:
+    kind = type(error).__name__
     match error:
-        case UnfitError():
-            return Fault(*error.args)
         case NotAMoveError():
-            return Fault(
-                f"it returned {error.answer}", f"That is no move. {error.hint}", file, line
-            )
+            return Fault(f"it returned {error.answer}", f"That is no move. {error.hint}")
         case SystemExit():
-            return Fault("it called exit", "Return a move instead.", file, line)
+            return Fault("it called exit", "Return a move instead.")
         case SyntaxError():
-            hint = hint_for(f"{type(error).__name__}: {error.msg}\n{error.text}", False)
-            place = own_line([(error.filename or "<string>", error.lineno or 0), (file, line)])
-            return Fault(f"{type(error).__name__} ({error.msg})", hint, *place)
-    kind, words = type(error).__name__, str(error)[:MAX_CAUSE_LENGTH]
-    cause = f"{kind} ({words})" if words else kind
-    return Fault(cause, hint_for(f"{kind}: {words}", first_round), file, line)
+            hint = hint_for(f"{kind}: {error.msg}\n{error.text}", False)
+            return Fault(f"{kind} ({error.msg})", hint)
+    words = str(error)[:MAX_CAUSE_LENGTH]
+    return Fault(f"{kind} ({words})" if words else kind, hint_for(f"{kind}: {words}", first_round))
 
 
 def hint_for(error: str, first_round: bool) -> str:

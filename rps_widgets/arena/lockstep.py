@@ -5,14 +5,15 @@ move, so in each step it gets its opponents' hands from all its matches, and ans
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from operator import itemgetter
 
+from rps_widgets.arena.faults import Fault
 from rps_widgets.arena.pool import ProcessPool, StoppedError, usable_cores
 from rps_widgets.arena.process import GARBLED
-from rps_widgets.arena.records import GIVEN_UP, Entrant, Fixture
+from rps_widgets.arena.records import GIVEN_UP, Entrant, Fixture, Printed
 from rps_widgets.arena.seeds import Seeds
 from rps_widgets.arena.side import Side
 
@@ -23,13 +24,15 @@ TO_LETTERS = bytes.maketrans(bytes(range(25)), "".join(LETTERS).encode())
 
 @dataclass(frozen=True)  # Dask would send a NamedTuple back as a plain tuple
 class Report:
-    """How a fixture went: its throws, or a message for each bot that failed in it."""
+    """How a fixture went: its throws, and a message for each bot that failed in it."""
 
     fixture: Fixture
-    throws: str
+    throws: str  # up to the first fault, if there was one
     faults: dict[str, str]
     used_chance: bool = False
-    remarks: dict[str, str] = field(default_factory=dict)  # by the bot's name
+    remarks: dict[str, str] = field(default_factory=dict)  # these three are by the bot's name
+    causes: dict[str, Fault] = field(default_factory=dict)
+    prints: dict[str, list[Printed]] = field(default_factory=dict)
 
 
 class Lockstep:
@@ -85,7 +88,8 @@ class Lockstep:
                 on_progress(len(self._places) * number / throws)
         self._exchange(self._at_once, lambda _name, side: side.ask_to_finish())
         watchdog.allowances = []
-        return list(self._reports())
+        table, left_out = b"".join(self._steps), self.must_play_singly
+        return [self._report(one, table) for one in self._places if not one.involves(left_out)]
 
     def _step(self, opponents_hands: bytes) -> bytes:
         if self._pool.stop.is_set():
@@ -133,31 +137,32 @@ class Lockstep:
                 columns[one], columns[other] = other, one
         return itemgetter(*columns) if min(columns) < self._width else None
 
-    def _reports(self) -> Iterator[Report]:
-        table, left_out = b"".join(self._steps), self.must_play_singly
-        for fixture, places in self._places.items():
-            if fixture.involves(left_out):
-                continue
-            if faults := self._faults(fixture):
-                yield Report(fixture, "", faults)
-                continue
-            one, other = (table[self._starts[n] + place :: self._width] for n, place in places)
-            # As one large number each, all throws are combined at once: 5 * first + second.
-            codes = (5 * int.from_bytes(one) + int.from_bytes(other)).to_bytes(len(one))
-            used_chance = any(place in self._sides[name].used_chance for name, place in places)
-            remarks = {name: self._sides[name].remark for name, _ in places}
-            yield Report(fixture, codes.translate(TO_LETTERS).decode(), {}, used_chance, remarks)
-
-    def _faults(self, fixture: Fixture) -> dict[str, str]:
-        messages = {}
-        for (name, place), opponent in zip(
-            self._places[fixture], (fixture.second, fixture.first), strict=True
-        ):
-            side = self._sides[name]
+    def _report(self, fixture: Fixture, table: bytes) -> Report:
+        places = self._places[fixture]
+        sides = [(name, self._sides[name], place) for name, place in places]
+        opponents = {fixture.first: fixture.second, fixture.second: fixture.first}
+        messages, causes, finished = {}, {}, len(self._steps)
+        for name, side, place in sides:
             if place in side.faults:
                 fault, number = side.faults[place]
-                messages[name] = fault.message(side.process.entrant.origin, number, opponent)
-        return messages
+                messages[name] = fault.message(side.process.entrant.origin, number, opponents[name])
+                causes[name], finished = fault, min(finished, max(number - 1, 0))
+        one, other = (
+            table[self._starts[name] + place :: self._width][:finished] for name, place in places
+        )
+        # As one large number each, all throws are combined at once: 5 * first + second.
+        codes = (5 * int.from_bytes(one) + int.from_bytes(other)).to_bytes(finished)
+        return Report(
+            fixture,
+            codes.translate(TO_LETTERS).decode(),
+            messages,
+            used_chance=any(place in side.used_chance for _, side, place in sides),
+            remarks={name: side.remark for name, side, _ in sides},
+            causes=causes,
+            prints={
+                name: side.prints[place] for name, side, place in sides if place in side.prints
+            },
+        )
 
 
 def _answer_of(side: Side) -> bytes:

@@ -15,11 +15,11 @@ from typing import Any
 
 import psutil
 
-from rps_widgets.arena.faults import Fault, own_line
+from rps_widgets.arena.faults import Fault, Frame
 from rps_widgets.arena.launcher import Launcher
-from rps_widgets.arena.records import ORDER_MARK, Entrant, MatchSettings
+from rps_widgets.arena.records import ORDER_MARK, PRINTS_MARK, Entrant, MatchSettings
 
-MAX_ANSWER_BYTES = 1_000_000
+MAX_ANSWER_BYTES = 5_000_000
 DUMP_STARTS = (b"Fatal", b"Windows fatal", b"Current", b"Thread", b"Stack", b"Timeout")
 
 CRASHED = Fault("it ended its process", "Remove os._exit(), kill() or what crashed.")
@@ -44,6 +44,8 @@ class EntrantProcess:
         self.entrant = entrant
         self.verdict: Fault | None = None
         """Why the watchdog ended it, if it did."""
+        self.last_prints: Any = []
+        """What it had printed when it was interrupted, as it sent it."""
         self._launcher, self._has_ended = launcher, False
         self.pid, self._orders, self._answers = launcher.start()
         self._folder = _private_copy(entrant) if entrant.cells else None
@@ -119,12 +121,15 @@ class EntrantProcess:
             return self.verdict or GARBLED
         while len(last_words) < MAX_ANSWER_BYTES and (more := self._answers.read(65536)):
             last_words += more
+        last_words, _, prints = last_words.partition(PRINTS_MARK)
+        with suppress(ValueError, RecursionError):
+            self.last_prints = json.loads(prints)
         # Each thread has a paragraph, and the main one's comes last.
         stack = last_words.decode(errors="replace").partition("\nExtension modules")[0].rstrip()
-        frames = re.findall(r'File "(.*)", line (\d+)', stack.rpartition("\n\n")[2])
-        file, line = own_line((_unescaped(file), int(line)) for file, line in frames)
+        calls = re.findall(r'File "(.*)", line (\d+) in (.*)', stack.rpartition("\n\n")[2])
+        frames = (Frame(_unescaped(file), int(line), name) for file, line, name in reversed(calls))
         timed_out = OUT_OF_TIME if last_words.startswith(b"Timeout") else None
-        return (self.verdict or timed_out or CRASHED)._replace(file=file, line=line)
+        return (self.verdict or timed_out or CRASHED).at(frames)
 
 
 def _private_copy(entrant: Entrant) -> str:

@@ -37,10 +37,18 @@ class MatchSettings(NamedTuple):
     hands: int
     throws: int
     time_limit: float  # seconds that one bot may think in one match
+    keeps_prints: bool = False
 
     @property
     def load_limit(self) -> float:
         return max(LEAST_LOAD_SECONDS, self.time_limit)
+
+
+class Printed(NamedTuple):
+    """One call of print()."""
+
+    round: int  # 0 while the bot is loading
+    text: str
 
 
 class Cell(NamedTuple):
@@ -57,6 +65,7 @@ class Entrant(NamedTuple):
     name: str
     origin: str  # the file's name, or the bot's own if it has no file
     problem: str = ""  # why it cannot play at all
+    is_unclear: bool = False  # the problem is that several things in it could be the bot
     played: str = ""  # for the results: which function of which file
 
     # It is one of these three.
@@ -91,3 +100,5 @@ class Fixture(NamedTuple):
 GIVEN_UP = 9
 # Any other order starts with this byte, and any other answer is a line of JSON.
 ORDER_MARK = 255
+# A worker that is interrupted writes its stack, and then this and its prints as JSON.
+PRINTS_MARK = b"\nPrints: "

@@ -1,16 +1,20 @@
 """One entrant's side of the matches that are being played in step: its clock and its faults."""
 
+from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
-from rps_widgets.arena.faults import Fault
+from rps_widgets.arena.faults import Fault, Frame
 from rps_widgets.arena.pool import ProcessPool, StoppedError
 from rps_widgets.arena.process import GARBLED, OUT_OF_TIME, EntrantProcess, ProcessEndedError
+from rps_widgets.arena.records import Printed
 from rps_widgets.arena.watchdog import Allowance
 
 # With several matches, a bot has this share of each limit. Beyond that it takes them one at a
 # time, where the limits are exact. So a slow bot cannot use up many matches' time before it is out.
 SHARE_OF_TIME, SHARE_OF_MEMORY = 0.5, 0.25
+
+MALFORMED = (LookupError, TypeError, ValueError, OverflowError)
 
 
 class Side:
@@ -23,6 +27,8 @@ class Side:
         self.has_ended = False
         self.used_chance: set[int] = set()
         self.remark = ""
+        self.prints: dict[int, list[Printed]] = {}
+        """Each match's last prints, if the settings keep them."""
         self._round = 0
         self._time_left, self._asked_at = pool.settings.load_limit, 0.0
         self._limit = pool.settings.time_limit
@@ -75,6 +81,8 @@ class Side:
         self._give_up_process()
         if self.count == 1:
             self.faults.setdefault(0, (fault, self._round))
+            with suppress(*MALFORMED):
+                self._read_prints(self.process.last_prints)
 
     def _give_up_process(self) -> None:
         self._pool.end([self.process.entrant.name])
@@ -90,13 +98,15 @@ class Side:
     def _read(self, answer: dict[str, Any]) -> bytes:
         """Take in an answer in JSON. It comes from a student's process, and may be anything."""
         try:
-            for place, (cause, hint, file, line) in answer["faults"]:
-                fault = Fault(str(cause)[:300], str(hint)[:300], str(file), int(line))
+            for place, (cause, hint, _file, _line, calls) in answer["faults"]:
+                frames = (Frame(str(file), int(line), str(name)) for file, line, name in calls)
+                fault = Fault(str(cause)[:300], str(hint)[:300]).at(frames)
                 self.faults.setdefault(range(self.count)[place], (fault, self._round))
             self.used_chance.update(answer.get("used_chance", ()))
             self.remark = str(answer.get("remark", ""))[:200]
+            self._read_prints(answer.get("prints", ()))
             hands = bytes(list(answer["hands"]))
-        except (LookupError, TypeError, ValueError, OverflowError):
+        except MALFORMED:
             raise ProcessEndedError(GARBLED) from None
         if len(hands) != self.count:
             raise ProcessEndedError(GARBLED)
@@ -105,3 +115,7 @@ class Side:
         elif answer.get("is_spent"):  # it has left files, threads or children behind
             self._pool.end([self.process.entrant.name])
         return hands
+
+    def _read_prints(self, by_match: Any) -> None:
+        for place, prints in enumerate(by_match):
+            self.prints[place] = [Printed(int(number), str(text)) for number, text in prints]

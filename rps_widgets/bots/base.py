@@ -3,10 +3,11 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from operator import mul
 from typing import Protocol, runtime_checkable
 
 from rps_widgets.bots.explanation import Explanation
-from rps_widgets.hands import hand_set, outcome
+from rps_widgets.hands import OUTCOMES, hand_set
 
 
 @runtime_checkable
@@ -69,9 +70,6 @@ class BuiltInBot(ABC):
 
     def _best_reply(self, weights: Sequence[float]) -> int:
         """Return the hand that gains most if the opponent throws in proportion to `weights`."""
-        gains = [
-            sum(weight * outcome(own, other) for other, weight in enumerate(weights))
-            for own in range(self.hands)
-        ]
+        gains = [sum(map(mul, weights, outcomes)) for outcomes in OUTCOMES[: self.hands]]
         best = max(gains)
         return self._rng.choice([own for own, gain in enumerate(gains) if gain == best])

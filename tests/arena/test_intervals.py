@@ -3,7 +3,7 @@
 import pytest
 
 from rps_widgets import tournament
-from tests.benchmarks.intervals import coverage, lesson, matches_of, simulated_matches
+from tests.benchmarks.intervals import beats_last, coverage, matches_of, simulated_matches
 
 
 @pytest.mark.parametrize("throws", [[150], [150] * 8, [1500, 30, 30, 30]], ids=len)
@@ -15,7 +15,7 @@ def test_a_random_bots_interval_holds_about_95_times_in_100(throws):
 
 
 def test_rare_matches_that_lock_into_a_cycle_are_allowed_for():
-    population = matches_of(lesson, ["markov"], count=200)
+    population = matches_of(beats_last, ["markov"], count=200)
     assert coverage(population, repeats=3)[0] == 0
     for repeats in (10, 30):
         given, held = coverage(population, repeats)
@@ -31,5 +31,5 @@ def test_too_few_matches_are_said_to_be_so():
 
 
 def test_bots_that_use_no_chance_need_only_one_match():
-    (row,) = tournament([lesson], against="constant", throws=100, repeats=1).standings
+    (row,) = tournament([beats_last], against="constant", throws=100, repeats=1).standings
     assert (row.low, row.score, row.high) == (99, 99, 99)

@@ -8,7 +8,7 @@ import pytest
 from rps_widgets import tournament
 from tests.arena.files import PAPER, notebook, write
 
-LESSON = Path(__file__).parents[2] / "notebooks" / "lesson.ipynb"
+HOMEWORK = Path(__file__).parents[2] / "notebooks" / "homework.ipynb"
 PLANNED = "plan = {'move': 'rock'}\ndef play(mine, theirs): return plan['move']"
 LEARNER = (
     "class Learner:\n  hand = 0\n  def train(self): self.hand = 1\n"
@@ -81,16 +81,16 @@ CASES = {
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     files = {f"{name}.ipynb": notebook(*cells) for name, cells in CASES.items()}
-    lesson = json.loads(LESSON.read_bytes())
-    lesson["cells"].append({"cell_type": "code", "source": PAPER})
-    files["lesson.ipynb"] = json.dumps(lesson).encode()
+    homework = json.loads(HOMEWORK.read_bytes())
+    homework["cells"].append({"cell_type": "code", "source": PAPER})
+    files["homework.ipynb"] = json.dumps(homework).encode()
     files["broken.ipynb"] = notebook(PLANNED, "def play(mine, theirs)\n    return 'paper'")
     files["unsure.ipynb"] = notebook(PLANNED, "for _ in 'ab': plan.update(last=play([], []))")
     folder = write(tmp_path_factory.mktemp("class"), files)
     return tournament(folder, against="constant", throws=10, repeats=1)
 
 
-@pytest.mark.parametrize("name", [*CASES, "lesson"])
+@pytest.mark.parametrize("name", [*CASES, "homework"])
 def test_a_notebook_plays_the_bot_that_its_author_meant(results, name):
     assert results.errors.get(name) is None
     assert results.margin(name, "constant") == 10

@@ -17,7 +17,7 @@ BEATER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 LADDER = ["constant", "cycle", "frequency", "markov", "random"]
 
 
-def lesson(mine, theirs):
+def beats_last(mine, theirs):
     return BEATER[theirs[-1]] if theirs else "rock"
 
 
@@ -71,7 +71,7 @@ def main():
             simulated_matches(n, n) for n in (3000, 50, 51, 52)
         ]
     }
-    for bot in (lesson, mirror, dice):
+    for bot in (beats_last, mirror, dice):
         ladder = matches_of(bot, LADDER, 1000)
         cases[f"{bot.__name__} against markov"] = [ladder[LADDER.index("markov")]]
         cases[f"{bot.__name__} against five"] = ladder

@@ -18,6 +18,7 @@ def test_options_before_the_commands_name_apply_and_the_limit_is_raised(tmp_path
     arguments = with_open_files(256, 8192, command("rps-widgets"), *options, "server")
     with running(arguments, port, tmp_path) as server:
         assert psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_NOFILE)[0] > 3000
+        wait_until(lambda: "served" in server.log.read_text())  # it listens before it says so
     assert database.exists()
     assert server.log.read_text().splitlines() == [
         "Warning: --no-browser has no effect on `server`.",

@@ -2,13 +2,13 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path, PurePosixPath
 
 from rps_widgets.arena.reading.candidates import Evidence
 from rps_widgets.arena.reading.scopes import modules_imported
 from rps_widgets.arena.reading.sources import SUFFIXES, UnreadableError, read_programs
-from rps_widgets.arena.reading.submission import Found, entrant_of, examine
+from rps_widgets.arena.reading.submission import Found, entrant_of, examine, without_starter
 from rps_widgets.arena.records import Entrant
 
 MAX_FILES, MAX_FOLDER_MB = 2000, 200  # of what is copied for one entrant
@@ -39,15 +39,15 @@ def read_file(path: Path) -> Entrant:
     return SharedFolder(path.parent).entrant(path.name)
 
 
-def read_own_folder(folder: Path) -> Entrant:
-    """Read a folder that is one student's submission."""
+def read_own_folder(folder: Path, starter: Container[str] = ()) -> Entrant:
+    """Read one student's folder. `starter` has the paths in it that the course gave out."""
     name = folder.resolve().name
     try:
-        files = _within_limits(folder, _files_in(folder, PurePosixPath()))
-        programs = _programs(folder, [path for path in files if _is_code(path)])
+        files = _within_limits(folder, files_in(folder, PurePosixPath()))
+        programs = _programs(folder, [path for path in files if is_code(path)])
     except UnreadableError as error:
         return Entrant(name, name, problem=f"{name}: {error}")
-    entrant = entrant_of(name, programs)
+    entrant = entrant_of(name, without_starter(programs, starter))
     return entrant._replace(
         folder=str(folder.resolve()), files=(*map(str, files),), owns_folder=True
     )
@@ -77,7 +77,7 @@ class SharedFolder:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self.names = [path.name for path in _visible(folder)]
+        self.names = [path.name for path in visible(folder)]
         self._by_module = {
             name.removesuffix(".py"): name
             for name in self.names
@@ -100,6 +100,10 @@ class SharedFolder:
         entrant = entrant_of(stem, programs)
         return entrant._replace(folder=str(self._folder.resolve()), files=(*map(str, files),))
 
+    def is_used(self, name: str) -> bool:
+        """Return whether another file imports or names it."""
+        return name in self._first_users()
+
     def why_no_entrant(self, name: str) -> str:
         user, evidence = self._first_users().get(name), self._evidence(name)
         if name in STARTER_FILES:
@@ -107,9 +111,9 @@ class SharedFolder:
         if user and evidence < Evidence.SHAPE_AND_NAME and self._is_a_helper(name):
             return f"{user} uses it"
         if (self._folder / name).is_dir():
-            if not any(map(_is_code, self._files_of(name))):
+            if not any(map(is_code, self._files_of(name))):
                 return "the folder holds no .py or .ipynb file"
-        elif not _is_code(PurePosixPath(name)):
+        elif not is_code(PurePosixPath(name)):
             return _why_unplayable(name)
         if TEST.fullmatch(name) and evidence < Evidence.SHAPE:
             return "it is a test"
@@ -129,7 +133,7 @@ class SharedFolder:
     def _programs(self, name: str) -> list[Found] | UnreadableError:
         if name not in self._read:
             self._read[name] = []
-            if _is_code(PurePosixPath(name)) and (self._folder / name).is_file():
+            if is_code(PurePosixPath(name)) and (self._folder / name).is_file():
                 try:
                     programs = read_programs(self._folder, PurePosixPath(name))
                     self._read[name] = [examine(program) for program in programs]
@@ -160,13 +164,13 @@ class SharedFolder:
         text = self._text(name)
         data = [one for one in self.names if not one.lower().endswith(SUFFIXES)]
         if not data or LISTS_FOLDERS.search(text):
-            return [one for one in data if not any(map(_is_code, self._files_of(one)))]
+            return [one for one in data if not any(map(is_code, self._files_of(one)))]
         # A name such as `table3.csv` may be put together, so its start is enough.
         starts = {one: re.split(r"(?<=.)[\d.]", one)[0] for one in data}
         named = [
             one for one in data if re.search(rf"""["'/]{re.escape(starts[one])}[\d.{{%/"']""", text)
         ]
-        return [one for one in named if not any(map(_is_code, self._files_of(one)))]
+        return [one for one in named if not any(map(is_code, self._files_of(one)))]
 
     def _needed_by(self, name: str) -> list[str]:
         needed = [name]
@@ -186,7 +190,7 @@ class SharedFolder:
 
     def _files_of(self, name: str) -> Iterator[PurePosixPath]:
         if (self._folder / name).is_dir():
-            return _files_in(self._folder, PurePosixPath(name))
+            return files_in(self._folder, PurePosixPath(name))
         return iter([PurePosixPath(name)])
 
 
@@ -198,11 +202,11 @@ def _why_unplayable(name: str) -> str:
     return "it is no .py or .ipynb file"
 
 
-def _is_code(path: PurePosixPath) -> bool:
+def is_code(path: PurePosixPath) -> bool:
     return path.suffix.lower() in SUFFIXES and path.stem not in ("__init__", "__main__")
 
 
-def _visible(folder: Path) -> list[Path]:
+def visible(folder: Path) -> list[Path]:
     """Return what a folder holds, without hidden files, caches and Python environments."""
     return sorted(
         path
@@ -212,12 +216,12 @@ def _visible(folder: Path) -> list[Path]:
     )
 
 
-def _files_in(root: Path, below: PurePosixPath) -> Iterator[PurePosixPath]:
-    for path in _visible(root / below):
+def files_in(root: Path, below: PurePosixPath) -> Iterator[PurePosixPath]:
+    for path in visible(root / below):
         if path.is_file():
             yield below / path.name
         elif not path.is_symlink():  # a link to a folder could lead in a circle
-            yield from _files_in(root, below / path.name)
+            yield from files_in(root, below / path.name)
 
 
 def _within_limits(folder: Path, paths: Iterator[PurePosixPath]) -> list[PurePosixPath]:

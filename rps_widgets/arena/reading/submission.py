@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from rps_widgets.arena.reading import scopes
@@ -42,7 +42,7 @@ def entrant_of(name: str, programs: list[Found]) -> Entrant:
     entrant = entrant._replace(path=str(program.path))
     if len(best) > 1:
         files = _listed(one.program.label for one in best)
-        return _refused(entrant, f"{files} could each be the bot. Hand in only one of them.")
+        return _unclear(entrant, files, "Hand in only one of them.")
     if broken := _broken_cell_in_the_way(program, choice):
         return entrant._replace(cells=(broken,))  # the worker gives Python's own message for it
     if not choice.best:
@@ -53,7 +53,7 @@ def entrant_of(name: str, programs: list[Found]) -> Entrant:
     if len(choice.best) > 1:
         names = _listed(one.name for one in choice.best)
         hint = f"Say which with a last line such as `bot = {choice.best[0].name}`."
-        return _refused(entrant, f"{names} could each be the bot. {hint}")
+        return _unclear(entrant, names, hint)
     (bot,) = choice.best
     rivals = [one.name for one in choice.others]
     helpers = best[0].modules_used() if len(programs) > 1 else set()
@@ -73,6 +73,28 @@ def entrant_of(name: str, programs: list[Found]) -> Entrant:
 
 def _refused(entrant: Entrant, why: str) -> Entrant:
     return entrant._replace(problem=f"{entrant.origin}: {why}")
+
+
+def _unclear(entrant: Entrant, candidates: str, hint: str) -> Entrant:
+    refused = _refused(entrant, f"{candidates} could each be the bot. {hint}")
+    return refused._replace(is_unclear=True)
+
+
+def without_starter(programs: list[Found], starter: Container[str]) -> list[Found]:
+    """Leave out the files that the course gave out, if the student's own ones hold a bot."""
+    own = [one for one in programs if _file_of(one) not in starter]
+    if max(map(_evidence_despite_errors, own), default=Evidence.NONE) < Evidence.NAMES_MOVES:
+        return programs
+    modules = {one.program.path.stem for one in own}
+
+    def is_filled_in(given: Found) -> bool:
+        return given.choice.evidence >= Evidence.SHAPE and bool(given.modules_used() & modules)
+
+    return [one for one in programs if _file_of(one) not in starter or is_filled_in(one)]
+
+
+def _file_of(found: Found) -> str:
+    return str(found.program.written_by or found.program.path)
 
 
 def _listed(names: Iterable[str], word: str = "and") -> str:

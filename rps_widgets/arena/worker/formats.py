@@ -11,7 +11,7 @@ from typing import Any
 
 from rps_widgets.arena.records import Format, MatchSettings, UnfitError
 from rps_widgets.arena.worker.signatures import arity
-from rps_widgets.hands import NAMES, outcome
+from rps_widgets.hands import NAMES, OUTCOMES
 from rps_widgets.moves import Moves, read_move
 
 MoveGenerator = Generator[int, int, None]
@@ -19,15 +19,16 @@ Function = Callable[..., Any]
 
 RPS = "RPS"
 NUMBERS = {letter: number for number, letter in enumerate(RPS)}
-OUTCOMES = [[outcome(own, other) for other in range(len(NAMES))] for own in range(len(NAMES))]
 
-known: dict[str, int] = {}  # the hand that each answer so far has meant
+# The hand that each answer so far has meant, in a game of three and of five.
+KNOWN: dict[int, dict[str, int]] = {3: {}, 5: {}}
 remarks: set[str] = set()  # what the results should say about how the bot was read
 
 
 def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
     """`play(mine, theirs)` returns a move's name."""
     mine, theirs, append = Moves(), Moves(), list.append
+    known = KNOWN[settings.hands]
     while True:
         answer = play(mine, theirs)
         try:

@@ -33,13 +33,15 @@ class Ignored:
 class OwnImports:
     """The modules of one bot in one match. Its helpers are looked for in `folders`."""
 
-    def __init__(self, seed: int, folders: tuple[str, ...], helpers_first: bool) -> None:
+    def __init__(
+        self, seed: int, folders: tuple[str, ...], helpers_first: bool, own_print: object
+    ) -> None:
         self._seed, self._folders, self._helpers_first = seed, folders, helpers_first
         self._views: dict[str, ModuleType] = {}
         self._generators: dict[str, Any] = {}
         self._helpers: dict[str, ModuleType] = {}
         own = {"__import__": self._import, "get_ipython": Ignored(), "display": Ignored()}
-        self.builtins = vars(builtins) | own
+        self.builtins = vars(builtins) | own | {"print": own_print}
 
     def module(self, name: str) -> ModuleType:
         with shared_chance.importing():

@@ -7,7 +7,7 @@ from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
-from rps_widgets.arena.records import Cell, Entrant, MatchSettings, UnfitError
+from rps_widgets.arena.records import Cell, Entrant, Format, MatchSettings, UnfitError
 from rps_widgets.arena.worker import formats, side_effects
 from rps_widgets.arena.worker.imports import OwnImports
 from rps_widgets.arena.worker.seeding import shared_chance
@@ -23,26 +23,58 @@ class Loaded(NamedTuple):
     definition: tuple[str, int] = ("", 0)  # the file and line that a bad answer is blamed on
 
 
-def load(entrant: Entrant, settings: MatchSettings, seed: int, folder: str) -> Loaded:
+def load(
+    entrant: Entrant, settings: MatchSettings, seed: int, folder: str, own_print: object
+) -> Loaded:
     """Load an entrant for one match. `folder` is its private copy, if it came as files."""
     if entrant.built_in:
         return _load_built_in(entrant.built_in, settings, seed)
     file = os.path.join(folder, entrant.path)
     folders = (os.path.dirname(file), folder) if folder else ()
-    imports = OwnImports(seed, folders, helpers_first=entrant.owns_folder or bool(entrant.written))
+    helpers_first = entrant.owns_folder or bool(entrant.written)
+    imports = OwnImports(seed, folders, helpers_first, own_print)
     if entrant.pickle_data:
         with shared_chance.importing():
             from rps_widgets.arena.worker.pickling import unpickled  # files need no cloudpickle
 
             bot = unpickled(entrant.pickle_data, imports)
-        return _player(bot, getattr(bot, "__name__", ""), entrant, settings, imports, seed)
-    script, names = list(map(_compiled, entrant.cells)), vars(imports.new_module(MODULE, file))
+        loaded = load_object(bot, getattr(bot, "__name__", ""), None, settings, seed)
+    else:
+        loaded = load_cells(entrant, vars(imports.new_module(MODULE, file)), settings, seed)
+    return loaded._replace(used_chance=lambda: loaded.used_chance() or imports.used_chance())
+
+
+def load_cells(
+    entrant: Entrant, names: dict[str, Any], settings: MatchSettings, seed: int
+) -> Loaded:
+    """Run a submission with `names` as its globals."""
+    script = list(map(_compiled, entrant.cells))
     if entrant.format == "contest":
-        return Loaded(formats.contest(script, names, settings), imports.used_chance)
+        return Loaded(formats.contest(script, names, settings), lambda: False)
     _run(script, names)
     if entrant.bot not in names:
         raise UnfitError(f"{entrant.bot} was not defined", "Define it outside any `if`.")
-    return _player(names[entrant.bot], entrant.bot, entrant, settings, imports, seed)
+    return load_object(names[entrant.bot], entrant.bot, entrant.format, settings, seed)
+
+
+def load_object(
+    bot: Any, name: str, format: Format | None, settings: MatchSettings, seed: int
+) -> Loaded:
+    """Make a player of a function, a class or an object."""
+    wanted = {}
+    if isinstance(bot, type):
+        offered = {"hands": settings.hands, "seed": seed}
+        wanted = {key: offered[key] for key in parameter_names(bot) if key in offered}
+        bot = bot(**wanted)
+    if _has_methods(bot, "choose", "observe"):
+        generator, mover = formats.chooser(bot, settings), bot.choose
+    elif _has_methods(bot, "move", "learn"):
+        generator, mover = formats.udacity(bot, settings), bot.move
+    elif callable(bot):
+        generator, mover = formats.BY_FORMAT[format or format_of(bot, name)](bot, settings), bot
+    else:
+        raise UnfitError(f"{name} is no function", "Write `def play(mine, theirs):`.")
+    return Loaded(generator, lambda: "seed" in wanted, _definition(mover))
 
 
 def _load_built_in(name: str, settings: MatchSettings, seed: int) -> Loaded:
@@ -75,26 +107,6 @@ def _compiled(cell: Cell) -> CodeType:
     tree.body = [tree.body[place] for place in cell.statements]
     code: CodeType = compile(tree, cell.label, "exec", ALLOW_TOP_LEVEL_AWAIT)
     return code
-
-
-def _player(
-    bot: Any, name: str, entrant: Entrant, settings: MatchSettings, imports: OwnImports, seed: int
-) -> Loaded:
-    used_chance = imports.used_chance
-    if isinstance(bot, type):
-        offered = {"hands": settings.hands, "seed": seed}
-        wanted = {key: offered[key] for key in parameter_names(bot) if key in offered}
-        bot = bot(**wanted)
-        if "seed" in wanted:
-            used_chance = lambda: True  # noqa: E731
-    if _has_methods(bot, "choose", "observe"):
-        return Loaded(formats.chooser(bot, settings), used_chance, _definition(bot.choose))
-    if _has_methods(bot, "move", "learn"):
-        return Loaded(formats.udacity(bot, settings), used_chance, _definition(bot.move))
-    if not callable(bot):
-        raise UnfitError(f"{name} is no function", "Write `def play(mine, theirs):`.")
-    generator = formats.BY_FORMAT[entrant.format or format_of(bot, name)](bot, settings)
-    return Loaded(generator, used_chance, _definition(bot))
 
 
 def _has_methods(bot: object, *names: str) -> bool:

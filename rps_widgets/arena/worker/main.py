@@ -6,8 +6,9 @@ import os
 import pickle
 import signal
 import sys
+from collections.abc import Callable
 
-from rps_widgets.arena.records import ORDER_MARK, Entrant, MatchSettings
+from rps_widgets.arena.records import ORDER_MARK, PRINTS_MARK, Entrant, MatchSettings
 from rps_widgets.arena.worker import side_effects
 from rps_widgets.arena.worker.matches import Matches
 from rps_widgets.arena.worker.seeding import shared_chance
@@ -41,6 +42,16 @@ class Pipes:
         while data:
             data = data[os.write(self._answers, data) :]
 
+    def tell_prints_if_interrupted(self, prints: Callable[[], object]) -> None:
+        def tell(*_signal: object) -> None:
+            self.send(PRINTS_MARK + json.dumps(prints()).encode())
+            os._exit(1)
+
+        if sys.platform != "win32":  # faulthandler calls the handler that was there before it
+            faulthandler.unregister(signal.SIGTERM)
+            signal.signal(signal.SIGTERM, tell)
+            faulthandler.register(signal.SIGTERM, self._answers, chain=True)
+
     def tell_line_after(self, seconds: float | None) -> None:
         """Set or clear a timer that ends a stuck worker. Windows has no signal that could."""
         faulthandler.cancel_dump_traceback_later()
@@ -62,6 +73,8 @@ def serve(pipes: Pipes) -> None:
     side_effects.listen()
     pipes.send({})
     matches = Matches(entrant, settings, str(folder or ""))
+    if settings.keeps_prints:
+        pipes.tell_prints_if_interrupted(matches.last_prints)
     while True:
         order = pipes.receive()
         if sys.platform == "win32":

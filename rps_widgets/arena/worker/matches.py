@@ -10,6 +10,7 @@ from rps_widgets.arena.records import GIVEN_UP, Entrant, MatchSettings
 from rps_widgets.arena.worker import formats, side_effects
 from rps_widgets.arena.worker.formats import MoveGenerator
 from rps_widgets.arena.worker.loading import Loaded, load
+from rps_widgets.arena.worker.prints import OwnPrint
 from rps_widgets.arena.worker.seeding import shared_chance
 
 Answer = bytes | dict[str, Any]
@@ -29,16 +30,20 @@ class Matches:
         next(self._idle)
         self._loaded: list[Loaded | None] = []
         self._generators: list[MoveGenerator] = []
+        self._prints: list[OwnPrint] = []
         self._round = self._given_up = 0
         self._drew_while_loading = False
 
     def load(self, seeds: list[int]) -> Answer:
         self._loaded, self._round, self._given_up = [], 0, 0
+        self._prints = []
         self._drew_while_loading, faults = False, []
         for place, seed in enumerate(seeds):
             try:
                 shared_chance.seed(seed)
-                self._loaded.append(load(self._entrant, self._settings, seed, self._folder))
+                self._loaded.append(
+                    load(self._entrant, self._settings, seed, self._folder, self._new_print())
+                )
             except BaseException as error:  # a bot may raise KeyboardInterrupt or SystemExit too
                 self._loaded.append(None)
                 faults.append(self._fault(place, error))
@@ -92,7 +97,17 @@ class Matches:
             "used_chance": used_chance,
             "is_spent": side_effects.happened,
             "remark": " ".join(sorted(formats.remarks)),
+            "prints": self.last_prints(),
         }
+
+    def last_prints(self) -> list[list[tuple[int, str]]]:
+        return [list(one.kept) for one in self._prints]
+
+    def _new_print(self) -> object:
+        if not self._settings.keeps_prints:
+            return print
+        self._prints.append(OwnPrint(lambda: self._round))
+        return self._prints[-1]
 
     @property
     def _shares_state(self) -> bool:

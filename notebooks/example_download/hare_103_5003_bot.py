@@ -1,0 +1,3 @@
+def play(mine, theirs):
+    print("so far:", theirs)
+    return theirs[-1]

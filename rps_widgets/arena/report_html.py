@@ -1,0 +1,105 @@
+"""Matches as plain HTML, which needs no widget, no script and no other file."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, starmap
+
+from markupsafe import Markup
+
+from rps_widgets import assets
+from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken
+from rps_widgets.markup import join, pic, tag
+
+Throws = Sequence[tuple[int, int]]
+
+RESULTS = {WIN: "won", TIE: "tied", LOSS: "lost"}
+PLOT_WIDTH, PLOT_HEIGHT, MAX_POINTS = 200, 100, 200
+# Nothing is loaded or run, whatever a student's text may hold.
+POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+def throws_strip(throws: Throws, most: int, opponent: str) -> Markup:
+    """Return the last throws as pictures, the bot's hand above the opponent's."""
+    rounds = list(enumerate(throws, start=1))[-most:]
+    items = (
+        tag(
+            f"li.report-{RESULTS[outcome(own, other)]}",
+            tag("small", number),
+            pic(NAMES[own], spoken(own)),
+            pic(NAMES[other], f"against {spoken(other)}"),
+            tag("small", RESULTS[outcome(own, other)]),
+        )
+        for number, (own, other) in rounds
+    )
+    return join(
+        tag("ol.report-throws", items),
+        tag("p.report-note", f"Your hand is above, and {opponent}'s below."),
+    )
+
+
+def lead_plot(throws: Throws, goal: float | None = None) -> Markup:
+    """Return the lead over the rounds, and a dashed line at the goal. The labels are HTML."""
+    leads = list(accumulate(starmap(outcome, throws), initial=0))
+    levels = [*leads, goal or 0]
+    bottom = math.floor(min(levels))
+    top = max(math.ceil(max(levels)), bottom + 1)
+
+    def line(kind: str, points: Sequence[tuple[int, float]]) -> Markup:
+        scaled = (
+            f"{PLOT_WIDTH * x / len(throws):.1f},{PLOT_HEIGHT * (top - y) / (top - bottom):.1f}"
+            for x, y in points
+        )
+        return tag(f"polyline.report-{kind}", points=" ".join(scaled))
+
+    rounds = [*range(0, len(throws), math.ceil(len(throws) / MAX_POINTS)), len(throws)]
+    drawing = tag(
+        "svg",
+        line("zero", [(0, 0), (len(throws), 0)]),
+        goal is not None and line("line", [(0, goal), (len(throws), goal)]),
+        line("lead", [(number, leads[number]) for number in rounds]),
+        viewBox=f"0 0 {PLOT_WIDTH} {PLOT_HEIGHT}",
+        preserveAspectRatio="none",
+        role="img",
+        aria_label=f"The lead ends at {leads[-1]:,} after {len(throws):,} rounds",
+    )
+    dashed = "" if goal is None else "Dashed: the goal. "
+    return tag(
+        "div.report-plot",
+        tag("div.report-levels", tag("small", f"{top:,}"), tag("small", f"{bottom:,}")),
+        drawing,
+        tag("small.report-rounds", f"{dashed}Ends at {leads[-1]:,} after round {len(throws):,}"),
+    )
+
+
+def in_cell(body: Markup) -> str:
+    # The last two classes keep MathJax from typesetting a text with dollar signs in it.
+    return str(tag("div", _style(body), body, class_="rps-report tex2jax_ignore mathjax_ignore"))
+
+
+def as_page(title: str, subtitle: str, body: Markup) -> str:
+    head = Markup(
+        '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        '<meta http-equiv="Content-Security-Policy" content="{}">'
+    ).format(POLICY)
+    main = tag("main.report", tag("h1", title, tag("small", subtitle)), body)
+    page = tag(
+        "html.report-page",
+        tag("head", head, tag("title", f"{title}: {subtitle}"), _style(body)),
+        tag("body", main),
+        lang="en",
+    )
+    # Canvas hands a page back under the name of the student's own script.
+    return (
+        f"<!doctype html><!-- This is a web page. To read it, give it the ending .html -->\n{page}"
+    )
+
+
+def _style(body: Markup) -> Markup:
+    hands = (name for name in NAMES if f"rps-{assets.picture_class(name)}" in body)
+    return tag("style", Markup(_stylesheet() + "".join(map(assets.picture_css, hands))))
+
+
+@cache
+def _stylesheet() -> str:
+    return assets.stylesheet("theme") + assets.stylesheet("report")

@@ -1,0 +1,1 @@
+"""From a course's download to marks and feedback."""

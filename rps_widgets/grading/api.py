@@ -1,0 +1,146 @@
+"""`grade()` for the teacher and `check()` for the student, which mark in the very same way."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from tqdm.auto import tqdm
+
+from rps_widgets.arena.entrants import one_entrant, tidy
+from rps_widgets.arena.reading.folders import is_code
+from rps_widgets.arena.records import WORKER_FLAG
+from rps_widgets.arena.spar import skipped_in_a_submission
+from rps_widgets.grading import words
+from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
+from rps_widgets.grading.downloads.reading import given_files, read_bots, read_download
+from rps_widgets.grading.downloads.unpacking import Unpacker
+from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.grading.marking import Marking
+from rps_widgets.grading.marks import Marks
+from rps_widgets.grading.register import Line, register
+from rps_widgets.grading.results import task_result
+from rps_widgets.grading.rubric import Rubric, read_rubric
+from rps_widgets.grading.scorecard import Scorecard
+from rps_widgets.grading.similarity import alike_groups
+from rps_widgets.grading.summary import Summary
+from rps_widgets.text import printable
+
+File = str | os.PathLike[str]
+
+
+def grade(
+    download: File,
+    *,
+    rubric: File | None = None,
+    gradebook: File | None = None,
+    column: str | None = None,
+    assignment: str | None = None,
+    progress: bool = True,
+) -> Marks:
+    """Mark every bot in a learning system's download, or in a plain folder, zipped or not.
+
+    `rubric` is a TOML file of tasks, and `gradebook` the course's CSV file. `column` picks the
+    gradebook's column, and `assignment` one of nbgrader's. `.save(folder)` writes the results.
+
+    Submissions run with your rights. Worker processes keep them apart, but are no sandbox.
+    """
+    if os.environ.get(WORKER_FLAG):
+        raise RuntimeError("a submission cannot grade a class of its own")
+    if column and not gradebook:
+        raise ValueError("a column was named, but no gradebook was given")
+    tasks, sources = (
+        read_rubric(rubric),
+        [Path(one).expanduser() for one in (download, gradebook) if one is not None],
+    )
+    with TemporaryDirectory(prefix="rps-") as workspace:
+        found = read_download(sources[0], Path(workspace), tasks, assignment)
+        book = Gradebook(sources[1], tasks.title, column, found.assignment) if gradebook else None
+        hand_ins = found.hand_ins
+        # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
+        with tqdm(
+            total=len(hand_ins), unit=" bots", leave=False, disable=None if progress else True
+        ) as bar:
+            scorecards = _scorecards(hand_ins, tasks, lambda done: bar.update(done - bar.n))
+        groups = alike_groups([one.bot for one in hand_ins], given_files(tasks, found.starter))
+    lines = register(dict(zip(hand_ins, scorecards, strict=True)), book)
+    by_hand_in = {line.hand_in: line for line in lines}
+    summary = Summary(
+        tasks,
+        found.system,
+        lines,
+        list(_warnings(found, tasks, book, lines)),
+        [[by_hand_in[hand_ins[place]] for place in group] for group in groups],
+        {tidy(name): why for name, why in found.passed_over.items()},
+    )
+    return Marks(summary, book, [source.resolve() for source in sources])
+
+
+@skipped_in_a_submission
+def check(bot: object, *, rubric: File | None = None) -> Scorecard:
+    """Mark one bot as `grade` will: a function, a class, a file, a zip or a folder.
+
+    >>> def play(mine, theirs):
+    ...     return "paper"
+    >>> check(play).points
+    2.0
+    """
+    tasks = read_rubric(rubric)
+    with TemporaryDirectory(prefix="rps-") as workspace:
+        hand_in = _own_hand_in(bot, Path(workspace), tasks)
+        return _scorecards([hand_in], tasks, lambda _done: None)[0]
+
+
+def _own_hand_in(bot: object, workspace: Path, rubric: Rubric) -> HandIn:
+    hand_in = HandIn(System.PLAIN, "", "", None, "")
+    path = Path(bot).expanduser() if isinstance(bot, str | os.PathLike) else None
+    if not path or not path.exists() or (path.is_file() and is_code(PurePosixPath(path.name))):
+        hand_in.bot = one_entrant(bot)
+        return hand_in
+    unpacker, hand_in.folder = Unpacker(), workspace / (path.resolve().name or "bot")
+    if path.is_dir():
+        left_out = unpacker.copy(path, hand_in.folder)
+        hand_in.doubts += (f"{name} was left out: {why}." for name, why in left_out.items())
+    else:
+        hand_in.folder.mkdir()
+        shutil.copyfile(path, hand_in.folder / path.name)
+    read_bots([hand_in], given_files(rubric), unpacker)
+    return hand_in
+
+
+def _scorecards(
+    hand_ins: Sequence[HandIn], rubric: Rubric, on_progress: Callable[[int], object]
+) -> list[Scorecard]:
+    played = Marking([one.bot for one in hand_ins], rubric).run(on_progress)
+    # In a plain folder a bot can import a classmate's, whose lines must stay out of its feedback.
+    private = {one.bot.path for one in hand_ins if not one.folder}
+    scorecards = []
+    for hand_in, series in zip(hand_ins, played, strict=True):
+        bot, shut = hand_in.bot, () if hand_in.folder else private
+        results = [task_result(one, series[one.against.name], bot, shut) for one in rubric.tasks]
+        notes = [
+            *hand_in.notes,
+            *hand_in.doubts,
+            bot.problem,
+            bot.played and f"Played {bot.played}.",
+        ]
+        scorecards.append(Scorecard(rubric, results, [printable(note) for note in notes if note]))
+    return scorecards
+
+
+def _warnings(
+    found: Download, rubric: Rubric, book: Gradebook | None, lines: list[Line]
+) -> Iterator[str]:
+    if rubric.due and found.system != System.NBGRADER:
+        yield "The rubric's due date was not used: only nbgrader's download has times."
+    if not book:
+        return
+    if book.most_points not in (None, rubric.points):
+        most, points = words.number(book.most_points or 0), words.number(rubric.points)
+        yield (
+            f"The gradebook's column {book.heading!r} is out of {most}, but the rubric has "
+            f"{points} points. The marks are not scaled."
+        )
+    if not any(line.student for line in lines):
+        yield "No mark was entered in the gradebook. Check that it is this course's."

@@ -1,0 +1,42 @@
+"""The records that a download is read into."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from rps_widgets.arena.records import Entrant
+
+NOT_READ_YET = Entrant("", "")
+
+
+class System(StrEnum):
+    CANVAS = "Canvas"
+    MOODLE = "Moodle"
+    GITHUB = "GitHub Classroom"
+    NBGRADER = "nbgrader"
+    PLAIN = "a plain folder"
+
+
+@dataclass(eq=False)
+class HandIn:
+    """All that one student, or one group, has handed in."""
+
+    system: System
+    id: str
+    name: str
+    folder: Path | None  # None if its file lies among other students' files
+    feedback_path: str  # where in the zip of feedback the system looks for this student's
+    late: bool = False
+    beside_feedback: dict[str, bytes] = field(default_factory=dict)  # more files for that zip
+    notes: list[str] = field(default_factory=list)  # on what was done to its files
+    doubts: list[str] = field(default_factory=list)  # those of them that the teacher should check
+    bot: Entrant = NOT_READ_YET
+
+
+@dataclass
+class Download:
+    system: System
+    hand_ins: list[HandIn]
+    passed_over: dict[str, str] = field(default_factory=dict)  # why, by the file's name
+    starter: Path | None = None
+    assignment: str = ""

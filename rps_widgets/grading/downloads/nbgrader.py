@@ -1,0 +1,60 @@
+"""nbgrader collects into submitted/STUDENT/ASSIGNMENT/, with a timestamp.txt."""
+
+from datetime import datetime
+from pathlib import Path
+
+from rps_widgets.arena.reading.folders import visible
+from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
+from rps_widgets.text import folded
+
+
+def submitted_folder(root: Path) -> Path | None:
+    """Return the folder of students, if `root` is that folder or a course's."""
+    for folder in (root / "submitted", root):
+        is_so_named = folder.name == "submitted" and any(folder.glob("*/*/*.ipynb"))
+        if is_so_named or any(folder.glob("*/*/timestamp.txt")):
+            return folder
+    return None
+
+
+def read(submitted: Path, assignment: str | None, title: str, due: datetime | None) -> Download:
+    students = [folder for folder in visible(submitted) if folder.is_dir()]
+    names = {one.name for student in students for one in visible(student) if one.is_dir()}
+    name = _chosen(sorted(names), assignment, title)
+    release = submitted.parent / "release" / name
+    return Download(
+        System.NBGRADER,
+        [_hand_in(student / name, due) for student in students if (student / name).is_dir()],
+        {one.name: f"it has no {name}" for one in students if not (one / name).is_dir()},
+        release if release.is_dir() else None,
+        name,
+    )
+
+
+def _chosen(names: list[str], assignment: str | None, title: str) -> str:
+    if len(names) == 1 and not assignment:
+        return names[0]
+    for name in names:
+        if folded(name) == folded(assignment or title):
+            return name
+    raise ValueError(
+        f"the download's assignments are {', '.join(map(repr, names))}: "
+        "pick one with --assignment, or with assignment= in Python"
+    )
+
+
+def _hand_in(folder: Path, due: datetime | None) -> HandIn:
+    student, stamp = folder.parent.name, folder / "timestamp.txt"
+    # nbgrader releases a page that has the notebook's name and lies beside its timestamp.
+    stem = min((one.stem for one in folder.glob("*.ipynb")), default="feedback")
+    feedback = f"feedback/{student}/{folder.name}"
+    hand_in = HandIn(System.NBGRADER, student, student, folder, f"{feedback}/{stem}.html")
+    if stamp.is_file():
+        hand_in.beside_feedback[f"{feedback}/{stamp.name}"] = stamp.read_bytes()
+    if due:
+        try:
+            written = stamp.read_text(encoding="utf-8-sig").strip().replace(" UTC", "+00:00")
+            hand_in.late = datetime.fromisoformat(written) > due
+        except (OSError, ValueError, TypeError):
+            hand_in.doubts.append("It may be late: its timestamp.txt gives no time in UTC.")
+    return hand_in

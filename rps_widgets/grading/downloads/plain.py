@@ -1,0 +1,56 @@
+"""In a plain folder each script, notebook, zip or subfolder is named after its student."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from rps_widgets.arena.reading.folders import SharedFolder, visible
+from rps_widgets.grading.downloads.file_names import code_name
+from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
+
+# Such a file is somebody's hand-in, though it may turn out to hold nothing to play.
+HANDED_IN = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")
+
+
+def read(root: Path, target: Path) -> Download:
+    """Read the loose scripts at once, since they may share helpers. The others get folders."""
+    renamed = dict(_restore_endings(root))
+    shared, download = SharedFolder(root), Download(System.PLAIN, [])
+    reasons = {name: shared.why_no_entrant(name) for name in shared.names}
+    for name, why in reasons.items():
+        file, is_used = root / name, shared.is_used(name) and bool(why)
+        if not is_used and file.suffix.lower() in HANDED_IN and file.is_file():
+            (folder := target / name).mkdir(parents=True)
+            file.rename(folder / name)
+            download.hand_ins.append(_hand_in(file.stem, name, folder))
+        elif file.is_dir() and not is_used and not why.startswith("it is a test"):
+            download.hand_ins.append(_hand_in(name, name, file))
+        elif why:
+            download.passed_over[name] = why
+        else:
+            download.hand_ins.append(hand_in := _hand_in(file.stem, name, None))
+            hand_in.bot = shared.entrant(name)
+            if name in renamed:
+                hand_in.notes.append(f"{renamed[name]} was read as {name}.")
+    _give_ids(download.hand_ins)
+    return download
+
+
+def _restore_endings(root: Path) -> Iterator[tuple[str, str]]:
+    for file in filter(Path.is_file, visible(root)):
+        name = code_name(file, may_guess=True)
+        if not (root / name).exists():
+            file.rename(root / name)
+            yield name, file.name
+
+
+def _hand_in(name: str, id: str, folder: Path | None) -> HandIn:
+    return HandIn(System.PLAIN, id, name, folder, "")
+
+
+def _give_ids(hand_ins: list[HandIn]) -> None:
+    """Make each id the student's name, or the whole file name where two have one name."""
+    names = Counter(one.name.casefold() for one in hand_ins)
+    for one in hand_ins:
+        one.id = one.name if names[one.name.casefold()] == 1 else one.id
+        one.feedback_path = f"{one.id}.html"

@@ -1,0 +1,132 @@
+"""Finds out whose layout a download has, and reads each student's bot."""
+
+from pathlib import Path, PurePosixPath
+
+from rps_widgets.arena.entrants import finished
+from rps_widgets.arena.reading.folders import SharedFolder, is_code, read_own_folder, visible
+from rps_widgets.grading.downloads import canvas, github, moodle, nbgrader, plain
+from rps_widgets.grading.downloads.file_names import code_name, is_zip, restore_folder
+from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
+from rps_widgets.grading.downloads.unpacking import Unpacker, UnpackError
+from rps_widgets.grading.rubric import Rubric
+from rps_widgets.grading.starter import code_files, starter_paths
+from rps_widgets.text import printable
+
+MAX_STUDENTS = 2000
+MAX_WRAPPERS = 4
+
+
+def read_download(
+    source: Path, workspace: Path, rubric: Rubric, assignment: str | None
+) -> Download:
+    """Read a zip or a folder, which is left as it is. The hand-ins' files go into `workspace`."""
+    unpacker = Unpacker()
+    root, left_out = _unpacked(source, workspace / "download", unpacker)
+    download = _sorted_by_student(root, workspace / "students", rubric, assignment)
+    download.passed_over |= left_out
+    if not download.hand_ins:
+        seen = "".join(f"; {n}: {why}" for n, why in list(download.passed_over.items())[:5])
+        raise ValueError(printable(f"{source.name!r} holds nothing that was handed in{seen}"))
+    if len(download.hand_ins) > MAX_STUDENTS:
+        raise ValueError(
+            f"{len(download.hand_ins):,} hand-ins are too many: the limit is {MAX_STUDENTS:,}"
+        )
+    read_bots(download.hand_ins, given_files(rubric, download.starter), unpacker)
+    return download
+
+
+def read_bots(hand_ins: list[HandIn], given: list[Path], unpacker: Unpacker) -> None:
+    folders = {one: one.folder for one in hand_ins if one.folder}
+    for hand_in, folder in folders.items():
+        done, failed = restore_folder(folder, unpacker)
+        hand_in.notes += done
+        hand_in.doubts += failed
+    starters = starter_paths(list(folders.values()), given)
+    for (hand_in, folder), starter in zip(folders.items(), starters, strict=True):
+        hand_in.bot = read_own_folder(folder, starter)
+    for hand_in in hand_ins:
+        hand_in.bot = finished(hand_in.bot)
+
+
+def given_files(rubric: Rubric, starter: Path | None = None) -> list[Path]:
+    """Return the scripts and notebooks that are known to come from the course."""
+    opponents = [Path(one.folder, one.origin) for one in rubric.opponents.values() if one.cells]
+    return opponents + [
+        file for one in (rubric.starter, starter) if one for file in code_files(one)
+    ]
+
+
+def _unpacked(source: Path, target: Path, unpacker: Unpacker) -> tuple[Path, dict[str, str]]:
+    """Return the folder that holds the class, which may lie within other folders or zips."""
+    if not source.exists():
+        raise FileNotFoundError(f"there is no file or folder {str(source)!r}")
+    if source.is_dir():
+        root = target / source.resolve().name
+        left_out = unpacker.copy(source, root)
+    else:
+        root = target / source.stem
+        left_out = _unzip(source, root, unpacker)
+    for depth in range(MAX_WRAPPERS):
+        if not (wrapper := _only_entry(root)):
+            break
+        if is_zip(wrapper):
+            inner = target.with_name(f"inner{depth}") / wrapper.stem
+            left_out |= _unzip(wrapper, inner, unpacker)
+            wrapper = inner
+        root = wrapper
+    return root, left_out
+
+
+def _unzip(file: Path, target: Path, unpacker: Unpacker) -> dict[str, str]:
+    try:
+        return unpacker.unzip(file, target, is_one_students=False)
+    except UnpackError as error:
+        raise ValueError(f"{file.name!r} cannot be unpacked: {error}") from None
+
+
+def _only_entry(root: Path) -> Path | None:
+    """Return the one folder or zip in `root`, if it is no student's and no code lies beside it."""
+    files = visible(root)
+    entries = [one for one in files if one.is_dir() or is_zip(one) or _holds_code(one)]
+    if len(entries) != 1 or _holds_code(entries[0]):
+        return None
+    is_a_students = canvas.is_canvas(files) or moodle.is_moodle(files)
+    if is_a_students or nbgrader.submitted_folder(root) or github.repository_prefix(root, files):
+        return None
+    return None if entries[0].is_dir() and _is_one_submission(entries[0]) else entries[0]
+
+
+def _holds_code(file: Path) -> bool:
+    return file.is_file() and is_code(PurePosixPath(code_name(file, may_guess=True)))
+
+
+def _is_one_submission(folder: Path) -> bool:
+    files = visible(folder)
+    if canvas.is_canvas(files) or moodle.is_moodle(files) or any(map(is_zip, files)):
+        return False
+    shared = SharedFolder(folder)
+    bots = [one for one in files if not shared.why_no_entrant(one.name)]
+    return (
+        len(bots) == 1
+        and bots[0].is_file()
+        and not any(f.suffix == ".txt" and _holds_code(f) for f in files)
+    )
+
+
+def _sorted_by_student(
+    root: Path, target: Path, rubric: Rubric, assignment: str | None
+) -> Download:
+    if submitted := nbgrader.submitted_folder(root):
+        return nbgrader.read(submitted, assignment, rubric.title, rubric.due)
+    files = visible(root)
+    if moodle.is_moodle(files):
+        system, hand_ins = System.MOODLE, list(moodle.hand_ins(files, target / "moodle"))
+    elif canvas.is_canvas(files):
+        system, hand_ins = System.CANVAS, list(canvas.hand_ins(files, target / "canvas"))
+    elif prefix := github.repository_prefix(root, files):
+        system, hand_ins = System.GITHUB, list(github.hand_ins(files, prefix, target / "github"))
+    else:
+        system, hand_ins = System.PLAIN, []
+    # What is left may have been put in by the teacher, such as a bot that came by mail.
+    rest = plain.read(root, target / "plain")
+    return Download(system, hand_ins + rest.hand_ins, rest.passed_over)

@@ -1,0 +1,61 @@
+"""A student's feedback as HTML. It is given nothing of any other student."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from rps_widgets.arena.report_html import lead_plot, throws_strip
+from rps_widgets.grading import words
+from rps_widgets.grading.results import Example, TaskResult
+from rps_widgets.markup import join, tag
+
+
+def body(
+    headline: str, results: Sequence[TaskResult], notes: Sequence[str], is_folded: bool
+) -> Markup:
+    """Return a card for each task. In a notebook only the first that is not passed is open."""
+    first_missed = next((result for result in results if not result.passed), None)
+    return join(
+        tag("p.report-score", headline),
+        (tag("p.report-note", note) for note in notes),
+        (_task(one, is_open=one is first_missed or not is_folded) for one in results),
+        tag("p.report-note", words.MEANING),
+    )
+
+
+def _task(result: TaskResult, is_open: bool) -> Markup:
+    heading = tag(
+        "summary",
+        tag("b.report-verdict", words.verdict(result)),
+        tag("span.report-goal", words.goal(result)),
+        tag("span", f"{words.number(result.points)} / {words.number(result.task.points)}"),
+    )
+    return tag(
+        f"details.report-task.report-{'passed' if result.passed else 'missed'}",
+        heading,
+        tag("p", words.outcome(result) or "The bot made no move, so this task was not played."),
+        result.example and _example(result, result.example),
+        open="" if is_open else None,
+    )
+
+
+def _example(result: TaskResult, example: Example) -> Markup:
+    throws, opponent = example.throws, result.task.against.name
+    match = "that match" if result.fault else "your worst match"
+    plot = len(throws) > 1 and _part(
+        f"Your lead in {match}", lead_plot(throws, result.task.margin if not result.fault else None)
+    )
+    if result.passed:
+        return join(plot)
+    return join(
+        example.traceback and _part("Traceback", tag("pre", example.traceback, tabindex=0)),
+        bool(example.prints)
+        and _part("Your last prints", tag("pre", words.prints(example), tabindex=0)),
+        bool(throws)
+        and _part(words.moves_heading(result), throws_strip(throws, words.MOVES_SHOWN, opponent)),
+        plot,
+    )
+
+
+def _part(heading: str, content: Markup) -> Markup:
+    return tag("figure", tag("figcaption", heading), content)

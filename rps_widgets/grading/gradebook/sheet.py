@@ -1,0 +1,106 @@
+"""Finds the headings and the students' rows in a gradebook, and writes marks into a copy."""
+
+import re
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+from rps_widgets.grading.gradebook import cells
+from rps_widgets.grading.gradebook.cells import BYTE_ORDER_MARK, Row
+from rps_widgets.grading.words import number
+from rps_widgets.text import folded
+
+MAX_GRADEBOOK_MB, MAX_ROWS_ABOVE = 20, 30
+SEPARATORS = ",;\t"
+
+# These headings are compared without their case, spaces and punctuation.
+ID_HEADINGS = {
+    *("id", "identifier", "studentid", "userid", "idnumber", "sisuserid", "sisloginid"),
+    *("username", "login", "github", "githubusername", "rosteridentifier"),
+    *("email", "emailaddress"),
+}
+NAME_HEADINGS = {"student", "name", "fullname", "studentname"}
+NAME_PARTS = ({"firstname", "givenname"}, {"lastname", "surname", "familyname"})
+PERSON_HEADINGS = ID_HEADINGS.union(NAME_HEADINGS, *NAME_PARTS)
+
+PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")  # "Participant 123", in the language of a Moodle site
+DECIMAL = re.compile(r"-?\d+([.,])(?!\d{3}$)\d+")  # three digits may be thousands
+
+
+@dataclass
+class Sheet:
+    start: str  # its byte-order mark, if it has one
+    separator: str
+    rows: list[Row]
+    heading_row: int
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return self.rows[self.heading_row].values
+
+    def columns(self, names: set[str]) -> list[int]:
+        return [place for place, heading in enumerate(self.headings) if folded(heading) in names]
+
+    @cached_property
+    def body(self) -> dict[int, Row]:
+        """The rows below the headings that are neither blank nor the headings again."""
+        below = list(enumerate(self.rows))[self.heading_row + 1 :]
+        return {n: row for n, row in below if any(row.values) and row.values != self.headings}
+
+    def with_column(self, column: int, heading: str, points: dict[int, float]) -> bytes:
+        """Return the file with `points` in their rows. A column beyond the last is added."""
+        rows = deepcopy(self.rows)
+        if column == len(self.headings):
+            for place in self.body:
+                rows[place].put(column, "", self.separator)
+            rows[self.heading_row].put(column, heading, self.separator)
+        mark = self._decimal_mark()
+        for place, value in points.items():
+            rows[place].put(column, number(value).replace(".", mark), self.separator)
+        return (self.start + cells.joined(rows, self.separator)).encode()
+
+    def _decimal_mark(self) -> str:
+        values = (value for row in self.body.values() for value in row.values)
+        marks = [found[1] for value in values if (found := DECIMAL.fullmatch(value))]
+        # A spreadsheet separates by semicolons where it writes decimal commas.
+        return max(",.", key=marks.count) if marks else "," if self.separator == ";" else "."
+
+
+def read_sheet(path: Path) -> Sheet:
+    if path.stat().st_size > MAX_GRADEBOOK_MB * 10**6:
+        raise ValueError(f"it is over {MAX_GRADEBOOK_MB} MB")
+    try:
+        text = path.read_bytes().decode()
+    except UnicodeError:
+        raise ValueError('it is not a CSV file in UTF-8: save it as "CSV UTF-8"') from None
+    start = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK)
+    readings = []
+    for separator in SEPARATORS:
+        rows = cells.split(text.removeprefix(start), separator)
+        if (place := _heading_row(rows)) is not None:
+            readings.append(Sheet(start, separator, rows, place))
+    if not readings:
+        raise ValueError(
+            "no row of headings was found. Name a column ID, Name, Student, Username or Email"
+        )
+    return max(readings, key=lambda sheet: len(sheet.headings))
+
+
+def _heading_row(rows: list[Row]) -> int | None:
+    """Return the first row that has most headings for people, or the one above Moodle's first."""
+    top = {n: row for n, row in enumerate(rows[: MAX_ROWS_ABOVE + 2]) if any(row.values)}
+    known = {
+        n: sum(folded(value) in PERSON_HEADINGS for value in row.values) for n, row in top.items()
+    }
+    if any(known.values()):
+        return max(known, key=known.__getitem__)
+    for above, below in pairwise(top):
+        if (
+            all(top[above].values[:3])
+            and len(top[above].written) > 3
+            and PARTICIPANT.fullmatch(top[below][0])
+        ):
+            return above
+    return None

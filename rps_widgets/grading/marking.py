@@ -1,0 +1,97 @@
+"""Plays a rubric's tasks for many bots, a few bots at a time on each core."""
+
+import math
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import closing, suppress
+
+from rps_widgets.arena.lockstep import Report
+from rps_widgets.arena.match_runner import MatchRunner
+from rps_widgets.arena.pool import usable_cores
+from rps_widgets.arena.process import OUT_OF_TIME
+from rps_widgets.arena.records import Entrant, Fixture
+from rps_widgets.arena.seeds import Seeds
+from rps_widgets.grading.rubric import Rubric
+from rps_widgets.grading.series import TaskSeries
+
+MAX_BOTS_A_BATCH = 10
+BATCHES_A_CORE = 3  # at least, so that one slow batch leaves no core idle for long
+
+ByOpponent = dict[str, TaskSeries]
+
+
+class Marking:
+    """One run. Unlike in a tournament, a bot that fails against one opponent meets the others."""
+
+    def __init__(self, bots: Sequence[Entrant], rubric: Rubric) -> None:
+        # The slash keeps these names apart from any opponent's.
+        self._bots = [bot._replace(name=f"{bot.name}/{n}") for n, bot in enumerate(bots)]
+        self._rubric, self._stop = rubric, threading.Event()
+        self._series = {bot.name: self._new_series(bot) for bot in self._bots}
+        self._finished = {bot.name for bot in self._bots if bot.problem}
+
+    def run(self, on_progress: Callable[[int], object]) -> list[ByOpponent]:
+        """Return each bot's series. `on_progress` hears how many bots are finished."""
+        fit, cores = [bot for bot in self._bots if not bot.problem], usable_cores()
+        size = min(MAX_BOTS_A_BATCH, math.ceil(len(fit) / cores / BATCHES_A_CORE)) or 1
+        batches = deque(fit[start : start + size] for start in range(0, len(fit), size))
+        threads = min(cores, len(batches)) or 1
+        with ThreadPoolExecutor(threads) as executor:
+            running = {
+                executor.submit(self._work, batches, cores // threads) for _ in range(threads)
+            }
+            try:
+                while running:
+                    done, running = wait(running, timeout=0.2, return_when=FIRST_EXCEPTION)
+                    for thread in done:
+                        thread.result()
+                    on_progress(len(self._finished))
+            finally:
+                self._stop.set()
+        return list(self._series.values())
+
+    def _new_series(self, bot: Entrant) -> ByOpponent:
+        tasks = self._rubric.tasks
+        return {
+            name: TaskSeries(
+                bot.name, opponent, [t.margin for t in tasks if t.against.name == name]
+            )
+            for name, opponent in self._rubric.opponents.items()
+        }
+
+    def _work(self, batches: deque[list[Entrant]], workers: int) -> None:
+        seeds = Seeds(self._rubric.seed, is_grading=True)
+        with closing(MatchRunner(self._rubric.settings, seeds, workers, self._stop)) as runner:
+            for batch in _taken_from(batches):
+                entrants = {bot.name: bot for bot in batch} | self._rubric.opponents
+                while fixtures := [one for bot in batch for one in self._missing(bot.name)]:
+                    for report in runner.play(entrants, fixtures):
+                        self._record(report)
+
+    def _missing(self, bot: str) -> list[Fixture]:
+        own = self._series[bot].values()
+        fixtures = [] if any(map(_never_moved, own)) else [f for one in own for f in one.missing()]
+        if not fixtures:
+            self._finished.add(bot)
+        return fixtures
+
+    def _record(self, report: Report) -> None:
+        bot, opponent, _ = report.fixture
+        if opponent in report.faults:
+            raise ValueError(f"the rubric's opponent failed: {report.faults[opponent]}")
+        self._series[bot][opponent].record(report)
+
+
+def _never_moved(series: TaskSeries) -> bool:
+    """Return whether the bot ran out of time before it saw a throw, as it would in every task."""
+    if not (report := series.failure) or report.throws:
+        return False
+    return report.causes[report.fixture.first].cause == OUT_OF_TIME.cause
+
+
+def _taken_from(batches: deque[list[Entrant]]) -> Iterator[list[Entrant]]:
+    with suppress(IndexError):  # another thread may take the last one at any moment
+        while True:
+            yield batches.popleft()

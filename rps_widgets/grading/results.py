@@ -1,0 +1,70 @@
+"""How one bot did in each task, with the match that shows it."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from rps_widgets.arena.lockstep import Report
+from rps_widgets.arena.records import Entrant, Printed
+from rps_widgets.arena.standings import HANDS
+from rps_widgets.grading.rubric import Task
+from rps_widgets.grading.series import TaskSeries, uncertainty
+from rps_widgets.grading.tracebacks import traceback_text
+from rps_widgets.text import printable
+
+
+class Example(NamedTuple):
+    """The match in which a bot failed, or else its worst."""
+
+    letters: str
+    prints: list[Printed]
+    traceback: str
+
+    @property
+    def throws(self) -> list[tuple[int, int]]:
+        return [HANDS[letter] for letter in self.letters]
+
+
+class TaskResult(NamedTuple):
+    task: Task
+    fault: str = ""
+    margin: float | None = None  # None if it failed, or was not played
+    uncertainty: float = 0
+    matches: int = 0
+    is_sure: bool = True
+    example: Example | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.margin is not None and self.margin >= self.task.margin
+
+    @property
+    def points(self) -> float:
+        return self.task.points if self.passed else 0
+
+
+def task_result(
+    task: Task, series: TaskSeries, bot: Entrant, private: Container[str]
+) -> TaskResult:
+    if failure := series.failure:
+        return TaskResult(
+            task, failure.faults[failure.fixture.first], example=_example(failure, bot, private)
+        )
+    if not series.reports or series.missing():
+        return TaskResult(task)
+    played = series.played
+    worst = series.reports[played.margins.index(min(played.margins))]
+    return TaskResult(
+        task,
+        margin=played.margin,
+        uncertainty=uncertainty(played),
+        matches=len(played.margins),
+        is_sure=series.is_sure(task.margin),
+        example=_example(worst, bot, private),
+    )
+
+
+def _example(report: Report, bot: Entrant, private: Container[str]) -> Example:
+    name = report.fixture.first
+    prints = [Printed(number, printable(text)) for number, text in report.prints.get(name, [])]
+    frames = report.causes[name].frames if name in report.causes else ()
+    return Example(report.throws, prints, traceback_text(frames, bot, private))

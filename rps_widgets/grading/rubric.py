@@ -1,0 +1,105 @@
+"""A homework's tasks, read from a TOML file."""
+
+import os
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct
+
+from rps_widgets import bots
+from rps_widgets.arena.api import make_settings
+from rps_widgets.arena.entrants import Gatherer, tidy
+from rps_widgets.arena.records import Entrant, MatchSettings
+from rps_widgets.text import printable
+
+THROWS = 1000
+MAX_TASKS, MAX_RUBRIC_KB = 20, 100
+DEFAULT = Path(__file__).with_name("default_rubric.toml")
+
+
+class WrittenTask(Struct, forbid_unknown_fields=True):
+    against: str
+    margin: Annotated[float, Meta(ge=-THROWS, le=THROWS)]
+    points: Annotated[float, Meta(ge=0, le=10_000)]
+
+
+class WrittenRubric(Struct, forbid_unknown_fields=True):
+    task: Annotated[list[WrittenTask], Meta(min_length=1, max_length=MAX_TASKS)]
+    title: str = "Bot homework"
+    seed: int = 1
+    hands: Literal[3, 5] = 3
+    time_limit: float | None = None
+    starter: str | None = None
+    due: Annotated[datetime, Meta(tz=True)] | None = None
+
+
+class Task(NamedTuple):
+    against: Entrant
+    margin: float  # the least mean of wins minus losses that earns the points
+    points: float
+
+
+@dataclass(frozen=True)
+class Rubric:
+    title: str
+    seed: int
+    tasks: tuple[Task, ...]
+    settings: MatchSettings
+    starter: Path | None  # a file or a folder that every student was given
+    due: datetime | None
+
+    @property
+    def points(self) -> float:
+        return round(sum(task.points for task in self.tasks), 6)
+
+    @property
+    def opponents(self) -> dict[str, Entrant]:
+        return {task.against.name: task.against for task in self.tasks}
+
+
+def read_rubric(file: str | os.PathLike[str] | None) -> Rubric:
+    """Return the rubric in a file, or the default one."""
+    path = Path(file or DEFAULT).expanduser()
+    try:
+        if path.stat().st_size > MAX_RUBRIC_KB * 1000:
+            raise ValueError(f"it is over {MAX_RUBRIC_KB} kB")
+        text = path.read_text(encoding="utf-8-sig")
+        return _resolved(msgspec.toml.decode(text, type=WrittenRubric), path.parent)
+    except UnicodeError:
+        raise ValueError(f"the rubric {path.name!r} is not UTF-8: save it as UTF-8") from None
+    except (ValueError, msgspec.DecodeError) as error:
+        raise ValueError(printable(f"the rubric {path.name!r} cannot be used: {error}")) from None
+
+
+def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
+    given = [_opponent(task.against, folder) for task in written.task]
+    different = list(dict.fromkeys(given))
+    groups = Gatherer().gather(*different)
+    opponents = {one: entrant for one, (entrant,) in zip(different, groups, strict=True)}
+    for opponent in opponents.values():
+        if opponent.problem:
+            raise ValueError(opponent.problem)
+    starter = folder / written.starter if written.starter else None
+    if starter and not starter.exists():
+        raise ValueError(f"there is no starter {written.starter!r} beside it")
+    tasks = zip(given, written.task, strict=True)
+    return Rubric(
+        tidy(written.title),
+        written.seed,
+        tuple(Task(opponents[one], task.margin, task.points) for one, task in tasks),
+        make_settings(written.hands, THROWS, written.time_limit)._replace(keeps_prints=True),
+        starter,
+        written.due,
+    )
+
+
+def _opponent(against: str, folder: Path) -> str | Path:
+    if (name := against.strip().lower()) in bots.names():
+        return name
+    if not (path := folder / against.strip()).is_file():
+        names = ", ".join(bots.names())
+        raise ValueError(f"{against!r:.60} is no file beside it, and no built-in bot ({names})")
+    return path

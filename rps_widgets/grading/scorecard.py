@@ -1,0 +1,75 @@
+"""One bot's marks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import indent
+
+from rps_widgets.arena.report_html import in_cell
+from rps_widgets.grading import feedback, words
+from rps_widgets.grading.results import TaskResult
+from rps_widgets.grading.rubric import Rubric
+
+
+@dataclass(frozen=True, repr=False)
+class Scorecard:
+    """A notebook shows it with plots and pictures, and a terminal as text."""
+
+    rubric: Rubric
+    results: Sequence[TaskResult]
+    notes: Sequence[str]  # what was played, and what was done to the files
+
+    @property
+    def points(self) -> float:
+        return round(sum(result.points for result in self.results), 6)
+
+    @property
+    def passed(self) -> bool:
+        """Whether every task is passed."""
+        return all(result.passed for result in self.results)
+
+    @property
+    def headline(self) -> str:
+        return f"{words.number(self.points)} of {words.number(self.rubric.points)} points"
+
+    def __repr__(self) -> str:
+        lines = [f"{self.rubric.title}: {self.headline}", *self.notes]
+        first_fault = next((result for result in self.results if result.fault), None)
+        for result in self.results:
+            line = f"{words.verdict(result):<10}  {words.goal(result)}. {words.outcome(result)}"
+            lines.append(line.rstrip())
+            if result is first_fault:
+                lines += (indent(part, " " * 12) for part in _evidence(result))
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        return in_cell(feedback.body(self.headline, self.results, self.notes, is_folded=True))
+
+    def for_gradescope(self) -> dict[str, object]:
+        tests = [
+            {
+                "name": words.goal(result),
+                "score": result.points,
+                "max_score": result.task.points,
+                "status": "passed" if result.passed else "failed",
+                "output": "\n".join([words.outcome(result) or "Not played.", *_evidence(result)]),
+                "output_format": "text",
+            }
+            for result in self.results
+        ]
+        return {
+            "score": self.points,
+            "output": "\n".join(self.notes),
+            "output_format": "text",
+            "tests": tests,
+        }
+
+
+def _evidence(result: TaskResult) -> Iterator[str]:
+    if result.passed or not (example := result.example):
+        return
+    parts = {
+        "Traceback": example.traceback,
+        "Your last prints": words.prints(example),
+        words.moves_heading(result): words.moves(example),
+    }
+    yield from (f"{heading}:\n{indent(text, '  ')}" for heading, text in parts.items() if text)

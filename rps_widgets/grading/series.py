@@ -1,0 +1,74 @@
+"""One bot's matches against one opponent, and whether they are enough for a mark."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from functools import cache
+
+from rps_widgets import bots
+from rps_widgets.arena.lockstep import Report
+from rps_widgets.arena.records import Entrant, Fixture
+from rps_widgets.arena.standings import Series, series, student_t
+
+# A series grows through these lengths until no task's line lies within its interval.
+LENGTHS = (2, 5, 10, 40)
+
+
+class TaskSeries:
+    """Match number n has the same seeds for every student, so each meets the same opponent."""
+
+    def __init__(self, bot: str, opponent: Entrant, lines: Sequence[float]) -> None:
+        self._bot, self._opponent, self._lines = bot, opponent.name, lines
+        self._reports: dict[int, Report] = {}
+        self._length = LENGTHS[1] if _opens_at_random(opponent) else LENGTHS[0]
+
+    def record(self, report: Report) -> None:
+        self._reports[report.fixture.repeat] = report
+
+    @property
+    def reports(self) -> list[Report]:
+        return [self._reports[repeat] for repeat in sorted(self._reports)]
+
+    @property
+    def failure(self) -> Report | None:
+        """The first match in which the bot failed."""
+        return next((report for report in self.reports if report.faults), None)
+
+    @property
+    def played(self) -> Series:
+        reports = self.reports
+        return series([one.throws for one in reports], any(one.used_chance for one in reports))
+
+    def missing(self) -> list[Fixture]:
+        """Return the matches to play next, which are none once the series is settled."""
+        if self.failure:
+            return []
+        if len(self._reports) == self._length and not all(map(self.is_sure, self._lines)):
+            self._length = next((one for one in LENGTHS if one > self._length), self._length)
+        repeats = (repeat for repeat in range(self._length) if repeat not in self._reports)
+        return [Fixture(self._bot, self._opponent, repeat) for repeat in repeats]
+
+    def is_sure(self, line: float) -> bool:
+        played = self.played
+        return not played.used_chance or abs(played.margin - line) > uncertainty(played)
+
+
+def uncertainty(played: Series) -> float:
+    """Return half the 95% interval of a mean margin, with the arena's allowance for rare locks."""
+    matches = len(played.margins)
+    if not played.used_chance:
+        return 0
+    if matches == LENGTHS[0]:  # so few matches only show whether chance plays a part
+        return math.inf
+    spread = student_t(matches - 1) * statistics.stdev(played.margins) / math.sqrt(matches)
+    return spread + played.freak / matches
+
+
+@cache
+def _opens_at_random(opponent: Entrant) -> bool:
+    """Return whether it is known beforehand that the shortest series will not be enough."""
+    if not opponent.built_in:
+        return False
+    bot = bots.create(opponent.built_in, seed=0)
+    bot.choose()
+    return bot.has_used_chance

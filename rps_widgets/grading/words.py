@@ -1,0 +1,59 @@
+"""What feedback says, in a terminal and on a page alike."""
+
+import math
+
+from rps_widgets.grading.results import Example, TaskResult
+from rps_widgets.grading.rubric import THROWS
+from rps_widgets.hands import NAMES
+
+MOVES_SHOWN = 12
+MEANING = f"A margin is wins minus losses in {THROWS:,} throws, as the mean of several matches."
+
+
+def number(points: float) -> str:
+    """Write points as a gradebook does.
+
+    >>> number(2.0), number(0.1 + 0.2), number(10)
+    ('2', '0.3', '10')
+    """
+    return f"{points:z.6f}".rstrip("0").rstrip(".")
+
+
+def goal(result: TaskResult) -> str:
+    return f"Reach {number(result.task.margin)} against {result.task.against.name}"
+
+
+def verdict(result: TaskResult) -> str:
+    if result.margin is None:
+        return "Failed" if result.fault else "Not played"
+    return "Passed" if result.passed else "Not yet"
+
+
+def outcome(result: TaskResult) -> str:
+    if result.margin is None:
+        return result.fault
+    # It is rounded down, so that a margin just under the line never reads as the line itself.
+    margin = number(math.floor(round(result.margin * 10, 6)) / 10)
+    found = f"Margin {margin} in {result.matches} matches"
+    if result.is_sure:
+        return f"{found}."
+    return (
+        f"{found}, give or take {math.ceil(result.uncertainty)}: too close to the line to be sure."
+    )
+
+
+def prints(example: Example) -> str:
+    return "\n".join(
+        f"{f'round {number}' if number else 'loading'}: {text}" for number, text in example.prints
+    )
+
+
+def moves_heading(result: TaskResult) -> str:
+    return "The moves that led to it" if result.fault else "The last moves of your worst match"
+
+
+def moves(example: Example) -> str:
+    rounds = list(enumerate(example.throws, start=1))[-MOVES_SHOWN:]
+    return "\n".join(
+        f"round {n}: {NAMES[own]} against {NAMES[other]}" for n, (own, other) in rounds
+    )

@@ -1,0 +1,160 @@
+"""The teacher's file comes back with one column filled in, and every other byte as it was."""
+
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rps_widgets.grading.gradebook import cells
+from rps_widgets.grading.gradebook.book import Gradebook
+from tests.arena.files import PAPER
+from tests.grading.files import ROCK, feedback, notes, points
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (76),Bot homework (77),Current Score
+,,,,,Manual Posting,,
+    Points Possible,,,,,5.00,2.50,(read only)
+"Doe, Jane",1,2,jd,A,4.50,@,90.00
+"Doe, Jane",2,1,jd2,A,3.00,,60.00
+"Mole, Max",3,,mm,A,,,
+"Student, Test",9,,x,A,,,
+"""
+SEMICOLONS = CANVAS.replace(",", ";").replace("; ", ", ").replace(".", ",")
+MOODLE = (
+    '\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade",Feedback\n'
+    '"Participant 1","Jane Doe",j@x.example,"Submitted for grading - 2 days late",@,2.50,"a\nb"\n'
+    '"Participant 3","Max Mole",m@x.example,"No submission - overdue by: 2 days",,2.50,\n'
+)
+GERMAN = (
+    "ID;Vollständiger Name;Matrikelnummer;Status;Bewertung;Bestwertung;Kann geändert werden\r\n"
+    "Teilnehmer/in1;Jane Doe;77;Zur Bewertung abgegeben - 2 Tage zu spät;@;2,50;Ja\r\n"
+    "Teilnehmer/in3;Max Mole;78;Keine Abgabe;1,00;2,50;Ja\r\n"
+)
+JAPANESE = (
+    "識別子,氏名,状態,評点,最大評点\n参加者1,Jane Doe,提出,@,2.50\n参加者3,Max Mole,なし,,2.50"
+)
+
+# Each has an @ where the first student's mark belongs, with the mark as it must be written.
+SAVED_AS = {
+    "canvas": (CANVAS, "2.5"),
+    "windows": ("\ufeff" + CANVAS.replace("\n", "\r\n"), "2.5"),
+    "semicolons": (SEMICOLONS, "2,5"),
+    "tabs": (SEMICOLONS.replace(";", "\t"), "2,5"),
+    "quoted decimal commas": ('Name,ID,Quiz,Points\nJane,1,"4,5",@\n', '"2,5"'),
+    "extra rows": (f"sep=,\nPython 1, autumn\n\n{CANVAS}\n,,,,,,,\nAverage,,,,,3.75,,\n", "2.5"),
+    "case and spaces": (CANVAS.upper().replace(",ID,", ", ID ,").replace(",1,2", ", 1,2"), "2.5"),
+    "moodle": (MOODLE, "2.5"),
+    "german": (GERMAN, "2,5"),
+    "japanese": (JAPANESE, "2.5"),
+}
+
+
+def open_book(tmp_path, text, column=None):
+    (tmp_path / "book.csv").write_bytes(
+        text.replace(",@", ",").replace(";@", ";").replace("\t@", "\t").encode()
+    )
+    return Gradebook(tmp_path / "book.csv", "Bot homework", column, "")
+
+
+def with_mark(text, mark):
+    return (
+        text.replace(",@", f",{mark}")
+        .replace(";@", f";{mark}")
+        .replace("\t@", f"\t{mark}")
+        .encode()
+    )
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_only_the_marks_cell_changes(tmp_path, name):
+    text, mark = SAVED_AS[name]
+    book = open_book(tmp_path, text)
+    assert [one.id for one in book.students] in (["1", "2", "3"], ["1", "3"], ["1"])
+    assert book.most_points == (None if "quoted" in name else 2.5)
+    assert book.filled_in({book.students[0]: 2.5}) == with_mark(text, mark)
+
+
+@pytest.mark.parametrize("text", [MOODLE, GERMAN])
+def test_moodles_worksheet_tells_who_is_late(tmp_path, text):
+    assert [one.late for one in open_book(tmp_path, text).students] == [True, False]
+
+
+def test_a_mere_roster_gets_a_new_column(tmp_path):
+    book = open_book(tmp_path, "identifier,github_username\nAda,ada\nBob,bob\n")
+    filled = book.filled_in({book.students[1]: 2})
+    assert filled == b"identifier,github_username,Bot homework\nAda,ada,\nBob,bob,2\n"
+
+
+def test_an_unclear_column_is_refused_with_the_choices_and_the_option(tmp_path):
+    text = CANVAS.replace("Bot homework", "Quiz")
+    with pytest.raises(
+        ValueError, match=r"are 'Quiz \(76\)', 'Quiz \(77\)': pick one with --column"
+    ):
+        open_book(tmp_path, text)
+    with pytest.raises(ValueError, match="several columns could be 'quiz'"):
+        open_book(tmp_path, text, "quiz")
+    assert open_book(tmp_path, text, "quiz (77)").heading == "Quiz (77)"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Name,Points\nZoë,\n".encode("cp1252"), "CSV UTF-8"),
+        ("Name,Points\nAda,\n".encode("utf-16"), "CSV UTF-8"),
+        (b"", "no row of headings"),
+        (b"Name,Points\n", "no row below its headings"),
+        (b"Name,ID,Points\nDoe, Jane,1,4\n", "row 2 has more cells"),
+    ],
+)
+def test_a_gradebook_that_cannot_be_read_is_refused_with_the_cause(graded, content, cause):
+    with pytest.raises(ValueError, match=f"the gradebook 'book.csv' cannot be used: .*{cause}"):
+        graded({"ada.py": PAPER}, gradebook=content or b"\n")
+
+
+@given(st.text(',;"\r\n a'), st.sampled_from(",;"))
+def test_any_text_is_joined_as_it_was_split(text, separator):
+    assert cells.joined(cells.split(text, separator), separator) == text
+
+
+@given(st.lists(st.lists(st.text(',;"\n aë').map(str.strip), min_size=2, max_size=4), max_size=4))
+def test_cells_are_read_as_the_csv_module_writes_them(rows):
+    csv.writer(file := io.StringIO()).writerows(rows)
+    assert [row.values for row in cells.split(file.getvalue(), ",")][:-1] == rows
+
+
+def test_nobody_vanishes_and_two_of_one_name_are_told_apart_by_id(graded, tmp_path):
+    files = {"doejane_1_5_a.py": PAPER, "doejane_2_6_a.py": ROCK, "molemax_4_7_a.py": PAPER}
+    marks = graded(files, gradebook=with_mark(CANVAS, "1.00"))
+    assert marks.rows == [
+        ("1", "Doe, Jane", 2.5, False, "The mark replaces 1.00 in the gradebook."),
+        ("2", "Doe, Jane", 0, False, ""),
+        ("3", "Mole, Max", None, False, "Nothing was handed in."),
+        ("4", "molemax", 2.5, False, "No student in the gradebook has this id or name."),
+    ]
+    marks.save(tmp_path / "out")
+    expected = with_mark(CANVAS.replace("3.00,,", "3.00,0,"), "2.5")
+    assert (tmp_path / "out" / "gradebook.csv").read_bytes() == expected
+
+
+def test_a_name_is_matched_in_any_spelling_but_never_guessed(graded, tmp_path):
+    book = "First name,Last name,Email,Points\n"
+    book += "Zoë,Ito,z@x,\nAl,Li,a@x,\nAl,Li,b@x,\nBo,Ek,bo@x,\nCy,Um,c@x,EX\n"
+    files = dict.fromkeys(["ito_zoe.py", "Al Li.py", "bo.py", "Bo Ek (1).py", "c.py"], PAPER)
+    marks = graded(files, gradebook=book.encode())
+    assert notes(marks)["Al Li"] == "It could be from Al Li (row 3) or Al Li (row 4)."
+    assert notes(marks)["bo"] == "Bo Ek (1) and bo all seem to be from Bo Ek."
+    assert notes(marks)["a@x"] == "No hand-in is surely theirs: see Al Li."
+    marks.save(tmp_path / "out")
+    assert (tmp_path / "out" / "gradebook.csv").read_text() == book.replace("z@x,", "z@x,2.5")
+
+
+def test_a_moodle_groups_mark_goes_to_its_members_and_not_to_its_id(graded, tmp_path):
+    book = (
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
+        "Participant 1,Al,,Red,,10\nParticipant 2,Bo,,Blue,,10\nParticipant 3,Cy,,Blue,,10\n"
+    )
+    marks = graded({"Blue_1_assignsubmission_file/bot.py": PAPER}, gradebook=book.encode())
+    assert points(marks) == {"1": None, "2": 2.5, "3": 2.5}
+    assert [name[:5] for name in feedback(marks, tmp_path / "out")] == ["Bo_2_", "Cy_3_"]
+    assert "'Grade' is out of 10, but the rubric has 2.5 points" in repr(marks)
