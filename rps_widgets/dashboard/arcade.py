@@ -1,5 +1,7 @@
 """All the games and pages behind one menu."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from rps_widgets.dashboard.classic_page import ClassicPage
@@ -27,6 +29,7 @@ class Arcade(Screen):
         self._current = _name_in(page)
         self._menu_is_open = False
         self._screens: dict[str, Screen] = {}
+        self._calls: dict[str, str] = {}  # by page: why it needs its player
         super().__init__("Arcade", {}, self._click)
         self.add_class("rps-arcade")
         self._is_whole_page = True
@@ -59,10 +62,17 @@ class Arcade(Screen):
         ended, screen = self._screens.get(name), _page(name).build()
         if isinstance(screen, ClassicPage):
             screen.at_stake = self._lost_by_exit
+        screen._call_back = partial(self._note_call, name)
         self._screens[name] = screen
         if ended:
             ended.close()
         replace_children(self._pages, list(self._screens.values()))
+
+    def _note_call(self, name: str, words: str) -> None:
+        # The lock is not taken, since the calling screen holds its own, on another thread.
+        if self._calls.get(name, "") != words and not self._ended:
+            self._calls = self._calls | {name: words}
+            self._draw()
 
     def _note_embedded(self) -> None:
         self._is_whole_page = False
@@ -98,8 +108,13 @@ class Arcade(Screen):
             aria_expanded=flag(self._menu_is_open),
         )
         where = tag("span.where", _page(self._current).caption)
+        calls = (
+            tag("a.call-back", words, href=f"#{name}", data_rps_click=name)
+            for name, words in self._calls.items()
+            if words and name != self._current
+        )
         self._navigation.value = str(
-            tag("nav", hamburger, where, self._menu_is_open and self._menu())
+            tag("nav", hamburger, where, calls, self._menu_is_open and self._menu())
         )
 
     def _menu(self) -> Markup:
@@ -125,6 +140,6 @@ def _page(name: str) -> Page:
 
 def _name_in(address: str) -> str:
     """Return the name of the page in an address such as "lobby/k3f9x2ab", if there is that page."""
-    name = str(address).partition("/")[0].strip().lower()
+    name = str(address).partition("/")[0].strip().lower().rstrip(".,;:!?)")
     _page(name)
     return name

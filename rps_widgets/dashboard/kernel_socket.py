@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from typing import Any
 
 from jupyter_server.services.kernels.connection.base import (
@@ -51,6 +52,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
         if older:
             older.drop("the page has connected again")
         self._sockets[kernel_id] = self
+        self.kernel_manager.unattended_since.pop(kernel_id, None)
         self._rate_limiter = RateLimiter(MESSAGE_BURST, MESSAGES_A_SECOND)
         self.kernel_manager.visits.note_connected(kernel_id, self.get_cookie("_xsrf"))
         # A round is several small messages, and TCP would hold some back to bundle them.
@@ -90,6 +92,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
     def on_close(self) -> None:
         if self._sockets.get(self.kernel_id) is self:
             del self._sockets[self.kernel_id]
+            self.kernel_manager.unattended_since[self.kernel_id] = time.monotonic()
             self.connection.disconnect()
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -16,7 +17,7 @@ from rps_widgets.dashboard.adapters.voila_pool import warm_kernel_ids
 from rps_widgets.dashboard.visits import Visits
 from rps_widgets.online.server.websocket import BoundedWebSocket
 
-# A kernel is freed after this long without a message, in case its tab never said that it closed.
+# A kernel is freed after this long without a page, in case its tab never said that it closed.
 ABANDONED_SECONDS = 180
 
 WARM_KERNELS = 2  # started in advance, each with its page ready to send
@@ -52,6 +53,7 @@ class Kernels(AsyncMappingKernelManager):
         super().__init__(**options)
         self.starting = asyncio.Semaphore(STARTING_AT_ONCE)
         self.sockets: dict[str, BoundedWebSocket] = {}  # by the kernel's id
+        self.unattended_since: dict[str, float] = {}  # when each kernel's socket closed
         self._ending: dict[str, asyncio.Task[None]] = {}
         # ZeroMQ's own limit of 1,023 sockets would be reached at about 170 visitors.
         self.context.set(zmq.MAX_SOCKETS, self.context.get(zmq.SOCKET_LIMIT))
@@ -66,6 +68,10 @@ class Kernels(AsyncMappingKernelManager):
         return await super().start_kernel(**options)
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        # Jupyter counts a kernel's own messages as activity, even if no page is there for them.
+        since = self.unattended_since.get(kernel_id)
+        if since and time.monotonic() - since > self.cull_idle_timeout:
+            self._end_kernel(kernel_id)
         # A kernel that is still starting is skipped, since reading its `last_activity` would raise.
         started = kernel_id in self and self.get_kernel(kernel_id).trait_has_value("last_activity")
         if started and kernel_id not in self._ending:
@@ -74,6 +80,7 @@ class Kernels(AsyncMappingKernelManager):
     def remove_kernel(self, kernel_id: str) -> Any:
         if socket := self.sockets.get(kernel_id):
             socket.drop("the kernel has ended")
+        self.unattended_since.pop(kernel_id, None)
         removed = super().remove_kernel(kernel_id)
         self.visits.end_by_kernel(kernel_id)
         return removed

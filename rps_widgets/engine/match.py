@@ -134,12 +134,16 @@ class Match:
         automatic = {*seats, *(n for n, kind in enumerate(self.seats) if kind == "computer")}
         played = []
         while waiting := automatic & self.to_act:
-            seat = min(waiting)
-            action = self._policy(seat, f"seat {seat}")
-            if seat in seats:
-                played.append(Played(self.turn, seat, action))
-            self._apply(seat, action)
+            move = self.play_once_for(min(waiting))
+            if move.seat in seats:
+                played.append(move)
         return played
+
+    def play_once_for(self, seat: int) -> Played:
+        """Let the policy take one action for a seat that is to act."""
+        move = Played(self.turn, seat, self._policy(seat, f"seat {seat}"))
+        self._apply(seat, move.action)
+        return move
 
     @property
     def _outcome(self) -> Outcome | None:

@@ -54,9 +54,14 @@ class Client:
         await self._session.ask(protocol.Resume())
         return self.table
 
-    async def create_table(self, game: str, **options: object) -> ClientTable:
-        """Open a table and take its first seat. It starts when it is full."""
-        return await self._sit(protocol.Create(game, options))
+    async def create_table(
+        self, game: str, *, clock: float | None = None, **options: object
+    ) -> ClientTable:
+        """Open a table and take its first seat. It starts when it is full.
+
+        With a `clock`, the computer moves for a player who takes over so many seconds.
+        """
+        return await self._sit(protocol.Create(game, options, clock))
 
     async def join(self, table_id: str) -> ClientTable:
         return await self._sit(protocol.Join(table_id))

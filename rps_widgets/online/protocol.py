@@ -13,6 +13,11 @@ MAX_REQUEST_BYTES = 4096
 # After "busy" or "unavailable" the same request may succeed later.
 Code = Literal["malformed", "login", "refused", "illegal", "busy", "unavailable"]
 Status = Literal["waiting", "playing", "over", "closed"]
+# How a game ended, if not by its rules: by a walk-out, by one before the leaver's first move, or
+# with a person at the table who never moved.
+Ending = Literal["forfeit", "void", "unplayed"]
+WalkOut = Literal["you", "other"]  # who left a past game
+MAX_CLOCK, MAX_DEVICES = 3600, 5
 
 Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
 
@@ -28,7 +33,7 @@ class ServerError(Exception):
 # Requests. Each gets one `Reply` or `Error` with the same id.
 
 
-class Request(Struct, kw_only=True, forbid_unknown_fields=True):
+class Request(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     id: Annotated[int, Meta(ge=0, le=2**53)] = 0
 
     repeatable: ClassVar[bool] = True
@@ -47,6 +52,8 @@ class Register(Request, tag="register"):
 class Login(Request, tag="login"):
     name: str
     password: str
+    # These are earlier tokens of this device, with which others' wrong guesses do not lock it out.
+    devices: Annotated[tuple[Word, ...], Meta(max_length=MAX_DEVICES)] = ()
 
 
 class Guest(Request, tag="guest"):
@@ -65,6 +72,12 @@ class Resume(Request, tag="resume"):
     pass
 
 
+class Away(Request, tag="away"):
+    """Says that the connection is about to close, and that its person left some time ago."""
+
+    seconds: Annotated[float, Meta(ge=0)]
+
+
 class ListLobby(Request, tag="lobby"):
     pass
 
@@ -80,6 +93,7 @@ class ListLeaders(Request, tag="leaderboard"):
 class Create(Request, tag="create"):
     game: Word
     options: dict[str, Any] = {}
+    clock: Annotated[float, Meta(ge=1, le=MAX_CLOCK)] | None = None  # seconds for a move
     repeatable = False
 
 
@@ -118,7 +132,7 @@ class Act(AtTable, tag="act"):
 SignIn = Register | Login | Guest | Return
 Query = ListLobby | ListPastGames | ListLeaders
 SeatRequest = Create | Join | Watch | Leave | AddComputer | Rematch
-AnyRequest = SignIn | Query | SeatRequest | Act | Resume | Logout
+AnyRequest = SignIn | Query | SeatRequest | Act | Resume | Away | Logout
 
 
 # What the answers hold.
@@ -130,6 +144,8 @@ class Person(Struct, frozen=True, omit_defaults=True):
     computer: bool = False
     away: bool = False
     stand_in: bool = False  # the computer plays for this person
+    left: bool = False
+    timed_out: bool = False  # the computer made this person's last move, as the clock ran out
 
     def __str__(self) -> str:
         return f"{self.name} (guest)" if self.guest else self.name
@@ -164,6 +180,12 @@ class TableView(TableSummary, frozen=True):
     winners: tuple[int, ...]
     view: Any  # the game's own; None until it starts
     rematch: str | None  # the id of the table that was opened for a rematch
+    ending: Ending | None = None
+    clock: float | None = None
+    seconds_left: tuple[float | None, ...] = ()  # by seat, when this was sent
+    acted: tuple[bool, ...] = ()  # by seat: whether a person has made a move there
+    played_for_you: int = 0  # the computer's moves for you since your own last
+    awaited: tuple[Person, ...] = ()  # those who were asked to this rematch, and have no seat
 
 
 class Listing(Struct, frozen=True):
@@ -178,6 +200,7 @@ class PastGame(Struct, frozen=True):
     won: bool
     rating_change: float | None  # None if no other person played
     drawn: bool = False
+    walk_out: WalkOut | None = None
 
 
 class Leader(Struct, frozen=True):

@@ -2,15 +2,19 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from rps_widgets.online import protocol
 from rps_widgets.online.client_socket import ClientSocket, backoff, socket_address
 from rps_widgets.online.protocol import Person, Push, Request, ServerError, TableView, Welcome
+
+log = logging.getLogger("rps_widgets")
 
 TIMEOUT_SECONDS = 60  # how long a request waits for an unreachable or busy server
 
@@ -23,6 +27,10 @@ class Session:
         self._socket: ClientSocket | None = None
         self._is_up, self._changed = asyncio.Event(), asyncio.Event()
         self._reconnecting: asyncio.Task[None] | None = None
+        self._is_wanted = asyncio.Event()
+        self._is_wanted.set()
+        self.devices: tuple[str, ...] = ()
+        """Earlier tokens of accounts, the latest first."""
         self.you: Person | None = None
         self.token = ""
         self.table: TableView | None = None
@@ -48,6 +56,22 @@ class Session:
             await asyncio.wait([self._socket.reading], timeout=1)
         self._is_up.clear()
 
+    @property
+    def is_paused(self) -> bool:
+        return not self._is_wanted.is_set()
+
+    async def pause(self, away_for: float) -> None:
+        """Disconnect until `resume`, since the person has been gone for so many seconds."""
+        self._is_wanted.clear()
+        if socket := self._socket:
+            with suppress(ConnectionError, ServerError, TimeoutError):  # an older server refuses
+                await asyncio.wait_for(socket.ask(protocol.Away(away_for)), 5)
+            socket.close()
+        self._announce_change()
+
+    def resume(self) -> None:
+        self._is_wanted.set()
+
     def forget_table(self) -> None:
         self._receive(protocol.Update(None))
 
@@ -55,10 +79,19 @@ class Session:
         await self._changed.wait()
 
     async def sign_in(self, request: protocol.SignIn) -> None:
-        welcome = msgspec.convert(await self.ask(request), Welcome)
+        if isinstance(request, protocol.Login):
+            answer = await self.ask_if_known(replace(request, devices=self.devices), request)
+        else:
+            answer = await self.ask(request)
+        welcome = msgspec.convert(answer, Welcome)
         self.you, self.token = welcome.you, welcome.token
+        if not welcome.you.guest:
+            self.note_devices([welcome.token])
         await self.ask(protocol.Resume())
         self._announce_change()
+
+    def note_devices(self, tokens: Sequence[str]) -> None:
+        self.devices = (*dict.fromkeys([*tokens, *self.devices]),)[: protocol.MAX_DEVICES]
 
     async def sign_out(self) -> None:
         await self.ask(protocol.Logout())
@@ -81,6 +114,15 @@ class Session:
         raise ConnectionError(
             f"gave up on the table server after {TIMEOUT_SECONDS} seconds: {reason}"
         )
+
+    async def ask_if_known(self, request: Request, simpler: Request) -> Any:
+        """Send a request, or a simpler one if the server is too old to know one of its fields."""
+        try:
+            return await self.ask(request)
+        except ServerError as error:
+            if error.code != "malformed" or "unknown field" not in str(error):
+                raise
+        return await self.ask(simpler)
 
     async def _open_socket(self) -> ClientSocket:
         if self._reconnecting is None:
@@ -116,12 +158,16 @@ class Session:
             if failures == (0 if self.you else 1):
                 self._announce_change()
             await asyncio.sleep(backoff(failures))
+            await self._is_wanted.wait()
             failures += 1
             with suppress(ConnectionError):
                 await self._connect()
 
     def _announce_change(self) -> None:
-        self._on_change()
+        try:
+            self._on_change()
+        except Exception:  # a user's observer must not take the connection down with it
+            log.exception("Error in an observer of an online table")
         self._changed.set()  # this wakes all who wait at this moment
         self._changed.clear()
 

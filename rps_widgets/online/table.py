@@ -116,7 +116,7 @@ class ClientTable(RemoteTable):
         await self._ask(protocol.AddComputer(self.id))
 
     async def leave(self) -> None:
-        """Leave the table. In a running game the computer takes over, and it counts as a loss."""
+        """Leave the table. In a running game that is a loss, once you have made a move."""
         await self._ask(protocol.Leave(self.id))
 
     async def rematch(self) -> "ClientTable":

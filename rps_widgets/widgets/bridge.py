@@ -5,7 +5,7 @@ from typing import Literal
 
 import anywidget
 from ipywidgets import Box
-from traitlets import Dict, Int, Tuple, Unicode
+from traitlets import Bool, Dict, Int, Tuple, Unicode
 
 from rps_widgets import assets
 from rps_widgets.widgets import scripts
@@ -24,6 +24,8 @@ Event = Literal[
     "address",
     "embedded",
     "reconnected",
+    "devices",
+    "alive",
 ]
 
 
@@ -49,8 +51,11 @@ class Bridge(Box):
     - "form", with the `data-rps-form` and the fields of the form that was sent;
     - "draft", with whether a form holds any text, each time that this changes;
     - "upload", with the name and bytes of the file chosen at a `data-rps-upload` button;
-    - "recall", once shown, with the text that the browser keeps under the name `memory`;
-    - "other_tab", with that text again, each time that another tab changes it;
+    - "recall", once shown, with the text that the browser keeps under the name `memory`,
+      or with the token that it keeps under the name `login_memory`;
+    - "devices", just before that, with the browser's earlier tokens;
+    - "alive", if the bridge `wants_pings`: once shown, after a `ping`, and when the page is used;
+    - "other_tab", with the text of `memory` again, each time that another tab changes it;
     - "recall_tab", once shown, with the text that this tab keeps under the name `tab_memory`;
     - "address", with what follows the # in a dashboard's URL, if the bridge has an `address`;
     - "embedded", if the bridge has an `address` and its screen is only part of the page;
@@ -67,6 +72,8 @@ class Bridge(Box):
     news = Unicode(help="What a screen reader says next.").tag(sync=True)
     reveals = Int(help="Each change replays the animation of `.rps-reveal`.").tag(sync=True)
     memory = Unicode(help="The storage key of a text that all tabs share.").tag(sync=True)
+    login_memory = Unicode(help="The storage key of a login's token.").tag(sync=True)
+    wants_pings = Bool(help="Whether the browser is to say that it is there.").tag(sync=True)
     tab_memory = Unicode(help="The storage key of this tab's own text.").tag(sync=True)
     tab_edit = Tuple((0, ""), help="The length to keep of it, and the text to append.").tag(
         sync=True
@@ -105,6 +112,16 @@ class Bridge(Box):
         self._remembered = text
         self.send({"type": "remember", "text": text})
 
+    def remember_device(self, token: str) -> None:
+        self.send({"type": "remember_device", "text": token})
+
+    def ping(self) -> None:
+        self.send({"type": "ping"})
+
+    def forget_place(self) -> None:
+        """Cut what follows the slash from a dashboard's address, so a reload does not go there."""
+        self.send({"type": "forget_place"})
+
     def remember_in_tab(self, text: str) -> None:
         """Have this tab keep an ASCII text over a reload. If it only grew, its end is sent."""
         if self._tab_text is not None and text != self._tab_text:
@@ -131,14 +148,18 @@ class Bridge(Box):
                 self._emit("recall_tab", text)
             case {"draft": bool(has_draft)}, _:
                 self._emit("draft", has_draft)
-            case {"embedded": True}, _:
-                self._emit("embedded")
             case {"resend": str(what)}, _:
                 self._resend(what)
             case dict(fields), _:
-                for event in ("click", "recall", "other_tab", "address"):
-                    if isinstance(fields.get(event), str):
-                        self._emit(event, fields[event])
+                self._emit_simple_events(fields)
+
+    def _emit_simple_events(self, fields: dict[str, object]) -> None:
+        for event in ("click", "recall", "other_tab", "address", "devices"):
+            if isinstance(fields.get(event), str):
+                self._emit(event, fields[event])
+        for event in ("embedded", "alive"):
+            if fields.get(event) is True:
+                self._emit(event)
 
     def _resend(self, what: str) -> None:
         """Send the screen or a stored text again, since a dropped connection may lose a change."""

@@ -31,6 +31,8 @@ class Screen(VBox):
         self._toast = Toast()
         self._question: Question | None = None
         self._on_click = on_click
+        self._call_back: Callable[[str], None] = lambda _words: None
+        """Tells the arcade why this screen needs its player, for when another page is shown."""
         own = {
             ":scope": {"role": "group", "aria-label": title},
             ".rps-title": {"role": "heading", "aria-level": "1"},

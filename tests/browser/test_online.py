@@ -11,7 +11,11 @@ def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor,
     button(ada, "Register").click()
     button(ada, "Open a table").click()
     link = ada.get_by_label("Link to this table").input_value()
-    bob = arrive(visitor(), link, "Bob")
+    bob = visitor()
+    bob.goto(f"{link}.")
+    expect(bob.get_by_text("You are invited")).to_be_visible()
+    bob.reload()
+    arrive(bob, None, "Bob")
     expect(bob.get_by_role("heading", name="Throw your hand")).to_be_visible()
     eve = arrive(visitor(), f"{dashboard.url}#lobby", "Eve")
     # The dashboard is shared, so its lobby may also list the tables of other tests.
@@ -21,13 +25,13 @@ def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor,
     watch.click()
 
     for number in (1, 2, 3):
-        button(ada, "Paper").click()
+        button(ada, "Paper").press("Enter")  # a click this soon after the last is a double tap
         expect(eve.get_by_text("✓ sealed")).to_be_visible()
         if number == 2:
             ada.reload()
             expect(button(ada, "Paper")).to_have_attribute("aria-pressed", "true")
             looks_right(ada)
-        button(bob, "Rock").click()
+        button(bob, "Rock").press("Enter")
         for page in (ada, bob, eve):
             expect(page.locator(".rps-opened")).to_contain_text(f"Round {number}:")
 
@@ -36,6 +40,7 @@ def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor,
     button(bob, "Rematch").click()
     button(ada, "Accept the rematch").click()
     expect(bob.get_by_role("heading", name="Throw your hand")).to_be_visible()
+    assert bob.url.endswith("#lobby")
     button(eve, "Leave").click()
     button(eve, "Log out").click()
     expect(button(eve, "Play as guest")).to_be_visible()

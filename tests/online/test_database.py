@@ -8,6 +8,7 @@ from alembic.migration import MigrationContext
 from click.testing import CliRunner
 
 from rps_widgets.cli import main
+from rps_widgets.online import ServerError
 from rps_widgets.online.server.database import open_database
 from rps_widgets.online.server.schema import metadata
 from tests.online.conftest import BRISK, table_server
@@ -34,7 +35,25 @@ async def test_every_stored_database_opens_whole(example, data_folder, enter):
         await ada.login("ada", PASSWORD)
         assert [(one.against, one.won) for one in await ada.past_games()] == [("bob", True)]
         assert [one.rating for one in await ada.leaderboard()] == [1016, 984]
-        assert (await ada.resume()).view.own_throw == 2
+        table = await ada.resume()
+        assert (table.view.own_throw, table.seen.acted) == (2, (True, False))
+        with pytest.raises(ServerError, match="looks like"):
+            await (await enter(url)).register("b\u043eb", PASSWORD)
+
+
+@pytest.mark.anyio
+async def test_accounts_with_names_that_are_now_refused_keep_working(data_folder, enter):
+    names = ("ada\ufe0f", "\u0430da", "bob (guest)", "\u1160")
+    copy = (
+        "INSERT INTO users SELECT NULL, ?, ?, password_hash, 0, 0, NULL, 0, 0, 0, NULL FROM users"
+    )
+    with closing(sqlite3.connect(data_folder / "tables.sqlite")) as database, database:
+        database.executescript(EXAMPLES[0].read_text())
+        database.executemany(f"{copy} LIMIT 1", [(name, name) for name in names])
+    with table_server(BRISK) as url:
+        for name in names:
+            await (client := await enter(url)).login(name, PASSWORD)
+            assert name in [one.name for one in (await client.lobby()).people]
 
 
 @pytest.mark.parametrize(

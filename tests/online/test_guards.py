@@ -116,6 +116,9 @@ ANYTHING = st.recursive(
     max_leaves=5,
 )
 LIKELY = {
+    "devices": st.lists(st.just("a"), max_size=2),
+    "seconds": st.floats(0, allow_infinity=False),
+    "clock": st.sampled_from([None, 1, 60]),
     "id": st.integers(0, 9),
     "name": st.text(max_size=8),
     "password": st.text(max_size=9),

@@ -1,12 +1,13 @@
 import asyncio
 import json
+import re
 
 import pytest
 from ipywidgets import Widget
 
 from rps_widgets import Lobby
 from rps_widgets.online import Client
-from rps_widgets.online.screen import background
+from rps_widgets.online.screen import attendance, background
 from tests.online.processes import ServerProcess
 from tests.online.wire import PASSWORD
 from tests.screens import clicks, live_widgets, markup, overhear, push, tell, toast, words
@@ -138,3 +139,41 @@ def test_not_your_turn_goes_when_it_is_your_turn(lobby, url):
     push(first, "discard")
     shows(second, "Your turn")
     assert toast(second) == ""
+
+
+def at_a_duel(lobby, url):
+    ada = as_guest(lobby(url), "ada")
+    push(ada, "create")
+    link = wait_until(lambda: re.search('value="(http.*?)"', markup(ada)))[1]
+    bob = lobby(f"{link}.")
+    assert "You are invited to a table" in words(bob)
+    tell(bob, form="guest", fields={"name": "bob"})
+    for screen in (ada, bob):
+        when_offered(screen, "throw:rock")
+    shows(ada, "Round 1:")
+    return ada, bob
+
+
+def test_a_link_leads_to_its_table_which_has_a_clock_and_tells_of_a_walk_out(lobby, url):
+    ada, bob = at_a_duel(lobby, url)
+    assert re.search(r"You have [34]\d s", words(ada))
+    push(bob, "ask")
+    assert "Leaving counts as a loss." in words(bob)
+    push(bob, "leave")
+    shows(ada, "You win! bob left the game. bob has left, so no rematch will come.")
+    assert "rematch" not in clicks(ada)
+    shows(bob, "Who is here")
+    assert toast(bob) == ""
+
+
+@pytest.mark.limits(absent=1, cleanup_interval=0.05)
+def test_a_kernel_whose_browser_is_silent_is_away_until_it_answers(lobby, url, monkeypatch):
+    monkeypatch.setattr(attendance, "PING_SECONDS", 0)
+    monkeypatch.setattr(attendance, "SILENT_SECONDS", 0)
+    ada, bob = at_a_duel(lobby, url)
+    tell(bob, alive=True)
+    shows(ada, "bob is away, and the computer plays that seat.")
+    monkeypatch.setattr(attendance, "SILENT_SECONDS", 3600)
+    tell(bob, alive=True)
+    shows(bob, "You were away, so the computer made a move for you.")
+    wait_until(lambda: "away" not in words(ada))

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import pytest
@@ -30,6 +31,8 @@ class Postgres:
         if OWNER:
             shutil.chown(folder, OWNER)
         self._control("initdb", "-o", "--username=rps --auth=trust --no-sync -E UTF8")
+        rules = Path(folder, "data", "pg_hba.conf")
+        rules.write_text(f"host all spaced 127.0.0.1/32 password\n{rules.read_text()}")
 
     def start(self):
         options = f"-h 127.0.0.1 -p {self._port} -k {self._folder}"
@@ -115,3 +118,16 @@ async def test_service_resumes_after_the_database_crashes(urls, postgres, pair):
     await asyncio.to_thread(postgres.start)
     await throw
     await until(lambda: hers.view.score.wins == (1, 0))
+
+
+async def test_the_listener_reads_an_address_as_the_engine_does(postgres, urls, enter, tmp_path):
+    with psycopg.connect(postgres.url, autocommit=True) as admin:
+        admin.execute("CREATE ROLE spaced SUPERUSER LOGIN PASSWORD 'open sesame'")
+    hosts = f"host=127.0.0.1:{free_port()}&host={urlsplit(postgres.url).netloc.partition('@')[2]}"
+    address = f"postgresql://spaced:open%20sesame@/postgres?{hosts}&options=-c%20timezone%3DUTC"
+    with ServerProcess(address, tmp_path) as server:
+        ada, bob = await enter(server.url), await enter(urls[0])
+        await ada.guest("ada")
+        await bob.guest("bob")
+        await first_beats_second(*await duel(ada, bob, first_to=1))
+    assert server.log.read_text().splitlines() == [f"Tables are served at {server.url}"]

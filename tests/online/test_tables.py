@@ -147,15 +147,10 @@ async def test_a_rematch_keeps_the_options_and_the_seats(guest):
     assert (new.view.score.options.hands, new.view.score.rounds) == (5, 0)
 
 
-async def test_leaving_a_running_game_is_a_loss_and_the_other_plays_on(guest):
-    ada, bob = await guest("ada"), await guest("bob")
-    hers, his = await duel(ada, bob)
+async def test_a_player_in_a_running_game_cannot_open_another_table(guest):
+    await duel(await guest("ada"), bob := await guest("bob"))
     with pytest.raises(ServerError, match="running game"):
         await bob.create_table("duel")
-    await his.leave()
-    assert bob.table is None
-    await play_out(hers, hers.hint)
-    assert [(one.won, one.rating_change) for one in await bob.past_games()] == [(False, -16)]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from rps_widgets.online import protocol
 from rps_widgets.online.screen import drawing
 from rps_widgets.online.screen.table_page import TablePage
 from rps_widgets.online.server import strict_clients
-from rps_widgets.online.server.hosted_table import HostedTable, Occupant
+from rps_widgets.online.server.hosted_table import HostedTable
+from rps_widgets.online.server.occupants import Occupant
 from rps_widgets.online.table import RemoteTable
 from tests.engine.games import turns
 from tests.online.wire import Wire
@@ -101,7 +102,7 @@ def test_a_strict_client_is_kept_from_rules_that_it_does_not_know():
 @pytest.mark.parametrize("change", [{"game": "go"}, {"view": {"seat": "north"}}], ids=str)
 def test_a_table_that_this_version_cannot_read_says_so_and_can_be_left(change):
     seen = seen_at("duel", **change)
-    page = TablePage(seen, print)
+    page = TablePage(seen, print, "http://127.0.0.1")
     page.show(seen)
     assert "needs a newer version of rps_widgets" in "".join(page.draw())
     assert page.click("leave") == protocol.Leave(seen.id)

@@ -209,5 +209,7 @@ class Drawing:
             tag("h2", self.headline()),
             grid(("Round", *names), rounds + totals, "Score sheet"),
             tag("small.soft", "✓ laid the phase. Fewer points break a tie."),
+            self.view.seat in self.view.to_act
+            and tag("p", tag("b", f"Round {len(play.sheet) + 1} is waiting for you.")),
             not play.winners and primary("scores", "Play on"),
         )

@@ -18,18 +18,24 @@ from rps_widgets.markup import (
     primary,
     tag,
 )
-from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, TableSummary, TableView
+from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, TableSummary
 from rps_widgets.online.table import NEEDS_NEWER_VERSION
 from rps_widgets.text import sentence
 
 TABS = {"tables": "Tables", "past": "My games", "leaders": "Leaders"}
 SMALL = ".button.small"
+WALK_OUTS: dict[object, Markup] = {
+    "you": tag("small.soft", " (you left)"),
+    "other": tag("small.soft", " (an opponent left)"),
+}
 
 UNREADABLE = tag("p.refusal", sentence(NEEDS_NEWER_VERSION))
 
+CLOCKS = {"15": "15 s", "45": "45 s a move", "none": "No clock"}
+
+WELCOME = tag("h1", "Play online") + tag("div.welcome", pic("rock"), pic("paper"), pic("scissors"))
+INVITED = tag("p.invited", "You are invited to a table. Give a name or log in, and you are there.")
 SIGN_IN = join(
-    tag("h1", "Play online"),
-    tag("div.welcome", pic("rock"), pic("paper"), pic("scissors")),
     form(
         "guest",
         field("Your name", "name", autocomplete="nickname"),
@@ -70,12 +76,16 @@ def lobby_top(you: Person, tab: str) -> Markup:
     )
 
 
-def new_table(games: Sequence[str], game: str, options: dict[str, object]) -> Markup:
+def new_table(games: Sequence[str], game: str, options: dict[str, object], clock: str) -> Markup:
     titles = {name: game_named(name).title for name in games}
     return tag(
         "div.panel.new-table",
         len(games) > 1 and choices("game", "Game", titles, game),
-        tag("div.buttons", game_named(game).board.settings(options)),
+        tag(
+            "div.buttons",
+            game_named(game).board.settings(options),
+            choices("clock", "Turn clock", CLOCKS, clock),
+        ),
         primary("create", "Open a table"),
     )
 
@@ -85,7 +95,7 @@ def _title(game: str) -> Markup:
     return tag("b", game_named(game).title if game in game_names() else game)
 
 
-def _heading(table: TableSummary) -> Markup:
+def heading(table: TableSummary) -> Markup:
     summary = "needs a newer version"
     if table.game in game_names():
         summary = game_named(table.game).board.summary(table.options)
@@ -99,16 +109,16 @@ def _table_entry(table: TableSummary) -> Markup:
         "li",
         tag(
             "div",
-            tag("p", _heading(table)),
+            tag("p", heading(table)),
             tag("p", _in_a_row(players), f" and {free} free" if free else None),
-            _watching(table),
+            watching(table),
         ),
         is_known and free > 0 and press(f"join:{table.id}", "Join", classes=f"{SMALL}.join"),
         is_known and press(f"watch:{table.id}", "Watch", classes=SMALL),
     )
 
 
-def _watching(table: TableSummary) -> Markup:
+def watching(table: TableSummary) -> Markup:
     return tag("p.soft", "Watching: ", _in_a_row(table.spectators)) if table.spectators else NOTHING
 
 
@@ -125,8 +135,10 @@ def people(listing: Listing) -> Markup:
 def past_games(games: Sequence[PastGame]) -> Markup:
     rows = [
         (
-            tag("span.unbroken", datetime.fromtimestamp(one.finished, UTC).strftime("%d %b")),
-            join(_title(one.game), " against ", tag("bdi", one.against)),
+            _day(datetime.fromtimestamp(one.finished, UTC)),
+            join(
+                _title(one.game), " against ", tag("bdi", one.against), WALK_OUTS.get(one.walk_out)
+            ),
             tag(
                 "span.unbroken",
                 "Won" if one.won else "Drawn" if one.drawn else "Lost",
@@ -139,6 +151,13 @@ def past_games(games: Sequence[PastGame]) -> Markup:
     return grid(("Day", "Game", "Result"), rows, "Your past games") if rows else empty
 
 
+def _day(moment: datetime) -> Markup:
+    """Return a date, which the bridge rewrites for the viewer's time zone."""
+    return tag(
+        "time.unbroken", f"{moment:%d %b} UTC", datetime=moment.isoformat(timespec="seconds")
+    )
+
+
 def leaderboard(leaders: Sequence[Leader]) -> Markup:
     rows = [
         (place, named(one.person), f"{one.rating:.0f}", one.games)
@@ -146,42 +165,3 @@ def leaderboard(leaders: Sequence[Leader]) -> Markup:
     ]
     empty = tag("p.soft", "Ratings come from games between people, and none has finished yet.")
     return grid(("Place", "Player", "Rating", "Games"), rows, "Leaderboard") if rows else empty
-
-
-def table_top(table: TableView, leaving: bool) -> Markup:
-    if leaving:
-        return tag(
-            "div.buttons",
-            tag("b", "Leaving counts as a loss."),
-            press("leave", "Leave anyway", classes=SMALL),
-            press("stay", "Stay", classes=SMALL),
-        )
-    click = "ask" if table.status == "playing" and table.seat is not None else "leave"
-    return tag("div.top-bar", tag("p", _heading(table)), press(click, "Leave", classes=SMALL))
-
-
-def waiting_room(table: TableView) -> Markup:
-    seats = (tag("li", named(one)) if one else tag("li.free", "Free seat") for one in table.players)
-    if table.seat is None:
-        fill = primary(f"join:{table.id}", "Take a seat")
-    else:
-        fill = press(f"computer:{table.players.count(None)}", "Add the computer")
-    return tag("div.panel", tag("h2", "Waiting for players"), tag("ul.seats", seats), fill)
-
-
-def table_bottom(table: TableView) -> Markup:
-    away = [one for one in table.players if one and one.away]
-    if table.status != "over":
-        again = NOTHING
-    elif table.seat is not None:
-        again = primary("rematch", "Accept the rematch" if table.rematch else "Rematch")
-    else:
-        again = primary(f"watch:{table.rematch}", "Watch the rematch") if table.rematch else NOTHING
-    missing = table.status == "playing" and bool(away) and tag("p", _in_a_row(away))
-    return tag("div.panel", again, missing, _watching(table))
-
-
-def share(table: TableView) -> Markup:
-    """Return the field for a table's link. The bridge fills it in if others can open the page."""
-    link = field("Link to this table", "link", readonly="", data_rps_link=f"lobby/{table.id}")
-    return tag("div.share", link) if table.status != "over" else NOTHING

@@ -1,58 +1,47 @@
 """The lobby's screen. It is a client like any other: the server decides everything."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
+import re
 from functools import partial
-from typing import Any
+from urllib.parse import urlsplit
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from rps_widgets.engine.registry import game_named, game_names
-from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.hands import NAMES
-from rps_widgets.markup import NOTHING, tag
+from rps_widgets.markup import NOTHING
 from rps_widgets.online import protocol
-from rps_widgets.online.client_socket import socket_address
+from rps_widgets.online.addresses import table_in
 from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.screen import background, drawing
+from rps_widgets.online.screen import drawing
+from rps_widgets.online.screen.connected import ConnectedScreen
 from rps_widgets.online.screen.lobby_page import LobbyPage
 from rps_widgets.online.screen.table_page import TablePage
-from rps_widgets.online.session import Session
-from rps_widgets.widgets.screen import Screen
-from rps_widgets.widgets.stage import Stage
 
 
-class Lobby(Screen):
+class Lobby(ConnectedScreen):
     """Play other people, at the table server of the dashboard at `url`.
 
-    Without a `url` it uses this machine's own tables, and starts a server for them if need be.
+    A table's link leads to that table. Without a `url` it uses this machine's own tables, and
+    starts a server for them if need be.
     """
 
     _stylesheets = ("stage", "lobby")
-    _refusals = (ServerError, IllegalAction, ConnectionError)
 
     def __init__(self, url: str | None = None) -> None:
-        self._session = Session(background.local_server() if url is None else url, self._follow)
         self._lobby_page = LobbyPage()
         self._table_page: TablePage | None = None
-        self._tasks: dict[object, Future[Any]] = {}  # by kind
-        self._invitation = ""  # the table of the link that was followed
-        self._remembered = ""
-        self._was_connected = False
+        # This is the table of the link that was followed.
+        self._invitation = table_in(urlsplit(str(url)).fragment.partition("/")[2])
+        self._remembered = self._left_table = ""
         self._situation: object = None  # as it was last drawn
-        super().__init__("Online play", {}, self._click)
+        super().__init__("Online play", url, memory="login")
         self.add_class("rps-lobby")
-        self._bridge.add_styles((), NAMES[:3])
+        self._bridge.add_styles((), [*NAMES[:3], "trophy"])
         self._listen("form", self._sign_in)
         self._listen("recall", self._recall)
-        # A token is valid only at the server that issued it, so each has its own storage key.
-        self._bridge.memory = f"login at {socket_address(url) if url else 'home'}"
-        self._stage = Stage()
-        self._lay_out([self._stage])
-        with self._lock:
-            self._draw()
-            self._once("open", partial(self._session.open, keep_trying=True))
+        self._bridge.listeners["devices"] = self._recall_devices
+        self._connect()
 
     # From the browser
 
@@ -65,8 +54,11 @@ class Lobby(Screen):
         if token:
             self._enter(protocol.Return(token))
 
+    def _recall_devices(self, tokens: str) -> None:
+        self._session.note_devices(re.findall(r"[\w-]{1,64}", tokens[:1000]))
+
     def _visit(self, place: str) -> None:
-        self._invitation = place.strip().lower()
+        self._invitation = table_in(place)
         self._draw()
 
     def _click(self, click: str) -> None:
@@ -103,15 +95,12 @@ class Lobby(Screen):
 
     def _request(self, request: protocol.Request) -> None:
         turn = request.turn if isinstance(request, protocol.Act) else None
-        self._once((type(request), turn), partial(self._session.ask, request))
-
-    def _once(self, kind: object, task: Callable[[], Coroutine[Any, Any, object]]) -> None:
-        """Run a task unless one of its kind is running, so that a double click counts once."""
-        self._tasks = {key: one for key, one in self._tasks.items() if not one.done()}
-        if kind not in self._tasks:
-            self._tasks[kind] = asyncio.run_coroutine_threadsafe(task(), background.loop())
-            # `Future.result` raises the task's error, which `_guarded` shows as a toast.
-            self._tasks[kind].add_done_callback(self._guarded(Future.result, clears=False))
+        ask = partial(self._session.ask, request)
+        if isinstance(request, protocol.Create):
+            ask = partial(self._session.ask_if_known, request, replace(request, clock=None))
+        if isinstance(request, protocol.Leave):
+            self._left_table = request.table
+        self._once((type(request), turn), ask)
 
     async def _accept_invitation(self, table: str) -> None:
         try:
@@ -125,29 +114,25 @@ class Lobby(Screen):
         is_seated = table and table.seat is not None and table.status != "over"
         return "your seat at an online table" if is_seated else ""
 
-    def _end(self) -> None:
-        super()._end()
-        for task in self._tasks.values():
-            task.cancel()
-        asyncio.run_coroutine_threadsafe(self._session.close(), background.loop())
-
     # Drawing
-
-    def _follow(self) -> None:
-        self._guarded(self._draw, clears=False)()
 
     def _draw(self) -> None:
         session = self._session
-        self._follow_table(session.table)
         self._drop_outdated_toast()
+        self._follow_table(session.table)
         if session.token != self._remembered:
             self._remembered = session.token
             self._bridge.remember(session.token)
+            if session.token in session.devices:
+                self._bridge.remember_device(session.token)
             self._lobby_page.forget()
         self._stage.show([self._connection(), *self._scene()])
         self._bridge.show({}, self._table_page.news() if self._table_page else "")
+        is_your_turn = self._table_page and self._table_page.table.my_turn
+        self._call_back("Your turn at the table" if is_your_turn else "")
         if session.you and self._invitation:
             invitation, self._invitation = self._invitation, ""
+            self._bridge.forget_place()
             self._once("invitation", partial(self._accept_invitation, invitation))
         if session.you and not self._table_page:
             self._lobby_page.refresh(session, self._follow)
@@ -162,24 +147,21 @@ class Lobby(Screen):
 
     def _follow_table(self, seen: protocol.TableView | None) -> None:
         if self._table_page and (seen is None or seen.id != self._table_page.table.id):
+            if not seen and self._session.you and self._table_page.table.id != self._left_table:
+                self._toast.show("You are no longer at that table.", is_error=False)
             self._table_page.table.close()
             self._table_page = None
         if seen and not self._table_page:
             if seen.game in game_names():
                 game = game_named(seen.game)
                 self._bridge.add_styles(game.stylesheets, game.pictures)
-            self._table_page = TablePage(seen, self._request)
+            self._table_page = TablePage(seen, self._request, self._url)
         if seen and self._table_page:
             self._table_page.show(seen)
 
     def _scene(self) -> list[Markup]:
         if self._table_page:
             return self._table_page.draw()
-        return self._lobby_page.draw(self._session.you) if self._session.you else [drawing.SIGN_IN]
-
-    def _connection(self) -> Markup:
-        if self._session.connected:
-            self._was_connected = True
-            return NOTHING
-        words = "Reconnecting" if self._was_connected else "Connecting"
-        return tag("p.offline", f"{words} to the table server…", role="alert")
+        if self._session.you:
+            return self._lobby_page.draw(self._session.you)
+        return [drawing.WELCOME, drawing.INVITED if self._invitation else NOTHING, drawing.SIGN_IN]

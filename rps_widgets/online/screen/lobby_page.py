@@ -30,6 +30,7 @@ class LobbyPage:
         self._answers: dict[str, Any] = {}
         self._asked: tuple[str, int] | None = None
         self.tab = "tables"
+        self._clock = "45"
         self._choose("duel", {})
 
     def click(self, verb: str, argument: str) -> protocol.Request | None:
@@ -40,8 +41,11 @@ class LobbyPage:
             self._choose(argument, {})
         elif verb == "set":
             self._choose(self._game, with_setting(self._options, argument))
+        elif verb == "clock" and argument in drawing.CLOCKS:
+            self._clock = argument
         elif verb == "create":
-            return protocol.Create(self._game, self._options)
+            clock = int(self._clock) if self._clock.isdecimal() else None
+            return protocol.Create(self._game, self._options, clock)
         return None
 
     def refresh(self, session: Session, redraw: Callable[[], None]) -> None:
@@ -67,7 +71,7 @@ class LobbyPage:
     def draw(self, you: Person) -> list[Markup]:
         regions, answer = [drawing.lobby_top(you, self.tab)], self._answers.get(self.tab)
         if self.tab == "tables":
-            regions.append(drawing.new_table(self._games, self._game, self._options))
+            regions.append(drawing.new_table(self._games, self._game, self._options, self._clock))
         if answer is None:
             return regions
         if self.tab == "tables":

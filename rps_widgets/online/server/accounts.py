@@ -1,24 +1,19 @@
-"""Names, accounts and logins, as jobs for the store."""
+"""Accounts and logins, as jobs for the store."""
 
 import hashlib
-import re
 import secrets
-import unicodedata
+from collections.abc import Sequence
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import Row, Table, delete, insert, select, update
 
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server import seating, table_repository
-from rps_widgets.online.server.schema import logins, users
+from rps_widgets.online.server import names, seating, table_repository
+from rps_widgets.online.server.schema import devices, logins, taken_names, users
 from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import ConflictError, JobContext
-from rps_widgets.text import INVISIBLE, is_ordinary
-
-LONGEST_NAME = 24
-RESERVED = re.compile(r"you|computer( \d+)?")
 
 FREE_TRIES = 5  # then each failure doubles the wait
 LONGEST_WAIT = 300
@@ -32,70 +27,83 @@ class ActiveLogin(NamedTuple):
     expires: float
 
 
-def tidy_name(typed: str) -> str:
-    name = " ".join(unicodedata.normalize("NFKC", typed).split())
-    if not 1 <= len(name) <= LONGEST_NAME:
-        raise ServerError(f"a name has 1 to {LONGEST_NAME} characters")
-    if not all(map(is_ordinary, name)) or _hides_a_character(name):
-        raise ServerError("a name cannot have invisible characters")
-    if RESERVED.fullmatch(name.casefold()):
-        raise ServerError(f"{name!r} would be confusing at a table: choose another name")
-    return name
+class Attempt(NamedTuple):
+    """A login whose password is yet to be checked."""
 
-
-def _hides_a_character(name: str) -> bool:
-    """Return whether an invisible character stands where no script or emoji has a use for it."""
-    return any(
-        not mark.start() or name[mark.start() - 1].isascii() for mark in INVISIBLE.finditer(name)
-    )
-
-
-def _account_key(name: str) -> str:
-    """Return the same text for names that differ only in case or in invisible characters."""
-    return INVISIBLE.sub("", name).casefold()
+    user: User
+    password_hash: str
+    device: str | None  # the hash of the earlier token that the client has shown
 
 
 def add_user(context: JobContext, name: str, password_hash: str | None) -> User:
     """Add an account, or without a password a guest. Guests may share a name with each other."""
-    if context.db.scalar(select(users.c.id).filter_by(account=_account_key(name))):
+    keys, account = names.look_alike_keys(name), names.account_key(name)
+    if context.db.scalar(select(users.c.id).filter_by(account=account)):
         raise ServerError(f"there is an account called {name!r}: log in, or choose another name")
-    account = _account_key(name) if password_hash else None
-    row = {"name": name, "account": account, "password_hash": password_hash, "seen_at": context.now}
+    if context.db.scalar(select(taken_names).where(taken_names.c.key.in_(keys)).limit(1)):
+        raise ServerError(f"there is an account whose name looks like {name!r}: choose another")
+    if password_hash:
+        context.db.execute(insert(taken_names), [{"key": key} for key in keys])
+    row = {"name": name, "password_hash": password_hash, "seen_at": context.now}
+    row["account"] = account if password_hash else None
     user_id = context.db.execute(insert(users).returning(users.c.id), row).scalar_one()
-    return User(user_id, name, guest=account is None)
+    return User(user_id, name, guest=not password_hash)
 
 
-def count_try(context: JobContext, name: str) -> tuple[User, str]:
-    """Count a login attempt, and return the account and its password hash.
+def sign_up(context: JobContext, name: str, password_hash: str | None) -> str:
+    """Add a user and return a token. It is one job, since a guest with no login is cleared."""
+    return log_in(context, add_user(context, name, password_hash))
 
-    The attempt counts as failed until `log_in` resets it, so parallel guesses are slowed too.
+
+def count_try(context: JobContext, name: str, earlier_tokens: Sequence[str]) -> Attempt:
+    """Count a login attempt as failed until `accept` resets it, so parallel guesses are slowed too.
+
+    A device that has logged in before has a count of its own, which strangers cannot raise.
     """
-    row = context.db.execute(select(users).filter_by(account=_account_key(name))).first()
-    if row is None:
+    account = context.db.execute(select(users).filter_by(account=names.account_key(name))).first()
+    if account is None:
         raise ServerError(WRONG, "login")
+    shown = devices.c.token_hash.in_(map(_hash, earlier_tokens))
+    known = select(devices).filter_by(user_id=account.id).where(shown)
+    device = context.db.execute(known.order_by(devices.c.expires.desc())).first()
+    if device:
+        _count_failure(context, devices, device, token_hash=device.token_hash)
+    else:
+        _count_failure(context, users, account, id=account.id)
+    user = User(account.id, account.name, guest=False)
+    return Attempt(user, account.password_hash, device.token_hash if device else None)
+
+
+def _count_failure(context: JobContext, table: Table, row: Row[Any], **key: object) -> None:
     if row.locked_until > context.now:
         seconds = ceil(row.locked_until - context.now)
         raise ServerError(f"too many wrong passwords: try again in {seconds} s", "login")
     failures = row.failures + 1
     wait = min(2 ** min(failures - FREE_TRIES + 1, 20), LONGEST_WAIT) * (failures >= FREE_TRIES)
-    same = update(users).filter_by(id=row.id, failures=row.failures)
-    if not context.db.execute(
-        same.values(failures=failures, locked_until=context.now + wait)
-    ).rowcount:
+    same = update(table).filter_by(failures=row.failures, **key)
+    counted = same.values(failures=failures, locked_until=context.now + wait)
+    if not context.db.execute(counted).rowcount:
         raise ConflictError
-    return User(row.id, row.name, guest=False), row.password_hash
+
+
+def accept(context: JobContext, attempt: Attempt) -> str:
+    """Return a token for an attempt whose password was right."""
+    counter = (
+        update(devices).filter_by(token_hash=attempt.device)
+        if attempt.device
+        else update(users).filter_by(id=attempt.user.id)
+    )
+    context.db.execute(counter.values(failures=0, locked_until=0))
+    return log_in(context, attempt.user)
 
 
 def log_in(context: JobContext, user: User) -> str:
     """Return a new token. Only its hash is stored, so a copy of the database logs nobody in."""
-    token = secrets.token_urlsafe(32)
-    row = {
-        "token_hash": _hash(token),
-        "user_id": user.id,
-        "expires": context.now + context.limits.login,
-    }
-    context.db.execute(insert(logins), row)
-    context.db.execute(update(users).filter_by(id=user.id).values(failures=0, locked_until=0))
+    token, now = secrets.token_urlsafe(32), context.now
+    row = {"token_hash": _hash(token), "user_id": user.id}
+    context.db.execute(insert(logins), row | {"expires": now + context.limits.login})
+    if not user.guest:
+        context.db.execute(insert(devices), row | {"expires": now + context.limits.device})
     return token
 
 

@@ -7,20 +7,19 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from rps_widgets.online import protocol
-from rps_widgets.online.server import accounts, open_files, presence
+from rps_widgets.online.server import housekeeping, open_files
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.database import DatabaseError, open_database
 from rps_widgets.online.server.http_server import MAX_CONNECTIONS, BoundedServer
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.limits import Limits
-from rps_widgets.online.server.pubsub import PostgresPubSub, SqlitePubSub, catch_up
+from rps_widgets.online.server.pubsub import PostgresPubSub, SqlitePubSub
 from rps_widgets.online.server.requests import Dispatcher
 from rps_widgets.online.server.store import Store
 
@@ -44,29 +43,13 @@ class TableServer:
     def start(self) -> None:
         """Start the background tasks. It needs a running event loop."""
         self._hub.spawn(self._pubsub.subscribe(self._hub))
-        self._hub.spawn(self._clean_up_periodically())
+        self._hub.spawn(housekeeping.clean_up_periodically(self._hub))
+        self._hub.spawn(housekeeping.watch_the_clocks(self._hub))
 
     def stop(self) -> None:
         self._hub.close()
         self._dispatcher.passwords.close()
         self._hub.store.close()
-
-    async def _clean_up_periodically(self) -> None:
-        while True:
-            await asyncio.sleep(self._hub.limits.cleanup_interval)
-            self._hub.drop_signed_out(self._hub.limits.sign_in)
-            await asyncio.wait([self._hub.spawn(self._clean_up())])
-
-    async def _clean_up(self) -> None:
-        hub = self._hub
-        if hub.store.interrupted:
-            await catch_up(hub)
-        # Each user and table gets its own job, so that players' actions are answered in between.
-        for user in await hub.run(partial(presence.heartbeat, connected=list(hub.by_user))):
-            await hub.correct_presence(user)
-        for table_id in await hub.run(presence.tables_with_absentees):
-            await hub.run(partial(presence.clean_up_table, table_id=table_id))
-        await hub.run(accounts.forget_expired)
 
 
 def collect_garbage_rarely() -> None:

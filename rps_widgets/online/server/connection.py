@@ -48,6 +48,7 @@ class Connection(BoundedWebSocket):
         self._warnings = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
         self.max_unread_bytes = self._limits.unread_bytes
         self.is_signing_in = False
+        self.away_for = 0.0  # how long its person had been gone when it closed
         self.is_tolerant = self.get_query_argument(protocol.TOLERANT, None) == "1"
         self.login: ActiveLogin | None = None
         self.shown: tuple[str, int] | None = None  # the table and version that it last got

@@ -1,50 +1,23 @@
 """One table: who sits where, and the match that they play. It knows no database."""
 
 import secrets
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rps_widgets.engine.match import Match, Played, as_json_value, checked_options, initial_record
 from rps_widgets.engine.registry import game_named
+from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SeatKind
 from rps_widgets.engine.table import computer_name
-from rps_widgets.online.protocol import Person, ServerError, Status, TableSummary, TableView
+from rps_widgets.online.protocol import ServerError, Status, TableView
+from rps_widgets.online.server.occupants import Occupant, Seating
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
-
-
-class Occupant(Struct, omit_defaults=True):
-    name: str
-    user: int | None = None  # the computer has none
-    guest: bool = False
-    away_since: float | None = None
-    stand_in: bool = False
-    left: bool = False
-
-    def as_person(self) -> Person:
-        away = self.left or self.away_since is not None
-        return Person(self.name, self.guest, self.user is None, away, self.stand_in)
-
-
-class Seating(Struct):
-    """All of a table but its match."""
-
-    game: str
-    options: dict[str, Any]
-    seats: list[Occupant | None]
-    spectators: list[Occupant] = []
-    previous: str | None = None  # the table of which this is the rematch
-    rematch: str | None = None
-
-    def summary(self, table_id: str, status: Status) -> TableSummary:
-        players = tuple(one.as_person() if one else None for one in self.seats)
-        spectators = tuple(one.as_person() for one in self.spectators if one.away_since is None)
-        return TableSummary(table_id, self.game, self.options, status, players, spectators)
 
 
 class Move(NamedTuple):
@@ -64,7 +37,7 @@ class HostedTable:
     new_moves: list[Move] = field(default_factory=list)
 
     @classmethod
-    def open(cls, game: str, options: dict[str, Any]) -> "HostedTable":
+    def open(cls, game: str, options: dict[str, Any], clock: float | None = None) -> "HostedTable":
         try:
             options = msgspec.to_builtins(checked_options(game, options))
         except ValueError as error:
@@ -78,7 +51,29 @@ class HostedTable:
         seats = [None if n < most else Occupant(computer_name(n)) for n in range(len(kinds))]
         table_id = "".join(secrets.choice(ID_LETTERS) for _ in range(8))
         match = Match(replace(record, seats=tuple(kinds)))
-        return cls(table_id, 0, "waiting", Seating(game, options, seats), match)
+        return cls(table_id, 0, "waiting", Seating(game, options, seats, clock=clock), match)
+
+    @property
+    def people(self) -> dict[int, Occupant]:
+        """The people who have or had a seat, by seat."""
+        return {seat: one for seat, one in enumerate(self.seating.seats) if one and one.user}
+
+    @property
+    def awaited(self) -> list[Occupant]:
+        seated = {one.user for one in self.people.values()}
+        return [one for one in self.seating.invited if one.user not in seated]
+
+    @property
+    def to_act(self) -> set[int]:
+        return self.match.to_act if self.status == "playing" else set()
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.match.winners if self.seating.winners is None else self.seating.winners
+
+    @property
+    def has_ended(self) -> bool:
+        return self.match.over or self.seating.ending is not None
 
     @property
     def players(self) -> list[Occupant]:
@@ -111,11 +106,33 @@ class HostedTable:
         seat = self.seat_of(user)
         if seat is not None and self.status == "waiting":
             self.seating.seats[seat] = None
+            for one in self.seating.invited:
+                one.left = one.left or one.user == user
         elif seat is not None:
             occupant = self.attendees[user]
             occupant.left, occupant.stand_in = True, self.status == "playing"
+            if self.status == "playing":
+                self._end_if_deserted(occupant)
         if not self.players and not (self.status == "over" and self.seating.spectators):
             self.close()
+
+    def _end_if_deserted(self, leaver: Occupant) -> None:
+        """End the game after a walk-out, if it cannot count or has only one seat left in it."""
+        staying = tuple(seat for seat, one in enumerate(self.seating.seats) if one and not one.left)
+        if not leaver.acted:
+            self.status, self.seating.ending, self.seating.winners = "over", "void", ()
+        elif len(staying) <= 1 or not self.players:
+            self.status, self.seating.ending = "over", "forfeit"
+            self.seating.winners = staying if self.players else ()
+
+    def end_if_played_out(self) -> bool:
+        """End the game if its rules say so, and return whether it has ended just now."""
+        if self.status != "playing" or not self.match.over:
+            return False
+        self.status = "over"
+        if not all(one.acted for one in self.people.values()):
+            self.seating.ending = "unplayed"
+        return True
 
     def close(self) -> None:
         self.status, self.seating.spectators = "closed", []
@@ -123,8 +140,20 @@ class HostedTable:
             occupant.left = True
 
     def play(self, seat: int, action: object, turn: int, receipt: str) -> None:
+        if self.status != "playing":
+            raise IllegalAction("the game is over")
         self.match.submit(seat, action, turn)
         self._note_move(Played(turn, seat, action), receipt)
+        own = self.people[seat]
+        own.acted, own.played_for, own.timed_out = True, 0, False
+
+    def play_one_turn_for(self, seat: int) -> None:
+        """Act for a seat until another is to act too, or until the seat has nothing to do."""
+        while seat in self.to_act:
+            self._note_move(self.match.play_once_for(seat), receipt=None)
+            if self.to_act != {seat}:
+                break
+        self.match.play_for()
 
     def step_to_next_player(self) -> None:
         """Play the computer's seats, and those that it stands in for."""
@@ -135,6 +164,8 @@ class HostedTable:
     def _note_move(self, played: Played, receipt: str | None) -> None:
         action = msgspec.json.encode(as_json_value(played.action)).decode()
         self.new_moves.append(Move(played.turn, played.seat, action, receipt))
+        if own := self.people.get(played.seat):
+            own.deadline, own.played_for = None, own.played_for + (receipt is None)
 
     def _automatic(self) -> Iterator[int]:
         # The computer stands in only while a player is present, so a deserted game pauses.
@@ -151,8 +182,18 @@ class HostedTable:
             version=self.version,
             seat=seat,
             turn=self.match.turn,
-            to_act=tuple(sorted(self.match.to_act)) if started else (),
-            winners=self.match.winners,
+            to_act=tuple(sorted(self.to_act)),
+            winners=self.winners,
             view=self.match.view(seat) if started else None,
             rematch=self.seating.rematch,
+            ending=self.seating.ending,
+            clock=self.seating.clock,
+            seconds_left=tuple(map(_seconds_left, self.seating.seats)),
+            acted=tuple(bool(one and one.acted) for one in self.seating.seats),
+            played_for_you=0 if seat is None else self.people[seat].played_for,
+            awaited=() if started else tuple(one.as_person() for one in self.awaited),
         )
+
+
+def _seconds_left(one: Occupant | None) -> float | None:
+    return round(max(0, one.deadline - time.time()), 1) if one and one.deadline else None

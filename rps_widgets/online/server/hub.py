@@ -44,7 +44,7 @@ class Hub:
 
     async def run(self, job: Callable[[JobContext], T]) -> T:
         """Run a job, and after its commit send updates to the clients that it affects."""
-        result, context = await self.store.run(job)
+        result, context = await self.run_quietly(job)
         for table in context.tables.values():
             self.show_to_attendees(table)
         if context.lobby:
@@ -52,6 +52,17 @@ class Hub:
         if context.users:
             await self.refresh(context.users)
         return result
+
+    async def run_quietly(self, job: Callable[[JobContext], T]) -> tuple[T, JobContext]:
+        """Run a job and announce nothing. A damaged table in its way is set aside first."""
+        while True:
+            try:
+                return await self.store.run(job)
+            except table_repository.DamagedTableError as error:
+                log.warning(
+                    "Table %s is damaged, and is set aside: %r", error.table_id, error.__cause__
+                )
+                await self.run(partial(table_repository.set_aside, table_id=error.table_id))
 
     def spawn(self, coroutine: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         """Run a coroutine as a background task.
@@ -117,10 +128,11 @@ class Hub:
             self.by_user[user].discard(connection)
             if not self.by_user[user]:
                 del self.by_user[user]
-                self.spawn(self.correct_presence(user))
+                self.spawn(self.correct_presence(user, connection.away_for))
 
-    async def correct_presence(self, user: int) -> None:
-        await self.run(partial(presence.set_present, user=user, present=user in self.by_user))
+    async def correct_presence(self, user: int, away_for: float = 0) -> None:
+        present = user in self.by_user
+        await self.run(partial(presence.set_present, user=user, present=present, away_for=away_for))
 
     async def refresh(self, who: Collection[int], force: Connection | None = None) -> None:
         """Bring users up to date from the database: their logins, and the table they are at."""
@@ -128,7 +140,7 @@ class Hub:
         if not asked:
             return
         hashes = [login.token_hash for login in asked.values()]
-        found, _ = await self.store.run(partial(_tables_by_login, token_hashes=hashes))
+        found, _ = await self.run_quietly(partial(_tables_by_login, token_hashes=hashes))
         for connection, login in asked.items():
             if connection.login is not login:
                 continue
@@ -180,6 +192,8 @@ def _tables_by_login(context: JobContext, token_hashes: list[str]) -> dict[str, 
     query = select(logins.c.token_hash, users.c.table_id).join_from(logins, users).where(valid)
     rows = context.db.execute(query).all()
     tables = {
-        one: table_repository.load(context, one) for one in {row.table_id for row in rows} if one
+        one: table_repository.load_attended(context, one)
+        for one in {row.table_id for row in rows}
+        if one
     }
     return {row.token_hash: tables.get(row.table_id) for row in rows}

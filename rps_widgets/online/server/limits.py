@@ -20,7 +20,10 @@ class Limits(NamedTuple):
     sign_in: float = 20  # a connection that has not signed in by then is closed
     sign_in_when_full: float = 2  # the same, if a newcomer needs its place
     login: float = 30 * DAY
+    device: float = 365 * DAY  # for so long, others' wrong passwords do not lock a device out
+    closed: float = DAY  # a closed table without results is cleared, this long after it was opened
     absent: float = MINUTE  # the computer plays for a person who is away this long
     abandoned: float = 30 * MINUTE  # with all its players away this long, a table is cleared
     cleanup_interval: float = 5
+    clock_interval: float = 0.25
     lobby_notice: float = 0.25  # changes within this time share one notice

@@ -6,29 +6,32 @@ import msgspec
 from sqlalchemy import select, update
 
 from rps_widgets.online.protocol import Listing, Person
-from rps_widgets.online.server import table_repository
-from rps_widgets.online.server.hosted_table import Occupant, Seating
+from rps_widgets.online.server import rematches, seating, table_repository
+from rps_widgets.online.server.occupants import Occupant
 from rps_widgets.online.server.schema import tables, users
-from rps_widgets.online.server.store import ConflictError, JobContext
+from rps_widgets.online.server.store import JobContext
 
 # A user who misses this many heartbeats is marked absent: their server has probably crashed.
 MISSED_HEARTBEATS = 3
 
 
-def set_present(context: JobContext, user: int, present: bool) -> None:
+def set_present(context: JobContext, user: int, present: bool, away_for: float = 0) -> None:
+    since = context.now - min(away_for, context.limits.absent)
     changed = update(users).filter_by(id=user, present=not present)
-    values = changed.values(present=present, seen_at=context.now)
+    values = changed.values(present=present, seen_at=since)
     row = context.db.execute(values.returning(users.c.table_id)).first()
     if row is None:
         return
     context.lobby = True
     if row.table_id:
-        table = table_repository.load(context, row.table_id)
+        table = table_repository.load_attended(context, row.table_id)
         occupant = table.attendees.get(user)
-        if occupant is None:  # another process is moving them
-            raise ConflictError
-        occupant.away_since, occupant.stand_in = None if present else context.now, False
+        if occupant is None:  # saving it mends the list of who is at it
+            table_repository.save_with_attendees(context, table)
+            return
+        occupant.away_since, occupant.stand_in = None if present else since, False
         table_repository.save(context, table)
+        rematches.pass_on(context, table, user)
 
 
 def heartbeat(context: JobContext, connected: Collection[int]) -> list[int]:
@@ -53,19 +56,24 @@ def tables_with_absentees(context: JobContext) -> list[str]:
 
 
 def clean_up_table(context: JobContext, table_id: str) -> None:
-    table, limits = table_repository.load(context, table_id), context.limits
+    table, limits = table_repository.load_attended(context, table_id), context.limits
     before = msgspec.json.encode(table.seating)
 
     def gone(occupant: Occupant, seconds: float) -> bool:
         return occupant.away_since is not None and occupant.away_since < context.now - seconds
 
     if table.players and all(gone(one, limits.abandoned) for one in table.players):
+        waiting = list(table.attendees)
         table.close()
+        table_repository.save_with_attendees(context, table)
+        for user in waiting:
+            rematches.pass_on(context, table, user)
+        return
     for user, occupant in table.attendees.items():
         if occupant in table.players and table.status == "playing":
             occupant.stand_in = gone(occupant, limits.absent)
         elif gone(occupant, limits.abandoned if occupant in table.players else limits.absent):
-            table.dismiss(user)
+            seating.depart(context, table, user)
     if msgspec.json.encode(table.seating) != before:
         table_repository.save_with_attendees(context, table)
 
@@ -78,5 +86,6 @@ def listing(context: JobContext) -> Listing:
     for status in ("waiting", "playing"):
         latest = select(tables.c.id, tables.c.seating).filter_by(status=status)
         for row in context.db.execute(latest.order_by(tables.c.opened.desc()).limit(most)):
-            summaries.append(msgspec.json.decode(row.seating, type=Seating).summary(row.id, status))
+            with table_repository.damage_to(row.id):
+                summaries.append(table_repository.read_seating(row.seating).summary(row.id, status))
     return Listing(tuple(sorted(people, key=lambda one: one.name.casefold())), tuple(summaries))

@@ -4,15 +4,15 @@ import asyncio
 import logging
 import secrets
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 
 from sqlalchemy import Engine, func, select
 
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server import table_repository
-from rps_widgets.online.server.database import POSTGRES
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.store import JobContext
 
@@ -55,9 +55,7 @@ class PostgresPubSub:
     """Uses LISTEN and NOTIFY. A notification holds only an id, and the receiver loads the rest."""
 
     def __init__(self, engine: Engine) -> None:
-        self._address = engine.url.set(drivername="postgresql").render_as_string(
-            hide_password=False
-        )
+        self._engine = engine
         self._name = secrets.token_hex(4)
 
     def publish(self, context: JobContext) -> None:
@@ -88,7 +86,7 @@ class PostgresPubSub:
 
         while not stop.is_set():
             try:
-                with psycopg.connect(self._address, autocommit=True, **POSTGRES) as connection:  # type: ignore[arg-type]
+                with self._own_connection() as connection:
                     connection.execute(f"LISTEN {CHANNEL}")
                     # None triggers `catch_up`, since notifications sent before LISTEN are lost.
                     hand_over(None)
@@ -98,6 +96,16 @@ class PostgresPubSub:
             except psycopg.Error as error:
                 log.warning("Cannot listen to the database: %s", error)
                 stop.wait(LOOK_SECONDS * 2)
+
+    @contextmanager
+    def _own_connection(self) -> Iterator[Any]:
+        """Let the engine connect, so that the URL is read in one way only, and keep the result."""
+        pooled = self._engine.raw_connection()
+        connection: Any = pooled.driver_connection
+        pooled.detach()
+        connection.autocommit = True
+        with connection:
+            yield connection
 
     def _receive(self, hub: Hub, notice: str | None) -> None:
         match notice and notice.split():
@@ -114,5 +122,5 @@ class PostgresPubSub:
 
 
 async def _broadcast_table(hub: Hub, table_id: str) -> None:
-    table, _ = await hub.store.run(partial(table_repository.load, table_id=table_id))
+    table, _ = await hub.run_quietly(partial(table_repository.load, table_id=table_id))
     hub.show_to_attendees(table)

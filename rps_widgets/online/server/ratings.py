@@ -1,10 +1,10 @@
 """Results, and Elo ratings from the games between people."""
 
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import delete, exists, func, insert, select, update
 
 from rps_widgets.online.protocol import Leader, PastGame, Person
 from rps_widgets.online.server.hosted_table import HostedTable
-from rps_widgets.online.server.schema import results, users
+from rps_widgets.online.server.schema import logins, results, users
 from rps_widgets.online.server.store import JobContext
 
 FIRST_RATING = 1000.0
@@ -33,40 +33,61 @@ def changes(ratings: dict[int, float], standing: dict[int, int]) -> dict[int, fl
 
 
 def record(context: JobContext, table: HostedTable) -> None:
-    occupants = [one for one in table.seating.seats if one]
+    """Write the results of a game as it stands, in place of any that were written before.
+
+    While it runs, those are the losses of the people who have left. Ratings change at its end.
+    """
+    context.db.execute(delete(results).filter_by(table_id=table.id))
+    if table.seating.ending in ("void", "unplayed"):
+        return
     # A player who left ranks below one who lost, so that leaving a lost game does not pay.
     standing = {
-        one.user: -1 if one.left else int(seat in table.match.winners)
-        for seat, one in enumerate(occupants)
-        if one.user
+        one.user: -1 if one.left else int(seat in table.winners)
+        for seat, one in table.people.items()
+        if one.user and (one.left or table.has_ended)
     }
-    known = context.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
-    gains = changes({user: rating for user, rating in known}, standing)  # noqa: C416
-    for user, place in standing.items():
-        result = {
-            "game": table.seating.game,
-            "finished": context.now,
-            "against": ", ".join(str(one.as_person()) for one in occupants if one.user != user),
-            "won": place == 1,
-            "drawn": place == 0 and not table.match.winners,
-            "rating_change": gains.get(user),
-        }
-        context.db.execute(insert(results), {"table_id": table.id, "user_id": user, **result})
+    ratings = context.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
+    known = {user: rating for user, rating in ratings}  # noqa: C416
+    gains = changes(known, standing) if table.has_ended and table.players else {}
+    for user in known:
+        result = _result(table, user, standing) | {"rating_change": gains.get(user)}
+        context.db.execute(insert(results), {"finished": context.now, **result})
     for user, gain in gains.items():
         more = {"rating": _rating + gain, "rated_games": users.c.rated_games + 1}
         context.db.execute(update(users).where(users.c.id == user).values(more))
 
 
+def _result(table: HostedTable, user: int, standing: dict[int, int]) -> dict[str, object]:
+    others = (one.as_person() for one in table.seating.seats if one and one.user != user)
+    place = standing[user]
+    return {
+        "table_id": table.id,
+        "user_id": user,
+        "game": table.seating.game,
+        "against": ", ".join(map(str, others)),
+        "won": place == 1,
+        "drawn": place == 0 and not table.winners,
+        "walk_out": "you" if place == -1 else "other" if -1 in standing.values() else None,
+    }
+
+
 def past_games(context: JobContext, user: int) -> list[PastGame]:
     latest = select(results).filter_by(user_id=user).order_by(results.c.finished.desc())
     return [
-        PastGame(row.game, row.finished, row.against, row.won, row.rating_change, row.drawn)
+        PastGame(
+            row.game, row.finished, row.against, row.won, row.rating_change, row.drawn, row.walk_out
+        )
         for row in context.db.execute(latest.limit(context.limits.listed))
     ]
 
 
 def leaders(context: JobContext) -> list[Leader]:
-    best = select(users).where(users.c.rating.is_not(None)).order_by(users.c.rating.desc())
+    # A guest whose login has ended can never play again.
+    has_login = exists().where(logins.c.user_id == users.c.id, logins.c.expires > context.now)
+    rated = select(users).where(
+        users.c.rating.is_not(None), users.c.account.is_not(None) | has_login
+    )
+    best = rated.order_by(users.c.rating.desc())
     return [
         Leader(Person(row.name, guest=row.account is None), row.rating, row.rated_games)
         for row in context.db.execute(best.limit(context.limits.listed))

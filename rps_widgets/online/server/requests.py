@@ -6,7 +6,7 @@ from functools import partial
 
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Person, ServerError, Welcome
-from rps_widgets.online.server import accounts, ratings, seating, strict_clients
+from rps_widgets.online.server import accounts, names, ratings, seating, strict_clients
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.passwords import Passwords
@@ -14,7 +14,7 @@ from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import Job, JobContext
 from rps_widgets.rate_limiter import RateLimiter
 
-TABLE_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
+JOBS: dict[type[protocol.Request], Callable[..., object]] = {
     protocol.Act: seating.act,
     protocol.Create: seating.create,
     protocol.Join: seating.join,
@@ -22,6 +22,8 @@ TABLE_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
     protocol.Leave: seating.leave,
     protocol.AddComputer: seating.add_computer,
     protocol.Rematch: seating.rematch,
+    protocol.ListPastGames: lambda context, user, request: ratings.past_games(context, user.id),
+    protocol.ListLeaders: lambda context, user, request: ratings.leaders(context),
 }
 TAKES_A_PLACE = protocol.Create, protocol.Join, protocol.Watch, protocol.Rematch
 
@@ -46,13 +48,12 @@ class Dispatcher:
             case protocol.Resume():
                 await hub.refresh([login.user.id], force=connection)
                 return None
+            case protocol.Away(seconds):
+                connection.away_for = seconds
+                return None
             case protocol.ListLobby():
                 return await hub.listing()
-            case protocol.ListPastGames():
-                return await hub.run(partial(ratings.past_games, user=login.user.id))
-            case protocol.ListLeaders():
-                return await hub.run(ratings.leaders)
-        job: Job = partial(TABLE_JOBS[type(request)], user=login.user, request=request)
+        job: Job = partial(JOBS[type(request)], user=login.user, request=request)
         if not connection.is_tolerant and isinstance(request, TAKES_A_PLACE):
             job = partial(_unless_unreadable, job, login.user)
         return await hub.run(job)
@@ -60,28 +61,32 @@ class Dispatcher:
     async def _sign_in(self, connection: Connection, request: protocol.SignIn) -> Welcome:
         if isinstance(request, protocol.Return):
             token = request.token
+        elif isinstance(request, protocol.Login):
+            token = await self._log_in(request)
         else:
-            user = await self._identify(request)
-            token = await self._hub.run(partial(accounts.log_in, user=user))
+            token = await self._sign_up(request)
         login = await self._hub.run(partial(accounts.login_for, token=token))
         await self._hub.attach(connection, login)
         return Welcome(Person(login.user.name, login.user.guest), token)
 
-    async def _identify(self, request: protocol.Register | protocol.Login | protocol.Guest) -> User:
-        name = accounts.tidy_name(request.name)
-        if not isinstance(request, protocol.Guest):
-            self.passwords.refuse_if_busy()
-        if isinstance(request, protocol.Login):
-            user, hashed = await self._hub.run(partial(accounts.count_try, name=name))
-            if not await self.passwords.match(request.password, hashed):
-                raise ServerError(accounts.WRONG, "login")
-            return user
+    async def _log_in(self, request: protocol.Login) -> str:
+        # The rules for new names do not apply, since an account may be older than they are.
+        name = names.as_typed(request.name)
+        self.passwords.refuse_if_busy()
+        count = partial(accounts.count_try, name=name, earlier_tokens=request.devices)
+        attempt = await self._hub.run(count)
+        if not await self.passwords.match(request.password, attempt.password_hash):
+            raise ServerError(accounts.WRONG, "login")
+        return await self._hub.run(partial(accounts.accept, attempt=attempt))
+
+    async def _sign_up(self, request: protocol.Register | protocol.Guest) -> str:
+        name, hashed = names.new_name(request.name), None
         if not self._new_users.allows():
             raise ServerError("too many newcomers at once", "busy")
-        new_hash = None
         if isinstance(request, protocol.Register):
-            new_hash = await self.passwords.hash(request.password)
-        return await self._hub.run(partial(accounts.add_user, name=name, password_hash=new_hash))
+            self.passwords.refuse_if_busy()
+            hashed = await self.passwords.hash(request.password)
+        return await self._hub.run(partial(accounts.sign_up, name=name, password_hash=hashed))
 
 
 def _unless_unreadable(job: Job, user: User, context: JobContext) -> None:

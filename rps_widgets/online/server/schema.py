@@ -36,9 +36,23 @@ logins = Table(
     "logins",
     metadata,
     Column("token_hash", Text, primary_key=True),
-    Column("user_id", ForeignKey("users.id"), nullable=False),
+    Column("user_id", ForeignKey("users.id"), nullable=False, index=True),
     Column("expires", Double, nullable=False, index=True),
 )
+
+# A row here outlasts its login, and counts the wrong passwords of the device that had the token.
+devices = Table(
+    "devices",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    Column("user_id", ForeignKey("users.id"), nullable=False),
+    Column("expires", Double, nullable=False),
+    Column("failures", Integer, nullable=False, default=0),
+    Column("locked_until", Double, nullable=False, default=0),
+)
+
+# These are the `names.look_alike_keys` of all accounts.
+taken_names = Table("taken_names", metadata, Column("key", Text, primary_key=True))
 
 tables = Table(
     "tables",
@@ -49,6 +63,7 @@ tables = Table(
     Column("opened", Double, nullable=False),
     Column("seating", Text, nullable=False),  # JSON
     Column("match", Text, nullable=False),  # a save, as a file would hold it
+    Column("deadline", Double, index=True),  # when the first of its turn clocks runs out
     Index("ix_tables_status", "status", "opened"),
 )
 
@@ -74,5 +89,6 @@ results = Table(
     Column("won", Boolean, nullable=False),
     Column("drawn", Boolean, nullable=False, server_default=false()),
     Column("rating_change", Double),
+    Column("walk_out", Text),  # a `protocol.WalkOut`
     Index("ix_results_user", "user_id", "finished"),
 )

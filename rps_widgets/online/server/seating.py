@@ -7,9 +7,10 @@ from sqlalchemy import select
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server import table_repository
-from rps_widgets.online.server.hosted_table import HostedTable, Occupant
-from rps_widgets.online.server.schema import moves
+from rps_widgets.online.server import clocks, ratings, rematches, table_repository
+from rps_widgets.online.server.hosted_table import HostedTable
+from rps_widgets.online.server.occupants import Occupant
+from rps_widgets.online.server.schema import moves, tables
 from rps_widgets.online.server.store import JobContext
 
 
@@ -41,7 +42,7 @@ def act(context: JobContext, user: User, request: protocol.Act) -> None:
 
 
 def create(context: JobContext, user: User, request: protocol.Create) -> None:
-    _sit(context, user, HostedTable.open(request.game, request.options))
+    _sit(context, user, HostedTable.open(request.game, request.options, request.clock))
 
 
 def join(context: JobContext, user: User, request: protocol.AtTable) -> None:
@@ -51,10 +52,12 @@ def join(context: JobContext, user: User, request: protocol.AtTable) -> None:
         context.tables[table.id] = table
     elif old_seat is not None and table.status == "playing":
         _leave_current_table(context, user, table)
-        table.seating.seats[old_seat] = user.as_occupant()
+        own = table.people[old_seat]
+        own.left, own.stand_in, own.away_since = False, False, None
+        ratings.record(context, table)
         table_repository.save_with_attendees(context, table)
     else:
-        _refuse_if_kept(context, user, table)
+        rematches.refuse_if_kept(table, user.id)
         _sit(context, user, table)
 
 
@@ -73,8 +76,28 @@ def watch(context: JobContext, user: User, request: protocol.Watch) -> None:
 def leave(context: JobContext, user: User, request: protocol.Leave) -> None:
     table = table_repository.load(context, request.table)
     if user.id in table.attendees:
-        table.dismiss(user.id)
-        table_repository.save_with_attendees(context, table)
+        depart(context, table, user.id)
+
+
+def depart(context: JobContext, table: HostedTable, user: int) -> None:
+    """Take somebody from a table, and see to what follows from that."""
+    walks_out = table.status == "playing" and table.seat_of(user) is not None
+    table.dismiss(user)
+    if walks_out:
+        ratings.record(context, table)
+    table_repository.save_with_attendees(context, table)
+    rematches.pass_on(context, table, user)
+
+
+def tables_out_of_time(context: JobContext) -> list[str]:
+    return list(context.db.scalars(select(tables.c.id).where(tables.c.deadline <= context.now)))
+
+
+def time_out(context: JobContext, table_id: str) -> None:
+    table = table_repository.load(context, table_id)
+    with table_repository.damage_to(table_id):
+        clocks.move_for_the_late(table, context.now)
+    table_repository.save(context, table)
 
 
 def add_computer(context: JobContext, user: User, request: protocol.AddComputer) -> None:
@@ -86,16 +109,13 @@ def add_computer(context: JobContext, user: User, request: protocol.AddComputer)
 
 def rematch(context: JobContext, user: User, request: protocol.Rematch) -> None:
     old = table_repository.load(context, request.table)
-    if not old.match.over or old.seat_of(user.id, even_if_left=True) is None:
+    if not old.has_ended or old.seat_of(user.id, even_if_left=True) is None:
         raise ServerError("a rematch is for the players of a finished game")
-    if old.seating.rematch:
-        offered = table_repository.load(context, old.seating.rematch)
-        if offered.status == "waiting" or user.id in offered.attendees:
-            join(context, user, protocol.Join(offered.id))
-            return
-    new = HostedTable.open(old.seating.game, old.seating.options)
-    new.seating.previous, old.seating.rematch = old.id, new.id
-    new.seating.seats = [one if one and one.user is None else None for one in old.seating.seats]
+    offered = table_repository.find(context, old.seating.rematch)
+    if offered and (offered.status == "waiting" or user.id in offered.attendees):
+        join(context, user, protocol.Join(offered.id))
+        return
+    new = rematches.open_for(old)
     table_repository.save(context, old)
     _sit(context, user, new)
 
@@ -114,15 +134,6 @@ def _own_seat(table: HostedTable, user: User) -> int:
     return seat
 
 
-def _refuse_if_kept(context: JobContext, user: User, table: HostedTable) -> None:
-    if table.seating.previous and table.status == "waiting":
-        old = table_repository.load(context, table.seating.previous)
-        expected = [one for one in old.players if one.away_since is None]
-        stranger = old.seat_of(user.id, even_if_left=True) is None
-        if stranger and len(expected) >= table.seating.seats.count(None):
-            raise ServerError("that seat is kept for a rematch")
-
-
 def _sit(context: JobContext, user: User, table: HostedTable) -> None:
     _leave_current_table(context, user, table)
     table.seat(user.as_occupant())
@@ -135,8 +146,12 @@ def _leave_current_table(context: JobContext, user: User, next_table: HostedTabl
     if table_id == next_table.id:
         next_table.dismiss(user.id)  # a spectator takes a seat
     elif table_id:
-        table = table_repository.load(context, table_id)
+        table = table_repository.load_attended(context, table_id)
         if table.status == "playing" and table.seat_of(user.id) is not None:
             raise ServerError("you are in a running game: finish or leave it first")
-        table.dismiss(user.id)
-        table_repository.save_with_attendees(context, table)
+        # Tables that are linked by a rematch are not told of a move between them.
+        if next_table.id in (table.seating.rematch, table.seating.previous):
+            table.dismiss(user.id)
+            table_repository.save_with_attendees(context, table)
+        else:
+            depart(context, table, user.id)

@@ -1,15 +1,23 @@
 """Loads tables from the database and saves them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import get_args
+
 import msgspec
 from sqlalchemy import bindparam, insert, select, update
 
 from rps_widgets.engine import saves
 from rps_widgets.engine.match import Match
-from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server import ratings
-from rps_widgets.online.server.hosted_table import HostedTable, Seating
+from rps_widgets.engine.rules import require
+from rps_widgets.online.protocol import ServerError, Status
+from rps_widgets.online.server import clocks, ratings
+from rps_widgets.online.server.hosted_table import HostedTable
+from rps_widgets.online.server.occupants import Seating
 from rps_widgets.online.server.schema import moves, tables, users
 from rps_widgets.online.server.store import ConflictError, JobContext
+
+DAMAGED, STATUSES = "damaged", get_args(Status)
 
 # These statements are built once, because building one takes longer than running it.
 _SELECT = select(tables).where(tables.c.id == bindparam("table"))
@@ -19,14 +27,62 @@ _UPDATE = update(tables).where(
 _ADD_MOVES = insert(moves)
 
 
+class DamagedTableError(Exception):
+    """A stored table cannot be played on. The hub sets it aside, and runs the job again."""
+
+    def __init__(self, table_id: str) -> None:
+        self.table_id = table_id
+
+
+@contextmanager
+def damage_to(table_id: str) -> Iterator[None]:
+    """Blame any error on one table. No database access belongs in here."""
+    try:
+        yield
+    except Exception as error:
+        raise DamagedTableError(table_id) from error
+
+
+def find(context: JobContext, table_id: str | None) -> HostedTable | None:
+    row = context.db.execute(_SELECT, {"table": table_id}).first() if table_id else None
+    if row is None or row.status == DAMAGED:
+        return None
+    with damage_to(row.id):
+        seating, match = read_seating(row.seating), Match(saves.decode(row.match.encode()))
+        require(row.status in STATUSES, "it has no status")
+        require(
+            (seating.game, len(seating.seats)) == (match.game, len(match.seats)),
+            "its seats are not its game's",
+        )
+        require(row.status != "playing" or None not in seating.seats, "a seat is empty")
+    return HostedTable(row.id, row.version, row.status, seating, match)
+
+
+def read_seating(text: str) -> Seating:
+    return msgspec.json.decode(text, type=Seating)
+
+
 def load(context: JobContext, table_id: str) -> HostedTable:
-    row = context.db.execute(_SELECT, {"table": table_id}).first()
-    if row is None:
-        raise ServerError(f"there is no table {table_id!r}")
-    seating = msgspec.json.decode(row.seating, type=Seating)
-    return HostedTable(
-        row.id, row.version, row.status, seating, Match(saves.decode(row.match.encode()))
-    )
+    if table := find(context, table_id):
+        return table
+    if context.db.scalar(select(tables.c.status).filter_by(id=table_id)):
+        raise ServerError("that table was damaged, and has been closed")
+    raise ServerError(f"there is no table {table_id!r}")
+
+
+def load_attended(context: JobContext, table_id: str) -> HostedTable:
+    """Load a table that users are listed at, which must therefore be there."""
+    if table := find(context, table_id):
+        return table
+    raise DamagedTableError(table_id)
+
+
+def set_aside(context: JobContext, table_id: str) -> None:
+    """Free a damaged table's people. Its row is kept, for the host to look into."""
+    context.db.execute(update(tables).filter_by(id=table_id).values(status=DAMAGED, deadline=None))
+    freed = update(users).filter_by(table_id=table_id).values(table_id=None)
+    context.users.update(context.db.scalars(freed.returning(users.c.id)))
+    context.lobby = True
 
 
 def table_id_of(context: JobContext, user: int) -> str | None:
@@ -36,12 +92,14 @@ def table_id_of(context: JobContext, user: int) -> str | None:
 
 def save(context: JobContext, table: HostedTable) -> None:
     """Let the computer play, and write the table. Raise `ConflictError` if it changed meanwhile."""
-    table.step_to_next_player()
-    ends = table.status == "playing" and table.match.over
-    if ends:
-        table.status, context.lobby = "over", True
+    # A table that is not stored yet cannot be set aside, so its fault is the request's.
+    with damage_to(table.id) if table.version else nullcontext():
+        table.step_to_next_player()
+    ends = table.end_if_played_out()
+    context.lobby |= ends
     table.version += 1
     row = {
+        "deadline": clocks.set_deadlines(table, context.now),
         "version": table.version,
         "status": table.status,
         "seating": msgspec.json.encode(table.seating).decode(),

@@ -4,14 +4,15 @@
 import { frameOf, isOnVoila, owns, pageConfig } from "./dom.js";
 
 export function followAddress(root, bridge) {
+  if (!isOnVoila()) return;
+  // A link to a place within a page stays in the address until that place has been reached.
+  bridge.onMessage("forget_place", () => {
+    if (location.hash.includes("/")) history.replaceState(null, "", location.hash.split("/")[0]);
+  });
   const home = bridge.get("address");
-  if (!isOnVoila() || !home) return;
+  if (!home) return;
   const here = () => location.hash.slice(1) || home;
-  const report = () => {
-    bridge.send({ address: here() });
-    // A link to a place within a page is followed once, and not again at every reload.
-    if (here().includes("/")) history.replaceState(null, "", `#${here().split("/")[0]}`);
-  };
+  const report = () => bridge.send({ address: here() });
   const goTo = (page) => {
     if (page !== here().toLowerCase()) history.pushState(null, "", `#${page}`);
   };
@@ -31,11 +32,12 @@ export function followAddress(root, bridge) {
 // Fills in the links to share, if others can open this arcade. Below the server's root, as on
 // Binder or JupyterHub, a link would lead them to a login page.
 export function fillLinks(root) {
-  const inputs = root.querySelectorAll("[data-rps-link]:not([value])");
+  const inputs = root.querySelectorAll("[data-rps-link]:not([data-public])");
   if (!inputs.length || !isOnVoila() || !frameOf(root)?.matches(".rps-arcade")) return;
   if (location.pathname !== pageConfig().baseUrl) return;
   for (const input of inputs) {
-    input.setAttribute("value", `${location.origin}${location.pathname}#${input.dataset.rpsLink}`);
+    input.setAttribute("value", `${location.origin}${location.pathname}${input.dataset.rpsLink}`);
+    input.dataset.public = "";
     input.onfocus = () => input.select();
   }
 }

@@ -1,12 +1,15 @@
 // The browser's half of bridge.py. It knows no rule of any game.
 
 import { fillLinks, followAddress } from "./address.js";
+import { answerPings } from "./attendance.js";
 import { onRestored, watchConnection } from "./connection.js";
 import { listenToControls } from "./controls.js";
+import { localiseDates } from "./dates.js";
 import { isOnVoila, isWholePage, oncePerPage, ownElements } from "./dom.js";
 import { download } from "./files.js";
 import { keepFocus, shareFocus } from "./focus.js";
 import { listenForKeys } from "./keys.js";
+import { connectLogin } from "./login.js";
 import { floatOverlays } from "./overlays.js";
 import { connectSharedMemory, connectTabMemory } from "./storage.js";
 import { ignoreSecondTaps } from "./taps.js";
@@ -21,6 +24,7 @@ function wrap(model, signal) {
   return {
     manager,
     signal,
+    id: model.model_id,
     get: (trait) => model.get(trait),
     send: (message, buffers) => model.send(message, undefined, buffers),
     onChange: (trait, listener) => on(`change:${trait}`, listener),
@@ -77,6 +81,7 @@ function decorateEachDrawing(root, bridge) {
     setAttributes(root, bridge.get("steady_attributes"));
     setAttributes(root, bridge.get("live_attributes"));
     fillLinks(root);
+    localiseDates(root);
     refocus();
     float();
     scrollToArrivals(root);
@@ -113,6 +118,8 @@ function connect(root, bridge, status) {
   bridge.onReconnect(() => bridge.send({ resend: "screen" }));
   connectTabMemory(bridge);
   connectSharedMemory(root, bridge);
+  connectLogin(bridge);
+  answerPings(bridge);
   followAddress(root, bridge);
   if (bridge.get("address") && !isWholePage()) bridge.send({ embedded: true });
   oncePerPage("rpsTaps", ignoreSecondTaps);

@@ -6,7 +6,7 @@ import { isOnVoila, pageConfig } from "./dom.js";
 const LONGEST = 200_001;
 
 // On a JupyterHub all users share one origin, so the server's path is part of the name.
-const keyFor = (name) => `rps_widgets ${pageConfig().baseUrl ?? ""} ${name}`;
+export const keyFor = (name) => `rps_widgets ${pageConfig().baseUrl ?? ""} ${name}`;
 
 // A browser can be set to refuse storage. The game then goes on without a memory.
 function withStorage(area, use) {
@@ -18,9 +18,10 @@ function withStorage(area, use) {
   }
 }
 
-const read = (area, key) => (withStorage(area, (all) => all.getItem(key)) ?? "").slice(0, LONGEST);
+export const read = (area, key) =>
+  (withStorage(area, (all) => all.getItem(key)) ?? "").slice(0, LONGEST);
 
-function write(area, key, text) {
+export function write(area, key, text) {
   withStorage(area, (all) => (text ? all.setItem(key, text) : all.removeItem(key)));
 }
 

@@ -1,0 +1,181 @@
+"""What stands around a game's board at an online table, as markup."""
+
+import math
+from collections.abc import Iterator, Sequence
+from urllib.parse import urlsplit
+
+from markupsafe import Markup
+
+from rps_widgets.markup import NOTHING, field, join, pic, press, primary, tag
+from rps_widgets.online.addresses import is_loopback, link_to
+from rps_widgets.online.protocol import Person, TableView
+from rps_widgets.online.screen.drawing import SMALL, heading, named, watching
+
+HURRY_SECONDS = 10
+
+
+def top(table: TableView, leaving: bool) -> Markup:
+    if leaving:
+        # A server of the first release does not say who has acted, and counts every walk-out.
+        is_free = table.acted[table.seat or 0 :][:1] == (False,)
+        cost = (
+            "You have not moved yet, so the game will not count."
+            if is_free
+            else "Leaving counts as a loss."
+        )
+        return tag(
+            "div.buttons",
+            tag("b", cost),
+            press("leave", "Leave anyway", classes=SMALL),
+            press("stay", "Stay", classes=SMALL),
+        )
+    click = "ask" if table.status == "playing" and table.seat is not None else "leave"
+    return tag("div.top-bar", tag("p", heading(table)), press(click, "Leave", classes=SMALL))
+
+
+def clock(table: TableView, elapsed: float) -> Markup:
+    """Return your own clock if it runs, and else the one that runs out first."""
+    if (
+        not table.clock
+        or table.status != "playing"
+        or sum(not one.computer for one in _seated(table)) < 2
+    ):
+        return NOTHING
+    running = {seat: left for seat, left in enumerate(table.seconds_left) if left is not None}
+    if not running:
+        return tag("p.clock")  # it keeps its room, so that the hands do not move under a finger
+    seat = table.seat if table.seat in running else min(running, key=running.__getitem__)
+    left = max(0, math.ceil(running[seat] - elapsed))
+    who = "You have" if seat == table.seat else join(_names([_seated(table)[seat]]), " has")
+    bar = tag("span.meter-fill", style=f"--to:{min(1, left / table.clock):.0%}")
+    return tag(
+        f"p.clock{'.hurry' * (left <= HURRY_SECONDS)}",
+        tag("span", who, f" {left} s"),
+        tag("span.meter-track", bar),
+        role="timer",
+    )
+
+
+def waiting_room(table: TableView) -> Markup:
+    seats = (tag("li", named(one)) if one else tag("li.free", "Free seat") for one in table.players)
+    if table.seat is None:
+        fill = primary(f"join:{table.id}", "Take a seat")
+    else:
+        fill = press(f"computer:{table.players.count(None)}", "Add the computer")
+    return tag("div.panel", tag("h2", "Waiting for players"), tag("ul.seats", seats), fill)
+
+
+def walk_out(table: TableView) -> Markup:
+    """Return the end of a game that somebody has left, in place of its board."""
+    leavers = _names([one for one in _seated(table) if one.left])
+    if table.ending == "void":
+        return tag(
+            "div.panel",
+            tag("h2", "This game does not count"),
+            tag("p", leavers, " left before making a move."),
+        )
+    (winner,) = table.winners
+    call = "You win!" if winner == table.seat else join(_names([_seated(table)[winner]]), " wins!")
+    return tag(
+        "div.panel.walk-out",
+        winner == table.seat and pic("trophy"),
+        tag("h2", call),
+        tag("p", leavers, " left the game."),
+    )
+
+
+def happenings(table: TableView) -> Iterator[Markup]:
+    """Yield a sentence for each thing that the board itself does not show."""
+    if table.played_for_you:
+        moves = "a move" if table.played_for_you == 1 else f"{table.played_for_you} moves"
+        is_late = _seated(table)[table.seat or 0].timed_out
+        yield join(
+            "Your time ran out" if is_late else "You were away",
+            f", so the computer made {moves} for you.",
+        )
+    if table.ending == "unplayed":
+        yield join("This game does not count, since somebody never made a move.")
+    if table.status == "playing":
+        yield from filter(None, map(_absence, _others(table)))
+    elif table.status == "waiting":
+        yield from map(_answer_to_rematch, table.awaited)
+    elif not table.rematch and (gone := [one for one in _others(table) if one.left]):
+        yield join(
+            _names(gone),
+            f" {'has' if len(gone) == 1 else 'have'} left",
+            "." if _may_rematch(table) else ", so no rematch will come.",
+        )
+
+
+def _absence(person: Person) -> Markup:
+    if person.left:
+        return join(_names([person]), " has left, and the computer plays that seat.")
+    if person.stand_in:
+        return join(_names([person]), " is away, and the computer plays that seat.")
+    if person.away:
+        return join(_names([person]), " is away.")
+    return (
+        join(_names([person]), " ran out of time, so the computer moved.")
+        if person.timed_out
+        else NOTHING
+    )
+
+
+def _answer_to_rematch(person: Person) -> Markup:
+    if person.left:
+        return join(
+            _names([person]), " has left, so no rematch will come. The seat is open to anybody."
+        )
+    return join(
+        _names([person]),
+        " is away, so the rematch may not come."
+        if person.away
+        else " has been asked for a rematch.",
+    )
+
+
+def bottom(table: TableView) -> Markup:
+    if table.status != "over":
+        again = NOTHING
+    elif table.seat is None:
+        again = primary(f"watch:{table.rematch}", "Watch the rematch") if table.rematch else NOTHING
+    elif table.rematch or _may_rematch(table):
+        again = primary("rematch", "Accept the rematch" if table.rematch else "Rematch")
+    else:
+        again = primary("leave", "Back to the lobby")
+    return tag(
+        "div.panel", (tag("p.happening", one) for one in happenings(table)), again, watching(table)
+    )
+
+
+def share(table: TableView, server: str) -> Markup:
+    """Return the field for a table's link. On a dashboard the bridge puts the page's own in."""
+    place = f"lobby/{table.id}"
+    link = field(
+        "Link to this table",
+        "link",
+        readonly="",
+        value=link_to(server, f"/#{place}"),
+        data_rps_link=f"#{place}",
+    )
+    where = " on this computer" * is_loopback(urlsplit(server).hostname or "")
+    hint = tag("small.soft", f"Another notebook{where} joins with Lobby(link).")
+    return tag("div.share", link, hint) if table.status != "over" else NOTHING
+
+
+def _seated(table: TableView) -> list[Person]:
+    return [one for one in table.players if one]
+
+
+def _others(table: TableView) -> list[Person]:
+    seats = enumerate(table.players)
+    return [one for seat, one in seats if one and not one.computer and seat != table.seat]
+
+
+def _may_rematch(table: TableView) -> bool:
+    others = _others(table)
+    return not others or not all(one.left for one in others)
+
+
+def _names(people: Sequence[Person]) -> Markup:
+    return Markup(" and ").join(tag("bdi", one.name) for one in people)

@@ -1,0 +1,33 @@
+"""Turn clocks. A seat's clock runs only while another player is there to wait for it."""
+
+from rps_widgets.online.server.hosted_table import HostedTable
+
+AFTER_A_TIMEOUT = 10  # seconds, so that somebody who has stopped playing holds nobody up for long
+
+
+def set_deadlines(table: HostedTable, now: float) -> float | None:
+    """Start and stop the seats' clocks, and return the earliest deadline."""
+    clock, to_act = table.seating.clock, table.to_act
+    present = [one for one in table.players if one.away_since is None]
+    deadlines = []
+    for seat, one in enumerate(table.seating.seats):
+        if one is None:
+            continue
+        if clock and seat in to_act and any(other is not one for other in present):
+            one.deadline = one.deadline or now + (
+                min(clock, AFTER_A_TIMEOUT) if one.timed_out else clock
+            )
+            deadlines.append(one.deadline)
+        else:
+            one.deadline = None
+    return min(deadlines, default=None)
+
+
+def move_for_the_late(table: HostedTable, now: float) -> None:
+    """Let the computer play the turn of each seat whose clock has run out."""
+    seats = enumerate(table.seating.seats)
+    late = {seat: one for seat, one in seats if one and one.deadline and one.deadline <= now}
+    for seat, one in late.items():
+        one.timed_out = True
+        table.play_one_turn_for(seat)
+        one.deadline = None

@@ -1,0 +1,24 @@
+// Tells Python that somebody is there, for as long as the page is connected and in use.
+
+const IDLE_MS = 30 * 60_000; // a forgotten tab would otherwise keep its server busy for ever
+const QUIET_MS = 2000;
+
+export function answerPings(bridge) {
+  if (!bridge.get("wants_pings")) return;
+  let [lastUsed, lastSent] = [Date.now(), 0];
+  const answer = () => {
+    if (Date.now() - lastUsed > IDLE_MS) return;
+    lastSent = Date.now();
+    bridge.send({ alive: true });
+  };
+  const onUse = () => {
+    lastUsed = Date.now();
+    if (lastUsed - lastSent > QUIET_MS) answer();
+  };
+  for (const type of ["pointerdown", "keydown", "visibilitychange"]) {
+    addEventListener(type, onUse, { signal: bridge.signal, capture: true });
+  }
+  bridge.onMessage("ping", answer);
+  bridge.onReconnect(answer);
+  answer();
+}

@@ -1,0 +1,33 @@
+// Keeps a login's token. Each tab has its own, and a new tab starts with the browser's latest.
+
+import { isOnVoila } from "./dom.js";
+import { keyFor, read, write } from "./storage.js";
+
+const SIGNED_OUT = "-"; // such a tab must not take over another tab's login at a reload
+const DEVICE_TOKENS_KEPT = 5;
+
+export function connectLogin(bridge) {
+  if (!bridge.get("login_memory")) return;
+  const shared = keyFor(bridge.get("login_memory"));
+  // A notebook can show two lobbies, and there each keeps its id over a reload.
+  const own = isOnVoila() ? shared : `${shared} ${bridge.id}`;
+  const devices = `${shared} devices`;
+  const earlierTokens = () => read("localStorage", devices).split(" ").filter(Boolean);
+
+  let token = read("sessionStorage", own) || read("localStorage", shared);
+  bridge.send({ devices: earlierTokens().join(" ") });
+  bridge.send({ recall: token === SIGNED_OUT ? "" : token });
+  write("sessionStorage", own, token);
+
+  bridge.onMessage("remember", ({ text }) => {
+    if (text || read("localStorage", shared) === token) write("localStorage", shared, text);
+    token = text || SIGNED_OUT;
+    write("sessionStorage", own, token);
+  });
+  // An account's token outlives its login here, as proof that this browser has been let in.
+  bridge.onMessage("remember_device", ({ text }) => {
+    const tokens = [...new Set([text, ...earlierTokens()])];
+    write("localStorage", devices, tokens.slice(0, DEVICE_TOKENS_KEPT).join(" "));
+  });
+  bridge.onReconnect(() => bridge.send({ resend: "memory" }));
+}

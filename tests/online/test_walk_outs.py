@@ -1,0 +1,107 @@
+"""What is recorded when somebody leaves is what the lobby has promised."""
+
+import pytest
+
+from rps_widgets import IllegalAction
+from tests.online.wire import duel, first_beats_second, play_out, until
+
+pytestmark = pytest.mark.anyio
+
+
+async def results_of(client):
+    return [(one.won, one.rating_change, one.walk_out) for one in await client.past_games()]
+
+
+async def cards_in_which_all_have_moved(guest, *names):
+    clients = [await guest(name) for name in names]
+    tables = [await clients[0].create_table("cards", seats=len(names))]
+    tables += [await one.join(tables[0].id) for one in clients[1:]]
+    while not all(tables[0].seen.acted):
+        for client, table in zip(clients, tables, strict=True):
+            await client.resume()
+            if table.my_turn:
+                await table.act(table.hint())
+    return clients, tables
+
+
+async def test_the_one_who_stays_wins_at_once_whatever_the_score(guest):
+    ada, bob = await guest("ada"), await guest("bob")
+    hers, his = await duel(ada, bob)
+    await hers.act("rock")
+    await his.act("paper")
+    await his.leave()
+    await until(lambda: hers.over)
+    assert (hers.winners, await hers.next_turn()) == ((0,), False)
+    with pytest.raises(IllegalAction, match="over"):
+        await hers.act("rock")
+    await hers.leave()
+    assert await results_of(ada) == [(True, 16, "other")]
+    assert await results_of(bob) == [(False, -16, "you")]
+
+
+async def test_leaving_before_any_move_makes_the_game_void(guest):
+    ada, bob = await guest("ada"), await guest("bob")
+    hers, his = await duel(ada, bob)
+    await hers.act("rock")
+    await his.leave()
+    await until(lambda: hers.over)
+    assert (hers.winners, hers.seen.ending) == ((), "void")
+    assert await results_of(ada) == await results_of(bob) == await ada.leaderboard() == []
+
+
+@pytest.mark.limits(absent=0.05, cleanup_interval=0.05)
+async def test_a_guest_who_vanishes_before_any_move_lifts_no_rating(guest):
+    ada, bob = await guest("ada"), await guest("bob")
+    hers, _ = await duel(ada, bob, first_to=1)
+    await bob.__aexit__()
+    await play_out(hers, hers.hint)
+    assert (hers.seen.ending, await results_of(ada)) == ("unplayed", [])
+
+
+async def test_leaving_a_game_against_the_computer_is_a_loss(guest):
+    ada = await guest("ada")
+    table = await ada.create_table("duel")
+    await table.add_computer()
+    await table.act("rock")
+    await table.leave()
+    assert await results_of(ada) == [(False, None, "you")]
+
+
+async def test_among_three_a_leaver_has_lost_unless_they_return_and_the_last_one_wins(guest):
+    (ada, bob, cy), (hers, his, theirs) = await cards_in_which_all_have_moved(
+        guest, "ada", "bob", "cy"
+    )
+    await his.leave()
+    assert await results_of(bob) == [(False, None, "you")]
+    his = await bob.join(hers.id)
+    assert (his.over, await results_of(bob)) == (False, [])
+    await his.leave()
+    await theirs.leave()
+    assert await results_of(ada) == [(True, 16, "other")]
+    assert await results_of(bob) == await results_of(cy) == [(False, -8, "you")]
+
+
+async def finished_duel(guest):
+    hers, his = await duel(await guest("ada"), await guest("bob"), first_to=1, clock=30)
+    await first_beats_second(hers, his)
+    return hers, his
+
+
+async def test_one_who_asked_for_a_rematch_learns_that_it_will_not_come(guest):
+    hers, his = await finished_duel(guest)
+    new = await hers.rematch()
+    assert (new.seen.clock, [(one.name, one.left) for one in new.seen.awaited]) == (
+        30,
+        [("bob", False)],
+    )
+    await his.leave()
+    await until(lambda: new.seen.awaited[0].left)
+    assert (await (await guest("eve")).join(new.id)).names == ("ada", "eve")
+
+
+async def test_a_rematch_that_was_withdrawn_is_no_longer_offered(guest):
+    hers, his = await finished_duel(guest)
+    new = await hers.rematch()
+    await until(lambda: his.seen.rematch)
+    await new.leave()
+    await until(lambda: not his.seen.rematch)
