@@ -5,9 +5,9 @@ import os
 import random
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, chdir, contextmanager, nullcontext
 from itertools import starmap
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from types import ModuleType, TracebackType
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -135,12 +135,21 @@ def _seeded(seed: int) -> Iterator[None]:
 
 @contextmanager
 def _helpers_of(sides: tuple[Entrant, Entrant]) -> Iterator[None]:
+    """Let a file import and read what lies beside it, afresh in each match."""
     folders = [str(Path(side.folder, side.path).parent) for side in sides if side.cells]
+    modules = set(sys.modules)
+    helpers = {
+        PurePosixPath(file).parts[0].removesuffix(".py") for side in sides for file in side.files
+    }
     sys.path += folders
     try:
-        yield
+        with chdir(folders[0]) if folders else nullcontext():
+            yield
     finally:
         sys.path[:] = [folder for folder in sys.path if not any(folder is one for one in folders)]
+        for name in sys.modules.keys() - modules:
+            if name.partition(".")[0] in helpers:
+                del sys.modules[name]
 
 
 def _with_story(error: Exception, played: list[tuple[int, int]], opponent: str) -> BaseException:
@@ -148,6 +157,7 @@ def _with_story(error: Exception, played: list[tuple[int, int]], opponent: str) 
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
         error = error.__cause__  # our generator wrapped what the bot raised
     hint = "" if isinstance(error, NotAMoveError) else diagnose(error, not played, ("", 0)).hint
+    error.__suppress_context__ |= isinstance(error, NotAMoveError)  # ours was a failed look-up
     if isinstance(error, UnfitError):
         error, hint = ValueError(error.args[0]), error.args[1]
     error.add_note(f"That was in round {len(played) + 1} against {opponent}. {hint}".strip())

@@ -47,7 +47,7 @@ def task_result(
 ) -> TaskResult:
     if failure := series.failure:
         return TaskResult(
-            task, failure.faults[failure.fixture.first], example=_example(failure, bot, private)
+            task, _fault(failure, bot, private), example=_example(failure, bot, private)
         )
     if not series.reports or series.missing():
         return TaskResult(task)
@@ -66,5 +66,19 @@ def task_result(
 def _example(report: Report, bot: Entrant, private: Container[str]) -> Example:
     name = report.fixture.first
     prints = [Printed(number, printable(text)) for number, text in report.prints.get(name, [])]
+    if _classmates_files(bot, private):  # whose they are cannot be told
+        prints = []
     frames = report.causes[name].frames if name in report.causes else ()
     return Example(report.throws, prints, traceback_text(frames, bot, private))
+
+
+def _fault(report: Report, bot: Entrant, private: Container[str]) -> str:
+    """Return the fault's message, unless it would quote a classmate's error."""
+    name = report.fixture.first
+    if (file := report.causes[name].file) in _classmates_files(bot, private):
+        return printable(f"It failed within {file}, which another student has handed in.")
+    return report.faults[name]
+
+
+def _classmates_files(bot: Entrant, private: Container[str]) -> list[str]:
+    return [file for file in bot.files if file != bot.path and file in private]

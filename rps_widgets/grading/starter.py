@@ -26,15 +26,24 @@ def code_files(path: Path) -> list[Path]:
     return [path / file for file in files_in(path, PurePosixPath()) if is_code(file)]
 
 
-def starter_paths(folders: Sequence[Path], given: Iterable[Path]) -> list[set[str]]:
-    """Return, for each student's folder, the paths of the starter files that are unchanged."""
+def starter_paths(
+    folders: Sequence[Path], given: Iterable[Path]
+) -> list[tuple[set[str], set[str]]]:
+    """Return, for each folder, the paths of the files in `given` and of those that most have."""
     contents = [
         {file.relative_to(folder).as_posix(): _content(file) for file in code_files(folder)}
         for folder in folders
     ]
+    known = set(map(_content, given))
     holders = Counter(content for own in contents for content in set(own.values()))
-    starter = held_by_most(holders, len(folders)) | set(map(_content, given))
-    return [{path for path, content in own.items() if content in starter} for own in contents]
+    common = held_by_most(holders, len(folders))
+    return [
+        (
+            {path for path in own if own[path] in known},
+            {path for path in own if own[path] in common},
+        )
+        for own in contents
+    ]
 
 
 def _content(file: Path) -> str:

@@ -157,9 +157,9 @@ class Bridge(Box):
         for event in ("click", "recall", "other_tab", "address", "devices"):
             if isinstance(fields.get(event), str):
                 self._emit(event, fields[event])
-        for event in ("embedded", "alive"):
-            if fields.get(event) is True:
-                self._emit(event)
+        for signal in ("embedded", "alive"):
+            if fields.get(signal) is True:
+                self._emit(signal)
 
     def _resend(self, what: str) -> None:
         """Send the screen or a stored text again, since a dropped connection may lose a change."""

@@ -60,6 +60,8 @@ def test_a_file_plays_with_its_helper(tmp_path):
         {"me.py": bot("return MOVE", "from spar_tools import MOVE"), "spar_tools.py": "MOVE = 1"},
     )
     assert spar(tmp_path / "me.py", lambda observation: 0).margin == 30
+    write(tmp_path, {"spar_tools.py": "MOVE = open('move.txt').read()", "move.txt": "scissors"})
+    assert spar(tmp_path / "me.py", "constant").margin == -30
 
 
 def test_a_hand_of_five_is_no_move_among_three():

@@ -190,3 +190,29 @@ def test_a_download_that_cannot_be_used_is_refused_with_the_cause(graded, tmp_pa
     monkeypatch.setattr(unpacking, "MAX_DOWNLOAD_FILES", 1)
     with pytest.raises(ValueError, match="holds over 1 files"):
         graded({"ada.py": PAPER, "bob.py": PAPER})
+
+
+def test_what_most_have_is_never_set_aside_or_played_in_silence(graded):
+    files = {f"{name}/bot.py": PAPER for name in "abcde"} | {"a/first_try.py": ROCK}
+    files |= {"b/mine.py": f"{ROCK}# é".encode("cp1252"), "c/mine.txt": ROCK}
+    marks = graded(files)
+    assert notes(marks)["a"].startswith("bot.py was taken for starter code")
+    assert (points(marks)["b"], "not UTF-8" in notes(marks)["b"]) == (None, True)
+    assert notes(marks)["c"].startswith("mine.txt looks like a script")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ada_2026_12_a.py": PAPER, "bob_2026_11_a.py": PAPER, "cy/test.py": PAPER},
+        {"ada/hw/timestamp.txt": "", "ada/hw/bot.py": PAPER, "bob/a.py": PAPER, "cy.py": PAPER},
+    ],
+)
+def test_a_plain_folder_is_not_taken_for_a_systems(graded, files):
+    assert list(points(graded(files)).values()) == [2.5] * 3
+
+
+def test_a_lone_zip_is_a_students_and_a_cut_one_stops_nobody_else(graded):
+    own = zipped({"bot.py": WITH_HELPER, "tools.py": "MOVE = 1"})
+    assert points(graded({"ada.zip": own})) == {"ada": 2.5}
+    assert points(graded({"ada.zip": own, "bob.zip": own[20:]})) == {"ada": 2.5, "bob": None}

@@ -158,3 +158,23 @@ def test_a_moodle_groups_mark_goes_to_its_members_and_not_to_its_id(graded, tmp_
     assert points(marks) == {"1": None, "2": 2.5, "3": 2.5}
     assert [name[:5] for name in feedback(marks, tmp_path / "out")] == ["Bo_2_", "Cy_3_"]
     assert "'Grade' is out of 10, but the rubric has 2.5 points" in repr(marks)
+
+
+def test_a_hand_in_goes_to_nobody_whose_id_or_mail_merely_fits(graded):
+    marks = graded({"Red_1_assignsubmission_file/a.py": PAPER}, gradebook=with_mark(MOODLE, ""))
+    assert [row.points for row in marks.rows] == [None, None, 2.5]
+    book = b"Name,Email,Mark\nSam,s1@x,\nSamantha,sam@x,\n"
+    assert notes(graded({"sam.py": PAPER}, gradebook=book))["sam"].startswith("It could be from")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Username,Name,Grade\nstudent01,A,\nstudent02,B,\nkdoe,C,\n",
+        "Name\nStudent 1\nStudent 2\nStudent 3\n",
+        "Name:,Python 1\nStudent,Grade\nA,\nB,\nC,\n",
+    ],
+)
+def test_a_plain_list_keeps_all_its_students(tmp_path, text):
+    book = open_book(tmp_path, text)
+    assert (book.system, len(book.students)) == ("a plain folder", 3)

@@ -83,12 +83,12 @@ def test_a_failure_costs_one_task_and_shows_its_lines_prints_and_moves(graded, t
 
 def test_feedback_holds_no_line_of_a_classmate(graded, tmp_path):
     files = {
-        "ada.py": bot("return secret_idea"),
+        "ada.py": bot("print('secret_print')\nreturn secret_idea"),
         "bob.py": bot("return ada.play(mine, theirs)", "import ada"),
     }
     page = feedback(graded(files), tmp_path / "out")["bob.html"]
     assert "return ada.play" in page
-    assert "return secret_idea" not in page
+    assert "secret" not in page
 
 
 def test_students_text_stays_text(graded, tmp_path):

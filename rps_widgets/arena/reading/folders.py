@@ -44,20 +44,32 @@ def read_own_folder(folder: Path, starter: Container[str] = ()) -> Entrant:
     name = folder.resolve().name
     try:
         files = _within_limits(folder, files_in(folder, PurePosixPath()))
-        programs = _programs(folder, [path for path in files if is_code(path)])
+        programs, errors = _programs(folder, [path for path in files if is_code(path)])
+        own = (
+            one
+            for one in programs
+            if str(one.program.written_by or one.program.path) not in starter
+        )
+        # A file that cannot be read may be the very one that holds the bot.
+        if errors and all(one.choice.evidence < Evidence.SHAPE_AND_NAME for one in own):
+            raise UnreadableError(errors[0])
     except UnreadableError as error:
         return Entrant(name, name, problem=f"{name}: {error}")
     entrant = entrant_of(name, without_starter(programs, starter))
+    if errors and entrant.played:
+        entrant = entrant._replace(
+            played=f"{entrant.played}. Check what was left out: {errors[0].rstrip('.')}"
+        )
     return entrant._replace(
         folder=str(folder.resolve()), files=(*map(str, files),), owns_folder=True
     )
 
 
-def _programs(folder: Path, paths: list[PurePosixPath]) -> list[Found]:
-    """Read the files that could hold the bot. One that is unreadable may be that very file."""
-    own = [
-        p for p in paths if p.name not in STARTER_FILES and not any(map(TEST.fullmatch, p.parts))
-    ]
+def _programs(folder: Path, paths: list[PurePosixPath]) -> tuple[list[Found], list[str]]:
+    """Read the files that could hold the bot, and say why each unreadable one is so."""
+    paths = [path for path in paths if path.name not in STARTER_FILES]
+    own = [path for path in paths if not any(map(TEST.fullmatch, path.parts))]
+    own = own or [path for path in paths if path.stem.lower() == "test"]  # a beginner's only file
     programs: list[Found] = []
     errors: list[str] = []
     for path in own:
@@ -65,11 +77,9 @@ def _programs(folder: Path, paths: list[PurePosixPath]) -> list[Found]:
             programs += map(examine, read_programs(folder, path))
         except UnreadableError as error:
             errors.append(f"in {path}, {error}")
-    if errors and all(one.choice.evidence < Evidence.SHAPE_AND_NAME for one in programs):
-        raise UnreadableError(errors[0])
-    if not programs:
+    if not programs and not errors:
         raise UnreadableError("the folder holds no script or notebook that could be a bot.")
-    return programs
+    return programs, errors
 
 
 class SharedFolder:

@@ -18,9 +18,11 @@ ONE_COUNTS = (".py", ".ipynb", ".zip", ".py.txt")  # of other files, each versio
 
 
 def is_canvas(files: list[Path]) -> bool:
-    """Return whether most of the files have such names. One alone may have it by accident."""
-    named = [file for file in files if file.is_file() and FILE.fullmatch(file.name)]
-    return len(named) > len([file for file in files if file.suffix != ".csv"]) / 2
+    """Return whether most files have such names, with one name for each id. A date has not."""
+    found = [parts for file in files if file.is_file() and (parts := FILE.fullmatch(file.name))]
+    students = {(parts["id"], parts["name"]) for parts in found}
+    is_most = len(found) > len([file for file in files if file.suffix != ".csv"]) / 2
+    return is_most and len(students) == len({id for id, _ in students})
 
 
 def hand_ins(files: list[Path], target: Path) -> Iterator[HandIn]:

@@ -37,6 +37,8 @@ def restore_folder(folder: Path, unpacker: Unpacker) -> tuple[list[str], list[st
             done.append(f"{file.name} was read as {name}.")
         elif SECOND_ENDING.search(file.name):
             failed.append(f"{file.name} was left out, since there is a {name} too.")
+        elif code_name(file, may_guess=True) != file.name:
+            failed.append(f"{file.name} looks like a script, but was left out for its ending.")
     return done, failed
 
 

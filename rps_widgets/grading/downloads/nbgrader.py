@@ -12,7 +12,8 @@ def submitted_folder(root: Path) -> Path | None:
     """Return the folder of students, if `root` is that folder or a course's."""
     for folder in (root / "submitted", root):
         is_so_named = folder.name == "submitted" and any(folder.glob("*/*/*.ipynb"))
-        if is_so_named or any(folder.glob("*/*/timestamp.txt")):
+        stamped = {stamp.parents[1] for stamp in folder.glob("*/*/timestamp.txt")}
+        if is_so_named or (stamped and len(stamped) > len(visible(folder)) / 2):
             return folder
     return None
 
@@ -25,7 +26,7 @@ def read(submitted: Path, assignment: str | None, title: str, due: datetime | No
     return Download(
         System.NBGRADER,
         [_hand_in(student / name, due) for student in students if (student / name).is_dir()],
-        {one.name: f"it has no {name}" for one in students if not (one / name).is_dir()},
+        {one.name: f"it has no {name}" for one in visible(submitted) if not (one / name).is_dir()},
         release if release.is_dir() else None,
         name,
     )

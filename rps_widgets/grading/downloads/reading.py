@@ -4,6 +4,7 @@ from pathlib import Path, PurePosixPath
 
 from rps_widgets.arena.entrants import finished
 from rps_widgets.arena.reading.folders import SharedFolder, is_code, read_own_folder, visible
+from rps_widgets.arena.reading.submission import USUAL_STEMS
 from rps_widgets.grading.downloads import canvas, github, moodle, nbgrader, plain
 from rps_widgets.grading.downloads.file_names import code_name, is_zip, restore_folder
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
@@ -14,6 +15,7 @@ from rps_widgets.text import printable
 
 MAX_STUDENTS = 2000
 MAX_WRAPPERS = 4
+TEACHERS_OWN = (".csv", ".xlsx", ".toml", ".txt", ".md", ".ini", ".db")
 
 
 def read_download(
@@ -42,8 +44,14 @@ def read_bots(hand_ins: list[HandIn], given: list[Path], unpacker: Unpacker) -> 
         hand_in.notes += done
         hand_in.doubts += failed
     starters = starter_paths(list(folders.values()), given)
-    for (hand_in, folder), starter in zip(folders.items(), starters, strict=True):
-        hand_in.bot = read_own_folder(folder, starter)
+    for (hand_in, folder), (known, common) in zip(folders.items(), starters, strict=True):
+        hand_in.bot = read_own_folder(folder, known | common)
+        if common - known and hand_in.bot.path not in common:
+            alone = read_own_folder(folder, known)  # as `check` reads it, with no class to go by
+            if not alone.problem and alone.path != hand_in.bot.path:
+                hand_in.doubts.append(
+                    f"{alone.path} was taken for starter code, since most of the class has it."
+                )
     for hand_in in hand_ins:
         hand_in.bot = finished(hand_in.bot)
 
@@ -73,6 +81,8 @@ def _unpacked(source: Path, target: Path, unpacker: Unpacker) -> tuple[Path, dic
             inner = target.with_name(f"inner{depth}") / wrapper.stem
             left_out |= _unzip(wrapper, inner, unpacker)
             wrapper = inner
+        if _is_one_submission(wrapper):
+            break
         root = wrapper
     return root, left_out
 
@@ -85,15 +95,15 @@ def _unzip(file: Path, target: Path, unpacker: Unpacker) -> dict[str, str]:
 
 
 def _only_entry(root: Path) -> Path | None:
-    """Return the one folder or zip in `root`, if it is no student's and no code lies beside it."""
+    """Return the one folder or zip in `root`, if nothing that was handed in lies beside it."""
     files = visible(root)
-    entries = [one for one in files if one.is_dir() or is_zip(one) or _holds_code(one)]
-    if len(entries) != 1 or _holds_code(entries[0]):
+    entries = [one for one in files if one.suffix.lower() not in TEACHERS_OWN or _holds_code(one)]
+    if len(entries) != 1 or not (entries[0].is_dir() or is_zip(entries[0])):
         return None
     is_a_students = canvas.is_canvas(files) or moodle.is_moodle(files)
     if is_a_students or nbgrader.submitted_folder(root) or github.repository_prefix(root, files):
         return None
-    return None if entries[0].is_dir() and _is_one_submission(entries[0]) else entries[0]
+    return entries[0]
 
 
 def _holds_code(file: Path) -> bool:
@@ -106,11 +116,10 @@ def _is_one_submission(folder: Path) -> bool:
         return False
     shared = SharedFolder(folder)
     bots = [one for one in files if not shared.why_no_entrant(one.name)]
-    return (
-        len(bots) == 1
-        and bots[0].is_file()
-        and not any(f.suffix == ".txt" and _holds_code(f) for f in files)
-    )
+    scripts = [one for one in files if _holds_code(one)]
+    is_misnamed = any(not is_code(PurePosixPath(one.name)) for one in scripts)
+    has_main_file = any(one.stem.lower() in USUAL_STEMS for one in scripts) and len(scripts) <= 2
+    return has_main_file or (len(bots) == 1 and bots[0].is_file() and not is_misnamed)
 
 
 def _sorted_by_student(

@@ -1,5 +1,6 @@
 """Copies a folder or unpacks a zip into a working folder, and writes nowhere else."""
 
+import errno
 import lzma
 import shutil
 import zipfile
@@ -15,7 +16,15 @@ from rps_widgets.arena.reading.folders import IGNORED, MAX_FILES, MAX_FOLDER_MB
 MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # with all the zips inside it unpacked
 UTF8_FLAG = 0x800
 REPOSITORY_MARKS = {".git", ".github"}
-DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    UnicodeError,
+    OverflowError,
+)
 
 
 class UnpackError(ValueError):
@@ -48,7 +57,9 @@ class Unpacker:
                 if is_one_students and _exceeds(members, MAX_FILES, MAX_FOLDER_MB):
                     raise UnpackError(f"it holds over {MAX_FILES:,} files or {MAX_FOLDER_MB} MB")
                 self._write(members, target, left_out)
-        except DAMAGE as error:
+        except (*DAMAGE, OSError) as error:
+            if getattr(error, "errno", None) not in (None, errno.EINVAL):
+                raise  # the fault is the disk's
             why = "it needs a password" if "encrypted" in str(error) else "it is no whole zip file"
             raise UnpackError(why) from error
         return left_out

@@ -18,7 +18,7 @@ class Gradebook:
             self.students = list(students_in(sheet, self.system, assignment))
             if not self.students:
                 raise ValueError("no row below its headings names a student")
-            self._column = choose_column(sheet, self.system, self.students, title, column)
+            self._column = choose_column(sheet, self.system, title, column)
             self._check_widths()
         except ValueError as error:
             raise ValueError(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from rps_widgets.grading.downloads.hand_in import System
-from rps_widgets.grading.gradebook.sheet import PERSON_HEADINGS, Sheet
-from rps_widgets.grading.gradebook.students import Student
+from rps_widgets.grading.gradebook.sheet import PERSON_HEADINGS, Sheet, as_number
+from rps_widgets.grading.gradebook.students import Student, moodles_maximum
 from rps_widgets.text import folded
 
 USUAL_HEADINGS = {"grade", "mark", "marks", "points", "score", "pointsawarded"}
@@ -23,9 +23,7 @@ AROUND_TITLE = re.compile(r"^Assignment: |\s*\((\d+|Real)\)$")
 CANVAS_ASSIGNMENT = re.compile(r"\(\d+\)$")
 
 
-def choose_column(
-    sheet: Sheet, system: System, students: Sequence[Student], title: str, wanted: str | None
-) -> int:
+def choose_column(sheet: Sheet, system: System, title: str, wanted: str | None) -> int:
     """Return the column's place. In a mere list of students it is a new one, after the last."""
     choices = _choices(sheet, system)
     fitting = _named(sheet, choices, wanted or title)
@@ -33,8 +31,8 @@ def choose_column(
         if not choices:
             return len(sheet.headings)
         fitting = [one for one in sheet.columns(USUAL_HEADINGS) if system != System.CANVAS]
-        if system == System.MOODLE and not fitting:
-            fitting = _before_moodles_maximum(sheet, students)
+        if system == System.MOODLE and not fitting and (maximum := moodles_maximum(sheet)):
+            fitting = [maximum - 1]
     if len(fitting) == 1:
         return fitting[0]
     problem = "several columns could be" if fitting else "no column is called"
@@ -54,10 +52,6 @@ def most_points(
         return next((as_number(row[column]) for row in rows), None)
     places = [column + 1] if system == System.MOODLE else sheet.columns(MOST_HEADINGS)
     return next((_shared_number(sheet, students, place) for place in places), None)
-
-
-def as_number(cell: str) -> float | None:
-    return float(cell.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", cell) else None
 
 
 def _choices(sheet: Sheet, system: System) -> list[int]:
@@ -80,20 +74,6 @@ def _named(sheet: Sheet, choices: list[int], name: str) -> list[int]:
         n
         for n, heading in headings.items()
         if folded(AROUND_TITLE.sub("", heading)) == folded(name)
-    ]
-
-
-def _before_moodles_maximum(sheet: Sheet, students: Sequence[Student]) -> list[int]:
-    """The grade stands before the maximum, which is the last column with one number for all."""
-    places = range(2, len(sheet.headings))
-    maximum = [place for place in places if _shared_number(sheet, students, place)][-1:]
-    return [
-        place - 1
-        for place in maximum
-        if all(
-            not (cell := sheet.rows[one.row][place - 1]) or as_number(cell) is not None
-            for one in students
-        )
     ]
 
 

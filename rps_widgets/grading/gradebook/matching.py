@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,16 +50,24 @@ def _owners_of(hand_in: HandIn, students: Sequence[Student], system: System) -> 
     if hand_in.system in (System.CANVAS, System.MOODLE):
         # Its id is the system's own, and another list may use that number for somebody else.
         return _only([one for one in by_name if one in by_id] or by_name)
-    return _only(by_id or by_name)
+    return _only([one for one in by_id if one in by_name] or by_id + by_name)
 
 
 def _in_worksheet(name: str, by_id: list[Student], students: Sequence[Student]) -> Owners:
     """A group's folder has the group's id, which may be that of an unrelated participant."""
     members = [one for one in students if name in one.groups]
-    same = [one for one in by_id if not one.name or name in _spellings(one.name)]
-    if members and not any(one.name for one in same):
+    same = [one for one in by_id if _may_be_called(one, name)]
+    if members and not any(name in _spellings(one.name) for one in same):
         return Owners(members)
-    return _only(by_id)
+    if by_id and not same:
+        return Owners([], "The gradebook has another name under its id.", by_id)
+    return _only(same)
+
+
+def _may_be_called(student: Student, name: str) -> bool:
+    """Allow for what a site does to a folder's name, such as dropping accents or adding a login."""
+    spellings = (_spellings(student.name) | {folded(student.anonymous_name)}) - {""}
+    return any(one in name or SequenceMatcher(None, one, name).ratio() > 0.8 for one in spellings)
 
 
 def _only(students: list[Student]) -> Owners:

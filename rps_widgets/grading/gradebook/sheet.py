@@ -68,6 +68,10 @@ class Sheet:
         return max(",.", key=marks.count) if marks else "," if self.separator == ";" else "."
 
 
+def as_number(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", cell) else None
+
+
 def read_sheet(path: Path) -> Sheet:
     if path.stat().st_size > MAX_GRADEBOOK_MB * 10**6:
         raise ValueError(f"it is over {MAX_GRADEBOOK_MB} MB")
@@ -95,7 +99,8 @@ def _heading_row(rows: list[Row]) -> int | None:
         n: sum(folded(value) in PERSON_HEADINGS for value in row.values) for n, row in top.items()
     }
     if any(known.values()):
-        return max(known, key=known.__getitem__)
+        # A title such as "Name:,Python 1" has a colon, and a heading seldom has.
+        return max(known, key=lambda n: (known[n], not top[n][0].endswith(":")))
     for above, below in pairwise(top):
         if (
             all(top[above].values[:3])

@@ -86,7 +86,7 @@ def walk_out(table: TableView) -> Markup:
 
 def happenings(table: TableView) -> Iterator[Markup]:
     """Yield a sentence for each thing that the board itself does not show."""
-    if table.played_for_you:
+    if table.played_for_you and table.ending not in ("forfeit", "void"):
         moves = "a move" if table.played_for_you == 1 else f"{table.played_for_you} moves"
         is_late = _seated(table)[table.seat or 0].timed_out
         yield join(
