@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from rps_widgets.games.regatta.screen import Regatta
     from rps_widgets.grading.api import check, grade
     from rps_widgets.hands import Rps
+    from rps_widgets.online.screen.classroom.screen import Classroom
     from rps_widgets.online.screen.lobby import Lobby
     from rps_widgets.player import Player
 
@@ -34,6 +35,7 @@ __all__ = [
     "Arena",
     "Campaign",
     "Cards",
+    "Classroom",
     "IllegalAction",
     "Lobby",
     "Match",
@@ -55,6 +57,7 @@ _HOMES = {
     "Arena": "arena.screen.arena",
     "Campaign": "games.campaign.screen",
     "Cards": "games.cards.screen",
+    "Classroom": "online.screen.classroom.screen",
     "IllegalAction": "engine.rules",
     "Lobby": "online.screen.lobby",
     "Match": "engine.match",

@@ -114,7 +114,7 @@ def main(
 @click.option("--port", default=DEFAULT_PORT, show_default=True, type=click.IntRange(1, 65535))
 @database_option
 def run_server(ip: str, port: int, database: str | None) -> None:
-    """Serve the online tables alone, for notebooks and scripts."""
+    """Serve the online tables and the classroom's /join, without the arcade."""
     from rps_widgets.online.server.app import run_alone
 
     with serving(ip, port):

@@ -38,7 +38,7 @@ def tag(selector: str, *children: object, **attributes: object) -> Markup:
         for key, value in {"class": css or None, **attributes}.items()
         if value is not None
     )
-    end = "" if name == "input" else f"</{name}>"
+    end = "" if name in ("input", "img") else f"</{name}>"
     return Markup(f"<{name}{pairs}>{join(*children)}{end}")
 
 

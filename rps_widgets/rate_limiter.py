@@ -10,12 +10,17 @@ class RateLimiter:
         self._burst, self._per_second = burst, per_second
         self._tokens, self._counted_at = float(burst), time.monotonic()
 
-    def allows(self) -> bool:
-        """Return whether it may happen now, and count it if so."""
+    @property
+    def is_spent(self) -> bool:
+        """Whether it may not happen now. Asking counts for nothing."""
         now = time.monotonic()
         self._tokens = min(self._burst, self._tokens + (now - self._counted_at) * self._per_second)
         self._counted_at = now
-        if self._tokens < 1:
+        return self._tokens < 1
+
+    def allows(self) -> bool:
+        """Return whether it may happen now, and count it if so."""
+        if self.is_spent:
             return False
         self._tokens -= 1
         return True

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import UTC, datetime
 
 # These characters show nothing themselves, and are part of ordinary words and emoji: the soft
 # hyphen, Persian's half-space, the joiner, Arabic's and Hebrew's marks, and a regional flag's tags.
@@ -53,3 +54,12 @@ def folded(text: str) -> str:
     True
     """
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def timestamp(seconds: float) -> str:
+    """Write a time for a CSV file.
+
+    >>> timestamp(86400.25)
+    '1970-01-02T00:00:00.250+00:00'
+    """
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")

@@ -97,13 +97,14 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         ]
         if self.bundle:
             routes.append((re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}))
-        return [self.tables.route(), *map(with_plain_errors, routes)]
+        return [*self.tables.routes(), *map(with_plain_errors, routes)]
 
     def listen(self) -> None:
         """Serve until told to stop. Voila's own method has no limits on its connections."""
         self.ioloop = IOLoop.current()
         try:
             self._bind(BoundedServer(self.app, self.capacity.http_connections))
+            self.ioloop.add_callback(self.tables.start, self.ip, self.port)
             print(f"The arcade is open at {self.own_address}/", flush=True)
             # The browser is opened on a thread, because a text-mode browser would block.
             if self.open_browser:
@@ -209,7 +210,6 @@ def serve(
         database, Limits(connections=dashboard.capacity.table_connections)
     )
     dashboard.voila_configuration.page_config_hook = dashboard.page_config
-    IOLoop.current().add_callback(dashboard.tables.start)
     logging.getLogger("tornado.general").addFilter(is_worth_logging)
     collect_garbage_rarely()
     dashboard.start()

@@ -22,6 +22,12 @@ def _lobby() -> Screen:
     return Lobby()
 
 
+def _classroom() -> Screen:
+    from rps_widgets.online.screen.classroom.screen import Classroom
+
+    return Classroom()
+
+
 def _arena() -> Screen:
     from rps_widgets.arena.screen.arena import Arena
 
@@ -50,6 +56,7 @@ def _solo(game: Game) -> Screen:
 FIRST = {"classic": Page("Classic", "rock", ClassicPage)}
 LAST = {
     "lobby": Page("Play online", "spock", _lobby),
+    "classroom": Page("Classroom", "scissors", _classroom),
     "arena": Page("Bot arena", "trophy", _arena),
     "rules": Page("Rules", "question", _rules),
     "contact": Page("Contact", "paper", _contact),

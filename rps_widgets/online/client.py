@@ -6,6 +6,8 @@ import msgspec
 
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Leader, Listing, PastGame, ServerError
+from rps_widgets.online.room import Place, Room
+from rps_widgets.online.rooms.views import RoomSummary
 from rps_widgets.online.session import Session
 from rps_widgets.online.table import ClientTable
 
@@ -79,6 +81,22 @@ class Client:
 
     async def leaderboard(self) -> list[Leader]:
         return msgspec.convert(await self._session.ask(protocol.ListLeaders()), list[Leader])
+
+    async def open_room(self, format: str, **options: object) -> Room:
+        """Host a "cup" or "rounds" for a class. The options are `clock`, `rounds` and `against`."""
+        return Room(
+            self._session, await self._session.enter_room(protocol.OpenRoom(format, options))
+        )
+
+    async def join_room(self, code: str) -> Place:
+        """Take a place in a room, or find your own again."""
+        return Place(self._session, await self._session.enter_room(protocol.JoinRoom(code)))
+
+    async def rooms(self) -> list[Room]:
+        """Return the rooms that you host, the latest first."""
+        listed = msgspec.convert(await self._session.ask(protocol.ListRooms()), list[RoomSummary])
+        requests = (protocol.FollowRoom(one.room) for one in listed)
+        return [Room(self._session, await self._session.enter_room(one)) for one in requests]
 
     async def _sit(self, request: protocol.SeatRequest) -> ClientTable:
         await self._session.ask(request)  # the table comes before the answer, as an update

@@ -4,6 +4,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
+from rps_widgets.online.rooms.views import HandName, HostView, PlaceView
+
 VERSION = 1
 PATH = f"/tables/v{VERSION}"
 # A client that ignores unknown games and fields says so with this query argument in its URL.
@@ -17,6 +19,7 @@ Status = Literal["waiting", "playing", "over", "closed"]
 # with a person at the table who never moved.
 Ending = Literal["forfeit", "void", "unplayed"]
 WalkOut = Literal["you", "other"]  # who left a past game
+Command = Literal["start", "pause", "end", "lock", "unlock", "delete"]
 MAX_CLOCK, MAX_DEVICES = 3600, 5
 
 Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
@@ -129,10 +132,60 @@ class Act(AtTable, tag="act"):
     receipt: Word  # chosen by the client, so that a retry is recognised
 
 
+class Ping(Request, tag="ping"):
+    """Shows a browser, which cannot see a websocket's own pings, that its connection lives."""
+
+
+class ListAddresses(Request, tag="addresses"):
+    pass
+
+
+class OpenRoom(Request, tag="open_room"):
+    format: str
+    options: dict[str, Any] = {}
+    repeatable = False
+
+
+class ListRooms(Request, tag="rooms"):
+    pass
+
+
+class JoinRoom(Request, tag="join_room"):
+    code: Annotated[str, Meta(max_length=64)]
+
+
+class AboutRoom(Request):
+    room: Word
+
+
+class FollowRoom(AboutRoom, tag="follow_room"):
+    pass
+
+
+class SteerRoom(AboutRoom, tag="steer_room"):
+    command: Command
+
+
+class RemovePlayer(AboutRoom, tag="remove_player"):
+    name: str
+
+
+class RoomThrows(AboutRoom, tag="room_throws"):
+    round: Annotated[int, Meta(ge=1, le=2**30)]
+
+
+class Throw(AboutRoom, tag="throw"):
+    round: Annotated[int, Meta(ge=0, le=2**30)]
+    hand: HandName
+    reaction_ms: Annotated[int, Meta(ge=0, le=3_600_000)] | None = None
+
+
+HostRequest = OpenRoom | ListRooms | SteerRoom | RemovePlayer | RoomThrows
+RoomRequest = HostRequest | JoinRoom | FollowRoom | Throw
 SignIn = Register | Login | Guest | Return
-Query = ListLobby | ListPastGames | ListLeaders
+Query = ListLobby | ListPastGames | ListLeaders | ListAddresses
 SeatRequest = Create | Join | Watch | Leave | AddComputer | Rematch
-AnyRequest = SignIn | Query | SeatRequest | Act | Resume | Away | Logout
+AnyRequest = SignIn | Query | SeatRequest | Act | Resume | Away | Logout | Ping | RoomRequest
 
 
 # What the answers hold.
@@ -181,6 +234,7 @@ class TableView(TableSummary, frozen=True):
     view: Any  # the game's own; None until it starts
     rematch: str | None  # the id of the table that was opened for a rematch
     ending: Ending | None = None
+    leavers: tuple[int, ...] = ()  # the seats whose walk-outs ended it
     clock: float | None = None
     seconds_left: tuple[float | None, ...] = ()  # by seat, when this was sent
     acted: tuple[bool, ...] = ()  # by seat: whether a person has made a move there
@@ -237,5 +291,17 @@ class SignedOut(Struct, tag="signed_out"):
     pass
 
 
-Push = Update | LobbyChanged | SignedOut
+class RoomUpdate(Struct, tag="room", omit_defaults=True):
+    """A room that you follow, as its host or as a player."""
+
+    host: HostView | None = None
+    place: PlaceView | None = None
+
+
+class RoomGone(Struct, tag="room_gone"):
+    room: str
+    reason: str
+
+
+Push = Update | LobbyChanged | SignedOut | RoomUpdate | RoomGone
 FromServer = Reply | Error | Push

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from rps_widgets.online import protocol
 from rps_widgets.online.client_socket import ClientSocket, backoff, socket_address
 from rps_widgets.online.protocol import Person, Push, Request, ServerError, TableView, Welcome
+from rps_widgets.online.rooms.views import HostView, PlaceView
 
 log = logging.getLogger("rps_widgets")
 
@@ -35,6 +36,8 @@ class Session:
         self.token = ""
         self.table: TableView | None = None
         self.lobby_changes = 0
+        self.rooms: dict[str, HostView | PlaceView] = {}
+        self.lost_rooms: set[str] = set()  # those of `rooms` that are no longer followed
 
     @property
     def connected(self) -> bool:
@@ -73,6 +76,7 @@ class Session:
         self._is_wanted.set()
 
     def forget_table(self) -> None:
+        self.lost_rooms.update(self.rooms)
         self._receive(protocol.Update(None))
 
     async def next_change(self) -> None:
@@ -85,10 +89,22 @@ class Session:
             answer = await self.ask(request)
         welcome = msgspec.convert(answer, Welcome)
         self.you, self.token = welcome.you, welcome.token
+        self.lost_rooms.update(self.rooms)
         if not welcome.you.guest:
             self.note_devices([welcome.token])
         await self.ask(protocol.Resume())
         self._announce_change()
+
+    async def enter_room(self, request: protocol.RoomRequest) -> str:
+        """Send a request that leads into a room, and return the room's id. Its view comes first."""
+        try:
+            return msgspec.convert(await self.ask(request), str)
+        except ServerError as error:
+            if error.code == "malformed" and "`$.type`" in str(error):
+                raise ServerError(
+                    "rooms need a newer version of rps_widgets on the server"
+                ) from None
+            raise
 
     def note_devices(self, tokens: Sequence[str]) -> None:
         self.devices = (*dict.fromkeys([*tokens, *self.devices]),)[: protocol.MAX_DEVICES]
@@ -137,6 +153,8 @@ class Session:
             if self.token:
                 await socket.ask(protocol.Return(self.token))
                 await socket.ask(protocol.Resume())
+                for room in self.rooms.keys() - self.lost_rooms:
+                    await self._follow_again(socket, room)
         except ServerError as error:
             if error.code != "login":
                 socket.close()
@@ -145,6 +163,13 @@ class Session:
         self._is_up.set()
         # The lobby may have changed while we were disconnected.
         self._receive(protocol.LobbyChanged())
+
+    async def _follow_again(self, socket: ClientSocket, room: str) -> None:
+        try:
+            await socket.ask(protocol.FollowRoom(room))
+        except ServerError as error:
+            if error.code != "refused":  # a room that has gone has said so in a push
+                raise
 
     async def _stay_connected(self) -> None:
         failures = 0
@@ -177,6 +202,12 @@ class Session:
                 self.table = table
             case protocol.SignedOut():
                 self.you, self.token, self.table = None, "", None
+                self.lost_rooms.update(self.rooms)
+            case protocol.RoomUpdate(host, place) if view := host or place:
+                self.rooms[view.room] = view
+                self.lost_rooms.discard(view.room)
+            case protocol.RoomGone(room):
+                self.lost_rooms.add(room)
         # The server sends no `LobbyChanged` to a client at a table, so leaving one counts too.
         if self.table is None:
             self.lobby_changes += 1

@@ -7,11 +7,12 @@ import anywidget
 from ipywidgets import Box
 from traitlets import Bool, Dict, Int, Tuple, Unicode
 
-from rps_widgets import assets
-from rps_widgets.widgets import scripts
+from rps_widgets import assets, scripts
 
 # CSS selector inside the screen -> HTML attribute -> value
 Attributes = dict[str, dict[str, str]]
+
+MAX_REACTION_MS = 24 * 3600 * 1000
 
 Event = Literal[
     "click",
@@ -26,6 +27,7 @@ Event = Literal[
     "reconnected",
     "devices",
     "alive",
+    "origin",
 ]
 
 
@@ -36,7 +38,7 @@ class Script(anywidget.AnyWidget):
     a slow machine. So all that changes is in the `Bridge`, which is a plain ipywidgets Box.
     """
 
-    _esm = scripts.joined("bridge")
+    _esm = scripts.joined("bridge", folder="widgets/js")
     _css = assets.stylesheet("theme") + assets.stylesheet("screen")
 
     bridge_id = Unicode(help="The model that the script talks through.").tag(sync=True)
@@ -54,6 +56,7 @@ class Bridge(Box):
     - "recall", once shown, with the text that the browser keeps under the name `memory`,
       or with the token that it keeps under the name `login_memory`;
     - "devices", just before that, with the browser's earlier tokens;
+    - "origin", at the same time, with the page's scheme and host;
     - "alive", if the bridge `wants_pings`: once shown, after a `ping`, and when the page is used;
     - "other_tab", with the text of `memory` again, each time that another tab changes it;
     - "recall_tab", once shown, with the text that this tab keeps under the name `tab_memory`;
@@ -85,6 +88,8 @@ class Bridge(Box):
         self.children = [Script(bridge_id=self.model_id, layout=self.layout)]
         self.add_class("rps-bridge")
         self.listeners: dict[Event, Callable[..., None]] = {}
+        self.reaction_ms: int | None = None
+        """For the latest click, the time since the browser showed the screen or its last news."""
         self._remembered: str | None = None
         self._tab_text: str | None = None  # None until the tab has said what it holds
         self.on_msg(self._receive)
@@ -154,7 +159,11 @@ class Bridge(Box):
                 self._emit_simple_events(fields)
 
     def _emit_simple_events(self, fields: dict[str, object]) -> None:
-        for event in ("click", "recall", "other_tab", "address", "devices"):
+        waited = fields.get("waited")
+        self.reaction_ms = (
+            waited if type(waited) is int and 0 <= waited <= MAX_REACTION_MS else None
+        )
+        for event in ("click", "recall", "other_tab", "address", "devices", "origin"):
             if isinstance(fields.get(event), str):
                 self._emit(event, fields[event])
         for signal in ("embedded", "alive"):

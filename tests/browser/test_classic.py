@@ -80,6 +80,7 @@ def test_200_rapid_clicks_are_200_rounds_in_order(page, game):
         button(game, "Download history as CSV").click()
     rounds = list(csv.DictReader(download.value.path().read_text().splitlines()))
     results = [played["result"] for played in rounds]
+    assert all(0 <= int(one["reaction_ms"]) < 600_000 for one in rounds)
     assert download.value.suggested_filename == "rps-history.csv"
     assert [played["human"] for played in rounds] == moves
     expect_scores(game, results.count("win"), results.count("loss"))

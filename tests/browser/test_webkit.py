@@ -1,5 +1,6 @@
 """Every game in WebKit, which is Safari's engine and that of every browser on an iPhone."""
 
+import asyncio
 import os
 import subprocess
 from pathlib import Path
@@ -10,12 +11,13 @@ from selenium.common import WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
+from rps_widgets.online import Client
 from tests.support import PATIENCE, require
 
 INSTALL = "sudo apt-get install webkit2gtk-driver xvfb"
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def display():
     arguments = [require("Xvfb", INSTALL), "-displayfd", "1", "-screen", "0", "1280x1100x24"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as screen:
@@ -23,8 +25,9 @@ def display():
         screen.terminate()
 
 
-@pytest.fixture
-def webkit(display, tmp_path):
+@pytest.fixture(scope="module")
+def webkit(display, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("webkit")
     path = require("WebKitWebDriver", INSTALL)
     options = webdriver.WebKitGTKOptions()
     options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
@@ -79,3 +82,23 @@ def test_every_game_takes_a_turn(webkit, dashboard):
     play(webkit, "lobby", "create", "computer:", "throw:rock")
     assert shows(webkit, ".rps-opened", "Round 1:")
     webkit.get("about:blank")
+
+
+def test_a_phone_joins_a_room_and_throws(webkit, dashboard):
+    def join(code):
+        webkit.get(f"{dashboard.url}join/{code}")
+        webkit.find_element(By.NAME, "name").send_keys("Ada\n")
+        shows(webkit, "#call", "You are in")
+
+    async def host_a_round():
+        async with Client(dashboard.url) as host:
+            await host.guest("host")
+            room = await host.open_room("rounds", rounds=1, clock=600)
+            await asyncio.to_thread(join, room.code)
+            await room.start()
+            await asyncio.to_thread(click, webkit, '[value="paper"][aria-disabled="false"]')
+            await asyncio.wait_for(room.finished(), PATIENCE)
+            return await room.to_csv()
+
+    assert "Ada,Computer,1,paper," in asyncio.run(host_a_round())
+    assert shows(webkit, "#call", "You finish in place 1")

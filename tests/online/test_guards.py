@@ -129,6 +129,13 @@ LIKELY = {
     "turn": st.integers(0, 1),
     "action": st.just("rock"),
     "receipt": st.just("r"),
+    "format": st.sampled_from(["cup", "rounds"]),
+    "code": st.text(max_size=6),
+    "room": st.just("ROOM"),
+    "command": st.sampled_from(get_args(protocol.Command)),
+    "round": st.integers(0, 2),
+    "hand": st.just("rock"),
+    "reaction_ms": st.integers(0, 9),
 }
 
 
@@ -145,7 +152,9 @@ MESSAGES = st.one_of(*map(requests_of, get_args(protocol.AnyRequest)), st.binary
 @pytest.mark.limits(request_burst=10**6)
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(st.lists(MESSAGES, min_size=5, max_size=15))
-def test_any_conversation_is_answered_and_disturbs_nobody(url, messages):
+def test_any_conversation_is_answered_and_disturbs_nobody(url, monkeypatch, messages):
+    monkeypatch.setattr("rps_widgets.online.server.rooms.codes.DELAY_SECONDS", 0)
+
     async def converse():
         async with Client(url) as ada, Client(url) as bob:
             await ada.guest("ada")
@@ -154,9 +163,11 @@ def test_any_conversation_is_answered_and_disturbs_nobody(url, messages):
             eve = await Wire.to(url, "eve")
             await eve.ask("create", game="duel")
             own = (await eve.table())["id"]
+            room = (await eve.ask("open_room", format="rounds"))["result"]
             for message in messages:
                 if isinstance(message, str):
                     message = message.replace("OWN", own).replace("OTHER", other.id)
+                    message = message.replace("ROOM", room)
                 assert "server failed" not in (await eve.say(message)).get("message", "")
             eve.socket.close()
             await first_beats_second(other, his)

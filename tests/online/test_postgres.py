@@ -13,7 +13,7 @@ import pytest
 
 from rps_widgets.online import ServerError
 from tests.online.processes import ServerProcess
-from tests.online.wire import PASSWORD, Wire, duel, first_beats_second, until
+from tests.online.wire import PASSWORD, Wire, duel, first_beats_second, play_out, until
 from tests.support import free_port, require
 
 pytestmark = pytest.mark.anyio
@@ -131,3 +131,15 @@ async def test_the_listener_reads_an_address_as_the_engine_does(postgres, urls, 
         await bob.guest("bob")
         await first_beats_second(*await duel(ada, bob, first_to=1))
     assert server.log.read_text().splitlines() == [f"Tables are served at {server.url}"]
+
+
+async def test_a_room_spans_two_processes(urls, enter):
+    host, students = await enter(urls[0]), [await enter(urls[n % 2]) for n in range(6)]
+    for number, client in enumerate([host, *students]):
+        await client.guest(f"person {number}")
+    room = await host.open_room("rounds", rounds=5, clock=600)
+    places = await asyncio.gather(*(one.join_room(room.code) for one in students))
+    await until(lambda: len(room.standings) == 6)
+    await room.start()
+    await asyncio.gather(*(play_out(one, lambda: "rock") for one in places), room.finished())
+    assert (await room.to_csv()).count("rock,rock,tie,0,0") == 30

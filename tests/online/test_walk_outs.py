@@ -1,5 +1,7 @@
 """What is recorded when somebody leaves is what the lobby has promised."""
 
+import asyncio
+
 import pytest
 
 from rps_widgets import IllegalAction
@@ -14,7 +16,7 @@ async def results_of(client):
 
 async def cards_in_which_all_have_moved(guest, *names):
     clients = [await guest(name) for name in names]
-    tables = [await clients[0].create_table("cards", seats=len(names))]
+    tables = [await clients[0].create_table("cards", seats=len(names), quick=True)]
     tables += [await one.join(tables[0].id) for one in clients[1:]]
     while not all(tables[0].seen.acted):
         for client, table in zip(clients, tables, strict=True):
@@ -45,7 +47,7 @@ async def test_leaving_before_any_move_makes_the_game_void(guest):
     await hers.act("rock")
     await his.leave()
     await until(lambda: hers.over)
-    assert (hers.winners, hers.seen.ending) == ((), "void")
+    assert (hers.winners, hers.seen.ending, hers.seen.leavers) == ((), "void", (1,))
     assert await results_of(ada) == await results_of(bob) == await ada.leaderboard() == []
 
 
@@ -105,3 +107,21 @@ async def test_a_rematch_that_was_withdrawn_is_no_longer_offered(guest):
     await until(lambda: his.seen.rematch)
     await new.leave()
     await until(lambda: not his.seen.rematch)
+
+
+async def test_a_rematch_that_has_started_without_you_is_no_longer_offered(guest):
+    hers, his = await finished_duel(guest)
+    new = await hers.rematch()
+    await until(lambda: his.seen.rematch)
+    await new.add_computer()
+    await until(lambda: not his.seen.rematch)
+
+
+@pytest.mark.limits(requests_a_second=10_000)
+async def test_nobody_gains_by_a_loss_because_another_has_left(guest):
+    clients, (hers, his, theirs) = await cards_in_which_all_have_moved(guest, "ada", "bob", "cy")
+    await hers.leave()
+    await asyncio.gather(play_out(his, his.hint), play_out(theirs, theirs.hint))
+    for client in clients:
+        ((won, change, _),) = await results_of(client)
+        assert (change > 0) == won

@@ -7,18 +7,22 @@ from typing import NamedTuple
 
 from rps_widgets.games.classic.seal import Seal
 from rps_widgets.hands import LOSS, TIE, WIN, Hand, outcome
+from rps_widgets.text import timestamp
 
 RESULTS = {WIN: "win", TIE: "tie", LOSS: "loss"}
-COLUMNS = ("round", "human", "computer", "result", "opponent")
+COLUMNS = ("round", "human", "computer", "result", "opponent", "time", "reaction_ms")
 
 Record = dict[str, int | str]
+TimedRecord = dict[str, int | str | None]
 
 
 class Round(NamedTuple):
     human: Hand
     computer: Hand
     opponent: str
-    seal: Seal | None = None  # a round from before a reload has none
+    seal: Seal | None = None  # a round from before a reload has none, and no times
+    time: float | None = None
+    reaction_ms: int | None = None  # only a click in a browser has one
 
     @property
     def outcome(self) -> int:
@@ -27,21 +31,27 @@ class Round(NamedTuple):
 
 
 def to_records(rounds: Sequence[Round]) -> list[Record]:
-    return [
-        {
-            "round": number,
-            "human": str(played.human),
-            "computer": str(played.computer),
-            "result": RESULTS[played.outcome],
-            "opponent": played.opponent,
-        }
-        for number, played in enumerate(rounds, start=1)
-    ]
+    return [_record(number, played) for number, played in enumerate(rounds, start=1)]
+
+
+def timed_record(number: int, played: Round) -> TimedRecord:
+    time = None if played.time is None else timestamp(played.time)
+    return {**_record(number, played), "time": time, "reaction_ms": played.reaction_ms}
 
 
 def to_csv(rounds: Sequence[Round]) -> str:
     file = io.StringIO()
     writer = csv.DictWriter(file, COLUMNS)
     writer.writeheader()
-    writer.writerows(to_records(rounds))
+    writer.writerows(timed_record(number, played) for number, played in enumerate(rounds, start=1))
     return file.getvalue()
+
+
+def _record(number: int, played: Round) -> Record:
+    return {
+        "round": number,
+        "human": str(played.human),
+        "computer": str(played.computer),
+        "result": RESULTS[played.outcome],
+        "opponent": played.opponent,
+    }

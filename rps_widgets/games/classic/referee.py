@@ -1,5 +1,6 @@
 """The rules of the classic game. It knows no widget."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
@@ -13,7 +14,14 @@ from rps_widgets.player import Player
 class Referee:
     """Plays rounds between two Players, and keeps the list of them."""
 
-    def __init__(self, opponent: OpponentChoice, hands: int, seed: int | None) -> None:
+    def __init__(
+        self, opponent: OpponentChoice, hands: int, seed: int | None, most_rounds: int | None = None
+    ) -> None:
+        if most_rounds is not None and (type(most_rounds) is not int or most_rounds < 1):
+            raise ValueError(
+                f"rounds must be None or a whole number from 1 up, not {most_rounds!r:.60}"
+            )
+        self.most_rounds = most_rounds
         self.hands = hand_set(hands)
         self.human = Player(hands=hands)
         self.computer = Player(hands=hands, seed=seed)
@@ -26,17 +34,23 @@ class Referee:
     def last_round(self) -> Round | None:
         return self.rounds[-1] if self.rounds else None
 
+    @property
+    def is_over(self) -> bool:
+        return self.most_rounds is not None and len(self.rounds) >= self.most_rounds
+
     def change_opponent(self, choice: OpponentChoice) -> None:
         self.opponent = Opponent(choice, len(self.hands), self._seed)
 
-    def play(self, move: str | Hand) -> None:
+    def play(self, move: str | Hand, reaction_ms: int | None = None) -> None:
         """Play one round. If anything raises, the round is undone."""
+        if self.is_over:
+            raise RuntimeError(f"the game is over: all {self.most_rounds} rounds are played")
         if self._in_round:
             raise RuntimeError("an observer cannot play a round inside another round")
         # The opponent is noted first, because an observer of the score may reset the game.
         opponent = self.opponent
         hand, seal = self.hands.get_rps(move), opponent.unseal()
-        played = Round(hand, seal.pick, opponent.name, seal)
+        played = Round(hand, seal.pick, opponent.name, seal, time.time(), reaction_ms)
         with self._undone_on_error():
             self.rounds.append(played)
             self.human.make_move(played.human)

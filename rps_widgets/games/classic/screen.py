@@ -1,12 +1,22 @@
 """The classic game's screen."""
 
+from collections.abc import Callable
+
 from rps_widgets import assets
 from rps_widgets.games.classic import words
-from rps_widgets.games.classic.history import RESULTS, Record, to_csv, to_records
+from rps_widgets.games.classic.history import (
+    RESULTS,
+    Record,
+    TimedRecord,
+    timed_record,
+    to_csv,
+    to_records,
+)
 from rps_widgets.games.classic.insights.panel import InsightsPanel
 from rps_widgets.games.classic.opponent import LEVELS, OpponentChoice, name_of
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.hands import Hand
+from rps_widgets.markup import flag
 from rps_widgets.player import Player
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.hand_picker import HandPicker
@@ -32,7 +42,8 @@ class RpsGame(Screen):
 
     `opponent` is a level ("easy", "normal", "hard"), a name from `bots.names()`, a bot, or a
     function `play(mine, theirs)` that returns a move's name. `hands` is 3 or 5. With a `seed`,
-    an opponent given by name answers the same moves in the same way.
+    an opponent given by name answers the same moves in the same way. With `rounds`, the game
+    ends after so many.
 
     >>> game = RpsGame(opponent=lambda mine, theirs: "rock")
     >>> game.play("paper")
@@ -44,16 +55,24 @@ class RpsGame(Screen):
     _stylesheets = ("classic", "insights")
 
     def __init__(
-        self, opponent: OpponentChoice = "random", *, hands: int = 3, seed: int | None = None
+        self,
+        opponent: OpponentChoice = "random",
+        *,
+        hands: int = 3,
+        seed: int | None = None,
+        rounds: int | None = None,
     ) -> None:
         if isinstance(opponent, str):
             opponent = name_of(opponent)
         # The referee comes first: if it refuses an argument, no widget is left behind.
-        self._referee = Referee(opponent, hands, seed)
+        self._referee = Referee(opponent, hands, seed, rounds)
+        self._round_callbacks: list[Callable[[TimedRecord], object]] = []
+        self._reaction_ms: int | None = None  # of the click that is being played
         self._picker = HandPicker(self._referee.hands)
-        super().__init__(words.NAME, ATTRIBUTES | self._picker.attributes(), self.play)
+        super().__init__(words.NAME, ATTRIBUTES | self._picker.attributes(), self._click)
         self.add_class("rps-classic")
 
+        self._prompt = label(words.prompt(self._referee), "rps-prompt")
         self._reply = image("question", "rps-reply", "rps-reveal")
         self._result = label("", "rps-result", "rps-reveal")
         self._scores = Scoreboard({"Your Score:": self.human, "Computer Score:": self.computer})
@@ -66,7 +85,7 @@ class RpsGame(Screen):
         self._lay_out(
             [
                 label("Play Rock, Paper, Scissors!", "rps-title"),
-                label("Choose your method of destruction:", "rps-prompt"),
+                self._prompt,
                 self._picker,
                 row([label("Computer chooses:"), self._reply], "rps-computer"),
                 self._result,
@@ -94,17 +113,38 @@ class RpsGame(Screen):
         with self._lock:
             return to_records(self._referee.rounds)
 
+    @property
+    def over(self) -> bool:
+        """Whether all of a set number of `rounds` are played."""
+        return self._referee.is_over
+
+    def on_round(self, callback: Callable[[TimedRecord], object]) -> None:
+        """Call `callback` after every round, with its record, its `time` and its `reaction_ms`."""
+        if not callable(callback):
+            raise TypeError(f"on_round takes a function, not {callback!r:.60}")
+        self._round_callbacks.append(callback)
+
     def play(self, move: str | Hand) -> None:
         """Play one round. This is the click handler of every hand."""
         with self._changing():
-            self._referee.play(move)
+            reaction_ms, self._reaction_ms = self._reaction_ms, None
+            # These are noted first, because an observer of the score may reset the game.
+            rounds, number = self._referee.rounds, len(self._referee.rounds) + 1
+            self._referee.play(move, reaction_ms)
             self._draw(words.news(self._referee), reveal=True)
+            for callback in self._round_callbacks:
+                callback(timed_record(number, rounds[number - 1]))
 
     def reset(self) -> None:
         """Start again: borders, picture, result, scores, history and what the opponent learnt."""
         with self._changing():
             self._referee.reset()
             self._draw(words.news(self._referee))
+
+    def _click(self, hand: str) -> None:
+        if not self.over:  # a tap may already be on its way when the last round ends
+            self._reaction_ms = self._bridge.reaction_ms
+            self.play(hand)
 
     def _change_opponent(self, choice: OpponentChoice) -> None:
         if choice != self._referee.opponent.choice:
@@ -132,6 +172,7 @@ class RpsGame(Screen):
         last = self._referee.last_round
         self._reply.value = assets.picture(str(last.computer) if last else "question")
         self._result.value = words.VERDICTS[last.outcome] if last else ""
+        self._prompt.value = words.prompt(self._referee)
         self._insights.draw()
         switches = self._levels.attributes(self._referee.opponent.choice)
         with self._bridge.hold_sync():
@@ -148,5 +189,10 @@ class RpsGame(Screen):
                 "data-result": RESULTS[last.outcome] if last else "",
                 "data-caption": words.caption(self._referee),
             },
+            **(
+                {".rps-move": {"aria-disabled": flag(self.over)}}
+                if self._referee.most_rounds
+                else {}
+            ),
             **self._picker.marks(last.human if last else None),
         }

@@ -7,6 +7,9 @@ import sys
 import threading
 from functools import cache
 
+# The dashboard sets this variable for its kernels. A browser cannot influence it.
+DASHBOARDS_TABLES = "RPS_WIDGETS_TABLES"
+
 # This holds the servers that we started, by address. A server stops if its pipe is closed.
 _embedded: dict[str, subprocess.Popen[str]] = {}
 
@@ -19,11 +22,14 @@ def loop() -> asyncio.AbstractEventLoop:
     return new
 
 
+def is_on_a_dashboard() -> bool:
+    return bool(os.environ.get(DASHBOARDS_TABLES))
+
+
 def local_server() -> str:
     """Return the address of the dashboard's table server, or else of one for this kernel."""
-    # The dashboard sets this variable for its kernels. A browser cannot influence it.
-    if address := os.environ.get("RPS_WIDGETS_TABLES"):
-        return address
+    if is_on_a_dashboard():
+        return os.environ[DASHBOARDS_TABLES]
     running = [address for address, process in _embedded.items() if process.poll() is None]
     return running[0] if running else _start_server()
 

@@ -135,14 +135,14 @@ def people(listing: Listing) -> Markup:
 def past_games(games: Sequence[PastGame]) -> Markup:
     rows = [
         (
-            _day(datetime.fromtimestamp(one.finished, UTC)),
+            day(datetime.fromtimestamp(one.finished, UTC)),
             join(
                 _title(one.game), " against ", tag("bdi", one.against), WALK_OUTS.get(one.walk_out)
             ),
             tag(
                 "span.unbroken",
                 "Won" if one.won else "Drawn" if one.drawn else "Lost",
-                one.rating_change is not None and f" {one.rating_change:+.0f}",
+                one.rating_change is not None and f" {one.rating_change:+z.0f}".replace("+0", "±0"),
             ),
         )
         for one in games
@@ -151,7 +151,7 @@ def past_games(games: Sequence[PastGame]) -> Markup:
     return grid(("Day", "Game", "Result"), rows, "Your past games") if rows else empty
 
 
-def _day(moment: datetime) -> Markup:
+def day(moment: datetime) -> Markup:
     """Return a date, which the bridge rewrites for the viewer's time zone."""
     return tag(
         "time.unbroken", f"{moment:%d %b} UTC", datetime=moment.isoformat(timespec="seconds")

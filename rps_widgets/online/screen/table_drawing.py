@@ -62,12 +62,18 @@ def waiting_room(table: TableView) -> Markup:
         fill = primary(f"join:{table.id}", "Take a seat")
     else:
         fill = press(f"computer:{table.players.count(None)}", "Add the computer")
-    return tag("div.panel", tag("h2", "Waiting for players"), tag("ul.seats", seats), fill)
+    return tag(
+        "div.panel",
+        tag("h2", "Waiting for players"),
+        tag("ul.seats", seats),
+        tag("p.soft", f"{table.clock:g} s a move" if table.clock else "No clock"),
+        fill,
+    )
 
 
 def walk_out(table: TableView) -> Markup:
     """Return the end of a game that somebody has left, in place of its board."""
-    leavers = _names([one for one in _seated(table) if one.left])
+    leavers = _names([_seated(table)[seat] for seat in table.leavers])
     if table.ending == "void":
         return tag(
             "div.panel",
@@ -98,7 +104,7 @@ def happenings(table: TableView) -> Iterator[Markup]:
     if table.status == "playing":
         yield from filter(None, map(_absence, _others(table)))
     elif table.status == "waiting":
-        yield from map(_answer_to_rematch, table.awaited)
+        yield from (_answer_to_rematch(one, table) for one in table.awaited)
     elif not table.rematch and (gone := [one for one in _others(table) if one.left]):
         yield join(
             _names(gone),
@@ -121,11 +127,11 @@ def _absence(person: Person) -> Markup:
     )
 
 
-def _answer_to_rematch(person: Person) -> Markup:
+def _answer_to_rematch(person: Person, table: TableView) -> Markup:
     if person.left:
-        return join(
-            _names([person]), " has left, so no rematch will come. The seat is open to anybody."
-        )
+        is_alone = not _others(table) and all(one.left for one in table.awaited)
+        rest = ", so no rematch will come." if is_alone else "."
+        return join(_names([person]), f" has left{rest} The seat is open to anybody.")
     return join(
         _names([person]),
         " is away, so the rematch may not come."

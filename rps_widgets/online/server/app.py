@@ -13,7 +13,7 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from rps_widgets.online import protocol
-from rps_widgets.online.server import housekeeping, open_files
+from rps_widgets.online.server import housekeeping, join_page, open_files
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.database import DatabaseError, open_database
 from rps_widgets.online.server.http_server import MAX_CONNECTIONS, BoundedServer
@@ -37,11 +37,13 @@ class TableServer:
         self._hub = Hub(Store(engine, limits, self._pubsub.publish), limits)
         self._dispatcher = Dispatcher(self._hub)
 
-    def route(self) -> tuple[str, type[Connection], dict[str, Any]]:
-        return protocol.PATH, Connection, {"registry": self._hub, "answer": self._dispatcher.answer}
+    def routes(self) -> list[Any]:
+        options = {"registry": self._hub, "answer": self._dispatcher.answer}
+        return [(protocol.PATH, Connection, options), (join_page.ROUTE, join_page.JoinPage)]
 
-    def start(self) -> None:
-        """Start the background tasks. It needs a running event loop."""
+    def start(self, ip: str, port: int) -> None:
+        """Start the background tasks, given where it listens. It needs a running event loop."""
+        self._dispatcher.listening = ip, port
         self._hub.spawn(self._pubsub.subscribe(self._hub))
         self._hub.spawn(housekeeping.clean_up_periodically(self._hub))
         self._hub.spawn(housekeeping.watch_the_clocks(self._hub))
@@ -79,14 +81,18 @@ async def serve(
     try:
         sockets = bind_sockets(port, ip, backlog=1024)
         # Requests are not logged, so that clients' bad requests do not fill the host's log.
-        application = Application([server.route()], log_function=lambda _handler: None)
+        application = Application(
+            server.routes(), compress_response=True, log_function=lambda _handler: None
+        )
         http = BoundedServer(application, http_connections)
         http.add_sockets(sockets)
-        server.start()
+        port = sockets[0].getsockname()[1]
+        server.start(ip, port)
         try:
-            await running(sockets[0].getsockname()[1])
+            await running(port)
         finally:
             http.stop()
+            await http.close_all_connections()
     finally:
         server.stop()
 
@@ -95,8 +101,11 @@ def run_alone(database: str | None, ip: str, port: int) -> None:
     """Serve until the process is interrupted or told to stop."""
 
     async def for_ever(port: int) -> None:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        # The handler only sets a flag, since an exception could strike in the middle of anything.
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
         print(f"Tables are served at http://{ip}:{port}", flush=True)
-        await asyncio.Future()
+        await stop.wait()
 
     limits, http_connections = fitting_limits()
     if limits.connections < DEFAULT_LIMITS.connections:
@@ -107,7 +116,6 @@ def run_alone(database: str | None, ip: str, port: int) -> None:
             DEFAULT_LIMITS.connections,
         )
     collect_garbage_rarely()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         asyncio.run(serve(TableServer(database, limits), ip, port, for_ever, http_connections))
 

@@ -52,6 +52,8 @@ class Connection(BoundedWebSocket):
         self.is_tolerant = self.get_query_argument(protocol.TOLERANT, None) == "1"
         self.login: ActiveLogin | None = None
         self.shown: tuple[str, int] | None = None  # the table and version that it last got
+        self.rooms: dict[str, object] = {}  # those that it follows, with what it last got of each
+        self.key = object()  # it stands for the connection where that must not be kept alive
 
     def prepare(self) -> None:
         if not self._registry.make_room():

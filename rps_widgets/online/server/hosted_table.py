@@ -14,7 +14,7 @@ from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SeatKind
 from rps_widgets.engine.table import computer_name
-from rps_widgets.online.protocol import ServerError, Status, TableView
+from rps_widgets.online.protocol import Ending, ServerError, Status, TableView
 from rps_widgets.online.server.occupants import Occupant, Seating
 
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
@@ -111,19 +111,26 @@ class HostedTable:
         elif seat is not None:
             occupant = self.attendees[user]
             occupant.left, occupant.stand_in = True, self.status == "playing"
-            if self.status == "playing":
-                self._end_if_deserted(occupant)
+            if self.status == "playing" and not occupant.acted:
+                self._end_early("void", winners=(), leavers=(seat,))
+            self.end_if_deserted()
         if not self.players and not (self.status == "over" and self.seating.spectators):
             self.close()
 
-    def _end_if_deserted(self, leaver: Occupant) -> None:
-        """End the game after a walk-out, if it cannot count or has only one seat left in it."""
-        staying = tuple(seat for seat, one in enumerate(self.seating.seats) if one and not one.left)
-        if not leaver.acted:
-            self.status, self.seating.ending, self.seating.winners = "over", "void", ()
-        elif len(staying) <= 1 or not self.players:
-            self.status, self.seating.ending = "over", "forfeit"
-            self.seating.winners = staying if self.players else ()
+    def end_if_deserted(self) -> bool:
+        """End the game if walk-outs have left it no person or only one seat, and say if so."""
+        leavers = tuple(seat for seat, one in self.people.items() if one.left)
+        staying = tuple(seat for seat in range(len(self.seating.seats)) if seat not in leavers)
+        if self.status != "playing" or not leavers or (len(staying) > 1 and self.players):
+            return False
+        self._end_early("forfeit", staying if self.players else (), leavers)
+        return True
+
+    def _end_early(
+        self, ending: Ending, winners: tuple[int, ...], leavers: tuple[int, ...]
+    ) -> None:
+        self.status = "over"
+        self.seating.ending, self.seating.winners, self.seating.leavers = ending, winners, leavers
 
     def end_if_played_out(self) -> bool:
         """End the game if its rules say so, and return whether it has ended just now."""
@@ -187,6 +194,7 @@ class HostedTable:
             view=self.match.view(seat) if started else None,
             rematch=self.seating.rematch,
             ending=self.seating.ending,
+            leavers=self.seating.leavers,
             clock=self.seating.clock,
             seconds_left=tuple(map(_seconds_left, self.seating.seats)),
             acted=tuple(bool(one and one.acted) for one in self.seating.seats),

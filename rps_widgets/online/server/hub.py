@@ -16,6 +16,7 @@ from rps_widgets.online.server.accounts import ActiveLogin
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.limits import Limits
+from rps_widgets.online.server.rooms.followers import Followers
 from rps_widgets.online.server.schema import logins, users
 from rps_widgets.online.server.store import JobContext, Store
 
@@ -35,6 +36,7 @@ class Hub:
         self.connections: set[Connection] = set()
         self.signed_out: dict[Connection, float] = {}  # since when, oldest first
         self.by_user: dict[int, set[Connection]] = {}
+        self.followers = Followers(self.run, self.spawn)
         self._listing: Listing | None = None
         # These count the lobby's changes: in all, and at the time that `_listing` was cached.
         self._changes = self._listed = 0
@@ -51,6 +53,10 @@ class Hub:
             self.lobby_changed()
         if context.users:
             await self.refresh(context.users)
+        for room in context.room_hosts - context.rooms:
+            self.followers.tell_host_soon(room)
+        for room in context.rooms:
+            await self.followers.tell_everybody(room)
         return result
 
     async def run_quietly(self, job: Callable[[JobContext], T]) -> tuple[T, JobContext]:
@@ -121,6 +127,7 @@ class Hub:
 
     def detach(self, connection: Connection) -> None:
         login, connection.login, connection.shown = connection.login, None, None
+        self.followers.drop(connection)
         if login and connection in self.connections:
             self.signed_out[connection] = time.monotonic()
         if login:
@@ -182,7 +189,7 @@ class Hub:
     def _send_lobby_changed(self) -> None:
         self._notice = None
         for connection in list(self.connections):
-            if connection.login and connection.shown is None:
+            if connection.login and connection.shown is None and not connection.rooms:
                 connection.tell(LobbyChanged())
 
 

@@ -14,6 +14,8 @@ class Limits(NamedTuple):
     new_users_a_second: float = 5
     waiting_passwords: int = 100
     spectators: int = 100
+    room_players: int = 1200
+    rooms_a_host: int = 20
     listed: int = 100  # people, tables, leaders or past games in one answer
 
     # Seconds
@@ -22,6 +24,7 @@ class Limits(NamedTuple):
     login: float = 30 * DAY
     device: float = 365 * DAY  # for so long, others' wrong passwords do not lock a device out
     closed: float = DAY  # a closed table without results is cleared, this long after it was opened
+    room: float = 14 * DAY  # a room is deleted this long after it was opened
     absent: float = MINUTE  # the computer plays for a person who is away this long
     abandoned: float = 30 * MINUTE  # with all its players away this long, a table is cleared
     cleanup_interval: float = 5

@@ -38,6 +38,7 @@ class Seating(Struct):
     clock: float | None = None
     ending: Ending | None = None
     winners: tuple[int, ...] | None = None  # after a walk-out, which the match knows nothing of
+    leavers: tuple[int, ...] = ()  # the seats whose walk-outs ended the game
 
     def summary(self, table_id: str, status: Status) -> TableSummary:
         players = tuple(one.as_person() if one else None for one in self.seats)

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 
 import msgspec
-from sqlalchemy import select, update
+from sqlalchemy import exists, select, update
 
 from rps_widgets.online.protocol import Listing, Person
 from rps_widgets.online.server import rematches, seating, table_repository
 from rps_widgets.online.server.occupants import Occupant
-from rps_widgets.online.server.schema import tables, users
+from rps_widgets.online.server.schema import room_players, tables, users
 from rps_widgets.online.server.store import JobContext
 
 # A user who misses this many heartbeats is marked absent: their server has probably crashed.
@@ -80,7 +80,15 @@ def clean_up_table(context: JobContext, table_id: str) -> None:
 
 def listing(context: JobContext) -> Listing:
     most = context.limits.listed
-    here = select(users.c.name, users.c.account).filter_by(present=True).limit(most)
+    # A hall full of phones would crowd out the people who are looking for a table.
+    in_a_room = (
+        users.c.account.is_(None)
+        & users.c.table_id.is_(None)
+        & exists().where(room_players.c.user_id == users.c.id)
+    )
+    here = (
+        select(users.c.name, users.c.account).filter_by(present=True).where(~in_a_room).limit(most)
+    )
     people = [Person(row.name, guest=row.account is None) for row in context.db.execute(here)]
     summaries = []
     for status in ("waiting", "playing"):

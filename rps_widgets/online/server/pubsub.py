@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -27,6 +27,7 @@ async def catch_up(hub: Hub) -> None:
     hub.store.interrupted = False
     hub.lobby_changed()
     await hub.refresh(list(hub.by_user))
+    await hub.followers.catch_up()
 
 
 class SqlitePubSub:
@@ -60,9 +61,13 @@ class PostgresPubSub:
 
     def publish(self, context: JobContext) -> None:
         """Queue a job's notifications in its transaction. PostgreSQL sends them on commit."""
-        notices = [f"table {table}" for table in context.tables] + [
-            f"user {u}" for u in context.users
-        ]
+        changed: dict[str, Iterable[object]] = {
+            "table": context.tables,
+            "user": context.users,
+            "room": context.rooms,
+            "host": context.room_hosts,
+        }
+        notices = [f"{kind} {id}" for kind, ids in changed.items() for id in ids]
         for notice in notices + ["lobby 0"] * context.lobby:
             context.db.execute(select(func.pg_notify(CHANNEL, f"{self._name} {notice}")))
 
@@ -117,6 +122,10 @@ class PostgresPubSub:
                 hub.spawn(_broadcast_table(hub, table_id))
             case [_, "user", user]:
                 hub.spawn(hub.refresh([int(user)]))
+            case [_, "room", room]:
+                hub.spawn(hub.followers.tell_everybody(room))
+            case [_, "host", room]:
+                hub.followers.tell_host_soon(room)
             case _:
                 hub.lobby_changed()
 

@@ -37,9 +37,9 @@ def record(context: JobContext, table: HostedTable) -> None:
 
     While it runs, those are the losses of the people who have left. Ratings change at its end.
     """
-    context.db.execute(delete(results).filter_by(table_id=table.id))
     if table.seating.ending in ("void", "unplayed"):
-        return
+        return  # one who had walked out before keeps the loss that they were told of
+    context.db.execute(delete(results).filter_by(table_id=table.id))
     # A player who left ranks below one who lost, so that leaving a lost game does not pay.
     standing = {
         one.user: -1 if one.left else int(seat in table.winners)
@@ -49,6 +49,8 @@ def record(context: JobContext, table: HostedTable) -> None:
     ratings = context.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
     known = {user: rating for user, rating in ratings}  # noqa: C416
     gains = changes(known, standing) if table.has_ended and table.players else {}
+    # Nobody gains by a game that they lost, even if a leaver ranks below them.
+    gains |= {user: min(0, gains[user]) for user in gains if standing[user] < 1 and table.winners}
     for user in known:
         result = _result(table, user, standing) | {"rating_change": gains.get(user)}
         context.db.execute(insert(results), {"finished": context.now, **result})

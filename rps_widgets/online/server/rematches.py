@@ -31,8 +31,14 @@ def pass_on(context: JobContext, table: HostedTable, user: int) -> None:
         if own and any(one.user == user for one in new.awaited):
             new.seating.invited = [own if one.user == user else one for one in new.seating.invited]
             table_repository.save(context, new)
-    is_withdrawn = table.status == "closed" and None in table.seating.seats
-    old = table_repository.find(context, table.seating.previous) if is_withdrawn else None
-    if old and old.seating.rematch == table.id:
-        old.seating.rematch = None
-        table_repository.save(context, old)
+    withdraw_if_dead(context, table)
+
+
+def withdraw_if_dead(context: JobContext, table: HostedTable) -> None:
+    """Take back the offer of a rematch whose table has closed, or has started without somebody."""
+    is_closed = table.status == "closed" and None in table.seating.seats
+    if is_closed or (table.status == "playing" and table.awaited):
+        old = table_repository.find(context, table.seating.previous)
+        if old and old.seating.rematch == table.id and (is_closed or old.players):
+            old.seating.rematch = None
+            table_repository.save(context, old)

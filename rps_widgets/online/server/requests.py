@@ -5,11 +5,14 @@ from collections.abc import Callable
 from functools import partial
 
 from rps_widgets.online import protocol
+from rps_widgets.online.addresses import is_loopback
 from rps_widgets.online.protocol import Person, ServerError, Welcome
 from rps_widgets.online.server import accounts, names, ratings, seating, strict_clients
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.hub import Hub
+from rps_widgets.online.server.listening import reachable_addresses
 from rps_widgets.online.server.passwords import Passwords
+from rps_widgets.online.server.room_requests import RoomDispatcher
 from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import Job, JobContext
 from rps_widgets.rate_limiter import RateLimiter
@@ -32,30 +35,46 @@ class Dispatcher:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._new_users = RateLimiter(hub.limits.new_users_burst, hub.limits.new_users_a_second)
+        self._rooms = RoomDispatcher(hub)
+        self.listening = "127.0.0.1", 0
         self.passwords = Passwords(hub.limits.waiting_passwords)
 
     async def answer(self, connection: Connection, request: protocol.AnyRequest) -> object:
-        hub, login = self._hub, connection.login
+        login = connection.login
+        if isinstance(request, protocol.Ping):
+            return None
         if isinstance(request, protocol.SignIn):
             return await self._sign_in(connection, request)
         if isinstance(request, protocol.Logout):
             if login:
-                await hub.run(partial(accounts.log_out, login=login))
+                await self._hub.run(partial(accounts.log_out, login=login))
             return None
         if login is None or login.expires <= time.time():
             raise ServerError("log in first, or join as a guest", "login")
+        if isinstance(request, protocol.RoomRequest):
+            return await self._rooms.answer(connection, login.user, request)
+        return await self._answer_user(connection, login.user, request)
+
+    async def _answer_user(
+        self, connection: Connection, user: User, request: protocol.Request
+    ) -> object:
+        hub = self._hub
         match request:
+            case protocol.ListAddresses():
+                # A client that came from elsewhere knows an address already, and is told no other.
+                is_local = is_loopback(connection.request.remote_ip or "")
+                return reachable_addresses(*self.listening) if is_local else []
             case protocol.Resume():
-                await hub.refresh([login.user.id], force=connection)
+                await hub.refresh([user.id], force=connection)
                 return None
             case protocol.Away(seconds):
                 connection.away_for = seconds
                 return None
             case protocol.ListLobby():
                 return await hub.listing()
-        job: Job = partial(JOBS[type(request)], user=login.user, request=request)
+        job: Job = partial(JOBS[type(request)], user=user, request=request)
         if not connection.is_tolerant and isinstance(request, TAKES_A_PLACE):
-            job = partial(_unless_unreadable, job, login.user)
+            job = partial(_unless_unreadable, job, user)
         return await hub.run(job)
 
     async def _sign_in(self, connection: Connection, request: protocol.SignIn) -> Welcome:

@@ -11,6 +11,7 @@ from sqlalchemy import (
     PrimaryKeyConstraint,
     Table,
     Text,
+    UniqueConstraint,
     false,
 )
 
@@ -91,4 +92,55 @@ results = Table(
     Column("rating_change", Double),
     Column("walk_out", Text),  # a `protocol.WalkOut`
     Index("ix_results_user", "user_id", "finished"),
+)
+
+# Every throw writes this row, so all that is large is in the other tables.
+rooms = Table(
+    "rooms",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("code", Text, nullable=False, unique=True),
+    Column("host_id", ForeignKey("users.id"), nullable=False, index=True),
+    Column("options", Text, nullable=False),  # JSON
+    Column("status", Text, nullable=False),
+    Column("version", Integer, nullable=False, default=0),  # throws and arrivals do not raise it
+    Column("round", Integer, nullable=False, default=0),
+    Column("awaited", Integer, nullable=False, default=0),  # the throws that the round still lacks
+    Column("arrivals", Integer, nullable=False, default=0),
+    Column("locked", Boolean, nullable=False, default=False),
+    Column("deadline", Double, index=True),
+    Column("paused_with", Double),  # the seconds that were left
+    Column("expires", Double, nullable=False, index=True),
+)
+
+room_states = Table(
+    "room_states",
+    metadata,
+    Column("room_id", ForeignKey("rooms.id"), primary_key=True),
+    Column("state", Text, nullable=False),  # a `rooms.state.State` as JSON
+)
+
+room_players = Table(
+    "room_players",
+    metadata,
+    Column("room_id", ForeignKey("rooms.id"), primary_key=True),
+    Column("user_id", ForeignKey("users.id"), primary_key=True, index=True),
+    Column("arrival", Integer, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("name_key", Text, nullable=False),
+    Column("progress", Text, nullable=False, default="{}"),  # a `rooms.views.Progress` as JSON
+    Column("removed", Boolean, nullable=False, default=False),
+    Column("asked", Boolean, nullable=False, default=False),  # whether they throw in this round
+    Column("hand", Integer),  # their sealed throw
+    Column("thrown_at", Double),
+    Column("reaction_ms", Integer),
+    UniqueConstraint("room_id", "name_key", name="uq_room_players_name"),
+)
+
+room_rounds = Table(
+    "room_rounds",
+    metadata,
+    Column("room_id", ForeignKey("rooms.id"), primary_key=True),
+    Column("round", Integer, primary_key=True),
+    Column("throws", Text, nullable=False),  # a list of `rooms.state.Throw` as JSON
 )

@@ -105,6 +105,7 @@ def add_computer(context: JobContext, user: User, request: protocol.AddComputer)
     _own_seat(table, user)
     table.seat(None)
     table_repository.save_with_attendees(context, table)
+    rematches.withdraw_if_dead(context, table)
 
 
 def rematch(context: JobContext, user: User, request: protocol.Rematch) -> None:
@@ -138,6 +139,7 @@ def _sit(context: JobContext, user: User, table: HostedTable) -> None:
     _leave_current_table(context, user, table)
     table.seat(user.as_occupant())
     table_repository.save_with_attendees(context, table)
+    rematches.withdraw_if_dead(context, table)
 
 
 def _leave_current_table(context: JobContext, user: User, next_table: HostedTable) -> None:

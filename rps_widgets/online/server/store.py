@@ -44,6 +44,8 @@ class JobContext:
     now: float = field(default_factory=time.time)
     tables: dict[str, HostedTable] = field(default_factory=dict)
     users: set[int] = field(default_factory=set)  # who lost a table or a login
+    rooms: set[str] = field(default_factory=set)  # those that have changed for everybody in them
+    room_hosts: set[str] = field(default_factory=set)  # those that have changed for the host alone
     lobby: bool = False
 
 

@@ -2,7 +2,16 @@
 
 from sqlalchemy import delete, exists, select
 
-from rps_widgets.online.server.schema import devices, logins, moves, results, tables, users
+from rps_widgets.online.server.schema import (
+    devices,
+    logins,
+    moves,
+    results,
+    room_players,
+    rooms,
+    tables,
+    users,
+)
 from rps_widgets.online.server.store import JobContext
 
 AT_ONCE = 500  # players wait while a job runs
@@ -35,6 +44,8 @@ def _sweep_guests(context: JobContext) -> int:
         ~users.c.present,
         ~exists().where(logins.c.user_id == users.c.id),
         ~exists().where(results.c.user_id == users.c.id),
+        ~exists().where(rooms.c.host_id == users.c.id),
+        ~exists().where(room_players.c.user_id == users.c.id),
     )
     ids = context.db.scalars(gone.limit(AT_ONCE)).all()
     if ids:

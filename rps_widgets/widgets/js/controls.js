@@ -12,12 +12,12 @@ function acknowledge(target) {
   if (target.matches(".rps-move, button")) target.animate({ opacity: [0.5, 1] }, 250);
 }
 
-function onClick(root, bridge, event) {
+function onClick(root, bridge, event, waited) {
   const target = event.target.closest("[data-rps-click]");
   if (owns(root, target)) {
     event.preventDefault();
     if (target.dataset.rpsUpload) upload(root, bridge, Number(target.dataset.rpsUpload));
-    else bridge.send({ click: target.dataset.rpsClick });
+    else bridge.send({ click: target.dataset.rpsClick, waited });
     acknowledge(target);
   }
   // Safari gives no focus to a clicked button, and the hot keys need it.
@@ -45,7 +45,11 @@ function onInput(root, bridge, { target: { form } }) {
 
 export function listenToControls(root, bridge) {
   const listeners = { click: onClick, submit: onSubmit, input: onInput };
+  // A reaction time is measured here, since the network's delay is no part of it.
+  let shownAt = performance.now();
+  bridge.onChange("news", () => (shownAt = performance.now()));
   for (const [type, listener] of Object.entries(listeners)) {
-    root.addEventListener(type, (event) => listener(root, bridge, event), { signal: bridge.signal });
+    const onEvent = (event) => listener(root, bridge, event, Math.round(performance.now() - shownAt));
+    root.addEventListener(type, onEvent, { signal: bridge.signal });
   }
 }

@@ -15,6 +15,7 @@ export function connectLogin(bridge) {
   const earlierTokens = () => read("localStorage", devices).split(" ").filter(Boolean);
 
   let token = read("sessionStorage", own) || read("localStorage", shared);
+  bridge.send({ origin: location.origin });
   bridge.send({ devices: earlierTokens().join(" ") });
   bridge.send({ recall: token === SIGNED_OUT ? "" : token });
   write("sessionStorage", own, token);

@@ -2,6 +2,7 @@ import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -10,7 +11,18 @@ from ipywidgets import HBox, Image, Label, VBox
 
 from rps_widgets import Rps, RpsGame
 from rps_widgets.assets import picture
-from tests.screens import click, find, find_all, live_widgets, press, send, toast, walk
+from tests.screens import (
+    click,
+    find,
+    find_all,
+    live_widgets,
+    overhear,
+    press,
+    send,
+    tell,
+    toast,
+    walk,
+)
 
 
 def scores(game):
@@ -217,3 +229,32 @@ def test_exit_leaves_only_the_goodbye():
 def test_a_layout_can_hold_the_game_and_its_repr_is_stable(new_game):
     with closing(VBox([new_game()])) as layout:
         assert repr(layout) == "VBox(children=(RpsGame(),))"
+
+
+def test_a_study_hears_every_round_with_its_times_and_ends_by_itself():
+    game, heard = RpsGame("constant", rounds=5), []
+    game.on_round(heard.append)
+    game.play("rock")
+    for waited in (640, "soon", -1, True, 5):
+        tell(game, click="rock", waited=waited)
+    assert [one["reaction_ms"] for one in heard] == [None, 640, None, None, None]
+    assert datetime.fromisoformat(heard[0]["time"]) <= datetime.now(UTC)
+    assert game.history[4] == {key: heard[4][key] for key in list(heard[4])[:5]}
+    assert (game.over, find(game, "rps-prompt").value) == (
+        True,
+        "The game is over. You 0, computer 0.",
+    )
+    sent = overhear(game)
+    game._download()
+    assert sent[0]["content"].splitlines()[2] == f"2,rock,rock,tie,constant,{heard[1]['time']},640"
+    with pytest.raises(RuntimeError, match="all 5 rounds"):
+        game.play("rock")
+    game.reset()
+    assert not game.over
+    game.close()
+
+
+@pytest.mark.parametrize("rounds", [0, True, "5"])
+def test_rounds_must_be_a_count(rounds):
+    with pytest.raises(ValueError, match="rounds must be"):
+        RpsGame(rounds=rounds)

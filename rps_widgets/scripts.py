@@ -1,4 +1,4 @@
-"""Joins the JavaScript modules in `js/` into one, since anywidget takes a single text."""
+"""Joins a folder's JavaScript modules into one, for anywidget or for the phone's page."""
 
 import re
 
@@ -10,12 +10,12 @@ EXPORT = re.compile(r"^export (?=(?:async function|function|const) (\w+))", re.M
 PADDING = re.compile(r"^ *//.*\n|^ +| // .*", re.MULTILINE)
 
 
-def joined(entry: str) -> str:
+def joined(entry: str, folder: str) -> str:
     """Return the module `entry` after all that it imports, each in a scope of its own."""
     scopes: dict[str, str] = {}  # by module, in an order in which they can run
 
     def resolved(name: str) -> str:
-        source = assets.text(f"widgets/js/{name}.js")
+        source = assets.text(f"{folder}/{name}.js")
         for _names, module in IMPORT.findall(source):
             if module not in scopes:
                 scopes[module] = _scope(module, resolved(module))

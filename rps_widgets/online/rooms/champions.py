@@ -1,0 +1,35 @@
+"""Gives each player a champion that learns that player alone."""
+
+from threading import Lock
+
+from rps_widgets import bots
+
+MAX_KEPT = 1200  # each takes about 270 kB
+ROUNDS_RELEARNT = 60
+
+# A champion is made anew from the player's history if it is not kept here, as after a restart.
+_kept: dict[tuple[int, int], tuple[bots.Bot, str]] = {}  # with the history that it has seen
+_lock = Lock()  # several servers may run in one process
+
+
+def champions_hand(room_seed: int, player: int, history: str) -> int:
+    """Return the champion's next hand. `history` has only rounds that have been revealed."""
+    with _lock:
+        bot, seen = _kept.pop((room_seed, player), (None, ""))
+        if bot is None or not history.startswith(seen):
+            bot, seen = (
+                bots.create("champion", seed=room_seed + player),
+                history[: -2 * ROUNDS_RELEARNT],
+            )
+        for place in range(len(seen), len(history), 2):
+            bot.observe(int(history[place + 1]), int(history[place]))
+        if len(_kept) >= MAX_KEPT:
+            del _kept[next(iter(_kept))]
+        _kept[room_seed, player] = bot, history
+        return bot.choose()
+
+
+def forget_champions(room_seed: int) -> None:
+    with _lock:
+        for key in [key for key in _kept if key[0] == room_seed]:
+            del _kept[key]

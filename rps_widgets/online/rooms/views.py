@@ -1,0 +1,128 @@
+"""What the host and the players of a room are told. No view holds another's sealed throw."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Format = Literal["cup", "rounds"]
+RoomStatus = Literal["waiting", "playing", "paused", "over"]
+HandName = Literal["rock", "paper", "scissors"]
+Result = Literal["win", "tie", "loss"]
+
+
+class RoomOptions(Struct, frozen=True, forbid_unknown_fields=True):
+    format: Format
+    rounds: Annotated[int, Meta(ge=1, le=300)] = 20
+    against: Literal["classmates", "champion"] = "classmates"
+    clock: Annotated[float, Meta(ge=1, le=600)] = 15  # seconds for a throw
+
+
+class Reveal(Struct, frozen=True):
+    """One player's throw, once its round has ended."""
+
+    round: int
+    opponent: str
+    hand: HandName
+    opponent_hand: HandName
+    result: Result
+    missed: bool  # the clock ran out, and the hand was drawn at random
+    opponent_missed: bool
+
+
+class Progress(Struct, frozen=True, omit_defaults=True):
+    """Where one player stands. It changes only between rounds."""
+
+    stage: str = ""  # such as "Round 3 of 20" or "Semi-final"
+    opponent: str = ""
+    note: str = ""
+    wins: int = 0  # in the present duel of a cup, and else in all rounds
+    losses: int = 0
+    place: int | None = None  # in a cup, only once it is settled
+    players: int = 0
+    last: Reveal | None = None
+
+
+class PlaceView(Struct, frozen=True):
+    """What one player knows."""
+
+    room: str
+    version: int
+    status: RoomStatus
+    name: str
+    round: int
+    is_asked: bool  # whether this player has a throw in this round
+    hand: HandName | None  # their own, if they have thrown
+    clock: float
+    seconds_left: float | None  # when this was sent
+    progress: Progress
+
+
+class Standing(Struct, frozen=True):
+    place: int
+    name: str
+    wins: int
+    ties: int
+    losses: int
+
+    @property
+    def score(self) -> int:
+        return self.wins - self.losses
+
+
+class Share(Struct, frozen=True):
+    """So many of `total` throws, with a 95% interval for the chance behind them."""
+
+    count: int
+    total: int
+    low: float
+    high: float
+
+
+class Statistics(Struct, frozen=True):
+    """Missed throws are left out of these."""
+
+    hands: tuple[Share, ...]  # rock, paper, scissors
+    # After a win, a tie and a loss: the same hand, the one that beats it, the one that it beats.
+    responses: tuple[tuple[Share, ...], ...]
+    results: tuple[Share, ...]  # wins, ties, losses
+
+
+class DuelView(Struct, frozen=True):
+    names: tuple[str, ...]  # one name is a bye
+    wins: tuple[int, int]
+    winner: int | None  # a place in `names`
+    decided_by: str  # "lot", "walkover" or ""
+    last_hands: tuple[HandName, ...]
+
+
+class BracketStage(Struct, frozen=True):
+    """One stage of the duels for the title."""
+
+    title: str
+    duels: tuple[DuelView, ...]  # the first few
+    total: int
+
+
+class RoomSummary(Struct, frozen=True):
+    room: str
+    code: str
+    options: RoomOptions
+    status: RoomStatus
+    expires: float  # seconds since 1970
+
+
+class HostView(RoomSummary, frozen=True):
+    """What the host knows, all of which may stand on a projector."""
+
+    version: int
+    locked: bool
+    round: int
+    finished_rounds: int
+    stage: str
+    is_final: bool
+    asked: int
+    thrown: int
+    seconds_left: float | None
+    standings: tuple[Standing, ...]  # best first, and before the start in the order of arrival
+    statistics: Statistics | None
+    bracket: tuple[BracketStage, ...]

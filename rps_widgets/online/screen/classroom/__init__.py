@@ -1,0 +1,1 @@
+"""The `Classroom` widget, for a projector."""

@@ -1,0 +1,170 @@
+"""The classroom's pages, as markup."""
+
+import math
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+
+from markupsafe import Markup
+
+from rps_widgets.markup import NOTHING, choices, join, pic, press, primary, tag
+from rps_widgets.online.rooms.views import HostView, RoomOptions, RoomSummary, Standing
+from rps_widgets.online.screen.classroom import charts
+from rps_widgets.online.screen.drawing import SMALL, day
+
+NAMES_SHOWN = 48
+SETTINGS = {
+    "rounds": {"10": "10 rounds", "20": "20", "50": "50"},
+    "against": {"classmates": "Against classmates", "champion": "The champion"},
+    "clock": {"10": "10 s", "15": "15 s a throw", "30": "30 s", "60": "60 s"},
+}
+STATUSES = {"waiting": "not started", "playing": "running", "paused": "paused", "over": "ended"}
+
+
+def front(settings: Mapping[str, str], rooms: Sequence[RoomSummary]) -> Markup:
+    def setting(name: str) -> Markup:
+        return choices(f"set:{name}", name.capitalize(), SETTINGS[name], settings[name])
+
+    cup = tag(
+        "div.panel.format",
+        pic("trophy"),
+        tag("h2", "Cup"),
+        tag("p", "A knockout of short duels. Those who are out play on for places."),
+        primary("open:cup", "Open a cup"),
+    )
+    rounds = tag(
+        "div.panel.format",
+        pic("scissors"),
+        tag("h2", "Rounds"),
+        tag("p", "An experiment: does the class throw at random?"),
+        setting("rounds"),
+        setting("against"),
+        primary("open:rounds", "Open rounds"),
+    )
+    return tag(
+        "div.panel.first-page",
+        tag("h1", "Classroom"),
+        tag("p", "Put this screen on the projector. The class joins on their phones."),
+        tag("div.formats", cup, rounds),
+        setting("clock"),
+        bool(rooms) and join(tag("h2", "Your rooms"), tag("ul.tables", map(_room_entry, rooms))),
+    )
+
+
+def _room_entry(room: RoomSummary) -> Markup:
+    kept = join("kept until ", day(datetime.fromtimestamp(room.expires, UTC)))
+    words = tag(
+        "div", tag("b", room.code), f" {_title(room.options)}, {STATUSES[room.status]}, ", kept
+    )
+    return tag(
+        "li",
+        words,
+        press(f"room:{room.room}", "Show", classes=SMALL, aria_label=f"Show {room.code}"),
+    )
+
+
+def _title(options: RoomOptions) -> str:
+    if options.format == "cup":
+        return "Cup"
+    opponent = "the champion" if options.against == "champion" else "classmates"
+    return f"{options.rounds} rounds against {opponent}"
+
+
+def top(view: HostView, address: str) -> Markup:
+    is_running = view.status in ("playing", "paused")
+    may_join = is_running and view.options.format == "rounds" and not view.locked
+    title = (
+        f"Paused: {view.stage}"
+        if view.status == "paused"
+        else view.stage
+        if is_running
+        else _title(view.options)
+    )
+    late = may_join and tag(
+        "p.latecomers", address and f"Join at {address} with ", tag("b", view.code)
+    )
+    return tag("div.top-bar", tag("h1", title), late)
+
+
+def clock(view: HostView, elapsed: float) -> Markup:
+    if view.seconds_left is None:
+        return NOTHING
+    left = min(view.options.clock, max(0, view.seconds_left - elapsed * (view.status == "playing")))
+    bar = tag("span.meter-fill", style=f"--to:{left / view.options.clock:.0%}")
+    return tag(
+        "p.clock",
+        tag("span", f"{view.thrown:,} of {view.asked:,} have thrown"),
+        tag("span.meter-track", bar),
+        tag("span", f"{math.ceil(left)} s"),
+        role="timer",
+    )
+
+
+def names(standings: Sequence[Standing], most: int | None) -> Markup:
+    """Return the names as buttons that remove them, the latest arrival first."""
+    shown = (
+        sorted(standings, key=lambda one: one.name.casefold())
+        if most is None
+        else standings[::-1][:most]
+    )
+    buttons = (
+        press(
+            f"remove:{one.name}",
+            tag("bdi", one.name),
+            classes=".name",
+            aria_label=f"Remove {one.name}",
+        )
+        for one in shown
+    )
+    count = f"{len(standings):,} player{'s' * (len(standings) != 1)}"
+    hint = "Click a name to remove it" if standings else "The names appear here"
+    return tag(
+        "div.arrivals", tag("h2", count, " ", tag("small.soft", hint)), tag("div.names", buttons)
+    )
+
+
+def scene(view: HostView) -> Markup:
+    """Return the middle of the screen, once the room has started."""
+    is_cup, is_over = view.options.format == "cup", view.status == "over"
+    if view.is_final:
+        return charts.final(view.bracket[-1].duels[0])
+    if is_cup and not is_over:
+        return charts.bracket(view.bracket)
+    if not view.finished_rounds:
+        return tag(
+            "p.winners",
+            "No round was played."
+            if is_over
+            else join(map(pic, ("rock", "paper", "scissors")), "Throw!"),
+        )
+    is_against_champion = view.options.against == "champion"
+    beside = (
+        charts.statistics(view.statistics, is_against_champion)
+        if view.statistics
+        else charts.bracket(view.bracket[-3:])
+    )
+    ranking = charts.ranking(view.standings, has_scores=not is_cup)
+    return join(
+        is_over and charts.winners(view.standings), tag("div.room-results", ranking, beside)
+    )
+
+
+def controls(view: HostView, shows_names: bool) -> Markup:
+    steps = {
+        "waiting": ("start", "Start"),
+        "paused": ("start", "Go on"),
+        "playing": ("pause", "Pause"),
+    }
+    command, caption = steps.get(view.status, ("", ""))
+    is_over = view.status == "over"
+    return tag(
+        "div.buttons",
+        bool(command) and (primary if command == "start" else press)(f"steer:{command}", caption),
+        not is_over
+        and (press("steer:unlock", "Unlock") if view.locked else press("steer:lock", "Lock")),
+        press("names", "Back" if shows_names else "All names"),
+        view.finished_rounds > 0 and press("download", "Download CSV"),
+        view.status in ("playing", "paused") and press("ask:end", "End"),
+        view.status in ("waiting", "over") and press("ask:delete", "Delete"),
+        press("rooms", "All rooms"),
+        view.locked and not is_over and tag("b", "The room is locked."),
+    )

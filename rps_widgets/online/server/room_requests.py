@@ -1,0 +1,54 @@
+"""Answers the requests about rooms."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import RoomGone, ServerError
+from rps_widgets.online.server.connection import Connection
+from rps_widgets.online.server.hub import Hub
+from rps_widgets.online.server.rooms import codes, hosting, playing
+from rps_widgets.online.server.seating import User
+
+HOSTS_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
+    protocol.ListRooms: hosting.list_rooms,
+    protocol.SteerRoom: hosting.steer,
+    protocol.RemovePlayer: hosting.remove,
+    protocol.RoomThrows: hosting.throws,
+}
+
+
+class RoomDispatcher:
+    def __init__(self, hub: Hub) -> None:
+        self._hub, self._guard = hub, codes.CodeGuard()
+
+    async def answer(
+        self, connection: Connection, user: User, request: protocol.RoomRequest
+    ) -> object:
+        run = self._hub.run
+        match request:
+            case protocol.Throw():
+                if refusal := await run(partial(playing.throw, user=user, request=request)):
+                    raise ServerError(refusal, "illegal")
+                return None
+            case protocol.OpenRoom():
+                room = await run(partial(hosting.open_room, user=user, request=request))
+            case protocol.JoinRoom(code):
+                room = await self._join(connection, user, code)
+            case protocol.FollowRoom():
+                room = request.room
+            case _:
+                return await run(partial(HOSTS_JOBS[type(request)], user=user, request=request))
+        if isinstance(push := await self._hub.followers.follow(connection, room), RoomGone):
+            raise ServerError(push.reason)
+        return room
+
+    async def _join(self, connection: Connection, user: User, code: str) -> str:
+        guessers = user.id, connection.key
+        await self._guard.admit(*guessers)
+        if room := await self._hub.run(
+            partial(playing.join, user=user, code=codes.as_stored(code))
+        ):
+            return room
+        self._guard.note_wrong(*guessers)
+        raise ServerError("no room has that code")

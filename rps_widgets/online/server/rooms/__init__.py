@@ -1,0 +1,1 @@
+"""Classrooms on the table server."""

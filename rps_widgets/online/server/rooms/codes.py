@@ -1,0 +1,54 @@
+"""A room's short code, and the limits that keep one from being found by trying."""
+
+import asyncio
+import secrets
+from collections.abc import Hashable
+
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.server.hosted_table import ID_LETTERS
+from rps_widgets.rate_limiter import RateLimiter
+
+LENGTH = 6  # there are 887 million codes
+WRONG_CODES, WRONG_CODES_A_SECOND = 10, 1 / 60  # for each login, and for each connection
+ALL_WRONG_CODES, ALL_WRONG_CODES_A_SECOND = 100, 2  # beyond these, every answer is delayed
+DELAY_SECONDS = 2
+MAX_GUESSERS = 20_000
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(ID_LETTERS) for _ in range(LENGTH)).upper()
+
+
+def as_stored(typed: str) -> str:
+    """Read a code as people type it.
+
+    >>> as_stored(" k3f-9x2.")
+    'K3F9X2'
+    """
+    return "".join(filter(str.isalnum, typed)).upper()
+
+
+class CodeGuard:
+    """Counts only wrong codes, and never by address, since a whole class may share one."""
+
+    def __init__(self) -> None:
+        self._guessers: dict[Hashable, RateLimiter] = {}
+        self._everyone = RateLimiter(ALL_WRONG_CODES, ALL_WRONG_CODES_A_SECOND)
+
+    async def admit(self, *guessers: Hashable) -> None:
+        """Refuse or delay a try before its code is looked at, so that a right one is no quicker."""
+        if any(one in self._guessers and self._guessers[one].is_spent for one in guessers):
+            raise ServerError("too many wrong codes: wait a minute")
+        if self._everyone.is_spent:
+            await asyncio.sleep(DELAY_SECONDS)
+
+    def note_wrong(self, *guessers: Hashable) -> None:
+        self._everyone.allows()
+        for one in guessers:
+            limiter = self._guessers.pop(one, None) or RateLimiter(
+                WRONG_CODES, WRONG_CODES_A_SECOND
+            )
+            limiter.allows()
+            self._guessers[one] = limiter
+        while len(self._guessers) > MAX_GUESSERS:
+            del self._guessers[next(iter(self._guessers))]

@@ -1,0 +1,144 @@
+"""What a room's players and its clock do. Each function is a job for the store."""
+
+import itertools
+
+import msgspec
+from sqlalchemy import bindparam, insert, select, update
+
+from rps_widgets.hands import NAMES
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.rooms.views import Progress, RoomOptions
+from rps_widgets.online.server.names import look_alike_keys
+from rps_widgets.online.server.rooms import repository
+from rps_widgets.online.server.schema import room_players, rooms
+from rps_widgets.online.server.seating import User
+from rps_widgets.online.server.store import JobContext
+
+REMOVED = "the host has removed you from this room"
+AFTER_A_RESTART = 15  # seconds for the phones to come back, before any round's clock runs out
+
+# These statements are built once, because building one takes longer than running it.
+_ROOM = rooms.c.id == bindparam("room")
+_PLAYER = (room_players.c.room_id == bindparam("room")) & (
+    room_players.c.user_id == bindparam("user")
+)
+_COUNT_THROW = (
+    update(rooms)
+    .where(_ROOM, rooms.c.round == bindparam("number"), rooms.c.status == "playing")
+    .values(awaited=rooms.c.awaited - bindparam("throws"))
+    .returning(rooms.c.awaited)
+)
+_SEAL = update(room_players).where(_PLAYER, room_players.c.asked, room_players.c.hand.is_(None))
+_COUNT_ARRIVAL = (
+    update(rooms)
+    .where(rooms.c.code == bindparam("wanted"))
+    .values(arrivals=rooms.c.arrivals + 1)
+    .returning(rooms)
+)
+_OWN_ROW = select(room_players).where(_PLAYER)
+_NAME_TAKEN = select(room_players.c.user_id).where(
+    room_players.c.room_id == bindparam("room"), room_players.c.name_key == bindparam("key")
+)
+_ADD_PLAYER = insert(room_players)
+
+
+def join(context: JobContext, user: User, code: str) -> str | None:
+    """Take a place, or find one's own again. Return the room, or None if no room has that code."""
+    if not (room := context.db.execute(_COUNT_ARRIVAL, {"wanted": code}).first()):
+        return None
+    own = context.db.execute(_OWN_ROW, {"room": room.id, "user": user.id}).first()
+    if own and own.removed:
+        raise ServerError(REMOVED)
+    if own:
+        repository.change(context, room.id, arrivals=room.arrivals - 1)
+        return str(room.id)
+    is_cup = msgspec.json.decode(room.options, type=RoomOptions).format == "cup"
+    refusals = {
+        "the host is no player: join from another device": room.host_id == user.id,
+        "that room has ended": room.status == "over",
+        "that room is locked": room.locked,
+        "that cup has begun": is_cup and room.status != "waiting",
+        f"a room holds {context.limits.room_players:,} players": room.arrivals
+        > context.limits.room_players,
+    }
+    for refusal in filter(refusals.get, refusals):
+        raise ServerError(refusal)
+    name, key = _free_name(context, room.id, user.name, room.arrivals)
+    row = {"room_id": room.id, "user_id": user.id, "arrival": room.arrivals}
+    context.db.execute(_ADD_PLAYER, row | {"name": name, "name_key": key})
+    context.room_hosts.add(room.id)
+    return str(room.id)
+
+
+def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple[str, str]:
+    """Number a name that looks like another in the room, so that each stands for one player."""
+    for candidate in itertools.chain([name], (f"{name} ({n})" for n in itertools.count(arrival))):
+        key = min(look_alike_keys(candidate))
+        if not context.db.scalar(_NAME_TAKEN, {"room": room, "key": key}):
+            break
+    return candidate, key
+
+
+def throw(context: JobContext, user: User, request: protocol.Throw) -> str | None:
+    """Seal a throw, or return why not. Raising would undo the others' throws in this commit."""
+    who, when = (
+        {"room": request.room, "user": user.id},
+        {"room": request.room, "number": request.round},
+    )
+    awaited = context.db.scalar(_COUNT_THROW, when | {"throws": 1})
+    if awaited is None:
+        return _refusal(context, user, request)
+    seal = {
+        "hand": NAMES.index(request.hand),
+        "thrown_at": context.now,
+        "reaction_ms": request.reaction_ms,
+    }
+    if not context.db.execute(_SEAL, who | seal).rowcount:
+        context.db.execute(_COUNT_THROW, when | {"throws": -1})
+        return _refusal(context, user, request)
+    context.room_hosts.add(request.room)
+    if not awaited and (room := repository.lock(context, request.room)):
+        repository.finish_round(context, room)
+    return None
+
+
+def _refusal(context: JobContext, user: User, request: protocol.Throw) -> str | None:
+    """Return why a throw was not taken, or None if it had been and only the reply was lost."""
+    room = context.db.execute(select(rooms).filter_by(id=request.room)).first()
+    own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
+    if not (room and own) or own.removed:
+        return REMOVED if own else "you have no place in that room"
+    last = msgspec.json.decode(own.progress, type=Progress).last
+    if last and (last.round, last.hand, last.missed) == (request.round, request.hand, False):
+        return None
+    if room.round == request.round and own.hand is not None:
+        return None if NAMES[own.hand] == request.hand else "you have thrown in this round"
+    if room.status != "playing":
+        return {"waiting": "the room has not started", "paused": "the room is paused"}.get(
+            room.status, "the room has ended"
+        )
+    return (
+        "you have no throw in this round" if room.round == request.round else "that round has ended"
+    )
+
+
+def rooms_out_of_time(context: JobContext) -> list[tuple[str, float]]:
+    late = select(rooms.c.id, rooms.c.deadline).where(rooms.c.deadline <= context.now)
+    return [(row.id, row.deadline) for row in context.db.execute(late)]
+
+
+def time_out(context: JobContext, room: str, deadline: float) -> None:
+    # If the deadline has changed, the last throw or another server has ended that round.
+    if opened := repository.lock(context, room, deadline=deadline):
+        repository.finish_round(context, opened)
+
+
+def allow_for_a_restart(context: JobContext) -> None:
+    soonest = context.now + AFTER_A_RESTART
+    later = (
+        update(rooms)
+        .where(rooms.c.deadline < soonest)
+        .values(deadline=soonest, version=rooms.c.version + 1)
+    )
+    context.rooms.update(context.db.scalars(later.returning(rooms.c.id)))

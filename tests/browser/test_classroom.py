@@ -1,0 +1,98 @@
+"""A host and three phones finish each format, and one phone loses its network on the way."""
+
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.playing import button, looks_right
+from tests.relay import Relay
+from tests.support import wait_until
+
+NAMES = ("<b>Ada</b>", "Bob", "Cy")
+
+
+@pytest.fixture
+def relay(dashboard):
+    with Relay(dashboard.port) as between:
+        yield between
+
+
+def open_room(visitor, dashboard, relay, *captions):
+    host = visitor(viewport={"width": 1920, "height": 1080})
+    host.goto(f"{dashboard.url}#classroom")
+    for caption in ("60 s", *captions):
+        button(host, caption).click()
+    code = host.locator(".rps-room-code").inner_text()
+    expect(host.get_by_text("Phones cannot reach this server")).to_be_visible()
+    phones = [visitor(viewport={"width": 360, "height": 640}) for _ in NAMES]
+    phones[0].goto(f"{dashboard.url}join")
+    phones[0].get_by_label("Room code").fill(code.lower())
+    phones[1].goto(f"{dashboard.url}join/{code}")
+    phones[2].goto(f"{relay.url}join/{code}")
+    for phone, name in zip(phones, NAMES, strict=True):
+        phone.get_by_label("Your name").fill(name)
+        button(phone, "Join").dblclick()
+        expect(button(host, f"Remove {name}")).to_be_visible()
+    button(host, "Start").click()
+    return host, phones
+
+
+def throw_if_asked(phone, hand):
+    phone.evaluate("hand => document.querySelector(`[value=${hand}]`).click()", hand)
+
+
+def play_until(phones, hands, condition):
+    def step():
+        for phone, hand in zip(phones, hands, strict=True):
+            throw_if_asked(phone, hand)
+        return condition()
+
+    wait_until(step)
+
+
+def lose_the_network(phone, relay):
+    relay.cut()
+    expect(phone.get_by_text("No connection")).to_be_visible()
+    throw_if_asked(phone, "scissors")
+    relay.mend()
+    expect(phone.get_by_text("No connection")).to_be_hidden()
+
+
+def test_rounds(visitor, dashboard, relay):
+    host, phones = open_room(visitor, dashboard, relay, "10 rounds", "Open rounds")
+    ada, bob, cy = phones
+    button(ada, "Paper").click()
+    expect(host.get_by_role("timer")).to_contain_text("1 of 3 have thrown")
+    for page in (ada, host):
+        page.reload()
+    expect(button(ada, "Paper")).to_have_attribute("aria-pressed", "true")
+    looks_right(ada)
+    lose_the_network(cy, relay)
+    expect(host.get_by_role("timer")).to_contain_text("2 of 3 have thrown")
+    play_until(
+        phones, ("paper", "rock", "rock"), lambda: "finish" in bob.locator("#call").inner_text()
+    )
+    expect(host.get_by_role("table", name="Ranking")).to_contain_text(NAMES[0])
+    expect(host.get_by_role("heading", name="The class's hands 30 throws")).to_be_visible()
+    looks_right(host)
+    with host.expect_download() as download:
+        button(host, "Download CSV").click()
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert [one["hand"] for one in rows if one["player"] == "Cy"] == ["scissors"] + ["rock"] * 9
+    assert all(int(one["reaction_ms"]) >= 0 for one in rows)
+
+
+def test_cup(visitor, dashboard, relay):
+    host, phones = open_room(visitor, dashboard, relay, "Open a cup")
+    expect(host.locator(".rps-bracket")).to_contain_text("bye")
+    lose_the_network(phones[2], relay)
+    hands = ("paper", "rock", "rock")
+    play_until(phones, hands, host.locator(".rps-final").is_visible)
+    play_until(phones, hands, host.locator(".rps-winners").is_visible)
+    expect(host.locator(".rps-winners")).to_have_text(f"{NAMES[0]} wins!")
+    expect(phones[0].get_by_role("heading", name="You finish in place 1")).to_be_visible()
+    for caption in ("Delete", "Delete it"):
+        button(host, caption).click()
+    expect(phones[2].get_by_text("There is no such room")).to_be_visible()
+    expect(button(host, "Open a cup")).to_be_visible()
