@@ -1,9 +1,28 @@
+import sys
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import arrive, button, looks_right
-from tests.support import wait_until
+from tests.support import serve, wait_until
 
 KEYS = {"draw": "s", "take": "d", "lay": "l", "add": "a", "discard": "d", "any": "1"}
+
+# Every table of this dashboard has the same deal, with a short first round.
+SEEDED = """
+import sys; sys.modules["rfc3987_syntax"] = None  # as the command does
+from rps_widgets import cli
+from rps_widgets.engine.match import initial_record
+from rps_widgets.online.server import hosted_table
+hosted_table.initial_record = lambda game, _seed, options: initial_record(game, 22, options)
+cli.main()
+"""
+
+
+@pytest.fixture
+def seeded(tmp_path):
+    with serve([sys.executable, "-c", SEEDED], tmp_path) as server:
+        yield server
 
 
 def held(page):
@@ -30,10 +49,8 @@ def follow_the_hint(page, shown):
     wait_until(lambda: turn_of(page) != shown)
 
 
-def test_two_people_and_a_computer_play_a_round_and_one_returns_to_the_same_cards(
-    visitor, dashboard
-):
-    ada = arrive(visitor(), f"{dashboard.url}#lobby", "Ada")
+def test_two_people_and_a_computer_play_a_round_and_one_returns_to_the_same_cards(visitor, seeded):
+    ada = arrive(visitor(), f"{seeded.url}#lobby", "Ada")
     for caption in ("Janken Phases", "2 players"):
         button(ada, caption).click()
     ada.get_by_role("group", name="Players").get_by_role("button", name="3").click()
@@ -48,7 +65,7 @@ def test_two_people_and_a_computer_play_a_round_and_one_returns_to_the_same_card
     bob.close()
     bob = browser.new_page()
     bob.set_viewport_size({"width": 360, "height": 640})
-    bob.goto(f"{dashboard.url}#lobby")
+    bob.goto(f"{seeded.url}#lobby")
     assert held(bob) == cards
     looks_right(bob)
 
@@ -58,7 +75,6 @@ def test_two_people_and_a_computer_play_a_round_and_one_returns_to_the_same_card
                 follow_the_hint(page, [turn, asks])
                 break
     for page in (ada, bob):
-        # The deal is not seeded, and the computer may go out of the next round on its first turn.
-        expect(page.get_by_role("heading", name="went out in round")).to_be_visible()
+        expect(page.get_by_role("heading", name="went out in round 1")).to_be_visible()
         expect(page.get_by_role("table", name="Score sheet")).to_contain_text("✓")
     looks_right(bob)

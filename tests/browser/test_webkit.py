@@ -87,7 +87,8 @@ def test_every_game_takes_a_turn(webkit, dashboard):
 def test_a_phone_joins_a_room_and_throws(webkit, dashboard):
     def join(code):
         webkit.get(f"{dashboard.url}join/{code}")
-        webkit.find_element(By.NAME, "name").send_keys("Ada\n")
+        webkit.find_element(By.NAME, "name").send_keys("Ada")
+        click(webkit, "#join")
         shows(webkit, "#call", "You are in")
 
     async def host_a_round():

@@ -76,3 +76,14 @@ def test_a_database_that_cannot_be_used_is_one_line_without_its_password(tmp_pat
     assert cause in result.output
     assert "secret" not in result.output
     assert (tmp_path / "notes.txt").read_text() == "dear diary " * 100
+
+
+@pytest.mark.anyio
+async def test_a_stored_room_goes_on(data_folder, enter):
+    with closing(sqlite3.connect(data_folder / "tables.sqlite")) as database:
+        database.executescript(Path(__file__).with_name("database-4.sql").read_text())
+    with table_server(BRISK) as url:
+        await (teacher := await enter(url)).login("teacher", PASSWORD)
+        (room,) = await teacher.rooms()
+        assert ([one.name for one in room.standings], room.view.thrown) == (["dee", "cy"], 1)
+        assert "cy,dee,1,rock,paper,loss" in await room.to_csv()

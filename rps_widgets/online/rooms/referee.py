@@ -13,8 +13,7 @@ from rps_widgets.online.rooms.views import HandName, Result, Reveal
 
 HANDS: tuple[HandName, ...] = get_args(HandName)
 RESULTS: tuple[Result, ...] = get_args(Result)
-# No player can have these names.
-COMPUTER, CHAMPION = "Computer", "Champion (computer)"
+COMPUTER, CHAMPION = "Computer", "Champion"
 
 
 def open_round(state: State) -> bool:

@@ -66,7 +66,7 @@ def collect_garbage_rarely() -> None:
 def fitting_limits() -> tuple[Limits, int]:
     """Return the limits and the number of HTTP connections that fit the open-file limit."""
     files = open_files.reserve(DEFAULT_LIMITS.connections + MAX_CONNECTIONS)
-    http_connections = min(MAX_CONNECTIONS, files // 7)
+    http_connections = max(files - DEFAULT_LIMITS.connections, files // 7)
     return DEFAULT_LIMITS._replace(connections=files - http_connections), http_connections
 
 

@@ -8,7 +8,7 @@ from tornado.httputil import HTTPConnection, HTTPMessageDelegate
 from tornado.iostream import IOStream
 from tornado.web import Application
 
-MAX_CONNECTIONS = 500  # websockets are counted elsewhere
+MAX_CONNECTIONS = 1500  # a hall's phones can come at once; websockets are counted elsewhere
 MAX_BODY_BYTES = 16_384
 REQUEST_SECONDS = 30  # for a request's headers, and again for its body
 

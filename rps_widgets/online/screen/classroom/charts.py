@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from rps_widgets.hands import NAMES, verdict
-from rps_widgets.markup import grid, join, pic, tag
+from rps_widgets.markup import NOTHING, grid, join, pic, tag
 from rps_widgets.online.rooms.views import BracketStage, DuelView, Share, Standing, Statistics
 
 RANKS_SHOWN, STAGES_SHOWN = 10, 4
@@ -118,10 +118,14 @@ def final(duel: DuelView) -> Markup:
         )
         for name, wins, hand in zip(duel.names, duel.wins, hands, strict=True)
     )
-    story = duel.last_hands and verdict(*map(NAMES.index, duel.last_hands))
-    return tag(
-        "div.final", sides, tag("p", f"Last throw: {story}." if story else "First to three wins.")
-    )
+    return tag("div.final", sides, last_throw(duel) or tag("p", "First to three wins."))
+
+
+def last_throw(duel: DuelView) -> Markup:
+    if not duel.last_hands:
+        return NOTHING
+    words = f" Last throw: {verdict(*map(NAMES.index, duel.last_hands))}."
+    return tag("p.last-throw", map(pic, duel.last_hands), words)
 
 
 def winners(standings: Sequence[Standing]) -> Markup:

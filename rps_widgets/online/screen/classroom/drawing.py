@@ -142,9 +142,12 @@ def scene(view: HostView) -> Markup:
         if view.statistics
         else charts.bracket(view.bracket[-3:])
     )
+    final = [stage.duels[0] for stage in view.bracket if stage.title == "Final"]
     ranking = charts.ranking(view.standings, has_scores=not is_cup)
     return join(
-        is_over and charts.winners(view.standings), tag("div.room-results", ranking, beside)
+        is_over and charts.winners(view.standings),
+        bool(final) and charts.last_throw(final[0]),
+        tag("div.room-results", ranking, beside),
     )
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, insert, select, update
 from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.rooms.referee import CHAMPION
 from rps_widgets.online.rooms.views import Progress, RoomOptions
 from rps_widgets.online.server.names import look_alike_keys
 from rps_widgets.online.server.rooms import repository
@@ -75,7 +76,8 @@ def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple
     """Number a name that looks like another in the room, so that each stands for one player."""
     for candidate in itertools.chain([name], (f"{name} ({n})" for n in itertools.count(arrival))):
         key = min(look_alike_keys(candidate))
-        if not context.db.scalar(_NAME_TAKEN, {"room": room, "key": key}):
+        is_the_machines = key in look_alike_keys(CHAMPION)
+        if not is_the_machines and not context.db.scalar(_NAME_TAKEN, {"room": room, "key": key}):
             break
     return candidate, key
 
