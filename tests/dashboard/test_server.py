@@ -11,6 +11,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from rps_widgets.dashboard.kernels import WARM_KERNELS
 from rps_widgets.dashboard.visits import MAX_UNPROVEN
+from rps_widgets.online.server.http_server import MAX_CONNECTIONS
+from rps_widgets.online.server.open_files import reserve
 from tests.dashboard.kernel_client import V1, get, gets_its_widgets, message, open_socket
 from tests.support import PATIENCE, command, serve, wait_until, with_open_files
 
@@ -109,13 +111,14 @@ def test_a_page_of_a_server_that_was_restarted_gets_plain_refusals(server):
 
 
 def test_sockets_that_send_nothing_give_way(server):
+    reserve(MAX_CONNECTIONS + 500)
     with ExitStack() as idlers:
-        for _ in range(700):
+        for _ in range(MAX_CONNECTIONS + 200):
             last = idlers.enter_context(socket.create_connection(("127.0.0.1", server.port)))
         last.sendall(b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 99000000\r\n\r\n")
         assert last.recv(100).startswith((b"HTTP/1.1 400", b"HTTP/1.1 503"))
         wait_until(lambda: get(f"{server.url}voila/templates/rps/static/res/rock.svg")[0] == 200)
-        assert len(psutil.Process(server.process.pid).net_connections("tcp")) < 520
+        assert len(psutil.Process(server.process.pid).net_connections("tcp")) < MAX_CONNECTIONS + 20
 
 
 def test_under_a_hard_limit_it_says_what_it_holds_and_holds_that(tmp_path):
