@@ -142,6 +142,12 @@ def legend(entries: Iterable[tuple[str, str, str]]) -> Markup:
     return tag("ul.legend", items)
 
 
+def manual(heading: str, parts: Iterable[str]) -> Markup:
+    """Return a game's rules. A part that is not markup is a paragraph."""
+    paragraphs = (part if isinstance(part, Markup) else tag("p", part) for part in parts)
+    return tag("div.manual", tag("h2", heading), paragraphs)
+
+
 def hand_row(
     hands: int,
     verb: str,

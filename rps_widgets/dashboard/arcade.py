@@ -107,14 +107,19 @@ class Arcade(Screen):
             aria_label="Menu",
             aria_expanded=flag(self._menu_is_open),
         )
-        where = tag("span.where", _page(self._current).caption)
-        calls = (
+        page = _page(self._current)
+        where = tag("span.where", page.caption, data_rps_title=page.tab_title)
+        rules = f"rules/{self._current}"
+        to_rules = page.has_rules and tag(
+            "a.to-rules", "How to play", href=f"#{rules}", data_rps_click=rules
+        )
+        calls = [
             tag("a.call-back", words, href=f"#{name}", data_rps_click=name)
             for name, words in self._calls.items()
             if words and name != self._current
-        )
+        ]
         self._navigation.value = str(
-            tag("nav", hamburger, where, calls, self._menu_is_open and self._menu())
+            tag("nav", hamburger, where, calls or to_rules, self._menu_is_open and self._menu())
         )
 
     def _menu(self) -> Markup:

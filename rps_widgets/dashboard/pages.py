@@ -9,11 +9,18 @@ from rps_widgets.engine.game import Game
 from rps_widgets.engine.registry import all_games, game_named, game_names
 from rps_widgets.widgets.screen import Screen
 
+TITLE = "Rock, Paper, Scissors"
+
 
 class Page(NamedTuple):
     caption: str
     picture: str
     build: Callable[[], Screen]
+    has_rules: bool = False  # on the Rules page, under its own address
+
+    @property
+    def tab_title(self) -> str:
+        return TITLE if self.build is ClassicPage else f"{self.caption} · {TITLE}"
 
 
 def _lobby() -> Screen:
@@ -53,11 +60,11 @@ def _solo(game: Game) -> Screen:
 
 
 # In the menu, the games that have solo pages come between these two groups.
-FIRST = {"classic": Page("Classic", "rock", ClassicPage)}
+FIRST = {"classic": Page("Classic", "rock", ClassicPage, has_rules=True)}
 LAST = {
     "lobby": Page("Play online", "spock", _lobby),
     "classroom": Page("Classroom", "scissors", _classroom),
-    "arena": Page("Bot arena", "trophy", _arena),
+    "arena": Page("Bot arena", "trophy", _arena, has_rules=True),
     "rules": Page("Rules", "question", _rules),
     "contact": Page("Contact", "paper", _contact),
 }
@@ -67,7 +74,7 @@ def page_at(address: str) -> Page | None:
     """Return one page, without importing any game but its own."""
     game = game_named(address) if address in game_names() else None
     if game and game.solo:
-        return Page(game.title, game.solo.icon, partial(_solo, game))
+        return Page(game.title, game.solo.icon, partial(_solo, game), has_rules=True)
     return (FIRST | LAST).get(address)
 
 

@@ -1,11 +1,14 @@
 """The Rules page."""
 
+from collections.abc import Sequence
+from itertools import count
+
 from markupsafe import Markup
 
 from rps_widgets.assets import picture_class
 from rps_widgets.engine.registry import all_games
 from rps_widgets.hands import NAMES, beaten_by, spoken
-from rps_widgets.markup import join, pic, tag
+from rps_widgets.markup import join, manual, pic, tag
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 
@@ -21,6 +24,12 @@ JANKEN = (
     "Players start with “Saisho wa gū” (first comes rock) and throw on “Jan-ken-pon!” After a "
     "draw they call “Aiko de sho!” and throw again at once.",
 )
+ARENA = (
+    "Each bot plays several matches against every other. Its margin in a match is its wins minus "
+    "its losses, and the table ranks the bots by their mean margin.",
+    "A bot sees only the throws of the match so far. Nothing beats random play in the long run, so "
+    "a bot wins by finding the others' habits.",
+)
 
 
 def what_beats_what() -> Markup:
@@ -34,28 +43,49 @@ def what_beats_what() -> Markup:
     return tag("ul.beats", rows)
 
 
-def section(heading: str, *body: object) -> Markup:
-    paragraphs = (part if isinstance(part, Markup) else tag("p", part) for part in body)
-    return tag("section", tag("h2", heading), paragraphs)
+def sections() -> dict[str, tuple[str, Sequence[str]]]:
+    """Return each section's heading and paragraphs, by the place that a link names."""
+    return {
+        "classic": ("How to play", HOW_TO_PLAY),
+        "hands": ("What beats what?", [what_beats_what()]),
+        "janken": ("Janken in Japan", JANKEN),
+        **{game.name: (game.title, game.manual) for game in all_games()},
+        "arena": ("The bot arena", ARENA),
+    }
 
 
 class RulesPage(Screen):
-    """Shows the general rules, and then each game's `manual`."""
+    """Shows a list of contents, the general rules, and then each game's `manual`."""
 
     _stylesheets = ("stage", "pages")
 
     def __init__(self) -> None:
-        super().__init__("Rules", {}, lambda _click: None)
+        super().__init__("Rules", {}, self._visit)
         self.add_class("rps-rules")
-        stage = Stage()
-        page = join(
-            tag("h1", "Rules"),
-            section("How to play", *HOW_TO_PLAY),
-            section("What beats what?", what_beats_what()),
-            section("Janken in Japan", *JANKEN),
-            (section(game.title, *game.manual) for game in all_games()),
-        )
+        self._stage, self._visits = Stage(), count()
+        page = join(self._regions(None))
         pictures = [*NAMES, *(name for game in all_games() for name in game.pictures)]
-        self._bridge.add_styles((), [name for name in pictures if picture_class(name) in page])
-        stage.show([page])
-        self._lay_out([stage])
+        self._bridge.add_styles(
+            [name for game in all_games() for name in game.stylesheets],
+            [name for name in pictures if picture_class(name) in page],
+        )
+        self._stage.show(self._regions(None))
+        self._lay_out([self._stage])
+
+    def _visit(self, place: str) -> None:
+        self._stage.show(self._regions(place))
+
+    def _regions(self, wanted: str | None) -> list[Markup]:
+        links, regions = [], []
+        for place, (heading, body) in sections().items():
+            links.append(
+                tag("a.button.small", heading, href=f"#rules/{place}", data_rps_click=place)
+            )
+            if place == wanted:
+                # The number makes the markup differ, so that a second visit scrolls again.
+                scrolling = {"data_rps_align": "start", "data_visit": next(self._visits)}
+                regions.append(tag("section.scroll-to", manual(heading, body), **scrolling))
+            else:
+                regions.append(tag("section", manual(heading, body)))
+        contents = tag("div.contents", links, role="navigation", aria_label="Contents")
+        return [join(tag("h1", "Rules"), contents), *regions]

@@ -1,8 +1,8 @@
 """A game's declaration: all that the engine, the lobby and the arcade need to know of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic
 
 from markupsafe import Markup
@@ -19,6 +19,8 @@ class SoloPages(ABC, Generic[View]):
 
     icon: ClassVar[str]
     """The picture beside the game in the arcade's menu."""
+    keys: ClassVar[Sequence[tuple[str, str]]] = ()
+    """Each hot key, and what it does."""
     menu_place: ClassVar[int] = 99
     """Games with lower numbers stand higher in that menu."""
 
@@ -35,7 +37,7 @@ class SoloPages(ABC, Generic[View]):
         """Return the options with which the game in `view` was started."""
 
     def scene(self, board: Board[View]) -> list[Markup]:
-        """Return the regions of the running game. A button in them may send "restart"."""
+        """Return the running game's regions. A button in them may send "restart" or "again"."""
         return board.draw()
 
 
@@ -55,6 +57,8 @@ class Game:
     """The pictures that it uses from the package's own `res/`, such as the hands."""
     migrations: Sequence[Migration] = ()
     """Each turns a saved state, as JSON holds it, into that of the game's next version."""
+    preselected: Mapping[str, object] = field(default_factory=dict)
+    """The options that its front page and the lobby start with, where they differ from code's."""
 
     @property
     def title(self) -> str:

@@ -19,22 +19,18 @@ from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SaveError
 from rps_widgets.markup import join, press, primary, tag
 from rps_widgets.widgets.autosave import Autosave, TabSettings, continues, open_solo_save
+from rps_widgets.widgets.footer import footer, rules_and_keys
 from rps_widgets.widgets.overlays import Answer
 from rps_widgets.widgets.parts import html
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 
-SAVE_BAR = tag(
-    "div.save-bar",
-    press("download", "Download save", classes=".button.quiet"),
-    press("upload", "Load a save", classes=".button.quiet", data_rps_upload=saves.MAX_BYTES),
-)
-
 
 class SoloScreen(Screen):
     """Shows the `solo` pages of a game's declaration, and then its board.
 
-    Their buttons can send "introduce", "start", "continue", "restart" and "set:option:value".
+    Their buttons can send "introduce", "start", "continue" and "set:option:value". In a game,
+    "restart" goes to the front page, and after its end "again" starts another at once.
     """
 
     _refusals = (IllegalAction, SaveError)
@@ -47,9 +43,9 @@ class SoloScreen(Screen):
         self._game, self._pages = game, game.solo
         # The match comes first: if it refuses an argument, no widget is left behind.
         match = Match.start(game.name, seed, **options)
-        self._options = asdict(checked_options(game.name, options))
+        self._options = asdict(checked_options(game.name, {**game.preselected, **options}))
         self._seed = seed
-        self._playing = self._introducing = False
+        self._playing = self._introducing = self._shows_rules = False
         self._unfinished: Match | None = None  # what "Continue" would resume
         self._recalled = TabSettings()
         self._toggles: dict[str, bool] = {}
@@ -57,6 +53,7 @@ class SoloScreen(Screen):
         self._sit_down(match)
         super().__init__(game.title, {}, self._click)
         self.add_class(f"rps-{game.name}")
+        self.add_class("rps-wide")
         self._bridge.add_styles(("stage", *game.stylesheets), game.pictures)
         self._listen("upload", self._upload)
         self._autosave = Autosave(game.name, self._bridge, on=autosave)
@@ -64,8 +61,8 @@ class SoloScreen(Screen):
             self._listen("recall_tab", self._recall_settings)
             self._listen("recall", self._recall)
             self._listen("other_tab", self._follow_other_tab)
-        self._stage = Stage()
-        self._lay_out([self._stage, html(str(SAVE_BAR))])
+        self._stage, self._footer = Stage(), html("")
+        self._lay_out([self._stage, self._footer])
         self._draw()
 
     @property
@@ -77,7 +74,8 @@ class SoloScreen(Screen):
         """Act as a click would, with an action that `Match.submit` takes."""
         with self._changing():
             self._table.act(action)
-            self._playing, self._unfinished = True, None
+            self._options = self._pages.options_in(self.view)
+            self._playing, self._unfinished, self._shows_rules = True, None, False
             self._draw()
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -97,8 +95,13 @@ class SoloScreen(Screen):
         verb, _, argument = click.partition(":")
         if verb == "download":
             self._bridge.download(f"{self._game.name}.json", self._current.to_json())
+        elif verb == "rules" or self._shows_rules:
+            self._shows_rules = verb == "rules"
         elif not self._playing:
             self._prepare(verb, argument)
+        elif verb == "again" and self._table.over:
+            self._restart()
+            self._prepare("start", "")
         elif verb == "restart":
             self._restart()
         else:
@@ -111,6 +114,8 @@ class SoloScreen(Screen):
         elif verb == "continue" and self._unfinished:
             self._resume(self._unfinished)
         elif verb == "start":
+            if self._options != self._pages.options_in(self.view):  # some were only preselected
+                self._choose(self._options)
             self._playing, self._unfinished = True, None
             self._toggles.clear()
         self._introducing = verb == "introduce" or (self._introducing and verb == "set")
@@ -130,7 +135,7 @@ class SoloScreen(Screen):
     def _resume(self, match: Match) -> None:
         self._sit_down(match)
         self._options = self._pages.options_in(match.view(0))
-        self._playing, self._unfinished = True, None
+        self._playing, self._unfinished, self._shows_rules = True, None, False
         self._draw()
 
     def _sit_down(self, match: Match) -> None:
@@ -224,6 +229,8 @@ class SoloScreen(Screen):
         )
 
     def _regions(self) -> list[Markup]:
+        if self._shows_rules:
+            return [rules_and_keys(self._game, self._pages.keys)]
         if self._playing:
             return self._pages.scene(self._board)
         settings = self._board.settings(self._options)
@@ -235,6 +242,7 @@ class SoloScreen(Screen):
         # The news goes first, or it would wait for the browser to paint the scene.
         self._bridge.show({}, self._board.news() if self._playing else "")
         self._stage.show(self._regions())
+        self._footer.value = str(footer(self._board.summary(self._options), self._pages.keys))
         if self._playing:
             self._autosave.write_if_changed(self._table.match)
         self._options_seed = self._under_way.seed if self._under_way else None

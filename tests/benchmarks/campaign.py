@@ -7,6 +7,7 @@ from statistics import fmean
 from rps_widgets import Match
 from rps_widgets.hands import NAMES
 
+THROWS_TO_SPOT = 10
 SETTINGS = [
     {"rules": "original"},
     *({"difficulty": difficulty} for difficulty in ("easy", "normal", "hard")),
@@ -19,6 +20,12 @@ def at_random(match, rng):
 
 def watchful(match, rng):
     return match.hint(0)
+
+
+def learning(match, rng):
+    """Throw at random for ten throws against each opponent, and then know the habit."""
+    hint, run = match.hint(0), match.view(0).run
+    return rng.choice(NAMES) if hint in NAMES and run.bout_length < THROWS_TO_SPOT else hint
 
 
 def runs(player, count, **options):
@@ -36,6 +43,6 @@ def runs(player, count, **options):
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 4000
     for options in SETTINGS:
-        for player in (at_random, watchful):
+        for player in (at_random, learning, watchful):
             share, throws = runs(player, count, **options)
             print(f"{options!s:26} {player.__name__:10} {share:6.1%} {throws:4.0f} throws")

@@ -1,5 +1,6 @@
 """The card game's computer, by simulation: python -m tests.benchmarks.cards [GAMES]"""
 
+import itertools
 import random
 import statistics
 import sys
@@ -23,7 +24,7 @@ def at_random(view, rng):
         return Draw(rng.choice(["stock", "discards"][: 1 + (view.top_discard != CHALLENGE)]))
     actions = [Discard(card) for card in view.hand]
     if play.has_laid(view.seat):
-        piles = list(enumerate(play.piles))
+        piles = [] if play.has_played_out else play.open_piles(view.seat).items()
         actions += [
             Add(c, n, rng.random() < 0.5) for c in view.hand for n, p in piles if p.takes(c)
         ]
@@ -32,10 +33,10 @@ def at_random(view, rng):
     return rng.choice(actions)
 
 
-def states(seed, policies, quick=False):
+def states(seed, policies, quick=False, rules="original"):
     """Yield every state of a game, from the deal to the end."""
     rng = random.Random(seed)
-    state = GAME.rules.start(Options(len(policies), quick), rng)
+    state = GAME.rules.start(Options(len(policies), quick, rules), rng)
     for _ in range(MOST_ACTIONS):
         yield state
         if not (seats := GAME.rules.to_act(state)):
@@ -71,8 +72,29 @@ def among_computers(games):
     return seconds, turns_to_lay
 
 
+def turns_a_round(seed, seats, rules, quick=True):
+    """Return, for each round of a game among computers, each seat's turns."""
+    rounds = defaultdict(lambda: [0] * seats)
+    for state in states(seed, [GAME.rules.policy] * seats, quick, rules):
+        if state.play.step == "draw" and not state.play.winners:
+            rounds[len(state.play.sheet)][state.play.on_turn] += 1
+    return list(rounds.values())
+
+
+def show_pace(games):
+    for rules, seats in itertools.product(("original", "full"), (2, 3, 4)):
+        quick = [turns_a_round(seed, seats, rules) for seed in range(games)]
+        long = [turns_a_round(seed, seats, rules, quick=False) for seed in range(games)]
+        medians = [statistics.median(r[0] for game in kind for r in game) for kind in (quick, long)]
+        idle = sum(0 in one for game in quick + long for one in game)
+        total = statistics.median(sum(one[0] for one in game) for game in quick)
+        print(f"{rules}, {seats} seats: turns a round, quick and long {medians};", end=" ")
+        print(f"{total} turns a quick game; {idle} rounds without somebody")
+
+
 if __name__ == "__main__":
     games = int(sys.argv[1]) if sys.argv[1:] else 1000
+    show_pace(games // 5)
     seconds, turns_to_lay = among_computers(games)
     cuts = statistics.quantiles(seconds, n=1000)
     print(f"{games} games of 2 to 4 computers all ended")

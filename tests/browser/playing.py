@@ -39,6 +39,14 @@ def serious_violations(page, selector="html"):
     ]
 
 
+def unpainted_pictures(page):
+    return page.evaluate(
+        """() => [...document.querySelectorAll('[class*="rps-pic-"]')]
+            .filter((element) => getComputedStyle(element).backgroundImage === "none")
+            .map((element) => element.className)"""
+    )
+
+
 def scrolls_sideways(page):
     return page.evaluate(
         """() => [document.documentElement, ...document.querySelectorAll(".rps-screen")]
@@ -66,8 +74,9 @@ def remembered(page, save):
 
 
 def looks_right(page):
-    """Check a screen with axe-core, and at the narrowest width."""
+    """Check a screen with axe-core, for missing pictures, and at the narrowest width."""
     assert serious_violations(page) == []
+    assert unpainted_pictures(page) == []
     size = page.viewport_size
     page.set_viewport_size({"width": 280, "height": 640})
     assert not scrolls_sideways(page)

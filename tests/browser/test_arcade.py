@@ -24,6 +24,7 @@ def test_every_page_opens_from_the_menu_and_the_game_waits(page, dashboard):
         open_page(page, entry.caption)
         expect(page).to_have_url(f"{dashboard.url}#{address}")
         expect(page.locator(f".rps-pages > .rps-{address}")).to_be_focused()
+        expect(page).to_have_title(entry.tab_title)
         looks_right(page)
     page.keyboard.press("2")
     expect_round(game, 2)
@@ -39,8 +40,10 @@ def test_every_page_opens_from_the_menu_and_the_game_waits(page, dashboard):
     open_page(page, "Bot arena")
     button(page.locator(".rps-arena"), "Play").click()
     button(ready(page, 1), "Exit").click()  # which ends a sparring match, and not the visit
-    open_page(page, "Rules")
-    expect(page.get_by_role("heading", name="What beats what?")).to_be_visible()
+    page.get_by_role("link", name="How to play").click()
+    expect(page.get_by_role("heading", name="The bot arena")).to_be_in_viewport()
+    page.get_by_role("link", name="What beats what?").click()
+    expect(page.get_by_role("heading", name="What beats what?")).to_be_in_viewport()
 
 
 def test_a_refused_message_keeps_its_text_and_a_good_one_arrives(page, dashboard):
@@ -125,9 +128,12 @@ def test_the_campaign_is_lost_and_a_double_click_on_go_is_one_round(page, dashbo
     for caption in ("Play", "Start", "Fight!", "Rock"):
         button(page, caption).click()
     button(page, "Go").dblclick()
+    button(page, "Paper").click()
+    expect(button(page, "Paper")).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("Enter")  # which is Go, although the pointer has left the focus on Paper
     upload(page, " " * 11_000_000)
     expect(page.get_by_text("“save.json” is too large")).to_be_visible()
-    expect(page.locator(".rps-throws .rps-pic")).to_have_count(2)
+    expect(page.locator(".rps-throws .rps-pic")).to_have_count(4)
 
     twin = first_seed(1, lambda match: "rock", rules="original")
     upload(page, twin.to_json())
@@ -135,4 +141,4 @@ def test_the_campaign_is_lost_and_a_double_click_on_go_is_one_round(page, dashbo
     fight(page, twin, lambda match: "rock")
     expect(page.get_by_role("heading", name="Game Over!")).to_be_visible()
     button(page, "Try again").click()
-    expect(button(page, "Play")).to_be_visible()
+    expect(button(page, "Fight!")).to_be_visible()

@@ -1,11 +1,13 @@
 import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import arrive, button, looks_right
+from tests.browser.playing import arrive, button, looks_right, upload
 from tests.support import serve, wait_until
 
+DEALS = Path(__file__).parents[1] / "games" / "cards" / "deals"
 KEYS = {"draw": "s", "take": "d", "lay": "l", "add": "a", "discard": "d", "any": "1"}
 
 # Every table of this dashboard has the same deal, with a short first round.
@@ -54,6 +56,8 @@ def test_two_people_and_a_computer_play_a_round_and_one_returns_to_the_same_card
     for caption in ("Janken Phases", "2 players"):
         button(ada, caption).click()
     ada.get_by_role("group", name="Players").get_by_role("button", name="3").click()
+    expect(button(ada, "Full rules")).to_have_attribute("aria-pressed", "true")
+    button(ada, "Original").click()  # whose rounds are shorter
     button(ada, "Open a table").click()
     link = ada.get_by_label("Link to this table").input_value()
     button(ada, "Add the computer").click()
@@ -78,3 +82,16 @@ def test_two_people_and_a_computer_play_a_round_and_one_returns_to_the_same_card
         expect(page.get_by_role("heading", name="went out in round 1")).to_be_visible()
         expect(page.get_by_role("table", name="Score sheet")).to_contain_text("✓")
     looks_right(bob)
+
+
+def test_four_seats_fit_a_phone_and_a_laptop_has_a_layout_of_its_own(visitor, seeded):
+    page = visitor(viewport={"width": 360, "height": 640})
+    page.goto(f"{seeded.url}#cards")
+    upload(page, (DEALS / "four_seats_laid.json").read_text())
+    for part in (button(page, "Menu"), page.get_by_label("Your cards"), button(page, "Discard")):
+        expect(part).to_be_in_viewport(ratio=1)
+    beside = page.get_by_role("heading", name="Phases and points")
+    expect(beside).to_be_hidden()
+    page.set_viewport_size({"width": 1440, "height": 900})
+    expect(beside).to_be_in_viewport()
+    looks_right(page)

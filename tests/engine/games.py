@@ -32,8 +32,9 @@ def other_orders_and_far_river(state, seat, rng):
     reaches = river.reaches[: reach + SIGHT + 1] + far.reaches[reach + SIGHT + 1 :]
     power_ups = [one for one in river.power_ups if one.reach <= reach + SIGHT]
     power_ups += [one for one in far.power_ups if one.reach > reach + SIGHT]
+    rapids = tuple(one for one in river.rapids if one <= reach + SIGHT)
     orders = [order and replace(order, hand=rng.choice(NAMES[:3])) for order in state.orders]
-    return replace(state, river=River(0, reaches, tuple(power_ups)), orders=tuple(orders))
+    return replace(state, river=River(0, reaches, tuple(power_ups), rapids), orders=tuple(orders))
 
 
 def other_cards(state, seat, rng):
@@ -48,7 +49,7 @@ def other_cards(state, seat, rng):
 
 SAMPLES = {
     "campaign": Sample([{"difficulty": "hard"}, {"rules": "original"}], other_sealed_hands),
-    "cards": Sample([{}, {"seats": 4, "quick": True}], other_cards),
+    "cards": Sample([{}, {"seats": 4, "quick": True, "rules": "full"}], other_cards),
     "dice": Sample([{}, {"dice": 1}]),
     "duel": Sample([{}, {"hands": 5, "first_to": 20}], other_sealed_hands),
     "regatta": Sample([{"difficulty": "hard", "boat": "swallow"}], other_orders_and_far_river),

@@ -24,6 +24,15 @@ def load(folder, data):
     return Match.load(folder / "save.json")
 
 
+def known_part(new, old):
+    """Return `new` without the fields that `old` lacks, at any depth."""
+    if isinstance(old, dict):
+        return {field: known_part(new[field], value) for field, value in old.items()}
+    if isinstance(old, list):  # a record that is saved as a list gains its fields at the end
+        return [known_part(*pair) for pair in zip(new, old, strict=False)]
+    return new
+
+
 def test_the_present_version_has_an_example_of_every_game():
     assert {path.stem for path in (EXAMPLES / str(saves.VERSION)).iterdir()} == set(game_names())
 
@@ -35,7 +44,8 @@ def test_every_stored_example_opens_whole_and_plays_to_the_end(path):
     match = Match.load(path)
     stored, saved_again = json.loads(path.read_text()), json.loads(match.to_json())
     assert stored.pop("version") == int(path.parent.name)
-    assert {field: saved_again[field] for field in stored} == stored
+    stored.pop("game_version", None)
+    assert known_part(saved_again, stored) == stored
     *_, end = turns(match)
     assert end.winners
 

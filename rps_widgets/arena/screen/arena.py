@@ -51,13 +51,14 @@ class Arena(Screen):
         self._panel: ResultsPanel | None = None
         super().__init__("Bot arena", ATTRIBUTES, self._choose)
         self.add_class("rps-arena")
+        self.add_class("rps-wide")
 
         self._lineup = Lineup(list(self._entrants), own or list(self._entrants))
         self._run = button("Run", self._guarded(self._start), "rps-primary")
         self._stop = button("Stop", self._guarded(self._interrupt))
         self._progress = IntProgress()
         self._status = label("", "rps-status")
-        self._report = column([], "rps-report")
+        self._report = column([], "rps-results")
         self._sparring = Sparring(self._entrants, self._lineup.hands, self._guarded)
         self._lay_out(
             [

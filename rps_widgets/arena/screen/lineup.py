@@ -25,6 +25,7 @@ class Lineup(VBox):
         both = (press(word, word, classes=".button.quiet") for word in ("All", "None"))
         settings = row([self.throws, self.repeats, self.hands], "rps-fields")
         super().__init__([html(str(join(chips, tag("span", both))), "rps-chips"), settings])
+        self.add_class("rps-lineup")
 
     @property
     def chosen(self) -> list[str]:

@@ -47,11 +47,11 @@ class CampaignBoard(Board[View]):
             self._scene = "meet" if self._scene == "win" else "fight"
         elif self._scene != "fight" or self.table.over:
             return  # a key that was pressed as the scene changed
-        elif verb == "pick":
+        elif verb == "pick" and hand_number(argument, len(NAMES)) != self._picked:
             self._picked = hand_number(argument, len(NAMES))
         elif verb == "use":
             self.table.act(argument)
-        elif verb == "go":
+        elif verb in ("go", "pick"):  # a second tap on the picked hand is Go
             if self._picked is None:
                 raise IllegalAction("pick a hand first")
             self.table.act(NAMES[self._picked])
@@ -78,7 +78,7 @@ class CampaignBoard(Board[View]):
     def news(self) -> str:
         run = self.view.run
         if self.table.over:
-            return "You Win!" if run.health else f"Game Over! {words.odds(run)}"
+            return " ".join(scenes.last_words(run))
         if self._scene == "meet":
             return f"Meet {words.name(run)}. {words.tell(run)}"
         if self._scene == "win":

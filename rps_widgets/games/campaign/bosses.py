@@ -64,9 +64,9 @@ def _full(damages: tuple[int, ...], habit_chance: float, champion: bool = False)
 
 
 DIFFICULTIES: dict[Difficulty, Balance] = {
-    "easy": _full(damages=(5, 7, 8, 9, 10), habit_chance=0.8),
-    "normal": _full(damages=(8, 10, 11, 12, 13), habit_chance=0.7),
-    "hard": _full(damages=(12, 14, 15, 16, 17), habit_chance=0.6, champion=True),
+    "easy": _full(damages=(10, 11, 12, 13, 15), habit_chance=0.8),
+    "normal": _full(damages=(12, 14, 16, 17, 18), habit_chance=0.7),
+    "hard": _full(damages=(14, 16, 17, 18, 19), habit_chance=0.6, champion=True),
 }
 
 

@@ -3,13 +3,14 @@
 from markupsafe import Markup
 
 from rps_widgets.games.campaign import fight, words
-from rps_widgets.games.campaign.bosses import FULL_HEALTH
-from rps_widgets.games.campaign.scenes import hands, office, portrait
+from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
+from rps_widgets.games.campaign.scenes import RESULTS, damage, hands, office, portrait
 from rps_widgets.games.campaign.state import Clash, ItemUsed, Run
-from rps_widgets.hands import NAMES, WIN, beaten_by, outcome, spoken
-from rps_widgets.markup import NOTHING, flag, hand_row, meter, pic, press, tag
+from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Rpsls, beaten_by, outcome, spoken
+from rps_widgets.markup import NOTHING, flag, meter, pic, press, tag
 
-RECENT = 6  # throws shown
+RECENT = 10  # throws shown
+MARKS = {WIN: "✓", TIE: "=", LOSS: "✗"}
 
 # Below each of these, your meter takes that colour.
 COLOURS = {25: "red", 50: "gold", 75: "orange"}
@@ -31,13 +32,9 @@ def opponent(run: Run) -> Markup:
     plate = meter(name, health, run.opponent.health, health + dealt)
     return office(
         portrait(run, run.floor, ".shaken" if dealt else ".arriving" * (not run.bout_length)),
-        _damage(dealt),
+        damage(dealt),
         tag("div.plate", plate if run.rules == "full" else name),
     )
-
-
-def _damage(amount: int) -> Markup:
-    return tag("span.damage", f"\u2212{amount}", aria_hidden="true") if amount else NOTHING
 
 
 def your_health(run: Run) -> Markup:
@@ -48,7 +45,7 @@ def your_health(run: Run) -> Markup:
         "div.you",
         meter("Your health", run.health, FULL_HEALTH, run.health + wound - healed, classes),
         run.shielded and pic("campaign/hr", "HR is shielding you"),
-        _damage(wound),
+        damage(wound),
     )
 
 
@@ -58,7 +55,8 @@ def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
     if picked is not None:
         picture = pic(NAMES[picked], classes=".picked")
         headline = words.title(spoken(picked))
-        comment = f"beats {' and '.join(map(spoken, beaten_by(picked, len(NAMES))))}."
+        beaten = " and ".join(map(spoken, beaten_by(picked, len(NAMES))))
+        comment = f"beats {beaten}. Tap it again to throw."
     elif isinstance(run.last, ItemUsed):
         picture = pic(f"campaign/{run.last.item}")
     else:
@@ -70,7 +68,24 @@ def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
 
 def hand_buttons(run: Run, picked: int | None) -> Markup:
     inviting = picked is None and fight.last_wound(run) > 0
-    return hand_row(len(NAMES), "pick", picked, classes=".inviting" * inviting)
+    buttons = (_hand_button(run, hand, picked) for hand in range(len(NAMES)))
+    return tag(f"div.hand-row{'.inviting' * inviting}", buttons, role="group", aria_label="Hands")
+
+
+def _hand_button(run: Run, hand: int, picked: int | None) -> Markup:
+    name, beaten = NAMES[hand], beaten_by(hand, len(NAMES))
+    is_their_weakness = run.opponent.weak_to is Rpsls(hand)
+    return press(
+        f"pick:{name}",
+        pic(name),
+        tag("span", name.capitalize()),
+        tag("small", tag("i", "beats"), (pic(NAMES[one]) for one in beaten), aria_hidden="true"),
+        is_their_weakness and tag("b", f"\u00d7{BONUS}", aria_hidden="true"),
+        classes=".hand",
+        key=str(hand + 1),
+        aria_pressed=flag(hand == picked),
+        data_rps_repeat=name,
+    )
 
 
 def item_buttons(run: Run, turn: int) -> list[Markup]:
@@ -78,7 +93,7 @@ def item_buttons(run: Run, turn: int) -> list[Markup]:
         press(
             f"use:{item}",
             pic(f"campaign/{item}"),
-            run.items.count(item) > 1 and tag("b", run.items.count(item)),
+            tag("small", name, run.items.count(item) > 1 and f" \u00d7{run.items.count(item)}"),
             classes=".button.item",
             key=ITEM_KEYS[item],
             turn=turn,
@@ -95,21 +110,19 @@ def recent(run: Run) -> Markup:
     """Return the last throws of this bout, for a player who looks for the habit."""
     if not run.opponent.habit:
         return NOTHING
-    throws = run.bout[-RECENT:]
-    rows = (
-        tag("div", tag("b", who), (pic(NAMES[t[side]], spoken(t[side])) for t in throws))
-        for who, side in (("Them", 1), ("You", 0))
-    )
-    notes = (
-        tag("div", tag("b", caption), pic(str(hand), spoken(hand.value)))
-        for caption, hand in (
-            ("Strong", run.opponent.strong_with),
-            ("Weak to", run.opponent.weak_to),
+    columns = (
+        tag(
+            f"li.{RESULTS[outcome(yours, theirs)]}",
+            pic(NAMES[yours], f"you {spoken(yours)}"),
+            pic(NAMES[theirs], f"they {spoken(theirs)}"),
+            tag("b", MARKS[outcome(yours, theirs)], aria_hidden="true"),
         )
-        if hand
+        for yours, theirs in run.bout[-RECENT:]
     )
+    sides = tag("li", tag("span", "You"), tag("span", "Them"), aria_hidden="true")
+    strong = run.opponent.strong_with
     return tag(
         "div.recent",
-        tag("div.throws", rows, role="group", aria_label="Last throws, oldest first"),
-        tag("div.notes", notes),
+        tag("ol.throws", sides, columns, aria_label="Last throws, oldest first"),
+        tag("p", words.tell(run), strong and f" Strong with {spoken(strong.value)}."),
     )

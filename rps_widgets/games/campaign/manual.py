@@ -8,9 +8,11 @@ MANUAL = (
     "At Janken Holdings nobody is promoted by review. It is your first day, the corner office "
     "is five desks away, and at each of them somebody is warming up a hand.",
     legend(
-        (f"campaign/{key}", words.title(character.name), character.tell)
+        (f"campaign/{key}", words.title(character.name), character.clue)
         for key, character in words.CHARACTERS.items()
     ),
+    "Each has a habit, and mostly follows it. On Easy you are told what it is. Above that, you get "
+    "these clues and the history of the throws.",
     "Win a throw and they lose health; lose it and you do. Yours refills for each opponent. "
     f"Their strong hand and the hand that they are weak to do {BONUS} times the damage, and one "
     "hit in ten is critical and does double. On Hard, the Bossu learns your habits instead.",

@@ -9,12 +9,12 @@ from rps_widgets.markup import join, pic, primary, tag
 
 HOW_TO_PLAY = {
     "full": (
-        "Pick one of five hands, then press Go. Each hand beats two others.",
+        "Pick one of five hands, then tap it again or press Go. Each hand beats two others.",
         "A win hurts them and a loss hurts you. Your health refills for each opponent.",
         "Everyone has a habit and a weakness. Watch their throws, and use the items you earn.",
     ),
     "original": (
-        "Pick one of five hands, then press Go. Each hand beats two others.",
+        "Pick one of five hands, then tap it again or press Go. Each hand beats two others.",
         "One win beats an opponent, a draw costs nothing, and a loss costs health.",
         "Your health refills for each opponent, but each hits harder than the last.",
     ),
@@ -24,6 +24,13 @@ HOW_TO_PLAY = {
 class CampaignPages(SoloPages[View]):
     icon = "campaign/bossu"
     menu_place = 1
+    keys = (
+        ("1 to 5", "pick a hand"),
+        ("G or Enter", "go"),
+        ("C", "coffee"),
+        ("H", "HR"),
+        ("S", "second chance"),
+    )
 
     def front(self, settings: Markup, start_buttons: Markup) -> Markup:
         return join(

@@ -2,12 +2,11 @@
 
 from markupsafe import Markup
 
-from rps_widgets.games.campaign import words
-from rps_widgets.games.campaign.bosses import BONUS
+from rps_widgets.games.campaign import fight, words
+from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
 from rps_widgets.games.campaign.state import Clash, Run
-from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Hand, outcome, spoken, verdict
-from rps_widgets.markup import join, pic, press, primary, tag
-from rps_widgets.text import sentence
+from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Hand, outcome, spoken
+from rps_widgets.markup import NOTHING, join, meter, pic, press, primary, tag
 
 RESULTS = {WIN: "win", TIE: "draw", LOSS: "loss"}
 
@@ -39,6 +38,10 @@ def hands(clash: Clash) -> Markup:
         pic(NAMES[clash.yours], f"You threw {spoken(clash.yours)}", ".yours"),
         pic(NAMES[clash.theirs], f"They threw {spoken(clash.theirs)}", ".theirs"),
     )
+
+
+def damage(amount: int) -> Markup:
+    return tag("span.damage", f"\u2212{amount}", aria_hidden="true") if amount else NOTHING
 
 
 def panel(heading: str, *children: object) -> Markup:
@@ -80,27 +83,43 @@ def win(run: Run, clash: Clash) -> list[Markup]:
         "Your prize is {}, which {}.".format(*words.ITEMS[reward]),
     )
     return [
-        office(portrait(run, beaten, ".leaving")),
+        office(portrait(run, beaten, ".leaving"), tag("b.knockout", "K.O.", aria_hidden="true")),
         panel(
             f"You beat {words.name(run, beaten)}!",
             hands(clash),
-            tag("p", sentence(verdict(clash.yours, clash.theirs)), f" Next is {words.name(run)}."),
+            tag("p", words.knockout(run, clash), f" Next is {words.name(run)}."),
+            run.rules == "full"
+            and tag(
+                "p.soft",
+                f"The habit was this. {words.CHARACTERS[run.balance.bosses[beaten].key].habit}",
+            ),
             prize,
             primary("next", "Next opponent"),
         ),
     ]
 
 
-def ending(run: Run) -> list[Markup]:
-    last = hands(run.last) if isinstance(run.last, Clash) else None
+def last_words(run: Run) -> tuple[str, str, str]:
+    """Return the heading of a run's end, its last throw, and a comment."""
+    last = run.last if isinstance(run.last, Clash) else None
     if run.health:
         cheer = "Congratulations! The corner office is yours, and so, it seems, is the cat."
+        return "You Win!", words.knockout(run, last) if last else "", cheer
+    comfort = f"{words.title(words.name(run))} shows you out. {words.odds(run)}"
+    return "Game Over!", words.final_blow(last) if last else "", comfort
+
+
+def ending(run: Run) -> list[Markup]:
+    heading, last_throw, comment = last_words(run)
+    last = hands(run.last) if isinstance(run.last, Clash) else None
+    story = join(last, tag("p", tag("b", last_throw)), tag("p", comment))
+    if run.health:
         return [
             office(pic("trophy", "A golden trophy", ".portrait.arriving")),
-            panel("You Win!", last, tag("p", cheer), primary("restart", "Restart")),
+            panel(heading, story, primary("restart", "Restart")),
         ]
-    comfort = f"{words.title(words.name(run))} shows you out. {words.odds(run)}"
+    health = meter("Your health", 0, FULL_HEALTH, fight.last_wound(run), ".red")
     return [
         office(pic("campaign/box", "Your things in a box", ".portrait.arriving")),
-        panel("Game Over!", last, tag("p", comfort), primary("restart", "Try again")),
+        panel(heading, tag("div.you", health), story, primary("again", "Try again")),
     ]

@@ -11,7 +11,8 @@ from rps_widgets.text import sentence
 class Character(NamedTuple):
     name: str
     line: str
-    tell: str  # a clue to the habit
+    habit: str
+    clue: str  # all that is told of the habit above Easy
 
 
 CHARACTERS = {
@@ -19,34 +20,42 @@ CHARACTERS = {
         "the Intern",
         "“Four coffees, three reports, and now this. I'm learning so much!”",
         "He learns by doing whatever you just did.",
+        "He is here to learn, and he never takes his eyes off you.",
     ),
     "salaryman": Character(
         "the Salaryman",
         "“Is it Tuesday? It was Tuesday when I sat down.”",
         "He works through the hands as through his in-tray: one after the other.",
+        "He has not looked up in years. He has his routine.",
     ),
     "manager": Character(
         "the Manager",
         "“I have some feedback on that. And on your feedback.”",
         "She always knows what would have beaten your last idea.",
+        "She is always right, and always one meeting too late.",
     ),
     "bodyguard": Character(
         "the Bodyguard",
         "“Nobody gets past. And nobody wakes the chick.”",
         "Once he has taken a position, he hates to leave it.",
+        "He was not hired for his imagination.",
     ),
     "bossu": Character(
         "the Bossu",
         "“Do sit down. Not there: that is the cat's chair.”",
         "She takes up your ideas as her own, two throws later.",
+        "She has a long memory, and no ideas of her own.",
     ),
 }
 CHAMPION_TELL = "She has no habit. She has been studying yours since the lobby."
 
 ITEMS: dict[Item, tuple[str, str]] = {
     "coffee": ("Coffee", f"restores {COFFEE} health"),
-    "hr": ("HR", "shields you from the next hit"),
-    "second-chance": ("Second chance", "takes back a lost throw"),
+    "hr": ("HR", "blocks the next hit"),
+    "second-chance": (
+        "Second chance",
+        "takes back the throw just lost, or spends itself on a hit that would end you",
+    ),
 }
 
 COMFORT = (
@@ -70,14 +79,19 @@ def title(words: str) -> str:
 def tell(run: Run) -> str:
     if run.meets_champion:
         return CHAMPION_TELL
-    return CHARACTERS[run.opponent.key].tell if run.opponent.habit else ""
+    if not run.opponent.habit:
+        return ""
+    character = CHARACTERS[run.opponent.key]
+    return character.habit if run.difficulty == "easy" else f"Clue: {character.clue}"
 
 
 def report(run: Run) -> tuple[str, str]:
     """Return a headline and a comment on what happened last in this bout."""
     last = run.last
     if isinstance(last, ItemUsed):
-        effect = f"{last.healed} health is back." if last.healed else "The next hit is theirs."
+        effect = (
+            f"{last.healed} health is back." if last.healed else "The next hit on you is blocked."
+        )
         return f"{ITEMS[last.item][0]}!", effect
     if last is None or not run.bout_length:
         return "Pick a hand", tell(run) or "One win is all you need."
@@ -95,6 +109,21 @@ def _loss_headline(clash: Clash) -> str:
         return "HR steps in!" if clash.saved_by == "hr" else "Saved by your second chance!"
     kind = "Critical! " if clash.critical else "Strong hand! " if clash.bonus else ""
     return f"{kind}You lose {clash.damage}"
+
+
+def knockout(run: Run, clash: Clash) -> str:
+    """Tell the throw that beat an opponent."""
+    how = sentence(verdict(clash.yours, clash.theirs))
+    if run.rules == "original":
+        return how
+    return f"{how} A {'critical ' * clash.critical}hit for {clash.damage} is the knockout."
+
+
+def final_blow(clash: Clash) -> str:
+    """Tell the throw that ended a run."""
+    kind = "A critical hit" if clash.critical else "Their strong hand" if clash.bonus else "The hit"
+    how = sentence(verdict(clash.yours, clash.theirs))
+    return f"{how} {kind} took your last {clash.damage} health."
 
 
 def odds(run: Run) -> str:

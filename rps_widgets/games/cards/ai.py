@@ -4,7 +4,6 @@ from collections import defaultdict
 from random import Random
 
 from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD, Cards, points
-from rps_widgets.games.cards.melds import Pile
 from rps_widgets.games.cards.plans import best_plan, plans
 from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Throw, View
 
@@ -18,14 +17,14 @@ def choose(view: View, seat: int, rng: Random) -> Action:
     if play.step == "draw":
         return Draw("discards" if _wants_top_discard(view, seat) else "stock")
     if play.has_laid(seat):
-        return _addition(view) or Discard(max(view.hand, key=points))
+        return (not play.has_played_out and _addition(view, seat)) or Discard(_to_shed(view, seat))
     return laying(view.hand, play.phase(seat)) or Discard(least_useful(view.hand, play.phase(seat)))
 
 
 def laying(hand: Cards, phase: int) -> Lay | None:
     """Find the groups of a phase in a hand."""
     plan = best_plan(hand, phase)
-    return None if plan.gaps else Lay(tuple(tuple(filter(None, group)) for group in plan.groups))
+    return None if plan.gaps else Lay(plan.laid)
 
 
 def least_useful(hand: Cards, phase: int) -> str:
@@ -43,10 +42,10 @@ def least_useful(hand: Cards, phase: int) -> str:
     return min(spare, key=lambda card: (card == WILD, use[card], -points(card)))
 
 
-def wild_goes_low(pile: Pile, hand: Cards) -> bool:
-    """Return whether a wild at the low end of a run makes room for a card in the hand."""
-    longer = pile.extended(WILD, low=True)
-    return any(longer.takes(card) and not pile.takes(card) for card in hand)
+def _to_shed(view: View, seat: int) -> str:
+    """Return the costliest card, of those that fit no pile if there are any."""
+    piles = view.play.open_piles(seat).values()
+    return max(view.hand, key=lambda card: (not any(p.takes(card) for p in piles), points(card)))
 
 
 def _wants_top_discard(view: View, seat: int) -> bool:
@@ -54,17 +53,17 @@ def _wants_top_discard(view: View, seat: int) -> bool:
     if top is None or top == CHALLENGE:
         return False
     if play.has_laid(seat):
-        return any(pile.takes(top) for pile in play.piles)
+        return any(pile.takes(top) for pile in play.open_piles(seat).values())
     with_it, without_it = (best_plan(h, play.phase(seat)) for h in ((*view.hand, top), view.hand))
     return with_it.gaps < without_it.gaps or (top == WILD and not with_it.gaps)
 
 
-def _addition(view: View) -> Add | None:
+def _addition(view: View, seat: int) -> Add | None:
     """Return a move that adds a card to a pile, or None if no card fits.
 
     Natural cards go first. Then a wild goes where it makes room for another card, if it can.
     """
-    piles = list(enumerate(view.play.piles))
+    piles = view.play.open_piles(seat).items()
     fits = [(card, n, pile) for card in view.hand for n, pile in piles if pile.takes(card)]
     for card, number, _ in fits:
         if card != WILD:

@@ -5,12 +5,13 @@ from markupsafe import Markup
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
-from rps_widgets.games.cards import ai, words
-from rps_widgets.games.cards.deck import WILD, in_order
+from rps_widgets.games.cards import history, score_sheet, words
+from rps_widgets.games.cards.choosing import Choice
+from rps_widgets.games.cards.deck import in_order
 from rps_widgets.games.cards.drawing import Drawing
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
 from rps_widgets.games.cards.plans import best_plan
-from rps_widgets.games.cards.state import Action, Add, Discard, Throw, View
+from rps_widgets.games.cards.state import Action, Add, Discard, Event, Lay, Throw, View
 from rps_widgets.games.cards.validation import FIRST, need
 from rps_widgets.markup import choices, join, press, tag
 from rps_widgets.text import sentence
@@ -22,39 +23,60 @@ class CardBoard(Board[View]):
         self._by_suit = self._suit_matters
         self._picked: int | None = None  # a place in the sorted hand
         self._hint = ""
+        self._choice: Choice | None = None
+        self._new_events: list[Event] = []
         self._shows_scores = False
+        self._rounds_seen = len(self.view.play.sheet)
         self._before = self.view
 
     @classmethod
     def settings(cls, options: dict[str, object]) -> Markup:
         seats = {"2": "2 players", "3": "3", "4": "4"}
         lengths = {"False": f"{len(PHASES)} phases", "True": f"Quick: {QUICK_PHASES}"}
+        rule_sets = {"full": "Full rules", "original": "Original"}
         return join(
+            choices("set:rules", "Rules", rule_sets, options["rules"]),
             choices("set:seats", "Players", seats, options["seats"]),
             choices("set:quick", "Length", lengths, options["quick"]),
         )
 
     @classmethod
     def summary(cls, options: dict[str, object]) -> str:
-        return f"{options['seats']} players{', quick' if options['quick'] else ''}"
+        # An older server sends no such option.
+        rules = ", full rules" * (options.get("rules") == "full")
+        return f"{options['seats']} players{', quick' if options['quick'] else ''}{rules}"
 
     def follow(self) -> None:
         if self.view.hand != self._before.hand:
-            self._picked = None
+            self._picked = self._choice = None
+        if self.view.play.logged != self._before.play.logged:
+            self._new_events = history.new_to(
+                self.view.seat, self.view.play, self._before.play.logged
+            )
         if self.view.play.sheet != self._before.play.sheet:
             self._shows_scores, self._by_suit = True, self._suit_matters
         self._hint, self._before = "", self.view
 
     def click(self, verb: str, argument: str) -> None:
+        if not self._shows_scores:  # or the moves of the new round are still to be shown
+            self._new_events = []
         if verb == "scores":
-            self._shows_scores = not self._shows_scores
+            self._shows_scores, self._rounds_seen = (
+                not self._shows_scores,
+                len(self.view.play.sheet),
+            )
         elif self.view.seat is None or self._shows_scores or self.table.over:
             return
         elif verb == "sort":
-            self._by_suit, self._picked = not self._by_suit, None
+            self._by_suit, self._picked, self._choice = not self._by_suit, None, None
         elif verb == "pick":
-            places = {f"{place}:{card}": place for place, card in enumerate(self._cards)}
-            self._picked = None if places.get(argument) == self._picked else places.get(argument)
+            self._pick(argument)
+        elif verb == "choose" and self._drawing.can_lay:
+            phase = self.view.play.phase(self.view.seat)
+            self._choice = None if self._choice else Choice.suggested(self._cards, phase)
+            self._picked, self._hint = None, ""
+        elif verb == "rearrange" and self._choice:
+            self._choice.way += 1
         elif verb in ("hint", "draw", "lay", "add", "discard", "throw"):
             need(self.view.seat in self.view.to_act, "it is not your turn")
             if verb == "hint":
@@ -63,19 +85,22 @@ class CardBoard(Board[View]):
                 self.table.act(self._action(self.view.seat, verb, argument))
 
     def draw(self) -> list[Markup]:
-        drawing, seat = self._drawing, self.view.seat
+        drawing, seat, play = self._drawing, self.view.seat, self.view.play
         if self._shows_scores or self.table.over:
-            return [drawing.score_sheet()]
-        table = [drawing.others(), drawing.middle(self._hint)]
+            unseen = max(len(play.sheet) - self._rounds_seen, 1)
+            return [score_sheet.draw(self.view, drawing.name, unseen)]
+        table = [drawing.others(), drawing.middle(self._hint, self._new_events)]
         if seat is None:
-            return [*table, tag("div.buttons", press("scores", "Scores", classes=".button.small"))]
-        hand = drawing.hand(self._cards, self._picked)
-        return [*table, drawing.own_phase(seat), hand, drawing.moves(seat)]
+            table.append(tag("div.moves", press("scores", "Scores", classes=".button.small")))
+        else:
+            hand = drawing.hand(self._cards, self._picked)
+            table += [drawing.own_phase(seat), hand, drawing.moves(seat)]
+        return [*table, score_sheet.side_panel(play, drawing.name)]
 
     def news(self) -> str:
         drawing, play = self._drawing, self.view.play
         if self._shows_scores or self.table.over:
-            return drawing.headline()
+            return score_sheet.headline(self.view, drawing.name)
         if self._hint or self._picked is not None:
             return self._hint or drawing.call()
         if drawing.may("play"):
@@ -86,8 +111,8 @@ class CardBoard(Board[View]):
             for seat, place in enumerate(play.places)
             if place.deeds and seat != self.view.seat
         )
-        clash = words.challenge(play.clash, drawing.name) if play.clash else ""
-        return " ".join([*done, clash, drawing.call()])
+        clashes = (words.challenge(clash, drawing.name) for clash in drawing.clashes)
+        return " ".join([*done, *clashes, drawing.call()])
 
     @property
     def _cards(self) -> list[str]:
@@ -100,10 +125,17 @@ class CardBoard(Board[View]):
     @property
     def _drawing(self) -> Drawing:
         picked = None if self._picked is None else self._cards[self._picked]
-        return Drawing(self.view, self.table.names, self.table.turn, picked)
+        return Drawing(self.view, self.table.names, self.table.turn, picked, self._choice)
+
+    def _pick(self, button: str) -> None:
+        place = {f"{place}:{card}": place for place, card in enumerate(self._cards)}.get(button)
+        if self._choice and place is not None:
+            self._choice.toggle(place)
+        else:
+            self._picked = None if place == self._picked else place
 
     def _advise(self, action: Action) -> None:
-        self._hint = f"Hint: {words.advice(action)}."
+        self._hint, self._choice = f"Hint: {words.advice(action)}.", None
         if isinstance(action, Add | Discard):
             self._picked = self._cards.index(action.card)
 
@@ -114,15 +146,18 @@ class CardBoard(Board[View]):
         need(play.step == "play", FIRST[play.step])
         if verb == "lay":
             need(not play.has_laid(seat), "you have laid your phase in this round")
-            lacking = words.lacking(best_plan(self.view.hand, play.phase(seat)))
-            need(not lacking, f"your phase still lacks {lacking}")
-            return ai.laying(self.view.hand, play.phase(seat))
+            return self._laying(play.phase(seat))
         if card is None:
             raise IllegalAction("pick one of your cards first")
         if verb == "discard":
             return Discard(card)
-        piles = {str(number): pile for number, pile in enumerate(play.piles)}
-        need(argument in piles, "there is no such pile")
-        pile = piles[argument]
-        low = card == WILD and pile.takes(WILD) and ai.wild_goes_low(pile, self.view.hand)
-        return Add(card, int(argument), low)
+        number, _, end = argument.partition(":")
+        need(number in map(str, range(len(play.piles))), "there is no such pile")
+        return Add(card, int(number), low=end == "low")
+
+    def _laying(self, phase: int) -> Lay:
+        choice = self._choice
+        plan = choice.plan if choice else best_plan(self.view.hand, phase)
+        need(not plan.gaps, f"your phase still lacks {words.lacking(plan)}")
+        need(not (choice and choice.spare), f"choose only {len(plan.cards)} cards")
+        return Lay(plan.laid)

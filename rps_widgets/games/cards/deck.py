@@ -1,6 +1,6 @@
 """The cards. A card is its name: "rock 5", "wild" or "challenge"."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
@@ -10,7 +10,6 @@ SUITS = NAMES[:3]
 RANKS = range(1, 10)
 WILD, CHALLENGE = "wild", "challenge"
 SPECIAL_POINTS = 15
-HAND_SIZE = 8
 
 
 class Face(NamedTuple):
@@ -22,6 +21,28 @@ FACES = {f"{suit} {rank}": Face(suit, rank) for suit in SUITS for rank in RANKS}
 """The natural cards: all but the wilds and the challenges."""
 
 DECK = (*FACES, *FACES, *FACES, *[WILD] * 6, *[CHALLENGE] * 3)
+
+RuleSet = Literal["original", "full"]
+
+
+class Terms(NamedTuple):
+    """All in which the two rule sets differ."""
+
+    deck: tuple[str, ...]
+    hand_size: int
+    one_play_a_turn: bool = False  # a turn lays the phase or adds one card
+    own_piles_only: bool = False
+    first_turn_is_safe: bool = False  # a turn lost by a challenge is then the second
+
+
+FEWER_WILDS = (*FACES, *FACES, *FACES, *[WILD] * 3, *[CHALLENGE] * 3)
+
+TERMS: dict[RuleSet, Terms] = {
+    "original": Terms(DECK, hand_size=8),
+    "full": Terms(
+        FEWER_WILDS, 10, one_play_a_turn=True, own_piles_only=True, first_turn_is_safe=True
+    ),
+}
 
 Card = Annotated[str, Meta(pattern=rf"^(({'|'.join(SUITS)}) [1-9]|{WILD}|{CHALLENGE})\Z")]
 Cards = tuple[Card, ...]

@@ -1,18 +1,21 @@
 """The card table as one seat sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from rps_widgets.games.cards import faces, words
-from rps_widgets.games.cards.deck import CHALLENGE, SUITS
-from rps_widgets.games.cards.melds import PHASES
+from rps_widgets.games.cards import faces, history, replay, words
+from rps_widgets.games.cards.choosing import Choice
+from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD
+from rps_widgets.games.cards.melds import PHASES, Pile
 from rps_widgets.games.cards.plans import best_plan
-from rps_widgets.games.cards.state import View
-from rps_widgets.markup import NOTHING, flag, grid, hand_row, join, pic, press, primary, tag
+from rps_widgets.games.cards.state import Clash, Event, View
+from rps_widgets.hands import TIE, outcome
+from rps_widgets.markup import NOTHING, flag, hand_row, join, press, primary, tag
 from rps_widgets.text import sentence
 
-OUR_OWN = ("cycle", "chain")  # groups that a rummy player has not met
+CARD_KEYS = "1234567890-"
 
 
 @dataclass
@@ -21,6 +24,7 @@ class Drawing:
     names: tuple[str, ...]
     turn: int
     picked: str | None  # the card that is selected
+    choice: Choice | None  # while the player chooses the cards to lay
 
     def name(self, seat: int) -> str:
         return "You" if seat == self.view.seat else self.names[seat]
@@ -32,9 +36,20 @@ class Drawing:
     def lit_piles(self) -> list[int]:
         """The piles that take the selected card."""
         play = self.view.play
-        if not (self.picked and self.may("play") and play.has_laid(play.on_turn)):
+        if not (self.picked and self.can_add):
             return []
-        return [number for number, pile in enumerate(play.piles) if pile.takes(self.picked)]
+        return [n for n, pile in play.open_piles(play.on_turn).items() if pile.takes(self.picked)]
+
+    @property
+    def can_add(self) -> bool:
+        play = self.view.play
+        return self.may("play") and play.has_laid(play.on_turn) and not play.has_played_out
+
+    @property
+    def clashes(self) -> list[Clash]:
+        """The throws of this round's challenges since your last move."""
+        _, events = history.split_at_deal(history.since_move_of(self.view.seat, self.view.play))
+        return history.clashes_in(events)
 
     @property
     def can_lay(self) -> bool:
@@ -51,12 +66,14 @@ class Drawing:
             return f"Throw against {self.name(rival)}. The loser misses a turn."
         if self.may("draw"):
             return "Your turn: draw a card."
+        if self.choice:
+            return f"Choose the {self.choice.needed} cards to lay."
         if self.can_lay:
             return "You can lay your phase!"
         if self.may("play") and self.picked:
             return "Add it to a lit pile, or discard it." if self.lit_piles else "Discard it?"
         if self.may("play"):
-            return f"Pick a card to {'add or ' * play.has_laid(play.on_turn)}discard."
+            return f"Pick a card to {'add or ' * self.can_add}discard."
         return f"Waiting for {' and '.join(map(self.name, self.view.to_act))}…"
 
     def others(self) -> Markup:
@@ -69,45 +86,59 @@ class Drawing:
         play, held = self.view.play, self.view.hand_sizes[seat]
         figures = f"phase {play.phase(seat) + 1} · {held} card{'s' * (held != 1)}"
         done = words.deeds(play.places[seat].deeds)
+        backs = tag("span.backs", style=f"--held:{held}")
         return tag(
             f"section.place{'.on-turn' * (seat in self.view.to_act)}",
-            tag("p.place-head", tag("bdi", self.name(seat)), tag("span", figures)),
+            tag("p.place-head", tag("bdi", self.name(seat)), backs, tag("span", figures)),
             done and tag("p.deeds", sentence(done)),
             self._piles(seat),
         )
 
     def _piles(self, seat: int) -> Markup:
-        lit = self.lit_piles
-        piles = [
-            press(
-                f"add:{number}",
-                faces.pile_cards(pile),
-                classes=f".pile{'.lit' * (number in lit)}",
-                key="A" if lit[:1] == [number] else None,
-                turn=self.turn,
-                aria_label=faces.pile_name(pile),
-            )
-            for number, pile in enumerate(self.view.play.piles)
-            if pile.owner == seat
-        ]
+        piles = [self._pile(n, p) for n, p in enumerate(self.view.play.piles) if p.owner == seat]
         return tag("div.piles", piles) if piles else NOTHING
 
-    def middle(self, note: str) -> Markup:
-        view, clash = self.view, self.view.play.clash
-        told = join(
-            tag("h2", self.call()), tag("p", note or (clash and words.challenge(clash, self.name)))
-        )
+    def _pile(self, number: int, pile: Pile) -> Markup:
+        lit, cards = self.lit_piles, faces.pile_cards(pile)
+        key = "A" if lit[:1] == [number] else None
+
+        def button(click: str, classes: str, key: str | None, name: str, shown: object) -> Markup:
+            return press(click, shown, classes=classes, key=key, turn=self.turn, aria_label=name)
+
+        if number in lit and self.picked == WILD and len(pile.openings) == 2:
+            # Each half of the pile is a button, which puts the wild at that end.
+            (high, low), half = pile.openings, len(cards) // 2
+            front, rear = [faces.gap(low), *cards[:half]], [*cards[half:], faces.gap(high)]
+            return tag(
+                "span.pile.two-ends",
+                button(f"add:{number}:low", ".pile", key and "Z", f"Wild as {low.rank}", front),
+                button(f"add:{number}", ".pile", key, f"Wild as {high.rank}", rear),
+            )
+        classes = f".pile{'.lit' * (number in lit)}"
+        return button(f"add:{number}", classes, key, faces.pile_name(pile), cards)
+
+    def middle(self, note: str, new_events: Sequence[Event]) -> Markup:
+        view = self.view
+        told = tag("div", tag("h2", self.call()), tag("p", note or self._challenges()))
+        slides = replay.slides(new_events, self.name)
         if view.seat in view.play.throwers:
             has_thrown = not self.may("throw")
             throws = hand_row(len(SUITS), "throw", view.own_throw, self.turn, disabled=has_thrown)
-            return tag("div.felt.challenged", tag("div", told), throws)
-        return tag("div.felt", self._stock(), self._discards(), tag("div", told))
+            return tag("div.felt.challenged", told, throws, slides)
+        return tag("div.felt", self._stock(), self._discards(), told, slides)
+
+    def _challenges(self) -> Markup:
+        """Return the results of challenges, and a tie only while it is being thrown again."""
+        clashes, is_open = self.clashes, bool(self.view.play.throwers)
+        if clashes and outcome(*clashes[-1].hands) == TIE:
+            return replay.challenge(clashes[-1], self.name)
+        decided = (clash for clash in clashes if outcome(*clash.hands) != TIE)
+        return join(replay.challenge(one, self.name, "Before: " * is_open) for one in decided)
 
     def _stock(self) -> Markup:
-        back = tag("span.card.back", pic("cards/back"))
         return press(
             "draw:stock",
-            back,
+            faces.back(),
             tag("small", "Stock"),
             classes=f".stack{'.lit' * self.may('draw')}",
             key="S",
@@ -133,19 +164,32 @@ class Drawing:
         phase = play.phase(seat)
         heading = tag("b", f"Your phase {phase + 1}: {words.PHASE_NAMES[phase]}")
         if play.has_laid(seat):
-            return tag("section.place", tag("p.place-head", heading, "✓ laid"), self._piles(seat))
-        plan, kind = best_plan(self.view.hand, phase), PHASES[phase][0]
-        meaning = f"{words.GROUPS[kind]} is {words.MEANINGS[kind].lower()}"
+            return tag(
+                "section.place", tag("p.place-head", heading, tag("span", "✓")), self._piles(seat)
+            )
+        plan = self.choice.plan if self.choice else best_plan(self.view.hand, phase)
+        kinds = dict.fromkeys(PHASES[phase])
+        meanings = (sentence(f"{words.GROUPS[k]} is {words.MEANINGS[k].lower()}") for k in kinds)
         lack = f"You lack {words.lacking(plan)}." if plan.gaps else "You hold it."
         return tag(
             "section.place",
             tag("p.place-head", heading),
-            faces.plan(plan),
-            tag("p.deeds", tag("b", lack), kind in OUR_OWN and f" {sentence(meaning)}"),
+            tag("div.plan", faces.plan(plan), self._choosing_buttons()),
+            tag("p.deeds", tag("b", lack), " ", " ".join(meanings)),
         )
 
+    def _choosing_buttons(self) -> Markup:
+        small, choice = ".button.small", self.choice
+        if choice is None:
+            return (
+                press("choose", "Choose cards", classes=small, key="C") if self.can_lay else NOTHING
+            )
+        if len(choice.ways) > 1:
+            return press("rearrange", "Rearrange", classes=small, key="R", data_rps_repeat="way")
+        return NOTHING
+
     def hand(self, cards: list[str], picked: int | None) -> Markup:
-        play = self.view.play
+        play, raised = self.view.play, self.choice.places if self.choice else {picked}
         just_drew = self.may("play") and len(play.places[play.on_turn].deeds) == 1
         new = cards.index(self.view.hand[-1]) if just_drew else None
         buttons = (
@@ -153,13 +197,19 @@ class Drawing:
                 f"pick:{place}:{card}",
                 faces.face(card),
                 classes=f".held{'.new' * (place == new)}",
-                key=None if self.view.seat in play.throwers else str(place + 1),
+                key=None if self.view.seat in play.throwers else CARD_KEYS[place],
                 aria_label=card,
-                aria_pressed=flag(place == picked),
+                aria_pressed=flag(place in raised),
             )
             for place, card in enumerate(cards)
         )
-        return tag("div.own-cards", buttons, role="group", aria_label="Your cards")
+        return tag(
+            "div.own-cards",
+            buttons,
+            role="group",
+            aria_label="Your cards",
+            style=f"--held:{max(len(cards), 9)}",
+        )
 
     def moves(self, seat: int) -> Markup:
         play, small = self.view.play, ".button.small"
@@ -172,44 +222,9 @@ class Drawing:
         )
         return tag(
             "div.moves",
-            tag("div.buttons", not play.has_laid(seat) and lay, discard),
-            tag(
-                "div.buttons",
-                press("sort", "Sort", classes=small, key="O"),
-                press("hint", "Hint", classes=small, key="H"),
-                press("scores", "Scores", classes=small),
-            ),
-        )
-
-    def headline(self) -> str:
-        """Say how the game or the last round ended."""
-        play = self.view.play
-        if play.winners:
-            alone = play.winners != (self.view.seat,) and len(play.winners) == 1
-            return f"{' and '.join(map(self.name, play.winners))} win{'s' * alone}!"
-        if not play.sheet:
-            return "No round is finished yet"
-        out = min(range(len(self.names)), key=lambda seat: play.sheet[-1][seat].points)
-        return f"{self.name(out)} went out in round {len(play.sheet)}"
-
-    def score_sheet(self) -> Markup:
-        play, seats = self.view.play, range(len(self.names))
-        rounds = [
-            (number, *(f"{score.points}{' ✓' * score.laid}" for score in scores))
-            for number, scores in enumerate(play.sheet, start=1)
-        ]
-        totals = [
-            ("Points", *(tag("b", play.points(seat)) for seat in seats)),
-            ("Phases", *(tag("b", f"{play.phase(seat)}/{play.options.phases}") for seat in seats)),
-        ]
-        names = (tag("bdi", self.name(seat)) for seat in seats)
-        return tag(
-            "div.panel.score-sheet",
-            bool(play.winners) and pic("trophy"),
-            tag("h2", self.headline()),
-            grid(("Round", *names), rounds + totals, "Score sheet"),
-            tag("small.soft", "✓ laid the phase. Fewer points break a tie."),
-            self.view.seat in self.view.to_act
-            and tag("p", tag("b", f"Round {len(play.sheet) + 1} is waiting for you.")),
-            not play.winners and primary("scores", "Play on"),
+            not play.has_laid(seat) and lay,
+            press("choose", "Cancel", key="Escape") if self.choice else discard,
+            press("sort", "Sort", classes=small, key="O"),
+            press("hint", "Hint", classes=small, key="H"),
+            press("scores", "Scores", classes=small),
         )

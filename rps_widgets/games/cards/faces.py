@@ -1,12 +1,22 @@
 """Cards, piles and plans as markup."""
 
+from collections.abc import Callable
+
 from markupsafe import Markup
 
 from rps_widgets.games.cards import words
 from rps_widgets.games.cards.deck import FACES, WILD
 from rps_widgets.games.cards.melds import Pile, Slot
 from rps_widgets.games.cards.plans import Plan
-from rps_widgets.markup import pic, tag
+from rps_widgets.markup import NOTHING, pic, tag
+
+EXAMPLES = (  # of each phase
+    (("rock 7", "paper 7", "scissors 7"), ("paper 2", "rock 3", "rock 4")),
+    (("paper 1", "paper 4", "paper 4", "paper 6", "paper 8", "paper 9"),),
+    (("rock 2", "rock 2", "paper 2"), ("scissors 8", "paper 8", WILD)),
+    (("rock 3", "paper 3", "scissors 3"), ("rock 9", "paper 9", "scissors 9")),
+    (("rock 3", "paper 4", "scissors 5", "rock 6", "paper 7"),),
+)
 
 
 def face(card: str, stands_for: int | None = None) -> Markup:
@@ -16,6 +26,10 @@ def face(card: str, stands_for: int | None = None) -> Markup:
         return tag(f"span.card.suit-{suit}", tag("b", rank), pic(suit))
     corner = stands_for or ("W" if card == WILD else "vs")
     return tag(f"span.card.suit-{card}", tag("b", corner), pic(f"cards/{card}"))
+
+
+def back() -> Markup:
+    return tag("span.card.back", pic("cards/back"))
 
 
 def gap(slot: Slot) -> Markup:
@@ -36,7 +50,24 @@ def pile_name(pile: Pile) -> str:
 def plan(best: Plan) -> Markup:
     """Return the groups of a phase, with a placeholder for each card that is missing."""
     groups = (
-        tag("span.pile", (face(c) if c else gap(s) for s, c in zip(shape, group, strict=True)))
+        tag(
+            "span.pile",
+            (face(c, s.rank) if c else gap(s) for s, c in zip(shape, group, strict=True)),
+        )
         for shape, group in zip(best.shapes, best.groups, strict=True)
     )
     return tag("div.piles", groups, aria_hidden="true")
+
+
+def phases(count: int, below: Callable[[int], Markup] = lambda _phase: NOTHING) -> Markup:
+    """Return the first so many phases, each with an example."""
+
+    def example(phase: int) -> Markup:
+        groups = (tag("span.pile", map(face, group)) for group in EXAMPLES[phase])
+        return tag("div.piles", groups, aria_hidden="true")
+
+    entries = (
+        tag("li", tag("b", f"{n + 1}. {words.PHASE_NAMES[n].capitalize()}"), example(n), below(n))
+        for n in range(count)
+    )
+    return tag("ol.phases", entries, aria_label="Phases")

@@ -14,4 +14,6 @@ GAME = Game(
     manual=MANUAL,
     solo=CardPages(),
     shared_pictures=(*NAMES[:3], "trophy"),
+    migrations=[dict],  # version 2 only adds fields, which have defaults
+    preselected={"rules": "full"},
 )

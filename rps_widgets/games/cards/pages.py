@@ -1,12 +1,13 @@
 """The card game's pages against the computer. Online, the lobby shows the board alone."""
 
 from markupsafe import Markup
+from msgspec import convert
 from msgspec.structs import asdict
 
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.game import SoloPages
 from rps_widgets.games.cards import faces, manual, words
-from rps_widgets.games.cards.state import View
+from rps_widgets.games.cards.state import Options, View
 from rps_widgets.markup import press, primary, tag
 
 FAN = ("rock 3", "paper 4", "wild", "scissors 5", "challenge")
@@ -15,6 +16,17 @@ FAN = ("rock 3", "paper 4", "wild", "scissors 5", "challenge")
 class CardPages(SoloPages[View]):
     icon = "cards/wild"
     menu_place = 3
+    keys = (
+        ("S", "draw from the stock"),
+        ("D", "take or discard"),
+        ("1 to 9, 0, -", "pick a card"),
+        ("L", "lay"),
+        ("C", "choose cards"),
+        ("A", "add"),
+        ("Z", "add at the low end"),
+        ("O", "sort"),
+        ("H", "hint"),
+    )
 
     def front(self, settings: Markup, start_buttons: Markup) -> Markup:
         return tag(
@@ -27,9 +39,17 @@ class CardPages(SoloPages[View]):
         )
 
     def introduction(self, settings: Markup, options: dict[str, object]) -> Markup:
-        steps = tag("ol", (tag("li", line) for line in words.TUTORIAL))
-        start = primary("start", "Start")
-        return tag("div.panel", tag("h2", "How to play"), steps, manual.SPECIAL_CARDS, start)
+        chosen = convert(options, Options)
+        return tag(
+            "div.panel.lesson",
+            tag("h2", "How to play"),
+            tag("ol", (tag("li", line) for line in words.tutorial(chosen.rules))),
+            primary("start", "Start"),
+            faces.phases(chosen.phases),
+            manual.GROUPS,
+            manual.SPECIAL_CARDS,
+            tag("p", words.SCORING),
+        )
 
     def options_in(self, view: View) -> dict[str, object]:
         return asdict(view.play.options)

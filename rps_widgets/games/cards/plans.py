@@ -18,6 +18,10 @@ class Plan(NamedTuple):
     cards: list[str]  # all that it uses
     gaps: int
 
+    @property
+    def laid(self) -> tuple[Cards, ...]:
+        return tuple(tuple(filter(None, group)) for group in self.groups)
+
 
 @lru_cache(maxsize=16)  # a turn asks about the same hand several times
 def plans(hand: Cards, phase: int) -> list[Plan]:

@@ -5,7 +5,7 @@ from random import Random
 from rps_widgets.engine.rules import Outcome, Rules, hand_number, require
 from rps_widgets.engine.sealed import UNTHROWN, yet_to_throw
 from rps_widgets.games.cards import ai, turns, validation
-from rps_widgets.games.cards.deck import DECK, HAND_SIZE, SUITS
+from rps_widgets.games.cards.deck import SUITS
 from rps_widgets.games.cards.melds import PHASES, SIZES, Kind, Pile
 from rps_widgets.games.cards.state import (
     Action,
@@ -78,23 +78,30 @@ class CardRules(Rules[Options, State, Action, View]):
 
     def audit(self, state: State) -> None:
         play, seats = state.play, range(self.seats(state))
-        by_seat = (state.hands, play.places, *play.sheet)
+        by_seat = (state.hands, play.places, *play.sheet, *(end.leftovers for end in play.endings))
+        clashes = [one for one in (play.clash, *(event.clash for event in play.log)) if one]
         named = (
             play.on_turn,
             *(p.owner for p in play.piles),
-            *(play.clash.seats if play.clash else ()),
+            *(event.seat for event in play.log),
+            *(seat for end in play.endings for seat in (end.seat, *end.without_a_turn)),
+            *(seat for clash in clashes for seat in clash.seats),
         )
         laid = [card for pile in play.piles for card in pile.cards]
         cards = [*state.stock, *state.discards, *laid, *(c for hand in state.hands for c in hand)]
         require(all(len(one) == len(seats) for one in by_seat), "a seat is missing or spare")
         require(all(seat in seats for seat in named), "there is no such seat")
-        require(sorted(cards) == sorted(DECK), "a card is lost or doubled")
+        require(sorted(cards) == sorted(play.options.terms.deck), "a card is lost or doubled")
         require(state.stock and (state.discards or play.step == "play"), "a stack is empty")
         held = len(cards) - len(state.stock) - len(state.discards) - (play.step == "play")
-        require(held == HAND_SIZE * len(seats), "the players have too many or too few cards")
+        require(
+            held == play.options.terms.hand_size * len(seats),
+            "the players have too many or too few cards",
+        )
+        require(len(play.endings) <= len(play.sheet), "a round has ended unscored")
         require(None in state.sealed, "a throw was never opened")
         require(play.throwers or state.sealed == UNTHROWN, "a throw has no challenge")
-        thrown = (*state.sealed, *(play.clash.hands if play.clash else ()))
+        thrown = (*state.sealed, *(hand for clash in clashes for hand in clash.hands))
         require(all((hand or 0) < len(SUITS) for hand in thrown), "there is no such hand")
         for seat in seats:
             _audit_seat(state, seat)
@@ -105,7 +112,7 @@ class CardRules(Rules[Options, State, Action, View]):
 def _audit_seat(state: State, seat: int) -> None:
     play, hand = state.play, state.hands[seat]
     kinds = tuple(pile.kind for pile in play.piles if pile.owner == seat)
-    most = HAND_SIZE + (play.step == "play" and seat == play.on_turn)
+    most = play.options.terms.hand_size + (play.step == "play" and seat == play.on_turn)
     require(play.phase(seat) <= play.options.phases, "somebody is past the last phase")
     require(kinds in ((), *PHASES[play.phase(seat) :][:1]), "somebody laid the wrong phase")
     require(0 < len(hand) <= most if kinds else len(hand) == most, "a hand has the wrong size")

@@ -7,8 +7,10 @@ from rps_widgets.widgets.solo import SoloScreen
 class Cards(SoloScreen):
     """Janken Phases: phase rummy against the computer, with the three hands as suits.
 
-    There are 2 to 4 `seats`, and a `quick` game has three phases instead of five. With
-    `autosave`, the browser keeps the game and offers to continue it after a reload.
+    There are 2 to 4 `seats`, and a `quick` game has three phases instead of five. `rules` is
+    "full" or "original". Unless it is given, the front page preselects the full rules, and a game
+    that code begins has the original ones. With `autosave`, the browser keeps the game and offers
+    to continue it after a reload.
 
     >>> game = Cards(seats=3, seed=1)
     >>> game.play({"type": "draw", "source": "stock"})
@@ -22,7 +24,9 @@ class Cards(SoloScreen):
         *,
         seats: int = 2,
         quick: bool = False,
+        rules: str | None = None,
         seed: int | None = None,
         autosave: bool = False,
     ) -> None:
-        super().__init__(GAME, {"seats": seats, "quick": quick}, seed, autosave)
+        chosen = {} if rules is None else {"rules": rules}
+        super().__init__(GAME, {"seats": seats, "quick": quick, **chosen}, seed, autosave)

@@ -6,8 +6,10 @@ from msgspec import Meta
 
 from rps_widgets.engine.rules import Data
 from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
-from rps_widgets.games.cards.deck import Card, Cards
+from rps_widgets.games.cards.deck import TERMS, Card, Cards, RuleSet, Terms
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES, Pile
+
+LOG_LENGTH, ENDINGS_KEPT = 60, 3
 
 Count = Annotated[int, Meta(ge=0)]
 Step = Literal["draw", "play", "throw"]
@@ -16,6 +18,11 @@ Step = Literal["draw", "play", "throw"]
 class Options(Data, frozen=True):
     seats: Annotated[int, Meta(ge=2, le=4)] = 2
     quick: bool = False
+    rules: RuleSet = "original"
+
+    @property
+    def terms(self) -> Terms:
+        return TERMS[self.rules]
 
     @property
     def phases(self) -> int:
@@ -68,6 +75,22 @@ class Clash(Data, frozen=True):
     hands: tuple[HandNumber, HandNumber]
 
 
+class Event(Data, frozen=True, array_like=True):
+    """An entry of the log, from which a screen shows what happened while its player waited."""
+
+    seat: Count
+    what: Deed | None  # None for the throws of a challenge, and for a new deal
+    clash: Clash | None = None
+    top_discard: Card | None = None  # afterwards
+
+
+class RoundEnd(Data, frozen=True):
+    seat: Count  # who went out
+    deeds: tuple[Deed, ...]  # of that last turn
+    leftovers: tuple[Cards, ...]  # by seat
+    without_a_turn: tuple[Count, ...]
+
+
 class Score(Data, frozen=True, array_like=True):
     points: Annotated[int, Meta(ge=0, le=200)]
     laid: bool
@@ -83,6 +106,9 @@ class Play(Data, frozen=True):
     step: Step = "draw"
     piles: tuple[Pile, ...] = ()
     clash: Clash | None = None  # until the challenger's next turn
+    log: Annotated[tuple[Event, ...], Meta(max_length=LOG_LENGTH)] = ()
+    logged: Count = 0  # how many events there have been in all
+    endings: Annotated[tuple[RoundEnd, ...], Meta(max_length=ENDINGS_KEPT)] = ()  # the latest last
 
     def phase(self, seat: int) -> int:
         """Return how many phases a seat is through, which is also the index of its next."""
@@ -93,6 +119,17 @@ class Play(Data, frozen=True):
 
     def has_laid(self, seat: int) -> bool:
         return any(pile.owner == seat for pile in self.piles)
+
+    @property
+    def has_played_out(self) -> bool:
+        """Whether the seat on turn has made the one play that the full rules allow it."""
+        verbs = {deed.verb for deed in self.places[self.on_turn].deeds}
+        return self.options.terms.one_play_a_turn and bool(verbs & {"laid", "added"})
+
+    def open_piles(self, seat: int) -> dict[int, Pile]:
+        """Return, by number, the piles to which a seat may add once it has laid."""
+        is_any = not self.options.terms.own_piles_only
+        return {n: pile for n, pile in enumerate(self.piles) if is_any or pile.owner == seat}
 
     def after(self, seat: int) -> int:
         return (seat + 1) % self.options.seats

@@ -6,9 +6,22 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rps_widgets.engine.sealed import UNTHROWN, with_throw
-from rps_widgets.games.cards.deck import CHALLENGE, DECK, HAND_SIZE, Cards, points, without
+from rps_widgets.games.cards.deck import CHALLENGE, Cards, points, without
 from rps_widgets.games.cards.melds import PHASES, Pile
-from rps_widgets.games.cards.state import Add, Clash, Deed, Options, Place, Play, Score, State
+from rps_widgets.games.cards.state import (
+    ENDINGS_KEPT,
+    LOG_LENGTH,
+    Add,
+    Clash,
+    Deed,
+    Event,
+    Options,
+    Place,
+    Play,
+    RoundEnd,
+    Score,
+    State,
+)
 from rps_widgets.hands import TIE, WIN, outcome
 
 T = TypeVar("T")
@@ -16,8 +29,9 @@ T = TypeVar("T")
 
 def deal(options: Options, sheet: tuple[tuple[Score, ...], ...], rng: Random) -> State:
     """Start a round. The seats take turns to go first."""
-    cards = rng.sample(DECK, len(DECK))
-    hands = tuple(tuple(cards.pop() for _ in range(HAND_SIZE)) for _ in range(options.seats))
+    deck, hand_size = options.terms.deck, options.terms.hand_size
+    cards = rng.sample(deck, len(deck))
+    hands = tuple(tuple(cards.pop() for _ in range(hand_size)) for _ in range(options.seats))
     play = Play(options, sheet, (Place(),) * options.seats, on_turn=len(sheet) % options.seats)
     return State(play, hands, stock=tuple(cards[:-1]), discards=(cards[-1],))
 
@@ -33,7 +47,8 @@ def draw(state: State, source: str, rng: Random) -> State:
     play = _with_place(replace(state.play, step="play"), seat, deeds=(deed,))
     if play.clash and play.clash.seats[0] == seat:
         play = replace(play, clash=None)
-    return State(play, _put(state.hands, seat, (*state.hands[seat], card)), stock, discards)
+    hands = _put(state.hands, seat, (*state.hands[seat], card))
+    return _logged(State(play, hands, stock, discards), seat, deed)
 
 
 def lay(state: State, groups: tuple[Cards, ...]) -> State:
@@ -52,8 +67,9 @@ def add(state: State, action: Add) -> State:
 
 def discard(state: State, card: str) -> State:
     state = _shed(replace(state, discards=(*state.discards, card)), Deed("discarded", card), card)
-    play = replace(state.play, step="throw") if card == CHALLENGE else _pass_turn(state.play)
-    return replace(state, play=play)
+    if card == CHALLENGE:
+        return replace(state, play=replace(state.play, step="throw"))
+    return _pass_turn(state) if all(state.hands) else state
 
 
 def throw(state: State, seat: int, hand: int) -> State:
@@ -61,25 +77,46 @@ def throw(state: State, seat: int, hand: int) -> State:
     first, second = with_throw(state.sealed, state.play.throwers.index(seat), hand)
     if first is None or second is None:
         return replace(state, sealed=(first, second))
-    play = replace(state.play, clash=Clash((challenger, challenged), (first, second)))
-    if (result := outcome(first, second)) != TIE:  # after a tie they throw again
-        loser = challenged if result == WIN else challenger
-        play = _pass_turn(_with_place(play, loser, misses=play.places[loser].misses + 1))
-    return replace(state, play=play, sealed=UNTHROWN)
+    clash = Clash((challenger, challenged), (first, second))
+    state = replace(state, play=replace(state.play, clash=clash), sealed=UNTHROWN)
+    state = _logged(state, challenger, None, clash)
+    if (result := outcome(first, second)) == TIE:  # they throw again
+        return state
+    loser = challenged if result == WIN else challenger
+    play = _with_place(state.play, loser, misses=state.play.places[loser].misses + 1)
+    return _pass_turn(replace(state, play=play))
 
 
 def score_round(state: State, rng: Random) -> State:
-    play = state.play
+    play, out = state.play, state.hands.index(())
     scores = (Score(sum(map(points, hand)), play.has_laid(s)) for s, hand in enumerate(state.hands))
-    return deal(play.options, (*play.sheet, tuple(scores)), rng)
+    idle = tuple(seat for seat, place in enumerate(play.places) if not place.deeds)
+    endings = (*play.endings, RoundEnd(out, play.places[out].deeds, state.hands, idle))
+    dealt = deal(play.options, (*play.sheet, tuple(scores)), rng)
+    kept = replace(dealt.play, log=play.log, logged=play.logged, endings=endings[-ENDINGS_KEPT:])
+    return _logged(replace(dealt, play=kept), kept.on_turn, None)
 
 
-def _pass_turn(play: Play) -> Play:
-    seat = play.after(play.on_turn)
-    while misses := play.places[seat].misses:
-        play = _with_place(play, seat, misses=misses - 1, deeds=(Deed("missed"),))
-        seat = play.after(seat)
-    return replace(play, on_turn=seat, step="draw")
+def _pass_turn(state: State) -> State:
+    seat = state.play.after(state.play.on_turn)
+    while _must_miss(state.play, seat):
+        misses, missed = state.play.places[seat].misses - 1, Deed("missed")
+        play = _with_place(state.play, seat, misses=misses, deeds=(missed,))
+        state, seat = _logged(replace(state, play=play), seat, missed), play.after(seat)
+    return replace(state, play=replace(state.play, on_turn=seat, step="draw"))
+
+
+def _must_miss(play: Play, seat: int) -> bool:
+    is_first_turn = not play.places[seat].deeds
+    return play.places[seat].misses > 0 and not (
+        is_first_turn and play.options.terms.first_turn_is_safe
+    )
+
+
+def _logged(state: State, seat: int, deed: Deed | None, clash: Clash | None = None) -> State:
+    event = Event(seat, deed, clash, state.discards[-1] if state.discards else None)
+    log = (*state.play.log, event)[-LOG_LENGTH:]
+    return replace(state, play=replace(state.play, log=log, logged=state.play.logged + 1))
 
 
 def _shed(state: State, deed: Deed, *cards: str, **changes: Any) -> State:
@@ -88,7 +125,7 @@ def _shed(state: State, deed: Deed, *cards: str, **changes: Any) -> State:
     deeds = (*state.play.places[seat].deeds, deed)
     play = _with_place(replace(state.play, **changes), seat, deeds=deeds)
     hands = _put(state.hands, seat, without(state.hands[seat], *cards))
-    return replace(state, play=play, hands=hands)
+    return _logged(replace(state, play=play, hands=hands), seat, deed)
 
 
 def _with_place(play: Play, seat: int, **changes: Any) -> Play:

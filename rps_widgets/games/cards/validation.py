@@ -55,9 +55,11 @@ def _check_lay(view: View, seat: int, groups: Sequence[Sequence[str]]) -> None:
 
 def _check_add(view: View, seat: int, card: str, number: int) -> None:
     need(view.play.has_laid(seat), "lay your phase before you add to a pile")
+    need(not view.play.has_played_out, "a turn lays the phase or adds one card: now discard")
     _check_held(view, [card])
     need(card != CHALLENGE, "a challenge card cannot be laid")
     need(0 <= number < len(view.play.piles), f"there is no pile {number!r:.20}")
+    need(number in view.play.open_piles(seat), "you may add only to your own piles")
     pile = view.play.piles[number]
     wanted = " or ".join(map(str, reversed(pile.openings))) or "no more cards"
     need(pile.takes(card), f"that pile takes {wanted}")

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from rps_widgets.games.cards.deck import CHALLENGE, WILD
+from rps_widgets.games.cards.deck import CHALLENGE, SPECIAL_POINTS, WILD, RuleSet
 from rps_widgets.games.cards.melds import Kind
 from rps_widgets.games.cards.plans import Plan
 from rps_widgets.games.cards.state import Action, Add, Clash, Deed, Discard, Draw, Lay
-from rps_widgets.hands import TIE, WIN, outcome, verdict
+from rps_widgets.hands import NAMES, TIE, WIN, outcome
+
+Namer = Callable[[int], str]  # a seat's name, as the viewer reads it
 
 GROUPS: dict[Kind, str] = {
     "cycle": "a cycle",
@@ -29,12 +31,23 @@ PHASE_NAMES = (
     "two cycles",
     "a chain of 5",
 )
-TUTORIAL = (
-    "Draw a card, from the stock or the discards.",
-    "Lay your phase as soon as you hold it. After that, add cards to anyone's piles.",
-    "Discard a card. An empty hand ends the round, and all who laid move on a phase.",
-    "The first through the last phase wins.",
+ADDING: dict[RuleSet, str] = {
+    "full": "On each later turn, add one card to your own piles.",
+    "original": "After that, add cards to anyone's piles.",
+}
+NATURAL = "A natural card has a suit and a rank. A group needs at least one: wilds can be the rest."
+SCORING = (
+    f"A leftover card costs its rank, and a wild or a challenge {SPECIAL_POINTS}. "
+    "The first through the last phase wins, and fewer points break a tie."
 )
+
+
+def tutorial(rules: RuleSet) -> tuple[str, ...]:
+    return (
+        "Draw a card, from the stock or the discards.",
+        f"Lay your phase as soon as you hold it. {ADDING[rules]}",
+        "Discard a card. An empty hand ends the round, and all who laid move on a phase.",
+    )
 
 
 def named(card: str) -> str:
@@ -67,11 +80,17 @@ def lacking(plan: Plan) -> str:
     return ", ".join(wanted)
 
 
-def challenge(clash: Clash, name: Callable[[int], str]) -> str:
-    result = outcome(*clash.hands)
-    loser = name(clash.seats[result == WIN])
-    ending = "Again!" if result == TIE else f"{loser} lost a turn."
-    return f"Challenge: {verdict(*clash.hands)}. {ending}"
+def challenge(clash: Clash, name: Namer) -> str:
+    """Tell both throws of a challenge, and its result.
+
+    >>> challenge(Clash((0, 1), (0, 1)), ["You", "Ada"].__getitem__)
+    'You: rock. Ada: paper. You lost a turn.'
+    """
+    (challenger, challenged), result = map(name, clash.seats), outcome(*clash.hands)
+    first, second = (NAMES[hand] for hand in clash.hands)
+    loser = challenged if result == WIN else challenger
+    ending = "A tie: again!" if result == TIE else f"{loser} lost a turn."
+    return f"{challenger}: {first}. {challenged}: {second}. {ending}"
 
 
 def advice(action: Action) -> str:
@@ -80,6 +99,8 @@ def advice(action: Action) -> str:
             return "draw from the stock" if source == "stock" else "take the discard"
         case Lay():
             return "lay your phase"
+        case Add(card, low=True):
+            return f"add {named(card)} at the low end of a run"
         case Add(card):
             return f"add {named(card)} to a pile"
         case Discard(card):

@@ -1,11 +1,12 @@
 """How a crew chooses. Everything in sight has a value in seconds, and it steers for the most."""
 
 from functools import cache
+from itertools import accumulate
 from random import Random
 
 from rps_widgets.games.regatta import rowing
 from rps_widgets.games.regatta.difficulty import LEVELS
-from rps_widgets.games.regatta.river import Gift
+from rps_widgets.games.regatta.river import REACHES, Gift
 from rps_widgets.games.regatta.state import YOU, Boat, Order, View
 from rps_widgets.hands import NAMES
 
@@ -46,9 +47,10 @@ def extras(view: View) -> dict[tuple[int, int], float]:
         values[power_up.reach, power_up.channel] = gift_value(power_up.gift, boat)
     for seat, other in enumerate(view.boats):
         if seat != view.seat and other.reach == boat.reach:
-            for channel in rowing.ways(other.channel).values():
+            heading = view.headings[seat] if view.headings else None
+            for steer, channel in rowing.ways(other.channel).items():
                 cell = boat.reach + 1, channel
-                values[cell] = values.get(cell, 0) - CROWDING
+                values[cell] = values.get(cell, 0) - CROWDING * (heading in (None, steer))
     return values
 
 
@@ -84,4 +86,16 @@ def choose(view: View, rng: Random) -> Order:
 
 
 def _sprint_pays(view: View) -> bool:
-    return rowing.top_speed(view.seat, view.difficulty) > rowing.CRUISE
+    """Sprint through rapids, and elsewhere only with stamina that those ahead will not need."""
+    boat, level = view.boat, LEVELS[view.difficulty]
+    if view.seat != YOU and not level.saves_stamina:
+        return level.top_speed > rowing.CRUISE
+    if boat.reach + 1 in view.river.rapids:
+        return True
+    cost, ahead = (
+        rowing.SPRINT_COST / boat.build.stamina,
+        range(boat.reach + 2, view.river.last + 1),
+    )
+    needs = accumulate(cost if reach in view.river.rapids else -rowing.REST for reach in ahead)
+    for_the_unseen = cost * (view.river.last < REACHES)
+    return boat.stamina - cost >= min(max(0, 0, *needs) + for_the_unseen, 1 - cost)

@@ -4,12 +4,14 @@ from markupsafe import Markup
 
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.table import Table
-from rps_widgets.games.regatta import drawing, helm, scenes, words
+from rps_widgets.games.regatta import drawing, helm, manual, scenes, words
 from rps_widgets.games.regatta.difficulty import LEVELS, stepped
 from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standing_of
 from rps_widgets.games.regatta.state import BUILDS, STEERS, Options, Order, View
 from rps_widgets.markup import flag, join, pic, press, tag
+
+KEY_TO_THE_RIVER = tag("aside.beside.tutorial", manual.OBSTACLES, manual.POWER_UPS)
 
 
 class RegattaBoard(Board[View]):
@@ -29,17 +31,20 @@ class RegattaBoard(Board[View]):
     def follow(self) -> None:
         self._hint: Order | None = None
         self._between_legs = self.view.leg > 0 and self.view.boat.reach == 0
+        self._has_moved = True
 
     def click(self, verb: str, argument: str) -> None:
+        self._has_moved = False  # a click that only redraws must not play the last move again
         if verb == "next":
             self._between_legs = False
         elif self._between_legs or self.table.over:
             return  # a key that was pressed as the leg ended
         elif verb == "sprint":
             self.toggles["sprint"] = not self._sprinting
+        elif verb == "captions":
+            self.toggles["captions"] = not self._has_captions
         elif verb == "hint":
-            best = self.table.hint()
-            self._hint = Order(best.steer, best.hand)
+            self._hint = self.table.hint()
         elif verb in STEERS:
             self.table.act({"steer": verb, "hand": argument, "sprint": self._sprinting})
 
@@ -52,17 +57,19 @@ class RegattaBoard(Board[View]):
         race = tag(
             "div.race",
             helm.positions(view),
-            drawing.river(view, glides=self._hint is None),
-            helm.meters(view.boat),
-            tag("p.report", self._report()),
-            helm.orders(view, self.table.turn, self._hint),
+            drawing.river(view, glides=self._has_moved),
+            helm.gauges(view.boat, self._sprinting),
+            tag("p.stroke", self._report()),
+            helm.Helm(
+                view, self.table.turn, self._sprinting, self._has_captions, self._hint
+            ).draw(),
         )
-        return [helm.top_bar(view, self._sprinting), race]
+        return [helm.top_bar(view, self._has_captions), race, KEY_TO_THE_RIVER]
 
     def news(self) -> str:
         view = self.view
         if self.table.over or self._between_legs:
-            return scenes.verdict(view)
+            return f"{scenes.verdict(view)} {scenes.last_move(view)}"
         place = words.PLACES[standing_of(view.seat, view.boats).place]
         return f"{self._report()} Reach {view.boat.reach} of {REACHES}, {place}."
 
@@ -70,10 +77,15 @@ class RegattaBoard(Board[View]):
     def _sprinting(self) -> bool:
         return self.toggles.get("sprint", False)
 
+    @property
+    def _has_captions(self) -> bool:
+        return self.toggles.get("captions", self.view.difficulty == "easy")
+
     def _report(self) -> str:
         if self._hint:
-            return f"Hint: go {self._hint.steer}, and show {self._hint.hand}."
-        return words.report(self.view.boat.last)
+            return words.hint(self._hint)
+        warning = words.warning(self.view, self._sprinting)
+        return f"{words.report(self.view.boat.last)} {warning}".strip()
 
 
 def _boats(chosen: Options) -> Markup:

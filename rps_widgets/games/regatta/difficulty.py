@@ -13,6 +13,7 @@ class Level(NamedTuple):
     growth: int  # the final leg has this many times as many
     power_ups: int  # in each leg
     slips: float  # how often a rival does something rash
+    saves_stamina: bool = False  # whether a rival keeps it for the rapids
 
     def obstacles_in(self, leg: int) -> int:
         """Return how many obstacles a leg has. The first is leg 0.
@@ -26,7 +27,9 @@ class Level(NamedTuple):
 LEVELS: dict[Difficulty, Level] = {
     "easy": Level(top_speed=0.80, obstacles=50, growth=2, power_ups=50, slips=0.2),
     "normal": Level(top_speed=0.88, obstacles=100, growth=3, power_ups=25, slips=0.15),
-    "hard": Level(top_speed=0.99, obstacles=200, growth=4, power_ups=25, slips=0.15),
+    "hard": Level(
+        top_speed=0.99, obstacles=200, growth=4, power_ups=25, slips=0.15, saves_stamina=True
+    ),
 }
 
 

@@ -4,22 +4,24 @@ from functools import cache
 
 from markupsafe import Markup
 
-from rps_widgets.games.regatta import words
+from rps_widgets.games.regatta import rowing, words
 from rps_widgets.games.regatta.river import OBSTACLES, REACHES, SIGHT, PowerUp
 from rps_widgets.games.regatta.state import STEERS, Boat, View
-from rps_widgets.markup import NOTHING, tag
+from rps_widgets.markup import NOTHING, join, tag
+
+ALWAYS_SHOWN = 2  # channels to either side, even on a phone
 
 
 def river(view: View, glides: bool) -> Markup:
     """Return the river's drawing. With `glides`, it is animated from last turn's positions."""
-    boat, seen = view.boat, view.river
+    boat = view.boat
     ahead = range(boat.reach + SIGHT, boat.reach - 1, -1)
-    reaches = (
-        _reach(seen.reaches[n - seen.first], n) if n <= seen.last else tag("div") for n in ahead
-    )
+    reaches = (_reach(view, n) if n <= view.river.last else tag("div") for n in ahead)
+    rivals = [seat for seat in range(len(view.boats)) if seat != view.seat]
     afloat = [
-        *(_power_up(one, view) for one in seen.power_ups),
-        *(_boat(seat, view) for seat in reversed(range(len(view.boats)))),  # yours on top
+        *(_course(seat, view) for seat in rivals),
+        *(_boat(seat, view) for seat in (*rivals, view.seat)),  # yours on top
+        *(_marker(seat, view) for seat in rivals),
     ]
     across, forward = _moved(boat)
     return tag(
@@ -31,23 +33,50 @@ def river(view: View, glides: bool) -> Markup:
     )
 
 
-def _reach(stacks: str, number: int) -> Markup:
-    cells = NOTHING.join(map(_stack, stacks.split(",")))
-    return tag("div.finish" if number == REACHES else "div", cells)
+def _reach(view: View, number: int) -> Markup:
+    seen = view.river
+    cells = [_cell(stack) for stack in seen.stacks(number)]
+    # A power-up lies in its cell's row of obstacles, so that neither hides the other.
+    here = [one for one in seen.power_ups if one.reach == number]
+    for channel in {one.channel for one in here}:
+        gifts = (_power_up(one) for one in here if one.channel == channel)
+        cells[channel] = tag("p", gifts, _stack(seen.stacks(number)[channel]))
+    classes = ".finish" * (number == REACHES) + ".rapids" * (number in seen.rapids)
+    return tag(f"div{classes}", NOTHING.join(cells))
 
 
 @cache
+def _cell(stack: str) -> Markup:
+    return tag("p", _stack(stack))
+
+
 def _stack(stack: str) -> Markup:
     """Return one cell's obstacles. To save bytes, <b> is a boulder, <i> a net and <u> a crab."""
     counts = zip("biu", map(stack.count, OBSTACLES), strict=True)
-    return tag("p", (tag(element, n > 1 and n) for element, n in counts if n))
+    return join(tag(element, n > 1 and n) for element, n in counts if n)
 
 
-def _power_up(power_up: PowerUp, view: View) -> Markup:
-    gift, reach, channel = power_up.gift, power_up.reach, power_up.channel
-    aside = ".aside" * bool(view.river.stacks(reach)[channel])
-    place = f"--x:{channel};--y:{reach - view.boat.reach};--dx:{power_up.drift}"
-    return tag(f"span.gift.pic-regatta-{gift}{aside}", style=place)
+def _power_up(power_up: PowerUp) -> Markup:
+    return tag(f"span.gift.pic-regatta-{power_up.gift}", style=f"--dx:{power_up.drift}")
+
+
+def _course(seat: int, view: View) -> Markup:
+    """Return a ring on the cell for which a rival is bound, if your boat can reach it too."""
+    for channel in rowing.ways(view.boat.channel).values():
+        if seat in view.rivals_bound_for(channel):
+            return tag(f"span.course.seat-{seat}", style=f"--x:{channel};--y:1")
+    return NOTHING
+
+
+def _marker(seat: int, view: View) -> Markup:
+    """Return a rival's name for the edge, which shows while its boat is out of sight."""
+    boat = view.boats[seat]
+    ahead, across = boat.reach - view.boat.reach, boat.channel - view.boat.channel
+    if 0 <= ahead <= SIGHT and abs(across) <= ALWAYS_SHOWN:
+        return NOTHING
+    arrow = "▼" if ahead < 0 else "▲" if ahead > SIGHT else "◀" if across < 0 else "▶"
+    place = f"--x:{boat.channel};--y:{ahead}"
+    return tag(f"span.marker.seat-{seat}", f"{arrow} {words.CREWS[seat]}", style=place)
 
 
 def _boat(seat: int, view: View) -> Markup:

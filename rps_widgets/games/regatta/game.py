@@ -14,4 +14,5 @@ GAME = Game(
     manual=MANUAL,
     solo=RegattaPages(),
     shared_pictures=NAMES[:3],
+    migrations=[dict],  # version 2 only adds fields, which have defaults
 )

@@ -1,5 +1,7 @@
 """What surrounds the river: positions, meters, and a button for each way and hand."""
 
+from dataclasses import dataclass
+
 from markupsafe import Markup
 
 from rps_widgets.games.regatta import rowing, words
@@ -8,22 +10,23 @@ from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standings
 from rps_widgets.games.regatta.state import STEERS, Boat, Order, Steer, View
 from rps_widgets.hands import NAMES
-from rps_widgets.markup import flag, join, meter, pic, press, tag
+from rps_widgets.markup import NOTHING, flag, join, meter, pic, press, tag
 
 # Laid out as on the keyboard: a column for each way, a row for each hand.
 KEYS: dict[Steer, str] = {"left": "QAZ", "straight": "WSX", "right": "EDC"}
 ARROWS: dict[Steer, str] = {"left": "↖", "straight": "↑", "right": "↗"}
+BEATEN = ("crab", "boulder", "net")  # by each hand
+SMALL = ".button.small"
 
 
-def top_bar(view: View, sprinting: bool | None) -> Markup:
-    """Return the bar above the race. `sprinting` is None between legs, which hides Sprint."""
-    small = ".button.small"
-    racing = sprinting is not None and join(
-        press("sprint", "Sprint", classes=small, key="F", aria_pressed=flag(sprinting)),
-        press("hint", "Hint", classes=small, key="H"),
+def top_bar(view: View, has_captions: bool | None) -> Markup:
+    """Return the bar above the race. `has_captions` is None between legs, which hides the helps."""
+    helps = has_captions is not None and join(
+        press("captions", "Captions", classes=SMALL, key="T", aria_pressed=flag(has_captions)),
+        press("hint", "Hint", classes=SMALL, key="H"),
     )
-    title = tag("b.leg", f"Leg {min(view.leg + 1, LEGS)}/{LEGS}" if racing else "Regatta")
-    return tag("div.top-bar", title, racing, press("restart", "Restart", classes=small))
+    title = tag("b.leg", f"Leg {min(view.leg + 1, LEGS)}/{LEGS}" if helps else "Regatta")
+    return tag("div.top-bar", title, helps, press("restart", "Restart", classes=SMALL))
 
 
 def positions(view: View) -> Markup:
@@ -39,52 +42,79 @@ def positions(view: View) -> Markup:
     return tag("ol.positions", entries, aria_label="Positions", style=progress)
 
 
-def meters(boat: Boat) -> Markup:
+def gauges(boat: Boat, sprinting: bool) -> Markup:
     low = ".low" * (boat.durability <= 2 * rowing.LOSS_DAMAGE)
     return tag(
         "div.gauges",
+        press("sprint", "Sprint", classes=SMALL, key="F", aria_pressed=flag(sprinting)),
         meter("Stamina", round(boat.stamina * 100), 100),
         meter("Durability", round(boat.durability * 100), 100, classes=low),
+        tag("p.stopwatch", tag("small", "Your time"), f"{boat.total:.1f} s"),
     )
 
 
-def orders(view: View, turn: int, hint: Order | None) -> Markup:
-    return tag("div.helm", (_way(view, steer, turn, hint) for steer in STEERS))
+@dataclass
+class Helm:
+    view: View
+    turn: int
+    sprinting: bool
+    has_captions: bool
+    hint: Order | None
 
+    def draw(self) -> Markup:
+        return tag("div.helm", map(self._way, STEERS))
 
-def _way(view: View, steer: Steer, turn: int, hint: Order | None) -> Markup:
-    boat, channel = view.boat, rowing.ways(view.boat.channel).get(steer)
-    if channel is None:
-        return tag("div.bank", "Bank")
-    stack = view.river.stacks(boat.reach + 1)[channel]
-    power_up = view.river.power_up_at(boat.reach + 1, channel)
-    gift = power_up and pic(f"regatta/{power_up.gift}", power_up.gift)
-    buttons = (
-        press(
+    def _way(self, steer: Steer) -> Markup:
+        view, channel = self.view, rowing.ways(self.view.boat.channel).get(steer)
+        if channel is None:
+            return tag("div.bank", "Bank")
+        heading = tag("p", f"{ARROWS[steer]} {steer.capitalize()}", self._gift(channel))
+        buttons = (self._button(steer, channel, hand) for hand in range(3))
+        name = f"{steer}: {words.contents(view, channel)}"
+        return tag("div", heading, buttons, role="group", aria_label=name)
+
+    def _gift(self, channel: int) -> Markup:
+        power_up = self.view.river.power_up_at(self.view.boat.reach + 1, channel)
+        if not (power_up and self.has_captions):
+            return NOTHING
+        is_contested = bool(self.view.rivals_bound_for(channel))
+        return join(pic(f"regatta/{power_up.gift}", power_up.gift), is_contested and "?")
+
+    def _button(self, steer: Steer, channel: int, hand: int) -> Markup:
+        name, hint = NAMES[hand], self.hint
+        if self.has_captions:
+            grade, caption = self._cost(channel, hand)
+        else:
+            grade, caption = "", join("beats ", pic(f"regatta/{BEATEN[hand]}", BEATEN[hand]))
+        is_hinted = bool(hint and (hint.steer, hint.hand) == (steer, name))
+        return press(
             f"{steer}:{name}",
             pic(name, name),
-            tag("span", cost),
-            classes=f".{grade}{'.hinted' * (hint == Order(steer, name))}",
-            key=key,
-            turn=turn,
+            tag("span", caption),
+            classes=f".{grade}{'.hinted' * is_hinted}",
+            key=KEYS[steer][hand],
+            turn=self.turn,
         )
-        for hand, (name, key) in enumerate(zip(NAMES, KEYS[steer], strict=False))
-        for grade, cost in [_cost(rowing.toll(stack, hand), boat)]
-    )
-    heading = tag("p", f"{ARROWS[steer]} {steer.capitalize()}", gift)
-    return tag("div", heading, buttons, role="group", aria_label=steer)
+
+    def _cost(self, channel: int, hand: int) -> tuple[str, Markup]:
+        """Return how good a choice is, and its caption. A rival's sealed hand makes it a range."""
+        boat, river = self.view.boat, self.view.river
+        toll = rowing.toll(river.stacks(boat.reach + 1)[channel], hand)
+        least = toll.seconds + rowing.WRECK_SECONDS * toll.wrecks(boat)
+        least += rowing.RAPIDS_SECONDS * rowing.is_held_back(boat, self.sprinting, river)
+        risk = rowing.BUMP_SECONDS * len(self.view.rivals_bound_for(channel))
+        if risk:
+            seconds = f"+{round(least, 1):g}\N{EN DASH}{round(least + risk, 1):g} s"
+        else:
+            seconds = f"+{least:.1f} s" if least else "Free"
+        grade = "bad" if toll.losses else "slow" if least or risk else "good"
+        note = _side_effect(toll, boat, bool(risk))
+        return grade, join(seconds, note and tag("small", note))
 
 
-def _cost(toll: rowing.Toll, boat: Boat) -> tuple[str, Markup]:
-    """Return how good a choice is, and its caption."""
-    if toll.wrecks(boat):
-        return "bad", join(f"+{toll.seconds + rowing.WRECK_SECONDS:.1f} s", tag("small", "wreck!"))
+def _side_effect(toll: rowing.Toll, boat: Boat, may_collide: bool) -> str:
     if toll.losses:
-        damage = f"{words.MINUS}{toll.damage(boat):.0%} boat"
-        return "bad", join(f"+{toll.seconds:.1f} s", tag("small", damage))
-    gain = bool(toll.wins) and tag("small", f"+{toll.wins * rowing.WIN_STAMINA:.0%} stam.")
-    return (
-        ("slow", join(f"+{toll.seconds:.1f} s", gain))
-        if toll.ties
-        else ("good", join("Free", gain))
-    )
+        return "wreck!" if toll.wrecks(boat) else f"{words.MINUS}{toll.damage(boat):.0%} boat"
+    if may_collide:
+        return "collision"
+    return f"+{toll.wins * rowing.WIN_STAMINA:.0%} stam." if toll.wins else ""

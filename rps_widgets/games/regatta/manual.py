@@ -18,9 +18,13 @@ MANUAL = (
     f"Up to five obstacles share a cell. Each win gives {rowing.WIN_STAMINA:.0%} stamina, each tie "
     f"costs {rowing.TIE_SECONDS} s, and each loss {rowing.LOSS_SECONDS} s and "
     f"{rowing.LOSS_DAMAGE:.0%} durability. With none left you are wrecked, which costs "
-    f"{rowing.WRECK_SECONDS} s. Boats that meet in a cell compare hands, and the loser gives up a "
-    "second.",
+    f"{rowing.WRECK_SECONDS} s. A ring on the river shows where a rival is going. Boats that meet "
+    "in a cell compare hands, and the loser gives up a second.",
     f"A sprint saves half a second and costs {rowing.SPRINT_COST:.0%} stamina, and cruising "
-    f"restores {rowing.REST:.0%}. Power-ups drift one channel a turn.",
+    f"restores {rowing.REST:.0%}. White water costs {rowing.RAPIDS_SECONDS} s unless you sprint "
+    "through it, so a crew that spends its stamina early pays later.",
+    "Power-ups drift one channel a turn. Of two boats that reach one, the one with the lower "
+    "time in the leg has it. Captions put each move's cost on its button. They start switched on "
+    "for Easy.",
     POWER_UPS,
 )

@@ -11,6 +11,14 @@ from rps_widgets.markup import join, primary, tag
 class RegattaPages(SoloPages[View]):
     icon = "regatta/crab"
     menu_place = 2
+    keys = (
+        ("Q W E", "rock"),
+        ("A S D", "paper"),
+        ("Z X C", "scissors"),
+        ("F", "sprint"),
+        ("T", "captions"),
+        ("H", "hint"),
+    )
 
     def front(self, settings: Markup, start_buttons: Markup) -> Markup:
         panel = tag("div.panel", tag("h1", "Regatta"), settings, start_buttons)
@@ -22,8 +30,8 @@ class RegattaPages(SoloPages[View]):
             tag("h2", "How to race"),
             tag("ol", (tag("li", line) for line in words.TUTORIAL)),
             manual.OBSTACLES,
-            manual.POWER_UPS,
             primary("start", "Start"),
+            manual.POWER_UPS,
         )
 
     def options_in(self, view: View) -> dict[str, object]:

@@ -11,6 +11,7 @@ from rps_widgets.engine.rules import Data
 CHANNELS, REACHES = 10, 24
 SIGHT = 5  # reaches ahead
 TALLEST_STACK = 5
+RAPIDS = 8  # reaches in each leg
 
 # A stack has a letter for each obstacle, in the order of the hands: boulder, net, crab.
 OBSTACLES = "rps"
@@ -41,6 +42,7 @@ class River(Data, frozen=True):
     first: Reach
     reaches: tuple[Stacks, ...]  # each has its ten stacks, with commas between
     power_ups: tuple[PowerUp, ...]
+    rapids: Annotated[tuple[Reach, ...], Meta(max_length=RAPIDS)] = ()  # whole reaches
 
     @property
     def last(self) -> int:
@@ -56,7 +58,8 @@ class River(Data, frozen=True):
     def seen_from(self, reach: int) -> "River":
         """Return what lies in sight of a boat."""
         power_ups = tuple(one for one in self.power_ups if reach < one.reach <= reach + SIGHT)
-        return River(reach, self.reaches[reach : reach + SIGHT + 1], power_ups)
+        rapids = tuple(one for one in self.rapids if reach <= one <= reach + SIGHT)
+        return River(reach, self.reaches[reach : reach + SIGHT + 1], power_ups, rapids)
 
     def drifted(self) -> Self:
         return replace(self, power_ups=tuple(one.drifted() for one in self.power_ups))
@@ -71,4 +74,6 @@ def new_river(obstacles: int, power_ups: int, rng: Random) -> River:
     # No power-up is put on the finishing line, where it would come too late.
     places = enumerate(rng.sample(cells[:-CHANNELS], power_ups))
     drifting = (PowerUp(gifts[n % len(gifts)], *place, rng.choice((-1, 1))) for n, place in places)
-    return River(0, tuple(",".join(reach) for reach in stacks), tuple(drifting))
+    reaches, afloat = tuple(",".join(reach) for reach in stacks), tuple(drifting)
+    # The first reaches are calm, so that a crew has time to see the rapids come.
+    return River(0, reaches, afloat, tuple(sorted(rng.sample(range(3, REACHES + 1), RAPIDS))))

@@ -21,6 +21,7 @@ TIE_SECONDS = 0.2
 LOSS_SECONDS, LOSS_DAMAGE = 0.6, 0.15
 WRECK_SECONDS, AFTER_WRECK = 5, 0.5
 BUMP_SECONDS = 1
+RAPIDS_SECONDS = 1  # for a boat that does not sprint through them
 
 REPAIR, SECOND_WIND, BOOST, TIME_OFF = 0.3, 0.5, 1.25, 1.5
 
@@ -63,6 +64,10 @@ def can_sprint(boat: Boat) -> bool:
     return boat.stamina >= _share(SPRINT_COST / boat.build.stamina)
 
 
+def is_held_back(boat: Boat, sprint: bool, river: River) -> bool:
+    return boat.reach + 1 in river.rapids and not (sprint and can_sprint(boat))
+
+
 def top_speed(seat: int, difficulty: Difficulty) -> float:
     return SPRINT if seat == YOU else LEVELS[difficulty].top_speed
 
@@ -77,8 +82,14 @@ def row(
         boat = _paddle(boats[seat], order, top_speed(seat, difficulty))
         stack = river.stacks(boat.reach)[boat.channel]
         moved[seat] = _meet(boat, order.steer, toll(stack, hands[seat]))
+        if is_held_back(boats[seat], order.sprint, river):
+            moved[seat] = _noted(_changed(moved[seat], RAPIDS_SECONDS), held_back=True)
     moved = {seat: _bump(seat, moved, hands) for seat in moved}
+    before = river
     for seat in sorted(moved, key=lambda seat: moved[seat].clock):  # the first there takes it
+        cell = moved[seat].cell
+        if (power_up := before.power_up_at(*cell)) and not river.power_up_at(*cell):
+            moved[seat] = _noted(moved[seat], missed_gift=power_up.gift)
         moved[seat], river = _pick_up(moved[seat], river)
     return [moved.get(seat, boat) for seat, boat in enumerate(boats)], river.drifted()
 

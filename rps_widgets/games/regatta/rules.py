@@ -52,7 +52,10 @@ class RegattaRules(Rules[Options, State, Order, View]):
     def view(self, state: State, seat: int | None) -> View:
         seat = seat or YOU
         river = state.river.seen_from(state.boats[seat].reach)
-        return View(seat, state.difficulty, state.leg, state.boats, river)
+        # Only the person is shown the headings, since the rivals give their orders first.
+        orders = state.orders if seat == YOU else ()
+        headings = tuple(order.steer if order else None for order in orders)
+        return View(seat, state.difficulty, state.leg, state.boats, river, headings)
 
     def outcome(self, state: State) -> Outcome | None:
         if state.leg < LEGS:
@@ -82,7 +85,7 @@ def _line_up(difficulty: Difficulty, boats: Sequence[Boat], rng: Random) -> Stat
     level, leg = LEVELS[difficulty], len(boats[YOU].leg_times)
     counts = (level.obstacles_in(leg), level.power_ups) if leg < LEGS else (0, 0)
     fresh = (
-        Boat(boat.kind, channel, leg_times=boat.leg_times)
+        Boat(boat.kind, channel, leg_times=boat.leg_times, finished_with=boat.last)
         for boat, channel in zip(boats, STARTING_CHANNELS, strict=True)
     )
     return State(difficulty, leg, tuple(fresh), new_river(*counts, rng))

@@ -17,6 +17,11 @@ def verdict(view: View) -> str:
     return f"You are {place}, {yours.behind:.1f} s behind" if yours.place else "You lead!"
 
 
+def last_move(view: View) -> str:
+    stroke = view.boat.finished_with
+    return f"Your last reach. {words.report(stroke)}" if stroke else ""
+
+
 def times(view: View) -> Markup:
     rows = (
         (
@@ -34,10 +39,11 @@ def times(view: View) -> Markup:
 def interval(view: View) -> Markup:
     obstacles = LEVELS[view.difficulty].obstacles_in(view.leg)
     return join(
-        tag("div.banner.pic-regatta-banner"),
+        tag("div.banner.short.pic-regatta-banner"),
         tag(
             "div.panel",
             tag("h2", verdict(view)),
+            tag("p", last_move(view)),
             times(view),
             tag("p.soft", f"Crews are rested and boats mended. {obstacles} obstacles lie ahead."),
             primary("next", f"Start leg {view.leg + 1}"),
@@ -58,6 +64,7 @@ def podium(view: View) -> Markup:
         "div.panel",
         tag("h2", verdict(view)),
         tag("ol.podium", steps, aria_label="Podium"),
+        tag("p", last_move(view)),
         times(view),
         primary("restart", "Race again"),
     )

@@ -58,6 +58,8 @@ class Stroke(Data, frozen=True, array_like=True):
     bumps_won: Few = 0
     bumps_lost: Few = 0
     gift: Gift | None = None
+    missed_gift: Gift | None = None  # a rival in the same cell was there first
+    held_back: bool = False  # it cruised through rapids
 
 
 class Boat(Data, frozen=True, omit_defaults=True):
@@ -70,6 +72,7 @@ class Boat(Data, frozen=True, omit_defaults=True):
     clock: Seconds = 0.0  # in this leg
     leg_times: Annotated[tuple[Seconds, ...], Meta(max_length=LEGS)] = ()
     last: Stroke | None = None
+    finished_with: Stroke | None = None  # its last stroke of the leg before
 
     @property
     def build(self) -> Build:
@@ -102,7 +105,17 @@ class View(Data, frozen=True):
     leg: int
     boats: tuple[Boat, ...]
     river: River  # as far as this boat sees
+    # By seat, where each rival's bow points for this turn. Its hand stays sealed.
+    headings: tuple[Steer | None, ...] = ()
 
     @property
     def boat(self) -> Boat:
         return self.boats[self.seat]
+
+    def rivals_bound_for(self, channel: int) -> list[int]:
+        """Return the seats that will end this turn in that channel of this boat's next reach."""
+        return [
+            seat
+            for seat, steer in enumerate(self.headings)
+            if steer and self.boats[seat].cell == (self.boat.reach, channel - STEERS[steer])
+        ]

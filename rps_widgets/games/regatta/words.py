@@ -1,8 +1,9 @@
 """What the regatta says."""
 
 from rps_widgets.games.regatta import rowing
+from rps_widgets.games.regatta.river import OBSTACLES as LETTERS
 from rps_widgets.games.regatta.river import Gift
-from rps_widgets.games.regatta.state import BOOST_REACHES, Boat, Kind, Stroke
+from rps_widgets.games.regatta.state import BOOST_REACHES, Boat, Kind, Order, Stroke, View
 
 CREWS = ("You", "Jade", "Indigo", "Plum")  # by seat
 PLACES = ("1st", "2nd", "3rd", "4th")
@@ -26,9 +27,11 @@ BOATS: dict[Kind, str] = {
     "turtle": "Slow, but hard to wreck and hard to tire.",
 }
 TUTORIAL = (
-    "Each button steers, shows a hand, and says what that will cost. The lowest time wins.",
+    "Read the river, then steer and show a hand. The lowest time wins. Captions tell each cost.",
     "Your hand meets every obstacle in the cell. A tie slows you, and a loss hurts the boat too.",
-    "Power-ups drift the way they point. Leave Sprint on, and the crew sprints whenever it can.",
+    f"White water costs {rowing.RAPIDS_SECONDS} s unless you sprint, so keep stamina for it.",
+    "A ring shows where a rival is going. Meet there, and the losing hand gives up "
+    f"{rowing.BUMP_SECONDS} s. A power-up goes to whoever is ahead in the leg.",
 )
 
 
@@ -56,6 +59,36 @@ def report(stroke: Stroke | None) -> str:
         wreck if stroke.wrecked else met and f"Obstacles: {met}.",
         stroke.bumps_lost and f"A collision cost {stroke.bumps_lost * rowing.BUMP_SECONDS} s.",
         stroke.bumps_won and "You won a collision!",
+        stroke.held_back and f"The rapids cost {rowing.RAPIDS_SECONDS} s.",
         stroke.gift and f"{stroke.gift.capitalize()}: {GIFTS[stroke.gift]}.",
+        stroke.missed_gift and f"A rival was first to the {stroke.missed_gift}.",
     ]
     return " ".join(str(event) for event in events if event) or "Open water."
+
+
+def contents(view: View, channel: int) -> str:
+    """Say what lies in a channel of the next reach, for those who cannot see the river."""
+    reach = view.boat.reach + 1
+    stack, power_up = view.river.stacks(reach)[channel], view.river.power_up_at(reach, channel)
+    things = [
+        *(
+            counted(n, name)
+            for name, n in zip(OBSTACLES, map(stack.count, LETTERS), strict=True)
+            if n
+        ),
+        *([power_up.gift] if power_up else []),
+        *(CREWS[seat] for seat in view.rivals_bound_for(channel)),
+    ]
+    return ", ".join(things) or "open water"
+
+
+def warning(view: View, sprinting: bool) -> str:
+    """Warn of rapids that the next move would pay for."""
+    if not rowing.is_held_back(view.boat, sprinting, view.river):
+        return ""
+    return "Rapids ahead: sprint!" if rowing.can_sprint(view.boat) else "Rapids, and no stamina!"
+
+
+def hint(order: Order) -> str:
+    pace = "Sprint on" if order.sprint else "Sprint off"
+    return f"Hint: go {order.steer}, and show {order.hand}. {pace}."

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from rps_widgets.engine.board import with_setting
 from rps_widgets.engine.match import checked_options
-from rps_widgets.engine.registry import all_games
+from rps_widgets.engine.registry import all_games, game_named
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, ServerError
 from rps_widgets.online.screen import background, drawing
@@ -38,7 +38,7 @@ class LobbyPage:
         if verb == "tab" and argument in QUERIES:
             self.tab = argument
         elif verb == "game" and argument in self._games:
-            self._choose(argument, {})
+            self._choose(argument, dict(game_named(argument).preselected))
         elif verb == "set":
             self._choose(self._game, with_setting(self._options, argument))
         elif verb == "clock" and argument in drawing.CLOCKS:

@@ -1,7 +1,7 @@
 // Keeps a dashboard's #address and its screen in step. JupyterLab's address is not ours to change.
 // The browser alone writes its history. A kernel's answer can come late, and would undo a Back.
 
-import { frameOf, isOnVoila, owns, pageConfig } from "./dom.js";
+import { frameOf, isOnVoila, isWholePage, owns, pageConfig } from "./dom.js";
 
 export function followAddress(root, bridge) {
   if (!isOnVoila()) return;
@@ -40,4 +40,10 @@ export function fillLinks(root) {
     input.dataset.public = "";
     input.onfocus = () => input.select();
   }
+}
+
+// Gives each page of the arcade its own title, if the tab holds nothing else.
+export function titleTab(root) {
+  const title = root.querySelector("[data-rps-title]")?.dataset.rpsTitle;
+  if (title && isWholePage()) document.title = title;
 }

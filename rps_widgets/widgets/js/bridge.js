@@ -1,6 +1,6 @@
 // The browser's half of bridge.py. It knows no rule of any game.
 
-import { fillLinks, followAddress } from "./address.js";
+import { fillLinks, followAddress, titleTab } from "./address.js";
 import { answerPings } from "./attendance.js";
 import { onRestored, watchConnection } from "./connection.js";
 import { listenToControls } from "./controls.js";
@@ -66,8 +66,9 @@ function scrollToArrivals(root) {
   const arrivals = [root, ...ownElements(root, ".rps-scroll-to")];
   for (const element of arrivals.filter((one) => one.matches(".rps-scroll-to"))) {
     element.classList.remove("rps-scroll-to");
+    const block = element.dataset.rpsAlign ?? "nearest";
     // Its widgets are drawn one by one, so it is followed as it grows, until the person takes over.
-    const growth = new ResizeObserver(() => element.scrollIntoView({ block: "nearest" }));
+    const growth = new ResizeObserver(() => element.scrollIntoView({ block }));
     growth.observe(element);
     for (const type of ["pointerdown", "wheel", "keydown"]) {
       addEventListener(type, () => growth.disconnect(), { capture: true, once: true });
@@ -81,6 +82,7 @@ function decorateEachDrawing(root, bridge) {
     setAttributes(root, bridge.get("steady_attributes"));
     setAttributes(root, bridge.get("live_attributes"));
     fillLinks(root);
+    titleTab(root);
     localiseDates(root);
     refocus();
     float();

@@ -6,6 +6,9 @@ export const owns = (root, element) => element?.closest(".rps-screen") === root;
 export const ownElements = (root, selector) =>
   [...root.querySelectorAll(selector)].filter((element) => owns(root, element));
 
+// Returns what a control sends, without the turn. A redrawn control has the same name.
+export const clickName = (control) => control?.dataset.rpsClick?.split("@")[0];
+
 // Returns the screen that holds this one, as the arcade holds a game, or null.
 export const frameOf = (root) => root.parentElement?.closest(".rps-screen") ?? null;
 

@@ -1,6 +1,6 @@
 // Keeps the focus in the game, where its hot keys work.
 
-import { frameOf, ownElements, owns, pageOnShow } from "./dom.js";
+import { clickName, frameOf, ownElements, owns, pageOnShow } from "./dom.js";
 
 // A screen that only frames pages hands the focus to the one on show.
 export function shareFocus(root, signal) {
@@ -16,13 +16,12 @@ export function keepFocus(root, signal) {
   root.addEventListener("focusin", onFocus, { signal });
   root.addEventListener("focusout", (event) => event.relatedTarget && (focused = null), { signal });
   const visible = (element) => element.checkVisibility({ visibilityProperty: true });
-  const name = (element) => element.dataset.rpsClick?.split("@")[0];
   return () => {
     if (!focused || visible(focused)) return;
     const lost = focused;
     focused = null;
     const buttons = ownElements(root, "[data-rps-click]");
-    const heir = buttons.find((button) => name(button) === name(lost) && visible(button));
+    const heir = buttons.find((one) => clickName(one) === clickName(lost) && visible(one));
     (heir ?? root).focus({ preventScroll: true });
   };
 }

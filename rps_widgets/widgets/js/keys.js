@@ -1,6 +1,6 @@
 // Hot keys, and Enter and Space on elements that are no real buttons.
 
-import { frameOf, isWholePage, ownElements, pageOnShow } from "./dom.js";
+import { clickName, frameOf, isWholePage, ownElements, pageOnShow } from "./dom.js";
 
 // Returns the screens that a key applies to: the arcade and its page, whichever has the focus.
 function screensAround(root) {
@@ -24,10 +24,15 @@ function hotKeyTarget(root, event) {
   );
 }
 
+// The control that a pointer has pressed last. Its focus is no choice of the keyboard's user.
+let pointedAt = null;
+
 function keyTarget(root, event) {
+  if (event.key === "Tab") pointedAt = null;
   const isOnNoControl = event.target === root || event.target === document.body;
-  if (event.key === "Enter" && isOnNoControl) {
-    return candidates(root, ".rps-primary[data-rps-click]")[0];
+  if (event.key === "Enter" && (isOnNoControl || clickName(event.target) === pointedAt)) {
+    const [primary] = candidates(root, ".rps-primary[data-rps-click]");
+    if (primary) return primary;
   }
   if (event.key === "Enter" || event.key === " ") return event.target.closest("[data-rps-click]");
   return hotKeyTarget(root, event);
@@ -48,6 +53,8 @@ function onKey(root, event) {
 export function listenForKeys(root, signal) {
   // This listener outlives the bridge, so a second X after Exit does not cut the cell.
   root.addEventListener("keydown", (event) => onKey(root, event));
+  const onPointer = ({ target }) => (pointedAt = clickName(target.closest("button")) ?? null);
+  root.addEventListener("pointerdown", onPointer, { signal });
   if (!isWholePage() || frameOf(root)) return;
   // A click on the page's margin moves the focus out of the game, and the keys must still work.
   const onStrayKey = (event) => event.target.contains(root) && onKey(root, event);

@@ -1,12 +1,14 @@
 // Ignores the second tap of a double tap, which would act on whatever has appeared under the finger.
 // A control with `data-rps-repeat` is meant to be tapped quickly, and counts every time.
 
+import { clickName } from "./dom.js";
+
 const DOUBLE_TAP_MS = 350;
 const SAME_SPOT_PX = { mouse: 5, other: 24 };
 
 const CONTROL = ":is(.rps-screen, .rps-page) :is(button, a, [data-rps-click])";
 
-const nameOf = (control) => control.dataset.rpsClick?.split("@")[0] ?? control.textContent;
+const nameOf = (control) => clickName(control) ?? control.textContent;
 
 function isSecondTap(first, press, click, control) {
   const { rpsRepeat } = control.dataset;

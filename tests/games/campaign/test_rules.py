@@ -10,7 +10,7 @@ from rps_widgets.games.campaign import ai, bout, fight
 from rps_widgets.games.campaign.bosses import ORIGINAL
 from rps_widgets.games.campaign.state import Run
 from rps_widgets.hands import NAMES
-from tests.benchmarks.campaign import at_random, runs, watchful
+from tests.benchmarks.campaign import at_random, learning, runs
 from tests.engine.games import with_state
 
 ROCK, PAPER, SCISSORS, SPOCK, LIZARD = range(5)
@@ -47,22 +47,14 @@ def test_random_play_finishes_29_8_percent_of_original_runs():
     assert share == pytest.approx(0.298, abs=0.025)
 
 
-@pytest.mark.parametrize(("difficulty", "by_luck"), [("easy", 0.6), ("normal", 0.3), ("hard", 0.1)])
-def test_luck_finishes_its_share_of_full_runs(difficulty, by_luck):
-    # Random throws fare the same against any opponent, so none is asked.
-    rng, finished = random.Random(1), 0
-    for _ in range(1000):
-        run = full(difficulty=difficulty)
-        while run.health and run.opponent_health:
-            run = fight.throw(run, rng.randrange(5), rng.randrange(5), rng)
-        finished += run.health > 0
-    assert finished / 1000 == pytest.approx(by_luck, abs=0.04)
+@pytest.mark.parametrize(("difficulty", "share"), [("easy", 0.95), ("normal", 0.7), ("hard", 0.35)])
+def test_a_player_who_needs_ten_throws_for_a_habit_finishes_its_share(difficulty, share):
+    finished, _ = runs(learning, 100, difficulty=difficulty)
+    assert finished == pytest.approx(share, abs=0.1)
 
 
-@pytest.mark.parametrize(("difficulty", "least"), [("easy", 0.9), ("normal", 0.8), ("hard", 0.25)])
-def test_habits_and_items_do_clearly_better_than_luck(difficulty, least):
-    share, _ = runs(watchful, 30, difficulty=difficulty)
-    assert share > least
+def test_luck_alone_seldom_finishes_a_normal_run():
+    assert runs(at_random, 100)[0] < 0.15
 
 
 @pytest.mark.parametrize(
@@ -72,9 +64,9 @@ def test_habits_and_items_do_clearly_better_than_luck(difficulty, least):
         (ROCK, SCISSORS, CRITICAL, (100, 40)),
         (LIZARD, PAPER, PLAIN, (100, 50)),  # the Intern's weakness
         (LIZARD, PAPER, CRITICAL, (100, 20)),
-        (ROCK, SPOCK, PLAIN, (92, 80)),
-        (ROCK, SPOCK, CRITICAL, (84, 80)),
-        (ROCK, PAPER, PLAIN, (88, 80)),  # and his strength
+        (ROCK, SPOCK, PLAIN, (88, 80)),
+        (ROCK, SPOCK, CRITICAL, (76, 80)),
+        (ROCK, PAPER, PLAIN, (82, 80)),  # and his strength
         (PAPER, PAPER, CRITICAL, (100, 80)),
     ],
 )
@@ -100,7 +92,7 @@ def test_hr_shields_one_hit_and_is_not_spent_on_a_draw():
     run = fight.throw(fight.use(full(items=("hr",)), "hr"), ROCK, ROCK, PLAIN)
     run = fight.throw(run, ROCK, SPOCK, CRITICAL)
     assert run.health == 100
-    assert fight.throw(run, ROCK, SPOCK, PLAIN).health == 92
+    assert fight.throw(run, ROCK, SPOCK, PLAIN).health == 88
 
 
 def test_a_second_chance_takes_back_the_throw_just_lost():

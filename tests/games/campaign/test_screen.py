@@ -30,7 +30,7 @@ def test_the_scenes_come_in_order_and_the_settings_count():
     push(game, "set:difficulty:hard")
     assert "How to play" in words(game)
     push(game, "start")
-    assert "Health 80 Damage 12 Strength Paper" in words(game)
+    assert "Health 80 Damage 14 Strength Paper" in words(game)
     push(game, "next")
     assert "Your health 100" in words(game)
 
@@ -49,17 +49,52 @@ def test_go_without_a_hand_says_what_to_do(game):
     assert toast(game) == "Pick a hand first."
 
 
-def test_each_result_is_acted_out_and_a_win_names_who_is_next(game):
-    seen = set()
+def test_a_second_tap_on_the_picked_hand_is_go(game):
+    for name in ("pick:rock", "pick:paper", "pick:paper"):
+        push(game, name)
+    assert [yours for yours, _ in game.view.run.throws] == [1]
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "normal", "hard"])
+def test_only_easy_tells_the_habit_before_the_fight(difficulty):
+    game = begin(Campaign(difficulty=difficulty))
+    assert ("whatever you just did" in words(game)) == (difficulty == "easy")
+    assert ("Clue: " in words(game)) == (difficulty != "easy")
+
+
+def test_a_lost_run_shows_the_last_blow_and_try_again_starts_another(game):
+    while game.view.run.health:
+        health = game.view.run.health
+        game.play("lizard" if game.view.run.throws[-1:] == ((0, 0),) else "rock")
+    assert f"took your last {health} health" in words(game)
+    push(game, "again")
+    assert "Meet the Intern" in words(game)
+    assert game.view.run.throws == ()
+
+
+def test_the_rules_open_over_the_game_and_lose_nothing(game):
+    throw(game, "rock")
+    before = markup(game)
+    assert "Settings: full rules, normal" in words(game)
+    push(game, "rules")
+    assert "go" not in [name.partition("@")[0] for name in clicks(game)]
+    push(game, "back")
+    assert markup(game) == before
+
+
+def test_each_result_is_acted_out_and_a_win_names_who_is_next():
+    game, seen = begin(Campaign(difficulty="easy", seed=1)), set()
     while "Next opponent" not in words(game):
-        throw(game, "rock")
+        throw(
+            game, "paper" if seen >= {"loss", "draw"} and len(game.view.run.throws) % 2 else "rock"
+        )
         seen |= {n for n in ("win", "draw", "loss") if f"rps-hands-met rps-{n}" in markup(game)}
         if "rps-hands-met rps-draw" in markup(game):
             assert "Draw! Try again" in words(game)
         assert ("rps-blinking" in markup(game)) == ("rps-hands-met rps-loss" in markup(game))
     assert seen == {"win", "draw", "loss"}
     assert "You beat the Intern!" in words(game)
-    assert "Next is the Salaryman." in words(game)
+    assert "is the knockout. Next is the Salaryman." in words(game)
 
 
 def test_restart_loses_nothing_until_a_new_game_starts(game):

@@ -1,4 +1,5 @@
 import random
+import statistics
 from collections import Counter
 from contextlib import suppress
 from itertools import permutations
@@ -15,7 +16,7 @@ from rps_widgets.games.cards.game import GAME
 from rps_widgets.games.cards.melds import PHASES, SIZES, Pile
 from rps_widgets.games.cards.state import Add, Discard, Draw, Lay, Options, Score, Throw
 from rps_widgets.games.cards.validation import check_group
-from tests.benchmarks.cards import at_random, states, wins_against_random
+from tests.benchmarks.cards import at_random, states, turns_a_round, wins_against_random
 from tests.engine.games import edited, other_cards
 
 LONG = {"r": "rock ", "p": "paper ", "s": "scissors ", "W": "wild", "C": "challenge"}
@@ -231,3 +232,10 @@ def test_a_save_with_a_card_too_many_is_refused():
     data = edited(Match.start("cards"), lambda save: save["state"]["stock"].append("wild"))
     with pytest.raises(SaveError, match="lost or doubled"):
         saves.decode(data)
+
+
+@pytest.mark.parametrize("seats", [2, 3, 4])
+def test_a_full_round_has_six_turns_at_the_median_and_one_for_everyone(seats):
+    rounds = [one for seed in range(25) for one in turns_a_round(seed, seats, "full")]
+    assert statistics.median(turns for one in rounds for turns in one) >= 6
+    assert all(map(all, rounds))

@@ -2,7 +2,9 @@ import re
 
 import pytest
 
-from rps_widgets import Cards
+from rps_widgets import Cards, Match
+from rps_widgets.games.cards.deck import DECK, without
+from tests.engine.games import with_state
 from tests.screens import click, clicks, live_widgets, markup, push, toast, words
 
 
@@ -59,6 +61,7 @@ def test_a_whole_game_by_its_buttons_and_hints(game):
         assert toast(game) == ""
     assert seen == {"draw", "take", "lay", "add", "discard", "any"}
     assert "3/3" in words(game)
+    assert ("rps-pic-trophy" in markup(game)) == (0 in game.view.play.winners)
 
 
 def test_a_click_from_a_browser_may_be_anything(game):
@@ -78,3 +81,29 @@ def test_a_saved_game_resumes_with_the_same_cards(game, tmp_path):
     other.load(tmp_path / "cards.json")
     assert markup(other) == markup(game)
     other.close()
+
+
+def test_the_front_page_preselects_the_full_rules_and_code_keeps_the_original(game):
+    assert game.view.play.options.rules == "full"
+    other = Cards()
+    other.play({"type": "draw"})
+    assert other.view.play.options.rules == "original"
+    other.close()
+
+
+def test_the_player_may_lay_other_cards_than_the_help_has_found(game, tmp_path):
+    hand = ["rock 1", "paper 1", "scissors 1", "rock 5", "rock 6", "rock 7", "rock 8", "paper 3"]
+    match = Match.start("cards", seed=1)
+    rest = without(DECK, *hand)
+    deal = {"hands": (tuple(hand), rest[:8]), "discards": rest[8:9], "stock": rest[9:]}
+    with_state(match, **deal).save(tmp_path / "deal.json")
+    game.load(tmp_path / "deal.json")
+    for name in ("draw:stock", "choose"):
+        push(game, name)
+    places = {card: f"pick:{place}:{card}" for place, card in enumerate(held(game))}
+    click(game, places["rock 5"])
+    push(game, "lay")
+    assert toast(game) == "Choose only 6 cards."
+    click(game, places["rock 8"])
+    push(game, "lay")
+    assert game.view.play.piles[1].cards == ("rock 5", "rock 6", "rock 7")

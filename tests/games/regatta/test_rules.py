@@ -206,3 +206,10 @@ def test_care_wins_and_random_play_does_not():
 def test_an_impossible_race_is_refused(edit, cause):
     with pytest.raises(SaveError, match=cause):
         saves.decode(edited(Match.start("regatta", 1), lambda save: edit(save["state"])))
+
+
+def test_sprinting_always_or_never_loses_to_saving_it_for_the_rapids():
+    always, never, planned = (
+        wins(12, 0.1, sprint, difficulty="hard") for sprint in (True, False, None)
+    )
+    assert never < always < planned

@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -26,17 +27,33 @@ def test_the_difficulty_cannot_be_stepped_past_either_end():
     assert (race.view.difficulty, race.view.boat.kind) == ("easy", "turtle")
 
 
-def test_a_button_shows_what_it_costs(race):
-    shown = []
-    for _ in range(20):
-        before = race.view.boat.clock, race.view.boat.boost
-        caption = re.search(r'"straight:rock@.*?<span>(.*?)</button>', markup(race))[1]
-        push(race, "straight:rock")
-        last, seconds = race.view.boat.last, re.match(r"\+([\d.]+) s", caption)
-        if last and not (last.gift or last.bumps_lost or before[1]):
-            shown.append(float(seconds[1]) if seconds else 0)
-            assert race.view.boat.clock - before[0] == pytest.approx(2.5 + shown[-1])
-    assert len(set(shown)) > 2
+@pytest.mark.parametrize("difficulty", ["easy", "normal", "hard"])
+def test_captions_are_on_for_easy_and_a_choice_above_it(difficulty):
+    race = Regatta(difficulty=difficulty, seed=1)
+    race.play({"steer": "straight", "hand": "rock"})
+    for has_captions in (difficulty == "easy", difficulty != "easy"):
+        assert bool(re.search(r"Free|\d s", caption(race, "straight:rock"))) == has_captions
+        push(race, "captions")
+
+
+def caption(race, move):
+    return re.search(rf'"{move}@.*?<span>(.*?)</button>', markup(race))[1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_what_a_caption_shows_is_what_is_paid(seed):
+    race, rng = Regatta(difficulty="hard", seed=seed), random.Random(seed)
+    for name in ("introduce", "start", "captions"):
+        push(race, name)
+    while race.view.boat.reach < 22:
+        before, moves = race.view.boat, re.findall(r'click="(\w+:\w+)@', markup(race))
+        move = rng.choice([one for one in moves if "collision" in caption(race, one)] or moves)
+        figures = re.match(r"\+([\d.]+)(?:\u2013([\d.]+))? s", caption(race, move))
+        least, most = (float(figures[1]), float(figures[2] or figures[1])) if figures else (0, 0)
+        push(race, move)
+        if not (race.view.boat.last.gift == "time" or before.boost):
+            assert least - 0.01 < race.view.boat.clock - before.clock - 2.5 < most + 0.01
+    assert f"Your time {race.view.boat.clock:.1f} s" in words(race)
 
 
 def test_a_double_click_is_one_reach_and_sprint_stays_on(race):
@@ -53,6 +70,7 @@ def test_hints_lead_through_a_table_after_each_leg_to_the_podium(race):
         if "next" in clicks(race):
             tables += 1
             assert f"Seconds after leg {tables}" in words(race)
+            assert "Your last reach. " in words(race)
             click(race, f"straight:rock@{race._table.turn}")  # a key too many starts nothing
             assert race.view.boat.reach == 0
             push(race, "next")
