@@ -33,6 +33,7 @@ class Terms(NamedTuple):
     one_play_a_turn: bool = False  # a turn lays the phase or adds one card
     own_piles_only: bool = False
     first_turn_is_safe: bool = False  # a turn lost by a challenge is then the second
+    stock_runs_out: bool = False  # it is not refilled, so a round ends even if no card fits
 
 
 FEWER_WILDS = (*FACES, *FACES, *FACES, *[WILD] * 3, *[CHALLENGE] * 3)
@@ -40,7 +41,12 @@ FEWER_WILDS = (*FACES, *FACES, *FACES, *[WILD] * 3, *[CHALLENGE] * 3)
 TERMS: dict[RuleSet, Terms] = {
     "original": Terms(DECK, hand_size=8),
     "full": Terms(
-        FEWER_WILDS, 10, one_play_a_turn=True, own_piles_only=True, first_turn_is_safe=True
+        FEWER_WILDS,
+        hand_size=10,
+        one_play_a_turn=True,
+        own_piles_only=True,
+        first_turn_is_safe=True,
+        stock_runs_out=True,
     ),
 }
 

@@ -138,8 +138,8 @@ class Drawing:
     def _stock(self) -> Markup:
         return press(
             "draw:stock",
-            faces.back(),
-            tag("small", "Stock"),
+            faces.back() if self.view.stock_size else tag("span.card.gap"),
+            tag("small", f"Stock {self.view.stock_size}"),
             classes=f".stack{'.lit' * self.may('draw')}",
             key="S",
             turn=self.turn,

@@ -24,10 +24,11 @@ MANUAL = (
     "Two to four play. The suits are rock, paper and scissors, the ranks go from 1 to 9, and "
     "there are three of every card.",
     pic("cards/turn", TURN, ".diagram"),
-    f"The full rules deal {TERMS['full'].hand_size} cards. A turn lays your phase or adds one "
-    "card, only to your own piles, and nobody misses their first turn of a round. The original "
-    f"rules deal {TERMS['original'].hand_size}, have twice the wilds, and let you add all that "
-    "fits to any pile.",
+    f"The full rules deal {TERMS['full'].hand_size} cards, and one fewer for the chain. A turn "
+    "lays your phase or adds one card, only to your own piles. Nobody misses their first turn of "
+    "a round, and a round also ends when the stock does. The original rules deal "
+    f"{TERMS['original'].hand_size}, have twice the wilds, and let you add all that fits to any "
+    "pile.",
     faces.phases(len(PHASES)),
     GROUPS,
     "Sets and cycles grow by more of their rank, and a suit by more of that suit. Runs and chains "

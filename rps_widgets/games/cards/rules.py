@@ -54,7 +54,8 @@ class CardRules(Rules[Options, State, Action, View]):
                 state = turns.discard(state, card)
             case Throw(hand):
                 state = turns.throw(state, seat, hand_number(hand, 3))
-        return state if all(state.hands) else turns.score_round(state, rng)
+        was_last_turn = isinstance(action, Discard) and not state.stock
+        return turns.score_round(state, rng) if was_last_turn or not all(state.hands) else state
 
     def view(self, state: State, seat: int | None) -> View:
         throws = dict[int | None, int | None](zip(state.play.throwers, state.sealed, strict=False))
@@ -92,10 +93,12 @@ class CardRules(Rules[Options, State, Action, View]):
         require(all(len(one) == len(seats) for one in by_seat), "a seat is missing or spare")
         require(all(seat in seats for seat in named), "there is no such seat")
         require(sorted(cards) == sorted(play.options.terms.deck), "a card is lost or doubled")
-        require(state.stock and (state.discards or play.step == "play"), "a stack is empty")
+        is_last_turn = play.step == "play" and play.options.terms.stock_runs_out
+        require(state.stock or is_last_turn, "a stack is empty")
+        require(state.discards or play.step == "play", "a stack is empty")
         held = len(cards) - len(state.stock) - len(state.discards) - (play.step == "play")
         require(
-            held == play.options.terms.hand_size * len(seats),
+            held == sum(map(play.hand_size, seats)),
             "the players have too many or too few cards",
         )
         require(len(play.endings) <= len(play.sheet), "a round has ended unscored")
@@ -112,7 +115,7 @@ class CardRules(Rules[Options, State, Action, View]):
 def _audit_seat(state: State, seat: int) -> None:
     play, hand = state.play, state.hands[seat]
     kinds = tuple(pile.kind for pile in play.piles if pile.owner == seat)
-    most = play.options.terms.hand_size + (play.step == "play" and seat == play.on_turn)
+    most = play.hand_size(seat) + (play.step == "play" and seat == play.on_turn)
     require(play.phase(seat) <= play.options.phases, "somebody is past the last phase")
     require(kinds in ((), *PHASES[play.phase(seat) :][:1]), "somebody laid the wrong phase")
     require(0 < len(hand) <= most if kinds else len(hand) == most, "a hand has the wrong size")

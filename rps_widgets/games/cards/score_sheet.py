@@ -18,6 +18,8 @@ def headline(view: View, name: words.Namer) -> str:
     if not play.sheet:
         return "No round is finished yet"
     out = min(range(play.options.seats), key=lambda seat: play.sheet[-1][seat].points)
+    if play.sheet[-1][out].points:
+        return f"The stock ran out in round {len(play.sheet)}"
     return f"{name(out)} went out in round {len(play.sheet)}"
 
 

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from rps_widgets.engine.rules import Data
 from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
-from rps_widgets.games.cards.deck import TERMS, Card, Cards, RuleSet, Terms
+from rps_widgets.games.cards.deck import DECK, RANKS, TERMS, Card, Cards, RuleSet, Terms
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES, Pile
 
 LOG_LENGTH, ENDINGS_KEPT = 60, 3
@@ -85,7 +85,7 @@ class Event(Data, frozen=True, array_like=True):
 
 
 class RoundEnd(Data, frozen=True):
-    seat: Count  # who went out
+    seat: Count  # who made the last move
     deeds: tuple[Deed, ...]  # of that last turn
     leftovers: tuple[Cards, ...]  # by seat
     without_a_turn: tuple[Count, ...]
@@ -113,6 +113,11 @@ class Play(Data, frozen=True):
     def phase(self, seat: int) -> int:
         """Return how many phases a seat is through, which is also the index of its next."""
         return sum(scores[seat].laid for scores in self.sheet)
+
+    def hand_size(self, seat: int) -> int:
+        """Return how many cards a seat is dealt: never more than its phase's piles can hold."""
+        is_at_chain = PHASES[self.phase(seat) :][:1] == (("chain",),)
+        return min(self.options.terms.hand_size, len(RANKS) if is_at_chain else len(DECK))
 
     def points(self, seat: int) -> int:
         return sum(scores[seat].points for scores in self.sheet)

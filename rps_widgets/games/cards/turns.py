@@ -29,10 +29,9 @@ T = TypeVar("T")
 
 def deal(options: Options, sheet: tuple[tuple[Score, ...], ...], rng: Random) -> State:
     """Start a round. The seats take turns to go first."""
-    deck, hand_size = options.terms.deck, options.terms.hand_size
-    cards = rng.sample(deck, len(deck))
-    hands = tuple(tuple(cards.pop() for _ in range(hand_size)) for _ in range(options.seats))
+    cards, seats = rng.sample(options.terms.deck, len(options.terms.deck)), range(options.seats)
     play = Play(options, sheet, (Place(),) * options.seats, on_turn=len(sheet) % options.seats)
+    hands = tuple(tuple(cards.pop() for _ in range(play.hand_size(seat))) for seat in seats)
     return State(play, hands, stock=tuple(cards[:-1]), discards=(cards[-1],))
 
 
@@ -42,7 +41,7 @@ def draw(state: State, source: str, rng: Random) -> State:
         card, stock, deed = stock[-1], stock[:-1], Deed("drew")
     else:
         card, discards, deed = discards[-1], discards[:-1], Deed("took", discards[-1])
-    if not stock:
+    if not stock and not state.play.options.terms.stock_runs_out:
         stock, discards = tuple(rng.sample(discards[:-1], len(discards) - 1)), discards[-1:]
     play = _with_place(replace(state.play, step="play"), seat, deeds=(deed,))
     if play.clash and play.clash.seats[0] == seat:
@@ -69,7 +68,7 @@ def discard(state: State, card: str) -> State:
     state = _shed(replace(state, discards=(*state.discards, card)), Deed("discarded", card), card)
     if card == CHALLENGE:
         return replace(state, play=replace(state.play, step="throw"))
-    return _pass_turn(state) if all(state.hands) else state
+    return _pass_turn(state) if all(state.hands) and state.stock else state
 
 
 def throw(state: State, seat: int, hand: int) -> State:
@@ -88,7 +87,7 @@ def throw(state: State, seat: int, hand: int) -> State:
 
 
 def score_round(state: State, rng: Random) -> State:
-    play, out = state.play, state.hands.index(())
+    play, out = state.play, state.play.on_turn
     scores = (Score(sum(map(points, hand)), play.has_laid(s)) for s, hand in enumerate(state.hands))
     idle = tuple(seat for seat, place in enumerate(play.places) if not place.deeds)
     endings = (*play.endings, RoundEnd(out, play.places[out].deeds, state.hands, idle))

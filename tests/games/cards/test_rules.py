@@ -14,6 +14,7 @@ from rps_widgets.games.cards import ai
 from rps_widgets.games.cards.deck import DECK
 from rps_widgets.games.cards.game import GAME
 from rps_widgets.games.cards.melds import PHASES, SIZES, Pile
+from rps_widgets.games.cards.score_sheet import headline
 from rps_widgets.games.cards.state import Add, Discard, Draw, Lay, Options, Score, Throw
 from rps_widgets.games.cards.validation import check_group
 from tests.benchmarks.cards import at_random, states, turns_a_round, wins_against_random
@@ -239,3 +240,20 @@ def test_a_full_round_has_six_turns_at_the_median_and_one_for_everyone(seats):
     rounds = [one for seed in range(25) for one in turns_a_round(seed, seats, "full")]
     assert statistics.median(turns for one in rounds for turns in one) >= 6
     assert all(map(all, rounds))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_state_of_a_long_full_game_is_sound_and_the_chain_can_go_out(seed):
+    for state in states(seed, [GAME.rules.policy] * (2 + seed % 3), rules="full"):
+        GAME.rules.audit(state)
+    assert state.play.winners
+    assert replace(state.play, sheet=((Score(0, True),) * 4,) * 4).hand_size(0) == 9
+
+
+def test_a_full_round_ends_with_the_turn_that_takes_the_last_of_the_stock():
+    state = GAME.rules.start(Options(2, rules="full"), random.Random(0))
+    state = replace(state, stock=state.stock[:1], discards=state.stock[1:] + state.discards)
+    state = do(state, Draw("stock"))
+    GAME.rules.audit(state)
+    state = do(state, Discard(state.hands[0][0]))
+    assert headline(GAME.rules.view(state, 0), str) == "The stock ran out in round 1"
