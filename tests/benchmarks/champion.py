@@ -8,8 +8,9 @@ Set OPENBLAS_NUM_THREADS=1, or idle threads count towards the process time.
 import pickle
 import random
 import time
+from functools import partial
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import click
 
@@ -17,8 +18,10 @@ from rps_widgets import bots
 from rps_widgets.bots.champion import Champion
 from rps_widgets.bots.champion.prior import HANDS, Prior
 from tests.benchmarks import fit_prior
+from tests.benchmarks.contest import ContestScript
 from tests.benchmarks.games import read_games, replay
-from tests.benchmarks.matches import Shadow, play, seed_for, standard_error
+from tests.benchmarks.matches import Shadow, play, seed_for, standard_error, until_clear
+from tests.benchmarks.rule_followers import RULES, RuleFollower
 
 FOLDS = 5
 
@@ -29,6 +32,10 @@ several = click.IntRange(min=2)
 def summary(values: list[int] | list[float], digits: int = 1) -> str:
     """Return the mean and its standard error."""
     return f"{fmean(values):.{digits}f} ± {standard_error(values):.{digits}f}"
+
+
+def error_of_mean(results: list[list[int]]) -> float:
+    return float(sum(standard_error(found) ** 2 for found in results) ** 0.5 / len(results))
 
 
 @click.group()
@@ -50,11 +57,51 @@ def roshambo(seed: int, bot: str, matches: int, close: int) -> None:
     for entrant in sorted(means, key=means.__getitem__):
         print(f"{entrant:16} {summary(results[entrant]):>14}  {len(results[entrant])} matches")
     mean, worst = fmean(means.values()), min(means.values())
-    error = sum(standard_error(found) ** 2 for found in results.values()) ** 0.5 / len(results)
+    error = error_of_mean(list(results.values()))
     print(f"return {mean:.1f} ± {error:.1f}, exploitability {-worst:.1f}")
     print(f"aggregate {mean + worst:.1f}")
     del means[RANDOM_ENTRANT]
     print(f"ahead of {sum(margin > 0 for margin in means.values())} of {len(means)}")
+
+
+@main.command()
+@seed_option
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--matches", default=20, type=several, help="Against each script.")
+@click.option("--close", default=200, help="Against those not clearly beaten.")
+@click.option("--without", multiple=True, help="Leave out the files with this in their names.")
+def contest(seed: int, folder: Path, matches: int, close: int, without: tuple[str, ...]) -> None:
+    """Margins against the rpscontest.com scripts in a folder. They run with all your rights."""
+    paths = [p for p in sorted(folder.glob("*.py")) if not any(w in p.name for w in without)]
+    if not paths:
+        raise click.ClickException(f"{folder} holds no .py file to play")
+
+    def match(path: Path, number: int) -> int:
+        script = ContestScript(path, seed_for(seed, path.name, number, "script"))
+        return play(bots.create("champion", seed=seed_for(seed, path.name, number)), script)
+
+    results = []
+    for path in paths:
+        results.append(until_clear(partial(match, path), matches, close))
+        print(f"{path.stem:40} {summary(results[-1]):>14}  {len(results[-1])} matches", flush=True)
+    means = [fmean(found) for found in results]
+    print(f"mean {fmean(means):.1f} ± {error_of_mean(results):.1f}, median {median(means):.1f}")
+    print(f"worst {min(means):.1f}, ahead of {sum(mean > 0 for mean in means)} of {len(means)}")
+
+
+@main.command()
+@seed_option
+@click.option("--matches", default=20, type=several)
+def rules(seed: int, matches: int) -> None:
+    """Margins against opponents that follow a rule, with slips."""
+    results = []
+    for name in RULES:
+        seeds = [seed_for(seed, name, number) for number in range(matches)]
+        results.append(
+            [play(bots.create("champion", seed=s), RuleFollower(name, s + 1)) for s in seeds]
+        )
+        print(f"{name:32} {summary(results[-1]):>14}")
+    print(f"mean {fmean(map(fmean, results)):.1f} ± {error_of_mean(results):.1f}")
 
 
 @main.command()

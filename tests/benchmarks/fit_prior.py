@@ -48,7 +48,7 @@ def features(game: Game) -> Iterator[Array]:
         of_cues = np.zeros((HANDS, len(CUES)))
         for cue, hand in cues(reading.recent[-2:]).items():
             of_cues[:, CUES.index(cue)] = sure[:, hand]
-        yield np.hstack([of_cues, reading.leanings[:, :-1]])
+        yield np.hstack([of_cues, reading.leanings[:, : len(PREDICTORS)]])
         predictors.learn(computer, person)
 
 

@@ -1,7 +1,8 @@
 """Plays bots against each other."""
 
 import zlib
-from statistics import stdev
+from collections.abc import Callable
+from statistics import fmean, stdev
 
 from rps_widgets import bots
 from rps_widgets.hands import outcome
@@ -27,6 +28,17 @@ def play(bot: bots.Bot, opponent: bots.Bot, throws: int = THROWS) -> int:
 
 def standard_error(values: list[int] | list[float]) -> float:
     return float(stdev(values) / len(values) ** 0.5)
+
+
+def until_clear(match: Callable[[int], int], matches: int, close: int) -> list[int]:
+    """Play so many `matches`, or `close` if the opponent is not clearly beaten by then.
+
+    The worst of many noisy means is too low unless those near zero are measured well.
+    """
+    found = [match(number) for number in range(matches)]
+    if fmean(found) < 15 + 3 * standard_error(found):
+        found += [match(number) for number in range(matches, close)]
+    return found
 
 
 class Shadow:

@@ -6,13 +6,13 @@ Rock-Paper-Scissors as a Benchmark for Multiagent Reinforcement Learning".
 
 import ctypes
 import time
+from functools import partial
 from itertools import product
-from statistics import fmean
 
 import pyspiel  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 from rps_widgets import bots
-from tests.benchmarks.matches import THROWS, play, seed_for, standard_error
+from tests.benchmarks.matches import THROWS, play, seed_for, until_clear
 
 ENTRANTS: list[str] = sorted(pyspiel.roshambo_bot_names())
 RANDOM_ENTRANT = "randbot"
@@ -48,17 +48,7 @@ def match(name: str, entrant: str, seed: int, number: int) -> int:
 
 
 def margins(name: str, seed: int, matches: int, close: int) -> dict[str, list[int]]:
-    """Play `matches` against every entrant, and `close` against those not clearly beaten.
-
-    The worst of 43 noisy means is too low unless those near zero are measured well.
-    """
-    results = {}
-    for entrant in ENTRANTS:
-        found = [match(name, entrant, seed, number) for number in range(matches)]
-        if fmean(found) < 15 + 3 * standard_error(found):
-            found += [match(name, entrant, seed, number) for number in range(matches, close)]
-        results[entrant] = found
-    return results
+    return {one: until_clear(partial(match, name, one, seed), matches, close) for one in ENTRANTS}
 
 
 def seconds_a_move(names: list[str], seed: int, rounds: int) -> dict[str, float]:

@@ -10,7 +10,9 @@ from rps_widgets import bots
 from rps_widgets.bots.champion import echoes, guard, judges, prior, probe
 from rps_widgets.bots.champion.predictors import named
 from rps_widgets.hands import LOSS, TIE, WIN, outcome
+from tests.benchmarks.contest import ContestScript
 from tests.benchmarks.matches import Shadow, play
+from tests.benchmarks.rule_followers import RuleFollower
 
 both_games = pytest.mark.parametrize("hands", [3, 5])
 
@@ -96,26 +98,75 @@ def test_the_guard_protects_a_lead():
     assert watch.active
 
 
+def probe_after(results, answers=True):
+    """The champion always throws rock, and the opponent either answers that or goes round."""
+    trial = probe.Probe(3)
+    for throw, result in enumerate((results * probe.FIRST_TRY)[: probe.FIRST_TRY]):
+        assert not trial.active
+        trial.learn(result, 0, 1 if answers else throw % 3)
+    return trial
+
+
 @pytest.mark.parametrize(
     ("pattern", "tries"), [([WIN] + [TIE] * 4, True), ([TIE], False), ([WIN, TIE], False)]
 )
 def test_the_probe_tries_only_when_ahead_but_not_far(pattern, tries):
-    trial = probe.Probe(3)
-    for result in (pattern * probe.FIRST_TRY)[: probe.FIRST_TRY]:
-        assert not trial.active
-        trial.learn(result, 0)
-    assert trial.active == tries
+    assert probe_after(pattern).active == tries
+
+
+def test_the_probe_spares_an_opponent_that_takes_no_notice_of_the_champion():
+    assert not probe_after([WIN] + [TIE] * 4, answers=False).active
 
 
 @pytest.mark.parametrize(("result", "goes_on"), [(WIN, True), (LOSS, False)])
 def test_the_probe_goes_on_only_while_it_pays(result, goes_on):
-    trial = probe.Probe(3)
-    while not trial.active:
-        for each in [WIN] + [TIE] * 4:
-            trial.learn(each, 0)
+    trial = probe_after([WIN] + [TIE] * 4)
     for _ in range(int(probe.STAKE)):
-        trial.learn(result, 1)
+        trial.learn(result, 0, 1)
     assert trial.active == goes_on
+
+
+@both_games
+@pytest.mark.parametrize("rule", ["period 29", "your hand 11 back", "my hand 17 back"])
+def test_it_finds_a_long_rule_through_the_slips(hands, rule):
+    assert play(bots.create("champion", hands, 1), RuleFollower(rule, 2, hands), 400) > 160
+
+
+class BestGuess:
+    """A rival that recalls what followed the last throws, and backs its best guess of late."""
+
+    def __init__(self, hands):
+        self.hands, self.texts, self.scores = hands, ["0", "0", "a"], [0.0] * (6 * hands)
+
+    def choose(self):
+        recalled = []
+        for text in self.texts:
+            ends = (
+                text.rfind(text[-n:], 0, -1) + n for n in range(9, 0, -1) if text[-n:] in text[:-1]
+            )
+            end = next(ends, 0)
+            recalled += [int(side[end]) for side in self.texts[:2]]
+        self.guesses = [(hand + n) % self.hands for hand in recalled for n in range(self.hands)]
+        return self.guesses[self.scores.index(max(self.scores))]
+
+    def observe(self, own, other):
+        pairs = zip(self.scores, self.guesses, strict=True)
+        self.scores = [0.85 * score + outcome(guess, other) for score, guess in pairs]
+        latest = (str(own), str(other), chr(97 + own * self.hands + other))
+        self.texts = [text + letter for text, letter in zip(self.texts, latest, strict=True)]
+
+
+@both_games
+def test_it_sees_through_a_rival_that_backs_its_best_guess(hands):
+    assert play(bots.create("champion", hands, 1), BestGuess(hands), 400) > 150
+
+
+def test_a_contest_script_is_run_again_for_each_throw_with_the_last_hand(tmp_path):
+    (tmp_path / "echo.py").write_text('output = input or "S"')
+    script = ContestScript(tmp_path / "echo.py", seed=1)
+    assert script.choose() == 2
+    script.observe(2, 1)
+    assert script.choose() == 1
 
 
 @both_games
@@ -131,13 +182,13 @@ def test_echoes_agree_with_a_plain_search_even_past_the_window(hands):
         length = max(n for n in range(1, 21) for end in ends if text[:end].endswith(text[-n:]))
         found = [end for end in ends if text[:end].endswith(text[-length:])]
         assert finder.lengths[1] == length
-        recalled = finder.leanings().argmax(axis=0)[2:4].tolist()
+        recalled = list(finder.recalled()[2:4])
         assert recalled == list(history[found[-1]])
 
 
 @both_games
 def test_a_lesson_teaches_the_judges_what_its_throws_would_one_by_one(hands):
-    rng, throws, predictors = np.random.default_rng(1), judges.LARGEST_BATCH, 4
+    rng, throws, predictors = np.random.default_rng(1), judges.LARGEST_BATCH, 40
     leanings = rng.normal(size=(throws, hands, predictors)).astype(np.float32)
     others = rng.integers(hands, size=throws).tolist()
     verdicts = rng.normal(size=(throws, hands)).tolist()

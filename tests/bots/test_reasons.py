@@ -2,13 +2,15 @@
 
 import random
 import re
+from itertools import cycle, islice, product
 
 import pytest
 
 from rps_widgets import bots
-from rps_widgets.bots.champion import reasons
+from rps_widgets.bots.champion import lags, reasons
 from rps_widgets.hands import outcome
 from tests.benchmarks.matches import Shadow
+from tests.benchmarks.rule_followers import RuleFollower
 
 HANDS = ["rock", "paper", "scissors", "Spock", "lizard"]
 HAND = "|".join(HANDS)
@@ -58,7 +60,7 @@ def meant(habit, past, hands):
 
 
 def check_tally(found, past, hands):
-    situation, side, habit, count, total, rest = found.groups("")
+    situation, side, habit, count, total, _ = found.groups("")
     assert holds(situation, past, hands)
     assert HANDS[meant(habit, past, hands)] in habit
     sightings = [
@@ -67,8 +69,7 @@ def check_tally(found, past, hands):
         if holds(situation, past[:index], hands) and meant(habit, past[:index], hands) is not None
     ]
     assert (sum(sightings), len(sightings)) == (int(count), int(total))
-    if "the last included" in rest:
-        assert sightings[-1]
+    assert int(count) / int(total) > 1 / hands + 0.05
 
 
 def check_echo(found, past):
@@ -102,15 +103,47 @@ def test_every_pattern_it_names_is_true_of_the_game(hands, name):
             check_tally(found, past, hands)
         elif found := ECHO.match(sentence):
             check_echo(found, past)
-        else:
-            assert re.search("other people|at random", reason)
+        elif not reason.startswith("At its last count"):
+            assert re.search("other people|at random|outguess|small signs|how fast", reason)
         checked += bool(found)
-    assert checked > 30
+    assert checked > 10
 
 
 def test_it_names_the_habit_that_the_opponent_has():
     *_, (reason, _) = game(bots.create("champion", seed=1), bots.create("biased", seed=2), 150)
     assert re.fullmatch(rf"You threw ({HAND}) \d+ times of 149.*", reason)
+
+
+LOOPS = [loop for n in (2, 3, 4) for loop in product(range(3), repeat=n)]
+
+
+@pytest.mark.parametrize(("hands", "loops"), [(3, LOOPS), (5, LOOPS[::7])], ids=["3", "5"])
+def test_a_beaten_loop_is_named_as_the_players_own_with_a_count_far_above_chance(hands, loops):
+    for loop in loops:
+        bot, past, wins = bots.create("champion", hands, 1), [], 0
+        for other in islice(cycle(loop), 30):
+            own = bot.choose()
+            bot.observe(own, other)
+            wins = wins + 1 if outcome(own, other) == 1 else 0
+            if len(past) >= 18 and wins >= 4:
+                reason = bot.explain().reason
+                found = TALLY.match(reason[0].lower() + reason[1:])
+                assert found, (loop, reason)
+                assert found[2] == "you", (loop, reason)
+                assert int(found[4]) >= max(3, 0.7 * int(found[5])), (loop, reason)
+                check_tally(found, past, hands)
+            past.append((own, other))
+        assert sum(outcome(*throw) for throw in past) >= 8, loop
+
+
+def test_a_long_lag_is_named_with_the_count_of_the_last_review():
+    bot = bots.create("champion", seed=1)
+    *_, (reason, past) = game(bot, RuleFollower("your hand 11 back", 2), 200)
+    found = re.search(r"thrown (.*)its hand of 11 throws before (\d+) times of (\d+)", reason)
+    counted = past[: len(past) - len(past) % lags.REVIEW]
+    pairs = zip(counted, counted[11:], strict=False)
+    hits = [(old[OWN] + RELATIONS[found[1]]) % 3 == new[OTHER] for old, new in pairs]
+    assert (sum(hits), len(hits)) == (int(found[2]), int(found[3]))
 
 
 def test_its_first_throw_rests_on_other_people_or_with_five_hands_on_nothing():
@@ -121,14 +154,14 @@ def test_its_first_throw_rests_on_other_people_or_with_five_hands_on_nothing():
 
 
 def test_it_owns_up_to_the_guard():
-    said = [reason for reason, _ in game(bots.create("champion", seed=1), Shadow(3, 2), 60)]
+    said = [reason for reason, _ in game(bots.create("champion", seed=1), Shadow(3, 2), 200)]
     assert reasons.GUARDED not in said[:20]
     assert reasons.GUARDED in said
 
 
 def test_it_owns_up_to_the_probe_with_a_true_count():
     bot, probes = bots.create("champion", seed=1), 0
-    for reason, past in game(bot, bots.create("cycle"), 500, slips=0.77):
+    for reason, past in game(bot, bots.create("frequency"), 500, slips=0.6):
         if found := re.match(rf"To test .*: ({HAND}) in (\d+) of your last (\d+) throws", reason):
             recent = [HANDS[other] for _, other in past[-int(found[3]) :]]
             assert recent.count(found[1]) == int(found[2])

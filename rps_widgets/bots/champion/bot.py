@@ -86,4 +86,4 @@ class Champion(BuiltInBot):
         # In a replay `own` is someone else's hand, and its result says nothing about ours.
         result = self._results[self.choose()][other]
         self._guard.learn(result, result_of_reply)
-        self._probe.learn(result, other)
+        self._probe.learn(result, own, other)

@@ -52,8 +52,8 @@ class Echoes:
         self.lengths = [0] * len(STREAMS)
         self._hands = hands
 
-    def leanings(self) -> Floats:
-        """Return the leanings of the predictors in `ECHOES`."""
+    def recalled(self) -> tuple[int, ...]:
+        """Return the hand that each predictor in `ECHOES` recalls."""
         recalled: tuple[int, ...] = ()
         for matches in self._matches:
             if matches:
@@ -62,6 +62,9 @@ class Echoes:
                 recalled += self._throws[latest - 1]
             else:
                 recalled += (NO_IDEA, NO_IDEA)
+        return recalled
+
+    def leanings(self, recalled: tuple[int, ...]) -> Floats:
         return _leanings(self._hands, recalled)
 
     def learn(self, own: int, other: int) -> None:

@@ -14,17 +14,18 @@ from functools import cache
 
 import numpy as np
 
+from rps_widgets.bots.champion.imitations import IMITATIONS
 from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
 
 LARGEST_BATCH = 8  # the most throws that judges learn from at a time
 
 # How much of a predictor's record is kept from throw to throw: one judge for each.
-MEMORIES = (0.78, 0.94, 0.99, 0.998)
+MEMORIES = (0.78, 0.94, 0.99, 1.0)
 SHARPNESS = 0.8  # how strongly the best record is preferred to the next
 CAUTION = 1.3  # added to each record's scatter, so that a short record counts for less
 NEGLIGIBLE = -30.0  # the log of a weight; smaller ones only slow the arithmetic down
 
-LEARNING_RATE = 0.00036
+LEARNING_RATE = 1.3e-5
 
 
 class Fading:
@@ -88,19 +89,20 @@ class Combiner:
     """A judge that learns from its own errors, so its predictors make up for each other.
 
     It is logistic regression by gradient descent, except that a weight grows with the
-    square of its summed gradient. That keeps the many useless predictors near zero.
+    cube of its summed gradient. That keeps the many useless predictors near zero.
+    It leaves out the imitations, which are so alike that they would outvote the rest.
     """
 
     def __init__(self, hands: int, predictors: int) -> None:
         self._gradients = np.zeros((hands, predictors), np.float32)
         self._shifted = shifted(hands)
         self._certainties = certainties(hands)
-        self._sum = np.full((hands, hands), LEARNING_RATE**2, np.float32)
+        self._sum = np.full((hands, hands), LEARNING_RATE, np.float32)
 
     def weights(self) -> Floats:
         """Return weights by shift and predictor."""
         gradients = self._gradients
-        weights: Floats = gradients * np.sqrt(self._sum.dot(gradients * gradients))
+        weights: Floats = gradients * self._sum.dot(gradients * gradients)
         return weights
 
     @staticmethod
@@ -116,3 +118,4 @@ class Combiner:
         errors = self._certainties.take(others, 0) - np.array(verdicts, np.float32)
         by_shift = errors.take(self._shifted, 1).reshape(len(leanings), -1)
         self._gradients += by_shift.T.dot(leanings)
+        self._gradients[:, -IMITATIONS:] = 0

@@ -14,17 +14,19 @@ from itertools import starmap
 import numpy as np
 
 from rps_widgets.bots.champion import judges
+from rps_widgets.bots.champion.imitations import IMITATIONS
 from rps_widgets.bots.champion.leanings import Floats, shifted
+from rps_widgets.bots.champion.regression import Regression
 from rps_widgets.hands import WIN
 
-# The judges' order: the selectors, then the combiner, then the prior.
-JUDGES = len(judges.MEMORIES) + 2
+# The judges' order: the selectors, the regression, the combiner and the prior.
+JUDGES = len(judges.MEMORIES) + 3
 COMBINER, PRIOR = -2, -1
 
 MEMORY = 0.998  # how much of a judge's score is kept from throw to throw
-SHARPNESS = 0.32  # how strongly the best score is preferred to the next
+SHARPNESS = 0.24  # how strongly the best score is preferred to the next
 LEAST_SHARE = 0.02  # a judge with a smaller share is skipped, to save time
-HEAD_START = 10.0  # the prior's score before the first throw
+HEAD_START = 13.0  # the prior's score before the first throw
 
 # The forecast is trusted as far as recent ones came true. Before any have, it is as if
 # `FIRST_CLAIMS` had been made, and the share `FIRST_TRUST` of them had.
@@ -101,8 +103,11 @@ class Mixer:
 
     def __init__(self, prior_weights: Floats) -> None:
         """Start from the prior's weights, by shift and predictor."""
+        # The prior gives no weight to the lags and the imitations.
+        prior_weights = np.pad(prior_weights, ((0, 0), (0, 1 + IMITATIONS)))
         hands, predictors = prior_weights.shape
         self._selectors = judges.Selectors(hands, predictors)
+        self._regression = Regression(hands, predictors)
         self._combiner = judges.Combiner(hands, predictors)
         self._prior_weights = prior_weights
         self._scores = [0.0] * JUDGES
@@ -152,12 +157,18 @@ class Mixer:
     def _teach(self, batch: Batch) -> None:
         leanings = batch.leanings()
         self._selectors.learn(leanings, batch.others)
+        self._regression.learn(leanings, batch.others)
         self._combiner.learn(leanings, batch.others, batch.verdicts)
 
     def _weigh(self) -> None:
         """Bring the judges' weights, and their shares of the say, up to date."""
         self._weights = np.concatenate(
-            (self._selectors.weights(), self._combiner.weights(), self._prior_weights)
+            (
+                self._selectors.weights(),
+                self._regression.weights(),
+                self._combiner.weights(),
+                self._prior_weights,
+            )
         )
         top = max(self._scores)
         odds = [math.exp((score - top) * SHARPNESS) for score in self._scores]

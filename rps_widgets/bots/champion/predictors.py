@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rps_widgets.bots.champion.echoes import ECHOES, Echo, Echoes
+from rps_widgets.bots.champion.imitations import Pickers, Voters
+from rps_widgets.bots.champion.lags import Lag, Lags
 from rps_widgets.bots.champion.leanings import Floats
 from rps_widgets.bots.champion.prior import Prior, Recent
 from rps_widgets.bots.champion.tallies import Tallies, Tally, tallies
@@ -13,7 +15,7 @@ THROWS_KEPT = 6  # enough to describe the situation of any context
 
 
 def named(hands: int) -> list[Tally | Echo]:
-    """Return the predictors in the order of their columns. One more follows: the prior's."""
+    """Return the first columns' predictors. The prior, the lags and the imitations follow."""
     return [*tallies(hands), *ECHOES]
 
 
@@ -24,29 +26,34 @@ class Reading:
     leanings: Floats  # by hand and predictor
     counts: Floats  # behind the tallies' leanings
     echo_lengths: list[int]
+    lags: list[Lag]
     recent: Recent
     throws: int
 
 
 class Predictors:
-    """Shows each throw to the tallies and the echoes, and gathers their leanings."""
+    """Shows each throw to all predictors, and gathers their leanings."""
 
     def __init__(self, hands: int, prior: Prior) -> None:
-        self._tallies = Tallies(hands)
-        self._echoes = Echoes(hands)
+        self._tallies, self._echoes, self._lags = Tallies(hands), Echoes(hands), Lags(hands)
+        self._pickers = Pickers(hands, len(ECHOES))
+        self._voters = Voters(hands, len(tallies(hands)), len(ECHOES))
         self._prior = prior
         self._recent: Recent = ()
         self._throws = 0
 
     def read(self) -> Reading:
+        """Gather the leanings for the coming throw. Each `learn` must follow a `read`."""
+        recalled = self._echoes.recalled()
+        guesses = np.concatenate((self._tallies.leanings(), self._echoes.leanings(recalled)), 1)
         people = self._prior.leaning(self._recent[-2:])
-        leanings = np.concatenate((self._tallies.leanings(), self._echoes.leanings(), people), 1)
-        return Reading(
-            leanings, self._tallies.counts, self._echoes.lengths, self._recent, self._throws
-        )
+        imitated = (*self._pickers.leanings(recalled), self._voters.leanings(guesses))
+        leanings = np.concatenate((guesses, people, self._lags.leaning(), *imitated), 1)
+        counts, lengths = self._tallies.counts, self._echoes.lengths
+        return Reading(leanings, counts, lengths, self._lags.heard, self._recent, self._throws)
 
     def learn(self, own: int, other: int) -> None:
-        self._tallies.learn(own, other)
-        self._echoes.learn(own, other)
+        for part in (self._tallies, self._echoes, self._lags, self._pickers, self._voters):
+            part.learn(own, other)
         self._recent = (*self._recent[1 - THROWS_KEPT :], (own, other))
         self._throws += 1

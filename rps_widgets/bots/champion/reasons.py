@@ -1,46 +1,43 @@
-"""Puts what decided a throw into one sentence, addressed to the opponent.
+"""Finds what decided a throw. Every count is one that the champion held before that throw.
 
-Every count is one that the champion held before that throw.
+A habit shows in many predictors at once, so they are compared by family, and not one by one.
 """
 
-from collections.abc import Callable, Iterable
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from rps_widgets.bots.champion.contexts import (
-    Context,
-    Reaction,
-    Sequel,
-    Throw,
-    difference_of_hands,
-    others_hand,
-    own_hand,
-    sum_of_hands,
-)
-from rps_widgets.bots.champion.echoes import STREAMS, Echo
+from rps_widgets.bots.champion import sentences
+from rps_widgets.bots.champion.contexts import Reaction, others_hand
+from rps_widgets.bots.champion.echoes import ECHOES
+from rps_widgets.bots.champion.imitations import IMITATIONS
 from rps_widgets.bots.champion.leanings import Floats
 from rps_widgets.bots.champion.mixer import Mix
-from rps_widgets.bots.champion.predictors import Reading, named
-from rps_widgets.bots.champion.prior import RESULTS, Recent
-from rps_widgets.bots.champion.tallies import Tally, tallies
-from rps_widgets.bots.explanation import times
-from rps_widgets.hands import LOSS, TIE, WIN, outcome, spoken
+from rps_widgets.bots.champion.predictors import Reading
+from rps_widgets.bots.champion.tallies import MEMORIES, Tally, tallies
+from rps_widgets.hands import WIN, outcome, spoken
+from rps_widgets.text import sentence
 
 GUARDED = "You were so far ahead of it that it ignored its forecast and threw at random."
 NO_IDEA = "It had nothing to go on yet, so it threw at random."
+PEOPLE = "It went by how other people play, which pointed to {}."
+RIVALS = "It expected you to try to outguess it, and its models of that pointed to {}."
+SMALL_SIGNS = "No one habit stood out, but many small signs together pointed to {}."
 
-SUBJECTS = {"own": "it", "other": "you"}
-REMARKS = {
-    "always": "",
-    "lately": ", and favoured that of late",
-    "last time": ", the last included",
-}
-ANCHORS: dict[Callable[[Throw], int], str] = {
-    others_hand: "your last hand",
-    own_hand: "its last hand",
-    sum_of_hands: "the sum of the last two hands",
-    difference_of_hands: "the difference of the last two hands",
-}
+# Evidence is the log of the odds of a count against luck.
+WORTH_NAMING = 2.0
+FIXED_EVIDENCE, FIXED_SHARE = 3.0, 0.9  # of a habit that every family can only be repeating
+ROUNDABOUT = 0.5  # the discount on a habit that is told by way of the champion's hands
+
+
+class Habit(NamedTuple):
+    tally: Tally
+    hand: int
+    count_of_hand: int
+    total: int
+    evidence: float
+    push: float  # how far its predictors moved the forecast
 
 
 def probed(recent_mix: list[int]) -> str:
@@ -53,39 +50,74 @@ def probed(recent_mix: list[int]) -> str:
 
 
 def weightiest(reading: Reading, mix: Mix) -> str:
-    """Describe the pattern that pushed furthest in the direction of the forecast."""
-    contributions = mix.contributions()
-    pushes = np.dot(mix.leaning, contributions)
+    """Describe what pushed furthest in the direction of the forecast."""
+    pushes, hands = np.dot(mix.leaning, mix.contributions()), len(mix.leaning)
     if pushes.max() < 1e-6:
         return NO_IDEA
-    column = _strongest(pushes, len(mix.leaning))
-    expected = int(contributions[:, column].argmax())
-    predictors = named(len(mix.leaning))
-    if column == len(predictors):
-        return f"It went by how other people play, which pointed to {spoken(expected)}."
+    expected, families = int(np.argmax(mix.leaning)), _families(hands)
+    family = max(dict.fromkeys(families), key=lambda name: pushes[families == name].sum())
+    if habit := _habit_behind(family, expected, _habits(reading, pushes)):
+        seen = sentences.of_tally(*habit[:4], reading)
+        return sentence(seen + _inference(habit.tally.side, habit.hand, expected))
+    if family == "echoes":
+        columns = families == family
+        strongest = int(pushes[columns].argmax())
+        echo, hand = ECHOES[strongest], int(reading.leanings[:, columns][:, strongest].argmax())
+        if reading.leanings[:, columns][:, strongest].any():
+            seen = sentences.of_echo(echo, hand, reading)
+            return sentence(seen + _inference(echo.side, hand, expected))
+    if family == "lags" and reading.lags:
+        return sentence(sentences.of_lag(reading.lags[0], hands))
+    return {"people": PEOPLE, "rivals": RIVALS}.get(family, SMALL_SIGNS).format(spoken(expected))
 
-    predictor = predictors[column]
-    leaning = reading.leanings[:, column]
-    # Of hands that the predictor likes equally, name the one that it pushed for.
-    favourite = expected if leaning[expected] == leaning.max() else int(leaning.argmax())
-    if isinstance(predictor, Tally):
-        pattern = _tally(predictor, favourite, reading)
-    else:
-        pattern = _echo(predictor, favourite, reading)
-    return f"{pattern[0].upper()}{pattern[1:]}{_inference(predictor.side, favourite, expected)}."
+
+def _families(hands: int) -> np.ndarray:
+    """Name the family of each column. A tally's is the side that it counts."""
+    sides = [tally.side for tally in tallies(hands)]
+    return np.array([*sides, *["echoes"] * len(ECHOES), "people", "lags", *["rivals"] * IMITATIONS])
 
 
-def _strongest(pushes: Floats, hands: int) -> int:
-    """Pick a column. Tallies that differ only in their memory are one pattern, and add up."""
-    patterns = [
-        predictor._replace(memory="") if isinstance(predictor, Tally) else predictor
-        for predictor in named(hands)
+def _habits(reading: Reading, pushes: Floats) -> list[Habit]:
+    """Return the favourite hand of each tally, where its count is well above chance."""
+    hands, found = len(reading.counts), []
+    for column, tally in enumerate(tallies(hands)):
+        if tally.memory == "always":  # the last of the columns that count the same thing
+            counts = [int(count) for count in reading.counts[:, column]]
+            count, total = max(counts), sum(counts)
+            push = float(pushes[column + 1 - len(MEMORIES) : column + 1].sum())
+            evidence = _evidence(count, total, 1 / hands)
+            found.append(Habit(tally, counts.index(count), count, total, evidence, push))
+    return [habit for habit in found if habit.evidence >= WORTH_NAMING]
+
+
+def _evidence(count: int, total: int, chance: float) -> float:
+    cases = ((count, chance), (total - count, 1 - chance))
+    return sum(seen * math.log(seen / total / share) for seen, share in cases if seen)
+
+
+def _habit_behind(family: str, expected: int, habits: list[Habit]) -> Habit | None:
+    yours = [one for one in habits if one.tally.side == "other" and one.hand == expected]
+    fixed = [
+        one
+        for one in yours
+        if one.evidence >= FIXED_EVIDENCE and one.count_of_hand >= FIXED_SHARE * one.total
     ]
-    columns: dict[object, list[int]] = {}
-    for column, pattern in enumerate([*patterns, "prior"]):
-        columns.setdefault(pattern, []).append(column)
-    strongest = max(columns.values(), key=lambda group: pushes[group].sum())
-    return max(strongest, key=lambda column: pushes[column])
+    if fixed:
+        return max(fixed, key=_clarity)
+    if family == "own":
+        its = (one for one in habits if one.tally.side == "own" and one.push > 0)
+        return max(its, key=lambda one: one.push, default=None)
+    pushing = (one for one in yours if family == "other" and one.push > 0)
+    return max(pushing, key=_clarity, default=None)
+
+
+def _clarity(habit: Habit) -> float:
+    context = habit.tally.context
+    if isinstance(context, Reaction):
+        is_direct = context.anchor is others_hand and not context.by_result
+    else:
+        is_direct = context.own == 0
+    return habit.evidence * (1 if is_direct else ROUNDABOUT)
 
 
 def _inference(side: str, favourite: int, expected: int) -> str:
@@ -96,78 +128,3 @@ def _inference(side: str, favourite: int, expected: int) -> str:
     if outcome(expected, favourite) == WIN:
         return f", so it expected you to counter with {hand}"
     return f", and it took that as a sign that you would throw {hand}"
-
-
-def _tally(tally: Tally, favourite: int, reading: Reading) -> str:
-    hands = len(reading.counts)
-    counts = reading.counts[:, tallies(hands).index(tally._replace(memory="always"))]
-    count, total = int(counts[favourite]), int(counts.sum())
-    situation = _situation(tally.context, reading)
-    habit = _habit(tally, favourite, reading.recent, hands)
-    remark = REMARKS[tally.memory] if count < total else ""
-    return f"{situation} {SUBJECTS[tally.side]} {habit} {times(count, total)}{remark}".lstrip()
-
-
-def _situation(context: Context, reading: Reading) -> str:
-    if isinstance(context, Sequel):
-        return _after_hands(context, reading.recent)
-    if context.by_rhythm:
-        return f"on {'even' if reading.throws % 2 else 'odd'}-numbered throws"
-    own, other = reading.recent[-1]
-    result = f"after a {RESULTS[outcome(other, own)]}"
-    if not context.by_step:
-        return result if context.by_result else ""
-    step = _step(other - reading.recent[-2][1], len(reading.counts))
-    return f"{result} by {step}" if context.by_result else f"after {step}"
-
-
-def _after_hands(sequel: Sequel, recent: Recent) -> str:
-    yours = _listed(other for _, other in recent[len(recent) - sequel.other :])
-    its = _listed(own for own, _ in recent[len(recent) - sequel.own :])
-    if yours and its:
-        return f"after your {yours} against its {its}"
-    if yours or its:
-        return f"after your {yours}" if yours else f"after its {its}"
-    return ""
-
-
-def _listed(hands: Iterable[int]) -> str:
-    return "-".join(map(spoken, hands))
-
-
-def _step(step: int, hands: int) -> str:
-    """Name a change of the opponent's hand."""
-    return "keeping your hand" if step % hands == 0 else f"moving {_steps(step, hands)}"
-
-
-def _steps(step: int, hands: int) -> str:
-    """Name a distance along rock, paper, scissors, Spock, lizard and round again."""
-    step %= hands
-    distance, way = (step, "on") if step <= hands // 2 else (hands - step, "back")
-    return f"{'one hand' if distance == 1 else 'two hands'} {way}"
-
-
-def _habit(tally: Tally, favourite: int, recent: Recent, hands: int) -> str:
-    """Say what was counted. For a reaction that is a relation, and the hand only an example."""
-    context = tally.context
-    if not isinstance(context, Reaction):
-        return f"threw {spoken(favourite)}"
-    anchor = context.anchor(Throw(*recent[-1])) % hands
-    source, now = ANCHORS[context.anchor], f"(this time {spoken(favourite)})"
-    result = outcome(favourite, anchor)
-    if result == TIE:
-        return f"threw {source} {now}"
-    if hands > 3:  # two hands beat the anchor, and only one of them was counted
-        return f"threw {_steps(favourite - anchor, hands)} from {source} {now}"
-    return f"threw what {'loses to' if result == LOSS else 'beats'} {source} {now}"
-
-
-def _echo(echo: Echo, favourite: int, reading: Reading) -> str:
-    length = reading.echo_lengths[STREAMS.index(echo.stream)]
-    whose = {"own": "its", "other": "your", "both": "the"}[echo.stream]
-    noun = "throw" if echo.stream == "both" else "hand"
-    what = f"last {noun}" if length == 1 else f"last {length} {noun}s"
-    return (
-        f"{whose} {what} had come up before, "
-        f"and that time {SUBJECTS[echo.side]} went on with {spoken(favourite)}"
-    )

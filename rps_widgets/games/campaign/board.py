@@ -12,6 +12,7 @@ from rps_widgets.games.campaign.bosses import DIFFICULTIES
 from rps_widgets.games.campaign.state import Clash, View
 from rps_widgets.hands import NAMES, spoken
 from rps_widgets.markup import choices, flag, join, primary, tag
+from rps_widgets.text import sentence
 
 
 class CampaignBoard(Board[View]):
@@ -85,5 +86,6 @@ class CampaignBoard(Board[View]):
             return f"You beat {words.name(run, run.floor - 1)}! Next is {words.name(run)}."
         if self._picked is not None:
             return f"You picked {spoken(self._picked)}. Press Go."
+        headline, comment = words.report(run)
         theirs = f", theirs {run.opponent_health}" if run.rules == "full" else ""
-        return f"{'. '.join(words.report(run))} Your health is {run.health}{theirs}."
+        return f"{sentence(headline)} {comment} Your health is {run.health}{theirs}."

@@ -89,7 +89,7 @@ class CardBoard(Board[View]):
         if self._shows_scores or self.table.over:
             unseen = max(len(play.sheet) - self._rounds_seen, 1)
             return [score_sheet.draw(self.view, drawing.name, unseen)]
-        table = [drawing.others(), drawing.middle(self._hint, self._new_events)]
+        table = [drawing.others(self._new_events), drawing.middle(self._hint, self._new_events)]
         if seat is None:
             table.append(tag("div.moves", press("scores", "Scores", classes=".button.small")))
         else:

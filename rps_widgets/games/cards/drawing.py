@@ -76,22 +76,23 @@ class Drawing:
             return f"Pick a card to {'add or ' * self.can_add}discard."
         return f"Waiting for {' and '.join(map(self.name, self.view.to_act))}…"
 
-    def others(self) -> Markup:
+    def others(self, new_events: Sequence[Event]) -> Markup:
         """The other seats, in the order in which they play after you."""
         seats, own = range(len(self.names)), self.view.seat
         order = list(seats) if own is None else [*seats[own + 1 :], *seats[:own]]
-        return tag("div.others", map(self._other, order))
+        return tag("div.others", (self._other(seat, new_events) for seat in order))
 
-    def _other(self, seat: int) -> Markup:
+    def _other(self, seat: int, new_events: Sequence[Event]) -> Markup:
         play, held = self.view.play, self.view.hand_sizes[seat]
         figures = f"phase {play.phase(seat) + 1} · {held} card{'s' * (held != 1)}"
         done = words.deeds(play.places[seat].deeds)
+        moved, laid = replay.beat_of(new_events, seat), replay.beat_of(new_events, seat, "laid")
         backs = tag("span.backs", style=f"--held:{held}")
         return tag(
             f"section.place{'.on-turn' * (seat in self.view.to_act)}",
             tag("p.place-head", tag("bdi", self.name(seat)), backs, tag("span", figures)),
-            done and tag("p.deeds", sentence(done)),
-            self._piles(seat),
+            done and replay.held_back(moved, tag("p.deeds", sentence(done))),
+            replay.held_back(laid, self._piles(seat)),
         )
 
     def _piles(self, seat: int) -> Markup:
@@ -168,14 +169,12 @@ class Drawing:
                 "section.place", tag("p.place-head", heading, tag("span", "✓")), self._piles(seat)
             )
         plan = self.choice.plan if self.choice else best_plan(self.view.hand, phase)
-        kinds = dict.fromkeys(PHASES[phase])
-        meanings = (sentence(f"{words.GROUPS[k]} is {words.MEANINGS[k].lower()}") for k in kinds)
         lack = f"You lack {words.lacking(plan)}." if plan.gaps else "You hold it."
         return tag(
             "section.place",
             tag("p.place-head", heading),
             tag("div.plan", faces.plan(plan), self._choosing_buttons()),
-            tag("p.deeds", tag("b", lack), " ", " ".join(meanings)),
+            tag("p.deeds", tag("b", lack), " ", words.meanings(*PHASES[phase])),
         )
 
     def _choosing_buttons(self) -> Markup:

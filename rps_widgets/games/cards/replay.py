@@ -1,6 +1,7 @@
 """The others' moves, shown one by one. The stylesheet times them, so no timer runs in Python."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from markupsafe import Markup
 
@@ -16,13 +17,34 @@ def slides(events: Sequence[Event], name: words.Namer) -> Markup:
     """Return a button that covers the felt until the last move is shown, or it is pressed."""
     if not events:
         return NOTHING
-    shown, beat = [], 0
-    for event in events:
-        length = CHALLENGE_BEATS if event.clash else 1
-        shown.append(tag("span", _slide(event, name), style=f"--at:{beat};--for:{length}"))
-        beat += length
+    starts = _starts(events)
+    shown = (
+        tag("span", _slide(event, name), style=f"--at:{start};--for:{end - start}")
+        for event, (start, end) in zip(events, pairwise(starts), strict=True)
+    )
     skip = tag("small", "Skip ▸")
-    return press("skip", shown, skip, classes=".slides", style=f"--at:{beat}", aria_label="Skip")
+    return press(
+        "skip", shown, skip, classes=".slides", style=f"--at:{starts[-1]}", aria_label="Skip"
+    )
+
+
+def beat_of(events: Sequence[Event], seat: int, *verbs: str) -> int | None:
+    """Return the beat of a seat's last slide, or of its last with one of these `verbs`."""
+    beats = [
+        start
+        for event, start in zip(events, _starts(events), strict=False)
+        if event.seat == seat and event.what and (not verbs or event.what.verb in verbs)
+    ]
+    return max(beats, default=None)
+
+
+def held_back(beat: int | None, *children: object) -> Markup:
+    """Keep something from view until a beat, so that the table does not run ahead of the slides."""
+    return join(*children) if beat is None else tag("span.late", *children, style=f"--at:{beat}")
+
+
+def _starts(events: Sequence[Event]) -> list[int]:
+    return list(accumulate((CHALLENGE_BEATS if e.clash else 1 for e in events), initial=0))
 
 
 def _slide(event: Event, name: words.Namer) -> Markup:

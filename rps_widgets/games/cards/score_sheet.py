@@ -86,5 +86,5 @@ def side_panel(play: Play, name: words.Namer) -> Markup:
         "aside.beside",
         tag("h3", "Phases and points"),
         faces.phases(play.options.phases, standing),
-        tag("small.soft", f"{words.NATURAL} {words.SCORING}"),
+        tag("small.soft", f"{words.meanings('cycle', 'chain')} {words.NATURAL} {words.SCORING}"),
     )

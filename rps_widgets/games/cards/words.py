@@ -7,6 +7,7 @@ from rps_widgets.games.cards.melds import Kind
 from rps_widgets.games.cards.plans import Plan
 from rps_widgets.games.cards.state import Action, Add, Clash, Deed, Discard, Draw, Lay
 from rps_widgets.hands import NAMES, TIE, WIN, outcome
+from rps_widgets.text import sentence
 
 Namer = Callable[[int], str]  # a seat's name, as the viewer reads it
 
@@ -48,6 +49,10 @@ def tutorial(rules: RuleSet) -> tuple[str, ...]:
         f"Lay your phase as soon as you hold it. {ADDING[rules]}",
         "Discard a card. An empty hand ends the round, and all who laid move on a phase.",
     )
+
+
+def meanings(*kinds: Kind) -> str:
+    return " ".join(sentence(f"{GROUPS[k]} is {MEANINGS[k].lower()}") for k in dict.fromkeys(kinds))
 
 
 def named(card: str) -> str:

@@ -88,7 +88,8 @@ def _boat(seat: int, view: View) -> Markup:
     place = f"--x:{x:g};--y:{boat.reach - view.boat.reach};--dx:{across};--dy:{forward}"
     picture = words.boat_picture(seat, boat).replace("/", "-")
     jolted = boat.last and (boat.last.losses or boat.last.bumps_lost)
-    return tag(f"span.boat.pic-{picture}-afloat{'.jolted' if jolted else ''}", style=place)
+    classes = ".jolted" * bool(jolted) + ".ahead" * (boat.reach > view.boat.reach)
+    return tag(f"span.boat.pic-{picture}-afloat{classes}", style=place)
 
 
 def _moved(boat: Boat) -> tuple[int, int]:

@@ -32,15 +32,24 @@ def wins_needed(duel: Duel) -> int:
     return WINS_IN_THE_FINAL if duel.is_final else WINS_NEEDED
 
 
+def throws_allowed(wins: int) -> int:
+    """Return after how many throws a duel goes to whoever is ahead."""
+    return 2 * wins + 1
+
+
+def rule(wins: int) -> str:
+    return f"first to {wins}, or ahead after {throws_allowed(wins)} throws"
+
+
 def count_throw(state: State, duel: Duel, hands: tuple[int, int], rng: Random) -> None:
     """Count a throw. Everybody waits for the longest duel, so ties cannot draw one out for ever."""
     result, needed = outcome(*hands), wins_needed(duel)
     duel.wins = [duel.wins[0] + (result == WIN), duel.wins[1] + (result == LOSS)]
     duel.throws, duel.last_hands = duel.throws + 1, hands
     is_level = duel.wins[0] == duel.wins[1]
-    if needed in duel.wins or (duel.throws >= 2 * needed + 1 and not is_level):
+    if needed in duel.wins or (duel.throws >= throws_allowed(needed) and not is_level):
         _decide(state, duel, duel.wins.index(max(duel.wins)))
-    elif duel.throws >= 2 * needed + 3:
+    elif duel.throws >= throws_allowed(needed) + 2:
         _decide(state, duel, rng.randrange(2), by="lot")
 
 

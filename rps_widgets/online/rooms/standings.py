@@ -97,7 +97,7 @@ def _in_the_cup(state: State, ranked: dict[int, int]) -> dict[int, Progress]:
             title, note = cup.title(duel), f"{note} You have a bye.".strip()
         elif duel:
             side = duel.players.index(player)
-            title = f"{cup.title(duel)}, first to {cup.wins_needed(duel)}"
+            title = f"{cup.title(duel)}, {cup.rule(cup.wins_needed(duel))}"
             opponent, wins = state.entries[duel.players[1 - side]].name, duel.wins[:: 1 - 2 * side]
         found[player] = Progress(
             title,

@@ -9,6 +9,7 @@ from markupsafe import escape
 
 from rps_widgets import bots
 from rps_widgets.games.classic.insights import drawing, habits, panel
+from rps_widgets.games.classic.insights.drawing import luck
 from tests.screens import find, find_all, live_widgets, press
 
 
@@ -104,3 +105,12 @@ def test_the_chart_of_a_long_game_is_small_and_ends_at_the_last_round():
     chart = drawing.lead_chart(range(100_001))
     assert len(chart) < 2000
     assert '100.0,-100"' in chart
+
+
+def test_one_figure_never_has_two_verdicts_on_luck():
+    said = {
+        luck(wins, losses).partition(" That ")[2] for wins in range(60) for losses in range(wins)
+    }
+    figures = [words.partition(" in ")[2] for words in said]
+    assert len(figures) == len(set(figures))
+    assert "5% of games." in figures

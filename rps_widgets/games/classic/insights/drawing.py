@@ -123,5 +123,6 @@ def luck(wins: int, losses: int) -> str:
     lead = f"{'You lead' if wins > losses else 'The computer leads'} by {abs(wins - losses)}."
     chance = habits.chance_by_luck(wins, losses)
     often = "under 1%" if chance < 0.01 else f"{chance:.0%}"
-    verdict = "looks like more than" if chance < SURPRISING else "could be"
+    # The figure is compared as it is shown, so that one figure always has one verdict.
+    verdict = "looks like more than" if round(chance, 2) < SURPRISING else "could be"
     return f"{lead} That {verdict} luck, which gives such a gap in {often} of games."

@@ -6,7 +6,9 @@ from markupsafe import Markup
 
 from rps_widgets.hands import NAMES, verdict
 from rps_widgets.markup import NOTHING, grid, join, pic, tag
+from rps_widgets.online.rooms import cup
 from rps_widgets.online.rooms.views import BracketStage, DuelView, Share, Standing, Statistics
+from rps_widgets.text import sentence
 
 RANKS_SHOWN, STAGES_SHOWN = 10, 4
 AFTER = ("After a win", "After a tie", "After a loss")
@@ -118,7 +120,8 @@ def final(duel: DuelView) -> Markup:
         )
         for name, wins, hand in zip(duel.names, duel.wins, hands, strict=True)
     )
-    return tag("div.final", sides, last_throw(duel) or tag("p", "First to three wins."))
+    rule = tag("p", sentence(cup.rule(cup.WINS_IN_THE_FINAL)))
+    return tag("div.final", sides, last_throw(duel), rule)
 
 
 def last_throw(duel: DuelView) -> Markup:

@@ -1,0 +1,129 @@
+"""Predictors that imitate a rival: what would a bot throw that is modelling the champion?
+
+Most strong bots follow one recipe. They make many guesses, keep a fading score for each, and
+back those that score best. They differ in how they score, so the recipe is followed here in
+several ways at once, and the mixer finds out which of them, if any, the opponent resembles.
+
+A rival scores its guesses against the champion's hands, to beat them. It may also score them
+against its own, to see what the champion will try. It then throws one hand further on, which
+comes to the same as scoring them against the hand after its own.
+"""
+
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from rps_widgets.bots.champion.leanings import Floats, Indices, certainties, shifted
+from rps_widgets.hands import LOSS, OUTCOMES
+
+SOFTNESS = 0.5  # what a win adds to the log of a candidate's share in a soft pick
+VOTE_SIZE = 0.8  # about that of a certainty
+EPSILON = 1e-6  # keeps a vote of all zeros from being divided by zero
+
+
+class Scoring(NamedTuple):
+    """One way in which a rival may keep its scores."""
+
+    side: str  # whose hands it scores against
+    memory: float  # how much of a score is kept from throw to throw
+    wiped_by_loss: bool = False
+
+    def target(self, own: int, other: int, hands: int) -> int:
+        return own if self.side == "own" else (other + 1) % hands
+
+
+SIDES = ("own", "other")
+PICKS = [
+    *(Scoring(*parts) for parts in product(SIDES, (0.6, 0.8, 0.9, 0.97))),
+    *(Scoring(side, 0.99, wiped_by_loss=True) for side in SIDES),
+]
+PICKS_OF_PICKS = [Scoring("own", 0.9), Scoring("own", 0.96)]
+VOTES = [Scoring("own", 0.8), Scoring("own", 0.95), Scoring("own", 1.0), Scoring("other", 0.95)]
+
+# There are so many columns, in the order of `Pickers.leanings` and then `Voters.leanings`.
+IMITATIONS = 2 * len(PICKS) + len(PICKS_OF_PICKS) + 2 * len(VOTES)
+
+
+class Pickers:
+    """Rivals that throw their best candidate. A candidate is a recalled hand, under some shift."""
+
+    def __init__(self, hands: int, echoes: int) -> None:
+        self._hands, self._certainties = hands, certainties(hands)
+        self._scores = np.zeros((len(PICKS), echoes * hands), np.float32)
+        self._scores_of_picks = np.zeros((len(PICKS_OF_PICKS), len(PICKS)), np.float32)
+
+    def leanings(self, recalled: tuple[int, ...]) -> tuple[Floats, ...]:
+        """Return the picks, the soft picks, and the picks of those who choose among the picks."""
+        self._candidates, columns = _candidates(self._hands, recalled)
+        self._picks = self._candidates.take(self._scores.argmax(1))
+        best = self._picks.take(self._scores_of_picks.argmax(1))
+        soft = columns.dot(np.exp(self._scores).T)
+        return (
+            self._certainties.take(self._picks, 1),
+            soft[:-1] / soft[-1],
+            self._certainties.take(best, 1),
+        )
+
+    def learn(self, own: int, other: int) -> None:
+        (keep, gain), (keep_picks, gain_picks) = _score_changes(self._hands, own, other)
+        self._scores *= keep.take(self._candidates, 1)
+        self._scores += gain.take(self._candidates, 1)
+        self._scores_of_picks *= keep_picks.take(self._picks, 1)
+        self._scores_of_picks += gain_picks.take(self._picks, 1)
+
+
+@lru_cache(maxsize=1000)  # enough for all that three hands can recall
+def _candidates(hands: int, recalled: tuple[int, ...]) -> tuple[Indices, Floats]:
+    """Return the candidates, and their leanings above a row of ones, which sums their odds."""
+    candidates = (np.add.outer(recalled, range(hands)) % hands).ravel()
+    ones = np.ones((1, len(candidates)), np.float32)
+    return candidates, np.concatenate((certainties(hands).take(candidates, 1), ones))
+
+
+@cache
+def _score_changes(hands: int, own: int, other: int) -> list[tuple[Floats, Floats]]:
+    """Return what a throw keeps of a score and what it adds, by scoring and candidate."""
+    changes = []
+    for scorings in (PICKS, PICKS_OF_PICKS):
+        keep, gain = np.zeros((2, len(scorings), hands), np.float32)
+        for (row, scoring), candidate in product(enumerate(scorings), range(hands)):
+            result = OUTCOMES[candidate][scoring.target(own, other, hands)]
+            if not (scoring.wiped_by_loss and result == LOSS):
+                keep[row, candidate], gain[row, candidate] = scoring.memory, SOFTNESS * result
+        changes.append((keep, gain))
+    return changes
+
+
+class Voters:
+    """Rivals that add up their guesses under all shifts, each weighed by its hits.
+
+    For each way of scoring there is one whose guesses are the tallies, and one with the echoes.
+    """
+
+    def __init__(self, hands: int, tallies: int, echoes: int) -> None:
+        voters, is_tally = VOTES * 2, np.arange(tallies + echoes) < tallies
+        # These tables have a row for each voter and shift, and a column for each guess.
+        self._listens = np.repeat([is_tally, ~is_tally], len(VOTES) * hands, 0).astype(np.float32)
+        memories = np.array([[voter.memory] for voter in voters], np.float32)
+        self._keep = self._listens * memories.repeat(hands, 0)
+        self._hits = np.zeros_like(self._keep)
+        # By throw and row: the hand that the row's shift turns into the one that would have won.
+        rows = list(product(voters, range(hands)))
+        self._sources = {
+            (own, other): np.array([v.target(own, other, hands) + 1 - s for v, s in rows]) % hands
+            for own, other in product(range(hands), repeat=2)
+        }
+        self._gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()].T.copy()
+        self._sizer = np.full((hands, hands), VOTE_SIZE**-2, np.float32)
+
+    def leanings(self, guesses: Floats) -> Floats:
+        self._guesses = guesses
+        votes = self._gather.dot(self._hits.dot(guesses.T).reshape(2 * len(VOTES), -1).T)
+        scaled: Floats = votes / np.sqrt(self._sizer.dot(votes * votes) + EPSILON)
+        return scaled
+
+    def learn(self, own: int, other: int) -> None:
+        self._hits *= self._keep
+        self._hits += self._guesses.take(self._sources[own, other], 0) * self._listens
