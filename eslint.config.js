@@ -6,4 +6,9 @@ export default [
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
   // The page includes these as plain scripts.
   { files: ["rps_widgets/dashboard/template/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["rps_widgets/site/web/build.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["rps_widgets/site/web/service-worker.js"],
+    languageOptions: { sourceType: "script", globals: { ...globals.serviceworker, BUILD: "readonly" } },
+  },
 ];

@@ -211,6 +211,17 @@ def run_check(bot: Path, rubric: Path | None, gradescope: Path | None) -> None:
     sys.exit(0 if scorecard.passed else 1)
 
 
+@main.command("site")
+@click.argument("folder", type=click.Path(path_type=Path))
+def write_site(folder: Path) -> None:
+    """Write the solo games to FOLDER as a static site. This needs npm and the network."""
+    from rps_widgets.site.build import build_site
+
+    with refusing():
+        build_site(folder)
+    click.echo(f'Wrote the site. To try it: python -m http.server --directory "{folder}"')
+
+
 @main.command("inbox")
 def print_inbox() -> None:
     """Print the messages from the Contact page, oldest first."""

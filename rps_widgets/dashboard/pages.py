@@ -1,5 +1,6 @@
 """The arcade's pages. Each imports what it needs only when it is opened."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -11,12 +12,17 @@ from rps_widgets.widgets.screen import Screen
 
 TITLE = "Rock, Paper, Scissors"
 
+# Under Pyodide, as on the static site, there are no sockets, processes or lasting files.
+HAS_SERVER = sys.platform != "emscripten"
+
 
 class Page(NamedTuple):
     caption: str
     picture: str
     build: Callable[[], Screen]
     has_rules: bool = False  # on the Rules page, under its own address
+
+    needs_server: bool = False
 
     @property
     def tab_title(self) -> str:
@@ -44,7 +50,7 @@ def _arena() -> Screen:
 def _rules() -> Screen:
     from rps_widgets.dashboard.rules_page import RulesPage
 
-    return RulesPage()
+    return RulesPage(has_server=HAS_SERVER)
 
 
 def _contact() -> Screen:
@@ -62,11 +68,11 @@ def _solo(game: Game) -> Screen:
 # In the menu, the games that have solo pages come between these two groups.
 FIRST = {"classic": Page("Classic", "rock", ClassicPage, has_rules=True)}
 LAST = {
-    "lobby": Page("Play online", "spock", _lobby),
-    "classroom": Page("Classroom", "scissors", _classroom),
-    "arena": Page("Bot arena", "trophy", _arena, has_rules=True),
+    "lobby": Page("Play online", "spock", _lobby, needs_server=True),
+    "classroom": Page("Classroom", "scissors", _classroom, needs_server=True),
+    "arena": Page("Bot arena", "trophy", _arena, has_rules=True, needs_server=True),
     "rules": Page("Rules", "question", _rules),
-    "contact": Page("Contact", "paper", _contact),
+    "contact": Page("Contact", "paper", _contact, needs_server=True),
 }
 
 
@@ -75,7 +81,8 @@ def page_at(address: str) -> Page | None:
     game = game_named(address) if address in game_names() else None
     if game and game.solo:
         return Page(game.title, game.solo.icon, partial(_solo, game), has_rules=True)
-    return (FIRST | LAST).get(address)
+    page = (FIRST | LAST).get(address)
+    return page if page and (HAS_SERVER or not page.needs_server) else None
 
 
 def all_pages() -> dict[str, Page]:

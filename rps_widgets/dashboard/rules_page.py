@@ -43,14 +43,14 @@ def what_beats_what() -> Markup:
     return tag("ul.beats", rows)
 
 
-def sections() -> dict[str, tuple[str, Sequence[str]]]:
+def sections(has_server: bool) -> dict[str, tuple[str, Sequence[str]]]:
     """Return each section's heading and paragraphs, by the place that a link names."""
     return {
         "classic": ("How to play", HOW_TO_PLAY),
         "hands": ("What beats what?", [what_beats_what()]),
         "janken": ("Janken in Japan", JANKEN),
-        **{game.name: (game.title, game.manual) for game in all_games()},
-        "arena": ("The bot arena", ARENA),
+        **{game.name: (game.title, game.manual) for game in all_games() if has_server or game.solo},
+        **({"arena": ("The bot arena", ARENA)} if has_server else {}),
     }
 
 
@@ -59,7 +59,8 @@ class RulesPage(Screen):
 
     _stylesheets = ("stage", "pages")
 
-    def __init__(self) -> None:
+    def __init__(self, has_server: bool = True) -> None:
+        self._sections = sections(has_server)
         super().__init__("Rules", {}, self._visit)
         self.add_class("rps-rules")
         self._stage, self._visits = Stage(), count()
@@ -77,7 +78,7 @@ class RulesPage(Screen):
 
     def _regions(self, wanted: str | None) -> list[Markup]:
         links, regions = [], []
-        for place, (heading, body) in sections().items():
+        for place, (heading, body) in self._sections.items():
             links.append(
                 tag("a.button.small", heading, href=f"#rules/{place}", data_rps_click=place)
             )

@@ -13,7 +13,8 @@ PACKAGE = "rps_widgets.games"
 def game_names() -> tuple[str, ...]:
     """Return the names of the folders in `games/` that have a `game.py`."""
     folders = map(Path, import_module(PACKAGE).__path__)
-    return tuple(sorted(path.parent.name for one in folders for path in one.glob("*/game.py")))
+    paths = (path for one in folders for path in one.glob("*/game.py*"))  # the site has only .pyc
+    return tuple(sorted({path.parent.name for path in paths}))
 
 
 def game_named(name: str) -> Game:

@@ -10,6 +10,7 @@ from ipywidgets import VBox, Widget
 
 from rps_widgets.text import sentence
 from rps_widgets.widgets.bridge import Attributes, Bridge, Event
+from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import ANSWER, Answer, Question, Toast
 from rps_widgets.widgets.parts import free, label, replace_children
 
@@ -107,6 +108,8 @@ class Screen(VBox):
         With `clears`, it first clears the toast. Pass False for what the person did not cause.
         """
 
+        refusals: tuple[type[Exception], ...] = (DownloadError, *self._refusals)
+
         def guarded_handler(*args: P.args, **kwargs: P.kwargs) -> None:
             with self._lock:
                 if self._ended:  # the click was already on its way
@@ -115,7 +118,7 @@ class Screen(VBox):
                     self._toast.clear()
                 try:
                     handler(*args, **kwargs)
-                except self._refusals as refusal:
+                except refusals as refusal:
                     self._toast.show(sentence(str(refusal)), is_error=True)
                 except (Exception, SystemExit) as error:
                     log.exception("Error in a handler of %r", self)

@@ -1,10 +1,10 @@
 // Keeps a dashboard's #address and its screen in step. JupyterLab's address is not ours to change.
 // The browser alone writes its history. A kernel's answer can come late, and would undo a Back.
 
-import { frameOf, isOnVoila, isWholePage, owns, pageConfig } from "./dom.js";
+import { frameOf, isInNotebook, isOnVoila, isWholePage, owns, pageConfig } from "./dom.js";
 
 export function followAddress(root, bridge) {
-  if (!isOnVoila()) return;
+  if (isInNotebook()) return;
   // A link to a place within a page stays in the address until that place has been reached.
   bridge.onMessage("forget_place", () => {
     if (location.hash.includes("/")) history.replaceState(null, "", location.hash.split("/")[0]);

@@ -20,8 +20,11 @@ export const pageOnShow = (root) =>
 
 export const isOnVoila = () => Boolean(document.body.dataset.voila);
 
-// Under our own template the game is all there is on the page.
+// Under our own template and on the static site, the game is all there is on the page.
 export const isWholePage = () => document.body.classList.contains("rps-page");
+
+// In a notebook, the address is JupyterLab's and the game outlives a reload.
+export const isInNotebook = () => !isOnVoila() && !isWholePage();
 
 export function pageConfig() {
   return JSON.parse(document.getElementById("jupyter-config-data")?.text ?? "{}");

@@ -1,6 +1,6 @@
 // The browser's storage: one text that all tabs share, and one for this tab alone.
 
-import { isOnVoila, pageConfig } from "./dom.js";
+import { isInNotebook, pageConfig } from "./dom.js";
 
 // Texts are cut to this length, which Python still refuses, to stay within the limit on messages.
 const LONGEST = 200_001;
@@ -50,9 +50,9 @@ export function connectSharedMemory(root, bridge) {
   });
 }
 
-// Only Voila needs this: a notebook's kernel outlives a reload, and its game with it.
+// A notebook does not need this: its kernel outlives a reload, and its game with it.
 export function connectTabMemory(bridge) {
-  if (!bridge.get("tab_memory") || !isOnVoila()) return;
+  if (!bridge.get("tab_memory") || isInNotebook()) return;
   const key = keyFor(`${location.pathname} ${bridge.get("tab_memory")}`);
   let text = read("sessionStorage", key);
   bridge.send({ recall_tab: text });

@@ -1,0 +1,91 @@
+"""`rps-widgets site`: fetches Pyodide and the wheels, packs the arcade, and writes the page."""
+
+import hashlib
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from string import Template
+from tempfile import TemporaryDirectory
+
+from rps_widgets import assets
+from rps_widgets.site import target, tools
+
+WEB = Path(__file__).with_name("web")
+SERVER_ONLY = ("arena", "grading", "online", "template", "adapters", "web", "__pycache__")
+ON_DEMAND_ONLY = "numpy.bin"  # the service worker keeps all other files from the first visit on
+
+
+def build_site(folder: Path) -> None:
+    """Write the site to `folder`, or raise `SiteError` and leave the folder as it was."""
+    target.check(folder)
+    node, _ = tools.program("node"), tools.program("npm")
+    with TemporaryDirectory() as temporary:
+        work = Path(shutil.copytree(WEB, Path(temporary, "work"), copy_function=shutil.copyfile))
+        _fetch(work)
+        ignore = shutil.ignore_patterns(*SERVER_ONLY)
+        shutil.copytree(assets.PACKAGE, work / "packages" / "rps_widgets", ignore=ignore)
+        tools.run([node, "build.js"], work, "the site could not be packed")
+        site = work / "site"
+        _write_pages(work, site, _name_by_content(site))
+        target.replace(folder, site)
+
+
+def _fetch(work: Path) -> None:
+    with ThreadPoolExecutor() as pool:
+        scripts = pool.submit(tools.fetch_scripts, work)
+        wheels = pool.submit(tools.fetch_wheels, work, work / "packages")
+    scripts.result()
+    wheels.result()
+
+
+def _name_by_content(site: Path) -> dict[str, Path]:
+    """Put a hash into each file's name, so that no cache can mix the files of two builds."""
+    return {
+        path.name: path.rename(path.with_stem(f"{path.stem}-{_hash(path.read_bytes())}"))
+        for path in sorted(site.iterdir())
+    }
+
+
+def _write_pages(work: Path, site: Path, files: dict[str, Path]) -> None:
+    def text(name: str) -> str:
+        return (work / name).read_text(encoding="utf-8")
+
+    table = {name: {"url": path.name, "size": path.stat().st_size} for name, path in files.items()}
+    styles = (*map(assets.stylesheet, ("theme", "screen", "page")), text("site.css"))
+    page = Template(text("index.html")).substitute(
+        files=json.dumps(table),
+        styles="".join((text("widgets.css"), *styles)),
+        preview=text("preview.html"),
+        script=text("page.js"),
+    )
+    copied = ("icon.png", "manifest.json")
+    for name in copied:
+        shutil.copyfile(work / name, site / name)
+    plan = {
+        "page": _hash(page.encode()),  # a browser installs the service worker anew if it differs
+        "always": [*copied, *(path.name for name, path in files.items() if name != ON_DEMAND_ONLY)],
+        "onDemand": [files[ON_DEMAND_ONLY].name],
+    }
+    worker = f"const BUILD = {json.dumps(plan)};\n{text('service-worker.js')}"
+    written = {"index.html": page, "service-worker.js": worker, "licences.txt": _licences(work)}
+    for name, content in written.items():
+        (site / name).write_text(content, encoding="utf-8")
+
+
+def _licences(work: Path) -> str:
+    paths = [*work.glob("packages/*.dist-info/**/LICEN*"), *work.glob("node_modules/**/LICEN*")]
+    texts = (
+        f"{path.relative_to(work).as_posix()}\n\n{path.read_text('utf-8', errors='replace')}"
+        for path in sorted(paths)
+        if path.is_file()
+    )
+    runtime = (
+        "This site runs on Pyodide (Mozilla Public License 2.0, github.com/pyodide/pyodide), "
+        "which holds CPython (PSF License). The packages that it was built from follow."
+    )
+    return "\n\n".join((runtime, *texts))
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:10]

@@ -1,0 +1,49 @@
+"""Fetches NumPy, or the rest of the standard library, when an import first asks for it."""
+
+import gzip
+import json
+import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec, PathFinder
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile
+
+from rps_widgets.widgets.errors import DownloadError
+
+INDEX = "on_demand.json"  # for each module, the archive that holds it
+FOLDER = Path("/on_demand")
+TITLES = {"numpy.bin": "NumPy, which the champion needs", "rest.bin": "a part of Python"}
+
+# Takes an archive's name and title, and returns its bytes, which are empty if it cannot be had.
+Download = Callable[[str, str], bytes]
+
+
+class OnDemandFinder:
+    """Comes last in `sys.meta_path`, so it is asked only for a module that is not here yet."""
+
+    def __init__(self, download: Download) -> None:
+        self._download = download
+        self._archives: dict[str, str] = json.loads(Path(__file__).with_name(INDEX).read_bytes())
+        self._unpacked: set[str] = set()
+
+    def find_spec(self, name: str, *_where: object) -> ModuleSpec | None:
+        archive = self._archives.get(name)
+        if archive is None:
+            return None
+        if archive not in self._unpacked:
+            self._unpack(archive)
+        return PathFinder.find_spec(name, [str(FOLDER.joinpath(archive, *name.split(".")[:-1]))])
+
+    def _unpack(self, archive: str) -> None:
+        data = self._download(archive, TITLES[archive])
+        try:
+            ZipFile(BytesIO(gzip.decompress(data))).extractall(FOLDER / archive)
+        except Exception as error:  # a login page of a hotel's network is no archive either
+            cure = "go online and try again, or reload the page"
+            raise DownloadError(f"could not fetch {TITLES[archive]}: {cure}") from error
+        self._unpacked.add(archive)
+
+
+def install(download: Download) -> None:
+    sys.meta_path.append(OnDemandFinder(download))

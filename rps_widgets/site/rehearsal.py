@@ -1,0 +1,51 @@
+"""Plays the site's games at build time, under Pyodide, to learn which modules they import."""
+
+import codecs
+import random
+import sys
+from typing import TYPE_CHECKING
+
+from rps_widgets import Match, bots
+from rps_widgets.site import on_demand, worker  # noqa: F401  # the browser imports both
+
+if TYPE_CHECKING:
+    from rps_widgets.dashboard.arcade import Arcade
+
+TURNS = 30
+ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp437")  # of saves, and of zips
+
+
+def open_arcade() -> "Arcade":
+    worker.start()  # ipywidgets can be imported only after this
+    from rps_widgets.dashboard.arcade import Arcade
+
+    return Arcade()
+
+
+def play_every_page(arcade: "Arcade") -> set[str]:
+    """Return the modules that are loaded afterwards, as `play_the_champion` does."""
+    from rps_widgets.dashboard.pages import all_pages
+    from rps_widgets.engine.registry import all_games
+
+    for address in all_pages():
+        arcade.open_page(address)
+    arcade._screens["classic"]._on_click("rock")
+    for game in all_games():
+        match = Match.start(game.name, seed=1)
+        while not match.over and match.turn < TURNS:
+            match.submit(0, match.hint(0))
+        match.save("save.json")
+        Match.load("save.json")
+    for encoding in ENCODINGS:
+        codecs.lookup(encoding)
+    return set(sys.modules)
+
+
+def play_the_champion() -> set[str]:
+    rng = random.Random(1)
+    for hands in (3, 5):
+        champion = bots.create("champion", hands, seed=1)
+        for throw in range(2 * TURNS):
+            champion.observe(champion.choose(), rng.choice((0, throw % hands)))
+            champion.explain()
+    return set(sys.modules)

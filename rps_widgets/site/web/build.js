@@ -1,0 +1,32 @@
+// The part of the build that runs in Node.js: it bundles the scripts, and has Pyodide pack Python.
+
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { loadPyodide } from "pyodide";
+
+mkdirSync("site");
+
+// anywidget ships its half for the browser as an AMD module.
+const anywidget = readFileSync("packages/anywidget/nbextension/index.js", "utf8");
+writeFileSync("anywidget.js", `export default (define) => {\n${anywidget}\n};`);
+
+const common = { bundle: true, minify: true, format: "esm", logLevel: "error" };
+const scripts = ["manager.js", "worker.js"];
+await build({ ...common, entryPoints: scripts, outdir: "site", external: ["node:*", "ws"] });
+const styles = "node_modules/@jupyter-widgets/controls/css/widgets.css";
+await build({ ...common, entryPoints: [styles], outfile: "widgets.css" });
+
+// It is compressed here, because not every host compresses WebAssembly.
+const runtime = readFileSync("node_modules/pyodide/pyodide.asm.wasm");
+writeFileSync("site/runtime.bin", gzipSync(runtime, { level: 9 }));
+
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" } });
+pyodide.mountNodeFS("/work", process.cwd());
+try {
+  pyodide.runPython("import sys; sys.path.append('/work/packages')");
+  pyodide.pyimport("rps_widgets.site.packing").pack("/work");
+} catch (error) {
+  console.error(error.message.trim().split("\n").reverse().join("\n")); // the cause comes first
+  process.exitCode = 1;
+}

@@ -1,0 +1,103 @@
+// The page: it starts the worker, shows how far that has come, and keeps early taps for the game.
+
+const element = (id) => document.getElementById(id);
+const FILES = JSON.parse(element("files").text);
+const [preview, live, notice] = ["preview", "live", "notice"].map(element);
+const folder = new URL(".", location).pathname;
+
+// The games keep their saves under this path, so that two sites on one host do not share them.
+element("jupyter-config-data").text = JSON.stringify({ baseUrl: folder });
+
+const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
+
+function say(words, share = null) {
+  notice.hidden = !words;
+  element("words").textContent = words;
+  if (share === null) element("bar").removeAttribute("value");
+  else element("bar").value = share;
+}
+
+function fail(error) {
+  console.error(error);
+  const isRunning = !preview.isConnected;
+  say(isRunning ? "The game has stopped." : "The game could not be loaded. Are you online?");
+  notice.dataset.failed = "";
+  worker.onmessage = null;
+}
+
+// Early taps
+
+const earlyTaps = []; // the selector of each control
+
+function noteTap(control) {
+  const name = control.dataset.rpsClick;
+  earlyTaps.push(name ? `[data-rps-click="${name}"]` : `.${[...control.classList].at(-1)}`);
+  control.animate({ opacity: [0.4, 1] }, 400);
+  const taps = earlyTaps.length === 1 ? "Your tap" : `Your ${earlyTaps.length} taps`;
+  element("taps").textContent = `${taps} will be played once it is ready.`;
+}
+
+preview.hidden = !["", "#classic"].includes(location.hash);
+preview.addEventListener("click", (event) => {
+  const control = event.target.closest("[data-rps-click], button");
+  event.preventDefault();
+  if (control) noteTap(control);
+});
+addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
+  if (repeat || ctrlKey || metaKey || altKey || !preview.checkVisibility()) return;
+  preview.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}" i]`)?.click();
+});
+
+// The arcade and its first page each say when they are ready.
+live.addEventListener("rps-ready", ({ target }) => {
+  if (preview.isConnected && live.querySelector(".rps-arcade[tabindex] .rps-screen[tabindex]")) {
+    goLive();
+  }
+  if (document.activeElement === document.body) target.focus({ preventScroll: true });
+});
+
+function goLive() {
+  preview.remove();
+  element("taps").remove();
+  say("");
+  live.querySelector(".rps-arcade").focus({ preventScroll: true });
+  for (const selector of earlyTaps) live.querySelector(selector)?.click();
+  // It starts only now, so that its downloads do not slow the first round.
+  navigator.serviceWorker?.register("service-worker.js").catch(console.warn);
+}
+
+// The arcade builds a page that has ended anew when it is told its address again.
+live.addEventListener("rps-exit", () => (element("again").hidden = false));
+element("again").onclick = () => dispatchEvent(new Event("hashchange"));
+live.addEventListener("rps-ready", () => (element("again").hidden = true));
+element("reload").onclick = () => location.reload();
+
+// The worker
+
+const worker = new Worker(FILES["worker.js"].url, { type: "module" });
+let receiver = import(`./${FILES["manager.js"].url}`).then(({ connect }) => connect(worker, live));
+
+const handlers = {
+  progress({ loaded, total }) {
+    if (loaded < total) say(`Loading: ${megabytes(loaded)} of ${megabytes(total)} MB`, loaded / total);
+    else say("Starting Python…");
+  },
+  fetching: ({ title, size }) => say(`Fetching ${title} (${megabytes(size)} MB)…`),
+  fetched({ url }) {
+    say("");
+    // The service worker may not have seen that request, on a first visit.
+    if (url) navigator.serviceWorker?.ready.then(({ active }) => active.postMessage(url));
+  },
+  widgets({ messages }) {
+    receiver = receiver.then(async (receive) => {
+      for (const message of messages) await receive(message);
+      return receive;
+    });
+    receiver.catch(fail);
+  },
+};
+
+receiver.catch(fail);
+worker.onerror = fail;
+worker.onmessage = ({ data }) => handlers[data.type](data);
+worker.postMessage(FILES);
