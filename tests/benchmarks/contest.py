@@ -19,7 +19,7 @@ class ContestScript:
     def __init__(self, path: Path, seed: int) -> None:
         random.seed(seed)  # the scripts draw on the global generator
         self._code = compiled(path)
-        self._names: dict[str, object] = {"input": ""}
+        self._names: dict[str, object] = {"input": "", "output": ""}  # some read both first
 
     def choose(self) -> int:
         exec(self._code, self._names)
