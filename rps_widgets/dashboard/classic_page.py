@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from rps_widgets.games.classic import journal
+from rps_widgets.games.classic.opponent import LEVELS
 from rps_widgets.games.classic.screen import RpsGame
+from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import Answer
 
 
@@ -24,6 +26,9 @@ class ClassicPage(RpsGame):
         try:
             if not self._referee.rounds:
                 journal.restore(self._referee, text)
+        except DownloadError as error:
+            journal.restore(self._referee, f"{text} {LEVELS['normal']}")
+            raise DownloadError(f"your game goes on at Normal, since the page {error}") from error
         finally:
             self._draw()
 

@@ -17,7 +17,8 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from rps_widgets.site import on_demand, rehearsal
+from rps_widgets.dashboard.arcade import Arcade
+from rps_widgets.site import on_demand, preview, rehearsal
 
 Files = dict[str, bytes]  # by path within an archive
 
@@ -26,12 +27,11 @@ PYC_HEADER = MAGIC_NUMBER + bytes(12)  # no flags, and no time or size of a sour
 
 def pack(work: str) -> None:
     folder = Path(work)
-    arcade = rehearsal.open_arcade()
-    from rps_widgets.site import preview  # it needs ipywidgets, which now can be imported
-
+    arcade = Arcade()
     (folder / "preview.html").write_text(preview.first_screen(arcade), encoding="utf-8")
-    at_start = rehearsal.play_every_page(arcade)
-    for_champion = rehearsal.play_the_champion() - at_start
+    played = rehearsal.play_every_page(arcade)
+    at_start = played - {__name__, preview.__name__, rehearsal.__name__}
+    for_champion = rehearsal.play_the_champion() - played
 
     stdlib, packages = _standard_library(), _packages(folder / "packages")
     everything = stdlib | packages
@@ -45,7 +45,11 @@ def pack(work: str) -> None:
     }
     index = {_module(path): "rest.bin" for path in rest}
     index |= {_module(path): "numpy.bin" for path in numpy}
-    app = _compiled(packages, at_start) | _data(packages)
+    app = _compiled(packages, at_start)
+    for path, content in _data(packages).items():
+        # A folder that is there without its code would be imported, as an empty package.
+        is_champions = _module(str(Path(path).parent)) in for_champion
+        (numpy if is_champions else app)[path] = content
     app[f"rps_widgets/site/{on_demand.INDEX}"] = json.dumps(index).encode()
 
     archives = {"stdlib": _compiled(stdlib, at_start), "app": app, "numpy": numpy, "rest": rest}
@@ -80,12 +84,11 @@ def _compiled(files: Files, modules: set[str]) -> Files:
 
 
 def _data(packages: Files) -> Files:
-    """Return our pictures, styles and scripts, and the file that has anywidget's version."""
+    """Return our pictures, styles and scripts."""
     return {
         path: content
         for path, content in packages.items()
-        if (path.startswith("rps_widgets/") and not path.endswith(".py"))
-        or (path.startswith("anywidget-") and path.endswith("/METADATA"))
+        if path.startswith("rps_widgets/") and not path.endswith(".py")
     }
 
 

@@ -3,30 +3,19 @@
 import codecs
 import random
 import sys
-from typing import TYPE_CHECKING
 
 from rps_widgets import Match, bots
+from rps_widgets.dashboard.arcade import Arcade
+from rps_widgets.dashboard.pages import all_pages
+from rps_widgets.engine.registry import all_games
 from rps_widgets.site import on_demand, worker  # noqa: F401  # the browser imports both
-
-if TYPE_CHECKING:
-    from rps_widgets.dashboard.arcade import Arcade
 
 TURNS = 30
 ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp437")  # of saves, and of zips
 
 
-def open_arcade() -> "Arcade":
-    worker.start()  # ipywidgets can be imported only after this
-    from rps_widgets.dashboard.arcade import Arcade
-
-    return Arcade()
-
-
-def play_every_page(arcade: "Arcade") -> set[str]:
+def play_every_page(arcade: Arcade) -> set[str]:
     """Return the modules that are loaded afterwards, as `play_the_champion` does."""
-    from rps_widgets.dashboard.pages import all_pages
-    from rps_widgets.engine.registry import all_games
-
     for address in all_pages():
         arcade.open_page(address)
     arcade._screens["classic"]._on_click("rock")

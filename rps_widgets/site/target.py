@@ -26,7 +26,7 @@ def replace(folder: Path, site: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     home = folder if folder.exists() else folder.parent
     with TemporaryDirectory(dir=home, prefix=".rps-") as temporary:
-        copy = Path(shutil.copytree(site, Path(temporary, "site")))
+        copy = Path(shutil.copytree(site, Path(temporary, "site"), copy_function=shutil.copyfile))
         if not folder.exists():
             copy.rename(folder)
             return

@@ -1,6 +1,6 @@
 """`rps-widgets` beside a plain game under stock Voila, in turns.
 
-python -m tests.benchmarks.page [load] [clicks] [crowd]
+python -m tests.benchmarks.page [load] [clicks] [crowd] [site]
 """
 
 import random
@@ -16,86 +16,16 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from rps_widgets import Match
+from tests.benchmarks.static_site import site
+from tests.benchmarks.visits import HAND, LOADS, ROUNDS, Visit, medians, report, settle
 from tests.browser.conftest import CHROMIUM_FLAGS
 from tests.browser.playing import button, expect_round, ready, upload
 from tests.support import command, serve, wait_until
 
-LOADS, ROUNDS, LATE_ROUND, CROWD, WAVES = 7, 120, 2000, 30, 3
+LATE_ROUND, CROWD, WAVES = 2000, 30, 3
 SLOW_LINE = {"latency": 40, "downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
-HAND = ".rps-move img"
 
-# Clicks, and tells when: at the click, and at the first and the last change of the page.
-CLICK = """([selector, number, patience]) => new Promise((done) => {
-  const times = [];
-  const end = () => (changes.disconnect(), done(times[1] && [times[0], times[1], times.at(-1)]));
-  let timer = setTimeout(end, patience);
-  const changes = new MutationObserver(() => {
-    times.push(performance.now());
-    clearTimeout(timer);
-    timer = setTimeout(end, 100);
-  });
-  const all = {subtree: true, childList: true, attributes: true, characterData: true};
-  changes.observe(document.body, all);
-  const targets = document.querySelectorAll(selector);
-  times.push(performance.now());
-  targets[number % targets.length].click();
-})"""
 BURST = "([hand, all]) => all.forEach((n) => document.querySelectorAll(hand)[n].click())"
-
-
-class Visit:
-    """A tab with an empty cache. Websocket messages are counted before their compression."""
-
-    def __init__(self, browser, url, line=None):
-        self.page, self.bytes = browser.new_context().new_page(), 0
-        self.page.set_default_timeout(300_000)
-        network = self.page.context.new_cdp_session(self.page)
-        network.send("Network.enable")
-        if line:
-            network.send("Network.emulateNetworkConditions", {"offline": False, **line})
-        network.on("Network.loadingFinished", lambda e: self._count(e["encodedDataLength"]))
-        self.page.on("websocket", self._overhear)
-        self.page.goto(url, wait_until="commit")
-
-    def _overhear(self, socket):
-        for event in ("framesent", "framereceived"):
-            socket.on(event, lambda frame: self._count(len(frame)))
-
-    def _count(self, size):
-        self.bytes += size
-
-    def playable(self):
-        """Return the milliseconds from the address bar to the answer to a first click."""
-        shown = "s => document.querySelector(s)?.checkVisibility({visibilityProperty: true})"
-        self.page.wait_for_function(shown, arg=HAND)
-        while not (times := self.page.evaluate(CLICK, [HAND, 0, 500])):
-            pass
-        return times[1]
-
-    def round(self, number, selector=HAND):
-        before = self.bytes
-        start, _, last = self.page.evaluate(CLICK, [selector, number, 5000])
-        # Or this tab's animations would be charged to the next tab's click.
-        self.page.evaluate("Promise.allSettled(document.getAnimations().map((a) => a.finished))")
-        return last - start, self.bytes - before
-
-    def leave(self):
-        self.page.goto("about:blank")
-        self.page.context.close()
-
-
-def settle():
-    while psutil.cpu_percent(1.5) > 15:
-        pass
-
-
-def report(what, unit, plain, **ours):
-    figures = (f"{name} {value:,.1f} ({value / plain:.2f})" for name, value in ours.items())
-    print(f"{what}, {unit}: plain {plain:,.1f},", ", ".join(figures), flush=True)
-
-
-def medians(rows):
-    return [statistics.median(column) for column in zip(*rows, strict=True)]
 
 
 def first_visit(browser, server):
@@ -187,7 +117,7 @@ def main(parts):
         ):
             path = shutil.which("chromium")
             browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-            for part in (load, clicks, crowd):
+            for part in (load, clicks, crowd, site):
                 if part.__name__ in parts or not parts:
                     part(browser, plain, ours)
 

@@ -4,6 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.webkit import open_webkit
 from tests.support import PATIENCE, command, require, serve
 
 CHROMIUM_FLAGS = [
@@ -23,6 +24,12 @@ def browser():
     path = require(os.environ.get("CHROMIUM", "chromium"), "sudo apt-get install chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture(scope="module")
+def webkit(tmp_path_factory):
+    with open_webkit(tmp_path_factory.mktemp("webkit")) as driver:
+        yield driver
 
 
 @pytest.fixture

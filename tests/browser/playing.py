@@ -73,6 +73,11 @@ def remembered(page, save):
     page.wait_for_function("save => Object.values(localStorage).join() === save", arg=save)
 
 
+def kept_for_offline(page):
+    """Wait until the static site's service worker holds all that it needs."""
+    page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'")
+
+
 def looks_right(page):
     """Check a screen with axe-core, for missing pictures, and at the narrowest width."""
     assert serious_violations(page) == []

@@ -1,63 +1,12 @@
 """Every game in WebKit, which is Safari's engine and that of every browser on an iPhone."""
 
 import asyncio
-import os
-import subprocess
-from pathlib import Path
 
-import pytest
-from selenium import webdriver
-from selenium.common import WebDriverException
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
 
 from rps_widgets.online import Client
-from tests.support import PATIENCE, require
-
-INSTALL = "sudo apt-get install webkit2gtk-driver xvfb"
-
-
-@pytest.fixture(scope="module")
-def display():
-    arguments = [require("Xvfb", INSTALL), "-displayfd", "1", "-screen", "0", "1280x1100x24"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as screen:
-        yield f":{screen.stdout.readline().strip()}"
-        screen.terminate()
-
-
-@pytest.fixture(scope="module")
-def webkit(display, tmp_path_factory):
-    tmp_path = tmp_path_factory.mktemp("webkit")
-    path = require("WebKitWebDriver", INSTALL)
-    options = webdriver.WebKitGTKOptions()
-    options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
-    options.add_argument("--automation")
-    own = {"DISPLAY": display, "HOME": str(tmp_path), "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
-    service = webdriver.WebKitGTKService(path, env=os.environ | own)
-    with webdriver.WebKitGTK(options, service) as driver:
-        yield driver
-
-
-def until(driver, condition):
-    WebDriverWait(driver, PATIENCE, 0.1, [WebDriverException]).until(lambda _: condition())
-
-
-def click(driver, selector):
-    until(driver, lambda: driver.find_element(By.CSS_SELECTOR, selector).click() or True)
-
-
-def play(driver, page, *clicks):
-    driver.execute_script("location.hash = arguments[0]", page)
-    for name in clicks:
-        click(driver, f'.rps-{page} [data-rps-click^="{name}"]')
-
-
-def shows(driver, selector, text):
-    def content():
-        return driver.find_element(By.CSS_SELECTOR, selector).get_attribute("textContent")
-
-    until(driver, lambda: text in content())
-    return True
+from tests.browser.webkit import click, play, shows, until
+from tests.support import PATIENCE
 
 
 def test_every_game_takes_a_turn(webkit, dashboard):

@@ -1,6 +1,7 @@
 // The part of the build that runs in Node.js: it bundles the scripts, and has Pyodide pack Python.
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { loadPyodide } from "pyodide";
@@ -13,7 +14,8 @@ writeFileSync("anywidget.js", `export default (define) => {\n${anywidget}\n};`);
 
 const common = { bundle: true, minify: true, format: "esm", logLevel: "error" };
 const scripts = ["manager.js", "worker.js"];
-await build({ ...common, entryPoints: scripts, outdir: "site", external: ["node:*", "ws"] });
+const alias = { "sanitize-html": "./no-markup.js" };
+await build({ ...common, entryPoints: scripts, outdir: "site", alias, external: ["node:*", "ws"] });
 const styles = "node_modules/@jupyter-widgets/controls/css/widgets.css";
 await build({ ...common, entryPoints: [styles], outfile: "widgets.css" });
 
@@ -21,7 +23,9 @@ await build({ ...common, entryPoints: [styles], outfile: "widgets.css" });
 const runtime = readFileSync("node_modules/pyodide/pyodide.asm.wasm");
 writeFileSync("site/runtime.bin", gzipSync(runtime, { level: 9 }));
 
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" } });
+// Bytecode without column numbers is smaller, and a fixed hash seed makes builds alike.
+const env = { PYTHONNODEBUGRANGES: "1", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
+const pyodide = await loadPyodide({ env, stdLibURL: resolve("stdlib.zip") });
 pyodide.mountNodeFS("/work", process.cwd());
 try {
   pyodide.runPython("import sys; sys.path.append('/work/packages')");

@@ -1,0 +1,37 @@
+"""Tiny modules that the site has in the place of large ones, which are imported but never used."""
+
+from importlib.metadata import distributions
+from pathlib import Path
+from zipfile import ZipFile
+
+# Pyodide sets up an event loop, and no game on the site awaits anything.
+NO_EVENT_LOOP = {
+    "asyncio/__init__.py": "",
+    "pyodide/webloop.py": "def _initialize_event_loop(): pass",
+}
+
+# ipywidgets imports these names for `display` and `interact`.
+NO_IPYTHON = {
+    "IPython/__init__.py": "def get_ipython(): pass",
+    "IPython/display.py": "display = clear_output = None",
+    "IPython/core/__init__.py": "",
+    "IPython/core/interactiveshell.py": "InteractiveShell = None",
+}
+
+
+def known_versions(packages: Path) -> dict[str, str]:
+    """anywidget asks for its own version, for which the real module imports `email` and more."""
+    versions = {one.name: one.version for one in distributions(path=[str(packages)])}
+    source = f"PackageNotFoundError = KeyError\nversion = {versions!r}.__getitem__"
+    return {"importlib/metadata/__init__.py": source}
+
+
+def write_standard_library(original: Path, packages: Path, target: Path) -> None:
+    """Copy Pyodide's standard library, with the stand-ins in it."""
+    stand_ins = NO_EVENT_LOOP | NO_IPYTHON | known_versions(packages)
+    with ZipFile(original) as source, ZipFile(target, "w") as copy:
+        for path in source.namelist():
+            if path not in stand_ins and not path.startswith(("asyncio/", "importlib/metadata/")):
+                copy.writestr(path, source.read(path))
+        for path, text in stand_ins.items():
+            copy.writestr(path, text)

@@ -1,0 +1,246 @@
+"""The static site, as the command builds it, under a sub-path of a plain file server."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from rps_widgets import Match
+from rps_widgets.site import build
+from tests.browser import webkit as safari
+from tests.browser.playing import (
+    button,
+    expect_round,
+    expect_scores,
+    kept_for_offline,
+    looks_right,
+    open_page,
+    remembered,
+    upload,
+)
+from tests.relay import Relay
+from tests.support import command, free_port, require, running, wait_until
+
+FOLDER = "games/my rps"
+PHONE = {"width": 360, "height": 640}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    require("npm", "sudo apt-get install npm")
+    root = tmp_path_factory.mktemp("host")
+    subprocess.run([command("rps-widgets"), "site", root / FOLDER], check=True)
+    return root
+
+
+@pytest.fixture(scope="module")
+def host(root):
+    port = free_port()
+    arguments = [sys.executable, "-m", "http.server", str(port), "--bind=127.0.0.1"]
+    with running(arguments, port, root) as server:
+        yield server
+
+
+@pytest.fixture
+def line(host):
+    """A relay, since Playwright's offline switch does not reach a service worker."""
+    with Relay(host.port) as relay:
+        yield relay
+
+
+def classic(page):
+    """Return the classic game, once Python runs it."""
+    page.locator("#preview").wait_for(state="detached")
+    return page.locator(".rps-classic")
+
+
+def throw(page, number):
+    button(classic(page), "Rock").click()
+    expect_round(classic(page), number)
+
+
+def press(page, *names):
+    for name in names:
+        page.locator(f'#live [data-rps-click^="{name}"]:visible').first.click()
+
+
+def toast(page):
+    return page.locator(".rps-pages .rps-toast:popover-open:not(:empty)")
+
+
+def saved(page, game):
+    texts = page.evaluate("Object.values(localStorage)")
+    return next((text for text in texts if json.loads(text)["game"] == game), None)
+
+
+def before_the_champion():
+    """Return a campaign one action before the first throw of the boss that needs NumPy."""
+    match = Match.start("campaign", seed=1, difficulty="hard")
+    while True:
+        text, action = match.to_json(), match.hint(0)
+        match.submit(0, action)
+        if match.view(0).meets_champion and 1 not in match.to_act:
+            return text
+
+
+def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
+    page, errors, asked = visitor(viewport=PHONE), [], []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda said: said.type == "error" and errors.append(said.text))
+    page.context.on("request", lambda request: asked.append(request.url))
+    held = []
+    page.context.route("**/runtime-*", lambda route: held.append(route))
+    page.goto(f"{line.url}{FOLDER}/")
+    button(page.locator("#preview"), "Paper").click()
+    expect(page.locator("#notice")).to_contain_text("Your tap will be played")
+    expect(page.locator("#notice")).to_contain_text(" of ")
+    looks_right(page)
+    page.context.unroute_all()
+    expect_round(classic(page), 1)
+    expect(page.locator("#notice")).to_be_hidden()
+    kept_for_offline(page)
+    assert not [url for url in asked if "numpy" in url]
+    button(page, "Hard").click()
+    throw(page, 2)
+    assert [url for url in asked if "numpy" in url]
+    assert all(url.removeprefix("blob:").startswith(line.url) for url in asked)
+
+    line.cut()
+    page.reload()
+    throw(page, 3)
+    expect(button(page, "Hard")).to_have_attribute("aria-pressed", "true")
+    button(page, "Menu").click()
+    pages = ["Classic", "Janken Bossu", "Regatta", "Janken Phases", "Rules"]
+    expect(page.locator(".rps-menu a")).to_have_text(pages)
+
+    page.get_by_role("link", name="Janken Bossu", exact=True).click()
+    press(page, "introduce", "start", "next", "pick:spock", "go")
+    expect(page.locator(".rps-throws:has(.rps-pic-spock)")).to_contain_text("Them")
+    open_page(page, "Regatta")
+    press(page, "introduce", "start", "straight:rock")
+    expect(page.locator(".rps-regatta [role=status]")).to_contain_text("Reach 1 of")
+    open_page(page, "Janken Phases")
+    press(page, "introduce", "start", "hint")
+    expect(page.locator(".rps-felt")).to_contain_text("Hint: ")
+    open_page(page, "Rules")
+    expect(page.get_by_role("heading", name="What beats what?")).to_be_visible()
+    expect(page.locator(".rps-pages")).not_to_contain_text("Bot arena")
+
+    open_page(page, "Classic")
+    button(page, "Exit").click()
+    button(page, "Play again").click()
+    throw(page, 1)
+    assert errors == []
+
+
+def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
+    page.goto(f"{line.url}{FOLDER}/")
+    throw(page, 1)
+    kept_for_offline(page)
+    line.cut()
+    button(page, "Hard").click()
+    expect(toast(page)).to_contain_text("Could not fetch NumPy, which the champion needs")
+    expect(button(page, "Normal")).to_have_attribute("aria-pressed", "true")
+
+    page.evaluate("""() => addEventListener("pagehide", () => {
+      const key = Object.keys(sessionStorage).find((one) => one.includes("classic"));
+      sessionStorage[key] = "champion 01 01";
+    })""")
+    page.reload()
+    expect_scores(classic(page), 0, 2)
+    expect(toast(page)).to_contain_text("Your game goes on at Normal")
+
+    save = before_the_champion()
+    open_page(page, "Janken Bossu")
+    upload(page, save)
+    remembered(page, save)
+    press(page, "next")
+    expect(toast(page)).to_contain_text("Could not fetch NumPy")
+    assert saved(page, "campaign") == save
+    line.mend()
+    press(page, "next", "pick:spock", "go")
+    expect(page.locator(".rps-throws:has(.rps-pic-spock)")).to_be_visible()
+
+
+def test_a_first_visit_that_is_cut_off_says_so_and_can_be_tried_again(page, line):
+    line.spoil_next(b"/runtime-", "reset")
+    page.goto(f"{line.url}{FOLDER}/index.html#regatta")
+    expect(page.locator("#notice")).to_contain_text("could not be loaded")
+    expect(page.locator("#preview")).to_be_hidden()
+    button(page, "Try again").click()
+    expect(page.locator("#live .rps-where")).to_have_text("Regatta", timeout=90_000)
+    expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_save_moves_to_the_dashboard_and_back(visitor, host, dashboard):
+    def download(page):
+        with page.expect_download() as started:
+            button(page, "Download save").click()
+        return Path(started.value.path()).read_text()
+
+    match = Match.start("regatta", seed=3)
+    for url in (f"{host.url}{FOLDER}/", dashboard.url):
+        page = visitor()
+        page.goto(f"{url}#regatta")
+        upload(page, match.to_json())
+        page.locator('[data-rps-click^="straight:rock"]').click()
+        match.submit(0, {"hand": "rock", "steer": "straight", "sprint": False})
+        remembered(page, match.to_json())
+        assert download(page) == match.to_json()
+
+
+def test_a_new_build_replaces_the_kept_one_and_keeps_the_saves(
+    page, root, line, tmp_path, monkeypatch
+):
+    folder = Path(shutil.copytree(root / FOLDER, root / "updated"))
+    (folder / "CNAME").write_text("mine")
+    page.goto(f"{line.url}updated/")
+    button(classic(page), "Hard").click()
+    throw(page, 1)
+    kept_for_offline(page)
+    open_page(page, "Regatta")
+    press(page, "introduce", "start", "straight:rock")
+    expect(page.locator(".rps-regatta [role=status]")).to_contain_text("Reach 1 of")
+    save = wait_until(lambda: '"turn":0' not in (text := saved(page, "regatta")) and text)
+
+    old = next(folder.glob("manager-*")).name
+    web = Path(shutil.copytree(build.WEB, tmp_path / "web"))
+    with (web / "manager.js").open("a") as script:
+        script.write("window.isNewBuild = true;")
+    monkeypatch.setattr(build, "WEB", web)
+    build.build_site(folder)
+    assert not (folder / old).exists()
+    assert (folder / "CNAME").read_text() == "mine"
+
+    page.reload()
+    kept = (
+        "async () => (await (await caches.open((await caches.keys())[0])).keys()).map(r => r.url)"
+    )
+    wait_until(lambda: not any(old in url for url in page.evaluate(kept)))
+    line.cut()
+    page.reload()
+    press(page, "continue")
+    assert page.evaluate("window.isNewBuild")
+    assert saved(page, "regatta") == save
+    open_page(page, "Classic")
+    throw(page, 2)
+    expect(button(page, "Hard")).to_have_attribute("aria-pressed", "true")
+
+
+def test_chromium_would_install_it(page, host):
+    page.goto(f"{host.url}{FOLDER}/")
+    browser = page.context.new_cdp_session(page)
+    assert browser.send("Page.getAppManifest")["errors"] == []
+    errors = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {error["errorId"] for error in errors} <= {"in-incognito"}
+
+
+def test_a_round_in_webkit(webkit, host):
+    webkit.get(f"{host.url}{FOLDER}/")
+    safari.click(webkit, '[data-rps-click="rock"]')
+    assert safari.shows(webkit, "#live .rps-classic [role=status]", "Round 1:")
+    webkit.get("about:blank")
