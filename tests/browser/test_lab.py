@@ -11,6 +11,7 @@ from tests.browser.playing import (
     serious_violations,
     stall_while_the_bridge_loads,
 )
+from tests.support import ROOT
 
 CELLS = [
     "from rps_widgets import RpsGame\none = RpsGame('constant')\none",
@@ -104,3 +105,10 @@ def test_a_game_on_the_engine_plays_in_a_cell_and_all_follow_labs_theme(page, la
     expect(one).to_have_css("background-color", "rgb(38, 33, 51)")
     run_command(page, "apputils:change-theme", theme="JupyterLab Light")
     expect(one).to_have_css("background-color", "rgb(255, 250, 240)")
+
+
+def test_the_manuals_example_restyles_a_game(open_notebook):
+    example = (ROOT / "docs/styling.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    game = ready(open_notebook("voila/render", example))
+    expect(game).to_have_css("background-color", "rgb(230, 247, 255)")
+    expect(button(game, "Reset")).to_have_css("font-family", "Georgia, serif")

@@ -83,7 +83,7 @@ def before_the_champion():
     while True:
         text, action = match.to_json(), match.hint(0)
         match.submit(0, action)
-        if match.view(0).meets_champion and 1 not in match.to_act:
+        if match.view(0).run.meets_champion and 1 not in match.to_act:
             return text
 
 
@@ -217,10 +217,7 @@ def test_a_new_build_replaces_the_kept_one_and_keeps_the_saves(
     assert (folder / "CNAME").read_text() == "mine"
 
     page.reload()
-    kept = (
-        "async () => (await (await caches.open((await caches.keys())[0])).keys()).map(r => r.url)"
-    )
-    wait_until(lambda: not any(old in url for url in page.evaluate(kept)))
+    wait_until(lambda: not page.evaluate("url => caches.match(url).then(Boolean)", old))
     line.cut()
     page.reload()
     press(page, "continue")
