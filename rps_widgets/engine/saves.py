@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import tempfile
+from itertools import accumulate
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -18,6 +20,7 @@ from rps_widgets.text import printable
 
 FORMAT = "rps_widgets save"
 VERSION = 2
+MAX_DEPTH = 50
 MAX_BYTES = 200_000
 SEED_LIMIT = 2**63 - 1
 
@@ -101,7 +104,7 @@ def _parse(data: bytes, name: str) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise SaveError(f"{name} is too large: a save has at most {MAX_BYTES:,} bytes")
     try:
-        fields = json.loads(data)
+        fields = json.loads(data) if _depth(data) <= MAX_DEPTH else None
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise SaveError(f"{name} is empty") from None
@@ -113,6 +116,12 @@ def _parse(data: bytes, name: str) -> dict[str, Any]:
     if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
         raise SaveError(f"{name} is not a saved game of rps_widgets")
     return fields
+
+
+def _depth(data: bytes) -> int:
+    """Return how deep the brackets go. Under Pyodide, too deep a parse would end Python itself."""
+    steps = (1 if bracket in b"[{" else -1 for bracket in re.findall(rb"[][{}]", data))
+    return max(accumulate(steps), default=0)
 
 
 def _possible(record: Record) -> Record:

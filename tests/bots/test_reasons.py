@@ -167,3 +167,21 @@ def test_it_owns_up_to_the_probe_with_a_true_count():
             assert recent.count(found[1]) == int(found[2])
             probes += 1
     assert probes
+
+
+REFLEXES = {"copycat": "You threw its last hand", "win-stay-lose-shift": "After a loss"}
+
+
+@pytest.mark.parametrize("name", REFLEXES)
+def test_a_reflex_is_named_unless_the_loop_that_it_falls_into_fits_as_well(name):
+    named = 0
+    for seed in range(10):
+        *_, (reason, _) = game(bots.create("champion", seed=seed), bots.create(name, seed=seed), 40)
+        named += reason.startswith(REFLEXES[name])
+        assert reason.startswith((REFLEXES[name], "You threw what beats your last hand"))
+    assert named >= 3
+
+
+def test_two_of_two_is_no_habit():
+    said = game(bots.create("champion", seed=1), bots.create("random", seed=2), 100)
+    assert not [reason for reason, _ in said if " 2 times of " in reason]

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rps_widgets import Match
+from rps_widgets.hands import NAMES
 from rps_widgets.site import build
 from tests.browser import webkit as safari
 from tests.browser.playing import (
@@ -64,8 +65,9 @@ def throw(page, number):
 
 
 def press(page, *names):
+    """Click without a pointer, since two quick clicks on one spot would count as a double tap."""
     for name in names:
-        page.locator(f'#live [data-rps-click^="{name}"]:visible').first.click()
+        page.locator(f'#live [data-rps-click^="{name}"]:visible').first.dispatch_event("click")
 
 
 def toast(page):
@@ -78,13 +80,13 @@ def saved(page, game):
 
 
 def before_the_champion():
-    """Return a campaign one action before the first throw of the boss that needs NumPy."""
+    """Return a campaign, and the hand with which it reaches the boss that needs NumPy."""
     match = Match.start("campaign", seed=1, difficulty="hard")
     while True:
         text, action = match.to_json(), match.hint(0)
         match.submit(0, action)
         if match.view(0).run.meets_champion and 1 not in match.to_act:
-            return text
+            return text, action
 
 
 def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
@@ -98,6 +100,8 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
     button(page.locator("#preview"), "Paper").click()
     expect(page.locator("#notice")).to_contain_text("Your tap will be played")
     expect(page.locator("#notice")).to_contain_text(" of ")
+    page.evaluate("document.getAnimations().forEach((one) => one.finish())")  # a long wait
+    expect(button(page, "Try again")).to_be_visible()
     looks_right(page)
     page.context.unroute_all()
     expect_round(classic(page), 1)
@@ -132,6 +136,10 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
 
     open_page(page, "Classic")
     button(page, "Exit").click()
+    open_page(page, "Regatta")
+    expect(button(page, "Play again")).to_be_hidden()
+    open_page(page, "Classic")
+    button(page, "Exit").click()
     button(page, "Play again").click()
     throw(page, 1)
     assert errors == []
@@ -144,6 +152,7 @@ def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
     line.cut()
     button(page, "Hard").click()
     expect(toast(page)).to_contain_text("Could not fetch NumPy, which the champion needs")
+    expect(page.locator("#notice")).to_contain_text("Could not fetch NumPy")
     expect(button(page, "Normal")).to_have_attribute("aria-pressed", "true")
 
     page.evaluate("""() => addEventListener("pagehide", () => {
@@ -154,16 +163,17 @@ def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
     expect_scores(classic(page), 0, 2)
     expect(toast(page)).to_contain_text("Your game goes on at Normal")
 
-    save = before_the_champion()
+    save, hand = before_the_champion()
     open_page(page, "Janken Bossu")
     upload(page, save)
     remembered(page, save)
-    press(page, "next")
+    press(page, f"pick:{hand}", "go")
     expect(toast(page)).to_contain_text("Could not fetch NumPy")
     assert saved(page, "campaign") == save
     line.mend()
-    press(page, "next", "pick:spock", "go")
-    expect(page.locator(".rps-throws:has(.rps-pic-spock)")).to_be_visible()
+    page.locator(".rps-campaign").press(str(NAMES.index(hand) + 1))
+    page.locator(".rps-campaign").press("g")
+    wait_until(lambda: json.loads(saved(page, "campaign"))["turn"] > json.loads(save)["turn"])
 
 
 def test_a_first_visit_that_is_cut_off_says_so_and_can_be_tried_again(page, line):
@@ -174,6 +184,12 @@ def test_a_first_visit_that_is_cut_off_says_so_and_can_be_tried_again(page, line
     button(page, "Try again").click()
     expect(page.locator("#live .rps-where")).to_have_text("Regatta", timeout=90_000)
     expect(page.locator("#notice")).to_be_hidden()
+
+
+def test_a_file_of_endless_brackets_does_not_end_python(page, host):
+    page.goto(f"{host.url}{FOLDER}/#cards")
+    upload(page, "[" * 100_000)
+    expect(toast(page)).to_contain_text("is not a saved game")
 
 
 def test_a_save_moves_to_the_dashboard_and_back(visitor, host, dashboard):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rps_widgets.bots.champion import sentences
-from rps_widgets.bots.champion.contexts import Reaction, others_hand
+from rps_widgets.bots.champion.contexts import Reaction, others_hand, own_hand
 from rps_widgets.bots.champion.echoes import ECHOES
 from rps_widgets.bots.champion.imitations import IMITATIONS
 from rps_widgets.bots.champion.leanings import Floats
@@ -26,9 +26,10 @@ RIVALS = "It expected you to try to outguess it, and its models of that pointed 
 SMALL_SIGNS = "No one habit stood out, but many small signs together pointed to {}."
 
 # Evidence is the log of the odds of a count against luck.
-WORTH_NAMING = 2.0
+WORTH_NAMING, LEAST_COUNT = 2.0, 3  # among so many tallies, one is often at 2 of 2 by luck
 FIXED_EVIDENCE, FIXED_SHARE = 3.0, 0.9  # of a habit that every family can only be repeating
 ROUNDABOUT = 0.5  # the discount on a habit that is told by way of the champion's hands
+REFLEX = 0.95  # the same, for a simple reaction to the last throw that has had no exception
 
 
 class Habit(NamedTuple):
@@ -87,7 +88,8 @@ def _habits(reading: Reading, pushes: Floats) -> list[Habit]:
             push = float(pushes[column + 1 - len(MEMORIES) : column + 1].sum())
             evidence = _evidence(count, total, 1 / hands)
             found.append(Habit(tally, counts.index(count), count, total, evidence, push))
-    return [habit for habit in found if habit.evidence >= WORTH_NAMING]
+    often = (habit for habit in found if habit.count_of_hand >= LEAST_COUNT)
+    return [habit for habit in often if habit.evidence >= WORTH_NAMING]
 
 
 def _evidence(count: int, total: int, chance: float) -> float:
@@ -113,11 +115,14 @@ def _habit_behind(family: str, expected: int, habits: list[Habit]) -> Habit | No
 
 def _clarity(habit: Habit) -> float:
     context = habit.tally.context
-    if isinstance(context, Reaction):
-        is_direct = context.anchor is others_hand and not context.by_result
-    else:
-        is_direct = context.own == 0
-    return habit.evidence * (1 if is_direct else ROUNDABOUT)
+    if not isinstance(context, Reaction):
+        return habit.evidence * (1 if context.own == 0 else ROUNDABOUT)
+    if context.anchor is others_hand and not context.by_result:
+        return habit.evidence
+    # A player who is being beaten for a reflex also runs in a loop, which is only its side effect.
+    is_simple = context.anchor in (own_hand, others_hand) and context.depth == 1
+    is_reflex = is_simple and habit.count_of_hand == habit.total
+    return habit.evidence * (REFLEX if is_reflex else ROUNDABOUT)
 
 
 def _inference(side: str, favourite: int, expected: int) -> str:

@@ -97,7 +97,7 @@ def _habit(tally: Tally, favourite: int, recent: Recent, hands: int) -> str:
     if not isinstance(context, Reaction):
         return f"threw {spoken(favourite)}"
     anchor = context.anchor(Throw(*recent[-1])) % hands
-    source, now = ANCHORS[context.anchor], f"(this time {spoken(favourite)})"
+    source, now = ANCHORS[context.anchor], f"(so {spoken(favourite)} this time)"
     result = outcome(favourite, anchor)
     if result == TIE:
         return f"threw {source} {now}"

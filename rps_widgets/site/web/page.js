@@ -10,11 +10,22 @@ element("jupyter-config-data").text = JSON.stringify({ baseUrl: folder });
 
 const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 
+const BRIEF_MS = 8000;
+let hiding;
+
 function say(words, share = null) {
+  clearTimeout(hiding);
   notice.hidden = !words;
+  element("bar").hidden = false;
   element("words").textContent = words;
   if (share === null) element("bar").removeAttribute("value");
   else element("bar").value = share;
+}
+
+function sayBriefly(words) {
+  say(words);
+  element("bar").hidden = true;
+  hiding = setTimeout(say, BRIEF_MS, "");
 }
 
 function fail(error) {
@@ -67,9 +78,7 @@ function goLive() {
 }
 
 // The arcade builds a page that has ended anew when it is told its address again.
-live.addEventListener("rps-exit", () => (element("again").hidden = false));
 element("again").onclick = () => dispatchEvent(new Event("hashchange"));
-live.addEventListener("rps-ready", () => (element("again").hidden = true));
 element("reload").onclick = () => location.reload();
 
 // The worker
@@ -83,10 +92,12 @@ const handlers = {
     else say("Starting Python…");
   },
   fetching: ({ title, size }) => say(`Fetching ${title} (${megabytes(size)} MB)…`),
-  fetched({ url }) {
+  fetched({ title, url }) {
+    // The game says so too, but a tap that has waited meanwhile clears its message.
+    if (!url) return sayBriefly(`Could not fetch ${title}.`);
     say("");
     // The service worker may not have seen that request, on a first visit.
-    if (url) navigator.serviceWorker?.ready.then(({ active }) => active.postMessage(url));
+    navigator.serviceWorker?.ready.then(({ active }) => active.postMessage(url));
   },
   widgets({ messages }) {
     receiver = receiver.then(async (receive) => {

@@ -4,6 +4,7 @@ import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
 const AT_START = ["runtime.bin", "stdlib.bin", "app.bin"];
+const PATIENCE_MS = 60_000; // for a part on demand, during which no tap is answered
 const NO_PACKAGES = { info: { abi_version: "2026_0", python: "3.14" }, packages: {} };
 
 // Returns a function that downloads and decompresses a file, and reports the bytes of all so far.
@@ -30,12 +31,13 @@ function downloadNow({ url, size }, title) {
   try {
     request.open("GET", url, false);
     request.responseType = "arraybuffer";
+    request.timeout = PATIENCE_MS;
     request.send();
     return new Uint8Array(request.response);
   } catch {
     return new Uint8Array();
   } finally {
-    postMessage({ type: "fetched", url: request.status === 200 ? url : null });
+    postMessage({ type: "fetched", title, url: request.status === 200 ? url : null });
   }
 }
 

@@ -117,11 +117,15 @@ def luck(wins: int, losses: int) -> str:
 
     >>> luck(9, 1)
     'You lead by 8. That looks like more than luck, which gives such a gap in 2% of games.'
+    >>> luck(1, 0)
+    'You lead by 1. That could well be luck.'
     """
     if wins == losses:
         return "You are level."
     lead = f"{'You lead' if wins > losses else 'The computer leads'} by {abs(wins - losses)}."
     chance = habits.chance_by_luck(wins, losses)
+    if chance > 0.99:
+        return f"{lead} That could well be luck."
     often = "under 1%" if chance < 0.01 else f"{chance:.0%}"
     # The figure is compared as it is shown, so that one figure always has one verdict.
     verdict = "looks like more than" if round(chance, 2) < SURPRISING else "could be"
