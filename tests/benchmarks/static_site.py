@@ -16,13 +16,12 @@ HOST = [sys.executable, str(Path(__file__).with_name("static_host.py"))]
 # Taps the first hand as soon as one is painted, and notes when that was and when a round shows.
 EARLY_TAP = """
 const times = (window.times = {});
+const parsed = new Promise((done) => addEventListener("DOMContentLoaded", done));
 (function watch() {
   const hand = document.querySelector(".rps-move img");
   if (!times.visible && hand?.checkVisibility({visibilityProperty: true})) {
     times.visible = performance.now();
-    if (document.querySelector("#preview")) setTimeout(function tap() {
-      document.readyState === "loading" ? setTimeout(tap, 10) : hand.click();
-    });
+    if (hand.closest("#preview")) parsed.then(() => hand.click());
   }
   const status = document.querySelector("#live .rps-classic [role=status]");
   if (status?.textContent.includes("Round")) times.result = performance.now();
