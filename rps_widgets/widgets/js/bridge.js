@@ -57,7 +57,8 @@ function replayAnimations(root) {
   for (const element of ownElements(root, ".rps-reveal")) {
     element.classList.add("rps-revealing");
     // The stylesheet keeps a finished animation in place, so that it can be started again.
-    for (const animation of element.getAnimations()) animation.currentTime = 0;
+    // That waits for the frame, or the browser would work out all styles twice.
+    requestAnimationFrame(() => element.getAnimations().forEach((one) => (one.currentTime = 0)));
   }
 }
 

@@ -16,7 +16,7 @@ export function keepFocus(root, signal) {
   root.addEventListener("focusin", onFocus, { signal });
   root.addEventListener("focusout", (event) => event.relatedTarget && (focused = null), { signal });
   const visible = (element) => element.checkVisibility({ visibilityProperty: true });
-  return () => {
+  const refocus = () => {
     if (!focused || visible(focused)) return;
     const lost = focused;
     focused = null;
@@ -24,4 +24,7 @@ export function keepFocus(root, signal) {
     const heir = buttons.find((one) => clickName(one) === clickName(lost) && visible(one));
     (heir ?? root).focus({ preventScroll: true });
   };
+  // Asking what is visible makes the browser work out all styles, which it does for a frame anyway.
+  // A hidden control holds the focus until then, but a removed one does not.
+  return () => (focused?.isConnected ? requestAnimationFrame(refocus) : refocus());
 }
