@@ -90,7 +90,7 @@ def test_a_game_on_the_engine_plays_in_a_cell_and_all_follow_labs_theme(page, la
     page.keyboard.press("l")
     expect(cards.get_by_text("Draw a card first")).to_be_visible()
     page.keyboard.press("s")
-    expect(cards.get_by_role("group", name="Your cards").get_by_role("button")).to_have_count(9)
+    expect(cards.get_by_role("group", name="Your cards").get_by_role("button")).to_have_count(11)
 
     one, _ = lab
     assert page.evaluate("hasStalled")
