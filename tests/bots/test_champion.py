@@ -108,19 +108,19 @@ def probe_after(results, answers=True):
 
 
 @pytest.mark.parametrize(
-    ("pattern", "tries"), [([WIN] + [TIE] * 4, True), ([TIE], False), ([WIN, TIE], False)]
+    ("pattern", "tries"), [([WIN] + [TIE] * 5, True), ([TIE], False), ([WIN, TIE], False)]
 )
 def test_the_probe_tries_only_when_ahead_but_not_far(pattern, tries):
     assert probe_after(pattern).active == tries
 
 
 def test_the_probe_spares_an_opponent_that_takes_no_notice_of_the_champion():
-    assert not probe_after([WIN] + [TIE] * 4, answers=False).active
+    assert not probe_after([WIN] + [TIE] * 5, answers=False).active
 
 
 @pytest.mark.parametrize(("result", "goes_on"), [(WIN, True), (LOSS, False)])
 def test_the_probe_goes_on_only_while_it_pays(result, goes_on):
-    trial = probe_after([WIN] + [TIE] * 4)
+    trial = probe_after([WIN] + [TIE] * 5)
     for _ in range(int(probe.STAKE)):
         trial.learn(result, 0, 1)
     assert trial.active == goes_on

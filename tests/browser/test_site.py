@@ -74,6 +74,10 @@ def toast(page):
     return page.locator(".rps-pages .rps-toast:popover-open:not(:empty)")
 
 
+def is_kept(page, url):
+    return page.evaluate("url => caches.match(url).then(Boolean)", url)
+
+
 def saved(page, game):
     texts = page.evaluate("Object.values(localStorage)")
     return next((text for text in texts if json.loads(text)["game"] == game), None)
@@ -110,7 +114,8 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
     assert not [url for url in asked if "numpy" in url]
     button(page, "Hard").click()
     throw(page, 2)
-    assert [url for url in asked if "numpy" in url]
+    numpy = next(url for url in asked if "numpy" in url)
+    wait_until(lambda: is_kept(page, numpy))
     assert all(url.removeprefix("blob:").startswith(line.url) for url in asked)
 
     line.cut()
@@ -233,7 +238,7 @@ def test_a_new_build_replaces_the_kept_one_and_keeps_the_saves(
     assert (folder / "CNAME").read_text() == "mine"
 
     page.reload()
-    wait_until(lambda: not page.evaluate("url => caches.match(url).then(Boolean)", old))
+    wait_until(lambda: not is_kept(page, old))
     line.cut()
     page.reload()
     press(page, "continue")
