@@ -11,6 +11,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import psutil
@@ -20,6 +21,7 @@ from rps_widgets.arena.launcher import Launcher
 from rps_widgets.arena.records import ORDER_MARK, PRINTS_MARK, Entrant, MatchSettings
 
 MAX_ANSWER_BYTES = 5_000_000
+GRACE_SECONDS = 0.5  # on a busy machine, an interrupted process may wait that long for a core
 DUMP_STARTS = (b"Fatal", b"Windows fatal", b"Current", b"Thread", b"Stack", b"Timeout")
 
 CRASHED = Fault("it ended its process", "Remove os._exit(), kill() or what crashed.")
@@ -47,6 +49,7 @@ class EntrantProcess:
         self.last_prints: Any = []
         """What it had printed when it was interrupted, as it sent it."""
         self._launcher, self._has_ended = launcher, False
+        self._grace_ends = float("inf")
         self.pid, self._orders, self._answers = launcher.start()
         self._folder = _private_copy(entrant) if entrant.cells else None
         self._introduction: tuple[object, ...] | None = (entrant, settings, self._folder)
@@ -89,10 +92,16 @@ class EntrantProcess:
 
     def interrupt(self, verdict: Fault) -> None:
         """Have it tell the line that it has reached, and end. Any thread may call this."""
-        self.verdict = self.verdict or verdict
+        if self.verdict is None:
+            self.verdict, self._grace_ends = verdict, perf_counter() + GRACE_SECONDS
         if not self._has_ended:
             with suppress(OSError):
                 os.kill(self.pid, signal.SIGTERM)
+
+    @property
+    def is_overdue(self) -> bool:
+        """Whether it was interrupted, and has had its time to tell its line."""
+        return perf_counter() > self._grace_ends
 
     def kill(self, family: list[psutil.Process]) -> None:
         """End it with its descendants, and with the orphans in its process group."""

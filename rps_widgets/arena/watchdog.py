@@ -51,10 +51,10 @@ class Watchdog:
             checks += 1
             if awaited := self.awaited:
                 process, deadline = awaited
-                # It has had one check's time to tell its line. A child may hold its pipe open.
-                if process.verdict or self._stop.is_set():
+                # An interrupted process ends by itself, but a child may hold its pipe open.
+                if process.is_overdue or self._stop.is_set():
                     process.kill(families([process])[process.pid])
-                elif perf_counter() > deadline and self.awaited is awaited:
+                elif not process.verdict and perf_counter() > deadline and self.awaited is awaited:
                     process.interrupt(OUT_OF_TIME)
             # Memory can grow fast within one move, so a slow answer is looked into at once.
             is_stalled, last_awaited = awaited and awaited is last_awaited, awaited
@@ -70,7 +70,8 @@ class Watchdog:
             if allowance.cpu_before is None or allowance.cpu_limit == float("inf"):
                 allowance.cpu_before = cpu
             if process.verdict:
-                process.kill(by_worker[process.pid])
+                if process.is_overdue:
+                    process.kill(by_worker[process.pid])
             elif memory > MAX_MEMORY_MB * 10**6 * allowance.memory_share:
                 hint = "Look for a list or a string that keeps growing."
                 process.interrupt(Fault(f"it took over {MAX_MEMORY_MB} MB of memory", hint))

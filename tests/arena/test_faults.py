@@ -126,6 +126,21 @@ def test_a_hang_of_any_kind_is_out_of_time(against_rock):
     ]
 
 
+def test_a_bot_that_is_slow_to_notice_the_interruption_still_tells_its_line(
+    against_rock, monkeypatch
+):
+    monkeypatch.setattr("rps_widgets.arena.process.GRACE_SECONDS", 30)
+    source = """import signal, time
+def play(mine, theirs):
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+    while not signal.sigpending(): pass
+    time.sleep(0.3)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])
+"""
+    errors = against_rock({"busy.py": source}, time_limit=1, repeats=1).errors
+    assert errors["busy"].startswith("busy.py, line 6: out of time")
+
+
 def test_the_time_limit_is_for_a_whole_match(against_rock):
     slow = bot("time.sleep(0.1)\nreturn 0", "import time")
     assert list(against_rock({"slow.py": slow}, time_limit=0.5).errors) == ["slow"]
