@@ -26,10 +26,11 @@ writeFileSync("site/runtime.bin", gzipSync(runtime, { level: 9 }));
 // Bytecode without column numbers is smaller, and a fixed hash seed makes builds alike.
 const env = { PYTHONNODEBUGRANGES: "1", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
 const pyodide = await loadPyodide({ env, stdLibURL: resolve("stdlib.zip") });
-pyodide.mountNodeFS("/work", process.cwd());
+const MOUNT = "/build"; // where this folder lies in Pyodide's own file system
+pyodide.mountNodeFS(MOUNT, process.cwd());
 try {
-  pyodide.runPython("import sys; sys.path.append('/work/packages')");
-  pyodide.pyimport("rps_widgets.site.packing").pack("/work");
+  pyodide.runPython(`import sys; sys.path.append('${MOUNT}/packages')`);
+  pyodide.pyimport("rps_widgets.site.packing").pack(MOUNT);
 } catch (error) {
   console.error(error.message.trim().split("\n").reverse().join("\n")); // the cause comes first
   process.exitCode = 1;
