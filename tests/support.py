@@ -35,6 +35,11 @@ def wait_until(condition):
     return result
 
 
+def example_in(page):
+    """Return the first Python example on a page of the manual."""
+    return (ROOT / "docs" / page).read_text("utf-8").split("```python")[1].split("```")[0]
+
+
 def command(name):
     """Return the path of a command that was installed beside the running Python."""
     return shutil.which(name, path=Path(sys.executable).parent)

@@ -69,9 +69,10 @@ class Watchdog:
             memory, cpu = _usage(by_worker[process.pid])
             if allowance.cpu_before is None or allowance.cpu_limit == float("inf"):
                 allowance.cpu_before = cpu
-            if process.verdict:
-                if process.is_overdue:
-                    process.kill(by_worker[process.pid])
+            if process.is_overdue:
+                process.kill(by_worker[process.pid])
+            elif process.verdict:
+                continue  # it still has time to tell its line
             elif memory > MAX_MEMORY_MB * 10**6 * allowance.memory_share:
                 hint = "Look for a list or a string that keeps growing."
                 process.interrupt(Fault(f"it took over {MAX_MEMORY_MB} MB of memory", hint))

@@ -11,7 +11,7 @@ from tests.browser.playing import (
     serious_violations,
     stall_while_the_bridge_loads,
 )
-from tests.support import ROOT
+from tests.support import example_in
 
 CELLS = [
     "from rps_widgets import RpsGame\none = RpsGame('constant')\none",
@@ -108,7 +108,7 @@ def test_a_game_on_the_engine_plays_in_a_cell_and_all_follow_labs_theme(page, la
 
 
 def test_the_manuals_example_restyles_a_game(open_notebook):
-    example = (ROOT / "docs/styling.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    example = example_in("styling.md")
     game = ready(open_notebook("voila/render", example))
     expect(game).to_have_css("background-color", "rgb(230, 247, 255)")
     expect(button(game, "Reset")).to_have_css("font-family", "Georgia, serif")

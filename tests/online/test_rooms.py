@@ -14,7 +14,7 @@ from rps_widgets.online.server.listening import reachable_addresses
 from rps_widgets.online.server.rooms import codes
 from tests.online.processes import ServerProcess
 from tests.online.wire import Wire, play_out, until
-from tests.support import ROOT
+from tests.support import example_in
 
 pytestmark = pytest.mark.anyio
 
@@ -217,6 +217,6 @@ def test_the_address_shown_is_never_one_that_only_this_computer_reaches():
 
 
 def test_the_manuals_script_hosts_a_room(url, capsys):
-    script = (ROOT / "docs/classroom.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    script = example_in("classroom.md")
     exec(script.replace("http://127.0.0.1:8866", url), {})
     assert capsys.readouterr().out.startswith("ada\nplayer,opponent,round")

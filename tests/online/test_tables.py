@@ -7,7 +7,7 @@ from rps_widgets import IllegalAction
 from rps_widgets.engine.registry import game_names
 from rps_widgets.online import Client, ServerError
 from tests.online.wire import PASSWORD, Wire, duel, first_beats_second, play_out, until
-from tests.support import ROOT
+from tests.support import example_in
 
 pytestmark = pytest.mark.anyio
 
@@ -163,6 +163,6 @@ async def test_a_table_that_cannot_be_is_refused(guest, game, options, cause):
 
 
 def test_the_manuals_script_plays_a_duel(url, capsys):
-    script = (ROOT / "docs/online.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    script = example_in("online.md")
     exec(script.replace("http://127.0.0.1:8866", url), {})
     assert "3" in capsys.readouterr().out
