@@ -138,7 +138,7 @@ class Bridge(Box):
         self.send({"type": "address", "address": address})
 
     def announce_exit(self, goodbye: str) -> None:
-        """Tell the page that the game is over. The dashboard answers by freeing its kernel."""
+        """Tell the page that a goodbye follows. The dashboard frees its kernel once it shows."""
         self.send({"type": "exit", "goodbye": goodbye})
 
     def _receive(self, _widget: object, message: object, buffers: Sequence[bytes]) -> None:

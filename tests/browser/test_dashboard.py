@@ -89,6 +89,43 @@ def test_exit_frees_the_kernel_and_offers_another_game(page, dashboard):
     expect_round(game, 1)
 
 
+class SlowGoodbye:
+    """Holds back all that a kernel sends after its word of the Exit, as a slow line would."""
+
+    def __init__(self, page):
+        self._held = None
+        page.route_web_socket("**/channels*", self._connect)
+
+    def release(self):
+        held, self._held = self._held, None
+        for message in held:
+            self._socket.send(message)
+
+    def _connect(self, socket):
+        self._socket = socket
+        socket.connect_to_server().on_message(self._pass_on)
+
+    def _pass_on(self, message):
+        if self._held is not None:
+            self._held.append(message)
+            return
+        self._socket.send(message)
+        if '"type": "exit"' in str(message):
+            self._held = []
+
+
+def test_exit_keeps_the_kernel_until_the_goodbye_has_arrived(page, dashboard):
+    line = SlowGoodbye(page)
+    game, kernel = visit(page, dashboard)
+    button(game, "Exit").click()
+    expect(page.get_by_role("group", name="Goodbye!")).to_be_attached()
+    assert button(page, "Play again").count() == 0
+    line.release()
+    expect(page.get_by_text("Goodbye!")).to_be_visible()
+    expect(button(page, "Play again")).to_be_focused()
+    wait_until(lambda: not kernel.is_running())
+
+
 @pytest.mark.parametrize("run_before_unload", [True, False], ids=["desktop", "phone"])
 def test_a_closed_tab_frees_its_kernel(page, dashboard, run_before_unload):
     _, kernel = visit(page, dashboard)

@@ -102,7 +102,13 @@ function sayGoodbye(root, goodbye) {
   root.setAttribute("aria-label", goodbye); // a screen reader says it when the root gets the focus
   // The focused button is about to go, and the next key must not fall through to the page.
   if (root.contains(document.activeElement)) root.focus({ preventScroll: true });
-  root.dispatchEvent(new CustomEvent("rps-exit", { bubbles: true }));
+  // The dashboard frees its kernel at this event, so it waits for the kernel's last drawing.
+  const drawing = new MutationObserver(() => {
+    if (!root.querySelector(":scope > .rps-goodbye")) return;
+    drawing.disconnect();
+    root.dispatchEvent(new CustomEvent("rps-exit", { bubbles: true }));
+  });
+  drawing.observe(root, { childList: true, subtree: true, attributeFilter: ["class"] });
 }
 
 function connect(root, bridge, status) {
