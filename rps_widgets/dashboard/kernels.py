@@ -54,6 +54,7 @@ class Kernels(AsyncMappingKernelManager):
         self.starting = asyncio.Semaphore(STARTING_AT_ONCE)
         self.sockets: dict[str, BoundedWebSocket] = {}  # by the kernel's id
         self.unattended_since: dict[str, float] = {}  # when each kernel's socket closed
+        self._launching = asyncio.Lock()
         self._ending: dict[str, asyncio.Task[None]] = {}
         # ZeroMQ's own limit of 1,023 sockets would be reached at about 170 visitors.
         self.context.set(zmq.MAX_SOCKETS, self.context.get(zmq.SOCKET_LIMIT))
@@ -65,7 +66,17 @@ class Kernels(AsyncMappingKernelManager):
     async def start_kernel(self, **options: Any) -> Any:  # type: ignore[override]
         # A warm kernel's environment was copied before the dashboard had a port.
         options["env"] = options["env"] | {"RPS_WIDGETS_TABLES": self.parent.own_address}
-        return await super().start_kernel(**options)
+        async with self._launching:
+            return await super().start_kernel(**options)
+
+    async def kill_all(self) -> None:
+        """Kill every kernel, and let no other start."""
+        await self._launching.acquire()
+        kernels: list[Any] = [self.get_kernel(one) for one in self.list_kernel_ids()]
+        for kernel in kernels:
+            if kernel.has_kernel:
+                await kernel.provisioner.kill()
+                kernel.provisioner.process.wait()
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
         # Jupyter counts a kernel's own messages as activity, even if no page is there for them.

@@ -3,9 +3,10 @@
 import errno
 import logging
 import re
+import shutil
+import signal
 import threading
 import webbrowser
-from contextlib import suppress
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -102,6 +103,8 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
     def listen(self) -> None:
         """Serve until told to stop. Voila's own method has no limits on its connections."""
         self.ioloop = IOLoop.current()
+        # Ctrl-C stops the loop as SIGTERM does, since its exception could cut a launch in two.
+        signal.signal(signal.SIGINT, signal.getsignal(signal.SIGTERM))
         try:
             self._bind(BoundedServer(self.app, self.capacity.http_connections))
             self.ioloop.add_callback(self.tables.start, self.ip, self.port)
@@ -109,8 +112,7 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
             # The browser is opened on a thread, because a text-mode browser would block.
             if self.open_browser:
                 threading.Thread(target=webbrowser.open, args=[self.own_address]).start()
-            with suppress(KeyboardInterrupt):
-                self.ioloop.start()
+            self.ioloop.start()
         finally:
             self.stop()
 
@@ -153,8 +155,13 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         return f"http://{host}:{self.port}"
 
     def stop(self) -> None:
+        """Kill the kernels, and then remove their files.
+
+        Voila's method removes the files first, so a kernel that is starting falls back to TCP.
+        """
+        self.ioloop.run_sync(self.kernel_manager.kill_all)
         self.tables.stop()
-        super().stop()
+        shutil.rmtree(self.connection_dir)
 
 
 def with_plain_errors(route: Route) -> Route:

@@ -1,11 +1,14 @@
+import signal
 import sys
 from datetime import UTC, datetime
+from pathlib import Path
 from urllib.request import urlopen
 
 import msgspec
+import pytest
 
 from tests.dashboard.kernel_client import get
-from tests.support import command_line, serve, wait_until
+from tests.support import PATIENCE, command, command_line, serve, wait_until
 
 IMPATIENT = """
 import sys; sys.modules["rfc3987_syntax"] = None  # as the command does
@@ -27,3 +30,18 @@ def test_a_visitor_gets_a_warm_kernel_and_loses_it_by_vanishing(tmp_path):
             last_activity = msgspec.json.decode(response.read())["last_activity"]
         assert datetime.fromisoformat(last_activity) >= arrival
         wait_until(lambda: not kernel.is_running())
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT], ids=["terminated", "ctrl-c"])
+def test_a_server_that_is_stopped_while_its_kernels_start_leaves_nothing_behind(tmp_path, how):
+    with serve([command("rps-widgets")], tmp_path) as server:
+        kernel, *_ = wait_until(
+            lambda: [one for one in server.kernels() if "ipykernel" in command_line(one)]
+        )
+        connection_folder = Path(kernel.cmdline()[-1]).parent
+        assert connection_folder.is_dir()
+        server.process.send_signal(how)
+        assert server.process.wait(PATIENCE) == 0
+    assert not kernel.is_running()
+    assert not connection_folder.exists()
+    assert server.log.read_text() == f"The arcade is open at {server.url}\n"
