@@ -1,6 +1,7 @@
 """Helpers for tests that need real programs."""
 
 import contextlib
+import itertools
 import json
 import os
 import shutil
@@ -16,6 +17,11 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PATIENCE = int(os.environ.get("PATIENCE", 90))  # seconds; only a failing test waits this long
+
+# Each test process has ports of its own, below those that the system hands out to anybody.
+PORTS_EACH = 200
+FIRST_PORT = 11_000 + os.getpid() % 100 * PORTS_EACH
+_own_ports = itertools.cycle(range(FIRST_PORT, FIRST_PORT + PORTS_EACH))
 
 
 def require(program, install_command):
@@ -52,8 +58,11 @@ def with_open_files(soft, hard, *arguments):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Return a port that stays free while a server starts."""
+    for port in itertools.islice(_own_ports, PORTS_EACH):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError(f"no port is free from {FIRST_PORT} on")
 
 
 def command_line(process):
