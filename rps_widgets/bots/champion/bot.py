@@ -6,11 +6,13 @@ it can afford an experiment.
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import mul
 
 from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.bots.champion import reasons
 from rps_widgets.bots.champion.guard import Guard
+from rps_widgets.bots.champion.leanings import Floats
 from rps_widgets.bots.champion.mixer import Mix, Mixer
 from rps_widgets.bots.champion.predictors import Predictors, Reading, named
 from rps_widgets.bots.champion.prior import Prior, shipped
@@ -33,6 +35,11 @@ class Thought:
     probed_mix: list[int] | None
 
 
+@lru_cache(maxsize=2)  # a classroom makes a thousand champions at once
+def _first_weights(prior: Prior, hands: int) -> Floats:
+    return prior.judge([predictor.name for predictor in named(hands)])
+
+
 class Champion(BuiltInBot):
     """Learns the opponent's patterns, and the opponent's view of its own."""
 
@@ -40,7 +47,7 @@ class Champion(BuiltInBot):
         super().__init__(hands, seed)
         prior = prior or shipped(hands)
         self._predictors = Predictors(hands, prior)
-        self._mixer = Mixer(prior.judge([predictor.name for predictor in named(hands)]))
+        self._mixer = Mixer(_first_weights(prior, hands))
         self._guard = Guard()
         self._probe = Probe(hands)
         self._results = [[outcome(own, other) for other in range(hands)] for own in range(hands)]

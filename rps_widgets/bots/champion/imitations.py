@@ -96,6 +96,28 @@ def _score_changes(hands: int, own: int, other: int) -> list[tuple[Floats, Float
     return changes
 
 
+class VoterTables:
+    """The arrays that `Voters` calculates with."""
+
+    def __init__(self, hands: int, tallies: int, echoes: int) -> None:
+        voters, is_tally = VOTES * 2, np.arange(tallies + echoes) < tallies
+        # These tables have a row for each voter and shift, and a column for each guess.
+        self.listens = np.repeat([is_tally, ~is_tally], len(VOTES) * hands, 0).astype(np.float32)
+        memories = np.array([[voter.memory] for voter in voters], np.float32)
+        self.keep = self.listens * memories.repeat(hands, 0)
+        # By throw and row: the hand that the row's shift turns into the one that would have won.
+        rows = list(product(voters, range(hands)))
+        self.sources = {
+            (own, other): np.array([v.target(own, other, hands) + 1 - s for v, s in rows]) % hands
+            for own, other in product(range(hands), repeat=2)
+        }
+        self.gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()].T.copy()
+        self.sizer = np.full((hands, hands), VOTE_SIZE**-2, np.float32)
+
+
+voter_tables = cache(VoterTables)  # the same for every bot
+
+
 class Voters:
     """Rivals that add up their guesses under all shifts, each weighed by its hits.
 
@@ -103,27 +125,16 @@ class Voters:
     """
 
     def __init__(self, hands: int, tallies: int, echoes: int) -> None:
-        voters, is_tally = VOTES * 2, np.arange(tallies + echoes) < tallies
-        # These tables have a row for each voter and shift, and a column for each guess.
-        self._listens = np.repeat([is_tally, ~is_tally], len(VOTES) * hands, 0).astype(np.float32)
-        memories = np.array([[voter.memory] for voter in voters], np.float32)
-        self._keep = self._listens * memories.repeat(hands, 0)
-        self._hits = np.zeros_like(self._keep)
-        # By throw and row: the hand that the row's shift turns into the one that would have won.
-        rows = list(product(voters, range(hands)))
-        self._sources = {
-            (own, other): np.array([v.target(own, other, hands) + 1 - s for v, s in rows]) % hands
-            for own, other in product(range(hands), repeat=2)
-        }
-        self._gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()].T.copy()
-        self._sizer = np.full((hands, hands), VOTE_SIZE**-2, np.float32)
+        self._tables = voter_tables(hands, tallies, echoes)
+        self._hits = np.zeros_like(self._tables.keep)
 
     def leanings(self, guesses: Floats) -> Floats:
-        self._guesses = guesses
-        votes = self._gather.dot(self._hits.dot(guesses.T).reshape(2 * len(VOTES), -1).T)
-        scaled: Floats = votes / np.sqrt(self._sizer.dot(votes * votes) + EPSILON)
+        self._guesses, tables = guesses, self._tables
+        votes = tables.gather.dot(self._hits.dot(guesses.T).reshape(2 * len(VOTES), -1).T)
+        scaled: Floats = votes / np.sqrt(tables.sizer.dot(votes * votes) + EPSILON)
         return scaled
 
     def learn(self, own: int, other: int) -> None:
-        self._hits *= self._keep
-        self._hits += self._guesses.take(self._sources[own, other], 0) * self._listens
+        tables = self._tables
+        self._hits *= tables.keep
+        self._hits += self._guesses.take(tables.sources[own, other], 0) * tables.listens

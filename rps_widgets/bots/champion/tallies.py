@@ -4,6 +4,7 @@ Both sides' hands are counted. The champion's own habits matter because an oppon
 that has noticed them will answer them, which makes the opponent predictable in turn.
 """
 
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -38,9 +39,32 @@ class Tally(NamedTuple):
         return f"{self.side} hand, {self.context.name}, {self.memory}"
 
 
-def tallies(hands: int) -> list[Tally]:
+@cache
+def tallies(hands: int) -> tuple[Tally, ...]:
     """Name the columns of `Tallies.counts` and `Tallies.leanings`."""
-    return [Tally(*parts) for parts in product(contexts(hands), SIDES, MEMORIES)]
+    return tuple(Tally(*parts) for parts in product(contexts(hands), SIDES, MEMORIES))
+
+
+class Constants:
+    """The arrays that `Tallies` calculates with."""
+
+    def __init__(self, hands: int) -> None:
+        predictors = tallies(hands)
+        self.keep = np.array([[MEMORIES[p.memory] for p in predictors]] * hands, np.float32)
+        counts_own = np.array([p.side == "own" for p in predictors])
+        # For each possible throw, the ones to add to the counts. Lists are faster to index.
+        sightings = np.zeros((hands, hands, hands, len(predictors)), np.float32)
+        for own, other in product(range(hands), repeat=2):
+            sightings[own, other, own, counts_own] = 1
+            sightings[own, other, other, ~counts_own] = 1
+        self.sightings = [list(rows) for rows in sightings]
+        self.centre = certainties(hands)
+        # This matrix sums squares, scaled so that a single sighting has size 1.
+        self.sizer = np.full((hands, hands), hands / (hands - 1), np.float32)
+        self.doubt = np.full_like(self.keep, DOUBT)
+
+
+constants = cache(Constants)  # the same for every bot
 
 
 class Tallies:
@@ -51,23 +75,9 @@ class Tallies:
 
     def __init__(self, hands: int) -> None:
         self._hands = hands
-        self._index = context_index(hands)
+        self._index, self._constants = context_index(hands), constants(hands)
         self._table = np.zeros(self._index.size, CELL)
         self._own_trail = self._other_trail = self._throws = 0
-
-        predictors = tallies(hands)
-        self._keep = np.array([[MEMORIES[p.memory] for p in predictors]] * hands, np.float32)
-        counts_own = np.array([p.side == "own" for p in predictors])
-        # For each possible throw, the ones to add to `counts`. Lists are faster to index.
-        sightings = np.zeros((hands, hands, hands, len(predictors)), np.float32)
-        for own, other in product(range(hands), repeat=2):
-            sightings[own, other, own, counts_own] = 1
-            sightings[own, other, other, ~counts_own] = 1
-        self._sightings = [list(rows) for rows in sightings]
-        self._centre = certainties(hands)
-        # This matrix sums squares, scaled so that a single sighting has size 1.
-        self._sizer = np.full((hands, hands), hands / (hands - 1), np.float32)
-        self._doubt = np.full_like(self._keep, DOUBT)
         self._look_up()
 
     def leanings(self) -> Floats:
@@ -76,12 +86,13 @@ class Tallies:
         All are scaled to about the same strength: an opponent that counts will answer a
         small majority just as firmly as a large one.
         """
-        leanings = self._centre.dot(self.counts)
-        scaled: Floats = leanings / np.sqrt(self._sizer.dot(leanings * leanings) + self._doubt)
+        fixed = self._constants
+        leanings = fixed.centre.dot(self.counts)
+        scaled: Floats = leanings / np.sqrt(fixed.sizer.dot(leanings * leanings) + fixed.doubt)
         return scaled
 
     def learn(self, own: int, other: int) -> None:
-        counts = self.counts * self._keep + self._sightings[own][other]
+        counts = self.counts * self._constants.keep + self._constants.sightings[own][other]
         self._table.put(self._cells, counts.view(CELL))
         if self._throws < self._index.depth:
             self._table[0] = np.zeros((), CELL)  # reset the dummy cell
