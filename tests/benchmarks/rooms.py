@@ -107,17 +107,18 @@ async def measure_relay(port, pid):
     await measure(f"Bare relay, {HALL}", sockets, "room", psutil.Process(pid))
 
 
-async def measure_room(url, pid, players):
+async def measure_room(url, pid, players, against):
     server, turns = psutil.Process(pid), asyncio.Semaphore(JOINING_AT_ONCE)
     async with Client(url) as host:
         await host.guest("host")
-        room = await host.open_room("rounds", rounds=THROWS_IN_ALL // players, clock=60)
+        rounds = THROWS_IN_ALL // players
+        room = await host.open_room("rounds", rounds=rounds, clock=60, against=against)
         memory, start = server.memory_info().rss, time.perf_counter()
         sockets = await asyncio.gather(*(join(url, room.code, n, turns) for n in range(players)))
         joining = time.perf_counter() - start
         await room.start()
         await asyncio.gather(*(hear(socket, "room") for socket in sockets))
-        await measure(f"Ours, {players}", sockets, room.id, server)
+        await measure(f"Ours, {players} against {against}", sockets, room.id, server)
         each = (server.memory_info().rss - memory) / players / 1000
         print(f"  joined in {joining:.1f} s, {each:.0f} kB a player")
         assert (await room.to_csv()).count(",0,0,") == THROWS_IN_ALL
@@ -132,12 +133,12 @@ def main():
     wait_until(psutil.Process(relay.pid).net_connections)
     asyncio.run(measure_relay(port, relay.pid))
     relay.kill()
-    for players in (100, HALL):
+    for players, against in ((100, "classmates"), (HALL, "classmates"), (HALL, "champion")):
         with (
             tempfile.TemporaryDirectory() as folder,
             ServerProcess(f"sqlite:///{folder}/tables.sqlite", Path(folder)) as server,
         ):
-            asyncio.run(measure_room(server.url, server.process.pid, players))
+            asyncio.run(measure_room(server.url, server.process.pid, players, against))
 
 
 if __name__ == "__main__":
