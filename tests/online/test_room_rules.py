@@ -104,3 +104,12 @@ def test_the_champion_learns_a_player_and_is_the_same_after_a_restart():
 
     assert champions_hands(forgets=True) == champions_hands(forgets=False)
     assert champions_hands(forgets=False).count("paper") >= 15
+
+
+def test_the_champions_are_made_before_anybody_waits_for_a_result(monkeypatch):
+    state = room(3, "rounds", seed=77, against="champion")
+    referee.open_round(state)
+    monkeypatch.delattr(champions.bots, "create")
+    throws = referee.close_round(state, {}, now=0)
+    champions.forget_champions(state.seed)
+    assert [throw.reveal.opponent for throw in throws] == ["Champion"] * 3

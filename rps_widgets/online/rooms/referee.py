@@ -21,6 +21,10 @@ def open_round(state: State) -> bool:
     rng = Random(f"{state.seed} pairs {state.round}")
     state.pairs = cup.next_pairs(state, rng) if state.is_cup else _drawn_anew(state, rng)
     state.round += bool(state.pairs)
+    if state.round == 1 and state.options.against == "champion":
+        # Champions are slow to make, so that is done now, while nobody waits for a result.
+        for player, _ in state.pairs:
+            champions_hand(state.seed, player, state.entries[player].history)
     return bool(state.pairs)
 
 
