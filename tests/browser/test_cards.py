@@ -95,3 +95,12 @@ def test_four_seats_fit_a_phone_and_a_laptop_has_a_layout_of_its_own(visitor, se
     page.set_viewport_size({"width": 1440, "height": 900})
     expect(beside).to_be_in_viewport()
     looks_right(page)
+
+
+def test_four_seats_fit_a_phone_held_sideways(visitor, dashboard):
+    page = visitor(viewport={"width": 640, "height": 360}, has_touch=True, is_mobile=True)
+    page.goto(f"{dashboard.url}#cards")
+    upload(page, (DEALS / "four_seats_laid.json").read_text())
+    assert held(page)
+    for part in page.locator(".rps-place, .rps-own-cards, .rps-moves").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
