@@ -11,7 +11,7 @@ from tests.browser.playing import (
     serious_violations,
     stall_while_the_bridge_loads,
 )
-from tests.support import example_in
+from tests.support import ROOT, example_in
 
 CELLS = [
     "from rps_widgets import RpsGame\none = RpsGame('constant')\none",
@@ -112,3 +112,9 @@ def test_the_manuals_example_restyles_a_game(open_notebook):
     game = ready(open_notebook("voila/render", example))
     expect(game).to_have_css("background-color", "rgb(230, 247, 255)")
     expect(button(game, "Reset")).to_have_css("font-family", "Georgia, serif")
+
+
+def test_labs_own_styles_do_not_push_the_marks_to_the_right(page, lab):
+    download = ROOT / "notebooks" / "example_download"
+    output = run_in_last_cell(page, f"import rps_widgets; rps_widgets.grade({str(download)!r})")
+    expect(output.get_by_role("cell").first).to_have_css("text-align", "start")
