@@ -220,3 +220,9 @@ def test_the_manuals_script_hosts_a_room(url, capsys):
     script = example_in("classroom.md")
     exec(script.replace("http://127.0.0.1:8866", url), {})
     assert capsys.readouterr().out.startswith("ada\nplayer,opponent,round")
+
+
+async def test_namesakes_are_numbered_from_two(classroom):
+    room, *_ = await classroom("Ben", "Ada", "Cy", "Ben", "Ben")
+    await room.end()
+    assert {one.name for one in room.standings} == {"Ada", "Cy", "Ben", "Ben (2)", "Ben (3)"}

@@ -74,7 +74,9 @@ def join(context: JobContext, user: User, code: str) -> str | None:
 
 def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple[str, str]:
     """Number a name that looks like another in the room, so that each stands for one player."""
-    for candidate in itertools.chain([name], (f"{name} ({n})" for n in itertools.count(arrival))):
+    # After a few tries the numbers jump, so that a hall full of one name is no slower to seat.
+    numbers = itertools.chain(range(2, 10), itertools.count(arrival))
+    for candidate in itertools.chain([name], (f"{name} ({n})" for n in numbers)):
         key = min(look_alike_keys(candidate))
         is_the_machines = key in look_alike_keys(CHAMPION)
         if not is_the_machines and not context.db.scalar(_NAME_TAKEN, {"room": room, "key": key}):
