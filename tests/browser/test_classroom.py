@@ -1,13 +1,16 @@
 """A host and three phones finish each format, and one phone loses its network on the way."""
 
+import asyncio
 import csv
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
 
+from rps_widgets.online import Client
 from tests.browser.playing import button, looks_right
 from tests.relay import Relay
-from tests.support import wait_until
+from tests.support import PATIENCE, wait_until
 
 NAMES = ("<b>Ada</b>", "Bob", "Cy")
 
@@ -96,3 +99,43 @@ def test_cup(visitor, dashboard, relay):
         button(host, caption).click()
     expect(phones[2].get_by_text("There is no such room")).to_be_visible()
     expect(button(host, "Open a cup")).to_be_visible()
+
+
+async def throw_rock(url, code, names):
+    async def play(name):
+        async with Client(url) as client:
+            await client.guest(name)
+            place = await client.join_room(code)
+            while await place.next_turn():
+                await place.act("rock")
+
+    await asyncio.wait_for(asyncio.gather(*map(play, names)), 2 * PATIENCE)
+
+
+def test_thirty_long_names_fit_the_projector_and_the_smallest_phone(visitor, dashboard):
+    host = visitor(viewport={"width": 1920, "height": 1080})
+    host.goto(f"{dashboard.url}#classroom")
+    for caption in ("60 s", "Open a cup"):
+        button(host, caption).click()
+    code = host.locator(".rps-room-code").inner_text()
+    phone = visitor(viewport={"width": 280, "height": 560})
+    phone.goto(f"{dashboard.url}join/{code}")
+    phone.get_by_label("Your name").fill("Wolfeschlegelsteinhausen")
+    button(phone, "Join").click()
+    names = [f"Maximiliane Oberhaus {number}" for number in range(29)]
+    bottoms = []
+
+    def measure_until_the_end():
+        bottoms.append(phone.locator("#hands").evaluate("e => e.getBoundingClientRect().bottom"))
+        return host.locator(".rps-winners").is_visible()
+
+    with ThreadPoolExecutor() as pool:
+        others = pool.submit(asyncio.run, throw_rock(dashboard.url, code, names))
+        expect(host.locator(".rps-name")).to_have_count(30)
+        button(host, "Start").click()
+        expect(host.locator(".rps-bracket-duel")).to_have_count(15)
+        expect(host.locator(".rps-bracket")).to_be_in_viewport(ratio=0.99)
+        play_until([phone], ["paper"], measure_until_the_end)
+        others.result()
+    assert 0 < max(bottoms) <= 560
+    expect(host.locator(".rps-ranking")).to_be_in_viewport(ratio=0.99)

@@ -5,7 +5,7 @@ from rps_widgets.online.rooms.referee import CHAMPION, HANDS
 from rps_widgets.online.rooms.state import Duel, State
 from rps_widgets.online.rooms.views import BracketStage, DuelView, Progress, Standing
 
-DUELS_SHOWN = 8
+DUELS_SHOWN = 32
 
 
 def places(state: State) -> dict[int, int]:

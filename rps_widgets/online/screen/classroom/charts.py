@@ -10,7 +10,7 @@ from rps_widgets.online.rooms import cup
 from rps_widgets.online.rooms.views import BracketStage, DuelView, Share, Standing, Statistics
 from rps_widgets.text import sentence
 
-RANKS_SHOWN, STAGES_SHOWN = 10, 4
+RANKS_SHOWN, STAGES_SHOWN, DUELS_IN_A_COLUMN = 10, 3, 8
 AFTER = ("After a win", "After a tie", "After a loss")
 RESPONSES = ("Stayed", "Up", "Down")
 MEANING = (
@@ -78,6 +78,8 @@ def _bar(label: object, share: Share) -> Markup:
 
 
 def bracket(stages: Sequence[BracketStage]) -> Markup:
+    """Return the latest stages. One that needs several columns is shown only while it is played."""
+    shown = [stage for stage in stages if stage.total <= DUELS_IN_A_COLUMN] or stages[-1:]
     columns = (
         tag(
             "div.bracket-stage",
@@ -86,7 +88,7 @@ def bracket(stages: Sequence[BracketStage]) -> Markup:
             stage.total > len(stage.duels)
             and tag("p.soft", f"and {stage.total - len(stage.duels):,} more"),
         )
-        for stage in stages[-STAGES_SHOWN:]
+        for stage in shown[-STAGES_SHOWN:]
     )
     return tag("div.bracket", columns)
 

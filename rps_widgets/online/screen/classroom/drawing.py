@@ -140,7 +140,7 @@ def scene(view: HostView) -> Markup:
     beside = (
         charts.statistics(view.statistics, is_against_champion)
         if view.statistics
-        else charts.bracket(view.bracket[-3:])
+        else charts.bracket(view.bracket)
     )
     final = [stage.duels[0] for stage in view.bracket if stage.title == "Final"]
     ranking = charts.ranking(view.standings, has_scores=not is_cup)
