@@ -95,6 +95,8 @@ def test_four_seats_fit_a_phone_and_a_laptop_has_a_layout_of_its_own(visitor, se
     page.set_viewport_size({"width": 1440, "height": 900})
     expect(beside).to_be_in_viewport()
     looks_right(page)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    expect(button(page, "Discard")).to_be_in_viewport(ratio=1)
 
 
 def test_four_seats_fit_a_phone_held_sideways(visitor, dashboard):
