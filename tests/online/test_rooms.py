@@ -125,6 +125,7 @@ async def test_the_host_pauses_locks_removes_ends_and_deletes(classroom, guest):
     await room.start()
     await ada.act("rock")
     await room.remove("bob")  # the round was waiting for him alone
+    await until(lambda: bob.over)  # his own socket may bring the news after the host's reply
     assert (await bob.next_turn(), await late.next_turn()) == (False, True)
     await room.end()
     assert {one.name for one in room.standings} == {"ada", "late"}
