@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from rps_widgets.online import Client
 from tests.browser.playing import button, looks_right
+from tests.online.wire import play_out
 from tests.relay import Relay
 from tests.support import PATIENCE, wait_until
 
@@ -105,9 +106,7 @@ async def throw_rock(url, code, names):
     async def play(name):
         async with Client(url) as client:
             await client.guest(name)
-            place = await client.join_room(code)
-            while await place.next_turn():
-                await place.act("rock")
+            await play_out(await client.join_room(code), lambda: "rock")
 
     await asyncio.wait_for(asyncio.gather(*map(play, names)), 2 * PATIENCE)
 

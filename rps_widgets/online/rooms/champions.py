@@ -4,7 +4,7 @@ from threading import Lock
 
 from rps_widgets import bots
 
-MAX_KEPT = 1200  # each takes up to about 330 kB
+MAX_KEPT = 1200  # each takes about 330 kB after 60 rounds
 ROUNDS_RELEARNT = 60
 
 # A champion is made anew from the player's history if it is not kept here, as after a restart.

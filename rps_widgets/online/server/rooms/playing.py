@@ -74,7 +74,7 @@ def join(context: JobContext, user: User, code: str) -> str | None:
 
 def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple[str, str]:
     """Number a name that looks like another in the room, so that each stands for one player."""
-    # After a few tries the numbers jump, so that a hall full of one name is no slower to seat.
+    # After a few tries the numbers jump, so that a hall full of one name costs few queries.
     numbers = itertools.chain(range(2, 10), itertools.count(arrival))
     for candidate in itertools.chain([name], (f"{name} ({n})" for n in numbers)):
         key = min(look_alike_keys(candidate))
