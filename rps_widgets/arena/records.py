@@ -38,6 +38,8 @@ class MatchSettings(NamedTuple):
     throws: int
     time_limit: float  # seconds that one bot may think in one match
     keeps_prints: bool = False
+    sandbox: bool = True
+    private_paths: tuple[str, ...] = ()  # no bot may read these, even if they lie among modules
 
     @property
     def load_limit(self) -> float:

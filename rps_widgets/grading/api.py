@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
@@ -17,15 +17,13 @@ from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.grading.downloads.reading import given_files, read_bots, read_download
 from rps_widgets.grading.downloads.unpacking import Unpacker
 from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.marking import Marking
 from rps_widgets.grading.marks import Marks
 from rps_widgets.grading.register import Line, register
-from rps_widgets.grading.results import task_result
 from rps_widgets.grading.rubric import Rubric, read_rubric
 from rps_widgets.grading.scorecard import Scorecard
+from rps_widgets.grading.scoring import mark_all
 from rps_widgets.grading.similarity import alike_groups
 from rps_widgets.grading.summary import Summary
-from rps_widgets.text import printable
 
 File = str | os.PathLike[str]
 
@@ -62,7 +60,7 @@ def grade(
         with tqdm(
             total=len(hand_ins), unit=" bots", leave=False, disable=None if progress else True
         ) as bar:
-            scorecards = _scorecards(hand_ins, tasks, lambda done: bar.update(done - bar.n))
+            scorecards = mark_all(hand_ins, tasks, lambda done: bar.update(done - bar.n))
         groups = alike_groups([one.bot for one in hand_ins], given_files(tasks, found.starter))
     lines = register(dict(zip(hand_ins, scorecards, strict=True)), book)
     by_hand_in = {line.hand_in: line for line in lines}
@@ -89,7 +87,7 @@ def check(bot: object, *, rubric: File | None = None) -> Scorecard:
     tasks = read_rubric(rubric)
     with TemporaryDirectory(prefix="rps-") as workspace:
         hand_in = _own_hand_in(bot, Path(workspace), tasks)
-        return _scorecards([hand_in], tasks, lambda _done: None)[0]
+        return mark_all([hand_in], tasks, lambda _done: None)[0]
 
 
 def _own_hand_in(bot: object, workspace: Path, rubric: Rubric) -> HandIn:
@@ -107,26 +105,6 @@ def _own_hand_in(bot: object, workspace: Path, rubric: Rubric) -> HandIn:
         shutil.copyfile(path, hand_in.folder / path.name)
     read_bots([hand_in], given_files(rubric), unpacker)
     return hand_in
-
-
-def _scorecards(
-    hand_ins: Sequence[HandIn], rubric: Rubric, on_progress: Callable[[int], object]
-) -> list[Scorecard]:
-    played = Marking([one.bot for one in hand_ins], rubric).run(on_progress)
-    # In a plain folder a bot can import a classmate's, whose lines must stay out of its feedback.
-    private = {one.bot.path for one in hand_ins if not one.folder}
-    scorecards = []
-    for hand_in, series in zip(hand_ins, played, strict=True):
-        bot, shut = hand_in.bot, () if hand_in.folder else private
-        results = [task_result(one, series[one.against.name], bot, shut) for one in rubric.tasks]
-        notes = [
-            *hand_in.notes,
-            *hand_in.doubts,
-            bot.problem,
-            bot.played and f"Played {bot.played}.",
-        ]
-        scorecards.append(Scorecard(rubric, results, [printable(note) for note in notes if note]))
-    return scorecards
 
 
 def _warnings(
