@@ -28,6 +28,11 @@ rubric_option = click.option(
     type=EXISTING_FILE,
     help="A TOML file of tasks.  [default: a ladder from constant to markov]",
 )
+sandbox_option = click.option(
+    "--sandbox/--no-sandbox",
+    default=True,
+    help="Keep each bot to its own files, or let it run with all your rights.  [default: sandbox]",
+)
 
 
 @contextmanager
@@ -142,13 +147,11 @@ def run_server(ip: str, port: int, database: str | None) -> None:
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Also write the standings to this file.",
 )
+@sandbox_option
 def run_tournament(
     folder: Path, against: tuple[str, ...], csv: Path | None, **options: Any
 ) -> None:
-    """Rank the bots in FOLDER.
-
-    They run with your rights: the worker processes are no sandbox.
-    """
+    """Rank the bots in FOLDER."""
     from rps_widgets import tournament
 
     if csv and not csv.parent.is_dir():  # better said now than after the matches
@@ -175,11 +178,9 @@ def run_tournament(
 @click.option("--gradebook", type=EXISTING_FILE, help="The course's CSV file. A copy is filled in.")
 @click.option("--column", help="The gradebook's column.  [default: the rubric's title]")
 @click.option("--assignment", help="Which of nbgrader's assignments, if there are several.")
+@sandbox_option
 def run_grade(download: Path, out: Path, **options: Any) -> None:
-    """Mark the bots in DOWNLOAD, a zip or a folder from a learning system.
-
-    They run with your rights: the worker processes are no sandbox.
-    """
+    """Mark the bots in DOWNLOAD, a zip or a folder from a learning system."""
     from rps_widgets.grading.api import grade
     from rps_widgets.grading.marks import SUMMARY, check_target
 
@@ -198,12 +199,13 @@ def run_grade(download: Path, out: Path, **options: Any) -> None:
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Also write Gradescope's results.json to this file.",
 )
-def run_check(bot: Path, rubric: Path | None, gradescope: Path | None) -> None:
+@sandbox_option
+def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
     """Mark one BOT as `grade` will. The exit status is 1 unless every task is passed."""
     from rps_widgets.grading.api import check
 
     with refusing():
-        scorecard = check(bot, rubric=rubric)
+        scorecard = check(bot, **options)
         if gradescope:
             gradescope.parent.mkdir(parents=True, exist_ok=True)
             gradescope.write_text(json.dumps(scorecard.for_gradescope(), indent=1))

@@ -7,16 +7,19 @@ from concurrent.futures import Executor
 from tqdm.auto import tqdm
 
 from rps_widgets.arena.entrants import Gatherer
+from rps_widgets.arena.limited import limited_reading
 from rps_widgets.arena.records import WORKER_FLAG, MatchSettings
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament
 from rps_widgets.hands import hand_set
+from rps_widgets.signals import cleanup_on_signals
 
 MAX_THROWS, MAX_REPEATS, MAX_WORKERS, MAX_TIME_LIMIT = 100_000, 1000, 1000, 86_400
 MAX_MATCHES, MAX_THROWS_IN_ALL = 1_000_000, 500_000_000  # every throw is kept, in one byte
 SECONDS_A_THROW, LEAST_SECONDS = 0.003, 3
 
 
+@cleanup_on_signals()
 def tournament(
     entrants: object,
     *,
@@ -29,6 +32,7 @@ def tournament(
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = True,
+    sandbox: bool = True,
 ) -> Results:
     """Play every entrant against every other, or against each bot in `against`.
 
@@ -37,7 +41,8 @@ def tournament(
     `throws` throws, in which a bot may think for `time_limit` seconds. A bot that fails is left
     out, and `results.errors` says why.
 
-    Submissions run with your rights. Worker processes keep them apart, but are no sandbox.
+    A file or a folder is kept to its own files, unless `sandbox` is False. A function that you
+    pass is your own code, and runs with your rights.
 
     >>> def paper(mine, theirs):
     ...     return "paper"
@@ -48,12 +53,13 @@ def tournament(
     if os.environ.get(WORKER_FLAG):
         # A teacher's script that lies among the submissions would start itself without end.
         raise RuntimeError("a submission cannot run a tournament of its own")
-    settings, seed = make_settings(hands, throws, time_limit), checked_seed(seed)
+    settings, seed = make_settings(hands, throws, time_limit, sandbox), checked_seed(seed)
     check_count("repeats", repeats, MAX_REPEATS)
     if workers is not None:
         check_count("workers", workers, MAX_WORKERS)
     gatherer = Gatherer()
-    field, opponents = gatherer.gather(entrants, () if against is None else against)
+    with limited_reading(settings):
+        field, opponents = gatherer.gather(entrants, () if against is None else against)
     check_size(len(field), len(opponents), repeats, throws)
 
     event = Tournament(field, opponents, settings, repeats, seed)
@@ -72,7 +78,15 @@ def checked_seed(seed: int | None) -> int:
     return secrets.randbits(32) if seed is None else seed
 
 
-def make_settings(hands: int, throws: int, time_limit: float | None) -> MatchSettings:
+def checked_sandbox(sandbox: bool) -> bool:
+    if not isinstance(sandbox, bool):
+        raise TypeError(f"sandbox must be True or False, not {sandbox!r:.60}")
+    return sandbox
+
+
+def make_settings(
+    hands: int, throws: int, time_limit: float | None, sandbox: bool = True
+) -> MatchSettings:
     hand_set(hands)
     check_count("throws", throws, MAX_THROWS)
     if time_limit is None:
@@ -81,7 +95,7 @@ def make_settings(hands: int, throws: int, time_limit: float | None) -> MatchSet
         raise ValueError(
             f"time_limit must be over 0 and at most {MAX_TIME_LIMIT} s, not {time_limit!r:.60}"
         )
-    return MatchSettings(hands, throws, time_limit)
+    return MatchSettings(hands, throws, time_limit, sandbox=checked_sandbox(sandbox))
 
 
 def check_count(name: str, value: int, most: int) -> None:

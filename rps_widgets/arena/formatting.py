@@ -26,6 +26,7 @@ class Sheet(NamedTuple):
     played: Mapping[str, str]
     summary: str
     lists: Mapping[str, Mapping[str, str]]  # by heading: a message for each name
+    protection: str
 
     @property
     def rows(self) -> list[tuple[str, str, str, str]]:
@@ -57,7 +58,7 @@ def as_text(sheet: Sheet) -> str:
         f"{rank:>4}  {name:<{names}}  {score:>8}  {span:<{spans}}  {played}".rstrip()
         for rank, name, score, span, played in table
     ]
-    lines.append(sheet.footnote)
+    lines += filter(None, (sheet.footnote, sheet.protection))
     for heading in filter(sheet.lists.get, sheet.lists):
         lines += ["", heading, *(f"  {name}: {why}" for name, why in sheet.messages(heading))]
     return "\n".join(lines)
@@ -77,7 +78,7 @@ def as_html(sheet: Sheet) -> str:
         tag(
             "div",
             tag("table", tag("thead", head), tag("tbody", starmap(row, sheet.rows))),
-            tag("p", sheet.footnote),
+            (tag("p", note) for note in (sheet.footnote, sheet.protection) if note),
             map(listed, filter(sheet.lists.get, sheet.lists)),
             # The last two classes keep MathJax from typesetting a name with dollar signs in it.
             class_="rps-standings tex2jax_ignore mathjax_ignore",

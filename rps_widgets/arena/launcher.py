@@ -11,6 +11,7 @@ from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
+from rps_widgets.arena import usage
 from rps_widgets.arena.records import WORKER_FLAG
 
 CAN_FORK = hasattr(os, "fork")
@@ -35,9 +36,9 @@ class Worker(NamedTuple):
     answers: FileIO
 
 
-def _python(module: str, stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
+def _python(module: str, stdin: int, stdout: int, *arguments: str) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
-        (*PYTHON, SCRIPT.format(module), str(Path(__file__).parents[2])),
+        (*PYTHON, SCRIPT.format(module), *arguments, str(Path(__file__).parents[2])),
         env=os.environ | ENVIRONMENT,
         stdin=stdin,
         stdout=stdout,
@@ -47,9 +48,10 @@ def _python(module: str, stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
 
 
 class Launcher:
-    """Starts a new interpreter for each worker."""
+    """Starts a new interpreter for each worker. The workers' own folders go into `folder`."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._interpreters: dict[int, subprocess.Popen[bytes]] = {}
 
     def start(self) -> Worker:
@@ -77,18 +79,19 @@ class Launcher:
 class ForkingLauncher(Launcher):
     """Starts one interpreter, and has it copy itself. That is many times as fast."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
         self._socket, theirs = socket.socketpair()
         with theirs:
-            self._server = _python("fork_server", theirs.fileno(), subprocess.PIPE)
+            self._server = _python("fork_server", theirs.fileno(), subprocess.PIPE, str(folder))
 
     def wait_for(self, pid: int) -> None:
         self._ask(pid, [])
 
     def close(self) -> None:
-        self._socket.close()
-        with self._server:  # leaving it closes the pipe and waits
-            self._server.kill()
+        with self._server, self._socket:  # leaving the first closes its pipe and waits
+            # Its children are now those that a bot has left behind.
+            usage.kill(usage.families([self._server.pid])[self._server.pid])
 
     def _start_with(self, stdin: int, stdout: int) -> int:
         if pid := self._ask(0, [stdin, stdout]):
@@ -105,5 +108,5 @@ class ForkingLauncher(Launcher):
             return 0
 
 
-def new_launcher() -> Launcher:
-    return ForkingLauncher() if CAN_FORK else Launcher()
+def new_launcher(folder: Path) -> Launcher:
+    return ForkingLauncher(folder) if CAN_FORK else Launcher(folder)

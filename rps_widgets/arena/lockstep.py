@@ -46,7 +46,7 @@ class Lockstep:
         seeds: Seeds,
         workers: int,
     ) -> None:
-        self._pool, self._workers = pool, workers
+        self._pool = pool
         own_seeds: dict[str, list[int]] = {}
         self._places: dict[Fixture, list[tuple[str, int]]] = {}  # among each side's own matches
         for fixture in fixtures:
@@ -63,9 +63,9 @@ class Lockstep:
         *starts, self._width = accumulate(map(len, own_seeds.values()), initial=0)
         self._starts = dict(zip(own_seeds, starts, strict=True))
         self._steps: list[bytes] = []
-        # Cores stay busiest if all are asked at once. Only a lone match needs an exact clock.
-        is_timed = any(side.count == 1 for side in self._sides.values())
-        self._at_once = workers if is_timed or workers < usable_cores() else len(self._sides)
+        self._workers = workers
+        # Cores stay busiest if all are asked at once.
+        self._at_once = workers if workers < usable_cores() else len(self._sides)
 
     @property
     def must_play_singly(self) -> set[str]:
@@ -76,10 +76,10 @@ class Lockstep:
         throws, watchdog = self._pool.settings.throws, self._pool.watchdog
         watchdog.allowances = [side.allowance for side in self._sides.values()]
         self._exchange(self._workers, lambda _name, side: side.ask_to_load())
-        hands, troubles, opponents = bytes(self._width), -1, None
+        hands, known_faults, opponents = bytes(self._width), -1, None
         for number in range(throws):
-            if troubles != (troubles := self._count_troubles()):
-                opponents = self._opponents_columns()
+            if (faults := self._count_faults()) != known_faults:
+                known_faults, opponents = faults, self._opponents_columns()
             if opponents is None:
                 break
             hands = self._step(bytes(opponents(hands + bytes([GIVEN_UP]))))
@@ -114,14 +114,14 @@ class Lockstep:
         thinking: deque[Side] = deque()
         for name, side in self._sides.items():
             if len(thinking) == at_once:
-                answers.append(_answer_of(thinking.popleft()))
+                answers.append(thinking.popleft().receive())
             if not side.has_ended:
                 ask(name, side)
             thinking.append(side)
-        answers += map(_answer_of, thinking)
+        answers += map(Side.receive, thinking)
         return answers
 
-    def _count_troubles(self) -> int:
+    def _count_faults(self) -> int:
         return sum(len(side.faults) + side.has_ended for side in self._sides.values())
 
     def _opponents_columns(self) -> Callable[[bytes], tuple[int, ...]] | None:
@@ -163,7 +163,3 @@ class Lockstep:
                 name: side.prints[place] for name, side, place in sides if place in side.prints
             },
         )
-
-
-def _answer_of(side: Side) -> bytes:
-    return bytes(side.count) if side.has_ended else side.receive()

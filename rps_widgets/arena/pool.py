@@ -3,11 +3,16 @@
 import os
 import threading
 from collections.abc import Collection, Iterable
+from contextlib import ExitStack, closing
 
 from rps_widgets.arena.launcher import new_launcher
+from rps_widgets.arena.private_folder import temporary_folder
 from rps_widgets.arena.process import EntrantProcess
 from rps_widgets.arena.records import Entrant, MatchSettings
-from rps_widgets.arena.watchdog import Watchdog, families
+from rps_widgets.arena.sandbox import shared_access
+from rps_widgets.arena.watchdog import Watchdog, find_families
+from rps_widgets.arena.worker.sandbox import Access
+from rps_widgets.signals import signals_deferred
 
 
 class StoppedError(Exception):
@@ -17,37 +22,49 @@ class StoppedError(Exception):
 class ProcessPool:
     def __init__(self, settings: MatchSettings, stop: threading.Event) -> None:
         self.settings, self.stop = settings, stop
-        self._launcher = new_launcher()
-        self.watchdog = Watchdog(stop)
         self._processes: dict[str, EntrantProcess] = {}  # by the entrant's name
+        self._access: Access | None = None
+        with ExitStack() as parts:
+            folder = parts.enter_context(temporary_folder())
+            self._launcher = parts.enter_context(closing(new_launcher(folder)))
+            parts.callback(self.keep_only, ())
+            self.watchdog = parts.enter_context(closing(Watchdog(stop)))
+            self._parts = parts.pop_all()
 
     def keep_only(self, names: Collection[str]) -> None:
         self.end([name for name in self._processes if name not in names])
 
     def processes_for(self, entrants: Collection[Entrant]) -> list[EntrantProcess]:
         """Return each entrant's process. The missing ones are started side by side."""
-        for entrant in entrants:
-            if entrant.name not in self._processes:
-                self._processes[entrant.name] = EntrantProcess(
-                    self._launcher, entrant, self.settings
-                )
-        processes = [self._processes[entrant.name] for entrant in entrants]
-        for process in processes:
-            process.wait_until_started()
-        return processes
+        new = []
+        with signals_deferred():  # a process that is not listed would not be ended
+            for entrant in entrants:
+                if entrant.name not in self._processes:
+                    new.append(EntrantProcess(self._launcher, entrant, self.settings))
+                    self._processes[entrant.name] = new[-1]
+        for process in new:
+            process.introduce(self._shared_access)
+        for process in new:
+            process.wait_until_ready()
+        return [self._processes[entrant.name] for entrant in entrants]
 
     def end(self, names: Iterable[str]) -> None:
-        ending = [self._processes.pop(name) for name in names if name in self._processes]
-        by_worker = families(ending) if ending else {}
-        for process in ending:
-            process.kill(by_worker[process.pid])
-        for process in ending:
-            process.clean_up()
+        with signals_deferred():
+            ending = [self._processes.pop(name) for name in names if name in self._processes]
+            find_families(ending)
+            for process in ending:
+                process.kill()
+            for process in ending:
+                process.clean_up()
 
     def close(self) -> None:
-        self.watchdog.close()
-        self.keep_only(())
-        self._launcher.close()
+        with signals_deferred():
+            self._parts.close()
+
+    def _shared_access(self, import_path: list[str]) -> Access:
+        private = (*self.settings.private_paths, str(self._launcher.folder))
+        self._access = self._access or shared_access(import_path, private)
+        return self._access
 
 
 def usable_cores() -> int:

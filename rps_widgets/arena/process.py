@@ -1,28 +1,31 @@
 """One entrant's process, as the tournament sees it: start it, talk to it and end it."""
 
-import errno
 import json
 import os
 import pickle
 import re
-import shutil
+import select
 import signal
 import sys
-import tempfile
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import psutil
 
+from rps_widgets.arena import usage
 from rps_widgets.arena.faults import Fault, Frame
 from rps_widgets.arena.launcher import Launcher
+from rps_widgets.arena.private_folder import PrivateFolder
 from rps_widgets.arena.records import ORDER_MARK, PRINTS_MARK, Entrant, MatchSettings
+from rps_widgets.arena.worker.interrupts import INTERRUPT_FILE, OVERSLEPT
+from rps_widgets.arena.worker.main import READY, Introduction
+from rps_widgets.arena.worker.sandbox import Access
 
-MAX_ANSWER_BYTES = 5_000_000
-GRACE_SECONDS = 0.5  # on a busy machine, an interrupted process may wait that long for a core
-DUMP_STARTS = (b"Fatal", b"Windows fatal", b"Current", b"Thread", b"Stack", b"Timeout")
+MAX_ANSWER_BYTES, MAX_DISK_MB = 5_000_000, 500
+DUMP_STARTS = (b"Fatal", b"Windows fatal", b"Current", b"Thread", b"Stack", OVERSLEPT)
 
 CRASHED = Fault("it ended its process", "Remove os._exit(), kill() or what crashed.")
 OUT_OF_TIME = Fault(
@@ -43,29 +46,38 @@ class EntrantProcess:
     """It plays for one entrant alone, in a private copy of that entrant's folder."""
 
     def __init__(self, launcher: Launcher, entrant: Entrant, settings: MatchSettings) -> None:
-        self.entrant = entrant
+        self.entrant, self.settings = entrant, settings
         self.verdict: Fault | None = None
         """Why the watchdog ended it, if it did."""
         self.last_prints: Any = []
         """What it had printed when it was interrupted, as it sent it."""
+        self.family: usage.Family = []
+        """It and its descendants, as they were last seen."""
         self._launcher, self._has_ended = launcher, False
-        self._grace_ends = float("inf")
+        self._ending = threading.Lock()  # once it is waited for, its id may be another process's
+        self.folder = PrivateFolder(launcher.folder, entrant)
         self.pid, self._orders, self._answers = launcher.start()
-        self._folder = _private_copy(entrant) if entrant.cells else None
-        self._introduction: tuple[object, ...] | None = (entrant, settings, self._folder)
 
-    def wait_until_started(self) -> None:
+    def introduce(self, access_for: Callable[[list[str]], Access]) -> None:
         """Wait for the interpreter, and tell it its entrant. No bot's code runs before this."""
-        if self._introduction is None:
-            return
         output = b""
-        while not output.endswith(b'"ready"\n'):
+        while not (ready := re.search(rf"{READY}(\[.*\])\n".encode(), output)):
             if not (more := self._answers.read(65536)):
                 raise RuntimeError(f"a worker could not start:\n{output.decode(errors='replace')}")
             output += more
-        self.order(*self._introduction)
-        self._introduction = None
-        self.answer()
+        own_pid, import_path = json.loads(ready[1])
+        # On Windows, a virtual environment's python.exe only starts the real one.
+        self.family = [psutil.Process(pid) for pid in {self.pid, own_pid}]
+        access = None
+        if self.settings.sandbox and self.entrant.cells:
+            access = access_for(import_path)._replace(writable=self.folder.writable)
+        limit = MAX_DISK_MB * 10**6
+        settings = self.settings._replace(private_paths=())
+        self.order(Introduction(self.entrant, settings, self.folder.path, limit, access))
+
+    def wait_until_ready(self) -> None:
+        if error := self.answer().get("error"):
+            raise OSError(error)
 
     def order(self, *order: object) -> None:
         data = pickle.dumps(order)
@@ -81,7 +93,7 @@ class EntrantProcess:
     def answer(self, hands: int = 0) -> Any:
         """Return the bytes of so many hands, or what a line of JSON holds."""
         data = self._answers.read(400)
-        if len(data) == hands and data[0] < 32:
+        if len(data) == hands and data and data[0] < 32:
             return data
         while data.startswith(b"{") and b"\n" not in data and len(data) < MAX_ANSWER_BYTES:
             data += self._answers.read(65536) or b"\n"
@@ -90,39 +102,46 @@ class EntrantProcess:
                 return json.loads(data)
         raise ProcessEndedError(self._cause_of_death(data))
 
+    def has_answered(self) -> bool:
+        """Return whether an answer is known to lie in the pipe, unread."""
+        if sys.platform != "linux":
+            return False
+        with suppress(ValueError):  # the pipe has just been closed
+            poll = select.poll()
+            poll.register(self._answers, select.POLLIN)
+            return bool(poll.poll(0))
+        return True
+
     def interrupt(self, verdict: Fault) -> None:
         """Have it tell the line that it has reached, and end. Any thread may call this."""
-        if self.verdict is None:
-            self.verdict, self._grace_ends = verdict, perf_counter() + GRACE_SECONDS
-        if not self._has_ended:
-            with suppress(OSError):
+        self.verdict = self.verdict or verdict
+        with self._ending, suppress(OSError):
+            if self._has_ended:
+                return
+            if sys.platform == "win32":
+                Path(self.folder.path, INTERRUPT_FILE).touch()
+            else:
                 os.kill(self.pid, signal.SIGTERM)
 
-    @property
-    def is_overdue(self) -> bool:
-        """Whether it was interrupted, and has had its time to tell its line."""
-        return perf_counter() > self._grace_ends
-
-    def kill(self, family: list[psutil.Process]) -> None:
-        """End it with its descendants, and with the orphans in its process group."""
-        if self._has_ended:  # its id may be another process's by now
-            return
-        for process in family:
-            with suppress(psutil.Error):
-                process.kill()
-        if sys.platform != "win32":
+    def kill(self) -> None:
+        """End it with its known descendants, and with all in its process group."""
+        with self._ending:
+            if self._has_ended:
+                return
+            usage.kill(self.family)
             with suppress(OSError):
-                os.killpg(self.pid, signal.SIGKILL)
+                if sys.platform != "win32":
+                    os.killpg(self.pid, signal.SIGKILL)
 
     def clean_up(self) -> None:
         """Free what a killed process leaves behind."""
-        self._has_ended = True
+        with self._ending:
+            self._has_ended, self.family = True, []
         self._launcher.wait_for(self.pid)
         for pipe in (self._orders, self._answers):
             with suppress(OSError):
                 pipe.close()
-        if self._folder:
-            shutil.rmtree(self._folder, ignore_errors=True)
+        self.folder.remove()
 
     def _cause_of_death(self, last_words: bytes) -> Fault:
         """Read what `faulthandler` writes as a process crashes or is interrupted."""
@@ -133,30 +152,15 @@ class EntrantProcess:
         last_words, _, prints = last_words.partition(PRINTS_MARK)
         with suppress(ValueError, RecursionError):
             self.last_prints = json.loads(prints)
-        # Each thread has a paragraph, and the main one's comes last.
-        stack = last_words.decode(errors="replace").partition("\nExtension modules")[0].rstrip()
-        calls = re.findall(r'File "(.*)", line (\d+) in (.*)', stack.rpartition("\n\n")[2])
-        frames = (Frame(_unescaped(file), int(line), name) for file, line, name in reversed(calls))
-        timed_out = OUT_OF_TIME if last_words.startswith(b"Timeout") else None
-        return (self.verdict or timed_out or CRASHED).at(frames)
+        fault = self.verdict or (OUT_OF_TIME if last_words.startswith(OVERSLEPT) else CRASHED)
+        return fault.at(_main_threads_frames(last_words.decode(errors="replace")))
 
 
-def _private_copy(entrant: Entrant) -> str:
-    """Return a new folder with the entrant's files, and with those that its notebook writes."""
-    folder = tempfile.mkdtemp(prefix="rps-")
-    home = Path(folder, entrant.path).parent
-    home.mkdir(parents=True, exist_ok=True)
-    for name in entrant.files:
-        with suppress(FileNotFoundError):  # another machine lacks them, and a bot may need none
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(Path(entrant.folder, name), Path(folder, name))
-    for name, text in entrant.written:
-        try:
-            (home / name).write_text(text, encoding="utf-8")
-        except (OSError, ValueError) as error:  # a notebook may name a file that cannot exist
-            if getattr(error, "errno", None) == errno.ENOSPC:
-                raise
-    return folder
+def _main_threads_frames(dump: str) -> list[Frame]:
+    """Each thread has a paragraph, and the main one's is the last that has lines of Python."""
+    threads = [re.findall(r'File "(.*)", line (\d+) in (.*)', one) for one in dump.split("\n\n")]
+    calls: list[tuple[str, str, str]] = next(filter(None, reversed(threads)), [])
+    return [Frame(_unescaped(file), int(line), name) for file, line, name in reversed(calls)]
 
 
 def _unescaped(file: str) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from rps_widgets.arena import formatting
 from rps_widgets.arena.lockstep import Report
 from rps_widgets.arena.records import Entrant, MatchSettings
+from rps_widgets.arena.sandbox import protection
 from rps_widgets.arena.standings import HANDS, Series, rank, series
 from rps_widgets.hands import NAMES
 from rps_widgets.text import printable
@@ -66,6 +67,8 @@ class Results:
         self._opponents = [name for name in order if self._series[name]]
         times = "1 match" if repeats == 1 else f"{repeats} matches"
         self._summary = f"{times} of {settings.throws:,} throws a pair, seed {seed}"
+        has_files = any(one.cells for one in (*entrants, *against))
+        self._protection = protection(settings.sandbox) if has_files else ""
 
     def __repr__(self) -> str:
         return formatting.as_text(self._sheet)
@@ -133,7 +136,7 @@ class Results:
     @property
     def _sheet(self) -> formatting.Sheet:
         lists = {"Forfeits": self.errors, "Passed over": self.passed_over}
-        return formatting.Sheet(self.standings, self.played, self._summary, lists)
+        return formatting.Sheet(self.standings, self.played, self._summary, lists, self._protection)
 
     def _records(self) -> list[dict[str, object]]:
         return [

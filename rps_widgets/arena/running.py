@@ -12,8 +12,11 @@ from rps_widgets.arena.match_runner import MatchRunner, play_elsewhere
 from rps_widgets.arena.pool import usable_cores
 from rps_widgets.arena.records import Entrant, Fixture, MatchSettings
 from rps_widgets.arena.results import Results
+from rps_widgets.arena.sandbox import source_paths
 from rps_widgets.arena.schedule import Schedule
 from rps_widgets.arena.seeds import Seeds
+from rps_widgets.arena.snapshot import CHANGED, Snapshot, files_of
+from rps_widgets.text import printable
 
 MAX_PROCESSES = 32  # alive at one time, each with one entrant
 MAX_PROCESSES_A_TASK = 16  # an executor runs several tasks on one machine
@@ -36,7 +39,8 @@ class Tournament:
         self.stop = threading.Event()
         self.schedule = Schedule(entrants, opponents, repeats)
         self._entrants, self._opponents = entrants, opponents
-        self._settings, self._repeats = settings, repeats
+        self._settings = settings._replace(private_paths=source_paths([*entrants, *opponents]))
+        self._repeats = repeats
         self._seeds = Seeds(seed, is_grading=bool(opponents))
         self._everyone = {entrant.name: entrant for entrant in (*entrants, *opponents)}
 
@@ -46,12 +50,20 @@ class Tournament:
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> Results:
+        snapshots = {name: Snapshot(files_of(one)) for name, one in self._everyone.items()}
         forfeits, missing = self.schedule.settle()
         while missing:
             if executor is None:
                 self._play_here(missing, workers or usable_cores(), on_progress)
             else:
                 self._play_on(executor, missing, workers or TASKS_AT_ONCE, on_progress)
+            self.schedule.exclude(
+                {
+                    name: printable(f"{changed[0].name} {CHANGED}, so no match of it counts.")
+                    for name, snapshot in snapshots.items()
+                    if (changed := snapshot.changed())
+                }
+            )
             forfeits, missing = self.schedule.settle()
         reports = [
             one for one in self.schedule.reports.values() if not one.fixture.involves(forfeits)
@@ -103,13 +115,13 @@ class Tournament:
             for future in running:
                 future.cancel()
 
-    def _blocks(self, fixtures: list[Fixture], most_entrants: int) -> Iterator[Block]:
+    def _blocks(self, fixtures: list[Fixture], max_entrants: int) -> Iterator[Block]:
         """Group the bots, and yield the fixtures between each two groups.
 
         One block after another keeps one of its groups, whose processes can then stay alive.
         """
         names = {name for one in fixtures for name in (one.first, one.second)}
-        size = most_entrants if len(names) <= most_entrants else most_entrants // 2
+        size = max_entrants if len(names) <= max_entrants else max_entrants // 2
         ordered = [name for name in self._everyone if name in names]
         group = {name: place // size for place, name in enumerate(ordered)}
         blocks: dict[tuple[int, int], list[Fixture]] = defaultdict(list)

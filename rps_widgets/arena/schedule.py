@@ -37,6 +37,10 @@ class Schedule:
                 missing.append(fixture)
         return forfeits, missing
 
+    def exclude(self, reasons: dict[str, str]) -> None:
+        """Let none of these bots' matches count."""
+        self._unfit |= reasons
+
     def record(self, reports: list[Report]) -> None:
         for report in reports:
             self.reports[report.fixture] = report

@@ -1,18 +1,13 @@
-"""One entrant's side of the matches that are being played in step: its clock and its faults."""
+"""One entrant's side of the matches that are being played in step: its answers and its faults."""
 
 from contextlib import suppress
-from time import perf_counter
 from typing import Any
 
+from rps_widgets.arena.allowance import Allowance
 from rps_widgets.arena.faults import Fault, Frame
 from rps_widgets.arena.pool import ProcessPool, StoppedError
-from rps_widgets.arena.process import GARBLED, OUT_OF_TIME, EntrantProcess, ProcessEndedError
+from rps_widgets.arena.process import GARBLED, EntrantProcess, ProcessEndedError
 from rps_widgets.arena.records import Printed
-from rps_widgets.arena.watchdog import Allowance
-
-# With several matches, a bot has this share of each limit. Beyond that it takes them one at a
-# time, where the limits are exact. So a slow bot cannot use up many matches' time before it is out.
-SHARE_OF_TIME, SHARE_OF_MEMORY = 0.5, 0.25
 
 MALFORMED = (LookupError, TypeError, ValueError, OverflowError)
 
@@ -21,7 +16,7 @@ class Side:
     def __init__(self, pool: ProcessPool, process: EntrantProcess, seeds: list[int]) -> None:
         self.process, self._pool, self._seeds = process, pool, seeds
         self.count = len(seeds)
-        self.allowance = Allowance(process, 1 if self.count == 1 else SHARE_OF_MEMORY)
+        self.allowance = Allowance(process, self.count)
         self.faults: dict[int, tuple[Fault, int]] = {}
         """For each match that it has lost by a mistake: the fault, and the round, 0 for loading."""
         self.has_ended = False
@@ -30,9 +25,6 @@ class Side:
         self.prints: dict[int, list[Printed]] = {}
         """Each match's last prints, if the settings keep them."""
         self._round = 0
-        self._time_left, self._asked_at = pool.settings.load_limit, 0.0
-        self._limit = pool.settings.time_limit
-        self._earned_a_round = (self.count - 1) * SHARE_OF_TIME * self._limit / pool.settings.throws
 
     @property
     def must_play_singly(self) -> bool:
@@ -40,49 +32,50 @@ class Side:
         return self.has_ended and self.count > 1
 
     def ask_to_load(self) -> None:
-        self._watch()
         self.process.order("load", self._seeds)
 
     def ask_to_throw(self, opponents_hands: bytes) -> None:
         """Send what each opponent threw last. The first time, the bytes mean nothing."""
         if not self._round:
-            self._time_left = self._limit
-            self.allowance.cpu_limit = (
-                self._limit + self._earned_a_round * self._pool.settings.throws
-            )
-        self._round += 1
-        self._time_left += self._earned_a_round
-        self._watch()
+            self.allowance.begin(self._pool.settings.time_limit, self._pool.settings.throws)
+        self.allowance.requests = self._round = self._round + 1
         self.process.send(opponents_hands)
 
     def ask_to_finish(self) -> None:
-        self._time_left = self._pool.settings.load_limit
-        self._watch()
-        self.process.order("finish")
+        # The watchdog looks only now and then, and a result must not depend on when it did.
+        if fault := self.process.verdict or self.allowance.exceeded():
+            self.end(fault)
+        else:
+            self.allowance.begin(self._pool.settings.load_limit)
+            self.process.order("finish")
 
     def receive(self) -> bytes:
         """Return a hand for each match. In a match that it has lost, the hand means nothing."""
-        self._watch()
+        if self.has_ended:
+            return bytes(self.count)
+        watchdog = self._pool.watchdog
+        watchdog.awaited = self.allowance
         try:
             answer = self.process.answer(self.count)
-            # The clock runs only while it is the one that is waited for, so others cost it nothing.
-            self._time_left -= perf_counter() - self._asked_at
-            if self._time_left < -0.2 and not self.process.verdict:  # the watchdog was slow
-                raise ProcessEndedError(OUT_OF_TIME)
             return answer if type(answer) is bytes else self._read(answer)
         except ProcessEndedError as ended:
             self.end(ended.fault)
             return bytes(self.count)
         finally:
-            self._pool.watchdog.awaited = None
+            watchdog.awaited = None
 
     def end(self, fault: Fault) -> None:
         """Give up its process, whose fault belongs to a match only if there is just one."""
         self._give_up_process()
         if self.count == 1:
-            self.faults.setdefault(0, (fault, self._round))
+            self._record(0, fault)
             with suppress(*MALFORMED):
                 self._read_prints(self.process.last_prints)
+
+    def _record(self, place: int, fault: Fault) -> None:
+        if name := self.process.entrant.built_in:
+            raise OSError(f"the built-in bot {name} was stopped ({fault.cause}): run it again")
+        self.faults.setdefault(place, (fault, self._round))
 
     def _give_up_process(self) -> None:
         self._pool.end([self.process.entrant.name])
@@ -90,26 +83,23 @@ class Side:
             raise StoppedError
         self.has_ended = True
 
-    def _watch(self) -> None:
-        self._asked_at = now = perf_counter()
-        longest = self._time_left if not self._round else min(self._time_left, self._limit)
-        self._pool.watchdog.awaited = self.process, now + longest
-
     def _read(self, answer: dict[str, Any]) -> bytes:
         """Take in an answer in JSON. It comes from a student's process, and may be anything."""
+        # A bot that has filled its disk may fail with any error, or with none.
+        disk_fault = self.allowance.disk_fault()
         try:
             for place, (cause, hint, _file, _line, calls) in answer["faults"]:
                 frames = (Frame(str(file), int(line), str(name)) for file, line, name in calls)
-                fault = Fault(str(cause)[:300], str(hint)[:300]).at(frames)
-                self.faults.setdefault(range(self.count)[place], (fault, self._round))
+                fault = disk_fault or Fault(str(cause)[:300], str(hint)[:300])
+                self._record(range(self.count)[place], fault.at(frames))
             self.used_chance.update(answer.get("used_chance", ()))
             self.remark = str(answer.get("remark", ""))[:200]
             self._read_prints(answer.get("prints", ()))
             hands = bytes(list(answer["hands"]))
         except MALFORMED:
             raise ProcessEndedError(GARBLED) from None
-        if len(hands) != self.count:
-            raise ProcessEndedError(GARBLED)
+        if disk_fault or len(hands) != self.count:
+            raise ProcessEndedError(disk_fault or GARBLED)
         if answer.get("shares_state") and self.count > 1:  # its matches could disturb each other
             self._give_up_process()
         elif answer.get("is_spent"):  # it has left files, threads or children behind

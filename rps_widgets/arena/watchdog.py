@@ -1,42 +1,32 @@
-"""Ends the processes that take too much time or memory, together with all that they started.
+"""Ends the workers that go beyond their allowance, together with all that they started.
 
 The limits are enforced from outside, where no bot can switch them off.
 """
 
 import threading
-from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
-from time import perf_counter
+from itertools import count
 
-import psutil
+from rps_widgets.arena import usage
+from rps_widgets.arena.allowance import Allowance
+from rps_widgets.arena.process import EntrantProcess
 
-from rps_widgets.arena.faults import Fault
-from rps_widgets.arena.process import OUT_OF_TIME, EntrantProcess
-
-MAX_MEMORY_MB = 1000
 CHECK_SECONDS = 0.05
 CHECKS_A_SURVEY = 10  # a survey of all processes takes many milliseconds
-CPU_SLACK = 1  # seconds; the count starts at a survey, which may fall within the loading
-
-
-class Allowance:
-    """What one process may use in the matches that it is playing now."""
-
-    def __init__(self, process: EntrantProcess, memory_share: float) -> None:
-        self.process, self.memory_share = process, memory_share
-        self.cpu_limit = float("inf")
-        """Seconds of processor time from now on, for it and all its threads and children."""
-        self.cpu_before: float | None = None
+GRACE_SECONDS = 0.5  # what an interrupted worker may use or wait while it tells its line
+# Where a wait for a core cannot be seen, only a longer pause counts as waiting.
+MIN_IDLE_CHECKS = 1 if usage.CAN_SEE_RUNNING else 20
 
 
 class Watchdog:
     """A thread that watches the processes of one pool."""
 
     def __init__(self, stop: threading.Event) -> None:
-        self.awaited: tuple[EntrantProcess, float] | None = None
-        """The process that the tournament waits for, and the time by which it must answer."""
         self.allowances: list[Allowance] = []
+        self.awaited: Allowance | None = None
+        """That of the worker whose answer the tournament is waiting for."""
+        self._last_seen: object = None
+        self._idle_checks = 0
+        self._grace_ends: dict[Allowance, float] = {}
         self._stop, self._closing = stop, threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
@@ -46,55 +36,51 @@ class Watchdog:
         self._thread.join()
 
     def _watch(self) -> None:
-        checks, last_awaited = 0, None
-        while not self._closing.wait(CHECK_SECONDS):
-            checks += 1
-            if awaited := self.awaited:
-                process, deadline = awaited
-                # An interrupted process ends by itself, but a child may hold its pipe open.
-                if process.is_overdue or self._stop.is_set():
-                    process.kill(families([process])[process.pid])
-                elif not process.verdict and perf_counter() > deadline and self.awaited is awaited:
-                    process.interrupt(OUT_OF_TIME)
-            # Memory can grow fast within one move, so a slow answer is looked into at once.
-            is_stalled, last_awaited = awaited and awaited is last_awaited, awaited
-            if (is_stalled or checks % CHECKS_A_SURVEY == 0) and self.allowances:
+        last_request = None
+        for checks in count(1):
+            if self._closing.wait(CHECK_SECONDS):
+                return
+            awaited = self.awaited
+            request = awaited and (awaited, awaited.requests)
+            is_slow, last_request = request == last_request, request
+            if awaited and self._stop.is_set():
+                awaited.process.kill()
+            elif checks % CHECKS_A_SURVEY == 0:
                 self._survey()
+            if awaited and is_slow:  # memory can grow fast within one move
+                self._count_waiting(awaited)
+                self._judge(awaited)
 
     def _survey(self) -> None:
         allowances = self.allowances
-        by_worker = families(allowance.process for allowance in allowances)
+        find_families([allowance.process for allowance in allowances])
         for allowance in allowances:
-            process = allowance.process
-            memory, cpu = _usage(by_worker[process.pid])
-            if allowance.cpu_before is None or allowance.cpu_limit == float("inf"):
-                allowance.cpu_before = cpu
-            if process.is_overdue:
-                process.kill(by_worker[process.pid])
-            elif process.verdict:
-                continue  # it still has time to tell its line
-            elif memory > MAX_MEMORY_MB * 10**6 * allowance.memory_share:
-                hint = "Look for a list or a string that keeps growing."
-                process.interrupt(Fault(f"it took over {MAX_MEMORY_MB} MB of memory", hint))
-            elif cpu - allowance.cpu_before > allowance.cpu_limit + CPU_SLACK:
-                process.interrupt(OUT_OF_TIME)
+            self._judge(allowance)
+
+    def _count_waiting(self, awaited: Allowance) -> None:
+        """Add this check's time if the worker has neither answered nor had anything to compute."""
+        process = awaited.process
+        seen = awaited, awaited.requests, usage.cpu_seconds(process.family)
+        is_idle, self._last_seen = seen == self._last_seen, seen
+        if is_idle and not usage.is_running(process.family):
+            find_families([process])  # it may be waiting for a new child
+        is_idle = is_idle and not usage.is_running(process.family) and not process.has_answered()
+        self._idle_checks = self._idle_checks + 1 if is_idle else 0
+        if self._idle_checks >= MIN_IDLE_CHECKS:
+            awaited.waited += CHECK_SECONDS
+
+    def _judge(self, allowance: Allowance) -> None:
+        process = allowance.process
+        if process.verdict:
+            # An interrupted worker ends by itself, unless it is stuck or a child holds its pipe.
+            used = usage.cpu_seconds(process.family) + allowance.waited
+            if used > self._grace_ends.setdefault(allowance, used + GRACE_SECONDS):
+                process.kill()
+        elif fault := allowance.exceeded() or allowance.disk_fault():
+            process.interrupt(fault)
 
 
-def families(workers: Iterable[EntrantProcess]) -> dict[int, list[psutil.Process]]:
-    """Return each worker's process with all its descendants, by the worker's id."""
-    ancestor, found = {worker.pid: worker.pid for worker in workers}, defaultdict(list)
-    for process in psutil.Process().children(recursive=True):  # a parent comes before its children
-        with suppress(psutil.Error, KeyError):
-            ancestor[process.pid] = ancestor.get(process.pid) or ancestor[process.ppid()]
-            found[ancestor[process.pid]].append(process)
-    return found
-
-
-def _usage(family: list[psutil.Process]) -> tuple[int, float]:
-    """Return the bytes of memory and the seconds of processor time that some processes use."""
-    memory, cpu = 0, 0.0
-    for process in family:
-        with suppress(psutil.Error):
-            memory += process.memory_info().rss
-            cpu += sum(process.cpu_times()[:4])
-    return memory, cpu
+def find_families(processes: list[EntrantProcess]) -> None:
+    found = usage.families([process.pid for process in processes]) if processes else {}
+    for process in processes:
+        process.family = found[process.pid]

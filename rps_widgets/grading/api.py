@@ -2,32 +2,38 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 
 from tqdm.auto import tqdm
 
 from rps_widgets.arena.entrants import one_entrant, tidy
+from rps_widgets.arena.limited import limited_reading
+from rps_widgets.arena.private_folder import temporary_folder
 from rps_widgets.arena.reading.folders import is_code
-from rps_widgets.arena.records import WORKER_FLAG
+from rps_widgets.arena.records import WORKER_FLAG, Entrant
+from rps_widgets.arena.snapshot import files_of
 from rps_widgets.arena.spar import skipped_in_a_submission
 from rps_widgets.grading import words
+from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.grading.downloads.reading import given_files, read_bots, read_download
 from rps_widgets.grading.downloads.unpacking import Unpacker
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.marks import Marks
 from rps_widgets.grading.register import Line, register
-from rps_widgets.grading.rubric import Rubric, read_rubric
+from rps_widgets.grading.results import TaskResult
+from rps_widgets.grading.rubric import Rubric, read_rubric, rubric_path
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.scoring import mark_all
 from rps_widgets.grading.similarity import alike_groups
 from rps_widgets.grading.summary import Summary
+from rps_widgets.signals import cleanup_on_signals
 
 File = str | os.PathLike[str]
 
 
+@cleanup_on_signals()
 def grade(
     download: File,
     *,
@@ -36,31 +42,27 @@ def grade(
     column: str | None = None,
     assignment: str | None = None,
     progress: bool = True,
+    sandbox: bool = True,
 ) -> Marks:
     """Mark every bot in a learning system's download, or in a plain folder, zipped or not.
 
     `rubric` is a TOML file of tasks, and `gradebook` the course's CSV file. `column` picks the
     gradebook's column, and `assignment` one of nbgrader's. `.save(folder)` writes the results.
 
-    Submissions run with your rights. Worker processes keep them apart, but are no sandbox.
+    Each submission is kept to its own files, unless `sandbox` is False.
     """
     if os.environ.get(WORKER_FLAG):
         raise RuntimeError("a submission cannot grade a class of its own")
     if column and not gradebook:
         raise ValueError("a column was named, but no gradebook was given")
-    tasks, sources = (
-        read_rubric(rubric),
-        [Path(one).expanduser() for one in (download, gradebook) if one is not None],
-    )
-    with TemporaryDirectory(prefix="rps-") as workspace:
-        found = read_download(sources[0], Path(workspace), tasks, assignment)
-        book = Gradebook(sources[1], tasks.title, column, found.assignment) if gradebook else None
+    source = Path(download).expanduser()
+    books = [Path(gradebook).expanduser()] if gradebook else []
+    tasks, watch = _start(source, rubric, books, sandbox)
+    with temporary_folder() as workspace, limited_reading(tasks.settings):
+        found = read_download(source, workspace, tasks, assignment)
+        book = Gradebook(books[0], tasks.title, column, found.assignment) if books else None
         hand_ins = found.hand_ins
-        # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
-        with tqdm(
-            total=len(hand_ins), unit=" bots", leave=False, disable=None if progress else True
-        ) as bar:
-            scorecards = mark_all(hand_ins, tasks, lambda done: bar.update(done - bar.n))
+        scorecards = _mark_unchanged(hand_ins, tasks, watch, progress)
         groups = alike_groups([one.bot for one in hand_ins], given_files(tasks, found.starter))
     lines = register(dict(zip(hand_ins, scorecards, strict=True)), book)
     by_hand_in = {line.hand_in: line for line in lines}
@@ -72,11 +74,12 @@ def grade(
         [[by_hand_in[hand_ins[place]] for place in group] for group in groups],
         {tidy(name): why for name, why in found.passed_over.items()},
     )
-    return Marks(summary, book, [source.resolve() for source in sources])
+    return Marks(summary, book, [one.resolve() for one in (source, *books)])
 
 
 @skipped_in_a_submission
-def check(bot: object, *, rubric: File | None = None) -> Scorecard:
+@cleanup_on_signals()
+def check(bot: object, *, rubric: File | None = None, sandbox: bool = True) -> Scorecard:
     """Mark one bot as `grade` will: a function, a class, a file, a zip or a folder.
 
     >>> def play(mine, theirs):
@@ -84,15 +87,45 @@ def check(bot: object, *, rubric: File | None = None) -> Scorecard:
     >>> check(play).points
     2.0
     """
-    tasks = read_rubric(rubric)
-    with TemporaryDirectory(prefix="rps-") as workspace:
-        hand_in = _own_hand_in(bot, Path(workspace), tasks)
-        return mark_all([hand_in], tasks, lambda _done: None)[0]
-
-
-def _own_hand_in(bot: object, workspace: Path, rubric: Rubric) -> HandIn:
-    hand_in = HandIn(System.PLAIN, "", "", None, "")
     path = Path(bot).expanduser() if isinstance(bot, str | os.PathLike) else None
+    tasks, watch = _start(path, rubric, [], sandbox)
+    with temporary_folder() as workspace, limited_reading(tasks.settings):
+        hand_in = _own_hand_in(bot, path, workspace, tasks)
+        return _mark_unchanged([hand_in], tasks, watch, progress=False)[0]
+
+
+def _start(
+    source: Path | None, rubric: File | None, books: list[Path], sandbox: bool
+) -> tuple[Rubric, ChangeWatch]:
+    """Read the rubric, and note the files that no bot may read and that must stay as they are."""
+    tasks, shared = read_rubric(rubric), [rubric_path(rubric), *books]
+    tasks = tasks.confined(sandbox, filter(None, [source, *shared]))
+    shared += (file for one in tasks.opponents.values() for file in files_of(one))
+    return tasks, ChangeWatch(source, shared)
+
+
+def _mark_unchanged(
+    hand_ins: Sequence[HandIn], rubric: Rubric, watch: ChangeWatch, progress: bool
+) -> list[Scorecard]:
+    watch.add_copies(hand_ins)
+    # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
+    with tqdm(
+        total=len(hand_ins), unit=" bots", leave=False, disable=None if progress else True
+    ) as bar:
+        scorecards = mark_all(hand_ins, rubric, lambda done: bar.update(done - bar.n))
+    changed = watch.changed_hand_ins()
+    for hand_in, message in changed.items():
+        hand_in.bot = Entrant(hand_in.bot.name, hand_in.bot.origin, problem=message)
+    return [
+        Scorecard(rubric, [TaskResult(task) for task in rubric.tasks], [changed[one]])
+        if one in changed
+        else scorecard
+        for one, scorecard in zip(hand_ins, scorecards, strict=True)
+    ]
+
+
+def _own_hand_in(bot: object, path: Path | None, workspace: Path, rubric: Rubric) -> HandIn:
+    hand_in = HandIn(System.PLAIN, "", "", None, "")
     if not path or not path.exists() or (path.is_file() and is_code(PurePosixPath(path.name))):
         hand_in.bot = one_entrant(bot)
         return hand_in

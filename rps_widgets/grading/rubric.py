@@ -1,7 +1,8 @@
 """A homework's tasks, read from a TOML file."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -10,9 +11,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rps_widgets import bots
-from rps_widgets.arena.api import make_settings
+from rps_widgets.arena.api import checked_sandbox, make_settings
 from rps_widgets.arena.entrants import Gatherer, tidy
 from rps_widgets.arena.records import Entrant, MatchSettings
+from rps_widgets.arena.sandbox import source_paths
 from rps_widgets.text import printable
 
 THROWS = 1000
@@ -59,10 +61,20 @@ class Rubric:
     def opponents(self) -> dict[str, Entrant]:
         return {task.against.name: task.against for task in self.tasks}
 
+    def confined(self, sandbox: bool, private: Iterable[Path]) -> "Rubric":
+        """Return the rubric for a run in which no bot may read `private` or an opponent's file."""
+        paths = (*map(str, private), *source_paths(self.opponents.values()))
+        settings = self.settings._replace(sandbox=checked_sandbox(sandbox), private_paths=paths)
+        return replace(self, settings=settings)
+
+
+def rubric_path(file: str | os.PathLike[str] | None) -> Path:
+    return Path(file or DEFAULT).expanduser()
+
 
 def read_rubric(file: str | os.PathLike[str] | None) -> Rubric:
     """Return the rubric in a file, or the default one."""
-    path = Path(file or DEFAULT).expanduser()
+    path = rubric_path(file)
     try:
         if path.stat().st_size > MAX_RUBRIC_KB * 1000:
             raise ValueError(f"it is over {MAX_RUBRIC_KB} kB")

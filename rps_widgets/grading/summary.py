@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from rps_widgets.arena.sandbox import protection
 from rps_widgets.grading import words
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
@@ -33,6 +34,10 @@ class Summary:
     @property
     def points(self) -> list[float]:
         return [line.points for line in self.lines if line.points is not None]
+
+    @property
+    def protection(self) -> str:
+        return protection(self.rubric.settings.sandbox)
 
     @property
     def headline(self) -> str:
@@ -72,6 +77,7 @@ class Summary:
         return join(
             tag("p.report-score", self.headline),
             (tag("p.report-warning", one) for one in self.warnings),
+            tag("p.report-note", self.protection),
         )
 
     def table(self) -> Markup:

@@ -3,7 +3,7 @@
 import pytest
 
 from rps_widgets import tournament
-from rps_widgets.arena import launcher, match_runner, running, watchdog
+from rps_widgets.arena import allowance, launcher, match_runner, running
 from tests.arena.files import PAPER, bot
 
 THREAD = "from threading import Thread"
@@ -31,7 +31,7 @@ def test_each_entrant_has_a_process_of_its_own(folder, tmp_path_factory):
     marks = tmp_path_factory.mktemp("marks")
     mark = "import os; os.makedirs(os.path.join({!r}, str(os.getpid()), {!r}), exist_ok=True)"
     files = {f"{name}.py": bot("return 0", mark.format(str(marks), name)) for name in "abc"}
-    assert tournament(folder(files), throws=3).errors == {}
+    assert tournament(folder(files), throws=3, sandbox=False).errors == {}
     assert sorted([one.name for one in process.iterdir()] for process in marks.iterdir()) == [
         ["a"],
         ["b"],
@@ -55,7 +55,7 @@ def test_a_leftover_thread_costs_only_its_owners_time(against_rock):
 
 
 def test_a_childs_memory_counts_against_its_owner(against_rock, monkeypatch):
-    monkeypatch.setattr(watchdog, "MAX_MEMORY_MB", 150)
+    monkeypatch.setattr(allowance, "MAX_MEMORY_MB", 150)
     child = "import threading; food = b'x' * 2 * 10**8; threading.Event().wait()"
     owner = bot(f"subprocess.run([sys.executable, '-c', {child!r}])", "import subprocess, sys")
     errors = against_rock({"owner.py": owner}, repeats=1, time_limit=60).errors

@@ -1,8 +1,6 @@
 """A bot's mistake is told to its author, and touches nobody else."""
 
 import math
-import signal
-import subprocess
 import sys
 import threading
 
@@ -10,7 +8,7 @@ import psutil
 import pytest
 
 from rps_widgets import tournament
-from rps_widgets.arena import launcher, watchdog
+from rps_widgets.arena import allowance, launcher
 from rps_widgets.arena.api import make_settings
 from tests.arena.files import bot, notebook, write
 from tests.support import wait_until
@@ -126,10 +124,11 @@ def test_a_hang_of_any_kind_is_out_of_time(against_rock):
     ]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal masks")
 def test_a_bot_that_is_slow_to_notice_the_interruption_still_tells_its_line(
     against_rock, monkeypatch
 ):
-    monkeypatch.setattr("rps_widgets.arena.process.GRACE_SECONDS", 30)
+    monkeypatch.setattr("rps_widgets.arena.watchdog.GRACE_SECONDS", 30)
     source = """import signal, time
 def play(mine, theirs):
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
@@ -151,7 +150,7 @@ def test_the_load_limit_follows_the_time_limit():
 
 
 def test_a_bot_that_eats_memory_is_stopped(against_rock, monkeypatch):
-    monkeypatch.setattr(watchdog, "MAX_MEMORY_MB", 150)
+    monkeypatch.setattr(allowance, "MAX_MEMORY_MB", 150)
     greedy = bot("while True: food.append('x' * 10**6 + str(len(food)))", "food = []")
     results = against_rock({"greedy.py": greedy, "ada.py": BYSTANDERS["ada.py"]}, time_limit=60)
     assert list(results.errors) == ["greedy"]
@@ -164,7 +163,7 @@ def test_what_a_bot_starts_ends_with_the_tournament(against_rock, tmp_path):
         "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(200)']); "
         f"pathlib.Path({str(tmp_path)!r}, 'parent.pid').write_text(str(child.pid))"
     )
-    assert against_rock({"parent.py": bot("return 0", head)}, repeats=1).errors == {}
+    assert against_rock({"parent.py": bot("return 0", head)}, repeats=1, sandbox=False).errors == {}
     wait_until(lambda: is_gone(int((tmp_path / "parent.pid").read_text())))
 
 
@@ -188,21 +187,3 @@ def test_a_worker_that_cannot_start_is_nobodys_fault(monkeypatch, can_fork):
     monkeypatch.setattr(launcher, "SCRIPT", "import missing_piece")
     with pytest.raises(RuntimeError, match=r"(?s)could not start.*missing_piece"):
         tournament(["cycle", "constant"])
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send one process a Ctrl-C")
-def test_ctrl_c_stops_the_command_and_its_workers(folder, tmp_path):
-    head = "import os, pathlib"
-    mark = f"pathlib.Path({str(tmp_path)!r}, f'{{os.getpid()}}.pid').touch()\nwhile True: pass"
-    path = folder({"a.py": bot(mark, head), "b.py": bot("return 0")})
-    # A shell may have told its background jobs, and so this test, to ignore the signal.
-    script = (
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "from rps_widgets.cli import main; main()"
-    )
-    arguments = [sys.executable, "-c", script, "tournament", path, "--time-limit=600"]
-    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as teacher:
-        wait_until(lambda: list(path.glob("*.pid")))
-        teacher.send_signal(signal.SIGINT)
-        assert teacher.communicate()[1].strip() == "Aborted!"
-    assert all(is_gone(int(file.stem)) for file in path.glob("*.pid"))

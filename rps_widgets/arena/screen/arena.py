@@ -9,6 +9,7 @@ from ipywidgets import IntProgress
 from rps_widgets import bots
 from rps_widgets.arena.api import check_size, checked_seed, make_settings
 from rps_widgets.arena.entrants import Gatherer
+from rps_widgets.arena.limited import limited_reading
 from rps_widgets.arena.pool import StoppedError
 from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.results import Results
@@ -33,15 +34,17 @@ class Arena(Screen):
     """Run tournaments by clicks: a widget to display or to put in a layout.
 
     It offers the built-in bots, and any `entrants` in a form that `tournament` takes.
-    Those run with your rights. Nothing that a browser sends is ever run.
+    `sandbox` is as there. Nothing that a browser sends is ever run.
     """
 
     _stylesheets = ("arena",)
 
-    def __init__(self, entrants: object = (), *, seed: int | None = None) -> None:
+    def __init__(
+        self, entrants: object = (), *, seed: int | None = None, sandbox: bool = True
+    ) -> None:
         checked_seed(seed)  # a bad seed is better refused now than at the first run
         self._given = list(entrants) if isinstance(entrants, Iterator) else entrants
-        self._seed = seed
+        self._seed, self._sandbox = seed, sandbox
         self._entrants: dict[str, Entrant] = {}
         own = self._read_entrants()
         # With built-in bots alone it may be a stranger who clicks, and gets one core at most.
@@ -59,7 +62,7 @@ class Arena(Screen):
         self._progress = IntProgress()
         self._status = label("", "rps-status")
         self._report = column([], "rps-results")
-        self._sparring = Sparring(self._entrants, self._lineup.hands, self._guarded)
+        self._sparring = Sparring(self._entrants, self._lineup.hands, self._guarded, sandbox)
         self._lay_out(
             [
                 label("The bot arena", "rps-title"),
@@ -81,7 +84,8 @@ class Arena(Screen):
     def _read_entrants(self) -> list[str]:
         """Read the files as they are now, and return the names of the user's own entrants."""
         gatherer = Gatherer()
-        (own,) = gatherer.gather(self._given)
+        with limited_reading(make_settings(3, 1, None, self._sandbox)):
+            (own,) = gatherer.gather(self._given)
         self._passed_over = gatherer.passed_over
         others = [name for name in bots.names() if name not in {one.built_in for one in own}]
         own, built_in = gatherer.gather(own, others)
@@ -101,7 +105,7 @@ class Arena(Screen):
             return
         check_size(len(lineup.chosen), 0, repeats, lineup.throws.value)
         self._read_entrants()
-        settings = make_settings(lineup.hands.value, lineup.throws.value, None)
+        settings = make_settings(lineup.hands.value, lineup.throws.value, None, self._sandbox)
         chosen = [self._entrants[name] for name in lineup.chosen]
         self._running = Tournament(chosen, [], settings, repeats, checked_seed(self._seed))
         self._progress.value, self._progress.max = 0, len(self._running.schedule.fixtures)

@@ -7,6 +7,7 @@ from ipywidgets import Dropdown, VBox
 from rps_widgets.arena.api import make_settings
 from rps_widgets.arena.bot_process import BotProcess
 from rps_widgets.arena.records import Entrant
+from rps_widgets.arena.sandbox import source_paths
 from rps_widgets.arena.screen.replay import Guard
 from rps_widgets.games.classic.screen import RpsGame
 from rps_widgets.widgets.parts import button, row, styled
@@ -15,8 +16,10 @@ THROWS = 1000  # what a bot is told if it asks; the game itself has no end
 
 
 class Sparring(VBox):
-    def __init__(self, entrants: Mapping[str, Entrant], hands: Dropdown, guarded: Guard) -> None:
-        self._entrants, self._hands = entrants, hands
+    def __init__(
+        self, entrants: Mapping[str, Entrant], hands: Dropdown, guarded: Guard, sandbox: bool
+    ) -> None:
+        self._entrants, self._hands, self._sandbox = entrants, hands, sandbox
         self._game: RpsGame | None = None
         self._bot: BotProcess | None = None
         self._picker = Dropdown(description="Play it yourself", options=list(entrants))
@@ -35,7 +38,8 @@ class Sparring(VBox):
         entrant, hands = self._entrants[self._picker.value], self._hands.value
         if not entrant.built_in:
             # Even by hand, a submission gets a process: its endless loop must not take the kernel.
-            settings = make_settings(hands, THROWS, time_limit=None)
+            settings = make_settings(hands, THROWS, None, self._sandbox)
+            settings = settings._replace(private_paths=source_paths(self._entrants.values()))
             self._bot = BotProcess(entrant, "you", settings)
         self._game = RpsGame(self._bot or entrant.built_in, hands=hands)
         self.children = [*self.children, styled(self._game, "rps-scroll-to")]

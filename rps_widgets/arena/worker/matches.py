@@ -11,6 +11,7 @@ from rps_widgets.arena.worker import formats, side_effects
 from rps_widgets.arena.worker.formats import MoveGenerator
 from rps_widgets.arena.worker.loading import Loaded, load
 from rps_widgets.arena.worker.prints import OwnPrint
+from rps_widgets.arena.worker.sandbox import WAY_OUT, refusal_in
 from rps_widgets.arena.worker.seeding import shared_chance
 
 Answer = bytes | dict[str, Any]
@@ -124,4 +125,7 @@ class Matches:
             from rps_widgets.arena.faults import diagnose  # most workers never need it
 
         loaded = self._loaded[place]
-        return place, diagnose(error, self._round == 1, loaded.definition if loaded else ("", 0))
+        fault = diagnose(error, self._round == 1, loaded.definition if loaded else ("", 0))
+        if self._settings.sandbox and self._folder and (refusal := refusal_in(error)):
+            fault = fault._replace(cause=refusal, hint=WAY_OUT)
+        return place, fault

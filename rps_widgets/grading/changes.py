@@ -1,0 +1,53 @@
+"""Makes sure that no mark comes from a file that changed while the bots were being played."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from rps_widgets.arena.reading.folders import files_in
+from rps_widgets.arena.snapshot import CHANGED, Snapshot, files_of
+from rps_widgets.grading.downloads.hand_in import HandIn
+from rps_widgets.text import printable
+
+
+class ChangeWatch:
+    """Start it before the download is copied. Every mark depends on the `shared` files."""
+
+    def __init__(self, download: Path | None, shared: Iterable[Path]) -> None:
+        self._download = download or Path()
+        # Jupyter saves a notebook by itself, also while that notebook is checking its own file.
+        is_watched = download and download.is_file() and download.suffix != ".ipynb"
+        self._shared = Snapshot([*shared, *([self._download] if is_watched else [])])
+        self._originals = Snapshot(_files_below(download) if download else [])
+        self._copies: dict[HandIn, Snapshot] = {}
+
+    def add_copies(self, hand_ins: Iterable[HandIn]) -> None:
+        for one in hand_ins:
+            files = _files_below(one.folder) if one.folder else files_of(one.bot)
+            self._copies[one] = Snapshot(set(files) - {self._download.resolve()})
+
+    def changed_hand_ins(self) -> dict[HandIn, str]:
+        """Return the message for each. Raise `ValueError` if a shared file has changed."""
+        if shared := self._shared.changed():
+            raise ValueError(
+                printable(f"{shared[0].name!r} {CHANGED}, so no marks were given: run it again")
+            )
+        originals, messages = self._originals.changed(), {}
+        for hand_in, copy in self._copies.items():
+            own = copy.changed() + [one for one in originals if self._is_from(hand_in, one)]
+            if own:
+                messages[hand_in] = printable(f"{own[0].name} {CHANGED}: grade it again.")
+        return messages
+
+    def _is_from(self, hand_in: HandIn, original: Path) -> bool:
+        """Return whether a file of the download was copied for a hand-in, perhaps renamed."""
+        if self._originals.digests[original] not in self._copies[hand_in].digests.values():
+            return False
+        # Students may have equal files, but in every layout the path has the student's id.
+        path = original.relative_to(self._download).as_posix()
+        has_id = re.search(rf"(?<![^\W_]){re.escape(hand_in.id)}(?![^\W_])", path)
+        return bool(has_id) or (not hand_in.folder and path in hand_in.bot.files)
+
+
+def _files_below(folder: Path) -> list[Path]:
+    return [folder / path for path in files_in(folder, PurePosixPath())] if folder.is_dir() else []
