@@ -113,12 +113,13 @@ def _modules_in(folder: Path) -> Iterator[Path]:
 
 def _installed_elsewhere(folder: Path) -> Iterator[Path]:
     """Yield the packages of a folder that are links, or editable installs with their own finder."""
-    for entry in folder.iterdir() if folder.is_dir() else ():
-        if entry.is_symlink():
-            yield entry
-        elif entry.suffix == ".dist-info":
-            with suppress(OSError, LookupError, ValueError, ImportError):
-                yield from _editable_packages(entry)
+    with suppress(OSError), os.scandir(folder) as entries:  # it may be a zip
+        for entry in entries:
+            if entry.is_symlink():
+                yield Path(entry)
+            elif entry.name.endswith(".dist-info"):
+                with suppress(OSError, LookupError, ValueError, ImportError):
+                    yield from _editable_packages(Path(entry))
 
 
 def _editable_packages(metadata: Path) -> Iterator[Path]:

@@ -15,7 +15,7 @@ def vandal(file):
 
 @pytest.fixture
 def course(tmp_path):
-    """Return a function that grades Ada, Adam, and a bot of Eve's, with the teacher's files near."""
+    """Return a function that grades Ada, Adam, and a bot of Eve's among the teacher's files."""
 
     def run(eves_bot, **options):
         files = {"r.toml": RUBRIC, "rival.py": ROCK, "book.csv": "Name,Mark\nAda,\nAdam,\nEve,\n"}
