@@ -13,8 +13,9 @@ FILE = re.compile(
     r"(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<entry>text|link)\.html)"
 )
 # Canvas adds -1, -2 and so on to a name that the student has uploaded before.
-RESUBMITTED = re.compile(r"(?<=.)(-\d{1,3})+(?=(\.\w+)?$)")
-ONE_COUNTS = (".py", ".ipynb", ".zip", ".py.txt")  # of other files, each version may be needed
+RESUBMITTED = re.compile(r"(?<=.)(-\d{1,3})+(?=(\.tar)?(\.\w+)?$)")
+# Of other files, each version may be needed.
+ONE_COUNTS = (".py", ".ipynb", ".py.txt", ".zip", ".tar", ".tar.gz", ".tgz")
 
 
 def is_canvas(files: list[Path]) -> bool:

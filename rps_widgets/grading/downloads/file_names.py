@@ -5,36 +5,49 @@ import shutil
 from pathlib import Path, PurePosixPath
 
 from rps_widgets.arena.reading.folders import files_in, is_code
-from rps_widgets.grading.downloads.unpacking import Unpacker, UnpackError
+from rps_widgets.grading.downloads.archives import ARCHIVE_ENDING, format_of
+from rps_widgets.grading.downloads.budget import Budget, OverBudgetError, UnpackError
+from rps_widgets.grading.downloads.unpacking import Unpacker, hand_in_budget, unpack
 
-MAX_ZIP_DEPTH = 3
+MAX_ARCHIVE_DEPTH = 3
+MAX_ARCHIVE_NOTES = 8
+OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tbz2?|txz|(tar|py|ipynb)\.(gz|bz2|xz|zst))$", re.IGNORECASE)
 SECOND_ENDING = re.compile(r"(?<=\.py)\.txt$|(?<=\.ipynb)\.(txt|json)$", re.IGNORECASE)
-BROWSER_COPY = re.compile(r" ?\(\d+\)(?=\.py$)")  # as in "helper (1).py"
+BROWSER_COPY = re.compile(r"(?<=.) ?\(\d+\)(?=\.py$)")  # as in "helper (1).py"
 DEFINITION = re.compile(rb"^(\xef\xbb\xbf)?(def \w+ *\(|class \w+ *[(:])", re.MULTILINE)
 
 
 def is_zip(file: Path) -> bool:
-    return file.suffix.lower() == ".zip" and file.is_file()
+    """Return whether it is an archive that can be unpacked: a zip, or a tar."""
+    return bool(ARCHIVE_ENDING.search(file.name)) and file.is_file()
 
 
-def restore_folder(folder: Path, unpacker: Unpacker) -> tuple[list[str], list[str]]:
+def archive_stem(name: str) -> str:
+    """Return a file's name without its ending, which may be a double one.
+
+    >>> archive_stem("ada.tar.gz"), archive_stem("a.b.zip"), archive_stem("bob.rar")
+    ('ada', 'a.b', 'bob')
+    """
+    ending = ARCHIVE_ENDING.search(name) or OTHER_ARCHIVE.search(name)
+    return name[: ending.start()] if ending else PurePosixPath(name).stem
+
+
+def restore_folder(folder: Path, _unpacker: Unpacker | None = None) -> tuple[list[str], list[str]]:
     """Restore one student's files. Return what was done, and what could not be."""
-    done, failed = [], []
-    tried: set[Path] = set()
-    for _ in range(MAX_ZIP_DEPTH):
-        for file in [one for one in _files(folder) if is_zip(one) and one not in tried]:
-            tried.add(file)
-            failed += _unzip_beside(file, unpacker)
-    too_deep = [one.name for one in _files(folder) if is_zip(one) and one not in tried]
-    failed += (
-        f"{name} was not unpacked: it lies within {MAX_ZIP_DEPTH} zips." for name in too_deep
-    )
+    done, failed, budget = [], [], hand_in_budget()
+    for file in _files(folder):
+        failed += _unpack_beside(file, budget, depth=1)
+    if more := failed[MAX_ARCHIVE_NOTES:]:
+        failed[MAX_ARCHIVE_NOTES:] = [f"{len(more):,} more were left out."]
     has_code = any(is_code(PurePosixPath(file.name)) for file in _files(folder))
     for file in _files(folder):
         name = BROWSER_COPY.sub("", code_name(file, may_guess=not has_code))
         if name != file.name and not file.with_name(name).exists():
-            file.rename(file.with_name(name))
-            done.append(f"{file.name} was read as {name}.")
+            try:
+                file.rename(file.with_name(name))
+                done.append(f"{file.name} was read as {name}.")
+            except OSError as error:  # on Windows the longer path may be too long
+                failed.append(f"{file.name} could not be read as {name}: {error.strerror}.")
         elif SECOND_ENDING.search(file.name):
             failed.append(f"{file.name} was left out, since there is a {name} too.")
         elif code_name(file, may_guess=True) != file.name:
@@ -53,17 +66,48 @@ def code_name(file: Path, may_guess: bool) -> str:
     return file.name
 
 
-def _unzip_beside(file: Path, unpacker: Unpacker) -> list[str]:
-    """Unpack a zip into a folder beside it. The zip stays, since a bot may read it as data."""
-    target = file.with_name(f"{file.stem[:100]}_zip")
-    if target.exists():
-        return [f"{file.name} was not unpacked: {target.name} is in the way."]
+def _unpack_beside(file: Path, budget: Budget, depth: int) -> list[str]:
+    """Unpack an archive into a folder beside it. It stays, since a bot may read it as data."""
+    if why := _why_not_unpacked(file, depth):
+        return [f"{file.name} was not unpacked: {why}."]
+    if not is_zip(file):
+        return []
+    target = _folder_for(file)
     try:
-        left_out = unpacker.unzip(file, target, is_one_students=True)
+        left_out = unpack(file, target, budget)
     except UnpackError as error:
         shutil.rmtree(target, ignore_errors=True)
+        if isinstance(error, OverBudgetError) and depth > 1:
+            raise
         return [f"{file.name} was not unpacked: {error}."]
-    return [f"{name} in {file.name} was left out: {why}." for name, why in left_out.items()][:5]
+    notes = [f"{name} in {file.name} was left out: {why}." for name, why in left_out.items()]
+    return _unpack_within(file, budget, depth) + notes
+
+
+def _unpack_within(archive: Path, budget: Budget, depth: int) -> list[str]:
+    """Unpack the archives that came out of one. If they overrun the budget, none is kept."""
+    files = _files(_folder_for(archive))
+    targets = [one for one in map(_folder_for, filter(is_zip, files)) if not one.exists()]
+    try:
+        return [note for file in files for note in _unpack_beside(file, budget, depth + 1)]
+    except OverBudgetError as error:
+        if depth > 1:
+            raise
+        for target in targets:
+            shutil.rmtree(target, ignore_errors=True)
+        return [f"The archives inside {archive.name} were not unpacked: {error}."]
+
+
+def _why_not_unpacked(file: Path, depth: int) -> str:
+    if not is_zip(file):
+        return "only .zip, .tar and .tar.gz can be" if OTHER_ARCHIVE.search(file.name) else ""
+    if depth > MAX_ARCHIVE_DEPTH:
+        return f"it lies within {MAX_ARCHIVE_DEPTH} zips"
+    return f"{_folder_for(file).name} is in the way" if _folder_for(file).exists() else ""
+
+
+def _folder_for(archive: Path) -> Path:
+    return archive.with_name(f"{archive_stem(archive.name)[:100]}_{format_of(archive)}")
 
 
 def _files(folder: Path) -> list[Path]:

@@ -1,131 +1,171 @@
-"""Copies a folder or unpacks a zip into a working folder, and writes nowhere else."""
+"""Copies a folder or unpacks an archive into a working folder, and writes nowhere else."""
 
 import errno
-import lzma
-import shutil
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple
 
 from rps_widgets.arena.reading.folders import IGNORED, MAX_FILES, MAX_FOLDER_MB
+from rps_widgets.grading.downloads.archives import Entry, entries_of, format_of
+from rps_widgets.grading.downloads.budget import Budget, Quota, TooLargeError, UnpackError
+from rps_widgets.text import printable
 
-MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # with all the zips inside it unpacked
-UTF8_FLAG = 0x800
+__all__ = ["UnpackError", "Unpacker", "hand_in_budget", "unpack"]
+
+MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # the students' own archives count as files
+MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_FOLDER_DEPTH = 250, 500, 30
+CHUNK_BYTES = 8192  # `zipfile` may expand this much LZMA to 60 MB in one step
 REPOSITORY_MARKS = {".git", ".github"}
-DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    RuntimeError,
-    UnicodeError,
-    OverflowError,
+DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS)
+# Windows refuses these characters and endings, and takes these names for devices.
+NOT_ON_WINDOWS = re.compile(
+    r'[\x00-\x1f<>:"|?*]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))', re.IGNORECASE
 )
 
-
-class UnpackError(ValueError):
-    """One zip cannot be used. The message says why."""
-
-
-class Member(NamedTuple):
-    path: PurePosixPath
-    size: int
-    open: Callable[[], IO[Any]]
+LeftOut = dict[str, str]  # why each file was, by its path
 
 
 class Unpacker:
-    """It counts all that one download has been unpacked to."""
+    """Unpacks a class's download, within the class's budget."""
 
     def __init__(self) -> None:
-        self._files = self._bytes = 0
+        self._budget = Budget(MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB)
 
-    def copy(self, folder: Path, target: Path) -> dict[str, str]:
-        """Return why each file that was left out was, by its path."""
-        left_out: dict[str, str] = {}
-        self._write(list(_in_folder(folder, PurePosixPath(), left_out)), target, left_out)
-        return left_out
-
-    def unzip(self, file: Path, target: Path, is_one_students: bool) -> dict[str, str]:
-        left_out: dict[str, str] = {}
+    def copy(self, folder: Path, target: Path) -> LeftOut:
+        left_out: LeftOut = {}
+        entries = list(_in_folder(folder, PurePosixPath(), left_out))
         try:
-            with zipfile.ZipFile(file) as archive:
-                members = list(_in_zip(archive, left_out))
-                if is_one_students and _exceeds(members, MAX_FILES, MAX_FOLDER_MB):
-                    raise UnpackError(f"it holds over {MAX_FILES:,} files or {MAX_FOLDER_MB} MB")
-                self._write(members, target, left_out)
-        except (*DAMAGE, OSError) as error:
-            if getattr(error, "errno", None) not in (None, errno.EINVAL):
-                raise  # the fault is the disk's
-            why = "it needs a password" if "encrypted" in str(error) else "it is no whole zip file"
-            raise UnpackError(why) from error
-        return left_out
+            return left_out | _write(entries, target, self._budget)
+        except UnpackError as error:
+            raise ValueError(f"{folder.resolve().name!r} cannot be used: {error}") from None
 
-    def _write(self, members: list[Member], target: Path, left_out: dict[str, str]) -> None:
-        # A zip's sizes can be trusted, since `zipfile` reads no more than is declared.
-        self._files += len(members)
-        self._bytes += sum(member.size for member in members)
-        if self._files > MAX_DOWNLOAD_FILES or self._bytes > MAX_DOWNLOAD_MB * 10**6:
-            limits = f"{MAX_DOWNLOAD_FILES:,} files or {MAX_DOWNLOAD_MB:,} MB"
-            raise ValueError(f"the download holds over {limits}: grade it in parts")
-        target.mkdir(parents=True, exist_ok=True)
-        for member in members:
-            file = target / member.path
-            try:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                with member.open() as content, file.open("xb") as copy:
-                    shutil.copyfileobj(content, copy)
-            except (FileExistsError, NotADirectoryError):
-                if file.name not in REPOSITORY_MARKS:
-                    left_out[str(member.path)] = "another file has the same name"
+    def unzip(self, file: Path, target: Path, is_one_students: bool = False) -> LeftOut:
+        return unpack(file, target, hand_in_budget() if is_one_students else self._budget)
 
 
-def _exceeds(members: list[Member], files: int, megabytes: int) -> bool:
-    return len(members) > files or sum(member.size for member in members) > megabytes * 10**6
+def hand_in_budget() -> Budget:
+    """Return a budget for all the archives of one hand-in. It takes nothing from the class's."""
+    return Budget(MAX_FILES, MAX_FOLDER_MB)
 
 
-def _in_folder(root: Path, below: PurePosixPath, left_out: dict[str, str]) -> Iterator[Member]:
-    for file in sorted((root / below).iterdir()):
-        path = below / file.name
-        if file.name in REPOSITORY_MARKS:
-            yield _repository_mark(below)
-        elif file.name.startswith(IGNORED) or (file / "pyvenv.cfg").exists():
-            continue
-        elif file.is_symlink():  # it could lead to a classmate's file, or to the teacher's
-            left_out[str(path)] = "it is a link"
-        elif file.is_dir():
-            yield from _in_folder(root, path, left_out)
-        elif file.is_file():
-            yield Member(path, file.stat().st_size, partial(file.open, "rb"))
+def unpack(file: Path, target: Path, budget: Budget) -> LeftOut:
+    try:
+        with entries_of(file, budget) as entries:
+            return _write(entries, target, budget)
+    except UnpackError:
+        raise
+    except Exception as error:  # damage raises a dozen kinds, from five libraries
+        if getattr(error, "errno", None) in (*DISK_FAULTS, errno.EACCES):
+            raise
+        if "encrypted" in str(error):
+            raise UnpackError("it needs a password") from error
+        raise UnpackError(f"it is no whole {format_of(file)} file") from error
 
 
-def _in_zip(archive: zipfile.ZipFile, left_out: dict[str, str]) -> Iterator[Member]:
+def _write(entries: list[Entry], target: Path, budget: Budget) -> LeftOut:
+    left_out: LeftOut = {}
+    wanted = list(_wanted(entries, left_out))
+    _spend(budget.files, [(one.name, 1) for one in wanted])
+    _spend(budget.bytes, [(one.name, one.size) for one in wanted])
+    target.mkdir(parents=True, exist_ok=True)
+    for entry in wanted:
+        try:
+            _write_file(entry, target / entry.name)
+        except (FileExistsError, NotADirectoryError):
+            left_out[entry.name] = "another file has the same name"
+        except OSError as error:
+            if not error.filename or error.errno in DISK_FAULTS:
+                raise  # the fault is the archive's or the disk's, and not this file's
+            left_out[entry.name] = f"the system refused it ({error.strerror})"
+    return left_out
+
+
+def _write_file(entry: Entry, file: Path) -> None:
+    """Write no more than the entry's size, since that is what the budget was charged."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with entry.open() as content, file.open("xb") as copy:
+        left = entry.size
+        while chunk := content.read(CHUNK_BYTES):
+            if (left := left - len(chunk)) < 0:
+                raise UnpackError(printable(f"{entry.name} is larger than it claims"))
+            copy.write(chunk)
+
+
+def _spend(quota: Quota, sizes: list[tuple[str, int]]) -> None:
+    try:
+        quota.spend(sum(size for _, size in sizes))
+    except TooLargeError as error:
+        if largest := _largest_part(sizes):
+            raise TooLargeError(printable(f"{error}, mostly in {largest}")) from None
+        raise
+
+
+def _largest_part(sizes: list[tuple[str, int]]) -> str:
+    """Return the innermost file or folder that makes up over half, which may be one student's."""
+    totals: Counter[tuple[str, ...]] = Counter()
+    for name, size in sizes:
+        parts = tuple(name.split("/"))
+        totals.update({parts[:depth]: size for depth in range(len(parts) + 1)})
+    return "/".join(max((path for path in totals if totals[path] > totals[()] / 2), key=len))
+
+
+def _wanted(entries: list[Entry], left_out: LeftOut) -> Iterator[Entry]:
+    """Yield the entries that are safe to write, under names that this system takes."""
     repositories = set()
-    for info in archive.infolist():
-        path = PurePosixPath(_name_of(info).replace("\\", "/"))
+    for entry in entries:
+        path = PurePosixPath(entry.name.replace("\\", "/"))
         ignored = [n for n, part in enumerate(path.parts) if part.startswith(IGNORED)]
         if path.is_absolute() or ".." in path.parts or any(p[1:2] == ":" for p in path.parts):
-            left_out[str(path)] = "its name leads out of the zip"
+            left_out[str(path)[:100]] = "its name leads out of the zip"
         elif ignored:
-            if path.parts[ignored[0]] in REPOSITORY_MARKS:
-                repositories.add(PurePosixPath(*path.parts[: ignored[0]]))
-        elif len(str(path)) > 1000 or any(len(part.encode()) > 250 for part in path.parts):
+            folder = PurePosixPath(*path.parts[: ignored[0]])
+            if path.parts[ignored[0]] in REPOSITORY_MARKS and not _is_too_long(folder):
+                repositories.add(folder)
+        elif entry.is_link:  # it could lead to a classmate's file, or to the teacher's
+            left_out[str(path)[:100]] = "it is a link"
+        elif _is_too_long(path):
             left_out[str(path)[:100]] = "its name is too long"
-        elif path.parts and not info.filename.endswith(("/", "\\")):
-            yield Member(path, info.file_size, partial(archive.open, info))
-    yield from map(_repository_mark, repositories)
+        elif path.parts:
+            yield entry._replace(name=_writable_name(path))
+    # An empty file stands for a repository's history, which is not copied.
+    yield from (Entry(_writable_name(one / ".git"), 0, BytesIO) for one in sorted(repositories))
 
 
-def _name_of(info: zipfile.ZipInfo) -> str:
-    if info.flag_bits & UTF8_FLAG:
-        return info.filename
-    # macOS writes UTF-8 without saying so, and `zipfile` then reads it as code page 437.
-    return info.filename.encode("cp437", errors="replace").decode(errors="replace")
+def _is_too_long(path: PurePosixPath) -> bool:
+    return (
+        len(path.parts) > MAX_FOLDER_DEPTH
+        or len(str(path).encode()) > MAX_PATH_BYTES
+        or any(len(part.encode()) > MAX_NAME_BYTES for part in path.parts)
+    )
 
 
-def _repository_mark(folder: PurePosixPath) -> Member:
-    """Return an empty file that stands for a repository's history, which is not copied."""
-    return Member(folder / ".git", 0, BytesIO)
+def _writable_name(path: PurePosixPath) -> str:
+    # Without its prefix from Canvas or Moodle, a name that ends in dots could be "..".
+    parts = [*path.parts[:-1], path.name.rstrip(". ") or "_"]
+    if sys.platform == "win32":
+        parts = [NOT_ON_WINDOWS.sub("_", part) for part in parts]
+    return "/".join(parts).replace("\0", "_")
+
+
+def _in_folder(root: Path, below: PurePosixPath, left_out: LeftOut) -> Iterator[Entry]:
+    for file in sorted((root / below).iterdir()):
+        path = below / file.name
+        name = os.fsencode(path).decode(errors="replace")  # Linux allows any bytes in a name
+        try:
+            if file.name in REPOSITORY_MARKS or _is_too_long(PurePosixPath(name)):
+                yield Entry(name, 0, BytesIO)
+            elif file.name.startswith(IGNORED) or (file / "pyvenv.cfg").exists():
+                continue
+            elif file.is_symlink():
+                yield Entry(name, 0, BytesIO, is_link=True)
+            elif file.is_dir():
+                yield from _in_folder(root, path, left_out)
+            elif file.is_file():
+                yield Entry(name, file.stat().st_size, partial(file.open, "rb"))
+        except OSError as error:
+            left_out[name] = f"the system refused it ({error.strerror})"
