@@ -10,6 +10,14 @@ from rps_widgets.arena.formatting import as_csv
 from rps_widgets.arena.report_html import as_page, in_cell
 from rps_widgets.grading import feedback, words
 from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.grading.output_folder import (
+    FEEDBACK,
+    GRADEBOOK,
+    MARKS,
+    SUMMARY,
+    check_target,
+    replace_results,
+)
 from rps_widgets.grading.register import Line
 from rps_widgets.grading.summary import Summary
 from rps_widgets.markup import join
@@ -17,12 +25,7 @@ from rps_widgets.markup import join
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-FILES = MARKS, GRADEBOOK, FEEDBACK, SUMMARY = (
-    "marks.csv",
-    "gradebook.csv",
-    "feedback.zip",
-    "summary.html",
-)
+__all__ = ["SUMMARY", "Mark", "Marks", "check_target"]
 
 
 class Mark(NamedTuple):
@@ -66,7 +69,10 @@ class Marks:
         )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write marks.csv, feedback.zip, summary.html and, if one was given, gradebook.csv."""
+        """Write marks.csv, feedback.zip, summary.html and, if one was given, gradebook.csv.
+
+        They replace an earlier run's files all together, or not at all.
+        """
         target = Path(folder).expanduser()
         check_target(target, self._sources)
         page = as_page(self._summary.rubric.title, "Summary", self._summary.body())
@@ -76,9 +82,7 @@ class Marks:
             files[GRADEBOOK] = self._book.filled_in(
                 {one.student: one.points for one in lines if one.student and one.points is not None}
             )
-        target.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            (target / name).write_bytes(content)
+        replace_results(target, files)
 
     def _csv(self) -> bytes:
         records = [
@@ -99,27 +103,13 @@ class Marks:
                     headline = "Not marked yet" if line.points is None else card.headline
                     results = () if line.points is None else card.results
                     body = feedback.body(headline, results, card.notes, is_folded=False)
-                    archive.writestr(
-                        line.feedback_path, as_page(card.rubric.title, line.name, body)
-                    )
-                    for path, content in line.hand_in.beside_feedback.items():
-                        archive.writestr(path, content)
+                    page = as_page(card.rubric.title, line.name, body).encode()
+                    files = {line.feedback_path: page} | line.hand_in.beside_feedback
+                    for path, content in files.items():
+                        # `writestr` would add the time, and the same marks should save the same.
+                        with archive.open(path, "w") as member:
+                            member.write(content)
         return file.getvalue()
-
-
-def check_target(folder: Path, sources: list[Path]) -> None:
-    """Refuse a folder in which saving would overwrite one of the teacher's own files."""
-    if not (
-        nearest := next(one for one in (folder, *folder.resolve().parents) if one.exists())
-    ).is_dir():
-        raise ValueError(f"nothing can be saved in {str(folder)!r}: {nearest.name!r} is a file")
-    for name in FILES:
-        if (folder / name).exists() and any(
-            s.exists() and s.samefile(folder / name) for s in sources
-        ):
-            raise ValueError(
-                f"saving in {str(folder)!r} would overwrite your own {name}: choose another folder"
-            )
 
 
 def _margins(line: Line) -> dict[str, float | None]:
