@@ -111,7 +111,8 @@ def _largest_part(sizes: list[tuple[str, int]]) -> str:
     for name, size in sizes:
         parts = tuple(name.split("/"))
         totals.update({parts[:depth]: size for depth in range(len(parts) + 1)})
-    return "/".join(max((path for path in totals if totals[path] > totals[()] / 2), key=len))
+    largest = max((path for path in totals if totals[path] > totals[()] / 2), key=len)
+    return "/".join(largest)
 
 
 def _wanted(entries: list[Entry], left_out: LeftOut) -> Iterator[Entry]:
