@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from rps_widgets import bots
-from rps_widgets.arena.reading.folders import read_class, read_file, read_own_folder
+from rps_widgets.arena.reading.folders import SharedFolder, read_file, read_own_folder
 from rps_widgets.arena.reading.sources import SUFFIXES
+from rps_widgets.arena.reading.submission import Starter
 from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.seeds import fingerprint
 from rps_widgets.text import printable
@@ -18,7 +19,8 @@ MAX_NAME_LENGTH = 100
 
 
 class Gatherer:
-    def __init__(self) -> None:
+    def __init__(self, starter: Starter = None) -> None:
+        self._starter = starter
         self.passed_over: dict[str, str] = {}
         """Why each file or folder that was seen is no entrant, by its name."""
 
@@ -54,18 +56,26 @@ class Gatherer:
 
     def _at(self, path: Path, is_named: bool) -> list[Entrant]:
         if path.is_dir():
-            return [read_own_folder(path)] if is_named else self._class_in(path)
+            return [read_own_folder(path, self._starter)] if is_named else self._class_in(path)
         if not path.exists():
             raise FileNotFoundError(
                 f"{str(path)!r} is no file, folder or built-in bot ({', '.join(bots.names())})"
             )
         if path.suffix.lower() not in SUFFIXES:
             raise ValueError(f"{str(path)!r} is not a .py or .ipynb file")
-        return [read_file(path)]
+        return [read_file(path, self._starter)]
 
     def _class_in(self, folder: Path) -> list[Entrant]:
-        entrants, passed_over = read_class(folder)
-        reasons = {tidy(name): printable(why) for name, why in passed_over.items()}
+        """Read a folder in which each script, notebook and subfolder may be one student's."""
+        shared = SharedFolder(folder)
+        reasons = {
+            tidy(n): printable(why) for n in shared.names if (why := shared.why_no_entrant(n))
+        }
+        entrants = [
+            read_own_folder(folder / name) if (folder / name).is_dir() else shared.entrant(name)
+            for name in shared.names
+            if not shared.why_no_entrant(name)
+        ]
         if not entrants:
             seen = "".join(f"; {name}: {why}" for name, why in list(reasons.items())[:5])
             raise ValueError(
@@ -75,23 +85,30 @@ class Gatherer:
         return entrants
 
 
-def one_entrant(bot: object) -> Entrant:
+def one_entrant(bot: object, starter: Starter = None) -> Entrant:
     """Return the entrant of one bot. A folder is then one submission, and not a class."""
-    (entrants,) = Gatherer().gather({"": bot})
+    (entrants,) = Gatherer(starter).gather({"": bot})
     if len(entrants) != 1:
         raise TypeError(f"{bot!r:.60} is not one bot")
     return entrants[0]._replace(name=Path(entrants[0].origin).stem)
 
 
 def finished(entrant: Entrant) -> Entrant:
-    """Give an entrant that was read from files its fingerprint, and texts that are safe to show."""
+    """Make the texts of an entrant from files safe to show, and give its candidates its folder."""
+    shared = "name", "folder", "files", "owns_folder"
+    fields = {field: getattr(entrant, field) for field in shared}
     return entrant._replace(
         name=tidy(entrant.name),
         origin=tidy(entrant.origin),
         problem=printable(entrant.problem),
         played=printable(entrant.played),
-        fingerprint=fingerprint(*(cell.source.split() for cell in entrant.cells)),
+        fingerprint=fingerprint(*(n.source.split() for n in entrant.cells if n.statements != ())),
+        candidates=tuple(_printable(one._replace(**fields)) for one in entrant.candidates),
     )
+
+
+def _printable(candidate: Entrant) -> Entrant:
+    return candidate._replace(origin=tidy(candidate.origin), played=printable(candidate.played))
 
 
 def from_object(bot: object) -> Entrant:

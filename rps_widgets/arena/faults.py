@@ -22,6 +22,14 @@ PYTHON_2 = (
     r"|exceptions must derive|name '(execfile|file|unichr)' is not defined"
     r"|No module named '(cPickle|StringIO|cStringIO|Queue|__builtin__)'"
 )
+IMPORTS = {
+    **{name: f"import {name}" for name in ("random", "math", "time", "collections", "itertools")},
+    **{name: f"import {name}" for name in ("statistics", "json", "pickle", "os", "sys", "numpy")},
+    **{name: f"from random import {name}" for name in ("randint", "randrange")},
+    **{name: f"from collections import {name}" for name in ("Counter", "defaultdict", "deque")},
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+}
 # The first pattern that is found in "ErrorType: message" gives the hint.
 HINTS = {
     PYTHON_2: "This looks like Python 2, and the arena runs Python 3: convert it.",
@@ -29,6 +37,7 @@ HINTS = {
     "|non-int of type 'float'|non-integer (arg|stop)": (
         "Write // for / where a whole number is needed. Only Python 2 rounded / down."
     ),
+    **{f"^NameError: name '{name}'": f"Add `{line}` at the top." for name, line in IMPORTS.items()},
     "lastOpponentAction": "There is no last action at step 0: check `observation.step` first.",
     "invalid (non-printable )?character": "Type that line anew, without pasting.",
     "^(Indentation|Tab)Error": "Indent each block by four spaces, and use no tabs.",
@@ -83,13 +92,18 @@ class Fault(NamedTuple):
     def message(self, origin: str, round_number: int, opponent: str) -> str:
         """Return such as `ada.py, line 2: out of time in round 6 against bob. Look for …`."""
         when = f"in round {round_number} against {opponent}" if round_number else "while loading"
-        # A notebook cell that a kernel ran has only a made-up file name.
-        nameless = not self.file or re.search(r"ipykernel_\d+|^<", self.file)
-        where = origin if nameless else Path(self.file).name
-        line = f", line {self.line}" if self.line else ""
+        nameless = not self.file or is_cell(self.file)
+        functions = [one.function for one in self.frames if one.function.isidentifier()]
+        where = (origin, *functions)[-1] if nameless else Path(self.file).name
+        line = f", line {self.line}{' of its cell' * is_cell(self.file)}" if self.line else ""
         # An address in a repr differs from run to run, and the same seed must give the same CSV.
         cause = re.sub(" at 0x[0-9a-fA-F]+", "", self.cause)
         return printable(f"{where}{line}: {cause} {when}. {self.hint}".strip())
+
+
+def is_cell(file: str) -> bool:
+    """Return whether a file name is one that a kernel made up for a notebook's cell."""
+    return bool(re.search(r"ipykernel_\d+|ipython-input-|^<", file))
 
 
 def is_library(file: str) -> bool:
@@ -118,6 +132,9 @@ def _explained(error: BaseException, first_round: bool) -> Fault:
             return Fault(f"it returned {error.answer}", f"That is no move. {error.hint}")
         case SystemExit():
             return Fault("it called exit", "Return a move instead.")
+        case TypeError() if re.search(r"\bIgnored\b", str(error)):
+            cause = "it used a result of `check`, a magic or a helper's `spar`, and got none"
+            return Fault(cause, "Write the value itself into your code.")
         case SyntaxError():
             hint = hint_for(f"{kind}: {error.msg}\n{error.text}", False)
             return Fault(f"{kind} ({error.msg})", hint)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 LEAST_LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
 WORKER_FLAG = "RPS_WIDGETS_WORKER"  # an environment variable that is set in every worker
+MAX_CANDIDATES = 20  # of one hand-in, that grading plays
 
 Format = Literal["beginner", "kaggle", "camp", "contest"]
 
@@ -61,6 +62,14 @@ class Cell(NamedTuple):
     statements: tuple[int, ...] | None = None  # the places of those to run; None means all
 
 
+class Place(NamedTuple):
+    """Lines of a script or a cell."""
+
+    label: str
+    first: int
+    last: int
+
+
 class Entrant(NamedTuple):
     """A bot as data, from which a worker makes a fresh player for every match."""
 
@@ -69,6 +78,7 @@ class Entrant(NamedTuple):
     problem: str = ""  # why it cannot play at all
     is_unclear: bool = False  # the problem is that several things in it could be the bot
     played: str = ""  # for the results: which function of which file
+    candidates: tuple["Entrant", ...] = ()  # what grading plays in its place, if anything
 
     # It is one of these three.
     built_in: str = ""

@@ -63,7 +63,25 @@ def skipped_in_a_submission(function: Callable[Arguments, Result]) -> Callable[A
     return cast(Any, Ignored()) if os.environ.get(WORKER_FLAG) else function
 
 
-@skipped_in_a_submission
+def skipped_in_a_helper(
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
+    """Let a submission tune its bot with `spar`, and let a try-out in a helper module do nothing.
+
+    A call in the bot's own file is run only if the bot needs what it returns.
+    """
+
+    def in_a_submission(*args: Any, **kwargs: Any) -> Any:
+        if sys._getframe(1).f_globals.get("__name__") != MODULE:
+            return Ignored()
+        if kwargs.get("seed") is None:  # a mark must be the same in every run
+            kwargs["seed"] = 0
+        return function(*args, **kwargs)
+
+    return in_a_submission if os.environ.get(WORKER_FLAG) else function
+
+
+@skipped_in_a_helper
 def spar(
     bot: object, opponent: object, *, throws: int = 30, hands: int = 3, seed: int | None = None
 ) -> PracticeMatch:
@@ -118,7 +136,12 @@ def _player(
     vars(module).update(
         __file__=str(Path(side.folder, side.path)), get_ipython=Ignored(), display=Ignored()
     )
-    return load_cells(side, vars(module), settings, seed).generator
+    # A pickle that the student made by running the file looks for its classes in `__main__`.
+    main, sys.modules["__main__"] = sys.modules["__main__"], module
+    try:
+        return load_cells(side, vars(module), settings, seed).generator
+    finally:
+        sys.modules["__main__"] = main
 
 
 @contextmanager

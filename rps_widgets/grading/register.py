@@ -26,6 +26,7 @@ class Concern(StrEnum):
     CLOSE = "Too close to a line to be sure"
     FAILED = "The bot failed"
     UNSURE = "Check that the right code was played"
+    OMISSIONS = "Under full marks, with lines that were skipped or replaced"
     ENTRY = "The gradebook had an entry already"
 
 
@@ -87,6 +88,7 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
         Concern.UNSURE,
         " ".join([*hand_in.doubts, *([f"Played {bot.played}."] if is_open else [])]),
     )
+    yield Concern.OMISSIONS, hand_in.omissions
 
 
 def _entered(line: Line, student: Student, book: Gradebook) -> Line:

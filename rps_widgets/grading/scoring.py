@@ -1,10 +1,12 @@
 """Plays the hand-ins, and makes a scorecard of each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 
+from rps_widgets.arena.records import Entrant
 from rps_widgets.grading.downloads.hand_in import HandIn
-from rps_widgets.grading.marking import Marking
-from rps_widgets.grading.results import task_result
+from rps_widgets.grading.marking import ByOpponent, Marking
+from rps_widgets.grading.omissions import omissions
+from rps_widgets.grading.results import TaskResult, task_result
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.text import printable
@@ -13,18 +15,45 @@ from rps_widgets.text import printable
 def mark_all(
     hand_ins: Sequence[HandIn], rubric: Rubric, on_progress: Callable[[int], object]
 ) -> list[Scorecard]:
-    played = Marking([one.bot for one in hand_ins], rubric).run(on_progress)
+    """Play every candidate of each hand-in, and make the best one its `bot`."""
+    fields = [one.bot.candidates or (one.bot,) for one in hand_ins]
+    bots = [bot for field in fields for bot in field]
+    marking = Marking(bots, rubric)
+    played = iter(marking.run(lambda done: on_progress(done * len(hand_ins) // len(bots))))
     # In a plain folder a bot can import a classmate's, whose lines must stay out of its feedback.
     private = {one.bot.path for one in hand_ins if not one.folder}
     scorecards = []
-    for hand_in, series in zip(hand_ins, played, strict=True):
-        bot, shut = hand_in.bot, () if hand_in.folder else private
-        results = [task_result(one, series[one.against.name], bot, shut) for one in rubric.tasks]
-        notes = [
-            *hand_in.notes,
-            *hand_in.doubts,
-            bot.problem,
-            bot.played and f"Played {bot.played}.",
-        ]
-        scorecards.append(Scorecard(rubric, results, [printable(note) for note in notes if note]))
+    for hand_in, field in zip(hand_ins, fields, strict=True):
+        shut = () if hand_in.folder else private
+        marked = [(bot, _results(bot, next(played), rubric, shut)) for bot in field]
+        hand_in.bot, results = max(marked, key=lambda pair: _merit(pair[1]))
+        hand_in.doubts += _doubts_of_starter(hand_in)
+        if not all(result.passed for result in results):
+            hand_in.omissions = omissions(hand_in.bot)
+        scorecards.append(Scorecard(rubric, results, _notes(hand_in)))
     return scorecards
+
+
+def _results(
+    bot: Entrant, series: ByOpponent, rubric: Rubric, private: Container[str]
+) -> list[TaskResult]:
+    return [task_result(task, series[task.against.name], bot, private) for task in rubric.tasks]
+
+
+def _merit(results: Sequence[TaskResult]) -> tuple[float, int]:
+    """Return the points, and for a tie the number of tasks that were played without a fault."""
+    return round(sum(r.points for r in results), 6), sum(r.margin is not None for r in results)
+
+
+def _doubts_of_starter(hand_in: HandIn) -> Iterator[str]:
+    if (path := hand_in.bot.path) in hand_in.common_files:
+        yield (
+            f"Most of the class has this very {path}. "
+            "If it is starter code, name it as the rubric's `starter` and grade again."
+        )
+
+
+def _notes(hand_in: HandIn) -> list[str]:
+    played = hand_in.bot.played and f"Played {hand_in.bot.played}."
+    notes = [*hand_in.notes, *hand_in.doubts, hand_in.bot.problem, played, hand_in.omissions]
+    return [printable(note) for note in notes if note]

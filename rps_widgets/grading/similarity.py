@@ -3,10 +3,14 @@
 import ast
 import builtins
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from pathlib import Path, PurePosixPath
+from typing import Any
 
+from rps_widgets.arena.limited import within_limits
+from rps_widgets.arena.main_block import unfolded
+from rps_widgets.arena.reading.folders import READ_ERRORS
 from rps_widgets.arena.reading.scopes import modules_imported
 from rps_widgets.arena.reading.sources import UnreadableError, parse, read_programs
 from rps_widgets.arena.records import Entrant
@@ -21,9 +25,9 @@ Runs = set[tuple[str, ...]]
 
 def alike_groups(bots: Sequence[Entrant], starter_files: Iterable[Path]) -> list[list[int]]:
     """Return groups of places in `bots`. Code that the course gave out does not count."""
-    runs = [_runs(_statements_of(bot)) for bot in bots]
+    runs = [_within_limits(_runs_of, bot) for bot in bots]
     given = held_by_most(Counter(run for own in runs for run in own), len(bots))
-    given |= _runs(one for file in starter_files for one in _statements_in(file))
+    given = given.union(*(_within_limits(_runs_in, file.resolve()) for file in starter_files))
     own = {n: left for n, one in enumerate(runs) if len(left := one - given) >= LEAST_RUNS}
     groups = {n: {n} for n in own}
     for one, other in combinations(own, 2):
@@ -35,11 +39,26 @@ def alike_groups(bots: Sequence[Entrant], starter_files: Iterable[Path]) -> list
     return [sorted(group) for n, group in groups.items() if len(group) > 1 and n == min(group)]
 
 
+def _within_limits(read: Callable[[Any], Runs], code: Entrant | Path) -> Runs:
+    try:
+        return within_limits(read, code)
+    except READ_ERRORS:  # code that is too big to read is compared with nobody's
+        return set()
+
+
+def _runs_of(bot: Entrant) -> Runs:
+    return _runs(_statements_of(bot))
+
+
+def _runs_in(file: Path) -> Runs:
+    return _runs(_statements_in(file))
+
+
 def _statements_of(bot: Entrant) -> list[ast.stmt]:
     """Return the code that is run for a bot, with that of its own helpers."""
     statements: list[ast.stmt] = []
     for cell in bot.cells:
-        body = tree.body if (tree := parse(cell.source)) else []
+        body = list(unfolded(tree.body)) if (tree := parse(cell.source)) else []
         statements += body if cell.statements is None else (body[n] for n in cell.statements)
     imported = modules_imported(statements) if bot.owns_folder else set()
     helpers = [one for one in map(Path, bot.files) if one.suffix == ".py" and one.stem in imported]

@@ -4,7 +4,7 @@ import linecache
 from collections.abc import Container, Sequence
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.arena.faults import Frame
+from rps_widgets.arena.faults import Frame, is_cell
 from rps_widgets.arena.records import Entrant
 from rps_widgets.text import printable
 
@@ -15,9 +15,7 @@ def traceback_text(frames: Sequence[Frame], bot: Entrant, private: Container[str
     """Return each call with its line, and the lines around the last. `private` files stay shut."""
     parts = []
     for place, frame in enumerate(frames, start=1):
-        name = (
-            "your cell" if bot.pickle_data and "ipykernel" in frame.file else Path(frame.file).name
-        )
+        name = "your cell" if bot.pickle_data and is_cell(frame.file) else Path(frame.file).name
         function = f", in {frame.function}" if frame.function else ""
         parts.append(f"{name}, line {frame.line}{function}")
         before, after = (LINES_BEFORE, LINES_AFTER) if place == len(frames) else (0, 0)

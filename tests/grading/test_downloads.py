@@ -133,9 +133,9 @@ def test_a_plain_folder_is_left_as_it_was_and_gives_what_its_zip_gives(graded, t
     folder = write(tmp_path / "class", files)
     before = sorted(folder.rglob("*"))
     marks = graded({"class.zip": zipped({f"class/{n}": text for n, text in files.items()})})
-    assert points(marks) == dict.fromkeys(["ada", "bob", "cy", "dee", "gus.ipynb"], 2.5) | {
+    assert points(marks) == dict.fromkeys(["ada", "bob", "cy", "dee", "gus.ipynb", "hal"], 2.5) | {
         **dict.fromkeys(["eve", "gus.py", "jo"], 0),
-        **dict.fromkeys(["fay", "hal", "ivy"], None),
+        **dict.fromkeys(["fay", "ivy"], None),
     }
     assert grade(folder, rubric=tmp_path / "rubric.toml").rows == marks.rows
     assert sorted(folder.rglob("*")) == before
@@ -196,8 +196,8 @@ def test_what_most_have_is_never_set_aside_or_played_in_silence(graded):
     files = {f"{name}/bot.py": PAPER for name in "abcde"} | {"a/first_try.py": ROCK}
     files |= {"b/mine.py": f"{ROCK}# é".encode("cp1252"), "c/mine.txt": ROCK}
     marks = graded(files)
-    assert notes(marks)["a"].startswith("bot.py was taken for starter code")
-    assert (points(marks)["b"], "not UTF-8" in notes(marks)["b"]) == (None, True)
+    assert notes(marks)["a"].startswith("Most of the class has this very bot.py. If it is starter")
+    assert (points(marks)["b"], "not UTF-8" in notes(marks)["b"]) == (2.5, True)
     assert notes(marks)["c"].startswith("mine.txt looks like a script")
 
 

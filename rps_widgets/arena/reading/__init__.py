@@ -1,4 +1,4 @@
-"""Finds the bot in a student's files by reading them. Nothing in this package runs them.
+"""Finds the bots in a student's files by reading them. Nothing in this package runs them.
 
-`folders` picks the file, `choice` picks the function in it, and `slicing` picks the statements.
+`folders` picks the files, `choice` the bots in them, and `slicing` the statements for each bot.
 """

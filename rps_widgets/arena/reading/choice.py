@@ -1,125 +1,90 @@
-"""Chooses the bot among a program's candidates, or finds that the choice is open."""
+"""Finds the bot that a name or a format points to. Where none does, grading plays them all."""
 
 import ast
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from rps_widgets.arena.reading.candidates import Candidate, Evidence, candidates_in
-from rps_widgets.arena.reading.scopes import (
-    Definition,
-    names_set,
-    reachable,
-    top_level,
-    uses_by_name,
-)
-from rps_widgets.arena.reading.shapes import Shape
-from rps_widgets.arena.records import FORMAT_BY_NAME
+from rps_widgets.arena.reading.candidates import Candidate, Evidence
+from rps_widgets.arena.reading.scopes import reachable
+from rps_widgets.arena.reading.slicing import modules_used
 
-SCRIPT = Candidate("", Evidence.SHAPE_AND_NAME, format="contest")
+RUNNERS_FILES = {"submission.py", "RPS.py"}  # where Kaggle's runner looks, and freeCodeCamp's
+USUAL_STEMS = {"bot", "agent", "player", "rps"}
 
 
 class Choice(NamedTuple):
-    best: list[Candidate]  # none if there is no bot, and several if the choice is open
-    others: list[Candidate]  # those that could play too, and for which less speaks
-
-    @property
-    def evidence(self) -> Evidence:
-        return self.best[0].evidence if self.best else Evidence.NONE
+    best: list[Candidate]  # a tournament needs there to be just one
+    to_mark: list[Candidate]  # those that grading plays, with `best` first
+    possible: list[Candidate]  # all that could be meant
 
 
-def choose_bot(statements: list[ast.stmt]) -> Choice:
-    candidates = [one for one in candidates_in(statements) if one.evidence]
-    if _is_contest_script(statements, candidates):
-        return Choice([SCRIPT], [])
-    uses = uses_by_name(statements)
-    if named := _named_by_last_line(statements, candidates):
-        used = reachable(["bot"], uses)
-        return Choice(
-            [named],
-            [
-                one
-                for one in candidates
-                if one.name not in used and one.evidence >= Evidence.NAMES_MOVES
-            ],
-        )
-    left = [one for one in candidates if not _is_helper(one, candidates, uses)]
-    # A function with a bot's shape and no move to return is a bot with a mistake, to be told so.
-    left = [one for one in left if one.may_return_a_move or one.evidence >= Evidence.SHAPE]
-    if not left:
-        return Choice([], [])
-    best = _strongest(left)
-    return Choice(best, [one for one in left if one not in best and one.may_return_a_move])
+def choose(candidates: list[Candidate]) -> Choice:
+    by_file = [list(group) for _, group in groupby(candidates, lambda one: one.program)]
+    firsts = [one for group in by_file for one in _best_in_file(group)]
+    bots = [one for one in firsts if one.evidence >= Evidence.TWO_PARAMETERS and len(by_file) > 1]
+    helpers = {module for one in bots for module in modules_used(one.program, one.name)}
+    firsts = _top(firsts, lambda one: (_in_runners_file(one), one.program.path.stem not in helpers))
+    writers = {one.program.written_by for one in bots}  # Kaggle runs only the files that they write
+    best = _top(firsts, lambda one: not (one.format == "kaggle" and one.program.path in writers))
+    best = _top(best, lambda one: (one.evidence, one.program.path.stem.lower() in USUAL_STEMS))
+    parts = reachable([best[0].name], best[0].program.effects.uses)
+    possible = best + [
+        one
+        for one in candidates
+        if one not in best
+        and one.may_return_a_move
+        and (one.evidence >= Evidence.SHAPE or one.name not in parts)
+        and one.evidence >= min(best[0].evidence, Evidence.TWO_PARAMETERS)
+    ]
+    if all(map(_is_named, best)):
+        return Choice(best, [one for one in possible if one in firsts and _is_named(one)], possible)
+    return Choice(best, _top(possible, _in_runners_file), possible)
 
 
-def misshapen_bot(statements: list[ast.stmt], choice: Choice) -> str:
-    """Return a `play` that is indented or takes too much, if it may be the one that is meant."""
-    if choice.evidence == Evidence.SHAPE_AND_NAME or any(
-        one.format == "kaggle" or one.has_usual_name or not one.shape for one in choice.best
-    ):
-        return ""
-    used = reachable((one.name for one in choice.best), uses_by_name(statements))
-    for outer in top_level(statements):
-        if isinstance(outer, Definition) and outer.name not in used:
-            for node in ast.walk(outer):
-                if isinstance(node, ast.FunctionDef) and node.name in FORMAT_BY_NAME:
-                    shape = Shape(node, is_method=isinstance(outer, ast.ClassDef))
-                    is_driver = "as a function" in shape.uses or len(shape.parameters) < 2
-                    if shape.may_return_a_move and not is_driver:
-                        return f"{node.name}({ast.unparse(node.args)})"
-    return ""
-
-
-def _named_by_last_line(
-    statements: list[ast.stmt], candidates: list[Candidate]
-) -> Candidate | None:
-    match statements:
+def _best_in_file(candidates: list[Candidate]) -> list[Candidate]:
+    match candidates[0].program.statements:
         case [*_, ast.Assign([ast.Name("bot")])]:
-            named = (one for one in candidates if one.name == "bot")
-            return next((replace(one, evidence=Evidence.SHAPE_AND_NAME) for one in named), None)
-    return None
+            candidates = _top(candidates, lambda one: one.name == "bot")
+    uses = candidates[0].program.effects.uses
+    used = {one.name: reachable([one.name], uses) for one in candidates}
 
+    def is_helper(one: Candidate) -> bool:
+        users = (user for user in candidates if one.name in used[user.name])
+        return any(user.name not in used[one.name] and _outranks(user, one) for user in users)
 
-def _strongest(candidates: list[Candidate]) -> list[Candidate]:
-    def strength(one: Candidate) -> tuple[Evidence, bool, bool, bool]:
-        is_named_by_author = one.name == "bot" and bool(one.made_from)
-        return one.evidence, one.may_return_a_move, one.has_usual_name, is_named_by_author
-
-    top = max(map(strength, candidates))
-    best = [one for one in candidates if strength(one) == top]
+    left = _top(candidates, lambda one: not is_helper(one))
+    best = _top(left, lambda one: (one.evidence, one.may_return_a_move, one.has_usual_name))
+    best = _top(best, lambda one: one.name == "bot" and bool(one.made_from))
     if all(one.format == "kaggle" for one in best):  # Kaggle's runner takes the last, by any name
-        agents = [one for one in candidates if one.format == "kaggle" and one.may_return_a_move]
-        return (agents or best)[-1:]
-    if all(one.shape and one.shape.could_only_be_kaggles for one in best):
-        return best[-1:]
-    return best
-
-
-def _is_helper(one: Candidate, candidates: list[Candidate], uses: dict[str, set[str]]) -> bool:
-    """Return whether it serves another function, which is then more likely the bot."""
-    users = {name for name in uses if name != one.name and one.name in reachable([name], uses)}
-    users -= reachable([one.name], uses)  # two that use each other say nothing about either
-    if one.evidence <= Evidence.TWO_PARAMETERS and not one.has_usual_name:
-        return any(other.name in users for other in candidates)
-    return any(_outranks(other, one) for other in candidates if other.name in users)
+        best = [one for one in left if one.format == "kaggle" and one.may_return_a_move] or best
+    elif not all(one.shape and one.shape.could_only_be_kaggles for one in best):
+        return best
+    return best[-1:]
 
 
 def _outranks(user: Candidate, used: Candidate) -> bool:
     """Return whether a function that uses another is a bot itself, and not just a test of it."""
+    if used.evidence == Evidence.SHAPE_AND_NAME and user.format != "kaggle":
+        return user.evidence == used.evidence and user.may_return_a_move
     if not user.may_return_a_move:
         return user.evidence > used.evidence
-    if used.evidence == Evidence.SHAPE_AND_NAME and user.format != "kaggle":
-        return user.evidence == used.evidence
-    passes_on = user.shape is not None and user.shape.passes_its_arguments_to(used.name)
-    return passes_on or user.evidence >= Evidence.NAMES_MOVES
+    return user.evidence >= min(used.evidence, Evidence.TWO_PARAMETERS)
 
 
-def _is_contest_script(statements: list[ast.stmt], candidates: list[Candidate]) -> bool:
-    """Return whether the top level sets `output`, as an rpscontest script does each round."""
-    nodes = list(top_level(statements))
-    own_names = names_set(nodes)
-    if "output" not in own_names:
-        return False
-    called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    inputs = [node for node in nodes if isinstance(node, ast.Name) and node.id == "input"]
-    reads_input = "input" not in own_names and any(node not in called for node in inputs)
-    return reads_input or all(one.evidence < Evidence.TWO_PARAMETERS for one in candidates)
+def _top(candidates: list[Candidate], key: Callable[[Candidate], Any]) -> list[Candidate]:
+    """Return all that share the highest key."""
+    highest = max(map(key, candidates))
+    return [one for one in candidates if key(one) == highest]
+
+
+def _is_named(one: Candidate) -> bool:
+    """Return whether its author has said that this is the bot."""
+    if one.format == "kaggle" and (one.program.written_by or _in_runners_file(one)):
+        return _in_runners_file(one)
+    is_class = not one.shape and one.name[:1].isupper()  # a `Player` is often only a base class
+    return not one.name or (one.has_usual_name and one.evidence >= Evidence.SHAPE and not is_class)
+
+
+def _in_runners_file(one: Candidate) -> bool:
+    return one.program.path.name in RUNNERS_FILES

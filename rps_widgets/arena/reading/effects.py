@@ -4,9 +4,10 @@ import ast
 import builtins
 import sys
 from collections.abc import Container, Iterable, Iterator
+from functools import cache
 
 from rps_widgets.arena.reading import scopes
-from rps_widgets.arena.reading.scopes import Definition, Function, root_name
+from rps_widgets.arena.reading.scopes import Definition, Function, reachable, root_name
 
 # A function of these libraries is taken to change nothing, unless it has one of the names below.
 LIBRARIES = {
@@ -14,7 +15,8 @@ LIBRARIES = {
     *("numpy", "pandas", "scipy", "sklearn", "matplotlib", "seaborn", "plotly", "tqdm", "torch"),
     *("IPython", "ipywidgets", "google", "kaggle_environments", "rps_widgets"),
 }
-CHANGES_ITS_MODULE = {"seed", "manual_seed", "set_seed", "chdir", "append", "insert"}
+CHANGES_ITS_MODULE = ("seed", "chdir", "append", "insert", "setrecursionlimit")
+CHANGES_NOTHING = {"index", "count", "get", "keys", "values", "items", "copy", "lower", "format"}
 CHANGES_ITS_ARGUMENT = {
     *("shuffle", "setattr", "heappush", "heappop", "heapify", "insort", "next"),
     *("fill_diagonal", "at", "put", "copyto", "place"),
@@ -34,10 +36,11 @@ class Effects:
         self._aliases: dict[str, set[str]] = {}
         for node in nodes:
             self._note_aliases(node)
+        self._changed_in = cache(self._globals_changed)  # each of a file's bots asks again
 
     def sets(self, statement: ast.stmt) -> set[str]:
         nodes = list(scopes.own_nodes(statement))
-        return scopes.names_set(nodes) | self._with_aliases(scopes.names_stored_into(nodes))
+        return scopes.names_set(nodes) | reachable(scopes.names_stored_into(nodes), self._aliases)
 
     def changes(self, statement: ast.stmt, passing_over: Container[str] = ()) -> set[str]:
         """Return the names whose values a statement's calls may change."""
@@ -45,11 +48,14 @@ class Effects:
         if isinstance(statement, Definition):  # a decorator may register the function somewhere
             calls = [ast.Call(one, [], []) for one in statement.decorator_list]
         changed = {name for call in calls for name in self._changed_by(call)}
-        for name in scopes.reachable(map(root_name, calls), self.uses) & self.definitions.keys():
+        called = set(map(root_name, calls))
+        if {"map", "Thread"} & set(map(called_name, calls)):  # these call what they are given
+            called |= scopes.globals_read(statement)
+        for name in reachable(called, self.uses) & self.definitions.keys():
             if name not in passing_over:
                 functions = (n for n in ast.walk(self.definitions[name]) if isinstance(n, Function))
-                changed = changed.union(*map(self._globals_changed, functions))
-        return self._with_aliases(changed)
+                changed = changed.union(*map(self._changed_in, functions))
+        return reachable(changed, self._aliases)
 
     def _note_aliases(self, node: ast.AST) -> None:
         """Note the names whose values another may share, as after `row = table[0]`."""
@@ -63,14 +69,12 @@ class Effects:
                 together = scopes.names_set(aliases)  # one module's functions share its globals
                 self._aliases |= {name: set(together) for name in together}
 
-    def _with_aliases(self, names: set[str]) -> set[str]:
-        return scopes.reachable(names, self._aliases)
-
     def _changed_by(self, call: ast.Call) -> Iterator[str]:
         root, function = root_name(call), called_name(call)
         is_students_module = root in self._imported - self._libraries
-        is_method = isinstance(call.func, ast.Attribute) and root not in self._imported
-        if is_method or is_students_module or function in CHANGES_ITS_MODULE:
+        may_change = isinstance(call.func, ast.Attribute) and function not in CHANGES_NOTHING
+        is_method = may_change and root not in self._imported
+        if is_method or is_students_module or function.endswith(CHANGES_ITS_MODULE):
             yield root
         if function.startswith(WRITES_FILES):
             yield FILES

@@ -2,14 +2,19 @@
 
 import re
 import sys
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Set
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
+from rps_widgets.arena import notes
+from rps_widgets.arena.limited import OverLimitError, within_limits
 from rps_widgets.arena.reading.candidates import Evidence
 from rps_widgets.arena.reading.scopes import modules_imported
-from rps_widgets.arena.reading.sources import SUFFIXES, UnreadableError, read_programs
-from rps_widgets.arena.reading.submission import Found, entrant_of, examine, without_starter
-from rps_widgets.arena.records import Entrant
+from rps_widgets.arena.reading.slicing import modules_used
+from rps_widgets.arena.reading.sources import SUFFIXES, Program, UnreadableError, read_programs
+from rps_widgets.arena.reading.submission import Starter, entrant_of, own_choice
+from rps_widgets.arena.records import MAX_CANDIDATES, Entrant
 
 MAX_FILES, MAX_FOLDER_MB = 2000, 200  # of what is copied for one entrant
 
@@ -17,105 +22,99 @@ TEST = re.compile(r"(test_.*|.*_test|tests?|conftest|setup)(\.py)?", re.IGNORECA
 STARTER_FILES = {"RPS_game.py"}  # freeCodeCamp's opponents, which have a bot's shape
 IGNORED = (".", "~$", "__pycache__", "__MACOSX", "node_modules", "site-packages")
 LISTS_FOLDERS = re.compile(r"\b(r?glob|listdir|iterdir|scandir|walk)\(")
+READ_ERRORS = (UnreadableError, OverLimitError, RecursionError, MemoryError)
 
 
-def read_class(folder: Path) -> tuple[list[Entrant], dict[str, str]]:
-    """Read a folder in which each script, notebook and subfolder may be one student's.
-
-    Return the entrants, and for everything else its name and why it is none.
-    """
-    shared, entrants, passed_over = SharedFolder(folder), [], {}
-    for name in shared.names:
-        if why := shared.why_no_entrant(name):
-            passed_over[name] = why
-        elif (folder / name).is_dir():
-            entrants.append(read_own_folder(folder / name))
-        else:
-            entrants.append(shared.entrant(name))
-    return entrants, passed_over
+def read_file(path: Path, starter: Starter = None) -> Entrant:
+    return SharedFolder(path.parent, starter).entrant(path.name)
 
 
-def read_file(path: Path) -> Entrant:
-    return SharedFolder(path.parent).entrant(path.name)
-
-
-def read_own_folder(folder: Path, starter: Container[str] = ()) -> Entrant:
-    """Read one student's folder. `starter` has the paths in it that the course gave out."""
+def read_own_folder(folder: Path, starter: Starter = None) -> Entrant:
     name = folder.resolve().name
     try:
-        files = _within_limits(folder, files_in(folder, PurePosixPath()))
-        programs, errors = _programs(folder, [path for path in files if is_code(path)])
-        own = (
-            one
-            for one in programs
-            if str(one.program.written_by or one.program.path) not in starter
-        )
-        # A file that cannot be read may be the very one that holds the bot.
-        if errors and all(one.choice.evidence < Evidence.SHAPE_AND_NAME for one in own):
-            raise UnreadableError(errors[0])
-    except UnreadableError as error:
-        return Entrant(name, name, problem=f"{name}: {error}")
-    entrant = entrant_of(name, without_starter(programs, starter))
-    if errors and entrant.played:
-        entrant = entrant._replace(
-            played=f"{entrant.played}. Check what was left out: {errors[0].rstrip('.')}"
-        )
+        files = _within_size(folder, files_in(folder, PurePosixPath()))
+        entrant = within_limits(_read_folder, folder.resolve(), [*filter(is_code, files)], starter)
+    except READ_ERRORS as error:
+        return Entrant(name, name, problem=f"{name}: {notes.why_unread(error)}")
     return entrant._replace(
-        folder=str(folder.resolve()), files=(*map(str, files),), owns_folder=True
+        name=name, folder=str(folder.resolve()), files=(*map(str, files),), owns_folder=True
     )
 
 
-def _programs(folder: Path, paths: list[PurePosixPath]) -> tuple[list[Found], list[str]]:
-    """Read the files that could hold the bot, and say why each unreadable one is so."""
+def _read_folder(folder: Path, paths: list[PurePosixPath], starter: Starter) -> Entrant:
     paths = [path for path in paths if path.name not in STARTER_FILES]
     own = [path for path in paths if not any(map(TEST.fullmatch, path.parts))]
     own = own or [path for path in paths if path.stem.lower() == "test"]  # a beginner's only file
-    programs: list[Found] = []
+    programs: list[Program] = []
     errors: list[str] = []
     for path in own:
         try:
-            programs += map(examine, read_programs(folder, path))
+            programs += read_programs(folder, path)
         except UnreadableError as error:
             errors.append(f"in {path}, {error}")
-    if not programs and not errors:
-        raise UnreadableError("the folder holds no script or notebook that could be a bot.")
-    return programs, errors
+    choice = own_choice(programs, starter)
+    # A file that cannot be read may be the very one that holds the bot.
+    is_named = choice and choice.to_mark and choice.best[0].evidence == Evidence.SHAPE_AND_NAME
+    if not programs or (errors and not is_named):
+        raise UnreadableError(errors[0] if errors else notes.NO_CODE)
+    return notes.with_unread(entrant_of(programs, choice), errors)
+
+
+class Script(NamedTuple):
+    """What a file in a shared folder says about itself and the others."""
+
+    entrant: Entrant
+    evidence: Evidence = Evidence.NONE
+    imports: Set[str] = frozenset()
+    bots_imports: Set[str] = frozenset()  # without those that only a try-out needs
+    data: Set[str] = frozenset()  # the files and folders that it may read
+    named_data: Set[str] = frozenset()  # those of them whose whole names stand in it
+    calls_something: bool = False
+
+
+def _read_script(folder: Path, name: str, data: list[str], starter: Starter) -> Script:
+    programs = read_programs(folder, PurePosixPath(name))
+    best = choice.best if (choice := own_choice(programs, starter)) else []
+    text = "\n".join(cell.source for one in programs for cell in one.cells)
+    if not LISTS_FOLDERS.search(text):
+        # A name such as `table3.csv` may be put together, so its start is enough.
+        starts = {one: re.escape(re.split(r"(?<=.)[\d.]", one)[0]) for one in data}
+        data = [one for one in data if re.search(rf"""["'/]{starts[one]}[\d.{{%/"']""", text)]
+    return Script(
+        entrant_of(programs, choice),
+        best[0].evidence if best else Evidence.NONE,
+        modules_imported(one for program in programs for one in program.statements),
+        {module for one in best[:MAX_CANDIDATES] for module in modules_used(one.program, one.name)},
+        set(data),
+        {one for one in data if one in text},
+        bool(re.search(r"\w\(", text)),
+    )
 
 
 class SharedFolder:
     """A folder in which several students' files lie side by side. Each is read when needed."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, starter: Starter = None) -> None:
+        self._folder, self._starter = folder.resolve(), starter
         self.names = [path.name for path in visible(folder)]
-        self._by_module = {
-            name.removesuffix(".py"): name
-            for name in self.names
-            if name.removesuffix(".py") not in sys.stdlib_module_names
-        }
-        self._read: dict[str, list[Found] | UnreadableError] = {}
-        self._users: dict[str, str] | None = None
+        self._by_module = {name.removesuffix(".py"): name for name in self.names}
+        self._script = cache(self._read)
 
     def entrant(self, name: str) -> Entrant:
-        stem, programs = Path(name).stem, self._programs(name)
+        entrant, needed = self._script(name).entrant, [name]
+        for one in needed:
+            used = {*self._imported_by(one), *self._data(self._script(one).data)}
+            needed += sorted(used - {*needed})
         try:
-            if isinstance(programs, UnreadableError):
-                raise programs
-            if not programs:
-                raise UnreadableError("it is a package's own file. Give the bot's file or folder.")
-            paths = (path for one in self._needed_by(name) for path in self._files_of(one))
-            files = _within_limits(self._folder, paths)
+            files = _within_size(self._folder, (p for one in needed for p in self._files_of(one)))
         except UnreadableError as error:
-            return Entrant(stem, name, folder=str(self._folder), problem=f"{name}: {error}")
-        entrant = entrant_of(stem, programs)
-        return entrant._replace(folder=str(self._folder.resolve()), files=(*map(str, files),))
-
-    def is_used(self, name: str) -> bool:
-        """Return whether another file imports or names it."""
-        return name in self._first_users()
+            files, entrant = [], Entrant("", name, problem=f"{name}: {error}")
+        return entrant._replace(
+            name=Path(name).stem, folder=str(self._folder), files=(*map(str, files),)
+        )
 
     def why_no_entrant(self, name: str) -> str:
-        user, evidence = self._first_users().get(name), self._evidence(name)
+        user, evidence = self.first_users.get(name), self._script(name).evidence
         if name in STARTER_FILES:
             return "it is a starter file"
         if user and evidence < Evidence.SHAPE_AND_NAME and self._is_a_helper(name):
@@ -124,92 +123,49 @@ class SharedFolder:
             if not any(map(is_code, self._files_of(name))):
                 return "the folder holds no .py or .ipynb file"
         elif not is_code(PurePosixPath(name)):
-            return _why_unplayable(name)
+            return notes.why_unplayable(name)
         if TEST.fullmatch(name) and evidence < Evidence.SHAPE:
             return "it is a test"
-        tried = [one for one in self._imported_by(name) if self._evidence(one) >= Evidence.SHAPE]
-        if tried and evidence < Evidence.TWO_PARAMETERS and self._calls_something(name):
+        tried = [n for n in self._imported_by(name) if self._script(n).evidence >= Evidence.SHAPE]
+        if tried and evidence < Evidence.TWO_PARAMETERS and self._script(name).calls_something:
             return f"it only runs {tried[0]}"
         return ""
 
     def _is_a_helper(self, name: str) -> bool:
         """Return whether an imported file is not a classmate's bot that is only sparred with."""
-        if self._evidence(name) < Evidence.NAMES_MOVES:
-            return True
-        importers = (one for one in self.names if name in self._imported_by(one))
-        programs = (found for one in importers for found in self._readable(one))
-        return any(Path(name).stem in found.modules_used() for found in programs)
+        users = (one for one in self.names if Path(name).stem in self._script(one).bots_imports)
+        return self._script(name).evidence < Evidence.TWO_PARAMETERS or bool({*users} - {name})
 
-    def _programs(self, name: str) -> list[Found] | UnreadableError:
-        if name not in self._read:
-            self._read[name] = []
-            if is_code(PurePosixPath(name)) and (self._folder / name).is_file():
-                try:
-                    programs = read_programs(self._folder, PurePosixPath(name))
-                    self._read[name] = [examine(program) for program in programs]
-                except UnreadableError as error:
-                    self._read[name] = error
-        return self._read[name]
-
-    def _readable(self, name: str) -> list[Found]:
-        programs = self._programs(name)
-        return [] if isinstance(programs, UnreadableError) else programs
-
-    def _evidence(self, name: str) -> Evidence:
-        return max((one.choice.evidence for one in self._readable(name)), default=Evidence.NONE)
-
-    def _text(self, name: str) -> str:
-        return "\n".join(cell.source for one in self._readable(name) for cell in one.program.cells)
-
-    def _calls_something(self, name: str) -> bool:
-        return bool(re.search(r"\w\(", self._text(name)))
+    def _read(self, name: str) -> Script:
+        why = "it is a package's own file. Give the bot's file or folder."
+        if is_code(PurePosixPath(name)) and (self._folder / name).is_file():
+            data = [one for one in self.names if not one.lower().endswith(SUFFIXES)]
+            try:
+                return within_limits(_read_script, self._folder, name, data, self._starter)
+            except READ_ERRORS as error:
+                why = notes.why_unread(error)
+        return Script(Entrant("", name, problem=f"{name}: {why}"))
 
     def _imported_by(self, name: str) -> list[str]:
-        statements = (one for found in self._readable(name) for one in found.program.statements)
-        modules = modules_imported(statements) & self._by_module.keys()
+        modules = (self._script(name).imports - sys.stdlib_module_names) & self._by_module.keys()
         return sorted({self._by_module[module] for module in modules} - {name})
 
-    def _data_of(self, name: str) -> list[str]:
-        """Return the files and folders without code whose names stand in a file's strings."""
-        text = self._text(name)
-        data = [one for one in self.names if not one.lower().endswith(SUFFIXES)]
-        if not data or LISTS_FOLDERS.search(text):
-            return [one for one in data if not any(map(is_code, self._files_of(one)))]
-        # A name such as `table3.csv` may be put together, so its start is enough.
-        starts = {one: re.split(r"(?<=.)[\d.]", one)[0] for one in data}
-        named = [
-            one for one in data if re.search(rf"""["'/]{re.escape(starts[one])}[\d.{{%/"']""", text)
-        ]
-        return [one for one in named if not any(map(is_code, self._files_of(one)))]
+    def _data(self, names: Set[str]) -> list[str]:
+        return [one for one in names if not any(map(is_code, self._files_of(one)))]
 
-    def _needed_by(self, name: str) -> list[str]:
-        needed = [name]
-        for one in needed:
-            needed += [n for n in (*self._imported_by(one), *self._data_of(one)) if n not in needed]
-        return needed
-
-    def _first_users(self) -> dict[str, str]:
-        """Return, for each file that another imports or names whole, the first that does."""
-        if self._users is None:
-            self._users = {}
-            for name in self.names:
-                data = [one for one in self._data_of(name) if one in self._text(name)]
-                for used in (*self._imported_by(name), *data):
-                    self._users.setdefault(used, name)
-        return self._users
+    @cached_property
+    def first_users(self) -> dict[str, str]:
+        """For each file that another imports or names whole, the first that does."""
+        return {
+            used: name
+            for name in reversed(self.names)
+            for used in (*self._imported_by(name), *self._data(self._script(name).named_data))
+        }
 
     def _files_of(self, name: str) -> Iterator[PurePosixPath]:
         if (self._folder / name).is_dir():
             return files_in(self._folder, PurePosixPath(name))
         return iter([PurePosixPath(name)])
-
-
-def _why_unplayable(name: str) -> str:
-    if re.search(r"\.(py|ipynb)\.\w+$", name, re.IGNORECASE):
-        return f"rename it to {name.rpartition('.')[0]} to have it played"
-    if name.lower().endswith((".zip", ".rar", ".7z", ".tar", ".gz")):
-        return "unpack it to have it played"
-    return "it is no .py or .ipynb file"
 
 
 def is_code(path: PurePosixPath) -> bool:
@@ -234,14 +190,11 @@ def files_in(root: Path, below: PurePosixPath) -> Iterator[PurePosixPath]:
             yield from files_in(root, below / path.name)
 
 
-def _within_limits(folder: Path, paths: Iterator[PurePosixPath]) -> list[PurePosixPath]:
+def _within_size(folder: Path, paths: Iterator[PurePosixPath]) -> list[PurePosixPath]:
     files, size = [], 0
     for path in paths:
         files.append(path)
         size += (folder / path).stat().st_size
         if len(files) > MAX_FILES or size > MAX_FOLDER_MB * 10**6:
-            limit = f"{MAX_FILES:,} files or {MAX_FOLDER_MB} MB"
-            raise UnreadableError(
-                f"it comes with over {limit}. Leave out what the bot does not need."
-            )
+            raise UnreadableError(notes.TOO_MANY.format(MAX_FILES, MAX_FOLDER_MB))
     return files

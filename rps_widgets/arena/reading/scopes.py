@@ -2,17 +2,20 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rps_widgets.arena.main_block import unfolded
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+def own_nodes(node: ast.AST, closed: Any = Function | ast.ClassDef) -> Iterator[ast.AST]:
     """Yield a node and what runs with it: all below it but the insides of functions and classes."""
     waiting = [node]
     while waiting:
         yield (current := waiting.pop())
-        if not isinstance(current, Function | ast.ClassDef):
+        if not isinstance(current, closed):
             waiting += reversed(list(ast.iter_child_nodes(current)))
 
 
@@ -81,16 +84,9 @@ def names_stored_into(nodes: Iterable[ast.AST]) -> set[str]:
     return {root_name(node) for node in parts if not isinstance(node.ctx, ast.Load)}
 
 
-def is_main_guard(node: ast.AST) -> bool:
-    match node:
-        case ast.If(ast.Compare(left, [ast.Eq()], [right])):
-            return {ast.unparse(left), ast.unparse(right)} == {"__name__", "'__main__'"}
-    return False
-
-
 def top_level(statements: Iterable[ast.stmt]) -> Iterator[ast.AST]:
     """Yield the nodes that run when a program is loaded, in the order of its text."""
-    return (node for one in statements if not is_main_guard(one) for node in own_nodes(one))
+    return (node for one in unfolded(statements, with_main=False) for node in own_nodes(one))
 
 
 def reachable(start: Iterable[str], uses: dict[str, set[str]]) -> set[str]:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from rps_widgets.arena.reading.scopes import Function, body_nodes, root_name
+from rps_widgets.arena.reading.scopes import Function, body_nodes
 from rps_widgets.arena.records import KAGGLE_FIELDS, Format, format_by_first_parameter
 from rps_widgets.hands import NAMES
 
-LETTERS = {"r", "p", "s"}
 LIST_FUNCTIONS = {"len", "reversed", "set", "list", "zip", "enumerate", "sorted", "Counter"}
 # What these expressions give is never a move.
 NO_MOVES = (
@@ -42,11 +41,6 @@ class Shape:
             use for node in body_nodes(self.function) for name, use in _uses(node) if name in given
         }
 
-    @cached_property
-    def texts(self) -> set[str]:
-        constants = (n.value for n in body_nodes(self.function) if isinstance(n, ast.Constant))
-        return {text.strip().lower() for text in constants if isinstance(text, str)}
-
     @property
     def format(self) -> Format | None:
         """The format that its parameters point to, if any."""
@@ -64,18 +58,13 @@ class Shape:
     @property
     def takes_other_arguments(self) -> bool:
         """Whether no format would give it what it expects, as with `beats(one, other)`."""
-        if self.format:
-            return False
-        return len(self.required) > 2 or bool(self.uses)
-
-    @property
-    def names_a_move(self) -> bool:
-        return bool(self.texts & {*NAMES, *LETTERS})
+        return not self.format and (len(self.required) > 2 or bool(self.uses))
 
     @property
     def could_only_be_kaggles(self) -> bool:
         """Whether it takes one argument and answers with a number, which no other format does."""
-        return len(self.parameters) == 1 and not self.texts and not self.format
+        values = (n.value for n in body_nodes(self.function) if isinstance(n, ast.Constant))
+        return len(self.parameters) == 1 and not self.format and str not in map(type, values)
 
     @cached_property
     def may_return_a_move(self) -> bool:
@@ -83,13 +72,6 @@ class Shape:
             return _may_be_a_move(self.function.body)
         returns = (node for node in body_nodes(self.function) if isinstance(node, ast.Return))
         return any(one.value and _may_be_a_move(one.value) for one in returns)
-
-    def passes_its_arguments_to(self, name: str) -> bool:
-        calls = (node for node in body_nodes(self.function) if isinstance(node, ast.Call))
-        return any(
-            root_name(call) == name and set(map(root_name, call.args)) & set(self.required)
-            for call in calls
-        )
 
 
 def _uses(node: ast.AST) -> list[tuple[str, Use]]:
@@ -103,10 +85,8 @@ def _uses(node: ast.AST) -> list[tuple[str, Use]]:
             return [(name, "by Kaggle's fields")]
         case ast.Subscript(whole, index):
             return [*_as([whole], "as a list"), *_as([index], "as one value")]
-        case ast.Attribute(whole, "count" | "index") | ast.For(iter=whole):
-            return _as([whole], "as a list")
-        case ast.comprehension(iter=whole):
-            return _as([whole], "as a list")
+        case ast.Attribute(seq, "count" | "index") | ast.For(_, seq) | ast.comprehension(_, seq):
+            return _as([seq], "as a list")
         case ast.Call(ast.Name(function), arguments):
             lists = _as(arguments, "as a list") if function in LIST_FUNCTIONS else []
             counts = _as(arguments, "as one value") if function == "range" else []
@@ -117,10 +97,10 @@ def _uses(node: ast.AST) -> list[tuple[str, Use]]:
             return _as([left], "as a list")
         case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Lt() | ast.Gt()], [right]):
             return _as([left, right], "as one value")
-        case ast.BinOp(left, ast.Sub() | ast.Mod(), right) | ast.BinOp(
-            left, _, ast.Constant() as right
-        ):
+        case ast.BinOp(left, ast.Sub() | ast.Mod(), right):
             return _as([left, right], "as one value")
+        case ast.BinOp(left, _, ast.Constant()):
+            return _as([left], "as one value")
     return []
 
 
@@ -132,7 +112,7 @@ def _as(nodes: list[ast.expr], use: Use) -> list[tuple[str, Use]]:
 def _may_be_a_move(value: ast.expr) -> bool:
     match value:
         case ast.Constant(str(text)):
-            return text.strip().lower() in {*NAMES, *LETTERS}
+            return text.strip().lower() in {*NAMES, "r", "p", "s"}
         case ast.Constant(constant):
             return type(constant) is int and constant < len(NAMES)
         case ast.IfExp(_, one, other):

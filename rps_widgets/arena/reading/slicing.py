@@ -1,4 +1,4 @@
-"""Picks the statements of a notebook that its bot needs, and leaves out the try-outs.
+"""Picks the statements of a script or a notebook that a bot needs, and leaves out the try-outs.
 
 A statement is needed if it sets or changes a name that the bot reads, directly or through other
 needed statements. A try-out calls the bot or hands it on, or uses what came of that.
@@ -6,65 +6,76 @@ needed statements. A try-out calls the bot or hands it on, or uses what came of 
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PureWindowsPath
 
+from rps_widgets.arena.main_block import unfolded
 from rps_widgets.arena.reading import scopes
-from rps_widgets.arena.reading.effects import FILES, Effects, called_name, calls_in, reads
+from rps_widgets.arena.reading.effects import FILES, called_name, calls_in, reads
 from rps_widgets.arena.reading.scopes import Definition, root_name
+from rps_widgets.arena.reading.sources import Program, seems_to_define
+from rps_widgets.arena.records import Cell
 
 BOT_METHODS = {"choose", "observe", "move", "learn"}
 SETS_UP = {"sys", "os"}  # a change to these can decide what an import or a file's name means
 READS_ANY_NAME = {"globals", "eval", "exec"}
+UNPICKLES = {"pickle", "joblib", "torch", "load", "loads"}  # a pickle finds its classes by name
 
 
 class Slice:
-    """The statements that are `kept` for a bot, and the `names` that they read."""
+    """The statements that are `kept` for a bot, and the `names` that they read.
 
-    def __init__(self, statements: list[ast.stmt], bot: str) -> None:
-        self._all, self._bot, self._effects = statements, bot, Effects(statements)
-        self._statements = [
-            one for one in statements if not scopes.is_main_guard(one) and not _leaves_folder(one)
-        ]
+    A game of one of the `rivals`, or of a person, is a try-out too. `with_tryouts` keeps the
+    try-outs, and the lines of a `__main__` block, that by themselves change what the bot reads.
+    """
+
+    def __init__(
+        self, program: Program, bot: str, rivals: Iterable[str] = (), with_tryouts: bool = False
+    ) -> None:
+        self._program, self._bot, self._effects = program, bot, program.effects
+        self._bots_own = scopes.reachable([bot], self._effects.uses)
+        self._players = {bot} | {*rivals, "input"} - self._bots_own
+        statements = unfolded(program.statements, with_main=with_tryouts)
+        self._statements = [one for one in statements if not _leaves_folder(one)]
         self._tryouts = set(self._find_tryouts())
         self.kept: set[ast.stmt] = set()
         self.names = {bot}
-        self._grow()
+        self._grow(with_tryouts)
 
-    def doubts(self) -> dict[ast.stmt, set[str]]:
-        """Return the statements that are left out, yet change by themselves what the bot reads."""
-        effects, bots_own = self._effects, scopes.reachable([self._bot], self._effects.uses)
-        data = self.names - effects.definitions.keys() - {self._bot, FILES, "random"}
-        left_out = (
-            one
-            for one in self._all
-            if one not in self.kept and (one in self._tryouts or scopes.is_main_guard(one))
-        )
-        changed = {one: (effects.sets(one) | effects.changes(one, bots_own)) for one in left_out}
-        return {one: names & data for one, names in changed.items() if names & data}
+    def cells(self) -> Iterator[Cell]:
+        for cell, tree in zip(self._program.cells, self._program.trees, strict=True):
+            body = unfolded(tree.body if tree else [])
+            kept = tuple(place for place, one in enumerate(body) if one in self.kept)
+            is_whole = tree and kept and self.kept.issuperset(tree.body)
+            yield cell if is_whole else cell._replace(statements=kept)
 
-    def _grow(self) -> None:
+    def _grow(self, with_tryouts: bool) -> None:
         sets = {one: self._effects.sets(one) for one in self._statements}
-        sets |= {one: sets[one] - _loop_variables(one) for one in self._tryouts}
-        changes = {
-            one: set() if one in self._tryouts else self._effects.changes(one) for one in sets
-        }
+        changes = {one: self._effects.changes(one) for one in sets.keys() - self._tryouts}
+        no_data = {FILES, "random", self._bot, *self._effects.definitions}
+        for one in self._tryouts:
+            if with_tryouts and "input" not in scopes.reachable(reads(one), self._effects.uses):
+                changes[one] = self._effects.changes(one, self._bots_own) - no_data
+            else:
+                sets[one], changes[one] = sets[one] - _loop_variables(one), set()
         known = {FILES, *dir(builtins), *(name for names in sets.values() for name in names)}
         while more := [
             one
-            for one in sets
-            if one not in self.kept
-            and (
-                (sets[one] | changes[one]) & self.names
-                or changes[one] & SETS_UP
-                or ("*" in sets[one] and self.names - known)
-                or (self.names & READS_ANY_NAME and one not in self._tryouts)
-                or (isinstance(one, ast.ImportFrom) and one.module == "__future__")
-            )
+            for one in sets.keys() - self.kept
+            if (sets[one] | changes[one]) & self.names
+            or changes[one] & SETS_UP
+            or ("*" in sets[one] and (self.names - known or self._overrides(one)))
+            or (self.names & READS_ANY_NAME and one not in self._tryouts)
+            or (self.names & UNPICKLES and isinstance(one, ast.ClassDef))
+            or (isinstance(one, ast.ImportFrom) and one.module == "__future__")
         ]:
             self.kept.update(more)
             # A loop's variable is its own, whatever other loops have used the same name.
             self.names.update(*(reads(one) - _loop_variables(one) for one in more))
+
+    def _overrides(self, star_import: ast.stmt) -> bool:
+        texts = map(self._program.helper_text, scopes.modules_imported([star_import]))
+        return any(seems_to_define(text, self.names) for text in texts)
 
     def _find_tryouts(self) -> Iterator[ast.stmt]:
         results: set[str] = set()
@@ -87,9 +98,8 @@ class Slice:
         through_others = scopes.globals_read(statement) - {self._bot}
         mentions = {node for node in nodes if isinstance(node, ast.Name) and node.id == self._bot}
         set_ups = {node for call in calls_in(nodes) for node in self._set_up_by(call)}
-        return bool(mentions - set_ups) or self._bot in scopes.reachable(
-            through_others, self._effects.uses
-        )
+        reached = scopes.reachable(through_others, self._effects.uses)
+        return bool(mentions - set_ups or self._players & reached)
 
     def _set_up_by(self, call: ast.Call) -> list[ast.expr]:
         """Return what a call prepares and does not play, as in `bot.train()` or `train(bot)`."""
@@ -103,6 +113,11 @@ class Slice:
         plays = set(map(called_name, inner)) & {*BOT_METHODS, *parameters}
         calls_others = set(map(root_name, inner)) & self._effects.definitions.keys()
         return [] if plays or calls_others else call.args
+
+
+def modules_used(program: Program, bot: str) -> set[str]:
+    """Return the modules that a bot needs. A contest script has no name, and runs whole."""
+    return scopes.modules_imported(Slice(program, bot).kept if bot else program.statements)
 
 
 def _loop_variables(statement: ast.stmt) -> set[str]:

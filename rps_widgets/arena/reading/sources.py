@@ -4,15 +4,22 @@ import ast
 import json
 import re
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path, PurePosixPath
 
+from rps_widgets.arena.reading import scopes
+from rps_widgets.arena.reading.effects import Effects
 from rps_widgets.arena.records import Cell
+from rps_widgets.arena.seeds import fingerprint
 
 SUFFIXES = (".py", ".ipynb")
 MAX_FILE_MB = 20  # a notebook carries its pictures
+LEAST_TABLE_NODES = 1000
+TABLES = (ast.List, ast.Tuple, ast.Set, ast.Dict)
+IN_TABLES = (*TABLES, ast.Constant, ast.Name, ast.Load, ast.UnaryOp, ast.USub)
 
 WRITEFILE = re.compile(r"\A(\s*)%%(?:write)?file[ \t]+(-a[ \t]+|--append[ \t]+)?(\S.*)")
 # These magics only measure or hide the Python that follows them.
@@ -30,15 +37,16 @@ class UnreadableError(ValueError):
     """A file cannot be read. The message says what its author should do."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Program:
     """A script, a notebook's own cells, or a file that a notebook writes."""
 
+    folder: Path
     path: PurePosixPath  # within the submission's folder
     cells: list[Cell]
-    is_notebook: bool = False
     written_by: PurePosixPath | None = None  # the notebook whose %%writefile makes this file
     written: tuple[tuple[str, str], ...] = ()  # the name and text of all that the notebook writes
+    overwritten: tuple[Cell, ...] = ()  # the cells that wrote this file before
 
     @cached_property
     def trees(self) -> list[ast.Module | None]:
@@ -49,6 +57,10 @@ class Program:
     def statements(self) -> list[ast.stmt]:
         return [statement for tree in self.trees if tree for statement in tree.body]
 
+    @cached_property
+    def effects(self) -> Effects:
+        return Effects(self.statements)
+
     @property
     def broken_cells(self) -> list[Cell]:
         return [cell for cell, tree in zip(self.cells, self.trees, strict=True) if tree is None]
@@ -56,6 +68,11 @@ class Program:
     @property
     def label(self) -> str:
         return f"{self.path.name} of {self.written_by}" if self.written_by else str(self.path)
+
+    def helper_text(self, module: str) -> str:
+        file = self.folder / self.path.with_name(f"{module}.py")
+        saved = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+        return dict(self.written).get(file.name, saved)
 
 
 def read_programs(folder: Path, path: PurePosixPath) -> list[Program]:
@@ -68,9 +85,9 @@ def read_programs(folder: Path, path: PurePosixPath) -> list[Program]:
     except OSError as error:
         raise UnreadableError(f"the file cannot be read: {error.strerror}.") from error
     if path.suffix.lower() == ".ipynb":
-        return _notebook_programs(path, _code_cells(content, path.name))
+        return _notebook_programs(folder, path, _code_cells(content, path.name))
     try:
-        return [Program(path, [Cell(path.name, decode_source(content))])]
+        return [Program(folder, path, [Cell(path.name, decode_source(content))])]
     except (SyntaxError, UnicodeError, LookupError) as error:
         raise UnreadableError("the file is not UTF-8 text. Save it again as UTF-8.") from error
 
@@ -87,13 +104,15 @@ def _code_cells(content: bytes, filename: str) -> list[Cell]:
         raise UnreadableError(message) from error
 
 
-def _notebook_programs(path: PurePosixPath, cells: list[Cell]) -> list[Program]:
+def _notebook_programs(folder: Path, path: PurePosixPath, cells: list[Cell]) -> list[Program]:
     own: list[Cell] = []
     files: dict[str, list[Cell]] = {}
+    lost: dict[str, tuple[Cell, ...]] = {}
     for cell in cells:
         if magic := WRITEFILE.match(cell.source):
             name = PurePosixPath(magic[3].strip().strip("'\"").replace("\\", "/")).name
             earlier = files.pop(name, []) if magic[2] else []
+            lost[name] = (*lost.get(name, ()), *files.get(name, ()))
             # The magic's line stays as a blank one, so that messages count lines as the cell does.
             files[name] = [*earlier, cell._replace(source=WRITEFILE.sub(r"\1", cell.source))]
         else:
@@ -104,11 +123,11 @@ def _notebook_programs(path: PurePosixPath, cells: list[Cell]) -> list[Program]:
         if name.strip(".")
     )
     scripts = (
-        Program(path.with_name(name), files[name], written_by=path, written=written)
+        Program(folder, path.with_name(name), files[name], path, written, lost[name])
         for name, _ in written
         if name.endswith(".py")
     )
-    return [Program(path, own, is_notebook=True, written=written), *scripts]
+    return [Program(folder, path, own, written=written), *scripts]
 
 
 def plain_python(source: str) -> str:
@@ -129,6 +148,26 @@ def plain_python(source: str) -> str:
 def parse(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):  # a student's "\d" is not the teacher's news
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+            tree = ast.parse(source)
+    except (SyntaxError, ValueError):
         return None
+    _shorten_tables(tree)
+    return tree
+
+
+def _shorten_tables(tree: ast.Module) -> None:
+    """Leave of each big table only its names and a fingerprint, since a tree is walked often."""
+    for table in (node for node in scopes.own_nodes(tree, closed=()) if isinstance(node, TABLES)):
+        nodes = list(ast.walk(table))
+        if len(nodes) > LEAST_TABLE_NODES and all(isinstance(one, IN_TABLES) for one in nodes):
+            names = {one.id: one for one in nodes if isinstance(one, ast.Name)}
+            values = ast.Constant(fingerprint([getattr(one, "value", 0) for one in nodes]))
+            vars(table).update(keys=[], values=[], elts=[])
+            setattr(table, table._fields[0], [values, *names.values()])
+
+
+def seems_to_define(source: str, names: Iterable[str]) -> bool:
+    """Return whether a text, which need not be valid Python, defines or changes one of `names`."""
+    name = f"(?:{'|'.join(names) or '(?!)'})"
+    pattern = rf"^[ \t]*(?:(?:def|class)\s+{name}\b|{name}\s*(?:[-+]?=(?!=)|\[|\.\w))"
+    return bool(re.search(pattern, source, re.MULTILINE))

@@ -40,7 +40,9 @@ def load(
             bot = unpickled(entrant.pickle_data, imports)
         loaded = load_object(bot, getattr(bot, "__name__", ""), None, settings, seed)
     else:
-        loaded = load_cells(entrant, vars(imports.new_module(MODULE, file)), settings, seed)
+        # A pickle that the student made by running the file looks for its classes in `__main__`.
+        module = sys.modules["__main__"] = imports.new_module(MODULE, file)
+        loaded = load_cells(entrant, vars(module), settings, seed)
     return loaded._replace(used_chance=lambda: loaded.used_chance() or imports.used_chance())
 
 
@@ -48,7 +50,7 @@ def load_cells(
     entrant: Entrant, names: dict[str, Any], settings: MatchSettings, seed: int
 ) -> Loaded:
     """Run a submission with `names` as its globals."""
-    script = list(map(_compiled, entrant.cells))
+    script = [_compiled(cell) for cell in entrant.cells if cell.statements != ()]
     if entrant.format == "contest":
         return Loaded(formats.contest(script, names, settings), lambda: False)
     _run(script, names)
@@ -100,11 +102,15 @@ def _run(script: list[CodeType], names: dict[str, Any]) -> None:
 @cache
 def _compiled(cell: Cell) -> CodeType:
     if cell.statements is None:
-        return compile(cell.source, cell.label, "exec")
+        whole: CodeType = compile(cell.source, cell.label, "exec", ALLOW_TOP_LEVEL_AWAIT)
+        return whole
     import ast
 
+    from rps_widgets.arena.main_block import unfolded
+
     tree = ast.parse(cell.source, cell.label)
-    tree.body = [tree.body[place] for place in cell.statements]
+    statements = list(unfolded(tree.body))
+    tree.body = [statements[place] for place in cell.statements]
     code: CodeType = compile(tree, cell.label, "exec", ALLOW_TOP_LEVEL_AWAIT)
     return code
 

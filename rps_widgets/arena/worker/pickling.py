@@ -1,9 +1,10 @@
 """Copies a function or an object into a worker, even one that was defined in a notebook cell."""
 
 import io
+import marshal
 import pickle
 import sys
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -28,6 +29,11 @@ class BotPickler(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle has 
         if isinstance(value, ModuleType):
             return value.__name__, ""
         return self._random_functions.get(id(value))
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle drops its file name, which a traceback needs
+            return marshal.loads, (marshal.dumps(value),)
+        return super().reducer_override(value)
 
 
 def pickled(bot: object) -> bytes:

@@ -30,7 +30,9 @@ class HandIn:
     beside_feedback: dict[str, bytes] = field(default_factory=dict)  # more files for that zip
     notes: list[str] = field(default_factory=list)  # on what was done to its files
     doubts: list[str] = field(default_factory=list)  # those of them that the teacher should check
-    bot: Entrant = NOT_READ_YET
+    common_files: set[str] = field(default_factory=set)  # what most have, if it has others too
+    bot: Entrant = NOT_READ_YET  # once it is marked, the candidate that counts
+    omissions: str = ""  # for a mark under full: the lines that were skipped or replaced
 
 
 @dataclass

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rps_widgets.arena.reading.folders import SharedFolder, visible
+from rps_widgets.arena.reading.submission import Starter
 from rps_widgets.grading.downloads.file_names import code_name
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 
@@ -12,13 +13,13 @@ from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 HANDED_IN = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")
 
 
-def read(root: Path, target: Path) -> Download:
+def read(root: Path, target: Path, starter: Starter) -> Download:
     """Read the loose scripts at once, since they may share helpers. The others get folders."""
     renamed = dict(_restore_endings(root))
-    shared, download = SharedFolder(root), Download(System.PLAIN, [])
+    shared, download = SharedFolder(root, starter), Download(System.PLAIN, [])
     reasons = {name: shared.why_no_entrant(name) for name in shared.names}
     for name, why in reasons.items():
-        file, is_used = root / name, shared.is_used(name) and bool(why)
+        file, is_used = root / name, name in shared.first_users and bool(why)
         if not is_used and file.suffix.lower() in HANDED_IN and file.is_file():
             (folder := target / name).mkdir(parents=True)
             file.rename(folder / name)

@@ -2,19 +2,21 @@
 
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.arena.entrants import finished
+from rps_widgets.arena.entrants import finished, one_entrant
+from rps_widgets.arena.reading.choice import USUAL_STEMS
 from rps_widgets.arena.reading.folders import SharedFolder, is_code, read_own_folder, visible
-from rps_widgets.arena.reading.submission import USUAL_STEMS
+from rps_widgets.arena.records import Entrant
 from rps_widgets.grading.downloads import canvas, github, moodle, nbgrader, plain
 from rps_widgets.grading.downloads.file_names import code_name, is_zip, restore_folder
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.grading.downloads.unpacking import Unpacker, UnpackError
 from rps_widgets.grading.rubric import Rubric
-from rps_widgets.grading.starter import code_files, starter_paths
+from rps_widgets.grading.starter import code_files, common_files, starter_code
 from rps_widgets.text import printable
 
 MAX_STUDENTS = 2000
 MAX_WRAPPERS = 4
+MAIN_STEMS = {*USUAL_STEMS, "main"}
 TEACHERS_OWN = (".csv", ".xlsx", ".toml", ".txt", ".md", ".ini", ".db")
 
 
@@ -43,17 +45,16 @@ def read_bots(hand_ins: list[HandIn], given: list[Path], unpacker: Unpacker) -> 
         done, failed = restore_folder(folder, unpacker)
         hand_in.notes += done
         hand_in.doubts += failed
-    starters = starter_paths(list(folders.values()), given)
-    for (hand_in, folder), (known, common) in zip(folders.items(), starters, strict=True):
-        hand_in.bot = read_own_folder(folder, known | common)
-        if common - known and hand_in.bot.path not in common:
-            alone = read_own_folder(folder, known)  # as `check` reads it, with no class to go by
-            if not alone.problem and alone.path != hand_in.bot.path:
-                hand_in.doubts.append(
-                    f"{alone.path} was taken for starter code, since most of the class has it."
-                )
+    starter, common = starter_code(given), common_files(list(folders.values()))
+    for (hand_in, folder), files in zip(folders.items(), common, strict=True):
+        hand_in.bot, hand_in.common_files = read_own_folder(folder, starter), files
     for hand_in in hand_ins:
         hand_in.bot = finished(hand_in.bot)
+
+
+def read_own_bot(bot: object, rubric: Rubric) -> Entrant:
+    """Read what was given to `check`, if it is neither a folder nor an archive."""
+    return one_entrant(bot, starter_code(given_files(rubric)))
 
 
 def given_files(rubric: Rubric, starter: Path | None = None) -> list[Path]:
@@ -118,7 +119,7 @@ def _is_one_submission(folder: Path) -> bool:
     bots = [one for one in files if not shared.why_no_entrant(one.name)]
     scripts = [one for one in files if _holds_code(one)]
     is_misnamed = any(not is_code(PurePosixPath(one.name)) for one in scripts)
-    has_main_file = any(one.stem.lower() in USUAL_STEMS for one in scripts) and len(scripts) <= 2
+    has_main_file = any(one.stem.lower() in MAIN_STEMS for one in scripts) and len(scripts) <= 2
     return has_main_file or (len(bots) == 1 and bots[0].is_file() and not is_misnamed)
 
 
@@ -137,5 +138,5 @@ def _sorted_by_student(
     else:
         system, hand_ins = System.PLAIN, []
     # What is left may have been put in by the teacher, such as a bot that came by mail.
-    rest = plain.read(root, target / "plain")
+    rest = plain.read(root, target / "plain", starter_code(given_files(rubric)))
     return Download(system, hand_ins + rest.hand_ins, rest.passed_over)

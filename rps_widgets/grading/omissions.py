@@ -1,0 +1,84 @@
+"""Names the lines that had no part in a bot, for a student who wonders about a mark."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rps_widgets.arena.limited import within_limits
+from rps_widgets.arena.main_block import unfolded
+from rps_widgets.arena.notes import MOST_NAMED, lines
+from rps_widgets.arena.reading import scopes
+from rps_widgets.arena.reading.effects import LIBRARIES
+from rps_widgets.arena.reading.folders import READ_ERRORS
+from rps_widgets.arena.reading.sources import parse
+from rps_widgets.arena.records import Cell, Entrant, Place
+
+
+class Statement(NamedTuple):
+    node: ast.stmt | None  # None stands for a whole cell that has a syntax error
+    place: Place
+    is_run: bool
+
+
+def omissions(bot: Entrant) -> str:
+    """Return a note on the definitions that were replaced and the lines that were skipped."""
+    try:
+        return within_limits(_note, bot.cells) if bot.bot else ""
+    except READ_ERRORS:
+        return "The code is too big to tell which of its lines were skipped."
+
+
+def _note(cells: Sequence[Cell]) -> str:
+    statements = [one for cell in cells for one in _statements(cell)]
+    sentences = [
+        f"`{name}` is defined {'twice' if len(places) == 2 else f'{len(places)} times'}: "
+        f"{lines(places[-1:])} replaces {lines(places[:-1])}."
+        for name, places in _replaced(statements)
+    ][:MOST_NAMED]
+    if skipped := [one.place for one in statements if not one.is_run and not _is_inert(one.node)]:
+        sentences.append(f"Skipped as a try-out, or as not needed by the bot: {lines(skipped)}.")
+    return " ".join(sentences)
+
+
+def _statements(cell: Cell) -> Iterator[Statement]:
+    if not (tree := parse(cell.source)):
+        yield Statement(None, Place(cell.label, 1, len(cell.source.splitlines())), False)
+        return
+    for number, node in enumerate(unfolded(tree.body)):
+        place = Place(cell.label, node.lineno, node.end_lineno or node.lineno)
+        yield Statement(node, place, cell.statements is None or number in cell.statements)
+
+
+def _replaced(statements: Sequence[Statement]) -> Iterator[tuple[str, list[Place]]]:
+    """Yield each name that is defined again by a line that is run, with all its places."""
+    seen: dict[str, list[Place]] = defaultdict(list)
+    replaced: dict[str, list[Place]] = {}
+    for node, place, is_run in statements:
+        if node and (is_run or isinstance(node, scopes.Definition)):
+            for name, line in _defined_by(node):
+                seen[name].append(Place(place.label, line, line))
+                if is_run and len(seen[name]) > 1:
+                    replaced[name] = seen[name].copy()
+    for name, places in replaced.items():
+        if name.partition(".")[0] == name or name.partition(".")[0] not in replaced:
+            yield name, places
+
+
+def _defined_by(node: ast.stmt) -> Iterator[tuple[str, int]]:
+    if isinstance(node, scopes.Definition):
+        yield node.name, node.lineno
+    if isinstance(node, ast.ClassDef):  # a property's setter has a decorator, and replaces nothing
+        methods = (one for one in node.body if isinstance(one, ast.FunctionDef))
+        yield from ((f"{node.name}.{m.name}", m.lineno) for m in methods if not m.decorator_list)
+    if isinstance(node, ast.Assign | ast.ImportFrom) and not _is_inert(node):
+        names = scopes.names_set(scopes.own_nodes(node)) - scopes.globals_read(node) - {"*", "_"}
+        yield from ((name, node.lineno) for name in sorted(names))
+
+
+def _is_inert(node: ast.stmt | None) -> bool:
+    """Return whether running it would change nothing for code that does not name it."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        return bool(scopes.modules_imported([node]) & LIBRARIES)
+    is_comment = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_comment or isinstance(node, scopes.Definition)
