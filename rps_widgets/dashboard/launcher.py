@@ -1,5 +1,6 @@
 """Voila, set up to serve our notebook and the tables, and nothing else."""
 
+import asyncio
 import errno
 import logging
 import re
@@ -27,7 +28,7 @@ from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
 from rps_widgets.dashboard.capacity import Capacity
 from rps_widgets.dashboard.handlers import LeaveHandler, NotFoundHandler, PageHandler, PlainErrors
 from rps_widgets.dashboard.kernel_socket import KernelSocket
-from rps_widgets.online.server import open_files
+from rps_widgets.online.server import event_loop, open_files
 from rps_widgets.online.server.app import TableServer, collect_garbage_rarely
 from rps_widgets.online.server.http_server import BoundedServer
 from rps_widgets.online.server.limits import Limits
@@ -212,6 +213,7 @@ def serve(
     if not find_free_port:
         dashboard.port_retries = 0
     dashboard.initialize([str(app_notebook())])
+    asyncio.set_event_loop(event_loop.new())
     dashboard.capacity = fitting_capacity(max_visitors)
     dashboard.tables = TableServer(
         database, Limits(connections=dashboard.capacity.table_connections)

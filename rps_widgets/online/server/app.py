@@ -13,7 +13,7 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application
 
 from rps_widgets.online import protocol
-from rps_widgets.online.server import housekeeping, join_page, open_files
+from rps_widgets.online.server import event_loop, housekeeping, join_page, open_files
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.database import DatabaseError, open_database
 from rps_widgets.online.server.http_server import MAX_CONNECTIONS, BoundedServer
@@ -117,7 +117,7 @@ def run_alone(database: str | None, ip: str, port: int) -> None:
         )
     collect_garbage_rarely()
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve(TableServer(database, limits), ip, port, for_ever, http_connections))
+        event_loop.run(serve(TableServer(database, limits), ip, port, for_ever, http_connections))
 
 
 def run_embedded() -> None:
@@ -135,7 +135,7 @@ def run_embedded() -> None:
     except DatabaseError as error:
         print(error)
     else:
-        asyncio.run(serve(server, "127.0.0.1", 0, while_the_kernel_lives, http_connections))
+        event_loop.run(serve(server, "127.0.0.1", 0, while_the_kernel_lives, http_connections))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ SPARE = 40  # for the database, the log, imports and the event loop
 
 def reserve(wanted: int) -> int:
     """Raise this process's limit toward `wanted` sockets, and return how many it can open."""
-    if sys.platform == "win32":  # Windows has no such limit
+    if sys.platform == "win32":  # its only limit is the one that `event_loop.py` gets around
         return wanted
     import resource
 
