@@ -135,4 +135,7 @@ def settings() -> Config:
         # Other users of the machine could listen to a kernel's TCP ports, but not to these files.
         config.KernelManager.transport = "ipc"
         config.Voila.connection_dir_root = "/tmp"  # macOS's own is too long for a socket's path
+    elif zmq.has("curve") and hasattr(Kernels, "transport_encryption"):  # older Jupyters lack it
+        # Windows has only TCP, about which each kernel warns unless it is encrypted.
+        config.MappingKernelManager.transport_encryption = "auto"
     return config
