@@ -8,6 +8,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,10 @@ PATIENCE = int(os.environ.get("PATIENCE", 90))  # seconds; only a failing test w
 PORTS_EACH = 200
 FIRST_PORT = 11_000 + os.getpid() % 100 * PORTS_EACH
 _own_ports = itertools.cycle(range(FIRST_PORT, FIRST_PORT + PORTS_EACH))
+
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX's signals or limits")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads another process's limits")
 
 
 def require(program, install_command):
@@ -47,14 +52,16 @@ def example_in(page):
 
 
 def command(name):
-    """Return the path of a command that was installed beside the running Python."""
-    return shutil.which(name, path=Path(sys.executable).parent)
+    """Return the path of a command that was installed for the running Python."""
+    return shutil.which(name, path=sysconfig.get_path("scripts"))
 
 
 def with_open_files(soft, hard, *arguments):
-    """Return a command line that runs under these limits on open files."""
+    """Return a command line that runs under these limits on open files, if there are any."""
+    if sys.platform == "win32":
+        return list(arguments)
     script = f'ulimit -Sn {soft} && ulimit -Hn {hard} && exec "$@"'
-    return [require("sh", "a POSIX system"), "-c", script, "sh", *arguments]
+    return ["sh", "-c", script, "sh", *arguments]
 
 
 def free_port():
@@ -82,17 +89,30 @@ class Server:
         return f"http://127.0.0.1:{self.port}/"
 
     def kernels(self):
-        return set(psutil.Process(self.process.pid).children())
+        # On Windows the process is a launcher, and the server is its child.
+        processes = psutil.Process(self.process.pid).children(recursive=True)
+        return {one for one in processes if "ipykernel" in command_line(one)}
 
     def kernel_of(self, page):
         config = json.loads(page.locator("#jupyter-config-data").text_content())
-        processes = psutil.Process(self.process.pid).children(recursive=True)
-        return next(one for one in processes if config["kernelId"] in command_line(one))
+        return next(one for one in self.kernels() if config["kernelId"] in command_line(one))
 
     def is_listening(self):
         assert self.process.poll() is None, self.log.read_text()
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+def stop(process, kill=False):
+    """End a server. On Windows that takes killing it, and the launcher whose child it is."""
+    if sys.platform == "win32" and process.poll() is None:
+        # The kernels go first, or each would report that its parent has gone.
+        for child in reversed(psutil.Process(process.pid).children(recursive=True)):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                child.kill()
+                child.wait(PATIENCE)
+    (process.kill if kill else process.terminate)()
+    process.wait(PATIENCE)
 
 
 @contextlib.contextmanager
@@ -116,5 +136,4 @@ def running(arguments, port, folder, env=None):
         wait_until(server.is_listening)
         yield server
     finally:
-        process.terminate()
-        process.wait(PATIENCE)
+        stop(process)

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from tests.dashboard.kernel_client import get
-from tests.support import PATIENCE, command, command_line, serve, wait_until
+from tests.support import PATIENCE, command, command_line, posix_only, serve, wait_until
 
 IMPATIENT = """
 import sys; sys.modules["rfc3987_syntax"] = None  # as the command does
@@ -32,12 +32,11 @@ def test_a_visitor_gets_a_warm_kernel_and_loses_it_by_vanishing(tmp_path):
         wait_until(lambda: not kernel.is_running())
 
 
+@posix_only
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT], ids=["terminated", "ctrl-c"])
 def test_a_server_that_is_stopped_while_its_kernels_start_leaves_nothing_behind(tmp_path, how):
     with serve([command("rps-widgets")], tmp_path) as server:
-        kernel, *_ = wait_until(
-            lambda: [one for one in server.kernels() if "ipykernel" in command_line(one)]
-        )
+        kernel, *_ = wait_until(server.kernels)
         connection_folder = Path(kernel.cmdline()[-1]).parent
         assert connection_folder.is_dir()
         server.process.send_signal(how)

@@ -1,6 +1,7 @@
 """The `rps-widgets` process, and visitors who send what no page would."""
 
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from urllib.request import Request, urlopen
@@ -14,7 +15,15 @@ from rps_widgets.dashboard.visits import MAX_UNPROVEN
 from rps_widgets.online.server.http_server import MAX_CONNECTIONS
 from rps_widgets.online.server.open_files import reserve
 from tests.dashboard.kernel_client import V1, get, gets_its_widgets, message, open_socket
-from tests.support import PATIENCE, command, serve, wait_until, with_open_files
+from tests.support import (
+    PATIENCE,
+    command,
+    linux_only,
+    posix_only,
+    serve,
+    wait_until,
+    with_open_files,
+)
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +33,7 @@ def server(tmp_path_factory):
     with serve(arguments, tmp_path_factory.mktemp("dashboard")) as running:
         yield running
     assert running.log.read_text() == f"The arcade is open at {running.url}\n"
-    assert running.process.returncode == 0
+    assert running.process.returncode == 0 or sys.platform == "win32"  # there it is killed
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +51,7 @@ def read_to_the_end(connection):
         connection.recv(PATIENCE)
 
 
+@linux_only
 def test_it_raises_its_limit_on_open_files(server):
     assert psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_NOFILE)[0] > 4000
 
@@ -72,6 +82,7 @@ def test_what_no_page_sends_closes_that_socket_alone(server, kernel_id, framing,
         assert gets_its_widgets(connection)
 
 
+@posix_only
 def test_many_sockets_to_one_kernel_hold_no_more_files_than_one(server, kernel_id):
     process = psutil.Process(server.process.pid)
     before = process.num_fds()
@@ -121,6 +132,7 @@ def test_sockets_that_send_nothing_give_way(server):
         assert len(psutil.Process(server.process.pid).net_connections("tcp")) < MAX_CONNECTIONS + 20
 
 
+@posix_only
 def test_under_a_hard_limit_it_says_what_it_holds_and_holds_that(tmp_path):
     arguments = with_open_files(256, 256, command("rps-widgets"))
     with serve(arguments, tmp_path) as small, ExitStack() as connections:

@@ -109,8 +109,11 @@ def test_an_impossible_save_is_refused_with_its_cause(match, tmp_path, edit, cau
 def test_a_path_that_does_not_work_is_a_save_error(match, tmp_path):
     with pytest.raises(SaveError, match=r"cannot read .*No such file"):
         Match.load(tmp_path / "missing.json")
-    with pytest.raises(SaveError, match=r"cannot write .*No such file"):
+    with pytest.raises(SaveError, match=r"cannot write .*save\.json: ") as refusal:
         match.save(tmp_path / "missing" / "save.json")
+    cause = refusal.value.__cause__  # each system has its own words for it
+    assert isinstance(cause, FileNotFoundError)
+    assert str(refusal.value).endswith(cause.strerror)
     with pytest.raises(SaveError, match="cannot write"):
         match.save(tmp_path)
 

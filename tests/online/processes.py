@@ -3,7 +3,7 @@
 import asyncio
 import subprocess
 
-from tests.support import Server, command, free_port, wait_until
+from tests.support import Server, command, free_port, stop, wait_until
 
 
 class ServerProcess:
@@ -21,8 +21,7 @@ class ServerProcess:
         return self
 
     def __exit__(self, *_exception):
-        self.process.kill()
-        self.process.wait()
+        stop(self.process, kill=True)
 
     async def crash_and_restart(self):
         self.__exit__()

@@ -4,20 +4,17 @@ import asyncio
 import socket
 from contextlib import ExitStack
 
-import psutil
 import pytest
 
 from rps_widgets.online import Client
 from tests.dashboard.kernel_client import get
-from tests.support import command, free_port, running, wait_until, with_open_files
+from tests.support import command, free_port, posix_only, running, wait_until, with_open_files
 
 
-def test_options_before_the_commands_name_apply_and_the_limit_is_raised(tmp_path):
+def test_options_before_the_commands_name_apply(tmp_path):
     port, database = free_port(), tmp_path / "elsewhere.sqlite"
     options = [f"--database=sqlite:///{database}", f"--port={port}", "--no-browser"]
-    arguments = with_open_files(256, 8192, command("rps-widgets"), *options, "server")
-    with running(arguments, port, tmp_path) as server:
-        assert psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_NOFILE)[0] > 3000
+    with running([command("rps-widgets"), *options, "server"], port, tmp_path) as server:
         wait_until(lambda: "served" in server.log.read_text())  # it listens before it says so
     assert database.exists()
     assert server.log.read_text().splitlines() == [
@@ -26,6 +23,7 @@ def test_options_before_the_commands_name_apply_and_the_limit_is_raised(tmp_path
     ]
 
 
+@posix_only
 def test_under_a_hard_limit_it_refuses_politely_and_logs_one_line(tmp_path):
     async def fill(url):
         with ExitStack() as idlers:
