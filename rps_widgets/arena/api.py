@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from tqdm.auto import tqdm
 
 from rps_widgets.arena.entrants import Gatherer
-from rps_widgets.arena.limited import limited_reading
+from rps_widgets.arena.reader_process import limited_reading
 from rps_widgets.arena.records import WORKER_FLAG, MatchSettings
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament

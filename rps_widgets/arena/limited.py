@@ -1,90 +1,36 @@
-"""Reads students' files in a worker process, under the limits that hold for playing them."""
+"""Every parsing of a student's file is a call of `within_limits`, which a run can limit."""
 
-import pickle
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from pathlib import Path
-from typing import ParamSpec, TypeVar
-
-from rps_widgets.arena import usage
-from rps_widgets.arena.allowance import Allowance
-from rps_widgets.arena.pool import ProcessPool
-from rps_widgets.arena.process import CRASHED, OUT_OF_TIME, ProcessEndedError
-from rps_widgets.arena.records import Entrant, MatchSettings
-
-READER = Entrant("reader", "")
-MAX_IDLE_MB = 150  # a reader that has grown is replaced, or the next file would get the blame
+from operator import call
+from typing import Any, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Caller = Callable[[Callable[[], Any]], Any]
+
+# By default the call is made in this process, as `spar` needs.
+_caller: ContextVar[Caller] = ContextVar("caller", default=call)
 
 
 class OverLimitError(Exception):
     """A call was ended. The message says why, as in "reading it took over 10 s"."""
 
 
-class Reader:
-    """Its process starts at the first call."""
-
-    def __init__(self, settings: MatchSettings) -> None:
-        self._settings = settings
-        self._pool: ProcessPool | None = None
-
-    def call(self, function: Callable[[], Result]) -> Result:
-        pool = self._pool = self._pool or ProcessPool(self._settings, threading.Event())
-        (process,) = pool.processes_for([READER])
-        file = Path(process.folder.path, "result")
-        pool.watchdog.awaited = allowance = Allowance(process)
-        pool.watchdog.allowances = [allowance]
-        try:
-            process.order("call", function, str(file))
-            process.answer()
-        except ProcessEndedError as ended:
-            pool.keep_only(())
-            raise OverLimitError(self._reason(ended.fault.cause)) from None
-        finally:
-            pool.watchdog.awaited, pool.watchdog.allowances = None, []
-        result: Result
-        result, error = pickle.loads(file.read_bytes())  # no student's code has run in that process
-        if process.verdict or usage.memory_bytes(process.family) > MAX_IDLE_MB * 10**6:
-            pool.keep_only(())
-        if error:
-            raise error
-        return result
-
-    def close(self) -> None:
-        if self._pool:
-            self._pool.close()
-
-    def _reason(self, cause: str) -> str:
-        reasons = {
-            OUT_OF_TIME.cause: f"it took over {self._settings.load_limit:g} s",
-            CRASHED.cause: "it crashed Python",
-        }
-        return f"reading {reasons.get(cause, cause)}"
-
-
-_reader: ContextVar[Reader | None] = ContextVar("reader", default=None)
-
-
 @contextmanager
-def limited_reading(settings: MatchSettings) -> Iterator[None]:
-    """Make `within_limits` use a worker. Outside this block it is a plain call, as `spar` needs."""
-    reader = Reader(settings)
-    token = _reader.set(reader)
+def calling_through(caller: Caller) -> Iterator[None]:
+    token = _caller.set(caller)
     try:
         yield
     finally:
-        _reader.reset(token)
-        reader.close()
+        _caller.reset(token)
 
 
 def within_limits(
     function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
     """Call a module-level function. Its arguments and its result must be plain data."""
-    call, reader = partial(function, *args, **kwargs), _reader.get()
-    return reader.call(call) if reader else call()
+    result: Result = _caller.get()(partial(function, *args, **kwargs))
+    return result

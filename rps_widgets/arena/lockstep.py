@@ -46,7 +46,7 @@ class Lockstep:
         seeds: Seeds,
         workers: int,
     ) -> None:
-        self._pool = pool
+        self._pool, self._workers = pool, workers
         own_seeds: dict[str, list[int]] = {}
         self._places: dict[Fixture, list[tuple[str, int]]] = {}  # among each side's own matches
         for fixture in fixtures:
@@ -56,16 +56,16 @@ class Lockstep:
             for name, seed in zip(names, both, strict=True):
                 own_seeds[name].append(seed)
         processes = pool.processes_for([entrants[name] for name in own_seeds])
-        self._sides = {
-            name: Side(pool, process, own_seeds[name])
-            for name, process in zip(own_seeds, processes, strict=True)
-        }
         *starts, self._width = accumulate(map(len, own_seeds.values()), initial=0)
-        self._starts = dict(zip(own_seeds, starts, strict=True))
+        self._sides = {
+            name: Side(pool, process, own_seeds[name], start)
+            for name, process, start in zip(own_seeds, processes, starts, strict=True)
+        }
         self._steps: list[bytes] = []
-        self._workers = workers
         # Cores stay busiest if all are asked at once.
-        self._at_once = workers if workers < usable_cores() else len(self._sides)
+        sides = list(self._sides.values())
+        size = workers if workers < usable_cores() else len(sides)
+        self._batches = [sides[start : start + size] for start in range(0, len(sides), size)]
 
     @property
     def must_play_singly(self) -> set[str]:
@@ -75,7 +75,7 @@ class Lockstep:
         """Report on each match, except those of bots that `must_play_singly`."""
         throws, watchdog = self._pool.settings.throws, self._pool.watchdog
         watchdog.allowances = [side.allowance for side in self._sides.values()]
-        self._exchange(self._workers, lambda _name, side: side.ask_to_load())
+        self._ask_all(Side.ask_to_load)
         hands, known_faults, opponents = bytes(self._width), -1, None
         for number in range(throws):
             if (faults := self._count_faults()) != known_faults:
@@ -86,7 +86,7 @@ class Lockstep:
             self._steps.append(hands)
             if number % 64 == 0:
                 on_progress(len(self._places) * number / throws)
-        self._exchange(self._at_once, lambda _name, side: side.ask_to_finish())
+        self._ask_all(Side.ask_to_finish)
         watchdog.allowances = []
         table, left_out = b"".join(self._steps), self.must_play_singly
         return [self._report(one, table) for one in self._places if not one.involves(left_out)]
@@ -94,13 +94,11 @@ class Lockstep:
     def _step(self, opponents_hands: bytes) -> bytes:
         if self._pool.stop.is_set():
             raise StoppedError
-        starts, legal = self._starts, bytes(range(self._pool.settings.hands))
-        answers = self._exchange(
-            self._at_once,
-            lambda name, side: side.ask_to_throw(
-                opponents_hands[starts[name] : starts[name] + side.count]
-            ),
-        )
+        answers, legal = [], bytes(range(self._pool.settings.hands))
+        for batch in self._batches:
+            for side in batch:
+                side.ask_to_throw(opponents_hands[side.columns])
+            answers += _answers_of(batch)
         hands = b"".join(answers)
         if hands.translate(None, legal):
             for side, answer in zip(self._sides.values(), answers, strict=True):
@@ -108,18 +106,16 @@ class Lockstep:
                     side.end(GARBLED)
         return hands
 
-    def _exchange(self, at_once: int, ask: Callable[[str, Side], None]) -> list[bytes]:
-        """Ask each side and return the answers. No more than `at_once` think at one time."""
-        answers: list[bytes] = []
-        thinking: deque[Side] = deque()
-        for name, side in self._sides.items():
-            if len(thinking) == at_once:
-                answers.append(thinking.popleft().receive())
+    def _ask_all(self, ask: Callable[[Side], None]) -> None:
+        """Have the sides load or finish, with no more than one for each worker at a time."""
+        waiting: deque[Side] = deque()
+        for side in self._sides.values():
+            if len(waiting) == self._workers:
+                waiting.popleft().receive()
             if not side.has_ended:
-                ask(name, side)
-            thinking.append(side)
-        answers += map(Side.receive, thinking)
-        return answers
+                ask(side)
+                waiting.append(side)
+        _answers_of(waiting)
 
     def _count_faults(self) -> int:
         return sum(len(side.faults) + side.has_ended for side in self._sides.values())
@@ -133,7 +129,7 @@ class Lockstep:
         for places in self._places.values():
             sides = [(self._sides[name], place) for name, place in places]
             if not any(side.has_ended or place in side.faults for side, place in sides):
-                one, other = (self._starts[name] + place for name, place in places)
+                one, other = (side.columns.start + place for side, place in sides)
                 columns[one], columns[other] = other, one
         return itemgetter(*columns) if min(columns) < self._width else None
 
@@ -148,7 +144,7 @@ class Lockstep:
                 messages[name] = fault.message(side.process.entrant.origin, number, opponents[name])
                 causes[name], finished = fault, min(finished, max(number - 1, 0))
         one, other = (
-            table[self._starts[name] + place :: self._width][:finished] for name, place in places
+            table[side.columns.start + place :: self._width][:finished] for _, side, place in sides
         )
         # As one large number each, all throws are combined at once: 5 * first + second.
         codes = (5 * int.from_bytes(one) + int.from_bytes(other)).to_bytes(finished)
@@ -163,3 +159,8 @@ class Lockstep:
                 name: side.prints[place] for name, side, place in sides if place in side.prints
             },
         )
+
+
+def _answers_of(sides: Sequence[Side]) -> list[bytes]:
+    # The last to be asked is likely to answer last, so waiting for it first saves many wake-ups.
+    return [side.receive() for side in reversed(sides)][::-1]

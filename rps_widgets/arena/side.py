@@ -13,9 +13,13 @@ MALFORMED = (LookupError, TypeError, ValueError, OverflowError)
 
 
 class Side:
-    def __init__(self, pool: ProcessPool, process: EntrantProcess, seeds: list[int]) -> None:
+    def __init__(
+        self, pool: ProcessPool, process: EntrantProcess, seeds: list[int], column: int = 0
+    ) -> None:
         self.process, self._pool, self._seeds = process, pool, seeds
         self.count = len(seeds)
+        self.columns = slice(column, column + self.count)
+        """Where its matches stand among the hands of a step."""
         self.allowance = Allowance(process, self.count)
         self.faults: dict[int, tuple[Fault, int]] = {}
         """For each match that it has lost by a mistake: the fault, and the round, 0 for loading."""
@@ -36,6 +40,8 @@ class Side:
 
     def ask_to_throw(self, opponents_hands: bytes) -> None:
         """Send what each opponent threw last. The first time, the bytes mean nothing."""
+        if self.has_ended:
+            return
         if not self._round:
             self.allowance.begin(self._pool.settings.time_limit, self._pool.settings.throws)
         self.allowance.requests = self._round = self._round + 1

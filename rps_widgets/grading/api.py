@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from tqdm.auto import tqdm
 
-from rps_widgets.arena.entrants import one_entrant, tidy
-from rps_widgets.arena.limited import limited_reading
+from rps_widgets.arena.entrants import tidy
 from rps_widgets.arena.private_folder import temporary_folder
+from rps_widgets.arena.reader_process import limited_reading
 from rps_widgets.arena.reading.folders import is_code
 from rps_widgets.arena.records import WORKER_FLAG, Entrant
 from rps_widgets.arena.snapshot import files_of
@@ -17,7 +17,12 @@ from rps_widgets.arena.spar import skipped_in_a_submission
 from rps_widgets.grading import words
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
-from rps_widgets.grading.downloads.reading import given_files, read_bots, read_download
+from rps_widgets.grading.downloads.reading import (
+    given_files,
+    read_bots,
+    read_download,
+    read_own_bot,
+)
 from rps_widgets.grading.downloads.unpacking import Unpacker
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.marks import Marks
@@ -127,7 +132,7 @@ def _mark_unchanged(
 def _own_hand_in(bot: object, path: Path | None, workspace: Path, rubric: Rubric) -> HandIn:
     hand_in = HandIn(System.PLAIN, "", "", None, "")
     if not path or not path.exists() or (path.is_file() and is_code(PurePosixPath(path.name))):
-        hand_in.bot = one_entrant(bot)
+        hand_in.bot = read_own_bot(bot, rubric)
         return hand_in
     unpacker, hand_in.folder = Unpacker(), workspace / (path.resolve().name or "bot")
     if path.is_dir():

@@ -29,8 +29,8 @@ def test_no_opponent_can_be_found_in_a_bots_process(folder):
 
 def test_each_entrant_has_a_process_of_its_own(folder, tmp_path_factory):
     marks = tmp_path_factory.mktemp("marks")
-    mark = "import os; os.makedirs(os.path.join({!r}, str(os.getpid()), {!r}), exist_ok=True)"
-    files = {f"{name}.py": bot("return 0", mark.format(str(marks), name)) for name in "abc"}
+    mark = "import os; x = os.makedirs(os.path.join({!r}, str(os.getpid()), {!r}), exist_ok=True)"
+    files = {f"{name}.py": bot("return x or 0", mark.format(str(marks), name)) for name in "abc"}
     assert tournament(folder(files), throws=3, sandbox=False).errors == {}
     assert sorted([one.name for one in process.iterdir()] for process in marks.iterdir()) == [
         ["a"],

@@ -40,11 +40,11 @@ FORFEITS = {
     "changes.py": (bot("theirs.append('rock')"), "line 3: TypeError", "read-only"),
     "arguments.py": ("def play(): return 'rock'", "line 1: TypeError", "def play(mine, theirs)"),
     "exits.py": (bot("exit()"), "line 3: it called exit"),
-    "exits_early.py": (bot("pass", "import sys; sys.exit()"), "line 1: it called exit while load"),
+    "exits_early.py": (bot("x", "import sys; x = sys.exit()"), "line 1: it called exit while load"),
     "dies.py": (bot("os._exit(0)", "import os"), "it ended its process in round 1"),
     "crashes.py": (bot("ctypes.string_at(0)", "import ctypes"), "line 3: it ended its process"),
     "asks.py": (bot("return input('Move?')"), "line 3: EOFError", "input()"),
-    "no_module.py": (bot("pass", "import not_installed"), "line 1: ModuleNotFoundError"),
+    "no_module.py": (bot("not_installed", "import not_installed"), "line 1: ModuleNotFoundError"),
     "colon.py": ("\ndef play(a, b)\n    pass", "line 2: SyntaxError (expected ':')"),
     "print2.py": ("print 'hi'\noutput = 'R'", "line 1: SyntaxError", "Python 2"),
     "xrange2.py": ("if input == '':\n  output = xrange(3)", "line 2: NameError", "Python 2"),
@@ -53,7 +53,7 @@ FORFEITS = {
     "range2.py": ("if input == '':\n  output = range(3) + [1]", "line 2: TypeError", "Python 2"),
     "step_zero.py": ("def f(obs, c): return obs.lastOpponentAction", "line 1", "at step 0"),
     "blank.py": ("", "no bot was found"),
-    "teacher.py": (bot("pass", "import rps_widgets; rps_widgets.tournament('.')"), "of its own"),
+    "teacher.py": (bot("rps_widgets.tournament('.')", "import rps_widgets"), "of its own"),
     "utf16.py": (bot("pass").encode("utf-16"), "Save it again as UTF-8"),
     "cut.ipynb": (notebook("x = 1")[:-3], "not a whole notebook"),
     "cells.ipynb": (notebook("x = 0", bot("return 1 // x", "\n%time 1")), "cell 2, line 4: Zero"),
@@ -68,7 +68,9 @@ NUISANCES = {
     "closes.py": bot("sys.stdout.close()\nreturn 0", "import sys"),
     "floods.py": bot("os.write(1, b'x' * 10**6); print('x' * 10**5)\nreturn 0", "import os"),
     "wanders.py": bot("os.chdir(os.sep); sys.setrecursionlimit(60)\nreturn 0", "import os, sys"),
-    "lingers.py": bot("return 0", "import threading as t; t.Thread(target=t.Event().wait).start()"),
+    "lingers.py": bot(
+        "return x or 0", "import threading as t; x = t.Thread(target=t.Event().wait).start()"
+    ),
 }
 HANGS = {
     "loop.py": bot("while len(mine) == 5: pass\nreturn 0"),
@@ -161,9 +163,12 @@ def test_what_a_bot_starts_ends_with_the_tournament(against_rock, tmp_path):
     head = (
         "import pathlib, subprocess, sys; "
         "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(200)']); "
-        f"pathlib.Path({str(tmp_path)!r}, 'parent.pid').write_text(str(child.pid))"
+        f"n = pathlib.Path({str(tmp_path)!r}, 'parent.pid').write_text(str(child.pid))"
     )
-    assert against_rock({"parent.py": bot("return 0", head)}, repeats=1, sandbox=False).errors == {}
+    assert (
+        against_rock({"parent.py": bot("return n * 0", head)}, repeats=1, sandbox=False).errors
+        == {}
+    )
     wait_until(lambda: is_gone(int((tmp_path / "parent.pid").read_text())))
 
 

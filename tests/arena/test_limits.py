@@ -78,8 +78,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 from rps_widgets.cli import main; main()"""
 STUCK = """import subprocess, sys
-subprocess.Popen([sys.executable, '-c', 'import signal; signal.pause()'], start_new_session=True)
 def play(mine, theirs):
+    subprocess.Popen([sys.executable, '-c', 'while True: pass'], start_new_session=True)
     open('playing', 'w')
     while True: pass
 """

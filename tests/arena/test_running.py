@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from rps_widgets import tournament
 from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.reading import sources
 from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.schedule import Schedule
 from rps_widgets.cli import main
@@ -107,9 +106,8 @@ def test_a_bad_argument_names_its_cause(entrants, options, cause):
         tournament(entrants, **options)
 
 
-def test_a_file_over_the_limit_forfeits(against_rock, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_FILE_MB", 1)
-    assert "over 1 MB" in against_rock({"big.py": "#" * 1_000_001}).errors["big"]
+def test_a_file_over_the_limit_forfeits(against_rock):
+    assert "over 20 MB" in against_rock({"big.py": b"#" * 20_000_001}).errors["big"]
 
 
 def test_the_command_prints_standings_and_writes_grades(folder):

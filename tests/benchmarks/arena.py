@@ -22,7 +22,7 @@ from pettingzoo.classic import rps_v2
 
 from rps_widgets import tournament
 
-THROWS, REPEATS, TURNS = 1000, 3, 3
+THROWS, REPEATS, TURNS = 1000, 3, 7
 NAMES = ("rock", "paper", "scissors")
 NUMBERS = {name: number for number, name in enumerate(NAMES)}
 HEAD = f"import random\nNAMES = {NAMES}\nBEATER = dict(zip(NAMES, NAMES[1:] + NAMES[:1]))\n"
@@ -48,17 +48,15 @@ def functions(count):
     return [names["play"] for names in spaces]
 
 
-def arena(count, workers=None, throws=THROWS):
+def arena(count, throws=THROWS, repeats=REPEATS, **options):
     with tempfile.TemporaryDirectory() as folder:
         for number, source in enumerate(sources(count)):
             Path(folder, f"student{number}.py").write_text(source)
         start = time.perf_counter()
-        results = tournament(
-            folder, throws=throws, repeats=REPEATS, workers=workers, progress=False
-        )
+        results = tournament(folder, throws=throws, repeats=repeats, progress=False, **options)
         seconds = time.perf_counter() - start
     assert not results.errors
-    return count * (count - 1) // 2 * REPEATS * throws / seconds
+    return count * (count - 1) // 2 * repeats * throws / seconds
 
 
 def peer(new_match, pairs):
@@ -109,17 +107,20 @@ def main():
         "PettingZoo": lambda: peer(zoo_match, pairs[::29]),
         "Arena, 30 entrants, one worker": lambda: arena(30, workers=1),
         "Arena, 30 entrants": lambda: arena(30),
+        "Arena, 30 entrants, no sandbox": lambda: arena(30, sandbox=False),
     }
     turns = [{name: run() for name, run in runs.items()} for _ in range(TURNS)]
     for name in runs:
         rate = statistics.median(turn[name] for turn in turns)
         ratio = statistics.median(turn[name] / turn["OpenSpiel"] for turn in turns)
         print(f"{name:32} {rate:12,.0f} throws a second  {ratio:5.2f} of OpenSpiel", flush=True)
-    for count, throws in ((30, THROWS), (100, THROWS), (300, 300)):
+    for count, throws, repeats in ((100, THROWS, 3), (300, 300, 3), (300, 300, 1)):
         before = runs["OpenSpiel"]()
-        rate, memory = with_peak_memory(partial(arena, count, throws=throws))
+        rate, memory = with_peak_memory(partial(arena, count, throws, repeats))
         ratio = rate / statistics.fmean([before, runs["OpenSpiel"]()])
-        print(f"Once, {count} entrants: {rate:,.0f}, {ratio:.2f}, {memory:,.0f} MB", flush=True)
+        seconds = count * (count - 1) // 2 * repeats * throws / rate
+        figures = f"{seconds:.0f} s, {rate:,.0f}, {ratio:.2f}, {memory:,.0f} MB"
+        print(f"Once, {count} entrants, {repeats} repeats: {figures}", flush=True)
 
 
 if __name__ == "__main__":

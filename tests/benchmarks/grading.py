@@ -47,11 +47,13 @@ def seconds_for(work):
 def time_a_class(students, folder):
     download = write_download(folder / "class.zip", students, endless_every=60)
     seconds = seconds_for(lambda: grade(download).save(folder / "marked"))
+    unconfined = seconds_for(lambda: grade(download, sandbox=False).save(folder / "marked"))
     # The yardstick is the arena, with a plain bot for each student and five matches a task.
     bots = {str(number): NOTEBOOKS / "example_class" / "reactor.py" for number in range(60)}
     ladder = ["constant", "cycle", "copycat", "biased", "markov"]
     arena = seconds_for(lambda: tournament(bots, against=ladder, repeats=5)) * students / 60
     print(f"{students} students: {seconds:.1f} s, {seconds / arena:.2f} of the yardstick")
+    print(f"That is {seconds / unconfined:.2f} of the time without the sandbox")
 
 
 def count_luck(folder):

@@ -6,7 +6,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from rps_widgets import check, grade, spar
-from rps_widgets.arena.reading import folders
+from rps_widgets.arena import allowance
 from tests.arena.files import PAPER, notebook, write
 from tests.grading.files import ROCK, RUBRIC, notes, points, tasks
 
@@ -39,6 +39,10 @@ PASSING = {
         "def ask(): return input()",
         CLASS("Player", "'rock'") + CLASS("Person(Player)", "ask()"),
         CLASS("Mine(Player)", "'paper'") + "player = Person()\nprint(player.move())",
+    ),
+    "copies": (
+        "import shutil\nopen('a', 'w').write('paper')\nshutil.copy('a', 'b')",
+        "def play(a, b): return HAND\nHAND = open('b').read()",
     ),
     "big_table": (f"TABLE = {[[1, -2]] * 2000}", "def play(a, b): return TABLE[len(a)][0]"),
 }
@@ -149,18 +153,16 @@ def test_the_courses_bots_earn_nothing_beside_a_students_own(graded, tmp_path):
     }
     marks = graded(files, tasks(("constant", 900), ("rival.py", 9), head="starter = 'starter.py'"))
     assert points(marks) == {"weak": 0, "strong": 1, "filled_in": 1, "unchanged": 0, "copied": 0}
+    strong = write(tmp_path, files) / "strong.py"
+    assert check(strong, rubric=tmp_path / "rubric.toml").points == 1
 
 
 def test_a_file_that_is_over_the_limits_costs_only_its_author(graded, monkeypatch):
-    def within_limits(function, *arguments):
-        if "huge" in str(arguments[1]):
-            raise folders.OverLimitError("reading it took over 10 s")
-        return function(*arguments)
-
-    monkeypatch.setattr(folders, "within_limits", within_limits)
-    marks = graded({"ada.py": PAPER, "huge.py": PAPER, "bob/huge.py": PAPER})
-    assert points(marks) == {"ada": 2.5, "bob": None, "huge": None}
-    assert notes(marks)["huge"].startswith("huge.py: reading it took over 10 s.")
+    monkeypatch.setattr(allowance, "MAX_MEMORY_MB", 120)
+    huge = f"TABLE = [{'1,' * 10**6}]\n{PAPER}"
+    marks = graded({"ada.py": PAPER, "huge.py": huge, "bob/huge.py": huge, "zed.py": PAPER})
+    assert points(marks) == {"ada": 2.5, "bob": None, "huge": None, "zed": 2.5}
+    assert notes(marks)["huge"].startswith("huge.py: reading it took over 120 MB of memory.")
 
 
 def test_check_in_a_notebook_names_the_helper_its_line_and_the_missing_import(tmp_path):

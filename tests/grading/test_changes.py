@@ -10,7 +10,9 @@ RUBRIC = tasks(("rival.py", 900))
 
 
 def vandal(file):
-    return bot("return 'paper'", f"open({str(file)!r}, 'a').write('\\n')")
+    return bot(
+        "return 'paper' if done else 'rock'", f"done = open({str(file)!r}, 'a').write('\\n')"
+    )
 
 
 @pytest.fixture
@@ -29,7 +31,7 @@ def course(tmp_path):
 
 @pytest.mark.parametrize("file", ["class/ada/bot.py", "book.csv", "r.toml", "rival.py"])
 def test_in_the_sandbox_a_bot_that_reads_the_teachers_files_fails_alone(course, tmp_path, file):
-    marks = course(bot("return 'paper'", f"open({str(tmp_path / file)!r})"))
+    marks = course(bot("return secret.read()", f"secret = open({str(tmp_path / file)!r})"))
     assert points(marks) == {"ada": 1, "adam": 1, "eve": 0}
     assert "--no-sandbox" in notes(marks)["eve"]
 

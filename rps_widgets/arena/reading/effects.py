@@ -23,6 +23,7 @@ CHANGES_ITS_ARGUMENT = {
 }
 FILES = "the files"  # it stands for the folder, as if that were one more global
 WRITES_FILES = ("write", "dump", "save", "to_csv", "to_json", "to_pickle", "mkdir", "makedirs")
+CHANGES_FILES, SHELL_MODULES = {"extract", "extractall", "system"}, {"shutil", "subprocess"}
 READS_FILES = ("open", "read", "load", "genfromtxt")
 
 
@@ -76,7 +77,7 @@ class Effects:
         is_method = may_change and root not in self._imported
         if is_method or is_students_module or function.endswith(CHANGES_ITS_MODULE):
             yield root
-        if function.startswith(WRITES_FILES):
+        if function.startswith(WRITES_FILES) or function in CHANGES_FILES or root in SHELL_MODULES:
             yield FILES
         if is_students_module or function in CHANGES_ITS_ARGUMENT or self._is_changer(function):
             yield from map(root_name, [*call.args, *(one.value for one in call.keywords)])

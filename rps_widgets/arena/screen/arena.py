@@ -9,8 +9,8 @@ from ipywidgets import IntProgress
 from rps_widgets import bots
 from rps_widgets.arena.api import check_size, checked_seed, make_settings
 from rps_widgets.arena.entrants import Gatherer
-from rps_widgets.arena.limited import limited_reading
 from rps_widgets.arena.pool import StoppedError
+from rps_widgets.arena.reader_process import limited_reading
 from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament

@@ -39,21 +39,21 @@ class Matches:
         self._loaded, self._round, self._given_up = [], 0, 0
         self._prints = []
         self._drew_while_loading, faults = False, []
+        shared_chance.seed(seeds[0])
         for place, seed in enumerate(seeds):
+            self._drew_while_loading |= shared_chance.seed_entropy(seed)
             try:
-                shared_chance.seed(seed)
                 self._loaded.append(
                     load(self._entrant, self._settings, seed, self._folder, self._new_print())
                 )
             except BaseException as error:  # a bot may raise KeyboardInterrupt or SystemExit too
                 self._loaded.append(None)
                 faults.append(self._fault(place, error))
-            self._drew_while_loading |= shared_chance.was_used
             if side_effects.happened and len(seeds) > 1:
                 break
         self._generators = [one.generator if one else self._idle for one in self._loaded]
-        if len(seeds) > 1:
-            shared_chance.seed(0)  # from here on, a draw would be one that all the matches share
+        if len(seeds) > 1:  # from here on, a draw would be one that all the matches share
+            self._drew_while_loading |= shared_chance.seed_entropy(0)
         return self._answer([0] * len(seeds), faults)
 
     def step(self, others: bytes) -> Answer:

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from rps_widgets.arena.worker.seeding import shared_chance
 
 if sys.platform == "linux":
-    from py_landlock import AccessFs, Landlock, LandlockError, get_abi_version
+    import py_landlock as landlock
+    from py_landlock import AccessFs, abi, prctl
 
 WAY_OUT = "The sandbox forbids that. To allow it, pass sandbox=False or --no-sandbox."
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
@@ -50,8 +51,8 @@ def landlock_version() -> int:
     if sys.platform != "linux":
         return 0
     try:
-        return get_abi_version()
-    except (LandlockError, OSError):  # a container may forbid the call
+        return landlock.get_abi_version()
+    except (landlock.LandlockError, OSError):  # a container may forbid the call
         return 0
 
 
@@ -80,18 +81,35 @@ def refusal_in(error: BaseException | None) -> str:
 
 
 def _apply_landlock(access: Access) -> None:
-    read_file = AccessFs.READ_FILE | AccessFs.EXECUTE
+    """Use the binding's plain calls, since its builder takes milliseconds in every worker."""
+    if sys.platform != "linux":
+        return
+    version = landlock.get_abi_version()
+    known = abi.get_supported_fs(version)
+    ruleset = landlock.create_ruleset(
+        landlock.RulesetAttr(
+            known, abi.get_supported_net(version), abi.get_supported_scope(version)
+        )
+    )
+    read, write = AccessFs.READ_FILE | AccessFs.EXECUTE, AccessFs.WRITE_FILE | AccessFs.TRUNCATE
     folders = set(filter(os.path.isdir, access.readable))
-    rules = Landlock(strict=False)
-    rules.add_path_rule(*folders, "/proc/self", access=read_file | AccessFs.READ_DIR)
-    rules.add_path_rule(*set(access.readable) - folders, access=read_file)
-    rules.add_path_rule(*access.listable, access=AccessFs.READ_DIR)
-    rules.add_path_rule(*access.writable, access=~(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK))
-    rules.add_path_rule(os.devnull, access=read_file | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
-    if os.path.isdir("/dev/shm"):  # the C library keeps the locks of `multiprocessing` there
-        locks = AccessFs.MAKE_REG | AccessFs.WRITE_FILE | AccessFs.READ_FILE | AccessFs.REMOVE_FILE
-        rules.add_path_rule("/dev/shm", access=locks)
-    rules.apply()
+    # The C library keeps the locks of `multiprocessing` in /dev/shm.
+    locks = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
+    for paths, rights in (
+        ([*folders, "/proc/self"], read | AccessFs.READ_DIR),
+        (set(access.readable) - folders, read),
+        (access.listable, AccessFs.READ_DIR),
+        (access.writable, ~(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK)),
+        ([os.devnull], read | write),
+        (["/dev/shm"], locks),
+    ):
+        for path in filter(os.path.exists, paths):
+            file = os.open(path, os.O_PATH)
+            landlock.add_rule(ruleset, landlock.PathBeneathAttr(rights & known, file))
+            os.close(file)
+    prctl.set_no_new_privs()
+    landlock.restrict_self(ruleset, None)
+    os.close(ruleset)
 
 
 class Guard:

@@ -30,16 +30,21 @@ class SharedChance:
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
 
     def seed(self, seed: int) -> None:
-        self._seed, self._draws = seed, 0
+        self.seed_entropy(seed)
         random.seed(seed + 1)
         self._has_numpy = False
         self._seed_numpy()
         self._untouched = self._state()
 
+    def seed_entropy(self, seed: int) -> bool:
+        """Seed only what new generators draw on. Return whether any has drawn since last time."""
+        had_draws, self._seed, self._draws = self._draws > 0, seed, 0
+        return had_draws
+
     @property
     def was_used(self) -> bool:
         """Whether anything has drawn on it since it was seeded."""
-        return self._state() != self._untouched
+        return self._draws > 0 or self._state() != self._untouched
 
     @contextmanager
     def importing(self) -> Iterator[None]:
@@ -50,7 +55,7 @@ class SharedChance:
         finally:
             self.is_importing = was_importing
             if not self._has_numpy and "numpy.random" in sys.modules:
-                was_used = self.was_used
+                was_used = self._state() != self._untouched
                 self._seed_numpy()
                 self._untouched = None if was_used else self._state()
 
@@ -69,7 +74,7 @@ class SharedChance:
 
     def _state(self) -> object:
         numpy = sys.modules["numpy.random"].get_state() if self._has_numpy else None
-        return self._draws, random.getstate(), numpy and (numpy[1].tobytes(), *numpy[2:])
+        return random.getstate(), numpy and (numpy[1].tobytes(), *numpy[2:])
 
 
 shared_chance = SharedChance()
