@@ -149,18 +149,22 @@ ODD_NAMES = [
     "(1).py",
     'a?"*.txt',
     "ab:c",
-    "nul",
     "b. ",
     " ",
 ]
 
 
-def test_no_file_name_stops_the_class(graded, tmp_path):
-    odd = dict.fromkeys([*ODD_NAMES, "d", "d/e", "f/g", "f"], "1")
+@pytest.mark.parametrize(
+    ("prefix", "names"),
+    [("x_{}_10_", ["..", "nul", "con-1.txt"]), ("X_{}_assignsubmission_file_", [".", ".."])],
+    ids=["canvas", "moodle"],
+)
+def test_no_file_name_stops_the_class(graded, tmp_path, prefix, names):
+    odd = dict.fromkeys([*ODD_NAMES, "nul", "d", "d/e", "f/g", "f"], "1")
     inner = odd | {"\udcff": "", "é\0": ""}
     own = zipped(odd | {"bot.py": PAPER, "in.tgz": tarred(inner)})
-    files = {f"Al_1_assignsubmission_file_{name}": "1" for name in (*ODD_NAMES, ".", "..")}
-    files |= {"Bo_2_assignsubmission_file_a.zip": own, "Cy_3_assignsubmission_file_a.py": PAPER}
+    files = {prefix.format(1) + name: "1" for name in (*ODD_NAMES, *names)}
+    files |= {f"{prefix.format(2)}a.zip": own, f"{prefix.format(3)}a.py": PAPER}
     marks = graded(files)
     assert points(marks) == {"1": 0, "2": 2.5, "3": 2.5}
     marks.save(tmp_path / "out")

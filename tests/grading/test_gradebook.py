@@ -146,7 +146,8 @@ def test_a_name_is_matched_in_any_spelling_but_never_guessed(graded, tmp_path):
     assert notes(marks)["bo"] == "Bo Ek (1) and bo all seem to be from Bo Ek."
     assert notes(marks)["a@x"] == "No hand-in is surely theirs: see Al Li."
     marks.save(tmp_path / "out")
-    assert (tmp_path / "out" / "gradebook.csv").read_text() == book.replace("z@x,", "z@x,2.5")
+    filled_in = (tmp_path / "out" / "gradebook.csv").read_text("utf-8")
+    assert filled_in == book.replace("z@x,", "z@x,2.5")
 
 
 def test_a_moodle_groups_mark_goes_to_its_members_and_not_to_its_id(graded, tmp_path):

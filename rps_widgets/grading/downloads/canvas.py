@@ -4,9 +4,10 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from rps_widgets.grading.downloads.hand_in import HandIn, System
+from rps_widgets.grading.downloads.unpacking import writable_name
 
 FILE = re.compile(
     r"(?P<student>(?:(?P<name>(?!LATE_|anon_).+?)_)??(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+|(?<=_)\d+))_"
@@ -49,7 +50,8 @@ def _move(file: Path, parts: re.Match[str], hand_in: HandIn, folder: Path) -> No
         hand_in.doubts.append(f"It is a {parts['entry']} entry, which only a person can read.")
         file.unlink()
         return
-    name, first_name = parts["file"], RESUBMITTED.sub("", parts["file"])
+    name = writable_name(PurePosixPath(parts["file"]))
+    first_name = writable_name(PurePosixPath(RESUBMITTED.sub("", name)))
     is_replaced = (folder / first_name).exists()
     if not is_replaced:
         shutil.copyfile(file, folder / first_name)

@@ -15,7 +15,7 @@ from rps_widgets.grading.downloads.archives import Entry, entries_of, format_of
 from rps_widgets.grading.downloads.budget import Budget, Quota, TooLargeError, UnpackError
 from rps_widgets.text import printable
 
-__all__ = ["UnpackError", "Unpacker", "hand_in_budget", "unpack"]
+__all__ = ["UnpackError", "Unpacker", "hand_in_budget", "unpack", "writable_name"]
 
 MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # the students' own archives count as files
 MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_FOLDER_DEPTH = 250, 500, 30
@@ -132,9 +132,9 @@ def _wanted(entries: list[Entry], left_out: LeftOut) -> Iterator[Entry]:
         elif _is_too_long(path):
             left_out[str(path)[:100]] = "its name is too long"
         elif path.parts:
-            yield entry._replace(name=_writable_name(path))
+            yield entry._replace(name=writable_name(path))
     # An empty file stands for a repository's history, which is not copied.
-    yield from (Entry(_writable_name(one / ".git"), 0, BytesIO) for one in sorted(repositories))
+    yield from (Entry(writable_name(one / ".git"), 0, BytesIO) for one in sorted(repositories))
 
 
 def _is_too_long(path: PurePosixPath) -> bool:
@@ -145,7 +145,8 @@ def _is_too_long(path: PurePosixPath) -> bool:
     )
 
 
-def _writable_name(path: PurePosixPath) -> str:
+def writable_name(path: PurePosixPath) -> str:
+    """Return a file's path with whatever this system would refuse or misread replaced."""
     # Without its prefix from Canvas or Moodle, a name that ends in dots could be "..".
     parts = [*path.parts[:-1], path.name.rstrip(". ") or "_"]
     if sys.platform == "win32":
