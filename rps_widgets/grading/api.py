@@ -17,12 +17,6 @@ from rps_widgets.arena.spar import skipped_in_a_submission
 from rps_widgets.grading import words
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
-from rps_widgets.grading.downloads.reading import (
-    given_files,
-    read_bots,
-    read_download,
-    read_own_bot,
-)
 from rps_widgets.grading.downloads.unpacking import Unpacker
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.marks import Marks
@@ -33,6 +27,13 @@ from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.scoring import mark_all
 from rps_widgets.grading.similarity import alike_groups
 from rps_widgets.grading.summary import Summary
+from rps_widgets.grading.systems.reading import (
+    given_files,
+    read_bots,
+    read_download,
+    read_own_bot,
+)
+from rps_widgets.grading.systems.recognition import read_gradebook
 from rps_widgets.signals import cleanup_on_signals
 
 File = str | os.PathLike[str]
@@ -65,7 +66,7 @@ def grade(
     tasks, watch = _start(source, rubric, books, sandbox)
     with temporary_folder() as workspace, limited_reading(tasks.settings):
         found = read_download(source, workspace, tasks, assignment)
-        book = Gradebook(books[0], tasks.title, column, found.assignment) if books else None
+        book = read_gradebook(books[0], tasks.title, column, found.assignment) if books else None
         hand_ins = found.hand_ins
         scorecards = _mark_unchanged(hand_ins, tasks, watch, progress)
         groups = alike_groups([one.bot for one in hand_ins], given_files(tasks, found.starter))
@@ -134,14 +135,14 @@ def _own_hand_in(bot: object, path: Path | None, workspace: Path, rubric: Rubric
     if not path or not path.exists() or (path.is_file() and is_code(PurePosixPath(path.name))):
         hand_in.bot = read_own_bot(bot, rubric)
         return hand_in
-    unpacker, hand_in.folder = Unpacker(), workspace / (path.resolve().name or "bot")
+    hand_in.folder = workspace / (path.resolve().name or "bot")
     if path.is_dir():
-        left_out = unpacker.copy(path, hand_in.folder)
+        left_out = Unpacker().copy(path, hand_in.folder)
         hand_in.doubts += (f"{name} was left out: {why}." for name, why in left_out.items())
     else:
         hand_in.folder.mkdir()
         shutil.copyfile(path, hand_in.folder / path.name)
-    read_bots([hand_in], given_files(rubric), unpacker)
+    read_bots([hand_in], given_files(rubric))
     return hand_in
 
 

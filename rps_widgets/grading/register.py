@@ -7,13 +7,13 @@ from enum import StrEnum
 
 from rps_widgets.arena.entrants import tidy
 from rps_widgets.grading import words
-from rps_widgets.grading.downloads import moodle
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.gradebook.matching import Owners, find_owners
 from rps_widgets.grading.gradebook.sheet import as_number
 from rps_widgets.grading.gradebook.students import Student
 from rps_widgets.grading.scorecard import Scorecard
+from rps_widgets.grading.systems import moodle
 from rps_widgets.text import printable
 
 

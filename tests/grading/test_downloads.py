@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import grade
-from rps_widgets.grading.downloads import canvas, unpacking
+from rps_widgets.grading.downloads import unpacking
+from rps_widgets.grading.systems import canvas
 from tests.arena.files import PAPER, notebook, write
 from tests.grading.files import ROCK, RUBRIC, feedback, notes, points, zipped
 

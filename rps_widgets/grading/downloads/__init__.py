@@ -1,1 +1,1 @@
-"""Reads what a learning system hands a teacher: one module for each system's layout."""
+"""Unpacks what a learning system hands a teacher, and restores the students' files."""

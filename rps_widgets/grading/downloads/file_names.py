@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from rps_widgets.arena.reading.folders import files_in, is_code
 from rps_widgets.grading.downloads.archives import ARCHIVE_ENDING, format_of
 from rps_widgets.grading.downloads.budget import Budget, OverBudgetError, UnpackError
-from rps_widgets.grading.downloads.unpacking import Unpacker, hand_in_budget, unpack
+from rps_widgets.grading.downloads.unpacking import hand_in_budget, unpack
 
 MAX_ARCHIVE_DEPTH = 3
 MAX_ARCHIVE_NOTES = 8
@@ -17,7 +17,7 @@ BROWSER_COPY = re.compile(r"(?<=.) ?\(\d+\)(?=\.py$)")  # as in "helper (1).py"
 DEFINITION = re.compile(rb"^(\xef\xbb\xbf)?(def \w+ *\(|class \w+ *[(:])", re.MULTILINE)
 
 
-def is_zip(file: Path) -> bool:
+def is_archive(file: Path) -> bool:
     """Return whether it is an archive that can be unpacked: a zip, or a tar."""
     return bool(ARCHIVE_ENDING.search(file.name)) and file.is_file()
 
@@ -32,7 +32,7 @@ def archive_stem(name: str) -> str:
     return name[: ending.start()] if ending else PurePosixPath(name).stem
 
 
-def restore_folder(folder: Path, _unpacker: Unpacker | None = None) -> tuple[list[str], list[str]]:
+def restore_folder(folder: Path) -> tuple[list[str], list[str]]:
     """Restore one student's files. Return what was done, and what could not be."""
     done, failed, budget = [], [], hand_in_budget()
     for file in _files(folder):
@@ -70,7 +70,7 @@ def _unpack_beside(file: Path, budget: Budget, depth: int) -> list[str]:
     """Unpack an archive into a folder beside it. It stays, since a bot may read it as data."""
     if why := _why_not_unpacked(file, depth):
         return [f"{file.name} was not unpacked: {why}."]
-    if not is_zip(file):
+    if not is_archive(file):
         return []
     target = _folder_for(file)
     try:
@@ -87,7 +87,7 @@ def _unpack_beside(file: Path, budget: Budget, depth: int) -> list[str]:
 def _unpack_within(archive: Path, budget: Budget, depth: int) -> list[str]:
     """Unpack the archives that came out of one. If they overrun the budget, none is kept."""
     files = _files(_folder_for(archive))
-    targets = [one for one in map(_folder_for, filter(is_zip, files)) if not one.exists()]
+    targets = [one for one in map(_folder_for, filter(is_archive, files)) if not one.exists()]
     try:
         return [note for file in files for note in _unpack_beside(file, budget, depth + 1)]
     except OverBudgetError as error:
@@ -99,7 +99,7 @@ def _unpack_within(archive: Path, budget: Budget, depth: int) -> list[str]:
 
 
 def _why_not_unpacked(file: Path, depth: int) -> str:
-    if not is_zip(file):
+    if not is_archive(file):
         return "only .zip, .tar and .tar.gz can be" if OTHER_ARCHIVE.search(file.name) else ""
     if depth > MAX_ARCHIVE_DEPTH:
         return f"it lies within {MAX_ARCHIVE_DEPTH} zips"

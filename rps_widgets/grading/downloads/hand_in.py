@@ -12,7 +12,7 @@ NOT_READ_YET = Entrant("", "")
 class System(StrEnum):
     CANVAS = "Canvas"
     MOODLE = "Moodle"
-    GITHUB = "GitHub Classroom"
+    REPOSITORIES = "a repository for each student"
     NBGRADER = "nbgrader"
     PLAIN = "a plain folder"
 

@@ -44,8 +44,8 @@ class Unpacker:
         except UnpackError as error:
             raise ValueError(f"{folder.resolve().name!r} cannot be used: {error}") from None
 
-    def unzip(self, file: Path, target: Path, is_one_students: bool = False) -> LeftOut:
-        return unpack(file, target, hand_in_budget() if is_one_students else self._budget)
+    def unzip(self, file: Path, target: Path) -> LeftOut:
+        return unpack(file, target, self._budget)
 
 
 def hand_in_budget() -> Budget:

@@ -6,12 +6,12 @@ from rps_widgets.arena.entrants import finished, one_entrant
 from rps_widgets.arena.reading.choice import USUAL_STEMS
 from rps_widgets.arena.reading.folders import SharedFolder, is_code, read_own_folder, visible
 from rps_widgets.arena.records import Entrant
-from rps_widgets.grading.downloads import canvas, github, moodle, nbgrader, plain
-from rps_widgets.grading.downloads.file_names import code_name, is_zip, restore_folder
+from rps_widgets.grading.downloads.file_names import code_name, is_archive, restore_folder
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.grading.downloads.unpacking import Unpacker, UnpackError
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.starter import code_files, common_files, starter_code
+from rps_widgets.grading.systems import canvas, moodle, nbgrader, plain, repositories
 from rps_widgets.text import printable
 
 MAX_STUDENTS = 2000
@@ -35,14 +35,14 @@ def read_download(
         raise ValueError(
             f"{len(download.hand_ins):,} hand-ins are too many: the limit is {MAX_STUDENTS:,}"
         )
-    read_bots(download.hand_ins, given_files(rubric, download.starter), unpacker)
+    read_bots(download.hand_ins, given_files(rubric, download.starter))
     return download
 
 
-def read_bots(hand_ins: list[HandIn], given: list[Path], unpacker: Unpacker) -> None:
+def read_bots(hand_ins: list[HandIn], given: list[Path]) -> None:
     folders = {one: one.folder for one in hand_ins if one.folder}
     for hand_in, folder in folders.items():
-        done, failed = restore_folder(folder, unpacker)
+        done, failed = restore_folder(folder)
         hand_in.notes += done
         hand_in.doubts += failed
     starter, common = starter_code(given), common_files(list(folders.values()))
@@ -78,7 +78,7 @@ def _unpacked(source: Path, target: Path, unpacker: Unpacker) -> tuple[Path, dic
     for depth in range(MAX_WRAPPERS):
         if not (wrapper := _only_entry(root)):
             break
-        if is_zip(wrapper):
+        if is_archive(wrapper):
             inner = target.with_name(f"inner{depth}") / wrapper.stem
             left_out |= _unzip(wrapper, inner, unpacker)
             wrapper = inner
@@ -90,7 +90,7 @@ def _unpacked(source: Path, target: Path, unpacker: Unpacker) -> tuple[Path, dic
 
 def _unzip(file: Path, target: Path, unpacker: Unpacker) -> dict[str, str]:
     try:
-        return unpacker.unzip(file, target, is_one_students=False)
+        return unpacker.unzip(file, target)
     except UnpackError as error:
         raise ValueError(f"{file.name!r} cannot be unpacked: {error}") from None
 
@@ -99,10 +99,14 @@ def _only_entry(root: Path) -> Path | None:
     """Return the one folder or zip in `root`, if nothing that was handed in lies beside it."""
     files = visible(root)
     entries = [one for one in files if one.suffix.lower() not in TEACHERS_OWN or _holds_code(one)]
-    if len(entries) != 1 or not (entries[0].is_dir() or is_zip(entries[0])):
+    if len(entries) != 1 or not (entries[0].is_dir() or is_archive(entries[0])):
         return None
     is_a_students = canvas.is_canvas(files) or moodle.is_moodle(files)
-    if is_a_students or nbgrader.submitted_folder(root) or github.repository_prefix(root, files):
+    if (
+        is_a_students
+        or nbgrader.submitted_folder(root)
+        or repositories.repository_prefix(root, files)
+    ):
         return None
     return entries[0]
 
@@ -113,7 +117,7 @@ def _holds_code(file: Path) -> bool:
 
 def _is_one_submission(folder: Path) -> bool:
     files = visible(folder)
-    if canvas.is_canvas(files) or moodle.is_moodle(files) or any(map(is_zip, files)):
+    if canvas.is_canvas(files) or moodle.is_moodle(files) or any(map(is_archive, files)):
         return False
     shared = SharedFolder(folder)
     bots = [one for one in files if not shared.why_no_entrant(one.name)]
@@ -133,8 +137,11 @@ def _sorted_by_student(
         system, hand_ins = System.MOODLE, list(moodle.hand_ins(files, target / "moodle"))
     elif canvas.is_canvas(files):
         system, hand_ins = System.CANVAS, list(canvas.hand_ins(files, target / "canvas"))
-    elif prefix := github.repository_prefix(root, files):
-        system, hand_ins = System.GITHUB, list(github.hand_ins(files, prefix, target / "github"))
+    elif prefix := repositories.repository_prefix(root, files):
+        system, hand_ins = (
+            System.REPOSITORIES,
+            list(repositories.hand_ins(files, prefix, target / "github")),
+        )
     else:
         system, hand_ins = System.PLAIN, []
     # What is left may have been put in by the teacher, such as a bot that came by mail.

@@ -28,4 +28,4 @@ def hand_ins(files: list[Path], prefix: str, target: Path) -> Iterator[HandIn]:
     for folder in files:
         if folder.is_dir() and folder.name.startswith(prefix):
             user, moved = folder.name.removeprefix(prefix), folder.rename(target / folder.name)
-            yield HandIn(System.GITHUB, user, user, moved, f"{folder.name}/feedback.html")
+            yield HandIn(System.REPOSITORIES, user, user, moved, f"{folder.name}/feedback.html")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rps_widgets.arena.reading.folders import SharedFolder, visible
 from rps_widgets.arena.reading.submission import Starter
-from rps_widgets.grading.downloads.file_names import code_name
+from rps_widgets.grading.downloads.file_names import archive_stem, code_name
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 
 # Such a file is somebody's hand-in, though it may turn out to hold nothing to play.
@@ -23,7 +23,7 @@ def read(root: Path, target: Path, starter: Starter) -> Download:
         if not is_used and file.suffix.lower() in HANDED_IN and file.is_file():
             (folder := target / name).mkdir(parents=True)
             file.rename(folder / name)
-            download.hand_ins.append(_hand_in(file.stem, name, folder))
+            download.hand_ins.append(_hand_in(archive_stem(name), name, folder))
         elif file.is_dir() and not is_used and not why.startswith("it is a test"):
             download.hand_ins.append(_hand_in(name, name, file))
         elif why:

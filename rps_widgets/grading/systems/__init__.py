@@ -1,0 +1,1 @@
+"""A module for each learning system, which recognises its own download and gradebook."""
