@@ -1,5 +1,6 @@
 """A limit on how often something may happen."""
 
+import asyncio
 import time
 
 
@@ -9,6 +10,7 @@ class RateLimiter:
     def __init__(self, burst: int, per_second: float) -> None:
         self._burst, self._per_second = burst, per_second
         self._tokens, self._counted_at = float(burst), time.monotonic()
+        self._queue = asyncio.Lock()
 
     @property
     def is_spent(self) -> bool:
@@ -24,3 +26,9 @@ class RateLimiter:
             return False
         self._tokens -= 1
         return True
+
+    async def acquire(self, timeout: float) -> None:
+        """Wait for a turn, or raise `TimeoutError`. In a queue, asking more often gains nothing."""
+        async with asyncio.timeout(timeout), self._queue:
+            while not self.allows():
+                await asyncio.sleep((1 - self._tokens) / self._per_second)

@@ -11,7 +11,9 @@ from tornado.websocket import WebSocketClosedError, websocket_connect
 
 from rps_widgets.online import Client, protocol
 from rps_widgets.online.client_socket import socket_address
+from rps_widgets.rate_limiter import RateLimiter
 from tests.online.wire import Wire, duel, first_beats_second
+from tests.support import PATIENCE
 
 pytestmark = pytest.mark.anyio
 
@@ -57,6 +59,28 @@ async def test_a_flood_is_warned_and_then_dropped(url, undisturbed):
     assert [one and one.get("code") for one in answers] == [None] * 20 + ["busy"] * 20 + [None]
     assert "requests a second" in answers[20]["message"]
     assert wire.socket.close_reason == "too many requests"
+
+
+@pytest.mark.limits(new_users_burst=35, new_users_a_second=0.001, sign_up_queue=0.01)
+async def test_one_connection_cannot_use_up_the_allowance_of_a_class_at_its_address(url, guest):
+    greedy = await Wire.to(url)
+    answers = [await greedy.ask("guest", name="eve") for _ in range(40)]
+    assert [one.get("code") for one in answers] == [None] * 5 + ["busy"] * 35
+    await asyncio.gather(*(guest("student") for _ in range(30)))
+    assert "newcomers" in (await (await Wire.to(url)).ask("guest", name="late"))["message"]
+
+
+async def test_who_waits_for_a_turn_comes_before_who_asks_again_and_again():
+    limiter, served = RateLimiter(1, 200), []
+
+    async def ask(name, times):
+        for _ in range(times):
+            await limiter.acquire(PATIENCE)
+            served.append(name)
+
+    await asyncio.gather(ask("greedy", 20), *(ask("student", 1) for _ in range(5)))
+    assert "".join(name[0] for name in served).strip("g") == "sssss"
+    assert served[-1] == "greedy"
 
 
 @pytest.mark.limits(unread_bytes=20_000, request_burst=10**6)
@@ -149,7 +173,7 @@ def requests_of(kind):
 MESSAGES = st.one_of(*map(requests_of, get_args(protocol.AnyRequest)), st.binary(), st.text())
 
 
-@pytest.mark.limits(request_burst=10**6)
+@pytest.mark.limits(request_burst=10**6, sign_up_burst=100)
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(st.lists(MESSAGES, min_size=5, max_size=15))
 def test_any_conversation_is_answered_and_disturbs_nobody(url, monkeypatch, messages):

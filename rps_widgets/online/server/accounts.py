@@ -39,7 +39,9 @@ def add_user(context: JobContext, name: str, password_hash: str | None) -> User:
     """Add an account, or without a password a guest. Guests may share a name with each other."""
     keys, account = names.look_alike_keys(name), names.account_key(name)
     if context.db.scalar(select(users.c.id).filter_by(account=account)):
-        raise ServerError(f"there is an account called {name!r}: log in, or choose another name")
+        # A guest may be on the phone's page, which has no login.
+        advice = "log in, or choose another name" if password_hash else "choose another name"
+        raise ServerError(f"there is an account called {name!r}: {advice}")
     if context.db.scalar(select(taken_names).where(taken_names.c.key.in_(keys)).limit(1)):
         raise ServerError(f"there is an account whose name looks like {name!r}: choose another")
     if password_hash:

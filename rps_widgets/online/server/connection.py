@@ -16,6 +16,8 @@ from rps_widgets.rate_limiter import RateLimiter
 
 log = logging.getLogger("rps_widgets")
 
+FAILED = "the server failed: try again, or ask whoever runs it to look at its log"
+
 Answerer = Callable[["Connection", protocol.AnyRequest], Awaitable[object]]
 
 
@@ -46,6 +48,7 @@ class Connection(BoundedWebSocket):
         self._registry, self._answer, self._limits = registry, answer, registry.limits
         self._rate_limiter = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
         self._warnings = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
+        self.sign_ups = RateLimiter(self._limits.sign_up_burst, self._limits.sign_ups_a_second)
         self.max_unread_bytes = self._limits.unread_bytes
         self.is_signing_in = False
         self.away_for = 0.0  # how long its person had been gone when it closed
@@ -76,7 +79,7 @@ class Connection(BoundedWebSocket):
             self.tell(Error(_number(message), error.code, str(error)))
         except Exception:
             log.exception("The table server could not answer a request")
-            self.tell(Error(_number(message), "refused", "the server failed: see its log"))
+            self.tell(Error(_number(message), "refused", FAILED))
         finally:
             self.is_signing_in = False
 

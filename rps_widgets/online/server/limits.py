@@ -12,6 +12,8 @@ class Limits(NamedTuple):
     unread_bytes: int = 1_000_000  # a client that lets more pile up is dropped
     new_users_burst: int = 2000  # for the whole server
     new_users_a_second: float = 5
+    sign_up_burst: int = 5  # for each connection, and never by address, which a school shares
+    sign_ups_a_second: float = 1 / 20
     waiting_passwords: int = 100
     spectators: int = 100
     room_players: int = 1200
@@ -21,6 +23,7 @@ class Limits(NamedTuple):
     # Seconds
     sign_in: float = 20  # a connection that has not signed in by then is closed
     sign_in_when_full: float = 2  # the same, if a newcomer needs its place
+    sign_up_queue: float = 2  # a newcomer waits this long for their turn, and is then told "busy"
     login: float = 30 * DAY
     device: float = 365 * DAY  # for so long, others' wrong passwords do not lock a device out
     closed: float = DAY  # a closed table without results is cleared, this long after it was opened

@@ -10,6 +10,7 @@ from rps_widgets.text import INVISIBLE, is_ordinary
 
 LONGEST_NAME = 24
 RESERVED, NOTES = ("you", "computer"), ("guest", "away", "left", "computer")
+HIDES_CHARACTERS = "a name cannot have invisible characters: delete it and type it again"
 
 IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Some scripts and emoji need one of these after a character: a half-space, a joiner, a selector.
@@ -24,9 +25,9 @@ def as_typed(typed: str) -> str:
     """Return a name with plain spaces, and with its accents composed."""
     name = " ".join(unicodedata.normalize("NFKC", typed).split())
     if not 1 <= len(name) <= LONGEST_NAME:
-        raise ServerError(f"a name has 1 to {LONGEST_NAME} characters")
+        raise ServerError(f"a name has 1 to {LONGEST_NAME} characters: type one that fits")
     if not all(map(is_ordinary, name)):
-        raise ServerError("a name cannot have invisible characters")
+        raise ServerError(HIDES_CHARACTERS)
     return name
 
 
@@ -35,12 +36,12 @@ def new_name(typed: str) -> str:
     name = as_typed(typed)
     is_hiding = IGNORABLE.search(USEFUL_IGNORABLE.sub("", name)) or BLANK.search(name)
     if is_hiding or not SHOWS.search(IGNORABLE.sub("", name)):
-        raise ServerError("a name cannot have invisible characters")
+        raise ServerError(HIDES_CHARACTERS)
     unnumbered = look_alike_keys(regex.sub(r" \d+$", "", name))
     notes = [regex.escape(_skeleton(note)) for note in NOTES]
     has_note = any(regex.search(rf"\( ?({'|'.join(notes)})", key) for key in look_alike_keys(name))
     if has_note or unnumbered & set(map(_skeleton, RESERVED)):
-        raise ServerError(f"{name!r} would be confusing at a table: choose another name")
+        raise ServerError(f"{name!r} would be confusing in a game: choose another name")
     return name
 
 

@@ -83,7 +83,7 @@ class Dispatcher:
         elif isinstance(request, protocol.Login):
             token = await self._log_in(request)
         else:
-            token = await self._sign_up(request)
+            token = await self._sign_up(connection, request)
         login = await self._hub.run(partial(accounts.login_for, token=token))
         await self._hub.attach(connection, login)
         return Welcome(Person(login.user.name, login.user.guest), token)
@@ -98,10 +98,17 @@ class Dispatcher:
             raise ServerError(accounts.WRONG, "login")
         return await self._hub.run(partial(accounts.accept, attempt=attempt))
 
-    async def _sign_up(self, request: protocol.Register | protocol.Guest) -> str:
+    async def _sign_up(
+        self, connection: Connection, request: protocol.Register | protocol.Guest
+    ) -> str:
         name, hashed = names.new_name(request.name), None
-        if not self._new_users.allows():
-            raise ServerError("too many newcomers at once", "busy")
+        if connection.sign_ups.is_spent:
+            raise ServerError("too many new names on one connection: wait a moment", "busy")
+        try:
+            await self._new_users.acquire(self._hub.limits.sign_up_queue)
+        except TimeoutError:
+            raise ServerError("too many newcomers at once: try again", "busy") from None
+        connection.sign_ups.allows()
         if isinstance(request, protocol.Register):
             self.passwords.refuse_if_busy()
             hashed = await self.passwords.hash(request.password)

@@ -51,4 +51,4 @@ class RoomDispatcher:
         ):
             return room
         self._guard.note_wrong(*guessers)
-        raise ServerError("no room has that code")
+        raise ServerError("no room has that code: check it against the big screen")

@@ -38,7 +38,7 @@ class CodeGuard:
     async def admit(self, *guessers: Hashable) -> None:
         """Refuse or delay a try before its code is looked at, so that a right one is no quicker."""
         if any(one in self._guessers and self._guessers[one].is_spent for one in guessers):
-            raise ServerError("too many wrong codes: wait a minute")
+            raise ServerError("too many wrong codes: wait a minute, then try again")
         if self._everyone.is_spent:
             await asyncio.sleep(DELAY_SECONDS)
 
