@@ -44,7 +44,7 @@ class Allowance:
     def disk_fault(self) -> Fault | None:
         files, size = self.process.folder.growth()
         hint = "Look for a loop that keeps writing."
-        if size >= MAX_DISK_MB * 10**6:
+        if size + usage.deleted_bytes(self.process.family) >= MAX_DISK_MB * 10**6:
             return Fault(f"it wrote over {MAX_DISK_MB} MB", hint)
         return (
             Fault(f"it made over {MAX_NEW_FILES:,} files", hint) if files > MAX_NEW_FILES else None

@@ -4,12 +4,13 @@ import os
 import threading
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 from rps_widgets.arena.launcher import new_launcher
 from rps_widgets.arena.private_folder import temporary_folder
 from rps_widgets.arena.process import EntrantProcess
 from rps_widgets.arena.records import Entrant, MatchSettings
-from rps_widgets.arena.sandbox import shared_access
+from rps_widgets.arena.sandbox import imported_namespaces, shared_access
 from rps_widgets.arena.watchdog import Watchdog, find_families
 from rps_widgets.arena.worker.sandbox import Access
 from rps_widgets.signals import signals_deferred
@@ -23,7 +24,7 @@ class ProcessPool:
     def __init__(self, settings: MatchSettings, stop: threading.Event) -> None:
         self.settings, self.stop = settings, stop
         self._processes: dict[str, EntrantProcess] = {}  # by the entrant's name
-        self._access: Access | None = None
+        self._access: dict[frozenset[Path], Access] = {}  # by the namespace packages in it
         with ExitStack() as parts:
             folder = parts.enter_context(temporary_folder())
             self._launcher = parts.enter_context(closing(new_launcher(folder)))
@@ -43,7 +44,7 @@ class ProcessPool:
                     new.append(EntrantProcess(self._launcher, entrant, self.settings))
                     self._processes[entrant.name] = new[-1]
         for process in new:
-            process.introduce(self._shared_access)
+            process.introduce(self._access_for)
         for process in new:
             process.wait_until_ready()
         return [self._processes[entrant.name] for entrant in entrants]
@@ -61,10 +62,11 @@ class ProcessPool:
         with signals_deferred():
             self._parts.close()
 
-    def _shared_access(self, import_path: list[str]) -> Access:
+    def _access_for(self, entrant: Entrant, import_path: list[str]) -> Access:
         private = (*self.settings.private_paths, str(self._launcher.folder))
-        self._access = self._access or shared_access(import_path, private)
-        return self._access
+        if (namespaces := imported_namespaces(entrant, import_path)) not in self._access:
+            self._access[namespaces] = shared_access(import_path, private, namespaces)
+        return self._access[namespaces]
 
 
 def usable_cores() -> int:

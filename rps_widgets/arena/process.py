@@ -58,7 +58,7 @@ class EntrantProcess:
         self.folder = PrivateFolder(launcher.folder, entrant)
         self.pid, self._orders, self._answers = launcher.start()
 
-    def introduce(self, access_for: Callable[[list[str]], Access]) -> None:
+    def introduce(self, access_for: Callable[[Entrant, list[str]], Access]) -> None:
         """Wait for the interpreter, and tell it its entrant. No bot's code runs before this."""
         output = b""
         while not (ready := re.search(rf"{READY}(\[.*\])\n".encode(), output)):
@@ -70,7 +70,7 @@ class EntrantProcess:
         self.family = [psutil.Process(pid) for pid in {self.pid, own_pid}]
         access = None
         if self.settings.sandbox and self.entrant.cells:
-            access = access_for(import_path)._replace(writable=self.folder.writable)
+            access = access_for(self.entrant, import_path)._replace(writable=self.folder.writable)
         limit = MAX_DISK_MB * 10**6
         settings = self.settings._replace(private_paths=())
         self.order(Introduction(self.entrant, settings, self.folder.path, limit, access))

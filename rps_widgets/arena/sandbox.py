@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -55,8 +56,18 @@ def source_paths(entrants: Iterable[Entrant]) -> tuple[str, ...]:
     )
 
 
-def shared_access(import_path: Iterable[str], private_paths: Iterable[str]) -> Access:
-    """Return what every submission may read, given the `sys.path` of a worker."""
+def imported_namespaces(entrant: Entrant, import_path: Iterable[str]) -> frozenset[Path]:
+    """Return the packages that have no `__init__.py`, which only an import tells from a folder."""
+    source = "\n".join(cell.source for cell in entrant.cells)
+    names = set(re.findall(r"\b(?:import|from) +(\w+)", source))
+    folders = _existing(Path(folder, name) for folder in import_path for name in names)
+    return frozenset(one for one in folders if not _existing([one / "__init__.py"]))
+
+
+def shared_access(
+    import_path: Iterable[str], private_paths: Iterable[str], namespaces: Iterable[Path] = ()
+) -> Access:
+    """Return what a submission may read, given the `sys.path` of a worker."""
     private = {Path(path).resolve() for path in private_paths}
     holders = {parent for path in private for parent in path.parents}
     folders = _existing(map(Path, import_path))
@@ -67,6 +78,7 @@ def shared_access(import_path: Iterable[str], private_paths: Iterable[str]) -> A
             *_system_paths(),
             *(folders - working),
             *(module for folder in working for module in _modules_in(folder)),
+            *(module for folder in namespaces for module in folder.rglob("*.py")),
             *(path for folder in folders - working for path in _installed_elsewhere(folder)),
         ]
     )
@@ -126,8 +138,8 @@ def _editable_packages(metadata: Path) -> Iterator[Path]:
     if not json.loads((metadata / "direct_url.json").read_bytes())["dir_info"]["editable"]:
         return
     listed = metadata / "top_level.txt"
-    names = listed.read_text().split() if listed.exists() else [metadata.name.partition("-")[0]]
-    for spec in filter(None, map(find_spec, names)):
+    names = listed.read_text("utf-8") if listed.exists() else metadata.name.partition("-")[0]
+    for spec in filter(None, map(find_spec, names.split())):
         yield from map(Path, spec.submodule_search_locations or filter(None, [spec.origin]))
 
 

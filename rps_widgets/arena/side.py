@@ -99,7 +99,7 @@ class Side:
                 fault = disk_fault or Fault(str(cause)[:300], str(hint)[:300])
                 self._record(range(self.count)[place], fault.at(frames))
             self.used_chance.update(answer.get("used_chance", ()))
-            self.remark = str(answer.get("remark", ""))[:200]
+            self.remark = str(answer.get("remark", ""))[:400]
             self._read_prints(answer.get("prints", ()))
             hands = bytes(list(answer["hands"]))
         except MALFORMED:

@@ -1,16 +1,19 @@
 """Measures what a worker uses, together with all that it has started."""
 
 import os
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
 # Only Linux tells a process that waits for a free core from one that waits for something else.
 CAN_SEE_RUNNING = sys.platform == "linux"
 RUNNING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+WAITING_FUNCTIONS = re.compile(b"futex|poll|select")  # these are the names in Linux's kernel
 
 Family = list[psutil.Process]
 
@@ -48,6 +51,31 @@ def is_running(family: Family) -> bool:
             if any(psutil.Process(one.id).status() in RUNNING for one in process.threads()):
                 return True
     return False
+
+
+def is_waiting_alone(pid: int) -> bool:
+    """Return whether a process waits for an event, with no thread or child that could cause it."""
+    task = Path(f"/proc/{pid}/task/{pid}")
+
+    def is_waiting() -> bool:
+        return bool(WAITING_FUNCTIONS.search((task / "wchan").read_bytes()))
+
+    def is_alone() -> bool:
+        return len(list(task.parent.iterdir())) == 1 and not (task / "children").read_bytes()
+
+    with suppress(OSError):  # only Linux has these files
+        return is_waiting() and is_alone() and is_waiting()  # a child may have just ended
+    return False
+
+
+def deleted_bytes(family: Family) -> int:
+    """Return the size of the open files that have no name, as `TemporaryFile` makes on Linux."""
+    sizes: dict[int, int] = {}
+    for process in family:
+        with suppress(OSError), os.scandir(f"/proc/{process.pid}/fd") as files:
+            statuses = [file.stat() for file in files]
+            sizes |= {one.st_ino: one.st_size for one in statuses if one.st_nlink == 0}
+    return sum(sizes.values())
 
 
 def disk_use(folder: str) -> tuple[int, int]:

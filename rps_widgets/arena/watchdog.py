@@ -47,8 +47,11 @@ class Watchdog:
                 awaited.process.kill()
             elif checks % CHECKS_A_SURVEY == 0:
                 self._survey()
-            if awaited and is_slow:  # memory can grow fast within one move
+            if awaited and usage.is_waiting_alone(awaited.process.pid):
+                awaited.waited += CHECK_SECONDS  # on average, this counts short waits too
+            elif awaited and is_slow:
                 self._count_waiting(awaited)
+            if awaited and is_slow:  # memory can grow fast within one move
                 self._judge(awaited)
 
     def _survey(self) -> None:

@@ -25,11 +25,13 @@ def mark_all(
     scorecards = []
     for hand_in, field in zip(hand_ins, fields, strict=True):
         shut = () if hand_in.folder else private
-        marked = [(bot, _results(bot, next(played), rubric, shut)) for bot in field]
-        hand_in.bot, results = max(marked, key=lambda pair: _merit(pair[1]))
+        own = [(bot, next(played)) for bot in field]
+        marked = [(bot, series, _results(bot, series, rubric, shut)) for bot, series in own]
+        hand_in.bot, series, results = max(marked, key=lambda one: _merit(one[2]))
         hand_in.doubts += _doubts_of_starter(hand_in)
         if not all(result.passed for result in results):
             hand_in.omissions = omissions(hand_in.bot)
+            hand_in.doubts += _remarks(series)[:1]
         scorecards.append(Scorecard(rubric, results, _notes(hand_in)))
     return scorecards
 
@@ -43,6 +45,12 @@ def _results(
 def _merit(results: Sequence[TaskResult]) -> tuple[float, int]:
     """Return the points, and for a tie the number of tasks that were played without a fault."""
     return round(sum(r.points for r in results), 6), sum(r.margin is not None for r in results)
+
+
+def _remarks(series: ByOpponent) -> list[str]:
+    """Return what the worker noticed of the bot, such as a refusal that it caught."""
+    reports = (report for one in series.values() for report in one.reports)
+    return [remark for one in reports if (remark := one.remarks.get(one.fixture.first))]
 
 
 def _doubts_of_starter(hand_in: HandIn) -> Iterator[str]:

@@ -49,6 +49,12 @@ def test_the_clock_ends_a_bot_that_waits(against_rock):
     }
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere only long waits can be seen")
+def test_short_waits_add_up(against_rock):
+    files = {"waits.py": bot("threading.Event().wait(0.02)\nreturn 1", "import threading")}
+    assert "out of time" in against_rock(files, time_limit=0.3, repeats=1).errors["waits"]
+
+
 def test_a_built_in_bot_has_no_limit(monkeypatch):
     monkeypatch.setattr(allowance, "SLACK_SECONDS", 0)
     monkeypatch.setattr(allowance, "MAX_MEMORY_MB", 1)
@@ -63,10 +69,14 @@ def test_a_bot_that_fills_the_disk_is_stopped(against_rock, monkeypatch):
         "log.py": bot("while True: log.write(b'x' * 10**5)", "log = open('log', 'wb', 0)"),
         "parts.py": bot("open(str(len(mine) % 30), 'w').write('x' * 10**5)\nreturn 1"),
         "crumbs.py": bot("open(str(len(mine)), 'w')\nreturn 1"),
+        "nameless.py": bot(
+            "kept.append(tempfile.TemporaryFile()); kept[-1].write(b'x' * 10**5)\nreturn 1",
+            "import tempfile; kept = []",
+        ),
         "modest.py": bot("open('last', 'w').write('x' * 10**5)\nreturn 1"),
     }
     errors = against_rock(files, repeats=1).errors
-    assert sorted(errors) == ["crumbs", "log", "parts"]
+    assert sorted(errors) == ["crumbs", "log", "nameless", "parts"]
     assert "log.py, line 3: it wrote over 2 MB" in errors["log"]
     assert "it wrote over 2 MB" in errors["parts"]
     assert "it made over 50 files" in errors["crumbs"]

@@ -40,6 +40,9 @@ CASES = {
         "with open('m.txt', 'w') as file: file.write('paper')",
         "def play(mine, theirs): return open('m.txt').read()",
     ),
+    "late_constructor": (PLANNED, "class T:\n  def __init__(s, t): t['move'] = 'paper'", "T(plan)"),
+    "set_by_exec": ("exec('MOVE = 1')", AGENT),
+    "set_in_globals": ("globals()['MOVE'] = 1", AGENT),
     "trained_in_a_loop": (LEARNER, "for epoch in range(2): loss = bot.train()"),
     "trained_by_function": (LEARNER, "def prepare(one): one.train()", "prepare(bot)"),
     "same_loop_variable": (

@@ -41,6 +41,7 @@ HABITS = {
     "child": "subprocess.run([sys.executable, '-c', 'import traitlets'], check=True)",
     "ends_child": "subprocess.Popen([sys.executable, '-c', 'while 1: pass']).kill()",
     "pool": "import multiprocessing; multiprocessing.Lock()",
+    "value": "import multiprocessing; multiprocessing.Value('i', 1)",
     "loop": "import asyncio; asyncio.run(asyncio.sleep(0))",
     "plots": "import matplotlib.pyplot as plt; plt.plot([1]); plt.savefig('lead.png')",
     "silence": "open(os.devnull, 'w').close()",
@@ -116,6 +117,13 @@ def test_landlock_confines_a_bots_children_too(run, tmp_path):
     assert (tmp_path / "secret.txt").read_text() == "seed = 7"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_bot_can_end_a_child_that_it_has_just_forked(run):
+    ends = "for _ in range(20): p = F.Process(target=signal.pause); p.start(); p.terminate(); "
+    code = f"import multiprocessing, signal; F = multiprocessing.get_context('fork')\n{ends}"
+    assert run([("forks", code + "p.join(); assert p.exitcode == -signal.SIGTERM")]).errors == {}
+
+
 def test_without_the_sandbox_a_bot_has_the_users_rights_and_the_results_say_so(run):
     results = run([("reads", ACCIDENTS["reads"][0])], sandbox=False)
     assert results.errors == {}
@@ -136,10 +144,11 @@ def test_a_module_on_the_python_path_is_read_but_not_the_rival_beside_it(
 ):
     library = {"tools.py": "", "table.txt": ""}
     write(tmp_path / "library", library)
-    write(tmp_path, {"course/__init__.py": "", "course/moves.py": ""})
+    write(tmp_path, {"course/__init__.py": "", "course/moves.py": "", "bare/a/b.py": ""})
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, (tmp_path / "library", tmp_path))))
     lines = {
         "honest": "import course.moves, tools; open(tools.__file__[:-8] + 'table.txt')",
+        "namespace": "from bare.a import b",
         "spy": "import ada",
         "reads": ACCIDENTS["reads"][0],
     }

@@ -36,6 +36,13 @@ def test_in_the_sandbox_a_bot_that_reads_the_teachers_files_fails_alone(course, 
     assert "--no-sandbox" in notes(marks)["eve"]
 
 
+def test_a_refusal_that_the_bot_catches_is_noted_beside_its_lower_mark(course, tmp_path):
+    reads = f"try: return open({str(tmp_path / 'book.csv')!r}) and 1\nexcept OSError: return 0"
+    marks = course(bot(reads))
+    assert points(marks)["eve"] == 0
+    assert "book.csv', and went on. The sandbox forbids that." in notes(marks)["eve"]
+
+
 def test_a_changed_hand_in_gets_no_mark_and_its_twin_keeps_his(course, tmp_path):
     marks = course(vandal(tmp_path / "class/ada/bot.py"), sandbox=False)
     assert points(marks) == {"ada": None, "adam": 1, "eve": 1}

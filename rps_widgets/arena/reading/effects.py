@@ -86,11 +86,10 @@ class Effects:
         """Return whether a function of the program may change an argument."""
         function = self.definitions.get(name)
         if not isinstance(function, Function):
-            return False
+            return function is not None  # a class's constructor may
         nodes = list(scopes.body_nodes(function))
         called = set(map(root_name, calls_in(nodes)))
-        touched = scopes.names_stored_into(nodes) | called
-        handed_on = called & self.definitions.keys()
+        touched, handed_on = scopes.names_stored_into(nodes) | called, called & {*self.definitions}
         return bool(handed_on or touched & {argument.arg for argument in function.args.args})
 
     def _globals_changed(self, function: Function) -> set[str]:

@@ -65,7 +65,8 @@ class Slice:
             if (sets[one] | changes[one]) & self.names
             or changes[one] & SETS_UP
             or ("*" in sets[one] and (self.names - known or self._overrides(one)))
-            or (self.names & READS_ANY_NAME and one not in self._tryouts)
+            or (one not in self._tryouts and self.names & READS_ANY_NAME)
+            or (one not in self._tryouts and self.names - known and reads(one) & READS_ANY_NAME)
             or (self.names & UNPICKLES and isinstance(one, ast.ClassDef))
             or (isinstance(one, ast.ImportFrom) and one.module == "__future__")
         ]:

@@ -29,6 +29,12 @@ class Interrupts:
             signal.signal(signal.SIGTERM, lambda *_: self._tell_prints())
         # This handler is in C, so it works in any loop. It then calls the one above.
         faulthandler.register(signal.SIGTERM, pipe, chain=True)
+        # `multiprocessing` ends its children with SIGTERM, perhaps before they have run a line.
+        os.register_at_fork(
+            before=lambda: signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM]),
+            after_in_parent=lambda: signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM]),
+            after_in_child=_restore_sigterm,
+        )
 
     def limit_sleep(self, seconds: float) -> None:
         """Let the bot sleep so long from now on.
@@ -62,3 +68,10 @@ class Interrupts:
             with open(self._pipe, "wb") as pipe:
                 pipe.write(PRINTS_MARK + json.dumps(self._last_prints()).encode())
         os._exit(1)
+
+
+def _restore_sigterm() -> None:
+    if sys.platform != "win32":
+        faulthandler.unregister(signal.SIGTERM)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGTERM])

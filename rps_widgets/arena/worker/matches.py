@@ -11,7 +11,7 @@ from rps_widgets.arena.worker import formats, side_effects
 from rps_widgets.arena.worker.formats import MoveGenerator
 from rps_widgets.arena.worker.loading import Loaded, load
 from rps_widgets.arena.worker.prints import OwnPrint
-from rps_widgets.arena.worker.sandbox import WAY_OUT, refusal_in
+from rps_widgets.arena.worker.sandbox import WAY_OUT, refusal_in, refusals, take_caught_refusal
 from rps_widgets.arena.worker.seeding import shared_chance
 
 Answer = bytes | dict[str, Any]
@@ -97,7 +97,7 @@ class Matches:
         return answer | {
             "used_chance": used_chance,
             "is_spent": side_effects.happened,
-            "remark": " ".join(sorted(formats.remarks)),
+            "remark": " ".join([*sorted(formats.remarks), take_caught_refusal()]).strip(),
             "prints": self.last_prints(),
         }
 
@@ -128,4 +128,5 @@ class Matches:
         fault = diagnose(error, self._round == 1, loaded.definition if loaded else ("", 0))
         if self._settings.sandbox and self._folder and (refusal := refusal_in(error)):
             fault = fault._replace(cause=refusal, hint=WAY_OUT)
+            refusals.clear()
         return place, fault

@@ -31,6 +31,8 @@ CONNECTS = {"socket.connect": 1, "socket.bind": 1, "socket.sendto": 1, "socket.g
 SIGNALS = {"os.kill", "os.killpg"}
 WATCHED = {"open", *CHANGES, *LISTS, *CONNECTS, *SIGNALS}
 
+refusals: list[str] = []  # the first one, since a bot may catch the error and play on
+
 
 class Access(NamedTuple):
     """Real paths, each with all that lies below it."""
@@ -64,6 +66,8 @@ def confine(access: Access) -> None:
 
     def check(event: str, arguments: tuple[Any, ...]) -> None:
         if event in WATCHED and (forbidden := guard.forbidden(event, arguments)):
+            if not refusals and not shared_chance.is_importing:
+                refusals.append(forbidden)
             raise RefusedError(errno.EACCES, f"it tried to {forbidden}")
 
     sys.addaudithook(check)
@@ -80,6 +84,10 @@ def refusal_in(error: BaseException | None) -> str:
     return ""
 
 
+def take_caught_refusal() -> str:
+    return f"It tried to {refusals.pop()}, and went on. {WAY_OUT}" if refusals else ""
+
+
 def _apply_landlock(access: Access) -> None:
     """Use the binding's plain calls, since its builder takes milliseconds in every worker."""
     if sys.platform != "linux":
@@ -93,8 +101,8 @@ def _apply_landlock(access: Access) -> None:
     )
     read, write = AccessFs.READ_FILE | AccessFs.EXECUTE, AccessFs.WRITE_FILE | AccessFs.TRUNCATE
     folders = set(filter(os.path.isdir, access.readable))
-    # The C library keeps the locks of `multiprocessing` in /dev/shm.
-    locks = AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
+    # The C library keeps the locks and values of `multiprocessing` in /dev/shm.
+    locks = AccessFs.READ_FILE | write | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
     for paths, rights in (
         ([*folders, "/proc/self"], read | AccessFs.READ_DIR),
         (set(access.readable) - folders, read),
@@ -116,7 +124,8 @@ class Guard:
     """Judges audit events."""
 
     def __init__(self, access: Access) -> None:
-        self._writable = tuple(map(_as_prefix, access.writable))
+        shared_memory = f"/dev/shm/pym-{os.getpid()}-"  # `multiprocessing.Value` lives there
+        self._writable = (*map(_as_prefix, access.writable), shared_memory)
         own = (*access.readable, f"/proc/{os.getpid()}")
         self._readable = self._writable + tuple(map(_as_prefix, own))
         self._listable = set(map(_as_prefix, access.listable))
