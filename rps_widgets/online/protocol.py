@@ -19,7 +19,7 @@ Status = Literal["waiting", "playing", "over", "closed"]
 # with a person at the table who never moved.
 Ending = Literal["forfeit", "void", "unplayed"]
 WalkOut = Literal["you", "other"]  # who left a past game
-Command = Literal["start", "pause", "end", "lock", "unlock", "delete"]
+Command = Literal["start", "pause", "end", "lock", "unlock", "delete", "close_round"]
 MAX_CLOCK, MAX_DEVICES = 3600, 5
 
 Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
@@ -164,6 +164,7 @@ class FollowRoom(AboutRoom, tag="follow_room"):
 
 class SteerRoom(AboutRoom, tag="steer_room"):
     command: Command
+    round: int | None = None  # the one to close, so that a repeat does not close the next
 
 
 class RemovePlayer(AboutRoom, tag="remove_player"):

@@ -9,7 +9,7 @@ from rps_widgets.engine.match import as_json_value
 from rps_widgets.engine.rules import IllegalAction, hand_number
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Command, ServerError
-from rps_widgets.online.rooms.export import HEADER
+from rps_widgets.online.rooms import export
 from rps_widgets.online.rooms.referee import HANDS
 from rps_widgets.online.rooms.views import HostView, PlaceView, Standing
 from rps_widgets.online.session import Session
@@ -63,6 +63,10 @@ class Room(InRoom):
     async def pause(self) -> None:
         await self._steer("pause")
 
+    async def close_round(self, number: int | None = None) -> None:
+        """End the open round as its clock would. With a `number`, do so only if it is that one."""
+        await self._steer("close_round", number or self.view.round)
+
     async def end(self) -> None:
         """End it now. The round that is open does not count."""
         await self._steer("end")
@@ -80,14 +84,15 @@ class Room(InRoom):
 
     async def to_csv(self) -> str:
         """Return a row for each throw of the rounds that have ended."""
-        parts = [HEADER]
+        rounds: list[str] = []
         # It comes a round at a time, since a hall's throws are too many for one message.
-        while rows := await self._session.ask(protocol.RoomThrows(self.id, round=len(parts))):
-            parts.append(msgspec.convert(rows, str))
-        return "".join(parts)
+        while rows := await self._session.ask(protocol.RoomThrows(self.id, len(rounds) + 1)):
+            rounds.append(msgspec.convert(rows, str))
+        await self._session.ask(protocol.FollowRoom(self.id))  # the view must be as new as the rows
+        return export.throws_csv(rounds, self.view)
 
-    async def _steer(self, command: Command) -> None:
-        await self._session.ask(protocol.SteerRoom(self.id, command))
+    async def _steer(self, command: Command, round: int | None = None) -> None:
+        await self._session.ask(protocol.SteerRoom(self.id, command, round))
 
 
 class Place(InRoom):

@@ -61,3 +61,16 @@ def guest(url, enter):
         return client
 
     return arrive
+
+
+@pytest.fixture
+def classroom(guest):
+    async def with_players(*names, format="rounds", start=True, **options):
+        room = await (await guest("host")).open_room(format, **{"clock": 600} | options)
+        places = [await (await guest(name)).join_room(room.code.lower()) for name in names]
+        if start:
+            await room.start()
+            await asyncio.gather(*(one.next_turn() for one in places))
+        return room, *places
+
+    return with_players

@@ -36,7 +36,7 @@ def test_a_cup_of_any_size_gives_each_a_place_and_the_title_to_one_who_lost_no_d
 ):
     state, rng = room(players, "cup", seed), Random(seed)
     played = list(rounds_of(state, lambda _: rng.randrange(hands)))  # with one hand, all are ties
-    places = standings.places(state)
+    places = {player: own.place for player, own in standings.ranking(state).items()}
     assert list(places.values()) == list(range(1, players + 1))
     first, second = list(places)[:2]
     assert all(any(one.players[one.winner] == first for one in stage) for stage in state.bracket)
@@ -61,6 +61,14 @@ def test_a_room_ends_whoever_is_removed(players, seed, format):
         if state.players and rng.random() < 0.4:
             state.entries[rng.choice(state.players)].removed = True
     assert set(standings.progress(state)) == set(state.players)
+
+
+@given(st.integers(2, 12), st.integers(0, 10**6))
+def test_in_a_cup_random_throws_knock_nobody_out_for_one_who_never_throws(players, seed):
+    state = room(players, "cup", seed)
+    list(rounds_of(state, lambda player: 0 if player == 1 else None))
+    assert all(one.players[one.winner] == 1 for s in state.bracket for one in s if 1 in one.players)
+    assert [own.place for own in standings.ranking(state).values()] == [1] + [None] * (players - 1)
 
 
 def test_rounds_pair_anew_and_the_odd_one_meets_the_computer():

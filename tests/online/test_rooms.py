@@ -1,7 +1,6 @@
 """Classrooms, through real sockets."""
 
 import asyncio
-import csv
 import json
 from urllib.request import urlopen
 
@@ -13,27 +12,10 @@ from rps_widgets.online.screen.classroom.invitation import addresses_for_phones,
 from rps_widgets.online.server.listening import reachable_addresses
 from rps_widgets.online.server.rooms import codes
 from tests.online.processes import ServerProcess
-from tests.online.wire import Wire, play_out, until
+from tests.online.wire import Wire, play_out, rows_of, until
 from tests.support import example_in
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-def classroom(guest):
-    async def with_players(*names, format="rounds", start=True, **options):
-        room = await (await guest("host")).open_room(format, **{"clock": 600} | options)
-        places = [await (await guest(name)).join_room(room.code.lower()) for name in names]
-        if start:
-            await room.start()
-            await asyncio.gather(*(one.next_turn() for one in places))
-        return room, *places
-
-    return with_players
-
-
-async def rows_of(room):
-    return list(csv.DictReader((await room.to_csv()).splitlines()))
 
 
 async def test_a_cup_is_played_to_its_end(classroom):

@@ -1,6 +1,7 @@
 """A client that says exactly what a test tells it to, and ways to wait."""
 
 import asyncio
+import csv
 import json
 
 from tornado.websocket import websocket_connect
@@ -69,3 +70,7 @@ async def play_out(table, choose):
 
 async def first_beats_second(first, second):
     await asyncio.gather(play_out(first, lambda: "paper"), play_out(second, lambda: "rock"))
+
+
+async def rows_of(room):
+    return list(csv.DictReader((await room.to_csv()).splitlines()))

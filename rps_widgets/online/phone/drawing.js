@@ -22,14 +22,19 @@ function resultWords({ last, note }) {
   return `${missed}${result} ${note ?? ""}`.trim();
 }
 
+function endWords({ place, leads }) {
+  if (!place) return "The room has ended. You played no round, so you have no place.";
+  return place === 1 && !leads ? "You finish level with everybody" : `You finish in place ${place}`;
+}
+
 function callWords({ status, is_asked: isAsked, hand, progress }, pending) {
   if (status === "waiting") return "You are in. Wait for the start.";
   if (status === "paused") return "Paused";
-  if (status === "over") return progress.place ? `You finish in place ${progress.place}` : "The room has ended";
+  if (status === "over") return endWords(progress);
   if (pending) return `Sending ${pending.hand}…`;
   if (hand) return "Sealed. Waiting for the others…";
   if (isAsked) return progress.opponent ? `Throw against ${progress.opponent}` : "Throw your hand";
-  return progress.players ? "Watch the big screen" : "You are in from the next round";
+  return progress.last || progress.note ? "Watch the big screen" : "You are in from the next round";
 }
 
 export function draw(view, pending, mayThrow) {
@@ -50,7 +55,7 @@ export function draw(view, pending, mayThrow) {
     button.setAttribute("aria-disabled", !mayThrow);
   }
   part("hands").hidden = status === "over";
-  part("trophy").hidden = status !== "over" || place !== 1;
+  part("trophy").hidden = status !== "over" || !progress.leads;
   part("another").hidden = status !== "over" && status !== "waiting";
 }
 

@@ -17,7 +17,7 @@ def next_pairs(state: State, rng: Random) -> list[Pair]:
     if not state.groups:
         state.groups = [rng.sample(state.players, len(state.players))]
     while True:
-        _give_walkovers(state)
+        give_walkovers(state)
         if running := [duel for duel in state.duels if duel.winner is None]:
             # The final waits for the other places, so that everybody can watch it.
             now = [duel for duel in running if not duel.is_final] or running
@@ -80,16 +80,15 @@ def title(duel: Duel) -> str:
 
 def _decide(state: State, duel: Duel, winner: int, by: str = "") -> None:
     duel.winner, duel.decided_by = winner, by
-    how = {
-        "": f", {max(duel.wins)} to {min(duel.wins)}",
-        "lot": " by lot",
-        "walkover": " by walkover",
-    }[by]
+    how = f" by {by}" if by else f", {max(duel.wins)} to {min(duel.wins)}"
     won, lost = (state.entries[duel.players[side]] for side in (winner, 1 - winner))
-    won.note, lost.note = f"You beat {lost.name}{how}.", f"{won.name} beat you{how}."
+    won.note, lost.note = f"You won the duel{how}.", f"You lost the duel{how}."
+    # Who has not played gets no place, and so must not knock out somebody who has.
+    if lost.has_played and not (won.has_played or lost.removed):
+        _decide(state, duel, 1 - winner, by="walkover")
 
 
-def _give_walkovers(state: State) -> None:
+def give_walkovers(state: State) -> None:
     for duel in state.duels:
         gone = [side for side, one in enumerate(duel.players) if state.entries[one].removed]
         if gone and duel.winner is None:

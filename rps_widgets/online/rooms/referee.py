@@ -30,7 +30,7 @@ def open_round(state: State) -> bool:
 
 def asked(state: State) -> set[int]:
     """Return the players whom the open round waits for."""
-    paired = (player for pair in state.pairs for player in pair if player is not None)
+    paired = (player for pair in _still_playing(state) for player in pair if player is not None)
     return {player for player in paired if not state.entries[player].removed}
 
 
@@ -38,7 +38,7 @@ def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[
     """Reveal the open round. A throw that is missing is made at random."""
     rng = Random(f"{state.seed} throws {state.round}")
     duels, throws = {duel.players: duel for duel in state.duels}, []
-    for pair in state.pairs:
+    for pair in _still_playing(state):
         hands = _hand_of(state, pair, 0, sealed, rng), _hand_of(state, pair, 1, sealed, rng)
         for side, player in enumerate(pair):
             if player is not None:
@@ -48,8 +48,14 @@ def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[
                 throws.append(Throw(entry.name, reveal, *(own[1:] if own else (now, None))))
         if pair[1] is not None and (duel := duels.get((pair[0], pair[1]))):
             cup.count_throw(state, duel, hands, rng)
-    state.pairs, state.finished_rounds = [], state.round
+    state.finished_rounds += bool(throws)  # a round of nothing but walkovers was not played
+    state.pairs, state.round = [], state.finished_rounds
     return throws
+
+
+def _still_playing(state: State) -> list[Pair]:
+    decided = {duel.players for duel in state.duels if duel.winner is not None}
+    return [pair for pair in state.pairs if pair not in decided]
 
 
 def _drawn_anew(state: State, rng: Random) -> list[Pair]:

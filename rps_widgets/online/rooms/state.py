@@ -6,6 +6,8 @@ from msgspec import Struct, field
 
 from rps_widgets.online.rooms.views import Reveal, RoomOptions
 
+VERSION = 1  # of the stored `State`. A change of its form needs a new one, and a migration.
+
 Pair = tuple[int, int | None]  # None stands for the computer or the champion
 
 
@@ -21,6 +23,11 @@ class Entry(Struct, omit_defaults=True):
     note: str = ""  # how their last duel ended
     byes: int = 0
     history: str = ""  # against the champion: two digits a round, the player's hand first
+
+    @property
+    def has_played(self) -> bool:
+        """Whether the player has chosen a hand in a finished round. A missed throw is no play."""
+        return any(self.hands)
 
 
 class Duel(Struct):
@@ -38,7 +45,11 @@ class Duel(Struct):
         return (self.best_place, self.group_size) == (1, 2)
 
 
-class State(Struct):
+class Versioned(Struct, kw_only=True):
+    version: int = 1  # a state without a number has the first form
+
+
+class State(Versioned):
     options: RoomOptions
     seed: int
     entries: dict[int, Entry] = {}

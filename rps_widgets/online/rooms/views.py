@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 Format = Literal["cup", "rounds"]
 RoomStatus = Literal["waiting", "playing", "paused", "over"]
@@ -30,16 +30,17 @@ class Reveal(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):
-    """Where one player stands. It changes only between rounds."""
+    """Where one player stands. It changes only between rounds, and at a removal."""
 
     stage: str = ""  # such as "Round 3 of 20" or "Semi-final"
     opponent: str = ""
     note: str = ""
     wins: int = 0  # in the present duel of a cup, and else in all rounds
     losses: int = 0
-    place: int | None = None  # in a cup, only once it is settled
-    players: int = 0
+    place: int | None = None  # as in the player's `Standing`
+    players: int = 0  # those who have played
     last: Reveal | None = None
+    leads: bool = False  # whether they get a trophy if the room ends now
 
 
 class PlaceView(Struct, frozen=True):
@@ -58,15 +59,22 @@ class PlaceView(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    place: int
+    place_or_zero: int = field(name="place")  # released clients cannot read a null here
     name: str
     wins: int
     ties: int
     losses: int
+    rounds_late: int = 0  # the rounds before this player's first
+
+    @property
+    def place(self) -> int | None:
+        """None until the player has thrown a hand, and in a cup until the place is settled."""
+        return self.place_or_zero or None
 
     @property
     def score(self) -> int:
-        return self.wins - self.losses
+        """The rounds before joining count as lost, so that coming late never pays."""
+        return self.wins - self.losses - self.rounds_late
 
 
 class Share(Struct, frozen=True):
@@ -109,20 +117,23 @@ class RoomSummary(Struct, frozen=True):
     options: RoomOptions
     status: RoomStatus
     expires: float  # seconds since 1970
+    damage: str = ""  # why the room cannot be read, if it cannot
 
 
 class HostView(RoomSummary, frozen=True):
     """What the host knows, all of which may stand on a projector."""
 
-    version: int
-    locked: bool
-    round: int
-    finished_rounds: int
-    stage: str
-    is_final: bool
-    asked: int
-    thrown: int
-    seconds_left: float | None
-    standings: tuple[Standing, ...]  # best first, and before the start in the order of arrival
-    statistics: Statistics | None
-    bracket: tuple[BracketStage, ...]
+    version: int = 0
+    locked: bool = False
+    round: int = 0
+    finished_rounds: int = 0
+    stage: str = ""
+    is_final: bool = False
+    asked: int = 0
+    thrown: int = 0
+    seconds_left: float | None = None
+    standings: tuple[Standing, ...] = ()  # best first, and before the start in the order of arrival
+    statistics: Statistics | None = None
+    bracket: tuple[BracketStage, ...] = ()
+    awaited: tuple[str, ...] = ()  # the names of those whose throws the round still lacks
+    away: tuple[str, ...] = ()  # the names of those who have no connection

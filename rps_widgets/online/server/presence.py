@@ -23,6 +23,8 @@ def set_present(context: JobContext, user: int, present: bool, away_for: float =
     if row is None:
         return
     context.lobby = True
+    own_rooms = select(room_players.c.room_id).filter_by(user_id=user)
+    context.room_hosts.update(context.db.scalars(own_rooms))  # a host sees who is away
     if row.table_id:
         table = table_repository.load_attended(context, row.table_id)
         occupant = table.attendees.get(user)

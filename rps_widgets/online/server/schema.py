@@ -106,7 +106,7 @@ rooms = Table(
     Column("version", Integer, nullable=False, default=0),  # throws and arrivals do not raise it
     Column("round", Integer, nullable=False, default=0),
     Column("awaited", Integer, nullable=False, default=0),  # the throws that the round still lacks
-    Column("arrivals", Integer, nullable=False, default=0),
+    Column("arrivals", Integer, nullable=False, default=0),  # less those who were removed
     Column("locked", Boolean, nullable=False, default=False),
     Column("deadline", Double, index=True),
     Column("paused_with", Double),  # the seconds that were left
@@ -128,7 +128,7 @@ room_players = Table(
     Column("arrival", Integer, nullable=False),
     Column("name", Text, nullable=False),
     Column("name_key", Text, nullable=False),
-    Column("progress", Text, nullable=False, default="{}"),  # a `rooms.views.Progress` as JSON
+    Column("progress", Text, nullable=False, default="{}"),  # no longer read or written
     Column("removed", Boolean, nullable=False, default=False),
     Column("asked", Boolean, nullable=False, default=False),  # whether they throw in this round
     Column("hand", Integer),  # their sealed throw

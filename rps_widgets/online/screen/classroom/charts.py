@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from rps_widgets.hands import NAMES, verdict
-from rps_widgets.markup import NOTHING, grid, join, pic, tag
+from rps_widgets.markup import NOTHING, grid, join, pic, press, tag
 from rps_widgets.online.rooms import cup
+from rps_widgets.online.rooms.standings import leaders
 from rps_widgets.online.rooms.views import BracketStage, DuelView, Share, Standing, Statistics
 from rps_widgets.text import sentence
 
@@ -20,17 +21,22 @@ MEANING = (
 
 
 def ranking(standings: Sequence[Standing], has_scores: bool) -> Markup:
+    placed = [one for one in standings if one.place]
     rows = [
-        (one.place, tag("bdi", one.name), *([f"{one.score:+}" if one.score else "0"] * has_scores))
-        for one in standings[:RANKS_SHOWN]
+        (one.place, tag("bdi", one.name), *[score(one)] * has_scores)
+        for one in placed[:RANKS_SHOWN]
     ]
     more = len(standings) - len(rows)
-    headings = ("Place", "Name", *["Won − lost"] * has_scores)  # noqa: RUF001
     return tag(
         "div.ranking",
-        grid(headings, rows, "Ranking"),
-        more > 0 and tag("p.soft", f"and {more:,} more"),
+        grid(("Place", "Name", *["Won − lost"] * has_scores), rows, "Ranking"),  # noqa: RUF001
+        more > 0 and press("names", f"Show {more:,} more", classes=".button.quiet"),
     )
+
+
+def score(standing: Standing) -> Markup:
+    late = standing.rounds_late > 0 and tag("small.soft", f"{standing.rounds_late} late ")
+    return join(late, f"{standing.score:+}" if standing.score else "0")
 
 
 def statistics(found: Statistics, is_against_champion: bool) -> Markup:
@@ -134,8 +140,7 @@ def last_throw(duel: DuelView) -> Markup:
 
 
 def winners(standings: Sequence[Standing]) -> Markup:
-    first = [one.name for one in standings if one.place == 1]
-    if not first or len(first) == len(standings) > 1:
+    if not (first := leaders(standings)):
         return tag("p.winners", "Nobody is ahead.")
     if len(first) > 3:
         return tag("p.winners", pic("trophy"), f"{len(first)} share first place")

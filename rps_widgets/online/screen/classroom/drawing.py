@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 from markupsafe import Markup
 
 from rps_widgets.markup import NOTHING, choices, join, pic, press, primary, tag
-from rps_widgets.online.rooms.views import HostView, RoomOptions, RoomSummary, Standing
+from rps_widgets.online.rooms.views import HostView, RoomSummary, Standing
 from rps_widgets.online.screen.classroom import charts
 from rps_widgets.online.screen.drawing import SMALL, day
+from rps_widgets.text import sentence
 
-NAMES_SHOWN = 48
+NAMES_SHOWN, AWAITED_SHOWN = 48, 6
 SETTINGS = {
     "rounds": {"10": "10 rounds", "20": "20", "50": "50"},
     "against": {"classmates": "Against classmates", "champion": "The champion"},
@@ -52,9 +53,8 @@ def front(settings: Mapping[str, str], rooms: Sequence[RoomSummary]) -> Markup:
 
 def _room_entry(room: RoomSummary) -> Markup:
     kept = join("kept until ", day(datetime.fromtimestamp(room.expires, UTC)))
-    words = tag(
-        "div", tag("b", room.code), f" {_title(room.options)}, {STATUSES[room.status]}, ", kept
-    )
+    about = f" {_title(room)}, {STATUSES[room.status]}"
+    words = tag("div", tag("b", room.code), about, not room.damage and join(", ", kept))
     return tag(
         "li",
         words,
@@ -62,7 +62,10 @@ def _room_entry(room: RoomSummary) -> Markup:
     )
 
 
-def _title(options: RoomOptions) -> str:
+def _title(room: RoomSummary) -> str:
+    options = room.options
+    if room.damage:
+        return "Unreadable room"
     if options.format == "cup":
         return "Cup"
     opponent = "the champion" if options.against == "champion" else "classmates"
@@ -70,15 +73,10 @@ def _title(options: RoomOptions) -> str:
 
 
 def top(view: HostView, address: str) -> Markup:
-    is_running = view.status in ("playing", "paused")
+    is_running = view.status in ("playing", "paused") and not view.damage
     may_join = is_running and view.options.format == "rounds" and not view.locked
-    title = (
-        f"Paused: {view.stage}"
-        if view.status == "paused"
-        else view.stage
-        if is_running
-        else _title(view.options)
-    )
+    stage = f"Paused: {view.stage}" if view.status == "paused" else view.stage
+    title = stage if is_running else _title(view)
     late = may_join and tag(
         "p.latecomers", address and f"Join at {address} with ", tag("b", view.code)
     )
@@ -99,32 +97,46 @@ def clock(view: HostView, elapsed: float) -> Markup:
     )
 
 
-def names(standings: Sequence[Standing], most: int | None) -> Markup:
-    """Return the names as buttons that remove them, the latest arrival first."""
-    shown = (
-        sorted(standings, key=lambda one: one.name.casefold())
-        if most is None
-        else standings[::-1][:most]
+def awaited(view: HostView) -> Markup:
+    """Name those whom the round waits for, first the ones who are away."""
+    if not view.awaited:
+        return NOTHING
+    away = set(view.away)
+    shown = sorted(view.awaited, key=lambda name: name not in away)[:AWAITED_SHOWN]
+    listed = (join(tag("bdi", name), name in away and tag("b", " (away)")) for name in shown)
+    more = len(view.awaited) - len(shown)
+    return tag(
+        "p.awaited", "Waiting for ", Markup(", ").join(listed), more > 0 and f" and {more:,} more"
     )
+
+
+def names(view: HostView, shown: Sequence[Standing]) -> Markup:
+    """Return players as buttons that remove them, each with its place and what it is doing."""
+    notes = dict.fromkeys(view.awaited, "awaited") | dict.fromkeys(view.away, "away")
+    has_scores = view.statistics is not None
     buttons = (
         press(
             f"remove:{one.name}",
+            one.place and tag("span.rank", f"{one.place}. "),
             tag("bdi", one.name),
+            view.status != "over" and one.name in notes and tag("small", " ", notes[one.name]),
+            one.place and has_scores and tag("span.points", " ", charts.score(one)),
             classes=".name",
             aria_label=f"Remove {one.name}",
         )
         for one in shown
     )
-    count = f"{len(standings):,} player{'s' * (len(standings) != 1)}"
-    hint = "Click a name to remove it" if standings else "The names appear here"
-    return tag(
-        "div.arrivals", tag("h2", count, " ", tag("small.soft", hint)), tag("div.names", buttons)
-    )
+    count = f"{len(view.standings):,} player{'s' * (len(view.standings) != 1)}"
+    hint = "Click a name to remove it" if shown else "The names appear here"
+    listed = tag("div.names" if view.status == "waiting" else "div.names.places", buttons)
+    return tag("div.arrivals", tag("h2", count, " ", tag("small.soft", hint)), listed)
 
 
 def scene(view: HostView) -> Markup:
     """Return the middle of the screen, once the room has started."""
     is_cup, is_over = view.options.format == "cup", view.status == "over"
+    if view.damage:
+        return tag("p", sentence(view.damage), role="alert")
     if view.is_final:
         return charts.final(view.bracket[-1].duels[0])
     if is_cup and not is_over:
@@ -152,22 +164,20 @@ def scene(view: HostView) -> Markup:
 
 
 def controls(view: HostView, shows_names: bool) -> Markup:
-    steps = {
-        "waiting": ("start", "Start"),
-        "paused": ("start", "Go on"),
-        "playing": ("pause", "Pause"),
-    }
-    command, caption = steps.get(view.status, ("", ""))
-    is_over = view.status == "over"
+    status = "damaged" if view.damage else view.status
+    is_open, has_results = status in ("waiting", "playing", "paused"), view.finished_rounds > 0
     return tag(
         "div.buttons",
-        bool(command) and (primary if command == "start" else press)(f"steer:{command}", caption),
-        not is_over
-        and (press("steer:unlock", "Unlock") if view.locked else press("steer:lock", "Lock")),
-        press("names", "Back" if shows_names else "All names"),
-        view.finished_rounds > 0 and press("download", "Download CSV"),
-        view.status in ("playing", "paused") and press("ask:end", "End"),
-        view.status in ("waiting", "over") and press("ask:delete", "Delete"),
+        status == "waiting" and primary("start", "Start"),
+        status == "paused" and primary("start", "Go on"),
+        status == "playing" and press("pause", "Pause"),
+        status == "playing" and press(f"close:{view.round}", "Close the round"),
+        is_open and (press("unlock", "Unlock") if view.locked else press("lock", "Lock")),
+        not view.damage and press("names", "Back" if shows_names else "All names"),
+        (has_results or status == "damaged") and press("download", "Download CSV"),
+        has_results and press("places", "Download places"),
+        view.status in ("playing", "paused") and press("end", "End"),
+        status in ("waiting", "over", "damaged") and press("delete", "Delete"),
         press("rooms", "All rooms"),
-        view.locked and not is_over and tag("b", "The room is locked."),
+        view.locked and is_open and tag("b", "The room is locked."),
     )

@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Callable, Coroutine
 from functools import partial
+from math import inf
 from typing import Any, get_args
 
 import msgspec
@@ -15,6 +16,7 @@ from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.room import Room
+from rps_widgets.online.rooms.export import places_csv
 from rps_widgets.online.rooms.views import Format, HostView, RoomSummary
 from rps_widgets.online.screen import background
 from rps_widgets.online.screen.classroom import drawing, invitation
@@ -23,8 +25,11 @@ from rps_widgets.widgets.overlays import Answer
 
 Work = Callable[[], Coroutine[Any, Any, object]]
 
+ROOM_LIST = "list"  # what a tab remembers in place of a room's id
 QUESTIONS = {
     "end": ("End the room now? The round that is open will not count.", "Go on", "End it"),
+    "close": ("Close the round? The missing throws will be made at random.", "Wait", "Close it"),
+    "remove": ("Remove {} from the room?", "Keep", "Remove"),
     "delete": ("Delete this room with all its names and throws?", "Keep it", "Delete it"),
 }
 
@@ -42,12 +47,15 @@ class Classroom(ConnectedScreen):
         self._rooms: list[RoomSummary] = []
         self._room: Room | None = None
         self._shows_names = False
+        self._before_reload = ""  # what this tab showed
         self._origin, self._listened_on, self._address_number = "", list[str](), 0
         self._shown: tuple[HostView | None, float] = None, 0  # the last view, and when it came
         super().__init__("Classroom", url, memory="host")
         self._is_at_the_pages_origin = url is None and background.is_on_a_dashboard()
         self.add_class("rps-classroom")
         self._bridge.add_styles((), [*NAMES[:3], "trophy", "question"])
+        self._bridge.tab_memory = "classroom"
+        self._listen("recall_tab", partial(setattr, self, "_before_reload"))
         self._listen("recall", self._recall)
         self._listen("origin", self._note_origin)
         self._connect()
@@ -81,23 +89,23 @@ class Classroom(ConnectedScreen):
             "pause": room.pause,
             "lock": room.lock,
             "unlock": partial(room.lock, False),
+            "end": room.end,
+            "close": lambda: room.close_round(int(argument)),
+            "remove": partial(room.remove, argument),
+            "delete": room.delete,
         }
-        if verb == "steer" and argument in steps:
-            self._do(argument, steps[argument])
-        elif verb == "ask" and argument in QUESTIONS:
-            words, keep, go = QUESTIONS[argument]
-            self._ask(
-                words,
-                Answer(keep),
-                Answer(
-                    go, partial(self._do, argument, room.end if argument == "end" else room.delete)
-                ),
-            )
-        elif verb == "remove":
-            remove = partial(self._do, ("remove", argument), partial(room.remove, argument))
-            self._ask(f"Remove {argument} from the room?", Answer("Keep"), Answer("Remove", remove))
+        if verb == "close" and argument != str(room.view.round):
+            return  # the round that the host saw has ended
+        if verb in QUESTIONS:
+            words, keep, go = QUESTIONS[verb]
+            work = partial(self._do, (verb, argument), steps[verb])
+            self._ask(words.format(argument), Answer(keep), Answer(go, work))
+        elif verb in steps:
+            self._do(verb, steps[verb])
         elif verb == "download":
             self._do("download", partial(self._download, room))
+        elif verb == "places":
+            self._save_csv(f"rps-places-{room.code}", places_csv(room.view))
         elif verb == "rooms":
             self._leave_room()
         self._shows_names ^= verb == "names"
@@ -120,9 +128,10 @@ class Classroom(ConnectedScreen):
             return
         await self._list_rooms()
         # An ended room is shown too, so that a reload does not take the results off the wall.
-        if self._rooms and not self._room:
-            running = (one for one in self._rooms if one.status in ("playing", "paused"))
-            await self._show(protocol.FollowRoom(next(running, self._rooms[0]).room))
+        ids = [one.room for one in self._rooms]  # the latest first
+        if ids and not self._room and self._before_reload != ROOM_LIST:
+            room = self._before_reload if self._before_reload in ids else ids[0]
+            await self._show(protocol.FollowRoom(room))
 
     async def _open(self, format: str) -> None:
         if signing_in := self._tasks.get("sign in"):
@@ -144,6 +153,7 @@ class Classroom(ConnectedScreen):
             await self._session.ask(protocol.ListAddresses()), list[str]
         )
         self._room, self._shows_names = Room(self._session, room), False
+        self._bridge.remember_in_tab(room)
 
     async def _list_rooms(self) -> None:
         self._rooms = msgspec.convert(
@@ -151,11 +161,15 @@ class Classroom(ConnectedScreen):
         )
 
     async def _download(self, room: Room) -> None:
+        self._save_csv(f"rps-room-{room.code}", await room.to_csv())
+
+    def _save_csv(self, name: str, text: str) -> None:
         # Without the byte-order mark, Excel garbles the accents in names.
-        self._bridge.download(f"rps-room-{room.code}.csv", f"\ufeff{await room.to_csv()}")
+        self._bridge.download(f"{name}.csv", f"\ufeff{text}")
 
     def _leave_room(self) -> None:
         self._room, self._rooms = None, []
+        self._bridge.remember_in_tab(ROOM_LIST)
         self._close_question()
         if self._session.you:
             self._do("list", self._list_rooms)
@@ -184,13 +198,17 @@ class Classroom(ConnectedScreen):
         first = self._address_number % (len(addresses) or 1)
         addresses = addresses[first:] + addresses[:first]
         if self._shows_names:
-            middle = [drawing.names(view.standings, most=None)]
-        elif view.status == "waiting":
+            by_place = sorted(
+                view.standings, key=lambda one: (one.place or inf, one.name.casefold())
+            )
+            middle = [drawing.names(view, by_place)]
+        elif view.status == "waiting" and not view.damage:
             middle = [
                 invitation.invitation(view.code, addresses, self._url),
-                drawing.names(view.standings, drawing.NAMES_SHOWN),
+                drawing.names(view, view.standings[::-1][: drawing.NAMES_SHOWN]),
             ]
         else:
-            middle = [drawing.clock(view, time.monotonic() - self._shown[1]), drawing.scene(view)]
+            clock = drawing.clock(view, time.monotonic() - self._shown[1])
+            middle = [clock, drawing.awaited(view), drawing.scene(view)]
         top = drawing.top(view, invitation.short(addresses[0]) if addresses else "")
         return [top, drawing.controls(view, self._shows_names), *middle]

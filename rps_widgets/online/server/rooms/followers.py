@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable, Collection, Coroutine
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from rps_widgets.online.protocol import RoomGone
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.rooms import viewing
@@ -75,7 +77,7 @@ class Followers:
             self._unfollow(connection, room)
         elif push.host:
             self._hosts.setdefault(room, set()).add(connection)
-            shown = push.host.version, push.host.thrown, len(push.host.standings)
+            shown = replace(push.host, seconds_left=None)
         elif push.place:
             shown = push.place.version
         if shown is None or shown != connection.rooms[room]:

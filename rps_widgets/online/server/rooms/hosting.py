@@ -3,18 +3,17 @@
 import secrets
 
 import msgspec
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import func, insert, select
 
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.rooms import referee
-from rps_widgets.online.rooms.export import csv_rows
-from rps_widgets.online.rooms.state import State, Throw
+from rps_widgets.online.rooms.export import round_csv
+from rps_widgets.online.rooms.state import VERSION, State, Throw
 from rps_widgets.online.rooms.views import RoomOptions, RoomSummary
 from rps_widgets.online.server.rooms import codes, repository, viewing
-from rps_widgets.online.server.rooms.repository import OpenedRoom
-from rps_widgets.online.server.schema import room_players, room_rounds, room_states, rooms
+from rps_widgets.online.server.rooms.repository import NOT_PLAYING, OpenedRoom
+from rps_widgets.online.server.schema import room_rounds, room_states, rooms
 from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import JobContext
 
@@ -33,7 +32,7 @@ def open_room(context: JobContext, user: User, request: protocol.OpenRoom) -> st
         "expires": context.now + context.limits.room,
     }
     context.db.execute(insert(rooms), row | more)  # if the code is taken, the job runs again
-    state = msgspec.json.encode(State(options, seed=secrets.randbits(62))).decode()
+    state = msgspec.json.encode(State(options, secrets.randbits(62), version=VERSION)).decode()
     context.db.execute(insert(room_states), {"room_id": room, "state": state})
     return room
 
@@ -45,6 +44,9 @@ def list_rooms(context: JobContext, user: User, request: protocol.ListRooms) -> 
 
 def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
     """Obey a command. One that finds its work done changes nothing, so it can be sent again."""
+    if request.command in ("end", "delete"):
+        _end(context, user, request)
+        return
     room = _own_room(context, user, request.room)
     match request.command, room.row.status:
         case "start", "waiting":
@@ -64,17 +66,21 @@ def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
             repository.change(
                 context, request.room, status="paused", deadline=None, paused_with=left
             )
-        case ("start", "over") | ("pause", "waiting" | "over"):
-            raise ServerError(
-                "the room has ended" if room.row.status == "over" else "the room has not started"
-            )
-        case "end", _:
-            repository.end(context, room)
+        case "close_round", "playing" if request.round == room.row.round:
+            repository.finish_round(context, room)
+        case ("start" | "pause", "waiting" | "over") | ("close_round", "waiting" | "paused"):
+            raise ServerError(NOT_PLAYING[room.row.status])
         case "lock" | "unlock", _:
             repository.change(context, request.room, locked=request.command == "lock")
-        case "delete", _:
-            repository.end(context, room)
-            repository.erase(context, request.room)
+
+
+def _end(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
+    try:
+        repository.end(context, _own_room(context, user, request.room))
+    except repository.DamagedRoomError:
+        repository.change(context, request.room, status="over", deadline=None, paused_with=None)
+    if request.command == "delete":
+        repository.erase(context, request.room)
 
 
 def remove(context: JobContext, user: User, request: protocol.RemovePlayer) -> None:
@@ -82,17 +88,7 @@ def remove(context: JobContext, user: User, request: protocol.RemovePlayer) -> N
     named = [one for one, entry in room.state.entries.items() if entry.name == request.name]
     if not named:
         raise ServerError(f"nobody in the room is called {request.name!r:.40}")
-    room.state.entries[named[0]].removed = True
-    own = update(room_players).filter_by(room_id=request.room, user_id=named[0])
-    context.db.execute(own.values(removed=True, asked=False, hand=None))
-    room.sealed.pop(named[0], None)
-    awaited = len(referee.asked(room.state) - room.sealed.keys())
-    repository.change(context, request.room, awaited=awaited)
-    repository.save_state(context, room)
-    if room.row.status == "playing" and not awaited:
-        repository.finish_round(context, room)
-    elif room.row.status == "over":  # those below move up
-        repository.end(context, room)
+    repository.remove_player(context, room, named[0])
 
 
 def throws(context: JobContext, user: User, request: protocol.RoomThrows) -> str:
@@ -100,7 +96,9 @@ def throws(context: JobContext, user: User, request: protocol.RoomThrows) -> str
     if not context.db.scalar(select(rooms.c.id).filter_by(id=request.room, host_id=user.id)):
         raise ServerError(NOT_YOURS)
     wanted = select(room_rounds.c.throws).filter_by(room_id=request.room, round=request.round)
-    return csv_rows(msgspec.json.decode(context.db.scalar(wanted) or "[]", type=list[Throw]))
+    text = context.db.scalar(wanted)
+    with repository.reporting_damage(f"the stored throws of round {request.round} are damaged"):
+        return "" if text is None else round_csv(msgspec.json.decode(text, type=list[Throw]))
 
 
 def erase_expired(context: JobContext) -> bool:

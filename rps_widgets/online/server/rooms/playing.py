@@ -2,14 +2,13 @@
 
 import itertools
 
-import msgspec
 from sqlalchemy import bindparam, insert, select, update
 
 from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.rooms.referee import CHAMPION
-from rps_widgets.online.rooms.views import Progress, RoomOptions
+from rps_widgets.online.rooms.views import Progress
 from rps_widgets.online.server.names import look_alike_keys
 from rps_widgets.online.server.rooms import repository
 from rps_widgets.online.server.schema import room_players, rooms
@@ -38,7 +37,7 @@ _COUNT_ARRIVAL = (
     .returning(rooms)
 )
 _OWN_ROW = select(room_players).where(_PLAYER)
-_NAME_TAKEN = select(room_players.c.user_id).where(
+_NAMESAKE = select(room_players.c.removed).where(
     room_players.c.room_id == bindparam("room"), room_players.c.name_key == bindparam("key")
 )
 _ADD_PLAYER = insert(room_players)
@@ -54,7 +53,7 @@ def join(context: JobContext, user: User, code: str) -> str | None:
     if own:
         repository.change(context, room.id, arrivals=room.arrivals - 1)
         return str(room.id)
-    is_cup = msgspec.json.decode(room.options, type=RoomOptions).format == "cup"
+    is_cup = repository.summary(room).options.format == "cup"
     refusals = {
         "the host is no player: join from another device": room.host_id == user.id,
         "that room has ended": room.status == "over",
@@ -78,8 +77,10 @@ def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple
     numbers = itertools.chain(range(2, 10), itertools.count(arrival))
     for candidate in itertools.chain([name], (f"{name} ({n})" for n in numbers)):
         key = min(look_alike_keys(candidate))
-        is_the_machines = key in look_alike_keys(CHAMPION)
-        if not is_the_machines and not context.db.scalar(_NAME_TAKEN, {"room": room, "key": key}):
+        namesake = context.db.execute(_NAMESAKE, {"room": room, "key": key}).first()
+        if namesake and namesake.removed:
+            raise ServerError("the host has removed a player of that name: ask the host what to do")
+        if not namesake and key not in look_alike_keys(CHAMPION):
             break
     return candidate, key
 
@@ -113,15 +114,13 @@ def _refusal(context: JobContext, user: User, request: protocol.Throw) -> str | 
     own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
     if not (room and own) or own.removed:
         return REMOVED if own else "you have no place in that room"
-    last = msgspec.json.decode(own.progress, type=Progress).last
+    last = repository.progress(context, room.id).get(user.id, Progress()).last
     if last and (last.round, last.hand, last.missed) == (request.round, request.hand, False):
         return None
     if room.round == request.round and own.hand is not None:
         return None if NAMES[own.hand] == request.hand else "you have thrown in this round"
-    if room.status != "playing":
-        return {"waiting": "the room has not started", "paused": "the room is paused"}.get(
-            room.status, "the room has ended"
-        )
+    if room.status in repository.NOT_PLAYING:
+        return repository.NOT_PLAYING[room.status]
     return (
         "you have no throw in this round" if room.round == request.round else "that round has ended"
     )
@@ -134,8 +133,11 @@ def rooms_out_of_time(context: JobContext) -> list[tuple[str, float]]:
 
 def time_out(context: JobContext, room: str, deadline: float) -> None:
     # If the deadline has changed, the last throw or another server has ended that round.
-    if opened := repository.lock(context, room, deadline=deadline):
-        repository.finish_round(context, opened)
+    try:
+        if opened := repository.lock(context, room, deadline=deadline):
+            repository.finish_round(context, opened)
+    except repository.DamagedRoomError:  # its clock stops, or it would be tried again for ever
+        repository.change(context, room, status="paused", deadline=None, paused_with=0)
 
 
 def allow_for_a_restart(context: JobContext) -> None:

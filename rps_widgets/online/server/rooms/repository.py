@@ -1,25 +1,51 @@
 """Loads and saves a whole room. A throw needs neither, and so costs the same in any room."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, Literal
 
 import msgspec
 from sqlalchemy import Row, bindparam, delete, insert, select, update
 
 from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.rooms import referee, standings
+from rps_widgets.online.rooms import cup, referee, standings
 from rps_widgets.online.rooms.champions import forget_champions
-from rps_widgets.online.rooms.state import Entry, Sealed, State
-from rps_widgets.online.rooms.views import RoomStatus
+from rps_widgets.online.rooms.state import VERSION, Entry, Sealed, State, Versioned
+from rps_widgets.online.rooms.views import Progress, RoomSummary
 from rps_widgets.online.server.schema import room_players, room_rounds, room_states, rooms
 from rps_widgets.online.server.store import JobContext
 
 NO_ROOM = "there is no such room: it may have been deleted, or have expired"
+DAMAGED = "this room's stored data is damaged: its host can delete it and open another"
+TOO_NEW = "this room was stored by a newer version of rps_widgets: upgrade the server"
+NOT_PLAYING = {
+    "waiting": "the room has not started",
+    "paused": "the room is paused",
+    "over": "the room has ended",
+}
 REVEAL_SECONDS = 1.5  # a phone shows the last throw for so long, which the clock allows for
 
+_STATE = select(room_states.c.state).where(room_states.c.room_id == bindparam("room"))
 _SAVE_PLAYER = update(room_players).where(
     room_players.c.room_id == bindparam("room"), room_players.c.user_id == bindparam("user")
 )
+
+
+class DamagedRoomError(ServerError):
+    """A room cannot be read. It can still be listed, ended and deleted."""
+
+
+@contextmanager
+def reporting_damage(words: str = DAMAGED) -> Iterator[None]:
+    """Turn the errors that wrong data causes into a refusal. The database's own errors pass."""
+    try:
+        yield
+    except (msgspec.DecodeError, LookupError, TypeError, ValueError) as error:
+        logging.getLogger("rps_widgets").warning("A room is damaged: %r", error)
+        raise DamagedRoomError(words) from error
 
 
 @dataclass
@@ -37,51 +63,82 @@ def lock(context: JobContext, room: str, **conditions: object) -> OpenedRoom | N
     if not (row := context.db.execute(locking.returning(rooms)).first()):
         return None
     context.rooms.add(room)
-    return OpenedRoom(row, *read(context, room))
+    return OpenedRoom(row, *read(context, row))
 
 
-def read(context: JobContext, room: str) -> tuple[State, dict[int, Sealed]]:
+@reporting_damage()
+def summary(room: Row[Any]) -> RoomSummary:
+    cells = {"room": room.id, "code": room.code, "status": room.status, "expires": room.expires}
+    return msgspec.convert(cells | {"options": msgspec.json.decode(room.options)}, RoomSummary)
+
+
+@reporting_damage()
+def read(context: JobContext, room: Row[Any]) -> tuple[State, dict[int, Sealed]]:
     """Return a room's state with those who have come since it was saved, and the sealed throws."""
-    text = context.db.scalar(select(room_states.c.state).filter_by(room_id=room))
-    if text is None:
-        raise ServerError(NO_ROOM)
-    state, sealed, columns = msgspec.json.decode(text, type=State), {}, room_players.c
+    summary(room)  # this checks the room's own row
+    state = _decode(context.db.scalar(_STATE, {"room": room.id}))
+    sealed, columns = {}, room_players.c
     wanted = columns.user_id, columns.name, columns.hand, columns.thrown_at, columns.reaction_ms
-    players = select(*wanted).filter_by(room_id=room).order_by(columns.arrival)
+    players = select(*wanted).filter_by(room_id=room.id).order_by(columns.arrival)
     for user, name, hand, time, reaction_ms in context.db.execute(players).all():
         if user not in state.entries:
             state.entries[user] = Entry(name)
         if hand is not None:
-            sealed[user] = Sealed(hand, time, reaction_ms)
+            sealed[user] = Sealed(msgspec.convert(hand, Literal[0, 1, 2]), time, reaction_ms)
     return state, sealed
 
 
+def progress(context: JobContext, room: str) -> dict[int, Progress]:
+    """Return what the phones show. Those who have come since the state was saved are not in it."""
+    return _progress_in(context.db.scalar(_STATE, {"room": room}))
+
+
+@lru_cache(maxsize=16)  # a hall's phones come back one by one, and all ask about the same state
+@reporting_damage()
+def _progress_in(text: str) -> dict[int, Progress]:
+    return standings.progress(_decode(text))
+
+
+def _decode(text: Any) -> State:
+    if msgspec.json.decode(text, type=Versioned).version > VERSION:
+        raise DamagedRoomError(TOO_NEW)
+    return msgspec.json.decode(text, type=State)
+
+
+@reporting_damage()
 def finish_round(context: JobContext, room: OpenedRoom) -> None:
     """Reveal the open round, and go on to the next one or to the end."""
     throws = referee.close_round(room.state, room.sealed, context.now)
     record = {"room_id": room.row.id, "round": room.state.round, "throws": _json(throws)}
-    context.db.execute(insert(room_rounds), record)
     begin_round(context, room)
+    if throws:
+        context.db.execute(insert(room_rounds), record)
 
 
 def begin_round(context: JobContext, room: OpenedRoom) -> None:
-    state = room.state
+    state, room.sealed = room.state, {}
     if not referee.open_round(state):
         end(context, room)
         return
     deadline = context.now + state.options.clock + REVEAL_SECONDS * (state.round > 1)
-    _save_round(context, room, "playing", deadline)
+    _save(context, room, status="playing", deadline=deadline, paused_with=None)
 
 
 def end(context: JobContext, room: OpenedRoom) -> None:
     room.state.pairs, room.state.round = [], room.state.finished_rounds
     forget_champions(room.state.seed)
-    _save_round(context, room, "over", deadline=None)
+    _save(context, room, status="over", deadline=None, paused_with=None)
 
 
-def save_state(context: JobContext, room: OpenedRoom) -> None:
-    saving = update(room_states).filter_by(room_id=room.row.id)
-    context.db.execute(saving.values(state=_json(room.state)))
+def remove_player(context: JobContext, room: OpenedRoom, player: int) -> None:
+    """Free a player's place, and end the round if it waited for nobody else."""
+    room.state.entries[player].removed = True
+    context.db.execute(_SAVE_PLAYER, {"room": room.row.id, "user": player, "removed": True})
+    if room.row.status != "over":
+        cup.give_walkovers(room.state)
+    _save(context, room, arrivals=len(room.state.players))
+    if room.row.status == "playing" and referee.asked(room.state) <= room.sealed.keys():
+        finish_round(context, room)
 
 
 def change(context: JobContext, room: str, **values: object) -> None:
@@ -96,32 +153,18 @@ def erase(context: JobContext, room: str) -> None:
     context.rooms.add(room)
 
 
-def _save_round(
-    context: JobContext, room: OpenedRoom, status: RoomStatus, deadline: float | None
-) -> None:
+def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:
+    """Save the state with all that follows from it, and these values of the room's own row."""
     asked, id = referee.asked(room.state), room.row.id
+    hands = {user: own.hand for user, own in room.sealed.items() if user in asked}
     players = [
-        {
-            "room": id,
-            "user": user,
-            "asked": user in asked,
-            "hand": None,
-            "progress": _json(progress),
-        }
-        for user, progress in standings.progress(room.state).items()
+        {"room": id, "user": user, "asked": user in asked, "hand": hands.get(user)}
+        for user in room.state.entries
     ]
     if players:
         context.db.execute(_SAVE_PLAYER, players)
-    save_state(context, room)
-    change(
-        context,
-        id,
-        status=status,
-        round=room.state.round,
-        awaited=len(asked),
-        deadline=deadline,
-        paused_with=None,
-    )
+    context.db.execute(update(room_states).filter_by(room_id=id).values(state=_json(room.state)))
+    change(context, id, round=room.state.round, awaited=len(asked) - len(hands), **values)
 
 
 def _json(value: object) -> str:

@@ -1,39 +1,42 @@
 """Builds what a room's host and players may see. Clients get a room in no other way."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, get_args
 
-import msgspec
+from msgspec.structs import asdict, replace
 from sqlalchemy import Row, bindparam, select
 
 from rps_widgets.online.protocol import RoomGone, RoomUpdate
 from rps_widgets.online.rooms import referee, standings
 from rps_widgets.online.rooms.statistics import statistics_of
-from rps_widgets.online.rooms.views import HostView, PlaceView, Progress, RoomOptions, RoomSummary
+from rps_widgets.online.rooms.views import (
+    HostView,
+    PlaceView,
+    Progress,
+    RoomOptions,
+    RoomStatus,
+    RoomSummary,
+)
 from rps_widgets.online.server.rooms import repository
 from rps_widgets.online.server.rooms.playing import REMOVED
-from rps_widgets.online.server.schema import room_players, rooms
+from rps_widgets.online.server.schema import room_players, rooms, users
 from rps_widgets.online.server.store import JobContext
 
 RoomPush = RoomUpdate | RoomGone
 
 _ROOM = select(rooms).where(rooms.c.id == bindparam("room"))
-_columns = room_players.c
-_PLAYERS = select(
-    _columns.user_id,
-    _columns.name,
-    _columns.removed,
-    _columns.asked,
-    _columns.hand,
-    _columns.progress,
-).where(_columns.room_id == bindparam("room"))
-_ONE_PLAYER = _PLAYERS.where(_columns.user_id == bindparam("user"))
-_read_progress = msgspec.json.Decoder(Progress).decode
+_PLAYERS = select(room_players).where(room_players.c.room_id == bindparam("room"))
+_ONE_PLAYER = _PLAYERS.where(room_players.c.user_id == bindparam("user"))
+_AWAY = _PLAYERS.join(users).where(~room_players.c.removed, ~users.c.present)
 
 
 def summary(room: Row[Any]) -> RoomSummary:
-    options = msgspec.json.decode(room.options, type=RoomOptions)
-    return RoomSummary(room.id, room.code, options, room.status, room.expires)
+    """Return a room's line in its host's list. With `damage`, its options mean nothing."""
+    try:
+        return repository.summary(room)
+    except repository.DamagedRoomError as error:
+        status: Any = room.status if room.status in get_args(RoomStatus) else "over"
+        return RoomSummary(room.id, str(room.code), RoomOptions("rounds"), status, 0, str(error))
 
 
 def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[int, RoomPush]:
@@ -50,62 +53,59 @@ def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[in
 
 
 def _pushes(context: JobContext, room: Row[Any], users: Collection[int]) -> dict[int, RoomPush]:
+    try:
+        return _views(context, room, set(users))
+    except repository.DamagedRoomError as error:
+        view = replace(HostView(**asdict(summary(room))), damage=str(error))
+        gone = RoomGone(room.id, str(error))
+        return {user: RoomUpdate(view) if user == room.host_id else gone for user in users}
+
+
+@repository.reporting_damage()
+def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, RoomPush]:
     found: dict[int, RoomPush] = {}
     left = room.paused_with if room.deadline is None else max(0, room.deadline - context.now)
-    about, left = summary(room), left and round(left, 1)
+    about, left = repository.summary(room), left and round(left, 1)
     if room.host_id in users:
         found[room.host_id] = RoomUpdate(host=_host_view(context, room, about, left))
-    if not (players := set(users) - {room.host_id}):
+    if not (players := users - {room.host_id}):
         return found
     query = _ONE_PLAYER if len(players) == 1 else _PLAYERS
-    rows = context.db.execute(query, {"room": room.id, "user": min(players)}).all()
-    id, version, status, number, clock = (
-        room.id,
-        room.version,
-        room.status,
-        room.round,
-        about.options.clock,
-    )
-    for user, name, is_removed, is_asked, hand, progress in rows:
-        if is_removed:
-            found[user] = RoomGone(id, REMOVED)
-        elif user in players:
-            own = None if hand is None else referee.HANDS[hand]
-            view = PlaceView(
-                id,
-                version,
-                status,
-                name,
-                number,
-                is_asked,
-                own,
-                clock,
-                left,
-                _read_progress(progress),
-            )
-            found[user] = RoomUpdate(place=view)
+    progress, clock = repository.progress(context, room.id), about.options.clock
+    shared = room.id, room.version, room.status
+    for row in context.db.execute(query, {"room": room.id, "user": min(players)}).all():
+        if row.removed:
+            found[row.user_id] = RoomGone(room.id, REMOVED)
+        elif row.user_id in players:
+            hand = None if row.hand is None else referee.HANDS[row.hand]
+            own = progress.get(row.user_id) or Progress()
+            view = PlaceView(*shared, row.name, room.round, row.asked, hand, clock, left, own)
+            found[row.user_id] = RoomUpdate(place=view)
     return found
 
 
 def _host_view(
     context: JobContext, room: Row[Any], about: RoomSummary, left: float | None
 ) -> HostView:
-    state, sealed = repository.read(context, room.id)
+    state, sealed = repository.read(context, room)
     has_statistics = state.finished_rounds and not state.is_cup
+    asked = referee.asked(state)
     return HostView(
-        **msgspec.structs.asdict(about),
+        **asdict(about),
         version=room.version,
         locked=room.locked,
         round=state.round,
         finished_rounds=state.finished_rounds,
         stage=standings.stage(state),
         is_final=standings.is_in_the_final(state),
-        asked=len(referee.asked(state)),
+        asked=len(asked),
         thrown=len(sealed),
         seconds_left=left,
-        standings=standings.standings(state),
+        standings=tuple(standings.ranking(state).values()),
         statistics=statistics_of([state.entries[one] for one in state.players])
         if has_statistics
         else None,
         bracket=standings.bracket(state),
+        awaited=tuple(sorted(state.entries[one].name for one in asked - sealed.keys())),
+        away=tuple(sorted(row.name for row in context.db.execute(_AWAY, {"room": room.id}))),
     )
