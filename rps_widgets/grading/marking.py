@@ -55,9 +55,7 @@ class Marking:
     def _new_series(self, bot: Entrant) -> ByOpponent:
         tasks = self._rubric.tasks
         return {
-            name: TaskSeries(
-                bot.name, opponent, [t.margin for t in tasks if t.against.name == name]
-            )
+            name: TaskSeries(bot.name, opponent, [t for t in tasks if t.against.name == name])
             for name, opponent in self._rubric.opponents.items()
         }
 

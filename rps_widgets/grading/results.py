@@ -1,5 +1,6 @@
 """How one bot did in each task, with the match that shows it."""
 
+import math
 from collections.abc import Container
 from typing import NamedTuple
 
@@ -39,7 +40,10 @@ class TaskResult(NamedTuple):
 
     @property
     def points(self) -> float:
-        return self.task.points if self.passed else 0
+        if self.passed or self.margin is None:
+            return self.task.points if self.passed else 0
+        # Hundredths are rounded down, so that only a pass earns all the points.
+        return math.floor(round(100 * self.task.points * self.task.share(self.margin), 9)) / 100
 
 
 def task_result(
@@ -58,7 +62,7 @@ def task_result(
         margin=played.margin,
         uncertainty=uncertainty(played),
         matches=len(played.margins),
-        is_sure=series.is_sure(task.margin),
+        is_sure=series.is_sure(task),
         example=_example(worst, bot, private),
     )
 

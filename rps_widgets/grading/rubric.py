@@ -26,6 +26,11 @@ class WrittenTask(Struct, forbid_unknown_fields=True):
     against: str
     margin: Annotated[float, Meta(ge=-THROWS, le=THROWS)]
     points: Annotated[float, Meta(ge=0, le=10_000)]
+    partial_from: Annotated[float, Meta(ge=-THROWS)] | None = None
+
+    def __post_init__(self) -> None:
+        if self.partial_from is not None and self.partial_from >= self.margin:
+            raise ValueError("`partial_from` must be less than `margin`")
 
 
 class WrittenRubric(Struct, forbid_unknown_fields=True):
@@ -40,8 +45,15 @@ class WrittenRubric(Struct, forbid_unknown_fields=True):
 
 class Task(NamedTuple):
     against: Entrant
-    margin: float  # the least mean of wins minus losses that earns the points
+    margin: float  # the least mean of wins minus losses that earns all the points
     points: float
+    partial_from: float | None = None
+
+    def share(self, margin: float) -> float:
+        """Return the part of the points that a margin earns, from 0 to 1."""
+        if self.partial_from is None:
+            return float(margin >= self.margin)
+        return min(1, max(0, (margin - self.partial_from) / (self.margin - self.partial_from)))
 
 
 @dataclass(frozen=True)
@@ -101,7 +113,7 @@ def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
     return Rubric(
         tidy(written.title),
         written.seed,
-        tuple(Task(opponents[one], task.margin, task.points) for one, task in tasks),
+        tuple(Task(opponents[one], t.margin, t.points, t.partial_from) for one, t in tasks),
         make_settings(written.hands, THROWS, written.time_limit)._replace(keeps_prints=True),
         starter,
         written.due,

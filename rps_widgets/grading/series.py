@@ -9,16 +9,18 @@ from rps_widgets import bots
 from rps_widgets.arena.lockstep import Report
 from rps_widgets.arena.records import Entrant, Fixture
 from rps_widgets.arena.standings import Series, series, student_t
+from rps_widgets.grading.rubric import Task
 
-# A series grows through these lengths until no task's line lies within its interval.
+# A series grows through these lengths until each task's points are sure.
 LENGTHS = (2, 5, 10, 40)
+MAX_SHARE_IN_DOUBT = 0.1  # of a task with partial credit, between the ends of the interval
 
 
 class TaskSeries:
     """Match number n has the same seeds for every student, so each meets the same opponent."""
 
-    def __init__(self, bot: str, opponent: Entrant, lines: Sequence[float]) -> None:
-        self._bot, self._opponent, self._lines = bot, opponent.name, lines
+    def __init__(self, bot: str, opponent: Entrant, tasks: Sequence[Task]) -> None:
+        self._bot, self._opponent, self._tasks = bot, opponent.name, tasks
         self._reports: dict[int, Report] = {}
         self._length = LENGTHS[1] if _opens_at_random(opponent) else LENGTHS[0]
 
@@ -43,14 +45,17 @@ class TaskSeries:
         """Return the matches to play next, which are none once the series is settled."""
         if self.failure:
             return []
-        if len(self._reports) == self._length and not all(map(self.is_sure, self._lines)):
+        if len(self._reports) == self._length and not all(map(self.is_sure, self._tasks)):
             self._length = next((one for one in LENGTHS if one > self._length), self._length)
         repeats = (repeat for repeat in range(self._length) if repeat not in self._reports)
         return [Fixture(self._bot, self._opponent, repeat) for repeat in repeats]
 
-    def is_sure(self, line: float) -> bool:
+    def is_sure(self, task: Task) -> bool:
         played = self.played
-        return not played.used_chance or abs(played.margin - line) > uncertainty(played)
+        margin, error = played.margin, uncertainty(played)
+        if task.partial_from is None:
+            return not played.used_chance or abs(margin - task.margin) > error
+        return task.share(margin + error) - task.share(margin - error) <= MAX_SHARE_IN_DOUBT
 
 
 def uncertainty(played: Series) -> float:

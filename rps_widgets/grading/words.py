@@ -26,7 +26,7 @@ def goal(result: TaskResult) -> str:
 def verdict(result: TaskResult) -> str:
     if result.margin is None:
         return "Failed" if result.fault else "Not played"
-    return "Passed" if result.passed else "Not yet"
+    return "Passed" if result.passed else "Partly" if result.points else "Not yet"
 
 
 def outcome(result: TaskResult) -> str:
@@ -34,11 +34,15 @@ def outcome(result: TaskResult) -> str:
         return result.fault
     # It is rounded down, so that a margin just under the line never reads as the line itself.
     margin = number(math.floor(round(result.margin * 10, 6)) / 10)
-    found = f"Margin {margin} in {result.matches} matches"
-    if result.is_sure:
+    task, found = result.task, f"Margin {margin} in {result.matches} matches"
+    if not result.is_sure:
+        doubt = "too close to the line" if task.partial_from is None else "too uneven"
+        found += f", give or take {math.ceil(result.uncertainty)}: {doubt} to be sure"
+    if result.passed or task.partial_from is None:
         return f"{found}."
     return (
-        f"{found}, give or take {math.ceil(result.uncertainty)}: too close to the line to be sure."
+        f"{found}. Points rise evenly from a margin of {number(task.partial_from)} to "
+        f"{number(task.margin)}, so this earns {number(result.points)} of {number(task.points)}."
     )
 
 

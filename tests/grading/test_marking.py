@@ -25,6 +25,8 @@ TWO_TASKS = tasks(("cycle", -10), ("constant", 900), head="time_limit = 1")
         (RUBRIC.replace("2.5", "nan"), "points"),
         (RUBRIC.replace("2.5", "2,5"), "line 4"),
         (RUBRIC.replace("constant", "markow"), "'markow' is no file beside it.*markov"),
+        (f"{RUBRIC}partial_from = 900", r"`partial_from` must be less than `margin`.*task\[0\]"),
+        (f"{RUBRIC}partial_from = nan", "partial_from"),
         (f"starter = 'gone'\n{RUBRIC}", "no starter 'gone'"),
     ],
 )
@@ -55,6 +57,33 @@ def test_a_close_call_gets_more_matches_and_is_listed_and_check_agrees(graded, t
     alone = check(write(tmp_path, {"me.py": DICE}) / "me.py", rubric=tmp_path / "rubric.toml")
     assert alone.results[0].margin == marks.to_dataframe()["vs constant"][0]
     assert alone.points == points(marks)["ada"]
+
+
+PARTIAL = '[[task]]\nagainst = "constant"\nmargin = 800\npoints = 2\npartial_from = 400\n'
+
+
+def winning(throws):
+    return bot(f"return 'paper' if len(mine) < {throws} else 'rock'")
+
+
+def test_points_rise_evenly_from_partial_from_to_the_line(graded, tmp_path):
+    earned = {"399": 0, "400": 0, "600": 1, "761": 1.8, "799": 1.99, "800": 2, "900": 2}
+    marks = graded({f"{margin}.py": winning(margin) for margin in earned}, PARTIAL)
+    assert points(marks) == earned
+    card = check(write(tmp_path, {"a.py": winning(761)}) / "a.py", rubric=tmp_path / "rubric.toml")
+    (test,) = card.for_gradescope()["tests"]
+    assert (card.passed, test["score"], test["status"]) == (False, 1.8, "failed")
+    page = feedback(marks, tmp_path / "out")["761.html"]
+    for shown in (page, repr(card), test["output"]):
+        assert "from a margin of 400 to 800, so this earns 1.8 of 2." in shown
+    assert "Partly" in page
+
+
+def test_partial_points_that_depend_on_chance_get_more_matches(tmp_path):
+    rubric = PARTIAL.replace("800", "100").replace("400", "-100")
+    write(tmp_path, {"me.py": DICE, "r.toml": rubric})
+    (result,) = check(tmp_path / "me.py", rubric=tmp_path / "r.toml").results
+    assert (result.matches, result.points) == (40, pytest.approx(1, abs=0.2))
 
 
 def test_a_failure_costs_one_task_and_shows_its_lines_prints_and_moves(graded, tmp_path):
