@@ -19,6 +19,12 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PATIENCE = int(os.environ.get("PATIENCE", 90))  # seconds; only a failing test waits this long
 
+# nbgrader is installed for one test of grading, and its extensions slow every server's start.
+WITHOUT_NBGRADER = [
+    f"--ServerApp.jpserver_extensions=nbgrader.server_extensions.{name}=False"
+    for name in ("formgrader", "validate_assignment", "assignment_list", "course_list")
+]
+
 # Each test process has ports of its own, below those that the system hands out to anybody.
 PORTS_EACH = 200
 FIRST_PORT = 11_000 + os.getpid() % 100 * PORTS_EACH

@@ -1,11 +1,13 @@
+import json
 import os
 
 import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.arena.files import write
 from tests.browser.webkit import open_webkit
-from tests.support import PATIENCE, command, require, serve
+from tests.support import PATIENCE, WITHOUT_NBGRADER, command, require, serve
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -75,8 +77,13 @@ def jupyter(tmp_path_factory):
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
         "--LabApp.expose_app_in_browser=True",
+        *WITHOUT_NBGRADER,
     ]
-    with serve(arguments, tmp_path_factory.mktemp("jupyter")) as server:
+    folder = tmp_path_factory.mktemp("jupyter")
+    disabled = dict.fromkeys(["@jupyter/nbgrader", "@jupyter-notebook/lab-extension"], True)
+    page_config = json.dumps({"disabledExtensions": disabled})
+    write(folder, {".JUPYTER_CONFIG_DIR/labconfig/page_config.json": page_config})
+    with serve(arguments, folder) as server:
         yield server
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.playing import arrive, button, expect_round, open_page, ready
 from tests.dashboard.kernel_client import get
-from tests.support import ROOT, command, free_port, require, serve, wait_until
+from tests.support import ROOT, WITHOUT_NBGRADER, command, free_port, require, serve, wait_until
 
 HUB_CONFIG = """
 c.JupyterHub.ip = "127.0.0.1"
@@ -20,7 +20,7 @@ c.JupyterHub.authenticator_class = "dummy"
 c.Authenticator.allow_all = True
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {home!r}
-c.Spawner.cmd = [{server!r}, "--allow-root"]
+c.Spawner.cmd = [{server!r}, "--allow-root", *{flags!r}]
 c.Spawner.environment = {{"PYTHONPATH": {kernel!r}}}
 c.Spawner.http_timeout = 120
 """
@@ -41,6 +41,7 @@ def hub(tmp_path):
             proxy=proxy,
             home=str(home),
             server=command("jupyterhub-singleuser"),
+            flags=WITHOUT_NBGRADER,
             kernel=str(kernel),
         )
     )

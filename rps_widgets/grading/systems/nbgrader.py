@@ -7,6 +7,8 @@ from rps_widgets.arena.reading.folders import visible
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.text import folded
 
+SECRET = "submission_secret.txt"  # older versions of nbgrader write none, and need none
+
 
 def submitted_folder(root: Path) -> Path | None:
     """Return the folder of students, if `root` is that folder or a course's."""
@@ -23,9 +25,10 @@ def read(submitted: Path, assignment: str | None, title: str, due: datetime | No
     names = {one.name for student in students for one in visible(student) if one.is_dir()}
     name = _chosen(sorted(names), assignment, title)
     release = submitted.parent / "release" / name
+    has_secrets = any((one / name / SECRET).is_file() for one in students)
     return Download(
         System.NBGRADER,
-        [_hand_in(student / name, due) for student in students if (student / name).is_dir()],
+        [_hand_in(one / name, due, has_secrets) for one in students if (one / name).is_dir()],
         {one.name: f"it has no {name}" for one in visible(submitted) if not (one / name).is_dir()},
         release if release.is_dir() else None,
         name,
@@ -44,14 +47,10 @@ def _chosen(names: list[str], assignment: str | None, title: str) -> str:
     )
 
 
-def _hand_in(folder: Path, due: datetime | None) -> HandIn:
+def _hand_in(folder: Path, due: datetime | None, has_secrets: bool) -> HandIn:
     student, stamp = folder.parent.name, folder / "timestamp.txt"
-    # nbgrader releases a page that has the notebook's name and lies beside its timestamp.
-    stem = min((one.stem for one in folder.glob("*.ipynb")), default="feedback")
-    feedback = f"feedback/{student}/{folder.name}"
-    hand_in = HandIn(System.NBGRADER, student, student, folder, f"{feedback}/{stem}.html")
-    if stamp.is_file():
-        hand_in.beside_feedback[f"{feedback}/{stamp.name}"] = stamp.read_bytes()
+    hand_in = HandIn(System.NBGRADER, student, student, folder, f"{student}.html")
+    _address_feedback(hand_in, folder, has_secrets)
     if due:
         try:
             written = stamp.read_text(encoding="utf-8-sig").strip().replace(" UTC", "+00:00")
@@ -59,3 +58,17 @@ def _hand_in(folder: Path, due: datetime | None) -> HandIn:
         except (OSError, ValueError, TypeError):
             hand_in.doubts.append("It may be late: its timestamp.txt gives no time in UTC.")
     return hand_in
+
+
+def _address_feedback(hand_in: HandIn, folder: Path, has_secrets: bool) -> None:
+    """nbgrader releases a page that has a notebook's name and lies beside these files."""
+    beside = [one for one in (folder / "timestamp.txt", folder / SECRET) if one.is_file()]
+    stem = min((one.stem for one in folder.glob("*.ipynb")), default="")
+    if has_secrets and (len(beside) < 2 or not stem):
+        # The page stays out of feedback/, where a missing file would stop the whole release.
+        lacking = f"timestamp.txt and {SECRET}" if stem else "a notebook"
+        hand_in.doubts.append(f"nbgrader cannot hand this feedback back without {lacking}.")
+        return
+    feedback = f"feedback/{hand_in.id}/{folder.name}"
+    hand_in.feedback_path = f"{feedback}/{stem or 'feedback'}.html"
+    hand_in.beside_feedback = {f"{feedback}/{one.name}": one.read_bytes() for one in beside}
