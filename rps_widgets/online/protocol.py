@@ -21,6 +21,7 @@ Ending = Literal["forfeit", "void", "unplayed"]
 WalkOut = Literal["you", "other"]  # who left a past game
 Command = Literal["start", "pause", "end", "lock", "unlock", "delete", "close_round"]
 MAX_CLOCK, MAX_DEVICES = 3600, 5
+TOO_LATE = "your move came too late: the computer had moved for you"
 
 Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
 
@@ -246,6 +247,7 @@ class TableView(TableSummary, frozen=True):
 class Listing(Struct, frozen=True):
     people: tuple[Person, ...]
     tables: tuple[TableSummary, ...]
+    rejoinable: tuple[str, ...] = ()  # the running tables at which you have left a seat
 
 
 class PastGame(Struct, frozen=True):
@@ -253,7 +255,7 @@ class PastGame(Struct, frozen=True):
     finished: float  # seconds since 1970
     against: str
     won: bool
-    rating_change: float | None  # None if no other person played
+    rating_change: float | None  # None if it was not rated
     drawn: bool = False
     walk_out: WalkOut | None = None
 

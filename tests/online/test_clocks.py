@@ -1,6 +1,6 @@
 import pytest
 
-from rps_widgets.online import ServerError
+from rps_widgets.online import ServerError, protocol
 from rps_widgets.online.server import clocks
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
@@ -27,6 +27,8 @@ async def test_the_computer_moves_when_a_clock_runs_out_and_both_are_told(guest)
     await hers.act("rock")
     await until(lambda: hers.view.score.rounds and his.seen.played_for_you)
     assert hers.seen.players[1].timed_out
+    with pytest.raises(ServerError, match="came too late"):
+        await his._session.ask(protocol.Act(his.id, 0, "rock", "late"))
 
 
 async def test_a_scripts_table_has_a_clock_only_if_it_asks_for_a_possible_one(guest):

@@ -102,9 +102,11 @@ def test_it_says_when_it_reconnects_and_is_then_back_in_its_seat(lobby, tmp_path
         when_offered(screen, "computer:")
         shows(screen, "Throw your hand")
     shows(screen, "Reconnecting")
+    push(screen, "throw:rock")
+    assert "Your move has not arrived yet." in words(screen)
     with server:
-        push(screen, "throw:rock")
         assert shows(screen, "Round 1:")
+        wait_until(lambda: "arrived" not in words(screen))
         assert "Reconnecting" not in words(screen)
 
 
@@ -177,3 +179,25 @@ def test_a_kernel_whose_browser_is_silent_is_away_until_it_answers(lobby, url, m
     tell(bob, alive=True)
     shows(bob, "You were away, so the computer made a move for you.")
     wait_until(lambda: "away" not in words(ada))
+    when_offered(ada, "throw:rock")
+    shows(bob, "Round 2:")
+    tell(bob, click="throw:paper@1")
+    assert toast(bob) == "Your move came too late: the computer had moved for you."
+
+
+def test_who_has_left_a_card_game_is_offered_their_seat_again(lobby, url):
+    ada, bob = as_guest(lobby(url), "ada"), as_guest(lobby(url), "bob")
+    for click in ("game:cards", "set:seats:3", "create"):
+        push(ada, click)
+    when_offered(bob, "join:")
+    when_offered(ada, "computer:1")
+    shows(ada, "Your turn")
+    push(ada, "draw:stock")
+    wait_until(lambda: "Your turn" not in words(ada))
+    push(ada, "ask")
+    push(ada, "leave")
+    shows(ada, "Join again")
+    shows(bob, "ada has left")
+    when_offered(ada, "join:")
+    shows(ada, "Stock")
+    wait_until(lambda: "ada has left" not in words(bob))

@@ -1,4 +1,5 @@
 import asyncio
+import time
 from functools import partial
 
 import pytest
@@ -62,7 +63,7 @@ async def test_a_caller_that_gives_up_does_not_hold_up_the_others(store):
     assert (await second)[0].name == "bob"
 
 
-async def test_a_race_lost_to_another_process_is_run_again(store, engine):
+async def test_a_race_lost_to_another_process_is_run_again(store, engine, caplog):
     row = {"name": "ada", "account": "ada", "seen_at": 0}
 
     def register(context):
@@ -73,4 +74,12 @@ async def test_a_race_lost_to_another_process_is_run_again(store, engine):
         return context.db.execute(insert(users), row)
 
     assert (await store.run(register))[0] == "taken"
-    assert not store.interrupted
+    assert "The database failed" not in caplog.text
+
+
+async def test_a_stall_is_an_outage(store, monkeypatch):
+    await store.run(arrival("ada"))
+    later = time.time() + 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    await store.run(arrival("bob"))
+    assert store.up_since == later

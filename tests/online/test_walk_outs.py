@@ -1,11 +1,14 @@
 """What is recorded when somebody leaves is what the lobby has promised."""
 
 import asyncio
+from collections import Counter
 
 import pytest
 
 from rps_widgets import IllegalAction
-from tests.online.wire import duel, first_beats_second, play_out, until
+from rps_widgets.games.duel.rules import DuelRules
+from rps_widgets.online.server import clocks, ratings
+from tests.online.wire import PASSWORD, duel, first_beats_second, play_out, until
 
 pytestmark = pytest.mark.anyio
 
@@ -14,23 +17,30 @@ async def results_of(client):
     return [(one.won, one.rating_change, one.walk_out) for one in await client.past_games()]
 
 
+async def throw_rounds(hers, his, *his_hands):
+    for hand in his_hands:
+        await hers.act("rock")
+        await his.act(hand)
+
+
 async def cards_in_which_all_have_moved(guest, *names):
     clients = [await guest(name) for name in names]
     tables = [await clients[0].create_table("cards", seats=len(names), quick=True)]
     tables += [await one.join(tables[0].id) for one in clients[1:]]
-    while not all(tables[0].seen.acted):
+    moves = Counter()
+    while min(moves[table] for table in tables) < ratings.MIN_MOVES:
         for client, table in zip(clients, tables, strict=True):
             await client.resume()
             if table.my_turn:
                 await table.act(table.hint())
+                moves[table] += 1
     return clients, tables
 
 
 async def test_the_one_who_stays_wins_at_once_whatever_the_score(guest):
     ada, bob = await guest("ada"), await guest("bob")
     hers, his = await duel(ada, bob)
-    await hers.act("rock")
-    await his.act("paper")
+    await throw_rounds(hers, his, "paper", "paper", "rock")
     await his.leave()
     await until(lambda: hers.over)
     assert (hers.winners, await hers.next_turn()) == ((0,), False)
@@ -39,6 +49,54 @@ async def test_the_one_who_stays_wins_at_once_whatever_the_score(guest):
     await hers.leave()
     assert await results_of(ada) == [(True, 16, "other")]
     assert await results_of(bob) == [(False, -16, "you")]
+
+
+@pytest.mark.parametrize("throws", [1, 2])
+async def test_a_guest_who_hardly_plays_and_leaves_loses_and_lifts_nobody(guest, throws):
+    ada, bob = await guest("ada"), await guest("bob")
+    hers, his = await duel(ada, bob)
+    await throw_rounds(hers, his, *["paper"] * throws)
+    await his.leave()
+    assert await results_of(ada) == [(True, None, "other")]
+    assert await results_of(bob) == [(False, -16, "you")]
+
+
+async def test_leaving_a_host_who_never_moved_changes_no_rating(guest):
+    ada, bob = await guest("ada"), await guest("bob")
+    _, his = await duel(ada, bob)
+    await ada.__aexit__()
+    await his.act("rock")
+    await his.leave()
+    assert (await results_of(bob), await bob.leaderboard()) == ([(False, None, "you")], [])
+
+
+async def test_a_duel_that_the_computer_played_for_both_changes_no_rating(guest, monkeypatch):
+    monkeypatch.setattr(clocks, "AFTER_A_TIMEOUT", 0.01)
+    monkeypatch.setattr(DuelRules, "policy", lambda _, view, rng: ("rock", "paper")[view.seat])
+    ada, bob = await guest("ada"), await guest("bob")
+    hers, his = await duel(ada, bob, first_to=5, clock=2)
+    await throw_rounds(hers, his, "rock")
+    await until(lambda: hers.over)
+    assert (await results_of(bob), await bob.leaderboard()) == ([(True, None, None)], [])
+
+
+@pytest.mark.limits(absent=0.05, cleanup_interval=0.05)
+@pytest.mark.parametrize(
+    ("her_hand", "result"), [("paper", (False, -16, None)), ("scissors", (True, None, None))]
+)
+async def test_who_lets_the_computer_play_can_lose_points_and_win_none(
+    guest, enter, url, monkeypatch, her_hand, result
+):
+    monkeypatch.setattr(DuelRules, "policy", lambda *_: "rock")
+    ada, bob = await guest("ada"), await enter(url)
+    await bob.register("bob", PASSWORD)
+    hers, his = await duel(ada, bob)
+    await throw_rounds(hers, his, "rock")
+    await bob.__aexit__()
+    await play_out(hers, lambda: her_hand)
+    await (bob := await enter(url)).login("bob", PASSWORD)
+    assert await results_of(bob) == [result]
+    assert await results_of(ada) == [(not result[0], None, None)]
 
 
 async def test_leaving_before_any_move_makes_the_game_void(guest):
@@ -75,6 +133,8 @@ async def test_among_three_a_leaver_has_lost_unless_they_return_and_the_last_one
     )
     await his.leave()
     assert await results_of(bob) == [(False, None, "you")]
+    namesake = await guest("bob")
+    assert [(await one.lobby()).rejoinable for one in (bob, namesake)] == [(hers.id,), ()]
     his = await bob.join(hers.id)
     assert (his.over, await results_of(bob)) == (False, [])
     await his.leave()

@@ -31,6 +31,9 @@ WALK_OUTS: dict[object, Markup] = {
 
 UNREADABLE = tag("p.refusal", sentence(NEEDS_NEWER_VERSION))
 
+RATING_RULE = tag("p.soft", "Points are won only in games that two people really played.")
+UNSENT = tag("p.offline", "Your move has not arrived yet. Still trying…", role="alert")
+
 CLOCKS = {"15": "15 s", "45": "45 s a move", "none": "No clock"}
 
 WELCOME = tag("h1", "Play online") + tag("div.welcome", pic("rock"), pic("paper"), pic("scissors"))
@@ -102,9 +105,9 @@ def heading(table: TableSummary) -> Markup:
     return join(_title(table.game), " ", tag("span.soft", summary))
 
 
-def _table_entry(table: TableSummary) -> Markup:
+def _table_entry(table: TableSummary, may_rejoin: bool) -> Markup:
     players, free = [one for one in table.players if one], table.players.count(None)
-    is_known = table.game in game_names()
+    is_known, caption = table.game in game_names(), "Join again" if may_rejoin else "Join"
     return tag(
         "li",
         tag(
@@ -113,7 +116,9 @@ def _table_entry(table: TableSummary) -> Markup:
             tag("p", _in_a_row(players), f" and {free} free" if free else None),
             watching(table),
         ),
-        is_known and free > 0 and press(f"join:{table.id}", "Join", classes=f"{SMALL}.join"),
+        is_known
+        and (free > 0 or may_rejoin)
+        and press(f"join:{table.id}", caption, classes=f"{SMALL}.join"),
         is_known and press(f"watch:{table.id}", "Watch", classes=SMALL),
     )
 
@@ -124,8 +129,8 @@ def watching(table: TableSummary) -> Markup:
 
 def tables(listing: Listing) -> Markup:
     empty = tag("p.soft", "None yet. Open one, and wait for a player or add the computer.")
-    entries = tag("ul.tables", map(_table_entry, listing.tables)) if listing.tables else empty
-    return tag("section", tag("h3", "Tables"), entries)
+    entries = [_table_entry(one, one.id in listing.rejoinable) for one in listing.tables]
+    return tag("section", tag("h3", "Tables"), tag("ul.tables", entries) if entries else empty)
 
 
 def people(listing: Listing) -> Markup:
@@ -163,5 +168,5 @@ def leaderboard(leaders: Sequence[Leader]) -> Markup:
         (place, named(one.person), f"{one.rating:.0f}", one.games)
         for place, one in enumerate(leaders, start=1)
     ]
-    empty = tag("p.soft", "Ratings come from games between people, and none has finished yet.")
-    return grid(("Place", "Player", "Rating", "Games"), rows, "Leaderboard") if rows else empty
+    board = grid(("Place", "Player", "Rating", "Games"), rows, "Leaderboard")
+    return join(board if rows else tag("p", "Nobody has a rating yet."), RATING_RULE)

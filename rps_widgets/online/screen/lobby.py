@@ -1,6 +1,7 @@
 """The lobby's screen. It is a client like any other: the server decides everything."""
 
 import re
+import time
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -34,6 +35,7 @@ class Lobby(ConnectedScreen):
         # This is the table of the link that was followed.
         self._invitation = table_in(urlsplit(str(url)).fragment.partition("/")[2])
         self._remembered = self._left_table = ""
+        self._requested_at = 0.0
         self._situation: object = None  # as it was last drawn
         super().__init__("Online play", url, memory="login")
         self.add_class("rps-lobby")
@@ -100,6 +102,7 @@ class Lobby(ConnectedScreen):
             ask = partial(self._session.ask_if_known, request, replace(request, clock=None))
         if isinstance(request, protocol.Leave):
             self._left_table = request.table
+        self._requested_at = time.monotonic()
         self._once((type(request), turn), ask)
 
     async def _accept_invitation(self, table: str) -> None:
@@ -126,7 +129,7 @@ class Lobby(ConnectedScreen):
             if session.token in session.devices:
                 self._bridge.remember_device(session.token)
             self._lobby_page.forget()
-        self._stage.show([self._connection(), *self._scene()])
+        self._stage.show([self._connection() + self._unsent_move(), *self._scene()])
         self._bridge.show({}, self._table_page.news() if self._table_page else "")
         is_your_turn = self._table_page and self._table_page.table.my_turn
         self._call_back("Your turn at the table" if is_your_turn else "")
@@ -136,6 +139,12 @@ class Lobby(ConnectedScreen):
             self._once("invitation", partial(self._accept_invitation, invitation))
         if session.you and not self._table_page:
             self._lobby_page.refresh(session, self._follow)
+
+    def _unsent_move(self) -> Markup:
+        table = self._session.table
+        sending = table and self._tasks.get((protocol.Act, table.turn))
+        is_held_up = time.monotonic() - self._requested_at > 1 or not self._session.connected
+        return drawing.UNSENT if sending and not sending.done() and is_held_up else NOTHING
 
     def _drop_outdated_toast(self) -> None:
         """Clear the toast when the table moves on, since "not your turn" may be false by now."""

@@ -2,30 +2,37 @@
 
 import asyncio
 import itertools
+import math
+import time
 from collections.abc import Coroutine
 from functools import partial
 from typing import Any
 
-from rps_widgets.online.server import accounts, presence, seating, sweeping
+from rps_widgets.online.server import accounts, clocks, presence, schema, seating, sweeping
 from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.pubsub import catch_up
 from rps_widgets.online.server.rooms import hosting, playing
 
 CLEAN_UPS_A_SWEEP = 60
 
+# Tables and rooms keep their clocks alike: in a `deadline` column, with these two jobs.
+CLOCKS = (
+    (schema.tables, seating.time_out, seating.restart_clock),
+    (schema.rooms, playing.time_out, playing.restart_clock),
+)
+
 
 async def clean_up_periodically(hub: Hub) -> None:
     for number in itertools.count():
         await asyncio.sleep(hub.limits.cleanup_interval)
         hub.drop_signed_out(hub.limits.sign_in)
-        if hub.store.interrupted:
-            await _on_its_own(hub, catch_up(hub))
         # Each user and table gets its own job, so that players' actions are answered in between.
         connected = partial(presence.heartbeat, connected=list(hub.by_user))
         for user in await _on_its_own(hub, hub.run(connected)) or ():
             await _on_its_own(hub, hub.correct_presence(user))
         for table in await _on_its_own(hub, hub.run(presence.tables_with_absentees)) or ():
-            await _on_its_own(hub, hub.run(partial(presence.clean_up_table, table_id=table)))
+            if time.time() - hub.store.up_since > hub.limits.absent:  # an outage is no absence
+                await _on_its_own(hub, hub.run(partial(presence.clean_up_table, table_id=table)))
         await _on_its_own(hub, hub.run(accounts.forget_expired))
         while await _on_its_own(hub, hub.run(hosting.erase_expired)):
             pass
@@ -34,13 +41,19 @@ async def clean_up_periodically(hub: Hub) -> None:
 
 
 async def watch_the_clocks(hub: Hub) -> None:
-    await _on_its_own(hub, hub.run(playing.allow_for_a_restart))
+    """Time out whoever is late. After an outage, start every running clock again instead."""
+    up_since = 0.0
     while True:
+        now, before, up_since = time.time(), up_since, hub.store.up_since
+        was_down = up_since != before
+        for kind, time_out, restart in CLOCKS:
+            job, due_by = (restart, math.inf) if was_down else (time_out, now)
+            due = partial(clocks.due, kind=kind, by=due_by)
+            for id, deadline in await _on_its_own(hub, hub.run(due)) or ():
+                await _on_its_own(hub, hub.run(partial(job, id=id, deadline=deadline)))
+        if was_down:
+            await _on_its_own(hub, catch_up(hub))  # a commit may have succeeded unannounced
         await asyncio.sleep(hub.limits.clock_interval)
-        for table in await _on_its_own(hub, hub.run(seating.tables_out_of_time)) or ():
-            await _on_its_own(hub, hub.run(partial(seating.time_out, table_id=table)))
-        for room, deadline in await _on_its_own(hub, hub.run(playing.rooms_out_of_time)) or ():
-            await _on_its_own(hub, hub.run(partial(playing.time_out, room=room, deadline=deadline)))
 
 
 async def _on_its_own(hub: Hub, work: Coroutine[Any, Any, Any]) -> Any:

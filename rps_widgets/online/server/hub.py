@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice, takewhile
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from rps_widgets.online.protocol import Listing, LobbyChanged, ServerError, SignedOut, Update
@@ -37,7 +38,7 @@ class Hub:
         self.signed_out: dict[Connection, float] = {}  # since when, oldest first
         self.by_user: dict[int, set[Connection]] = {}
         self.followers = Followers(self.run, self.spawn)
-        self._listing: Listing | None = None
+        self._listing: tuple[Listing, dict[int | None, list[str]]] | None = None
         # These count the lobby's changes: in all, and at the time that `_listing` was cached.
         self._changes = self._listed = 0
         self._asking = asyncio.Lock()
@@ -172,13 +173,14 @@ class Hub:
             connection.shown = shown
             connection.tell(Update(table.view_for(user) if table else None))
 
-    async def listing(self) -> Listing:
+    async def listing(self, user: int) -> Listing:
         """Return the lobby's listing. It is cached, since all notified clients ask at once."""
         async with self._asking:
             if self._listing is None or self._listed != self._changes:
                 changes = self._changes
                 self._listing, self._listed = await self.run(presence.listing), changes
-            return self._listing
+            listing, rejoinable = self._listing
+            return replace(listing, rejoinable=tuple(rejoinable.get(user, ())))
 
     def lobby_changed(self) -> None:
         self._changes += 1

@@ -1,5 +1,6 @@
 """Jobs for the store that track who is connected, and handle the seats of absent players."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 import msgspec
@@ -80,7 +81,8 @@ def clean_up_table(context: JobContext, table_id: str) -> None:
         table_repository.save_with_attendees(context, table)
 
 
-def listing(context: JobContext) -> Listing:
+def listing(context: JobContext) -> tuple[Listing, dict[int | None, list[str]]]:
+    """Return the lobby's listing, and by user the tables that they may join again."""
     most = context.limits.listed
     # A hall full of phones would crowd out the people who are looking for a table.
     in_a_room = (
@@ -92,10 +94,14 @@ def listing(context: JobContext) -> Listing:
         select(users.c.name, users.c.account).filter_by(present=True).where(~in_a_room).limit(most)
     )
     people = [Person(row.name, guest=row.account is None) for row in context.db.execute(here)]
-    summaries = []
+    summaries, rejoinable = [], defaultdict(list)
     for status in ("waiting", "playing"):
         latest = select(tables.c.id, tables.c.seating).filter_by(status=status)
         for row in context.db.execute(latest.order_by(tables.c.opened.desc()).limit(most)):
             with table_repository.damage_to(row.id):
-                summaries.append(table_repository.read_seating(row.seating).summary(row.id, status))
-    return Listing(tuple(sorted(people, key=lambda one: one.name.casefold())), tuple(summaries))
+                seated = table_repository.read_seating(row.seating)
+            summaries.append(seated.summary(row.id, status))
+            for user in (one.user for one in seated.seats if one and one.left):
+                rejoinable[user].append(row.id)
+    people.sort(key=lambda one: one.name.casefold())
+    return Listing(tuple(people), tuple(summaries)), rejoinable

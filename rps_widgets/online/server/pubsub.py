@@ -24,7 +24,6 @@ LOOK_SECONDS = 0.25
 
 async def catch_up(hub: Hub) -> None:
     """Refresh the lobby and every connected user, for when changes may have been missed."""
-    hub.store.interrupted = False
     hub.lobby_changed()
     await hub.refresh(list(hub.by_user))
     await hub.followers.catch_up()

@@ -1,35 +1,50 @@
-"""Results, and Elo ratings from the games between people."""
+"""Results and Elo ratings. Points are lost only to, and won only by, those who really played."""
 
 from sqlalchemy import delete, exists, func, insert, select, update
 
 from rps_widgets.online.protocol import Leader, PastGame, Person
 from rps_widgets.online.server.hosted_table import HostedTable
-from rps_widgets.online.server.schema import logins, results, users
+from rps_widgets.online.server.schema import logins, moves, results, users
 from rps_widgets.online.server.store import JobContext
 
 FIRST_RATING = 1000.0
 STAKE = 32  # Elo's K
+MIN_MOVES = 3  # who leaves sooner has not really played
 
 _rating = func.coalesce(users.c.rating, FIRST_RATING)
 
 
-def changes(ratings: dict[int, float], standing: dict[int, int]) -> dict[int, float]:
-    """Return each person's rating change. Each pair counts as a match, won by the higher standing.
+def surprise(rating: float, opponent: float, lead: int) -> float:
+    """Return by how much a result beat Elo's forecast. It is a win if `lead` is above zero.
 
-    >>> changes({1: 1000, 2: 1000}, {1: 1, 2: 0})
-    {1: 16.0, 2: -16.0}
+    >>> surprise(1000, 1000, lead=1)
+    0.5
     """
+    score = 0.5 if lead == 0 else lead > 0
+    return score - 1 / (1 + 10 ** ((opponent - rating) / 400))
 
-    def surprise(one: int, other: int) -> float:
-        score = 0.5 if standing[one] == standing[other] else standing[one] > standing[other]
-        return score - 1 / (1 + 10 ** ((ratings[other] - ratings[one]) / 400))
 
-    opponents = len(ratings) - 1
-    return {
-        one: STAKE * sum(surprise(one, other) for other in ratings) / opponents
-        for one in ratings
-        if opponents
-    }
+def _really_played(context: JobContext, table: HostedTable, user: int) -> bool:
+    """Return whether somebody made most of their own moves, and did not leave at the start."""
+    counts = select(func.count(moves.c.receipt), func.count())  # the computer's have no receipt
+    seat = table.seat_of(user, even_if_left=True)
+    own, total = context.db.execute(counts.filter_by(table_id=table.id, seat=seat)).one()
+    return bool(own > total / 2 and (own >= MIN_MOVES or table.seat_of(user) is not None))
+
+
+def _rate(context: JobContext, table: HostedTable, standing: dict[int, int]) -> dict[int, float]:
+    """Return the rating changes. Each opponent who really played counts as one match."""
+    stored = context.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
+    elo = {user: rating for user, rating in stored}  # noqa: C416
+    played = {user for user in standing if _really_played(context, table, user)}
+    gains = {}
+    for user, place in standing.items():
+        matches = [surprise(elo[user], elo[one], place - standing[one]) for one in played - {user}]
+        if matches and (user in played or sum(matches) < 0):
+            gain = STAKE * sum(matches) / len(matches)
+            # Nobody gains by a game that they lost, even if a leaver ranks below them.
+            gains[user] = min(0, gain) if place < 1 and table.winners else gain
+    return gains
 
 
 def record(context: JobContext, table: HostedTable) -> None:
@@ -46,12 +61,8 @@ def record(context: JobContext, table: HostedTable) -> None:
         for seat, one in table.people.items()
         if one.user and (one.left or table.has_ended)
     }
-    ratings = context.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
-    known = {user: rating for user, rating in ratings}  # noqa: C416
-    gains = changes(known, standing) if table.has_ended and table.players else {}
-    # Nobody gains by a game that they lost, even if a leaver ranks below them.
-    gains |= {user: min(0, gains[user]) for user in gains if standing[user] < 1 and table.winners}
-    for user in known:
+    gains = _rate(context, table, standing) if table.has_ended and table.players else {}
+    for user in standing:
         result = _result(table, user, standing) | {"rating_change": gains.get(user)}
         context.db.execute(insert(results), {"finished": context.now, **result})
     for user, gain in gains.items():

@@ -71,7 +71,7 @@ class Dispatcher:
                 connection.away_for = seconds
                 return None
             case protocol.ListLobby():
-                return await hub.listing()
+                return await hub.listing(user.id)
         job: Job = partial(JOBS[type(request)], user=user, request=request)
         if not connection.is_tolerant and isinstance(request, TAKES_A_PLACE):
             job = partial(_unless_unreadable, job, user)

@@ -10,7 +10,7 @@ from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server import clocks, ratings, rematches, table_repository
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
-from rps_widgets.online.server.schema import moves, tables
+from rps_widgets.online.server.schema import moves
 from rps_widgets.online.server.store import JobContext
 
 
@@ -35,7 +35,8 @@ def act(context: JobContext, user: User, request: protocol.Act) -> None:
         # stored, the move was made and only the reply was lost, so the retry succeeds.
         same = {"table_id": table.id, "turn": request.turn, "seat": seat}
         if context.db.scalar(select(moves.c.receipt).filter_by(**same)) != request.receipt:
-            raise ServerError(str(refusal), "illegal") from None
+            is_late = table.people[seat].played_for and request.turn < table.match.turn
+            raise ServerError(protocol.TOO_LATE if is_late else str(refusal), "illegal") from None
         context.tables[table.id] = table
     else:
         table_repository.save(context, table)
@@ -89,14 +90,17 @@ def depart(context: JobContext, table: HostedTable, user: int) -> None:
     rematches.pass_on(context, table, user)
 
 
-def tables_out_of_time(context: JobContext) -> list[str]:
-    return list(context.db.scalars(select(tables.c.id).where(tables.c.deadline <= context.now)))
+def time_out(context: JobContext, id: str, deadline: float) -> None:
+    table = table_repository.load(context, id)
+    with table_repository.damage_to(id):
+        clocks.move_for_the_late(table, deadline)
+    table_repository.save(context, table)
 
 
-def time_out(context: JobContext, table_id: str) -> None:
-    table = table_repository.load(context, table_id)
-    with table_repository.damage_to(table_id):
-        clocks.move_for_the_late(table, context.now)
+def restart_clock(context: JobContext, id: str, deadline: float) -> None:
+    table = table_repository.load(context, id)
+    for one in table.players:  # saving stops the clocks of those who are not to act
+        one.deadline = context.now + clocks.AFTER_AN_OUTAGE + (table.seating.clock or 0)
     table_repository.save(context, table)
 
 

@@ -20,6 +20,7 @@ log = logging.getLogger("rps_widgets")
 
 ATTEMPTS = 8
 BATCH = 50  # jobs in one transaction, at most
+OUTAGE_SECONDS = 3  # the clocks are checked far more often, so this long without a job is an outage
 
 DEADLOCK = "40P01"  # PostgreSQL's code
 
@@ -63,8 +64,13 @@ class Store:
         self._db: Connection | None = None
         self._waiting: list[tuple[Job, asyncio.Future[Done]]] = []
         self._working: asyncio.Task[None] | None = None
-        self.interrupted = False
-        """Whether the connection broke. A commit may then have succeeded unannounced."""
+        self._up_since = self._last_commit = 0.0
+
+    @property
+    def up_since(self) -> float:
+        """When the last outage ended: a start, a database error, or a stall of this process."""
+        now = time.time()
+        return now if now - self._last_commit > OUTAGE_SECONDS else self._up_since
 
     async def run(self, job: Callable[[JobContext], T]) -> tuple[T, JobContext]:
         """Run a job and return once it is committed. It may be retried, but commits only once."""
@@ -119,14 +125,16 @@ class Store:
         try:
             self._db = db = self._db or self._engine.connect()
             with db.begin():
-                return [self._do(job, JobContext(db, self._limits)) for job in jobs]
+                done = [self._do(job, JobContext(db, self._limits)) for job in jobs]
         except DBAPIError as error:
             if isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", "") == DEADLOCK:
                 raise ConflictError from None
             log.warning("The database failed: %s", error.orig)
             self._disconnect()
-            self.interrupted = True
+            self._last_commit = 0
             raise UnavailableError from None
+        self._up_since, self._last_commit = self.up_since, time.time()
+        return done
 
     def _do(self, job: Job, context: JobContext) -> Done:
         result = job(context)

@@ -17,7 +17,7 @@ function onClick(root, bridge, event, waited) {
   if (owns(root, target)) {
     event.preventDefault();
     if (target.dataset.rpsUpload) upload(root, bridge, Number(target.dataset.rpsUpload));
-    else bridge.send({ click: target.dataset.rpsClick, waited });
+    else bridge.send((bridge.lastClick = { click: target.dataset.rpsClick, waited }));
     acknowledge(target);
   }
   // Safari gives no focus to a clicked button, and the hot keys need it.
@@ -48,6 +48,8 @@ export function listenToControls(root, bridge) {
   // A reaction time is measured here, since the network's delay is no part of it.
   let shownAt = performance.now();
   bridge.onChange("news", () => (shownAt = performance.now()));
+  // A dead socket swallows clicks. One that names its turn after an @ is safe to send again.
+  bridge.onReconnect(() => /@\d+$/.test(bridge.lastClick?.click) && bridge.send(bridge.lastClick));
   for (const [type, listener] of Object.entries(listeners)) {
     const onEvent = (event) => listener(root, bridge, event, Math.round(performance.now() - shownAt));
     root.addEventListener(type, onEvent, { signal: bridge.signal });

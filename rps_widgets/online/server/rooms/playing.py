@@ -9,6 +9,7 @@ from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.rooms.referee import CHAMPION
 from rps_widgets.online.rooms.views import Progress
+from rps_widgets.online.server.clocks import AFTER_AN_OUTAGE
 from rps_widgets.online.server.names import look_alike_keys
 from rps_widgets.online.server.rooms import repository
 from rps_widgets.online.server.schema import room_players, rooms
@@ -16,7 +17,6 @@ from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import JobContext
 
 REMOVED = "the host has removed you from this room"
-AFTER_A_RESTART = 15  # seconds for the phones to come back, before any round's clock runs out
 
 # These statements are built once, because building one takes longer than running it.
 _ROOM = rooms.c.id == bindparam("room")
@@ -126,25 +126,16 @@ def _refusal(context: JobContext, user: User, request: protocol.Throw) -> str | 
     )
 
 
-def rooms_out_of_time(context: JobContext) -> list[tuple[str, float]]:
-    late = select(rooms.c.id, rooms.c.deadline).where(rooms.c.deadline <= context.now)
-    return [(row.id, row.deadline) for row in context.db.execute(late)]
-
-
-def time_out(context: JobContext, room: str, deadline: float) -> None:
+def time_out(context: JobContext, id: str, deadline: float) -> None:
     # If the deadline has changed, the last throw or another server has ended that round.
     try:
-        if opened := repository.lock(context, room, deadline=deadline):
-            repository.finish_round(context, opened)
+        if room := repository.lock(context, id, deadline=deadline):
+            repository.finish_round(context, room)
     except repository.DamagedRoomError:  # its clock stops, or it would be tried again for ever
-        repository.change(context, room, status="paused", deadline=None, paused_with=0)
+        repository.change(context, id, status="paused", deadline=None, paused_with=0)
 
 
-def allow_for_a_restart(context: JobContext) -> None:
-    soonest = context.now + AFTER_A_RESTART
-    later = (
-        update(rooms)
-        .where(rooms.c.deadline < soonest)
-        .values(deadline=soonest, version=rooms.c.version + 1)
-    )
-    context.rooms.update(context.db.scalars(later.returning(rooms.c.id)))
+def restart_clock(context: JobContext, id: str, deadline: float) -> None:
+    if room := repository.lock(context, id, status="playing"):
+        seconds = AFTER_AN_OUTAGE + room.state.options.clock
+        repository.change(context, id, deadline=context.now + seconds)
