@@ -65,18 +65,12 @@ class Lobby(ConnectedScreen):
 
     def _click(self, click: str) -> None:
         verb, _, argument = click.partition(":")
-        request: protocol.Request | None = None
+        page = self._table_page
         if verb == "logout":
             self._once("logout", self._session.sign_out)
         elif verb in ("join", "watch"):
-            request = (protocol.Join if verb == "join" else protocol.Watch)(argument)
-        else:
-            request = (
-                self._table_page.click(click)
-                if self._table_page
-                else self._lobby_page.click(verb, argument)
-            )
-        if request:
+            self._request((protocol.Join if verb == "join" else protocol.Watch)(argument))
+        elif request := page.click(click) if page else self._lobby_page.click(verb, argument):
             self._request(request)
         self._draw()
 

@@ -16,11 +16,11 @@ from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, Serve
 from rps_widgets.online.screen import background, drawing
 from rps_widgets.online.session import Session
 
-# For each tab, what to ask the server and the type of its answer.
-QUERIES: dict[str, tuple[type[protocol.Request], Any]] = {
-    "tables": (protocol.ListLobby, Listing),
-    "past": (protocol.ListPastGames, list[PastGame]),
-    "leaders": (protocol.ListLeaders, list[Leader]),
+# For each tab, what to ask the server, the type of its answer, and what draws that.
+QUERIES: dict[str, tuple[type[protocol.Request], Any, list[Callable[[Any], Markup]]]] = {
+    "tables": (protocol.ListLobby, Listing, [drawing.tables, drawing.people]),
+    "past": (protocol.ListPastGames, list[PastGame], [drawing.past_games]),
+    "leaders": (protocol.ListLeaders, list[Leader], [drawing.leaderboard]),
 }
 
 
@@ -51,7 +51,7 @@ class LobbyPage:
     def refresh(self, session: Session, redraw: Callable[[], None]) -> None:
         """Ask for what the tab shows, if the lobby has changed since it was last asked."""
         tab = self.tab
-        query, kind = QUERIES[tab]
+        query, kind, _ = QUERIES[tab]
 
         async def ask() -> None:
             # A failed query is ignored, because the next change in the lobby repeats it.
@@ -72,14 +72,8 @@ class LobbyPage:
         regions, answer = [drawing.lobby_top(you, self.tab)], self._answers.get(self.tab)
         if self.tab == "tables":
             regions.append(drawing.new_table(self._games, self._game, self._options, self._clock))
-        if answer is None:
-            return regions
-        if self.tab == "tables":
-            return [*regions, drawing.tables(answer), drawing.people(answer)]
-        return [
-            *regions,
-            (drawing.past_games if self.tab == "past" else drawing.leaderboard)(answer),
-        ]
+        _, _, parts = QUERIES[self.tab]
+        return regions if answer is None else regions + [draw(answer) for draw in parts]
 
     def _choose(self, game: str, options: dict[str, object]) -> None:
         self._game, self._options = game, msgspec.to_builtins(checked_options(game, options))

@@ -35,11 +35,8 @@ def top(table: TableView, leaving: bool) -> Markup:
 
 def clock(table: TableView, elapsed: float) -> Markup:
     """Return your own clock if it runs, and else the one that runs out first."""
-    if (
-        not table.clock
-        or table.status != "playing"
-        or sum(not one.computer for one in _seated(table)) < 2
-    ):
+    people = [one for one in _seated(table) if not one.computer]
+    if not table.clock or table.status != "playing" or len(people) < 2:
         return NOTHING
     running = {seat: left for seat, left in enumerate(table.seconds_left) if left is not None}
     if not running:
@@ -102,9 +99,9 @@ def happenings(table: TableView) -> Iterator[Markup]:
     if table.ending == "unplayed":
         yield join("This game does not count, since somebody never made a move.")
     if table.status == "playing":
-        yield from filter(None, map(_absence, _others(table)))
+        yield from (join(_names([one]), _absence(one)) for one in _others(table) if _absence(one))
     elif table.status == "waiting":
-        yield from (_answer_to_rematch(one, table) for one in table.awaited)
+        yield from (join(_names([one]), _answer_to_rematch(one, table)) for one in table.awaited)
     elif not table.rematch and (gone := [one for one in _others(table) if one.left]):
         yield join(
             _names(gone),
@@ -113,31 +110,22 @@ def happenings(table: TableView) -> Iterator[Markup]:
         )
 
 
-def _absence(person: Person) -> Markup:
+def _absence(person: Person) -> str:
     if person.left:
-        return join(_names([person]), " has left, and the computer plays that seat.")
-    if person.stand_in:
-        return join(_names([person]), " is away, and the computer plays that seat.")
-    if person.away:
-        return join(_names([person]), " is away.")
-    return (
-        join(_names([person]), " ran out of time, so the computer moved.")
-        if person.timed_out
-        else NOTHING
-    )
+        return " has left, and the computer plays that seat."
+    if person.away or person.stand_in:
+        return " is away, and the computer plays that seat." if person.stand_in else " is away."
+    return " ran out of time, so the computer moved." if person.timed_out else ""
 
 
-def _answer_to_rematch(person: Person, table: TableView) -> Markup:
+def _answer_to_rematch(person: Person, table: TableView) -> str:
     if person.left:
         is_alone = not _others(table) and all(one.left for one in table.awaited)
         rest = ", so no rematch will come." if is_alone else "."
-        return join(_names([person]), f" has left{rest} The seat is open to anybody.")
-    return join(
-        _names([person]),
-        " is away, so the rematch may not come."
-        if person.away
-        else " has been asked for a rematch.",
-    )
+        return f" has left{rest} The seat is open to anybody."
+    if person.away:
+        return " is away, so the rematch may not come."
+    return " has been asked for a rematch."
 
 
 def bottom(table: TableView) -> Markup:

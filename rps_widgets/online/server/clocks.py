@@ -19,24 +19,18 @@ def set_deadlines(table: HostedTable, now: float) -> float | None:
     """Start and stop the seats' clocks, and return the earliest deadline."""
     clock, to_act = table.seating.clock, table.to_act
     present = [one for one in table.players if one.away_since is None]
-    deadlines = []
-    for seat, one in enumerate(table.seating.seats):
-        if one is None:
-            continue
+    for seat, one in table.people.items():
         if clock and seat in to_act and any(other is not one for other in present):
-            one.deadline = one.deadline or now + (
-                min(clock, AFTER_A_TIMEOUT) if one.timed_out else clock
-            )
-            deadlines.append(one.deadline)
+            seconds = min(clock, AFTER_A_TIMEOUT) if one.timed_out else clock
+            one.deadline = one.deadline or now + seconds
         else:
             one.deadline = None
-    return min(deadlines, default=None)
+    return min((one.deadline for one in table.people.values() if one.deadline), default=None)
 
 
 def move_for_the_late(table: HostedTable, now: float) -> None:
     """Let the computer play the turn of each seat whose clock has run out."""
-    seats = enumerate(table.seating.seats)
-    late = {seat: one for seat, one in seats if one and one.deadline and one.deadline <= now}
+    late = {seat: one for seat, one in table.people.items() if one.deadline and one.deadline <= now}
     for seat, one in late.items():
         one.timed_out = True
         table.play_one_turn_for(seat)
