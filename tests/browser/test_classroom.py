@@ -74,17 +74,36 @@ def test_rounds(visitor, dashboard, relay):
     looks_right(ada)
     lose_the_network(cy, relay)
     expect(host.get_by_role("timer")).to_contain_text("2 of 3 have thrown")
+    expect(host.locator(".rps-awaited")).to_have_text("Waiting for Bob")
+    button(host, "Close the round").dblclick()
+    button(host, "Close it").click()
+    expect(host.get_by_role("heading", name="Round 2 of 10")).to_be_visible()
     play_until(
         phones, ("paper", "rock", "rock"), lambda: "finish" in bob.locator("#call").inner_text()
     )
     expect(host.get_by_role("table", name="Ranking")).to_contain_text(NAMES[0])
-    expect(host.get_by_role("heading", name="The class's hands 30 throws")).to_be_visible()
+    expect(host.get_by_role("heading", name="The class's hands 29 throws")).to_be_visible()
     looks_right(host)
     with host.expect_download() as download:
         button(host, "Download CSV").click()
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
     assert [one["hand"] for one in rows if one["player"] == "Cy"] == ["scissors"] + ["rock"] * 9
-    assert all(int(one["reaction_ms"]) >= 0 for one in rows)
+    assert all(int(one["reaction_ms"]) >= 0 for one in rows if one["missed"] == "0")
+    with host.expect_download() as download:
+        button(host, "Download places").click()
+    places = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    button(host, "All names").click()
+    for one in places:
+        phone = phones[NAMES.index(one["player"])]
+        expect(phone.locator("#place")).to_have_text(f"Place {one['place']} of 3")
+        expect(button(host, f"Remove {one['player']}")).to_contain_text(f"{one['place']}.")
+    # A reload returns to this room, though another is newer.
+    for caption in ("All rooms", "Open a cup", "All rooms"):
+        button(host, caption).click()
+    host.get_by_role("button", name="Show").last.click()
+    expect(host.locator(".rps-winners")).to_be_visible()
+    host.reload()
+    expect(host.locator(".rps-winners")).to_be_visible()
 
 
 def test_cup(visitor, dashboard, relay):

@@ -23,7 +23,7 @@ function resultWords({ last, note }) {
 }
 
 function endWords({ place, leads }) {
-  if (!place) return "The room has ended. You played no round, so you have no place.";
+  if (!place) return "The room has ended. You have not played.";
   return place === 1 && !leads ? "You finish level with everybody" : `You finish in place ${place}`;
 }
 

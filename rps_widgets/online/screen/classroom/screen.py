@@ -6,7 +6,6 @@ import secrets
 import time
 from collections.abc import Callable, Coroutine
 from functools import partial
-from math import inf
 from typing import Any, get_args
 
 import msgspec
@@ -198,10 +197,8 @@ class Classroom(ConnectedScreen):
         first = self._address_number % (len(addresses) or 1)
         addresses = addresses[first:] + addresses[:first]
         if self._shows_names:
-            by_place = sorted(
-                view.standings, key=lambda one: (one.place or inf, one.name.casefold())
-            )
-            middle = [drawing.names(view, by_place)]
+            by_name = sorted(view.standings, key=lambda one: one.name.casefold())
+            middle = [drawing.names(view, view.standings if view.finished_rounds else by_name)]
         elif view.status == "waiting" and not view.damage:
             middle = [
                 invitation.invitation(view.code, addresses, self._url),

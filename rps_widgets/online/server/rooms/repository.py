@@ -68,6 +68,8 @@ def lock(context: JobContext, room: str, **conditions: object) -> OpenedRoom | N
 
 @reporting_damage()
 def summary(room: Row[Any]) -> RoomSummary:
+    """Read and check the room's own row."""
+    msgspec.convert((room.version, room.round, room.awaited, room.arrivals), tuple[int, ...])
     cells = {"room": room.id, "code": room.code, "status": room.status, "expires": room.expires}
     return msgspec.convert(cells | {"options": msgspec.json.decode(room.options)}, RoomSummary)
 
@@ -75,7 +77,7 @@ def summary(room: Row[Any]) -> RoomSummary:
 @reporting_damage()
 def read(context: JobContext, room: Row[Any]) -> tuple[State, dict[int, Sealed]]:
     """Return a room's state with those who have come since it was saved, and the sealed throws."""
-    summary(room)  # this checks the room's own row
+    summary(room)
     state = _decode(context.db.scalar(_STATE, {"room": room.id}))
     sealed, columns = {}, room_players.c
     wanted = columns.user_id, columns.name, columns.hand, columns.thrown_at, columns.reaction_ms
