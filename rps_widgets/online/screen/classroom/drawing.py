@@ -53,13 +53,9 @@ def front(settings: Mapping[str, str], rooms: Sequence[RoomSummary]) -> Markup:
 
 def _room_entry(room: RoomSummary) -> Markup:
     kept = join("kept until ", day(datetime.fromtimestamp(room.expires, UTC)))
-    about = f" {_title(room)}, {STATUSES[room.status]}"
-    words = tag("div", tag("b", room.code), about, not room.damage and join(", ", kept))
-    return tag(
-        "li",
-        words,
-        press(f"room:{room.room}", "Show", classes=SMALL, aria_label=f"Show {room.code}"),
-    )
+    about = not room.damage and join(f", {STATUSES[room.status]}, ", kept)
+    show = press(f"room:{room.room}", "Show", classes=SMALL, aria_label=f"Show {room.code}")
+    return tag("li", tag("div", tag("b", room.code), f" {_title(room)}", about), show)
 
 
 def _title(room: RoomSummary) -> str:
@@ -105,9 +101,8 @@ def awaited(view: HostView) -> Markup:
     shown = sorted(view.awaited, key=lambda name: name not in away)[:AWAITED_SHOWN]
     listed = (join(tag("bdi", name), name in away and tag("b", " (away)")) for name in shown)
     more = len(view.awaited) - len(shown)
-    return tag(
-        "p.awaited", "Waiting for ", Markup(", ").join(listed), more > 0 and f" and {more:,} more"
-    )
+    rest = more > 0 and f" and {more:,} more"
+    return tag("p.awaited", "Waiting for ", Markup(", ").join(listed), rest)
 
 
 def names(view: HostView, shown: Sequence[Standing]) -> Markup:

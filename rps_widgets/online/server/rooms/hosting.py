@@ -44,7 +44,7 @@ def list_rooms(context: JobContext, user: User, request: protocol.ListRooms) -> 
 
 def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
     """Obey a command. One that finds its work done changes nothing, so it can be sent again."""
-    if request.command in ("end", "delete"):
+    if request.command in ("end", "delete"):  # these work on a damaged room too
         _end(context, user, request)
         return
     room = _own_room(context, user, request.room)

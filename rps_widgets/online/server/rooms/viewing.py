@@ -1,7 +1,7 @@
 """Builds what a room's host and players may see. Clients get a room in no other way."""
 
 from collections.abc import Collection
-from typing import Any, get_args
+from typing import Any
 
 from msgspec.structs import asdict, replace
 from sqlalchemy import Row, bindparam, select
@@ -9,14 +9,7 @@ from sqlalchemy import Row, bindparam, select
 from rps_widgets.online.protocol import RoomGone, RoomUpdate
 from rps_widgets.online.rooms import referee, standings
 from rps_widgets.online.rooms.statistics import statistics_of
-from rps_widgets.online.rooms.views import (
-    HostView,
-    PlaceView,
-    Progress,
-    RoomOptions,
-    RoomStatus,
-    RoomSummary,
-)
+from rps_widgets.online.rooms.views import HostView, PlaceView, Progress, RoomOptions, RoomSummary
 from rps_widgets.online.server.rooms import repository
 from rps_widgets.online.server.rooms.playing import REMOVED
 from rps_widgets.online.server.schema import room_players, rooms, users
@@ -31,12 +24,11 @@ _AWAY = _PLAYERS.join(users).where(~room_players.c.removed, ~users.c.present)
 
 
 def summary(room: Row[Any]) -> RoomSummary:
-    """Return a room's line in its host's list. With `damage`, its options mean nothing."""
+    """Return a room's line in its host's list. With `damage`, only its id and code are true."""
     try:
         return repository.summary(room)
     except repository.DamagedRoomError as error:
-        status: Any = room.status if room.status in get_args(RoomStatus) else "over"
-        return RoomSummary(room.id, str(room.code), RoomOptions("rounds"), status, 0, str(error))
+        return RoomSummary(room.id, str(room.code), RoomOptions("rounds"), "over", 0, str(error))
 
 
 def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[int, RoomPush]:
