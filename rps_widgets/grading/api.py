@@ -20,13 +20,13 @@ from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.grading.downloads.unpacking import Unpacker
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.marks import Marks
-from rps_widgets.grading.register import Line, register
+from rps_widgets.grading.register import Concern, Line, register
 from rps_widgets.grading.results import TaskResult
 from rps_widgets.grading.rubric import Rubric, read_rubric, rubric_path
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.scoring import mark_all
 from rps_widgets.grading.similarity import alike_groups
-from rps_widgets.grading.summary import Summary
+from rps_widgets.grading.summary import Summary, read_as, why_nobody_fits
 from rps_widgets.grading.systems.reading import (
     given_files,
     read_bots,
@@ -74,7 +74,7 @@ def grade(
     by_hand_in = {line.hand_in: line for line in lines}
     summary = Summary(
         tasks,
-        found.system,
+        read_as(found.system, book),
         lines,
         list(_warnings(found, tasks, book, lines)),
         [[by_hand_in[hand_ins[place]] for place in group] for group in groups],
@@ -159,5 +159,5 @@ def _warnings(
             f"The gradebook's column {book.heading!r} is out of {most}, but the rubric has "
             f"{points} points. The marks are not scaled."
         )
-    if not any(line.student for line in lines):
-        yield "No mark was entered in the gradebook. Check that it is this course's."
+    if all(Concern.NO_STUDENT in line.concerns for line in lines if line.hand_in):
+        yield f"No mark was entered in the gradebook. {why_nobody_fits(found.system, book)}"

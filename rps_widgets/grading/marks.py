@@ -50,7 +50,8 @@ class Marks:
         summary = self._summary
         counts = (f"{heading}: {len(entries)}" for heading, entries in summary.lists())
         warnings = (f"Warning: {warning}" for warning in summary.warnings)
-        return "\n".join([f"{summary.rubric.title}: {summary.headline}", *counts, *warnings])
+        first_line = f"{summary.rubric.title}: {summary.headline}. {summary.read_as}"
+        return "\n".join([first_line, *counts, *warnings])
 
     def _repr_html_(self) -> str:
         return in_cell(join(self._summary.opening(), self._summary.table()))
@@ -99,11 +100,11 @@ class Marks:
         file = io.BytesIO()
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             for line in self._summary.lines:
-                if line.hand_in and (card := line.scorecard):
+                if line.hand_in and line.feedback_path and (card := line.scorecard):
                     headline = "Not marked yet" if line.points is None else card.headline
                     results = () if line.points is None else card.results
                     body = feedback.body(headline, results, card.notes, is_folded=False)
-                    page = as_page(card.rubric.title, line.name, body).encode()
+                    page = as_page(card.rubric.title, line.group or line.name, body).encode()
                     files = {line.feedback_path: page} | line.hand_in.beside_feedback
                     for path, content in files.items():
                         # `writestr` would add the time, and the same marks should save the same.

@@ -1,7 +1,7 @@
 """Gives every student and every hand-in a line, and notes what needs a human look."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -13,8 +13,12 @@ from rps_widgets.grading.gradebook.matching import Owners, find_owners
 from rps_widgets.grading.gradebook.sheet import as_number
 from rps_widgets.grading.gradebook.students import Student
 from rps_widgets.grading.scorecard import Scorecard
-from rps_widgets.grading.systems import moodle
 from rps_widgets.text import printable
+
+TEAMMATE = (
+    "They may share a teammate's hand-in: the download names only one member of each group. "
+    "After the upload, check that they have their group's mark."
+)
 
 
 class Concern(StrEnum):
@@ -22,7 +26,10 @@ class Concern(StrEnum):
 
     NOT_MARKED = "Handed in, but not marked"
     NO_STUDENT = "Handed in, but not entered in the gradebook"
+    DROPPED = "The learning system will not take the mark"
+    TEAM = "Teammates share a hand-in"
     MISSING = "Nothing handed in"
+    DRAFT = "Only a draft"
     CLOSE = "Too close to a line to be sure"
     FAILED = "The bot failed"
     UNSURE = "Check that the right code was played"
@@ -38,7 +45,8 @@ class Line:
     points: float | None = None
     scorecard: Scorecard | None = None
     hand_in: HandIn | None = None
-    feedback_path: str = ""
+    feedback_path: str = ""  # a group has one page, which goes with its first member
+    group: str = ""
     student: Student | None = None  # whose cell in the gradebook gets the points
     concerns: dict[Concern, str] = field(default_factory=dict)
 
@@ -51,14 +59,15 @@ def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> 
     """Return the lines in the gradebook's order, and then those of hand-ins that are not in it."""
     if book is None:
         return [_line(hand_in, scorecard) for hand_in, scorecard in scorecards.items()]
-    owners = find_owners(list(scorecards), book.students, book.system)
+    owners = find_owners(list(scorecards), book.owners_of)
     handed_in = {student: hand_in for hand_in in owners for student in owners[hand_in].students}
-    lines = []
+    groups, lines = book.unlisted_groups(owners), []
     for student in book.students:
         if hand_in := handed_in.get(student):
-            lines.append(_entered(_line(hand_in, scorecards[hand_in]), student, book))
+            lines.append(line := _entered(_line(hand_in, scorecards[hand_in]), student, book))
+            _share(line, student, owners[hand_in].students, is_unlisted=hand_in in groups)
         else:
-            lines.append(_missing(student, owners))
+            lines.append(_missing(student, owners, groups))
     for hand_in, found in owners.items():
         if not found.students:
             lines.append(line := _line(hand_in, scorecards[hand_in]))
@@ -70,9 +79,8 @@ def _line(hand_in: HandIn, scorecard: Scorecard) -> Line:
     concerns = {concern: text for concern, text in _concerns(hand_in, scorecard) if text}
     points = None if Concern.NOT_MARKED in concerns else scorecard.points
     id, name = tidy(hand_in.id), tidy(hand_in.name)
-    return Line(
-        id, name, hand_in.late, points, scorecard, hand_in, hand_in.feedback_path, None, concerns
-    )
+    page = hand_in.feedback_path
+    return Line(id, name, hand_in.late, points, scorecard, hand_in, page, concerns=concerns)
 
 
 def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, str]]:
@@ -93,26 +101,36 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
 
 def _entered(line: Line, student: Student, book: Gradebook) -> Line:
     hand_in, entry = line.hand_in, book.entry(student)
-    if hand_in and hand_in.system == book.system == System.MOODLE and hand_in.id != student.id:
-        # Moodle delivers by the participant's id, so each member of a group needs a folder.
-        line.id, line.feedback_path = student.id, moodle.feedback_path(student.name, student.id)
+    if hand_in and hand_in.system == book.system != System.PLAIN:
+        line.id = tidy(student.id)
+    if student.is_draft:
+        line.concerns[Concern.DRAFT] = "It is a draft, which the student has not submitted."
     line.name, line.late = tidy(student.name) or line.name, line.late or student.late
     if line.points is None:
         return line
     if entry.upper() == "EX":
         line.concerns[Concern.ENTRY] = "The student is excused, and the gradebook keeps its EX."
         return line
-    if entry not in ("", "-") and as_number(entry) != line.points:
+    if entry and as_number(entry) != line.points:
         line.concerns[Concern.ENTRY] = f"The mark replaces {entry[:40]} in the gradebook."
+    if why := book.why_dropped(student, line.points):
+        line.concerns[Concern.DROPPED] = why
     line.student = student
     return line
 
 
-def _missing(student: Student, owners: Mapping[HandIn, Owners]) -> Line:
-    perhaps = [hand_in.id for hand_in, found in owners.items() if student in found.candidates]
-    note = (
-        f"No hand-in is surely theirs: see {', '.join(perhaps)}."
-        if perhaps
-        else "Nothing was handed in."
-    )
-    return Line(tidy(student.id), tidy(student.name), concerns={Concern.MISSING: note})
+def _share(line: Line, student: Student, members: list[Student], is_unlisted: bool) -> None:
+    if line.hand_in and (is_unlisted or len(members) > 1):
+        line.group = tidy(line.hand_in.name)
+        line.feedback_path = line.feedback_path if student == members[0] else ""
+    if is_unlisted:
+        line.concerns[Concern.TEAM] = f"It is the hand-in of {line.group}, whose members share it."
+
+
+def _missing(student: Student, owners: Mapping[HandIn, Owners], groups: Sequence[HandIn]) -> Line:
+    concern, note = Concern.MISSING, "Nothing was handed in."
+    if perhaps := [one.id for one, found in owners.items() if student in found.candidates]:
+        note = f"No hand-in is surely theirs: see {', '.join(perhaps)}."
+    elif groups:
+        concern, note = Concern.TEAM, TEAMMATE
+    return Line(tidy(student.id), tidy(student.name), concerns={concern: note})

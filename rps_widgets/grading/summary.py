@@ -9,6 +9,8 @@ from markupsafe import Markup
 
 from rps_widgets.arena.sandbox import protection
 from rps_widgets.grading import words
+from rps_widgets.grading.downloads.hand_in import System
+from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.markup import grid, join, tag
@@ -25,7 +27,7 @@ ALIKE_MEANS = (
 @dataclass
 class Summary:
     rubric: Rubric
-    source: str  # the system whose layout the download had
+    read_as: str
     lines: Sequence[Line]
     warnings: Sequence[str]
     alike: Sequence[Sequence[Line]]
@@ -68,13 +70,12 @@ class Summary:
             tag("h2", "What needs a look"),
             looks or tag("p", "Nothing."),
             tag("details", tag("summary", "All marks"), self.table()),
-            tag(
-                "p.report-note", f"Layout: {self.source}. Seed: {self.rubric.seed}. ", words.MEANING
-            ),
+            tag("p.report-note", f"Seed: {self.rubric.seed}. ", words.MEANING),
         )
 
     def opening(self) -> Markup:
         return join(
+            tag("p.report-note", self.read_as),
             tag("p.report-score", self.headline),
             (tag("p.report-warning", one) for one in self.warnings),
             tag("p.report-note", self.protection),
@@ -109,6 +110,25 @@ class Summary:
             for place, task in enumerate(self.rubric.tasks)
         )
         return grid(("Against", "Margin", "Points", "Passed"), rows, "Tasks")
+
+
+def read_as(download: System, book: Gradebook | None) -> str:
+    has_own_name = download in (System.PLAIN, System.REPOSITORIES)
+    layout = download if has_own_name else f"{download}'s download"
+    if not book:
+        return f"Read as {layout}."
+    kind = (
+        "a plain list of students" if book.system == System.PLAIN else f"{book.system}'s gradebook"
+    )
+    return f"Read as {layout} and {kind}."
+
+
+def why_nobody_fits(download: System, book: Gradebook) -> str:
+    if download == System.PLAIN:
+        return "The download fits no learning system's layout, and no file has a student's name."
+    if book.system == System.PLAIN:
+        return "It fits no learning system's gradebook, and no hand-in fits its ids or names."
+    return f"No hand-in fits an id or a name in it. {read_as(download, book)}"
 
 
 def who(line: Line) -> str:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets.grading.gradebook import cells
-from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.grading.systems.recognition import read_gradebook
 from tests.arena.files import PAPER
 from tests.grading.files import ROCK, feedback, notes, points
 
@@ -54,7 +54,7 @@ def open_book(tmp_path, text, column=None):
     (tmp_path / "book.csv").write_bytes(
         text.replace(",@", ",").replace(";@", ";").replace("\t@", "\t").encode()
     )
-    return Gradebook(tmp_path / "book.csv", "Bot homework", column, "")
+    return read_gradebook(tmp_path / "book.csv", "Bot homework", column, "")
 
 
 def with_mark(text, mark):
@@ -103,6 +103,7 @@ def test_an_unclear_column_is_refused_with_the_choices_and_the_option(tmp_path):
         ("Name,Points\nZoë,\n".encode("cp1252"), "CSV UTF-8"),
         ("Name,Points\nAda,\n".encode("utf-16"), "CSV UTF-8"),
         (b"", "no row of headings"),
+        (b"Student,ID,SIS User ID\nAda,1.2E+11,\n", "a spreadsheet has rounded its ids"),
         (b"Name,Points\n", "no row below its headings"),
         (b"Name,ID,Points\nDoe, Jane,1,4\n", "row 2 has more cells"),
     ],
@@ -157,7 +158,8 @@ def test_a_moodle_groups_mark_goes_to_its_members_and_not_to_its_id(graded, tmp_
     )
     marks = graded({"Blue_1_assignsubmission_file/bot.py": PAPER}, gradebook=book.encode())
     assert points(marks) == {"1": None, "2": 2.5, "3": 2.5}
-    assert [name[:5] for name in feedback(marks, tmp_path / "out")] == ["Bo_2_", "Cy_3_"]
+    [(path, page)] = feedback(marks, tmp_path / "out").items()
+    assert (path, "Blue" in page) == ("Blue_1_assignsubmission_file/feedback.html", True)
     assert "'Grade' is out of 10, but the rubric has 2.5 points" in repr(marks)
 
 

@@ -27,6 +27,7 @@ class HandIn:
     folder: Path | None  # None if its file lies among other students' files
     feedback_path: str  # where in the zip of feedback the system looks for this student's
     late: bool = False
+    has_internal_id: bool = False  # then another list may use that number for somebody else
     beside_feedback: dict[str, bytes] = field(default_factory=dict)  # more files for that zip
     notes: list[str] = field(default_factory=list)  # on what was done to its files
     doubts: list[str] = field(default_factory=list)  # those of them that the teacher should check

@@ -15,8 +15,6 @@ from rps_widgets.grading.downloads.archives import Entry, entries_of, format_of
 from rps_widgets.grading.downloads.budget import Budget, Quota, TooLargeError, UnpackError
 from rps_widgets.text import printable
 
-__all__ = ["UnpackError", "Unpacker", "hand_in_budget", "unpack", "writable_name"]
-
 MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # the students' own archives count as files
 MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_FOLDER_DEPTH = 250, 500, 30
 CHUNK_BYTES = 8192  # `zipfile` may expand this much LZMA to 60 MB in one step
@@ -45,7 +43,10 @@ class Unpacker:
             raise ValueError(f"{folder.resolve().name!r} cannot be used: {error}") from None
 
     def unzip(self, file: Path, target: Path) -> LeftOut:
-        return unpack(file, target, self._budget)
+        try:
+            return unpack(file, target, self._budget)
+        except UnpackError as error:
+            raise ValueError(f"{file.name!r} cannot be unpacked: {error}") from None
 
 
 def hand_in_budget() -> Budget:

@@ -1,45 +1,112 @@
 """A gradebook that has been understood: its students and the column for their marks."""
 
-from pathlib import Path
+import re
+from collections.abc import Iterator, Mapping
 
 from rps_widgets.arena.entrants import tidy
-from rps_widgets.grading.gradebook.columns import choose_column, most_points
-from rps_widgets.grading.gradebook.sheet import read_sheet
-from rps_widgets.grading.gradebook.students import Student, students_in, system_of
-from rps_widgets.text import printable, spreadsheet_text
+from rps_widgets.grading.downloads.hand_in import HandIn, System
+from rps_widgets.grading.gradebook.matching import Owners, by_id, by_id_or_name
+from rps_widgets.grading.gradebook.sheet import ID_HEADINGS, PERSON_HEADINGS, Sheet, as_number
+from rps_widgets.grading.gradebook.students import ROUNDED, Student, student_in
+from rps_widgets.text import folded, spreadsheet_text
+
+USUAL_HEADINGS = {"grade", "mark", "marks", "points", "score", "pointsawarded"}
+OTHER_FACTS = {"section", "integrationid", "rootaccount", "githubid", "groupname", ""}
+MAXIMUM_HEADINGS = {"maximumgrade", "maxscore", "pointsavailable"}
 
 
 class Gradebook:
-    def __init__(self, path: Path, title: str, column: str | None, assignment: str) -> None:
-        self.path = path
-        try:
-            self._sheet = sheet = read_sheet(path)
-            self.system = system_of(sheet)
-            self.students = list(students_in(sheet, self.system, assignment))
-            if not self.students:
-                raise ValueError("no row below its headings names a student")
-            self._column = choose_column(sheet, self.system, title, column)
-            self._check_widths()
-        except ValueError as error:
-            raise ValueError(
-                printable(f"the gradebook {path.name!r} cannot be used: {error}")
-            ) from None
+    """A plain list of students. Each learning system overrides what its own does otherwise."""
+
+    system = System.PLAIN
+    id_headings: tuple[str, ...] = ("id", "githubusername")  # the first one found has the ids
+    has_downloads_ids = False  # whether those are the very ids in the same system's download
+    mark_heading = re.compile(".")  # which columns can take marks
+    # This is all of a heading but its title.
+    around_title = re.compile(r"^Assignment: |\s*\((\d+|Real)\)$", re.IGNORECASE)
+    no_entry = re.compile("-?")  # what the column holds before there is a mark
+
+    def __init__(self, sheet: Sheet, title: str, column: str | None, assignment: str) -> None:
+        self.sheet = sheet
+        # A list may have a row for each student and assignment, as nbgrader's has.
+        topics = sheet.columns({"assignment"}) if assignment else []
+        self.students = [
+            one
+            for one in self._students()
+            if all(folded(sheet.rows[one.row][n]) == folded(assignment) for n in topics)
+        ]
+        if not self.students:
+            whose = f" of {assignment!r}" if topics else ""
+            raise ValueError(f"no row below its headings names a student{whose}")
+        if self.has_downloads_ids and any(ROUNDED.fullmatch(one.id) for one in self.students):
+            raise ValueError("a spreadsheet has rounded its ids, as in 2.026E+11: export it again")
+        self._column = self._choose_column(title, column)
+        sheet.check_widths()
         self.heading = tidy([*sheet.headings, spreadsheet_text(title)][self._column])
-        self.most_points = most_points(sheet, self.system, self.students, self._column)
+        self.most_points = self._maximum()
+
+    @staticmethod
+    def recognises(sheet: Sheet) -> bool:
+        return bool(sheet.columns(PERSON_HEADINGS))
+
+    def owners_of(self, hand_in: HandIn) -> Owners:
+        is_exact = self.has_downloads_ids and hand_in.system == self.system
+        return (by_id if is_exact else by_id_or_name)(hand_in, self.students)
+
+    def unlisted_groups(self, owners: Mapping[HandIn, Owners]) -> list[HandIn]:
+        """Return the hand-ins of groups whose other members the gradebook does not tell."""
+        return []
+
+    def why_dropped(self, student: Student, points: float) -> str:
+        """Return why the learning system will ignore this mark when it is uploaded, or ""."""
+        return ""
 
     def entry(self, student: Student) -> str:
         """Return what the column holds for a student already."""
-        return self._sheet.rows[student.row][self._column]
+        cell = self.sheet.rows[student.row][self._column]
+        return "" if self.no_entry.fullmatch(cell) else cell
 
     def filled_in(self, points: dict[Student, float]) -> bytes:
         by_row = {student.row: value for student, value in points.items()}
-        return self._sheet.with_column(self._column, self.heading, by_row)
+        return self.sheet.with_column(self._column, self.heading, by_row)
 
-    def _check_widths(self) -> None:
-        """Refuse a row whose cells have slipped, since its mark would land in another column."""
-        for place, row in self._sheet.body.items():
-            if any(row.values[len(self._sheet.headings) :]):
-                raise ValueError(
-                    f"row {place + 1} has more cells than there are headings. "
-                    f"Put quotes around any cell with {self._sheet.separator!r} in it"
-                )
+    def _id_column(self) -> int | None:
+        preferred = [n for heading in self.id_headings for n in self.sheet.columns({heading})]
+        return next(iter(preferred + self.sheet.columns(ID_HEADINGS)), None)
+
+    def _students(self) -> Iterator[Student]:
+        found = (student_in(self.sheet, place, self._id_column()) for place in self.sheet.body)
+        return (one for one in found if (one.id if self.has_downloads_ids else one.name))
+
+    def _choices(self) -> list[int]:
+        others = self.sheet.columns(PERSON_HEADINGS | OTHER_FACTS)
+        return [one for one in self.sheet.columns_like(self.mark_heading) if one not in others]
+
+    def _default_columns(self) -> list[int]:
+        """Return those to try if none has the title. A mere list of students gets a new one."""
+        if not self._choices():
+            return [len(self.sheet.headings)]
+        return [one for one in self.sheet.columns(USUAL_HEADINGS) if one in self._choices()]
+
+    def _maximum(self) -> float | None:
+        """Return what the gradebook says that the column is out of, if it says so."""
+        rows = [self.sheet.rows[student.row] for student in self.students]
+        numbers = {as_number(row[n]) for n in self.sheet.columns(MAXIMUM_HEADINGS) for row in rows}
+        return numbers.pop() if len(numbers) == 1 else None
+
+    def _choose_column(self, title: str, wanted: str | None) -> int:
+        fitting = self._called(wanted or title) or ([] if wanted else self._default_columns())
+        if len(fitting) == 1:
+            return fitting[0]
+        problem = "several columns could be" if fitting else "no column is called"
+        listed = ", ".join(repr(self.sheet.headings[n]) for n in fitting or self._choices())
+        raise ValueError(
+            f"{problem} {wanted or title!r}. The choices are {listed or 'none'}: "
+            "pick one with --column, or with column= in Python"
+        )
+
+    def _called(self, name: str) -> list[int]:
+        headings = {column: self.sheet.headings[column] for column in self._choices()}
+        titles = {column: self.around_title.sub("", text) for column, text in headings.items()}
+        whole = [column for column in headings if folded(headings[column]) == folded(name)]
+        return whole or [column for column in titles if folded(titles[column]) == folded(name)]

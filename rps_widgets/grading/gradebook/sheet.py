@@ -4,7 +4,6 @@ import re
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 
 from rps_widgets.grading.gradebook import cells
@@ -25,7 +24,6 @@ NAME_HEADINGS = {"student", "name", "fullname", "studentname"}
 NAME_PARTS = ({"firstname", "givenname"}, {"lastname", "surname", "familyname"})
 PERSON_HEADINGS = ID_HEADINGS.union(NAME_HEADINGS, *NAME_PARTS)
 
-PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")  # "Participant 123", in the language of a Moodle site
 DECIMAL = re.compile(r"-?\d+([.,])(?!\d{3}$)\d+")  # three digits may be thousands
 
 
@@ -40,14 +38,30 @@ class Sheet:
     def headings(self) -> list[str]:
         return self.rows[self.heading_row].values
 
+    @cached_property
+    def _folded_headings(self) -> list[str]:
+        return [folded(heading) for heading in self.headings]
+
     def columns(self, names: set[str]) -> list[int]:
-        return [place for place, heading in enumerate(self.headings) if folded(heading) in names]
+        return [place for place, heading in enumerate(self._folded_headings) if heading in names]
+
+    def columns_like(self, pattern: re.Pattern[str]) -> list[int]:
+        return [place for place, heading in enumerate(self.headings) if pattern.search(heading)]
 
     @cached_property
     def body(self) -> dict[int, Row]:
         """The rows below the headings that are neither blank nor the headings again."""
         below = list(enumerate(self.rows))[self.heading_row + 1 :]
         return {n: row for n, row in below if any(row.values) and row.values != self.headings}
+
+    def check_widths(self) -> None:
+        """Refuse a row whose cells have slipped, since its mark would land in another column."""
+        for place, row in self.body.items():
+            if any(row.values[len(self.headings) :]):
+                raise ValueError(
+                    f"row {place + 1} has more cells than there are headings. "
+                    f"Put quotes around any cell with {self.separator!r} in it"
+                )
 
     def with_column(self, column: int, heading: str, points: dict[int, float]) -> bytes:
         """Return the file with `points` in their rows. A column beyond the last is added."""
@@ -72,7 +86,8 @@ def as_number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", cell) else None
 
 
-def read_sheet(path: Path) -> Sheet:
+def readings_of(path: Path) -> list[Sheet]:
+    """Return the file with each separator and each top row as its headings, likeliest first."""
     if path.stat().st_size > MAX_GRADEBOOK_MB * 10**6:
         raise ValueError(f"it is over {MAX_GRADEBOOK_MB} MB")
     try:
@@ -80,32 +95,15 @@ def read_sheet(path: Path) -> Sheet:
     except UnicodeError:
         raise ValueError('it is not a CSV file in UTF-8: save it as "CSV UTF-8"') from None
     start = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK)
-    readings = []
+    readings: list[Sheet] = []
     for separator in SEPARATORS:
         rows = cells.split(text.removeprefix(start), separator)
-        if (place := _heading_row(rows)) is not None:
-            readings.append(Sheet(start, separator, rows, place))
-    if not readings:
-        raise ValueError(
-            "no row of headings was found. Name a column ID, Name, Student, Username or Email"
-        )
-    return max(readings, key=lambda sheet: len(sheet.headings))
+        top = [n for n, row in enumerate(rows[: MAX_ROWS_ABOVE + 2]) if any(row.values)]
+        readings += (Sheet(start, separator, rows, place) for place in top)
+    return sorted(readings, key=_likelihood, reverse=True)
 
 
-def _heading_row(rows: list[Row]) -> int | None:
-    """Return the first row that has most headings for people, or the one above Moodle's first."""
-    top = {n: row for n, row in enumerate(rows[: MAX_ROWS_ABOVE + 2]) if any(row.values)}
-    known = {
-        n: sum(folded(value) in PERSON_HEADINGS for value in row.values) for n, row in top.items()
-    }
-    if any(known.values()):
-        # A title such as "Name:,Python 1" has a colon, and a heading seldom has.
-        return max(known, key=lambda n: (known[n], not top[n][0].endswith(":")))
-    for above, below in pairwise(top):
-        if (
-            all(top[above].values[:3])
-            and len(top[above].written) > 3
-            and PARTICIPANT.fullmatch(top[below][0])
-        ):
-            return above
-    return None
+def _likelihood(sheet: Sheet) -> tuple[int, bool, int]:
+    # A title such as "Name:,Python 1" has a colon, and a heading seldom has.
+    has_colon = sheet.headings[0].endswith(":")
+    return len(sheet.columns(PERSON_HEADINGS)), not has_colon, len(sheet.headings)

@@ -2,43 +2,50 @@
 
 import re
 import shutil
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
+from rps_widgets.arena.reading.folders import visible
+from rps_widgets.grading.downloads.entries import Entries, grouped, named_like
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.downloads.unpacking import writable_name
+from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.grading.gradebook.matching import Owners, may_be_called
+from rps_widgets.grading.gradebook.sheet import Sheet, as_number
+from rps_widgets.grading.gradebook.students import Student
+from rps_widgets.text import folded
 
+SYSTEM = System.CANVAS
+# Canvas writes NAME in lower case and without spaces.
 FILE = re.compile(
-    r"(?P<student>(?:(?P<name>(?!LATE_|anon_).+?)_)??(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+|(?<=_)\d+))_"
+    r"(?P<student>(?:(?P<name>(?!anon_)[^A-Z\s]+?)_)??(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+|(?<=_)\d+))_"
     r"(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<entry>text|link)\.html)"
 )
 # Canvas adds -1, -2 and so on to a name that the student has uploaded before.
 RESUBMITTED = re.compile(r"(?<=.)(-\d{1,3})+(?=(\.tar)?(\.\w+)?$)")
 # Of other files, each version may be needed.
 ONE_COUNTS = (".py", ".ipynb", ".py.txt", ".zip", ".tar", ".tar.gz", ".tgz")
+ASSIGNMENT = re.compile(r"\(\d+\)$")  # as in the heading "Bot homework (77)"
+TEST_STUDENT = {"studenttest", "teststudent"}
 
 
-def is_canvas(files: list[Path]) -> bool:
-    """Return whether most files have such names, with one name for each id. A date has not."""
-    found = [parts for file in files if file.is_file() and (parts := FILE.fullmatch(file.name))]
-    students = {(parts["id"], parts["name"]) for parts in found}
-    is_most = len(found) > len([file for file in files if file.suffix != ".csv"]) / 2
-    return is_most and len(students) == len({id for id, _ in students})
+def own_files(root: Path) -> Entries:
+    """Return them if most files have such names, with one name for each id. A date has not."""
+    found = {file: parts for file, parts in named_like(FILE, root).items() if file.is_file()}
+    students = {(parts["id"], parts["name"]) for parts in found.values()}
+    is_most = len(found) > len([file for file in visible(root) if file.suffix != ".csv"]) / 2
+    return found if is_most and len(students) == len({id for id, _ in students}) else {}
 
 
-def hand_ins(files: list[Path], target: Path) -> Iterator[HandIn]:
+def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
     """Move each student's files into a folder of their own, under their first names."""
-    by_student: dict[str, list[tuple[Path, re.Match[str]]]] = defaultdict(list)
-    for file in files:
-        if file.is_file() and (parts := FILE.fullmatch(file.name)):
-            by_student[parts["id"]].append((file, parts))
-    for id, own in by_student.items():
-        own.sort(key=lambda one: -int(one[1]["file_id"] or 0))  # the newest has the highest id
+    for id, files in grouped(own_files(root), "id").items():
+        # The newest file has the highest id.
+        own = sorted(files.items(), key=lambda one: -int(one[1]["file_id"] or 0))
         newest, folder = own[0][1], target / id
         folder.mkdir(parents=True)
-        ids = "_".join(filter(None, [newest["student"], newest["file_id"]]))
-        hand_in = HandIn(System.CANVAS, id, newest["name"] or id, folder, f"{ids}_feedback.html")
+        page = "_".join(filter(None, [newest["student"], newest["file_id"], "feedback.html"]))
+        hand_in = HandIn(SYSTEM, id, newest["name"] or id, folder, page, has_internal_id=True)
         hand_in.late = any(parts["late"] for _, parts in own)
         for file, parts in own:
             _move(file, parts, hand_in, folder)
@@ -63,3 +70,38 @@ def _move(file: Path, parts: re.Match[str], hand_in: HandIn, folder: Path) -> No
     elif name != first_name:
         hand_in.notes.append(f"{name} was read as {first_name}.")
     file.unlink()
+
+
+class GradesExport(Gradebook):
+    system, has_downloads_ids = SYSTEM, True
+    # Canvas works its totals out by itself. A column that a teacher has added has no number yet.
+    mark_heading = re.compile(r"(?i)\(\d+\)$|^(?!.*(Current|Final|Override) )")
+
+    @staticmethod
+    def recognises(sheet: Sheet) -> bool:
+        if not (sheet.columns({"id"}) and sheet.columns({"student", "lastname"})):
+            return False
+        has_assignments = sheet.columns({"section"}) and sheet.columns_like(ASSIGNMENT)
+        return bool(sheet.columns({"sisuserid", "sisloginid"}) or has_assignments)
+
+    def unlisted_groups(self, owners: Mapping[HandIn, Owners]) -> list[HandIn]:
+        """A group's files have the group's name, but the id of just one of its members."""
+        groups = [
+            one
+            for one, found in owners.items()
+            if one.system == SYSTEM and one.name != one.id and found.students
+            if not may_be_called(folded(one.name), found.students[0].name)
+        ]
+        return groups if len(groups) >= len(owners) / 4 else []  # a few may have changed names
+
+    def _students(self) -> Iterator[Student]:
+        return (one for one in super()._students() if folded(one.name) not in TEST_STUDENT)
+
+    def _default_columns(self) -> list[int]:
+        return [] if self._choices() else super()._default_columns()
+
+    def _maximum(self) -> float | None:
+        rows = (
+            row for row in self.sheet.body.values() if "pointspossible" in map(folded, row.values)
+        )
+        return next((as_number(row[self._column]) for row in rows), None)

@@ -1,44 +1,151 @@
 """Moodle's download has Full Name_PARTICIPANT_assignsubmission_file, as a folder or a prefix."""
 
 import re
-import shutil
 from collections.abc import Iterator
-from pathlib import Path
+from functools import cached_property
+from pathlib import Path, PurePosixPath
 
+from rps_widgets.grading.downloads.entries import Entries, grouped, move_into, named_like
 from rps_widgets.grading.downloads.hand_in import HandIn, System
+from rps_widgets.grading.downloads.unpacking import writable_name
+from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.grading.gradebook.cells import Row
+from rps_widgets.grading.gradebook.matching import Owners, may_be_called, only, spellings
+from rps_widgets.grading.gradebook.sheet import PERSON_HEADINGS, Sheet, as_number
+from rps_widgets.grading.gradebook.students import Student, id_keys
+from rps_widgets.grading.words import number
+from rps_widgets.text import folded
 
+SYSTEM = System.MOODLE
+# A group's folder has the group's name and id, and the default group has no id.
 ENTRY = re.compile(
-    r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?"
+    r"(?P<owner>(?P<name>((?!_\d+_).)*?)(_(?P<id>\d+))?)"
+    r"_assignsubmission_(?P<plugin>[a-z]+)(_(?P<file>.*))?"
 )
 
+# The worksheet is in the site's language, so it is read by the order of its columns where it can.
+IDENTIFIER = re.compile(r"(?P<word>[^\d\s]{3}\D*?)\s*(?P<id>\d+)")  # "Participant 123"
+PARTICIPANT = re.compile(r"part[ie]cip|teilnehm|deelnem|delta[gk]|参加者", re.IGNORECASE)
+LAST_MODIFIED = re.compile(r"-|.*\d[:h.]\d\d\b.*\d{4}.*|.*\d{4}.*\d[:h.]\d\d\b.*")
+STATUS_HEADINGS = {"status", "statut", "estado", "stato", "estat"}
+LATE = {"late", "spat", "spater", "verspatet", "retard", "tarde", "despues", "laat", "ritardo"}
+DRAFT = ("draft", "entwurf", "brouillon", "borrador", "concept", "bozza")
+NO = {"no", "nein", "non", "nee"}
 
-def is_moodle(files: list[Path]) -> bool:
-    return any(ENTRY.fullmatch(file.name) for file in files)
+
+def own_files(root: Path) -> Entries:
+    return named_like(ENTRY, root)
 
 
-def feedback_path(name: str, id: str) -> str:
-    """Moodle splits the folder's name at its underscores, and takes the second part as the id."""
-    safe_name = re.sub(r'[_/\\:*?"<>|]', " ", name).lstrip(".")
-    return f"{safe_name}_{id}_assignsubmission_file_/feedback.html"
+def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
+    for owner, own in grouped(own_files(root), "owner").items():
+        first, parts = next(iter(own.items()))
+        # Moodle delivers feedback by the id in the folder's name, to a student or to a whole group.
+        back = first.name if first.is_dir() else f"{owner}_assignsubmission_file_"
+        page, folder = writable_name(PurePosixPath(back, "feedback.html")), target / f"{owner}_"
+        id, name = parts["id"] or owner, parts["name"]
+        hand_in = HandIn(SYSTEM, id, name, folder, page, has_internal_id=True)
+        if not parts["id"]:
+            hand_in.doubts.append("Moodle cannot deliver feedback to a group that has no id.")
+        if any(one["plugin"] == "onlinetext" for one in own.values()):
+            hand_in.doubts.append("It has online text, which only a person can read.")
+        for entry in own:
+            move_into(folder, entry, own[entry]["file"] or "file")
+        yield hand_in
 
 
-def hand_ins(files: list[Path], target: Path) -> Iterator[HandIn]:
-    found: dict[str, HandIn] = {}
-    for file in files:
-        if not (parts := ENTRY.fullmatch(file.name)):
-            continue
-        id = parts["id"] or parts["name"]  # the default group has no id
-        folder = target / id
-        if id not in found:
-            folder.mkdir(parents=True)
-            own_name = f"{file.name}/feedback.html" if file.is_dir() else ""
-            path = own_name or feedback_path(parts["name"], id)
-            found[id] = HandIn(System.MOODLE, id, parts["name"], folder, path)
-        if parts["plugin"] == "onlinetext":
-            found[id].doubts.append("It has online text, which only a person can read.")
-        if file.is_dir():
-            shutil.copytree(file, folder, dirs_exist_ok=True)
-            shutil.rmtree(file)
-        else:
-            file.rename(folder / (parts["file"] or "file"))
-    yield from found.values()
+class Worksheet(Gradebook):
+    """Its columns are: identifier, name and the like, status, group, grade, maximum, and more."""
+
+    system = SYSTEM
+
+    @staticmethod
+    def recognises(sheet: Sheet) -> bool:
+        """A login such as "student01" looks like an identifier too, so more marks are needed."""
+        first_cells = (row[0] for row in sheet.rows[sheet.heading_row + 1 :] if row[0])
+        is_above_one = IDENTIFIER.fullmatch(next(first_cells, "")) and len(sheet.headings) > 3
+        if IDENTIFIER.fullmatch(sheet.headings[0]) or not is_above_one:
+            return False
+        found = _participants(sheet)
+        words = {folded(one["word"]) for one in found.values()}
+        if len(words) != 1 or len(found) <= len(sheet.body) / 2 or not _grade_column(sheet):
+            return False
+        after_grade = (sheet.rows[place].values[_grade_column(sheet) + 2 :] for place in found)
+        has_times = all(any(map(LAST_MODIFIED.fullmatch, cells)) for cells in after_grade)
+        is_login = 0 in sheet.columns(PERSON_HEADINGS - {"id", "identifier"})
+        return not is_login and (has_times or bool(PARTICIPANT.match(words.pop())))
+
+    def owners_of(self, hand_in: HandIn) -> Owners:
+        """A group's id may be that of an unrelated participant, so the name must fit too."""
+        if hand_in.system != SYSTEM:
+            return super().owners_of(hand_in)
+        name = folded(hand_in.name)
+        by_id = [one for one in self.students if one.id == hand_in.id]
+        anonymous = self.sheet.rows[self.students[0].row][0].rstrip("0123456789")
+        same = [one for one in by_id if may_be_called(name, one.name, anonymous)]
+        members = [one for one in self.students if name in one.groups]
+        if members and not any(name in spellings(one.name) for one in same):
+            return Owners(members)
+        if by_id and not same:
+            return Owners([], "The gradebook has another name under its id.", by_id)
+        return only(same)
+
+    def why_dropped(self, student: Student, points: float) -> str:
+        row = self.sheet.rows[student.row]
+        # "Grade can be changed" follows the maximum, or the state of a marking workflow.
+        if {folded(row[self._grade + 2]), folded(row[self._grade + 3])} & NO:
+            return "The grade is locked in Moodle: unlock it before you upload."
+        if len(scale := row[self._grade + 1].split()) > 1 and points not in map(as_number, scale):
+            return f"Moodle's scale has no {number(points)}."
+        is_over = self.most_points is not None and points > self.most_points
+        return "Moodle takes no mark above the maximum grade." if is_over else ""
+
+    @cached_property
+    def _grade(self) -> int:
+        return _grade_column(self.sheet)
+
+    def _students(self) -> Iterator[Student]:
+        statuses = self.sheet.columns(STATUS_HEADINGS)
+        is_blind = self._grade == 2 or 1 in statuses  # then the status comes in place of the name
+        for place, identifier in _participants(self.sheet).items():
+            row = self.sheet.rows[place]
+            facts = row.values[1 if is_blind else 2 : self._grade]
+            status = row[statuses[-1]] if statuses else next((f for f in facts if " - " in f), "")
+            ids = id_keys([identifier["id"], *(fact for fact in facts if "@" in fact)])
+            late = bool(LATE & set(map(folded, status.split())))
+            is_draft = folded(status).startswith(DRAFT)
+            name, groups = "" if is_blind else row[1], frozenset(map(folded, facts))
+            yield Student(place, identifier["id"], name, ids, late, is_draft, groups)
+
+    def _default_columns(self) -> list[int]:
+        return [self._grade]
+
+    def _maximum(self) -> float | None:
+        limit = self.sheet.rows[self.students[0].row][self._grade + 1]
+        if len(scale := limit.splitlines()) > 1 and None in map(as_number, limit.split()):
+            raise ValueError(
+                f"it is graded on the scale {', '.join(scale)}, and Moodle would drop every "
+                "mark in points. Set the assignment's grade type to Point and download the "
+                "worksheet again, or grade without it"
+            )
+        return as_number(limit)
+
+
+def _participants(sheet: Sheet) -> dict[int, re.Match[str]]:
+    return {n: found for n, row in sheet.body.items() if (found := IDENTIFIER.fullmatch(row[0]))}
+
+
+def _grade_column(sheet: Sheet) -> int:
+    """Return the column called Grade, or the last one before a maximum or a scale, or else 0."""
+    rows = [sheet.rows[place] for place in _participants(sheet)]
+    before_limits = [n for n in range(2, len(sheet.headings)) if _is_before_limit(rows, n)]
+    return max(sheet.columns({"grade"}) or before_limits, default=0)
+
+
+def _is_before_limit(rows: list[Row], column: int) -> bool:
+    grades, limits = {row[column] for row in rows} - {""}, {row[column + 1] for row in rows}
+    if len(limits) != 1:
+        return False
+    if len(scale := (limit := limits.pop()).splitlines()) > 1:
+        return grades <= {choice.strip() for choice in scale}
+    return bool(as_number(limit)) and None not in map(as_number, grades)

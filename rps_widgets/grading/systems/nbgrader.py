@@ -1,13 +1,27 @@
 """nbgrader collects into submitted/STUDENT/ASSIGNMENT/, with a timestamp.txt."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 
 from rps_widgets.arena.reading.folders import visible
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
+from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.grading.gradebook.sheet import Sheet
 from rps_widgets.text import folded
 
 SECRET = "submission_secret.txt"  # older versions of nbgrader write none, and need none
+
+
+class GradesExport(Gradebook):
+    """The grades.csv of `nbgrader export`, in which a score is 0 until there is a mark."""
+
+    system, id_headings = System.NBGRADER, ("studentid",)
+    no_entry = re.compile(r"(0([.,]0+)?)?")
+
+    @staticmethod
+    def recognises(sheet: Sheet) -> bool:
+        return len(sheet.columns({"assignment", "studentid", "rawscore", "maxscore"})) == 4
 
 
 def submitted_folder(root: Path) -> Path | None:

@@ -8,10 +8,11 @@ from rps_widgets.arena.reading.folders import SharedFolder, is_code, read_own_fo
 from rps_widgets.arena.records import Entrant
 from rps_widgets.grading.downloads.file_names import code_name, is_archive, restore_folder
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
-from rps_widgets.grading.downloads.unpacking import Unpacker, UnpackError
+from rps_widgets.grading.downloads.unpacking import Unpacker
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.starter import code_files, common_files, starter_code
-from rps_widgets.grading.systems import canvas, moodle, nbgrader, plain, repositories
+from rps_widgets.grading.systems import nbgrader, plain, repositories
+from rps_widgets.grading.systems.recognition import layout_of
 from rps_widgets.text import printable
 
 MAX_STUDENTS = 2000
@@ -74,13 +75,13 @@ def _unpacked(source: Path, target: Path, unpacker: Unpacker) -> tuple[Path, dic
         left_out = unpacker.copy(source, root)
     else:
         root = target / source.stem
-        left_out = _unzip(source, root, unpacker)
+        left_out = unpacker.unzip(source, root)
     for depth in range(MAX_WRAPPERS):
         if not (wrapper := _only_entry(root)):
             break
         if is_archive(wrapper):
             inner = target.with_name(f"inner{depth}") / wrapper.stem
-            left_out |= _unzip(wrapper, inner, unpacker)
+            left_out |= unpacker.unzip(wrapper, inner)
             wrapper = inner
         if _is_one_submission(wrapper):
             break
@@ -88,27 +89,14 @@ def _unpacked(source: Path, target: Path, unpacker: Unpacker) -> tuple[Path, dic
     return root, left_out
 
 
-def _unzip(file: Path, target: Path, unpacker: Unpacker) -> dict[str, str]:
-    try:
-        return unpacker.unzip(file, target)
-    except UnpackError as error:
-        raise ValueError(f"{file.name!r} cannot be unpacked: {error}") from None
-
-
 def _only_entry(root: Path) -> Path | None:
     """Return the one folder or zip in `root`, if nothing that was handed in lies beside it."""
-    files = visible(root)
-    entries = [one for one in files if one.suffix.lower() not in TEACHERS_OWN or _holds_code(one)]
+    entries = [
+        one for one in visible(root) if one.suffix.lower() not in TEACHERS_OWN or _holds_code(one)
+    ]
     if len(entries) != 1 or not (entries[0].is_dir() or is_archive(entries[0])):
         return None
-    is_a_students = canvas.is_canvas(files) or moodle.is_moodle(files)
-    if (
-        is_a_students
-        or nbgrader.submitted_folder(root)
-        or repositories.repository_prefix(root, files)
-    ):
-        return None
-    return entries[0]
+    return None if layout_of(root) or nbgrader.submitted_folder(root) else entries[0]
 
 
 def _holds_code(file: Path) -> bool:
@@ -117,7 +105,7 @@ def _holds_code(file: Path) -> bool:
 
 def _is_one_submission(folder: Path) -> bool:
     files = visible(folder)
-    if canvas.is_canvas(files) or moodle.is_moodle(files) or any(map(is_archive, files)):
+    if layout_of(folder) not in (None, repositories) or any(map(is_archive, files)):
         return False
     shared = SharedFolder(folder)
     bots = [one for one in files if not shared.why_no_entrant(one.name)]
@@ -132,18 +120,9 @@ def _sorted_by_student(
 ) -> Download:
     if submitted := nbgrader.submitted_folder(root):
         return nbgrader.read(submitted, assignment, rubric.title, rubric.due)
-    files = visible(root)
-    if moodle.is_moodle(files):
-        system, hand_ins = System.MOODLE, list(moodle.hand_ins(files, target / "moodle"))
-    elif canvas.is_canvas(files):
-        system, hand_ins = System.CANVAS, list(canvas.hand_ins(files, target / "canvas"))
-    elif prefix := repositories.repository_prefix(root, files):
-        system, hand_ins = (
-            System.REPOSITORIES,
-            list(repositories.hand_ins(files, prefix, target / "github")),
-        )
-    else:
-        system, hand_ins = System.PLAIN, []
+    system, hand_ins = System.PLAIN, []
+    if layout := layout_of(root):
+        system, hand_ins = layout.SYSTEM, list(layout.hand_ins(root, target / "system"))
     # What is left may have been put in by the teacher, such as a bot that came by mail.
     rest = plain.read(root, target / "plain", starter_code(given_files(rubric)))
     return Download(system, hand_ins + rest.hand_ins, rest.passed_over)

@@ -1,9 +1,52 @@
-"""Finds out which system a gradebook is from."""
+"""Asks each learning system whether a download or a gradebook is its own."""
 
+from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Protocol
 
+from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.grading.gradebook.sheet import readings_of
+from rps_widgets.grading.systems import canvas, moodle, nbgrader, repositories
+from rps_widgets.text import printable
+
+
+class Layout(Protocol):
+    """A system's module, if its download has all hand-ins side by side."""
+
+    SYSTEM: System
+
+    def own_files(self, root: Path) -> Collection[Path]: ...
+    def hand_ins(self, root: Path, target: Path) -> Iterator[HandIn]: ...
+
+
+# The more distinctive marks come first, since a name may fit Canvas too.
+LAYOUTS: list[Layout] = [moodle, canvas, repositories]
+GRADEBOOKS: list[type[Gradebook]] = [
+    nbgrader.GradesExport,
+    canvas.GradesExport,
+    moodle.Worksheet,
+    Gradebook,
+]
+
+
+def layout_of(root: Path) -> Layout | None:
+    """Return the layout that most files have, since a student may name one in any way."""
+    best = max(LAYOUTS, key=lambda layout: len(layout.own_files(root)))
+    return best if best.own_files(root) else None
 
 
 def read_gradebook(path: Path, title: str, column: str | None, assignment: str) -> Gradebook:
-    return Gradebook(path, title, column, assignment)
+    try:
+        readings = readings_of(path)
+        for kind in GRADEBOOKS:
+            if sheet := next(filter(kind.recognises, readings), None):
+                return kind(sheet, title, column, assignment)
+        raise ValueError(
+            "it fits no learning system's gradebook, and no row of headings was found. "
+            "Name a column ID, Name, Student, Username or Email"
+        )
+    except ValueError as error:
+        raise ValueError(
+            printable(f"the gradebook {path.name!r} cannot be used: {error}")
+        ) from None

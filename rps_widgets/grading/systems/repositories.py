@@ -1,18 +1,33 @@
-"""GitHub Classroom has a repository ASSIGNMENT-USERNAME for each student."""
+"""A repository ASSIGNMENT-USERNAME for each student, cloned into one folder."""
 
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
+from rps_widgets.arena.reading.folders import visible
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 
-CLONED_INTO = "-submissions"  # `gh classroom clone` names its folder ASSIGNMENT-submissions
+SYSTEM = System.REPOSITORIES
+CLONED_INTO = "-submissions"  # that folder may be called ASSIGNMENT-submissions
 REPOSITORY_FILES = (".git", "README*", "test_*.py", "tests")
 
 
-def repository_prefix(root: Path, files: list[Path]) -> str:
+def own_files(root: Path) -> list[Path]:
+    prefix = _prefix(root)
+    return [one for one in visible(root) if prefix and one.is_dir() and one.name.startswith(prefix)]
+
+
+def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
+    target.mkdir(parents=True, exist_ok=True)
+    prefix = _prefix(root)
+    for folder in own_files(root):
+        user, moved = folder.name.removeprefix(prefix), folder.rename(target / folder.name)
+        yield HandIn(SYSTEM, user, user, moved, f"{folder.name}/feedback.html")
+
+
+def _prefix(root: Path) -> str:
     """Return the "ASSIGNMENT-" that the repositories' names start with, or ""."""
-    folders = [file for file in files if file.is_dir()]
+    folders = [file for file in visible(root) if file.is_dir()]
     named = f"{root.name.removesuffix(CLONED_INTO)}-"
     if root.name.endswith(CLONED_INTO) and any(one.name.startswith(named) for one in folders):
         return named
@@ -21,11 +36,3 @@ def repository_prefix(root: Path, files: list[Path]) -> str:
         return ""
     words = zip(*(name.split("-")[:-1] for name in names), strict=False)
     return "".join(f"{same[0]}-" for same in takewhile(lambda one: len(set(one)) == 1, words))
-
-
-def hand_ins(files: list[Path], prefix: str, target: Path) -> Iterator[HandIn]:
-    target.mkdir(parents=True, exist_ok=True)
-    for folder in files:
-        if folder.is_dir() and folder.name.startswith(prefix):
-            user, moved = folder.name.removeprefix(prefix), folder.rename(target / folder.name)
-            yield HandIn(System.REPOSITORIES, user, user, moved, f"{folder.name}/feedback.html")
