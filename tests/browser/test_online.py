@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.playing import arrive, button, looks_right
+from tests.relay import Relay
 
 
 def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor, dashboard):
@@ -46,6 +47,20 @@ def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor,
     expect(button(eve, "Play as guest")).to_be_visible()
     assert eve.evaluate("localStorage.length") == 0
     assert "a long password" not in dashboard.log.read_text()
+
+
+def test_a_throw_that_a_dead_socket_swallowed_is_sent_again(page, dashboard):
+    with Relay(dashboard.port) as relay:
+        arrive(page, f"{relay.url}#lobby", "Cy")
+        for caption in ("Open a table", "Add the computer"):
+            button(page, caption).click()
+        expect(button(page, "Rock")).to_be_visible()
+        relay.deafen_websockets()
+        button(page, "Rock").press("Enter")
+        relay.cut()
+        relay.mend()
+        expect(page.locator(".rps-opened")).to_contain_text("Round 1:")
+        page.goto("about:blank")  # this frees the kernel while the relay still runs
 
 
 def test_the_lobby_brings_its_own_server_where_the_launcher_does_not_run(open_notebook):

@@ -181,8 +181,11 @@ def test_a_kernel_whose_browser_is_silent_is_away_until_it_answers(lobby, url, m
     wait_until(lambda: "away" not in words(ada))
     when_offered(ada, "throw:rock")
     shows(bob, "Round 2:")
-    tell(bob, click="throw:paper@1")
-    assert toast(bob) == "Your move came too late: the computer had moved for you."
+    tell(bob, click="throw:rock@0")  # this one counted
+    assert toast(bob) == ""
+    for _ in range(2):  # a browser sends its last move again when it reconnects
+        tell(bob, click="throw:paper@1")
+        assert toast(bob) == "Your move came too late: the computer had moved for you."
 
 
 def test_who_has_left_a_card_game_is_offered_their_seat_again(lobby, url):

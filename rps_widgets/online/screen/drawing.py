@@ -119,7 +119,7 @@ def _table_entry(table: TableSummary, may_rejoin: bool) -> Markup:
         is_known
         and (free > 0 or may_rejoin)
         and press(f"join:{table.id}", caption, classes=f"{SMALL}.join"),
-        is_known and press(f"watch:{table.id}", "Watch", classes=SMALL),
+        is_known and not may_rejoin and press(f"watch:{table.id}", "Watch", classes=SMALL),
     )
 
 

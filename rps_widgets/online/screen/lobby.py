@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.hands import NAMES
-from rps_widgets.markup import NOTHING
+from rps_widgets.markup import NOTHING, parse_click
 from rps_widgets.online import protocol
 from rps_widgets.online.addresses import table_in
 from rps_widgets.online.protocol import ServerError
@@ -66,6 +66,7 @@ class Lobby(ConnectedScreen):
     def _click(self, click: str) -> None:
         verb, _, argument = click.partition(":")
         page = self._table_page
+        self._refuse_if_late(turn=parse_click(click)[2])
         if verb == "logout":
             self._once("logout", self._session.sign_out)
         elif verb in ("join", "watch"):
@@ -73,6 +74,13 @@ class Lobby(ConnectedScreen):
         elif request := page.click(click) if page else self._lobby_page.click(verb, argument):
             self._request(request)
         self._draw()
+
+    def _refuse_if_late(self, turn: str) -> None:
+        """Refuse a move for a past turn, unless it counted and the browser has sent it again."""
+        table, sent = self._session.table, self._tasks.get((protocol.Act, turn))
+        has_counted = sent and sent.done() and not sent.exception()
+        if table and table.played_for_you and turn not in ("", str(table.turn)) and not has_counted:
+            raise ServerError(protocol.TOO_LATE)
 
     # To the server
 
@@ -90,7 +98,7 @@ class Lobby(ConnectedScreen):
         self._once(protocol.SignIn, unless_in)
 
     def _request(self, request: protocol.Request) -> None:
-        turn = request.turn if isinstance(request, protocol.Act) else None
+        turn = str(request.turn) if isinstance(request, protocol.Act) else None
         ask = partial(self._session.ask, request)
         if isinstance(request, protocol.Create):
             ask = partial(self._session.ask_if_known, request, replace(request, clock=None))
@@ -136,7 +144,7 @@ class Lobby(ConnectedScreen):
 
     def _unsent_move(self) -> Markup:
         table = self._session.table
-        sending = table and self._tasks.get((protocol.Act, table.turn))
+        sending = table and self._tasks.get((protocol.Act, str(table.turn)))
         is_held_up = time.monotonic() - self._requested_at > 1 or not self._session.connected
         return drawing.UNSENT if sending and not sending.done() and is_held_up else NOTHING
 

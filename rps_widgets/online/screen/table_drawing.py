@@ -18,14 +18,10 @@ def top(table: TableView, leaving: bool) -> Markup:
     if leaving:
         # A server of the first release does not say who has acted, and counts every walk-out.
         is_free = table.acted[table.seat or 0 :][:1] == (False,)
-        cost = (
-            "You have not moved yet, so the game will not count."
-            if is_free
-            else "Leaving counts as a loss."
-        )
+        free = "You have not moved yet, so the game will not count."
         return tag(
             "div.buttons",
-            tag("b", cost),
+            tag("b", free if is_free else "Leaving counts as a loss."),
             press("leave", "Leave anyway", classes=SMALL),
             press("stay", "Stay", classes=SMALL),
         )

@@ -8,8 +8,6 @@ from markupsafe import Markup
 
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.registry import game_named
-from rps_widgets.engine.rules import IllegalAction
-from rps_widgets.markup import parse_click
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Person, TableView
 from rps_widgets.online.screen import drawing, table_drawing
@@ -25,7 +23,7 @@ class TablePage:
     ) -> None:
         self.table = RemoteTable(seen, send)
         self._board: Board[object] | None = None
-        self._server, self._leaving, self._last_click = server, False, ""
+        self._server, self._leaving = server, False
         self._shown_at = time.monotonic()
 
     def show(self, seen: TableView) -> None:
@@ -50,10 +48,6 @@ class TablePage:
         }
         if click in requests:
             return requests[click](table.id)
-        is_repeat, self._last_click = click == self._last_click, click
-        is_past = parse_click(click)[2] not in ("", str(table.turn))
-        if is_past and table.seen.played_for_you and not is_repeat:
-            raise IllegalAction(protocol.TOO_LATE)
         if self._board:
             self._board.receive(click)
         return None

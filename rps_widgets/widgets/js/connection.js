@@ -16,7 +16,7 @@ function lostBanner() {
   reload.className = "rps-button";
   reload.textContent = "Reload";
   reload.onclick = () => location.reload();
-  banner.append("Connection lost. No move counts until it is back.", reload);
+  banner.append("Connection lost. Moves wait until it is back.", reload);
   return banner;
 }
 
