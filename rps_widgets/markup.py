@@ -75,6 +75,11 @@ def primary(click: str, *caption: object, **more: Any) -> Markup:
     return press(click, *caption, classes=".button.primary", **more)
 
 
+def back_or_start() -> Markup:
+    """Return the buttons of a game's introduction."""
+    return tag("div.buttons", press("back", "Back", key="Escape"), primary("start", "Start"))
+
+
 def parse_click(click: str) -> tuple[str, str, str]:
     """Return the verb, the argument and the turn that a button has sent. Any may be empty.
 

@@ -20,24 +20,16 @@ class ContactPage(Screen):
         super().__init__("Contact", {}, lambda _click: self._clear())
         self.add_class("rps-contact")
         self._listen("form", self._post)
-        self._listen("draft", self._note_draft)
         self._rate_limiter = RateLimiter(burst=5, per_second=1 / 60)
         # A new number redraws the form blank. While it stays the same, typed text is kept.
         self._form_number = 0
-        self._has_draft = False
         self._delivered: dict[str, str] = {}  # the last letter
         self._stage = Stage()
         self._lay_out([self._stage])
         self._draw()
 
-    def _note_draft(self, has_draft: bool) -> None:
-        self._has_draft = has_draft
-
-    def _unfinished_work(self) -> str:
-        return "your unsent message" if self._has_draft else ""
-
     def _clear(self) -> None:
-        self._form_number, self._has_draft = self._form_number + 1, False
+        self._form_number += 1
         self._draw()
 
     def _post(self, form_name: str, fields: dict[str, str]) -> None:
@@ -73,6 +65,7 @@ class ContactPage(Screen):
             field(captions["email"], "email", type="email", autocomplete="email"),
             field(captions["message"], "message", "textarea", rows=6),
             tag("div.buttons", press("clear", "Clear"), send),
+            data_rps_draft="",
         )
 
     def _draw(self, wrong: set[str] | None = None) -> None:

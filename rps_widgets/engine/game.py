@@ -30,7 +30,7 @@ class SoloPages(ABC, Generic[View]):
 
     @abstractmethod
     def introduction(self, settings: Markup, options: dict[str, object]) -> Markup:
-        """Return the second page: how to play, and a button that sends "start"."""
+        """Return the second page: how to play, and the buttons of `markup.back_or_start`."""
 
     @abstractmethod
     def options_in(self, view: View) -> dict[str, object]:

@@ -15,63 +15,57 @@ class TabSettings(msgspec.Struct):
     options: dict[str, object] = {}
     toggles: dict[str, bool] = {}  # the board's, such as Sprint
     seed: int | None = None  # of the game that was under way when these were set
-    save: str = ""  # this tab's game, if another tab has saved a different one
+    save: str = ""  # this tab's game, while the browser's save is of another
 
 
 class Autosave:
-    """Reads and writes a game's save in the browser's storage. It does nothing until `on`."""
+    """Reads and writes a game's one save in the browser. It does nothing unless it is `on`.
+
+    Only the match that is `stored` may write over the save. Any other needs `replace_with`.
+    """
 
     def __init__(self, game: str, bridge: Bridge, on: bool) -> None:
-        self._game, self._bridge, self._on = game, bridge, on
+        self._game, self._bridge = game, bridge
         if on:
             bridge.memory, bridge.tab_memory = f"save of {game}", f"settings of {game}"
         self.stored: Match | None = None
         """The game that the browser holds, as far as this tab knows."""
-        self._written: tuple[Match, int] | None = None  # the match and turn last written
-        self._seen: set[int] = set()  # the seeds of other tabs' games
+        self.finished_elsewhere: str | None = None
+        """The last save of a game that another tab has ended. It is not written again."""
+        self._text: str | None = None  # None until the browser has said what it holds
 
     def read(self, text: str) -> Match | None:
         """Return the game in a text that the browser holds, or raise `SaveError`."""
-        self.stored = None
-        if text:
-            data = text.encode(errors="replace")
-            self.stored = open_solo_save(self._game, data, "this browser's saved game")
+        if text != self._text or not self.stored:
+            self._text, self.stored = text, None
+            if data := text.encode(errors="replace"):
+                self.stored = open_solo_save(self._game, data, "this browser's saved game")
         return self.stored
 
+    def holds_other_than(self, match: Match) -> bool:
+        """Return whether saving `match` would erase another game, even one that does not open."""
+        return bool(self._text) and self.stored is not match
+
+    def is_only_in_this_tab(self, match: Match) -> bool:
+        return match is not self.stored and match.to_json() != self.finished_elsewhere
+
+    def replace_with(self, match: Match) -> None:
+        """Save `match` in the place of the stored game, as the player has chosen."""
+        self.stored, self.finished_elsewhere = match, None
+        self.write(match)
+
     def write(self, match: Match) -> None:
-        self.note_written(match)
-        if match.over and self.stored and self.stored.seed in self._seen - {match.seed}:
-            return  # the stored game is another tab's, so it is kept
-        self.stored = None if match.over else match
-        self._bridge.remember("" if match.over else match.to_json())
-
-    def write_if_changed(self, match: Match) -> None:
-        if self._on and self._written != (match, match.turn):
-            self.write(match)
-
-    def note_written(self, match: Match) -> None:
-        """Mark this turn as saved, so that `write_if_changed` does not overwrite a later save."""
-        self._written = match, match.turn
-
-    def open_own(self, settings: TabSettings) -> Match | None:
-        """Return the game that this tab kept for itself, unless the shared one has overtaken it."""
-        if not settings.save:
-            return None
-        own = open_solo_save(self._game, settings.save.encode(), "this tab's saved game")
-        if continues(self.stored, own):
-            return None
-        self._seen.add(self.stored.seed if self.stored else own.seed)
-        return own
+        """Save a turn, or remove the save of a game that is over. Another game's save is kept."""
+        may_write = self._text is not None and not self.holds_other_than(match)
+        text = "" if match.over else match.to_json()
+        if may_write and text not in (self._text, self.finished_elsewhere):
+            self._text, self.stored = text, None if match.over else match
+            self._bridge.remember(text)
 
     def write_settings(self, settings: TabSettings, under_way: Match | None) -> None:
-        if self._seen and under_way:
+        if under_way and self.is_only_in_this_tab(under_way):
             settings.save = under_way.to_json()
         self._bridge.remember_in_tab(msgspec.json.encode(settings).decode())
-
-    def is_first_sight_of(self, other_game: Match) -> bool:
-        is_new = other_game.seed not in self._seen
-        self._seen.add(other_game.seed)
-        return is_new
 
 
 def continues(later: Match | None, earlier: Match) -> bool:

@@ -17,11 +17,11 @@ MAX_REACTION_MS = 24 * 3600 * 1000
 Event = Literal[
     "click",
     "form",
-    "draft",
     "upload",
     "recall",
     "other_tab",
     "recall_tab",
+    "saved",
     "address",
     "embedded",
     "reconnected",
@@ -51,7 +51,6 @@ class Bridge(Box):
 
     - "click", with the `data-rps-click` of the element that was clicked;
     - "form", with the `data-rps-form` and the fields of the form that was sent;
-    - "draft", with whether a form holds any text, each time that this changes;
     - "upload", with the name and bytes of the file chosen at a `data-rps-upload` button;
     - "recall", once shown, with the text that the browser keeps under the name `memory`,
       or with the token that it keeps under the name `login_memory`;
@@ -60,11 +59,13 @@ class Bridge(Box):
     - "alive", if the bridge `wants_pings`: once shown, after a `ping`, and when the page is used;
     - "other_tab", with the text of `memory` again, each time that another tab changes it;
     - "recall_tab", once shown, with the text that this tab keeps under the name `tab_memory`;
+    - "saved", with whether the browser could keep a text, each time that this changes;
     - "address", with what follows the # in a dashboard's URL, if the bridge has an `address`;
     - "embedded", if the bridge has an `address` and its screen is only part of the page;
     - "reconnected", when the page has reconnected, and may have missed changes.
 
-    An element with `aria-keyshortcuts` can be clicked by that key.
+    An element with `aria-keyshortcuts` can be clicked by that key. The text in a
+    `data-rps-draft` form outlasts a reload.
     """
 
     stylesheets = Dict(help="The screen's own CSS, by name.").tag(sync=True)
@@ -91,6 +92,7 @@ class Bridge(Box):
         self.reaction_ms: int | None = None
         """For the latest click, the time since the browser showed the screen or its last news."""
         self._remembered: str | None = None
+        self._from_other_tab: str | None = None  # the latest text of "other_tab"
         self._tab_text: str | None = None  # None until the tab has said what it holds
         self.on_msg(self._receive)
 
@@ -115,7 +117,7 @@ class Bridge(Box):
     def remember(self, text: str) -> None:
         """Have the browser keep a text. It is a message and no trait, so no notebook saves it."""
         self._remembered = text
-        self.send({"type": "remember", "text": text})
+        self.send({"type": "remember", "text": text, "replaces": self._from_other_tab})
 
     def remember_device(self, token: str) -> None:
         self.send({"type": "remember_device", "text": token})
@@ -151,8 +153,14 @@ class Bridge(Box):
             case {"recall_tab": str(text)}, _:
                 self._tab_text = text
                 self._emit("recall_tab", text)
-            case {"draft": bool(has_draft)}, _:
-                self._emit("draft", has_draft)
+            case {"recall": str(text)}, _:
+                self._remembered = None  # sent again, it would erase what the browser holds now
+                self._emit("recall", text)
+            case {"other_tab": str(text)}, _:
+                self._from_other_tab = text
+                self._emit("other_tab", text)
+            case {"saved": bool(is_saved)}, _:
+                self._emit("saved", is_saved)
             case {"resend": str(what)}, _:
                 self._resend(what)
             case dict(fields), _:
@@ -163,7 +171,7 @@ class Bridge(Box):
         self.reaction_ms = (
             waited if type(waited) is int and 0 <= waited <= MAX_REACTION_MS else None
         )
-        for event in ("click", "recall", "other_tab", "address", "devices", "origin"):
+        for event in ("click", "address", "devices", "origin"):
             if isinstance(fields.get(event), str):
                 self._emit(event, fields[event])
         for signal in ("embedded", "alive"):

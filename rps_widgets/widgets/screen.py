@@ -17,6 +17,7 @@ from rps_widgets.widgets.parts import free, label, replace_children
 log = logging.getLogger("rps_widgets")
 
 P = ParamSpec("P")
+UNSAVED = "Not saved: this browser's storage is full or blocked. A reload will lose your progress."
 
 
 class Screen(VBox):
@@ -31,17 +32,19 @@ class Screen(VBox):
         self._ended = False
         self._toast = Toast()
         self._question: Question | None = None
+        self._warning: Widget | None = None
         self._on_click = on_click
         self._call_back: Callable[[str], None] = lambda _words: None
         """Tells the arcade why this screen needs its player, for when another page is shown."""
         own = {
             ":scope": {"role": "group", "aria-label": title},
             ".rps-title": {"role": "heading", "aria-level": "1"},
-            ".rps-toast": {"role": "alert"},
+            ".rps-toast, .rps-unsaved": {"role": "alert"},
         }
         self._bridge = Bridge(self._stylesheets, own | attributes)
         self._listen("click", self._route_click)
         self._bridge.listeners["reconnected"] = self._guarded(self._send_again, clears=False)
+        self._bridge.listeners["saved"] = self._guarded(self._warn_unless_saved, clears=False)
         super().__init__()
         self.add_class("rps-screen")
 
@@ -71,6 +74,13 @@ class Screen(VBox):
             children = () if widget is self._bridge else getattr(widget, "children", ())
             waiting += [child for child in children if not isinstance(child, Screen)]
         self.layout.send_state()  # the arcade hides a page through its layout
+
+    def _warn_unless_saved(self, is_saved: bool) -> None:
+        """Show a warning above the screen for as long as the browser refuses to store its work."""
+        parts = [one for one in self.children if one is not self._warning]
+        self._warning = None if is_saved else label(UNSAVED, "rps-unsaved")
+        # It comes last, since a browser rebuilds all children after a new one. CSS puts it on top.
+        replace_children(self, [*parts, self._warning] if self._warning else parts)
 
     def _route_click(self, click: str) -> None:
         """Hand a click to the game, unless a question is open or the click answers one."""
@@ -134,7 +144,7 @@ class Screen(VBox):
         replace_children(self, [label(words, "rps-goodbye")])
 
     def _unfinished_work(self) -> str:
-        """Name what would be lost if this screen closed now, such as "your message", if any."""
+        """Name what would be lost if this screen closed now, such as "your seat", if any."""
         return ""
 
     def _visit(self, place: str) -> None:

@@ -29,8 +29,8 @@ from rps_widgets.widgets.stage import Stage
 class SoloScreen(Screen):
     """Shows the `solo` pages of a game's declaration, and then its board.
 
-    Their buttons can send "introduce", "start", "continue" and "set:option:value". In a game,
-    "restart" goes to the front page, and after its end "again" starts another at once.
+    Their buttons can send "introduce", "back", "start", "continue" and "set:option:value". In a
+    game, "restart" goes to the front page, and after its end "again" starts another at once.
     """
 
     _refusals = (IllegalAction, SaveError)
@@ -47,7 +47,6 @@ class SoloScreen(Screen):
         self._seed = seed
         self._playing = self._introducing = self._shows_rules = False
         self._unfinished: Match | None = None  # what "Continue" would resume
-        self._recalled = TabSettings()
         self._toggles: dict[str, bool] = {}
         self._options_seed: int | None = None  # of the game under way when they were set
         self._sit_down(match)
@@ -87,7 +86,8 @@ class SoloScreen(Screen):
         """Resume a saved game. On a `SaveError` the running game is untouched."""
         file = Path(path).expanduser()
         with self._changing():
-            self._resume(open_solo_save(self._game.name, saves.read(file), saves.quoted(file.name)))
+            match = open_solo_save(self._game.name, saves.read(file), saves.quoted(file.name))
+            self._replace_with(match)
 
     # Clicks
 
@@ -114,11 +114,28 @@ class SoloScreen(Screen):
         elif verb == "continue" and self._unfinished:
             self._resume(self._unfinished)
         elif verb == "start":
-            if self._options != self._pages.options_in(self.view):  # some were only preselected
-                self._choose(self._options)
-            self._playing, self._unfinished = True, None
-            self._toggles.clear()
+            self._confirm("Start a new game?", Answer("Start anew", self._start))
         self._introducing = verb == "introduce" or (self._introducing and verb == "set")
+
+    def _start(self) -> None:
+        if self._options != self._pages.options_in(self.view):  # some were only preselected
+            self._choose(self._options)
+        self._toggles.clear()
+        self._replace_with(self._table.match)
+
+    def _confirm(self, question: str, replace: Answer) -> None:
+        """Do what `replace` says, but ask first if that would cost an unfinished game."""
+        if self._under_way:
+            cost = "It takes the place of the game that you have not finished."
+            self._ask(f"{question} {cost}", Answer("Keep my game"), replace)
+        else:
+            replace.then()
+
+    def _replace_with(self, match: Match) -> None:
+        """Give up the game under way. If the browser holds yet another, `_save` asks about that."""
+        if self._under_way and self._under_way is self._autosave.stored:
+            self._autosave.replace_with(match)
+        self._resume(match)
 
     def _choose(self, options: dict[str, object]) -> None:
         """Create a new match with these options, which "Start" will begin."""
@@ -144,9 +161,13 @@ class SoloScreen(Screen):
         self._board.toggles = self._toggles
 
     @property
+    def _is_running(self) -> bool:
+        return self._playing and not self._table.over
+
+    @property
     def _under_way(self) -> Match | None:
         """The game that is being played, or else the one that "Continue" would resume."""
-        return self._table.match if self._playing and not self._table.over else self._unfinished
+        return self._table.match if self._is_running else self._unfinished
 
     @property
     def _current(self) -> Match:
@@ -160,25 +181,40 @@ class SoloScreen(Screen):
     def _upload(self, filename: str, data: bytes) -> None:
         name = saves.quoted(filename)
         match, old = open_solo_save(self._game.name, data, name), self._under_way
-        if old is None or old.to_json() == match.to_json():
-            self._resume(match)
-            return
-        question = f"Load {name}? It takes the place of the game that you have not finished."
-        self._ask(question, Answer("Keep my game"), Answer("Load", partial(self._resume, match)))
+        if old and old.to_json() == match.to_json():
+            self._resume(old)
+        else:
+            self._confirm(f"Load {name}?", Answer("Load", partial(self._replace_with, match)))
 
     def _recall_settings(self, text: str) -> None:
         if text and not self._playing:
             with suppress(ValueError):  # settings that cannot be read are only forgotten
-                settings = self._recalled = msgspec.json.decode(text, type=TabSettings)
+                settings = msgspec.json.decode(text, type=TabSettings)
                 self._choose(settings.options)
                 self._toggles.update(settings.toggles)
                 self._options_seed = settings.seed
+                if save := settings.save.encode():
+                    self._unfinished = open_solo_save(self._game.name, save, "this tab's game")
+
+    def _follow_other_tab(self, text: str) -> None:
+        own = self._under_way
+        if not text and own and own is self._autosave.stored:
+            self._autosave.finished_elsewhere = own.to_json()
+            self._toast.show("Another tab has played this game to the end.", is_error=False)
+        self._recall(text)
 
     def _recall(self, text: str) -> None:
+        """Keep up with the browser's save, so that this tab never plays on from an older turn."""
+        self._close_question()  # it was about a save that has changed since
+        own = self._under_way
+        is_only_here = own and self._autosave.is_only_in_this_tab(own)
         try:
-            if not self._playing:
-                shared = self._autosave.read(text)
-                self._offer(self._autosave.open_own(self._recalled) or shared)
+            theirs = self._autosave.read(text)
+            is_same_game = own and continues(theirs, own)
+            if not self._is_running and (is_same_game or not is_only_here):
+                self._offer(theirs)
+            elif is_same_game and theirs is not own:
+                self._take_over("This game has moved on in another tab.")
         finally:
             self._draw()
 
@@ -188,33 +224,27 @@ class SoloScreen(Screen):
         if saved and saved.seed != self._options_seed and not self._playing:
             self._choose(self._pages.options_in(saved.view(0)))
 
-    def _follow_other_tab(self, text: str) -> None:
-        """Keep up with what another tab has saved, so that this one never saves an older turn."""
-        before, theirs = self._autosave.stored, self._autosave.read(text)
-        own = self._table.match
-        if not self._playing or own.over:
-            self._offer(theirs)
-        elif continues(theirs, own):
-            self._take_over("This game has moved on in another tab.")
-        elif theirs is None:  # the other tab's game is over
-            if continues(before, own):
-                self._toast.show("Another tab has played its game to the end.", is_error=False)
-            else:
-                self._autosave.write(own)
-        elif self._autosave.is_first_sight_of(theirs):
-            self._ask(
-                "Another tab has saved a different game. Only one is kept once both tabs close.",
-                Answer("Keep this one", partial(self._autosave.write, own)),
-                Answer("Go to the other", partial(self._take_over, "This is the other game.")),
-            )
-        self._draw()
-
     def _take_over(self, news: str) -> None:
-        theirs = self._autosave.stored
-        if theirs and theirs.to_json() != self._table.match.to_json():
-            self._autosave.note_written(theirs)
+        if theirs := self._autosave.stored:
             self._resume(theirs)
             self._toast.show(news, is_error=False)
+        else:  # it does not open here, so it can only be left alone
+            self._restart()
+            self._draw()
+
+    def _save(self) -> None:
+        match = self._current
+        if self._is_running and self._autosave.holds_other_than(match):
+            self._ask(
+                "This browser has saved a different game, and has room for only one.",
+                Answer("Keep the other", partial(self._take_over, "This is the other game.")),
+                Answer("Keep this one", partial(self._autosave.replace_with, match)),
+            )
+        elif self._playing or self._unfinished:
+            self._autosave.write(match)
+        self._options_seed = self._under_way.seed if self._under_way else None
+        settings = TabSettings(self._options, self._toggles, self._options_seed)
+        self._autosave.write_settings(settings, self._under_way)
 
     # Drawing
 
@@ -229,13 +259,15 @@ class SoloScreen(Screen):
         )
 
     def _regions(self) -> list[Markup]:
+        # Only the front page has room for the title, but a screen reader needs it on every page.
+        title = tag("h1.visually-hidden", self._game.title)
         if self._shows_rules:
-            return [rules_and_keys(self._game, self._pages.keys)]
+            return [title, rules_and_keys(self._game, self._pages.keys)]
         if self._playing:
-            return self._pages.scene(self._board)
+            return [title, *self._pages.scene(self._board)]
         settings = self._board.settings(self._options)
         if self._introducing:
-            return [self._pages.introduction(settings, self._options)]
+            return [title, self._pages.introduction(settings, self._options)]
         return [self._pages.front(settings, self._start_buttons())]
 
     def _draw(self) -> None:
@@ -243,8 +275,4 @@ class SoloScreen(Screen):
         self._bridge.show({}, self._board.news() if self._playing else "")
         self._stage.show(self._regions())
         self._footer.value = str(footer(self._board.summary(self._options), self._pages.keys))
-        if self._playing:
-            self._autosave.write_if_changed(self._table.match)
-        self._options_seed = self._under_way.seed if self._under_way else None
-        settings = TabSettings(self._options, self._toggles, self._options_seed)
-        self._autosave.write_settings(settings, self._under_way)
+        self._save()

@@ -44,6 +44,8 @@ def test_every_page_opens_from_the_menu_and_the_game_waits(page, dashboard):
     expect(page.get_by_role("heading", name="The bot arena")).to_be_in_viewport()
     page.get_by_role("link", name="What beats what?").click()
     expect(page.get_by_role("heading", name="What beats what?")).to_be_in_viewport()
+    page.go_back()
+    expect(page.get_by_role("heading", name="The bot arena")).to_be_in_viewport()
 
 
 def test_a_refused_message_keeps_its_text_and_a_good_one_arrives(page, dashboard):
@@ -52,6 +54,7 @@ def test_a_refused_message_keeps_its_text_and_a_good_one_arrives(page, dashboard
     typed = {"First name": "Rex", "Last name": "<b>1</b>", "Email": "rex", "Message": "x marks it"}
     for caption, text in typed.items():
         page.get_by_label(caption).press_sequentially(text)
+    page.reload()
     button(page, "Send").click()
     expect(page.get_by_label("Email")).to_have_attribute("aria-invalid", "true")
     expect(page.get_by_label("Message")).to_have_value("x marks it")
@@ -65,6 +68,7 @@ def test_a_refused_message_keeps_its_text_and_a_good_one_arrives(page, dashboard
     page.get_by_label("Message").fill("never mind")
     button(page, "Clear").click()
     expect(page.get_by_label("Message")).to_have_value("")
+    assert "never" not in page.evaluate("Object.values(sessionStorage).join()")
 
 
 def fight(page, twin, choose, throws=200):

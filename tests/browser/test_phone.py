@@ -81,17 +81,17 @@ def test_an_answer_appears_in_sight_and_moves_nothing(page, dashboard):
     open_page(page, "Contact")
     button(page, "Send").click()
     expect(page.get_by_text("Not sent.")).to_be_in_viewport(ratio=1)
-    page.get_by_label("Message").fill("half a thought")
 
     open_page(page, "Bot arena")
     button(page.locator(".rps-arena"), "Play").click()
     expect(button(page.locator(".rps-arena"), "Rock")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".rps-arena .rps-classic")).to_be_focused()
 
     open_page(page, "Classic")
     ready(page)
     page.keyboard.press("x")
     question = page.get_by_role("alertdialog")
-    expect(question).to_contain_text("your game of Janken Phases and your unsent message")
+    expect(question).to_contain_text("your game of Janken Phases")
     expect(question).to_be_in_viewport(ratio=1)
     looks_right(page)
     for key in ("1", "x", "Escape"):
@@ -99,6 +99,8 @@ def test_an_answer_appears_in_sight_and_moves_nothing(page, dashboard):
     expect(question).to_have_count(0)
     page.keyboard.press("1")
     expect_round(ready(page), 1)
+    button(ready(page), "Why did it throw that?").click()
+    expect(page.locator(".rps-insights section").first).to_be_in_viewport(ratio=1)
 
 
 def test_keys_outlast_a_click_on_the_margin_and_the_menu(visitor, dashboard):
@@ -139,3 +141,21 @@ def test_an_older_tab_continues_at_the_latest_turn_and_a_reload_keeps_sprint(pag
     button(page, "Continue").click()
     expect(turn(page, 2)).to_be_visible()
     expect(button(page, "Sprint")).to_have_attribute("aria-pressed", "true")
+
+    # Another tab's save arrives between a click and its answer, and no event tells of it.
+    other = Match.start("regatta", 4).to_json()
+    turn(page, 2).evaluate(
+        "(go, save) => { go.click(); localStorage[Object.keys(localStorage)[0]] = save; }", other
+    )
+    expect(page.get_by_role("alertdialog")).to_contain_text("saved a different game")
+    remembered(page, other)
+
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full'); }; }")
+    button(page, "Keep this one").click()
+    warning = page.get_by_role("alert").filter(has_text="Not saved")
+    expect(warning).to_be_in_viewport()
+    page.evaluate("""() => {
+      Storage.prototype.setItem = function (key, text) { this[key] = text; };
+    }""")
+    page.keyboard.press("w")
+    expect(warning).to_have_count(0)

@@ -181,6 +181,23 @@ def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
     wait_until(lambda: json.loads(saved(page, "campaign"))["turn"] > json.loads(save)["turn"])
 
 
+def test_numpy_that_is_cut_short_is_neither_kept_nor_used(page, root, host):
+    folder = Path(shutil.copytree(root / FOLDER, root / "cut"))
+    numpy = next(folder.glob("numpy-*"))
+    whole = numpy.read_bytes()
+    numpy.write_bytes(whole[:100_000])
+    page.goto(f"{host.url}cut/")
+    kept_for_offline(page)
+    page.evaluate("async url => (await caches.open((await caches.keys())[0])).add(url)", numpy.name)
+    button(classic(page), "Hard").click()
+    expect(toast(page)).to_contain_text("Could not fetch NumPy")
+    numpy.write_bytes(whole)
+    page.locator(".rps-opponent-2").dispatch_event("click")
+    expect(button(page, "Hard")).to_have_attribute("aria-pressed", "true")
+    size = "async url => (await (await caches.match(url)).blob()).size"
+    wait_until(lambda: page.evaluate(size, numpy.name) == len(whole))
+
+
 def test_a_first_visit_that_is_cut_off_says_so_and_can_be_tried_again(page, line):
     line.spoil_next(b"/runtime-", "reset")
     page.goto(f"{line.url}{FOLDER}/index.html#regatta")

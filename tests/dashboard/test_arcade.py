@@ -81,12 +81,14 @@ def test_what_beats_what_gives_each_hand_the_two_that_it_beats():
 def test_exit_asks_first_while_another_page_holds_something():
     arcade = Arcade()
     classic = shown(arcade)
-    for address in ("rules", "regatta", "contact"):
+    for address in ("rules", "regatta", "campaign"):
         arcade.open_page(address)
-    tell(shown(arcade), draft=True)
+    shown(arcade).play("rock")
     find(arcade, "rps-regatta").play({"steer": "left", "hand": "rock"})
     press(classic, "Exit")
-    assert "whole arcade, with your game of Regatta and your unsent message." in words(classic)
+    assert "whole arcade, with your game of Regatta and your game of Janken Bossu." in words(
+        classic
+    )
     click(classic, "rock")
     push(classic, "answer:safe")
     click(classic, "answer:other")  # the question is gone by now
@@ -98,8 +100,8 @@ def test_exit_asks_first_while_another_page_holds_something():
 
 
 def test_exit_in_a_notebook_ends_only_the_classic_game_and_asks_nothing():
-    arcade = Arcade("contact")
-    tell(shown(arcade), draft=True)
+    arcade = Arcade("campaign")
+    shown(arcade).play("rock")
     tell(arcade, embedded=True)
     arcade.open_page("classic")
     press(shown(arcade), "Exit")

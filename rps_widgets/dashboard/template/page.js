@@ -42,11 +42,6 @@
   // Back can bring the page out of the browser's cache, without the kernel that it freed.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-  // The game is all there is on this page, so its keys work without a click first.
-  addEventListener("rps-ready", (event) => {
-    if (document.activeElement === document.body) event.target.focus({ preventScroll: true });
-  });
-
   function offerAnotherGame() {
     const notice = document.createElement("div");
     notice.className = "rps-notice";

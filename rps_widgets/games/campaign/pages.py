@@ -5,7 +5,7 @@ from markupsafe import Markup
 from rps_widgets.engine.game import SoloPages
 from rps_widgets.games.campaign import scenes
 from rps_widgets.games.campaign.state import View
-from rps_widgets.markup import join, pic, primary, tag
+from rps_widgets.markup import back_or_start, join, pic, tag
 
 HOW_TO_PLAY = {
     "full": (
@@ -47,7 +47,7 @@ class CampaignPages(SoloPages[View]):
         lines = (tag("li", line) for line in HOW_TO_PLAY[str(options["rules"])])
         return join(
             scenes.office(),
-            scenes.panel("How to play", tag("ol", lines), settings, primary("start", "Start")),
+            scenes.panel("How to play", tag("ol", lines), settings, back_or_start()),
         )
 
     def options_in(self, view: View) -> dict[str, object]:

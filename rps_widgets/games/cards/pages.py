@@ -8,7 +8,7 @@ from rps_widgets.engine.board import Board
 from rps_widgets.engine.game import SoloPages
 from rps_widgets.games.cards import faces, manual, words
 from rps_widgets.games.cards.state import Options, View
-from rps_widgets.markup import press, primary, tag
+from rps_widgets.markup import back_or_start, press, primary, tag
 
 FAN = ("rock 3", "paper 4", "wild", "scissors 5", "challenge")
 
@@ -44,7 +44,7 @@ class CardPages(SoloPages[View]):
             "div.panel.lesson",
             tag("h2", "How to play"),
             tag("ol", (tag("li", line) for line in words.tutorial(chosen.rules))),
-            primary("start", "Start"),
+            back_or_start(),
             faces.phases(chosen.phases),
             manual.GROUPS,
             manual.SPECIAL_CARDS,

@@ -83,7 +83,7 @@ class RegattaBoard(Board[View]):
 
     def _report(self) -> str:
         if self._hint:
-            return words.hint(self._hint)
+            return words.hint(self._hint, self._sprinting)
         warning = words.warning(self.view, self._sprinting)
         return f"{words.report(self.view.boat.last)} {warning}".strip()
 

@@ -5,7 +5,7 @@ from functools import cache
 from markupsafe import Markup
 
 from rps_widgets.games.regatta import rowing, words
-from rps_widgets.games.regatta.river import OBSTACLES, REACHES, SIGHT, PowerUp
+from rps_widgets.games.regatta.river import CHANNELS, OBSTACLES, REACHES, SIGHT, PowerUp
 from rps_widgets.games.regatta.state import STEERS, Boat, View
 from rps_widgets.markup import NOTHING, join, tag
 
@@ -75,7 +75,9 @@ def _marker(seat: int, view: View) -> Markup:
     if 0 <= ahead <= SIGHT and abs(across) <= ALWAYS_SHOWN:
         return NOTHING
     arrow = "▼" if ahead < 0 else "▲" if ahead > SIGHT else "◀" if across < 0 else "▶"
-    place = f"--x:{boat.channel};--y:{ahead}"
+    # A name right behind your boat would cover it, so it moves a channel towards the middle.
+    aside = (1 if boat.channel < CHANNELS / 2 else -1) if ahead < 0 and across == 0 else 0
+    place = f"--x:{boat.channel + aside};--y:{ahead}"
     return tag(f"span.marker.seat-{seat}", f"{arrow} {words.CREWS[seat]}", style=place)
 
 

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from rps_widgets.engine.game import SoloPages
 from rps_widgets.games.regatta import manual, words
 from rps_widgets.games.regatta.state import View
-from rps_widgets.markup import join, primary, tag
+from rps_widgets.markup import back_or_start, join, tag
 
 
 class RegattaPages(SoloPages[View]):
@@ -30,7 +30,7 @@ class RegattaPages(SoloPages[View]):
             tag("h2", "How to race"),
             tag("ol", (tag("li", line) for line in words.TUTORIAL)),
             manual.OBSTACLES,
-            primary("start", "Start"),
+            back_or_start(),
             manual.POWER_UPS,
         )
 

@@ -89,6 +89,6 @@ def warning(view: View, sprinting: bool) -> str:
     return "Rapids ahead: sprint!" if rowing.can_sprint(view.boat) else "Rapids, and no stamina!"
 
 
-def hint(order: Order) -> str:
-    pace = "Sprint on" if order.sprint else "Sprint off"
-    return f"Hint: go {order.steer}, and show {order.hand}. {pace}."
+def hint(order: Order, sprinting: bool) -> str:
+    switch = f"turn Sprint {'on' if order.sprint else 'off'}, " if order.sprint != sprinting else ""
+    return f"Hint: {switch}go {order.steer}, and show {order.hand}."

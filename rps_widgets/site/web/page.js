@@ -60,11 +60,9 @@ addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
 });
 
 // The arcade and its first page each say when they are ready.
-live.addEventListener("rps-ready", ({ target }) => {
-  if (preview.isConnected && live.querySelector(".rps-arcade[tabindex] .rps-screen[tabindex]")) {
-    goLive();
-  }
-  if (document.activeElement === document.body) target.focus({ preventScroll: true });
+live.addEventListener("rps-ready", () => {
+  const firstPage = live.querySelector(".rps-arcade[tabindex] .rps-screen[tabindex]");
+  if (preview.isConnected && firstPage) goLive();
 });
 
 function goLive() {

@@ -4,13 +4,29 @@
 const CACHE = `rps_widgets ${registration.scope}`;
 const PAGE = "./";
 const PATIENCE_MS = 2500; // for the page from the network, before the kept one is used
+const PAST_HTTP_CACHE = { cache: "reload" }; // which may hold a damaged copy too
 
-const isNamedByContent = (url) => /-[0-9a-f]{10}\.\w+$/.test(url);
+const hashInName = (url) => url.match(/-([0-9a-f]{10})\.\w+$/)?.[1];
+
+// Returns the reply, unless it is not the file that its name's hash stands for, as when cut short.
+async function verified(url, reply) {
+  if (!reply || !hashInName(url)) return reply;
+  const digest = await crypto.subtle.digest("SHA-256", await reply.clone().arrayBuffer());
+  const hex = Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0"));
+  return hex.join("").startsWith(hashInName(url)) ? reply : undefined;
+}
+
+const kept = async (url) =>
+  verified(url, await caches.match(url, { cacheName: CACHE, ignoreVary: true }));
 
 async function keep(url) {
   const cache = await caches.open(CACHE);
-  if (!isNamedByContent(url)) await cache.add(new Request(url, { cache: "no-cache" }));
-  else if (!(await cache.match(url))) await cache.add(url);
+  if (!hashInName(url)) return cache.add(new Request(url, { cache: "no-cache" }));
+  if (await kept(url)) return;
+  const download = async (options) => verified(url, await fetch(url, options));
+  const reply = (await download()) ?? (await download(PAST_HTTP_CACHE));
+  if (!reply) throw new Error(`${url} arrived damaged`);
+  await cache.put(url, reply);
 }
 
 // The page is replaced last, so that the kept page always has its files.
@@ -23,8 +39,8 @@ async function keepBuild() {
 
 // Whoever could play the champion offline with the last build can do so with this one.
 async function keepNewerOnDemand() {
-  const kept = await (await caches.open(CACHE)).keys();
-  const wasKept = (url) => kept.some((one) => one.url.includes(`/${url.split("-")[0]}-`));
+  const requests = await (await caches.open(CACHE)).keys();
+  const wasKept = (url) => requests.some((one) => one.url.includes(`/${url.split("-")[0]}-`));
   await Promise.all(BUILD.onDemand.filter(wasKept).map(keep));
 }
 
@@ -36,8 +52,6 @@ async function dropOtherBuilds() {
   }
   await clients.claim();
 }
-
-const kept = (url) => caches.match(url, { cacheName: CACHE, ignoreVary: true });
 
 // The network comes first, so that a new build is played at the next visit.
 async function newestPage() {
@@ -55,5 +69,5 @@ addEventListener("fetch", (event) => {
   const { request } = event;
   const name = request.url.slice(registration.scope.length).split(/[?#]/)[0];
   if (["", "index.html"].includes(name)) event.respondWith(newestPage());
-  else event.respondWith(kept(request).then((reply) => reply ?? fetch(request)));
+  else event.respondWith(kept(request.url).then((reply) => reply ?? fetch(request, PAST_HTTP_CACHE)));
 });

@@ -32,12 +32,13 @@ function downloadNow({ url, size }, title) {
     request.open("GET", url, false);
     request.responseType = "arraybuffer";
     request.timeout = PATIENCE_MS;
+    request.setRequestHeader("Cache-Control", "no-cache"); // a copy that was cut short is not reused
     request.send();
     return new Uint8Array(request.response);
   } catch {
     return new Uint8Array();
   } finally {
-    postMessage({ type: "fetched", title, url: request.status === 200 ? url : null });
+    postMessage({ type: "fetched", title, url: request.response?.byteLength === size ? url : null });
   }
 }
 

@@ -1,7 +1,7 @@
 // Keeps a dashboard's #address and its screen in step. JupyterLab's address is not ours to change.
 // The browser alone writes its history. A kernel's answer can come late, and would undo a Back.
 
-import { frameOf, isInNotebook, isOnVoila, isWholePage, owns, pageConfig } from "./dom.js";
+import { frameOf, isInNotebook, isOnVoila, isWholePage, pageConfig } from "./dom.js";
 
 export function followAddress(root, bridge) {
   if (isInNotebook()) return;
@@ -18,7 +18,7 @@ export function followAddress(root, bridge) {
   };
   const onLink = (event) => {
     const link = event.target.closest('a[href^="#"]');
-    if (owns(root, link)) goTo(link.hash.slice(1));
+    if (link) goTo(link.hash.slice(1));
   };
   addEventListener("hashchange", report, { signal: bridge.signal });
   root.addEventListener("click", onLink, { signal: bridge.signal });

@@ -6,6 +6,7 @@ import { onRestored, watchConnection } from "./connection.js";
 import { listenToControls } from "./controls.js";
 import { localiseDates } from "./dates.js";
 import { isOnVoila, isWholePage, oncePerPage, ownElements } from "./dom.js";
+import { keepDraft } from "./drafts.js";
 import { download } from "./files.js";
 import { keepFocus, shareFocus } from "./focus.js";
 import { listenForKeys } from "./keys.js";
@@ -79,12 +80,14 @@ function scrollToArrivals(root) {
 
 function decorateEachDrawing(root, bridge) {
   const [refocus, float] = [keepFocus(root, bridge.signal), floatOverlays(root, bridge.signal)];
+  const restoreDraft = keepDraft(root, bridge);
   const decorate = () => {
     setAttributes(root, bridge.get("steady_attributes"));
     setAttributes(root, bridge.get("live_attributes"));
     fillLinks(root);
     titleTab(root);
     localiseDates(root);
+    restoreDraft();
     refocus();
     float();
     scrollToArrivals(root);
@@ -113,8 +116,8 @@ function sayGoodbye(root, goodbye) {
 
 function connect(root, bridge, status) {
   root.tabIndex = -1;
-  decorateEachDrawing(root, bridge);
   shareFocus(root, bridge.signal);
+  decorateEachDrawing(root, bridge);
   listenForKeys(root, bridge.signal);
   listenToControls(root, bridge);
   bridge.onChange("news", () => (status.textContent = bridge.get("news")));

@@ -34,17 +34,8 @@ function onSubmit(root, bridge, event) {
   bridge.send({ form: event.target.dataset.rpsForm, fields });
 }
 
-// Python learns whether a form holds any text, and the text itself only when it is sent.
-function onInput(root, bridge, { target: { form } }) {
-  if (!owns(root, form)) return;
-  const hasDraft = [...new FormData(form).values()].some((text) => text.trim());
-  if (hasDraft === form.hasAttribute("data-draft")) return;
-  form.toggleAttribute("data-draft", hasDraft);
-  bridge.send({ draft: hasDraft });
-}
-
 export function listenToControls(root, bridge) {
-  const listeners = { click: onClick, submit: onSubmit, input: onInput };
+  const listeners = { click: onClick, submit: onSubmit };
   // A reaction time is measured here, since the network's delay is no part of it.
   let shownAt = performance.now();
   bridge.onChange("news", () => (shownAt = performance.now()));

@@ -1,11 +1,14 @@
 // Keeps the focus in the game, where its hot keys work.
 
-import { clickName, frameOf, ownElements, owns, pageOnShow } from "./dom.js";
+import { clickName, frameOf, isWholePage, ownElements, owns, pageOnShow } from "./dom.js";
 
 // A screen that only frames pages hands the focus to the one on show.
 export function shareFocus(root, signal) {
   root.addEventListener("focus", () => pageOnShow(root)?.focus({ preventScroll: true }), { signal });
-  if (document.activeElement === frameOf(root)) root.focus({ preventScroll: true });
+  // Keys work without a click if the screen was just opened, or is all there is on the page.
+  const wasOpened = document.activeElement === frameOf(root) || root.matches(".rps-scroll-to");
+  const isAlone = isWholePage() && document.activeElement === document.body;
+  if (wasOpened || isAlone) root.focus({ preventScroll: true });
 }
 
 // Returns a function to call after each drawing, when the focused control may be gone or hidden.

@@ -1,12 +1,13 @@
 // The browser's storage: one text that all tabs share, and one for this tab alone.
 
-import { isInNotebook, pageConfig } from "./dom.js";
+import { isInNotebook, oncePerPage, pageConfig } from "./dom.js";
 
 // Texts are cut to this length, which Python still refuses, to stay within the limit on messages.
 const LONGEST = 200_001;
 
 // On a JupyterHub all users share one origin, so the server's path is part of the name.
 export const keyFor = (name) => `rps_widgets ${pageConfig().baseUrl ?? ""} ${name}`;
+export const tabKeyFor = (name) => keyFor(`${location.pathname} ${name}`);
 
 // A browser can be set to refuse storage. The game then goes on without a memory.
 function withStorage(area, use) {
@@ -21,13 +22,26 @@ function withStorage(area, use) {
 export const read = (area, key) =>
   (withStorage(area, (all) => all.getItem(key)) ?? "").slice(0, LONGEST);
 
+// Returns whether the browser took the text.
 export function write(area, key, text) {
   withStorage(area, (all) => (text ? all.setItem(key, text) : all.removeItem(key)));
+  return read(area, key) === text.slice(0, LONGEST);
+}
+
+// Returns a function that writes under `key`, and tells Python when that starts or stops failing.
+export function reportingWriter(bridge, area, key) {
+  let wasSaved = null;
+  return (text) => {
+    const saved = write(area, key, text);
+    if (saved !== wasSaved) bridge.send({ saved });
+    wasSaved = saved;
+  };
 }
 
 export function connectSharedMemory(root, bridge) {
   if (!bridge.get("memory")) return;
   const key = keyFor(bridge.get("memory"));
+  const save = reportingWriter(bridge, "localStorage", key);
   let known = read("localStorage", key);
   let isFromOtherTab = false;
   const reportChange = () => {
@@ -37,9 +51,16 @@ export function connectSharedMemory(root, bridge) {
     bridge.send({ other_tab: known });
   };
   bridge.send({ recall: known });
-  bridge.onMessage("remember", ({ text }) => {
-    write("localStorage", key, text);
+  bridge.onMessage("remember", ({ text, replaces }) => {
+    if (read("localStorage", key) !== text) {
+      reportChange();
+      // Python sent this before it heard of another tab's save, which must not be lost unasked.
+      if (isFromOtherTab && replaces !== known) return;
+    }
+    save(text);
     [known, isFromOtherTab] = [read("localStorage", key), false];
+    // Safari otherwise clears a site's storage after a week without a visit.
+    oncePerPage("rpsPersist", () => navigator.storage?.persist?.().catch(console.warn));
   });
   addEventListener("storage", reportChange, { signal: bridge.signal });
   // A phone's sleeping tab can miss that event, so each click checks the storage first.
@@ -53,13 +74,17 @@ export function connectSharedMemory(root, bridge) {
 // A notebook does not need this: its kernel outlives a reload, and its game with it.
 export function connectTabMemory(bridge) {
   if (!bridge.get("tab_memory") || isInNotebook()) return;
-  const key = keyFor(`${location.pathname} ${bridge.get("tab_memory")}`);
+  const key = tabKeyFor(bridge.get("tab_memory"));
+  // Beside a shared save this text is mostly settings, whose loss is worth no warning.
+  const save = bridge.get("memory")
+    ? (text) => write("sessionStorage", key, text)
+    : reportingWriter(bridge, "sessionStorage", key);
   let text = read("sessionStorage", key);
   bridge.send({ recall_tab: text });
   bridge.onChange("tab_edit", () => {
     const [kept, added] = bridge.get("tab_edit");
     text = text.slice(0, kept) + added;
-    write("sessionStorage", key, text);
+    save(text);
   });
   bridge.onReconnect(() => bridge.send({ resend: "tab_memory" }));
 }

@@ -103,8 +103,9 @@ def test_restart_loses_nothing_until_a_new_game_starts(game):
     push(game, "restart")
     push(game, "continue")
     assert game.view == before
-    push(game, "restart")
-    assert begin(game).view.run.throws == ()
+    for name in ("restart", "introduce", "start", "answer:other"):
+        push(game, name)
+    assert game.view.run.throws == ()
 
 
 def test_a_saved_game_plays_on_as_the_unbroken_one(game, tmp_path):
@@ -137,6 +138,7 @@ def test_a_save_of_another_game_is_refused_by_name(game, tmp_path):
 
 
 def test_the_browser_is_told_each_turn_and_forgets_a_finished_game(game):
+    tell(game, recall="")
     sent = overhear(game)
     throw(game, "rock")
     (message,) = sent

@@ -4,6 +4,8 @@ import re
 import pytest
 
 from rps_widgets import Regatta
+from rps_widgets.games.regatta.state import Order
+from rps_widgets.games.regatta.words import hint
 from tests.screens import click, clicks, live_widgets, markup, push, words
 
 
@@ -62,6 +64,12 @@ def test_a_double_click_is_one_reach_and_sprint_stays_on(race):
         click(race, name)
     assert race.view.boat.reach == 2
     assert race.view.boat.stamina < 0.8
+
+
+def test_a_hint_asks_for_sprint_to_be_switched_only_if_it_must_be():
+    order = Order(steer="left", hand="rock", sprint=True)
+    assert hint(order, sprinting=False) == "Hint: turn Sprint on, go left, and show rock."
+    assert hint(order, sprinting=True) == "Hint: go left, and show rock."
 
 
 def test_hints_lead_through_a_table_after_each_leg_to_the_podium(race):

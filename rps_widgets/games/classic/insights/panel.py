@@ -27,7 +27,7 @@ class InsightsPanel(VBox):
     def toggle(self) -> None:
         toggle = self.children[0]
         if self._content is None:
-            self._content = html("", "rps-insights-content")
+            self._content = html("", "rps-insights-content", "rps-scroll-to")
             download = button("Download history as CSV", self._on_download, "rps-download")
             self.children = [toggle, self._content, download]
         else:
