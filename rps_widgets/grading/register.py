@@ -30,6 +30,7 @@ class Concern(StrEnum):
     TEAM = "Teammates share a hand-in"
     MISSING = "Nothing handed in"
     DRAFT = "Only a draft"
+    ATTEMPTS = "A later attempt replaces an earlier one"
     CLOSE = "Too close to a line to be sure"
     FAILED = "The bot failed"
     UNSURE = "Check that the right code was played"
@@ -85,6 +86,7 @@ def _line(hand_in: HandIn, scorecard: Scorecard) -> Line:
 
 def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, str]]:
     bot = hand_in.bot
+    yield Concern.ATTEMPTS, hand_in.attempts
     if bot.problem and (bot.is_unclear or not bot.path):
         yield Concern.NOT_MARKED, " ".join([*hand_in.doubts, bot.problem])
         return

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path, PurePosixPath
 
 from rps_widgets.arena.reading.folders import visible
+from rps_widgets.grading.downloads.hand_in import HandIn
 from rps_widgets.grading.downloads.unpacking import writable_name
 
 Entries = dict[Path, re.Match[str]]  # each with the parts of its name
@@ -21,11 +22,33 @@ def grouped(entries: Entries, part: str) -> dict[str, Entries]:
     return groups
 
 
-def move_into(folder: Path, entry: Path, name: str) -> None:
-    """Move a folder's contents, or a file under its `name`."""
+def move_into(folder: Path, entry: Path, name: str | None) -> None:
+    """Move a folder's contents, or a file under its `name`. A file without one is the system's."""
     folder.mkdir(parents=True, exist_ok=True)
     if entry.is_dir():
         shutil.copytree(entry, folder, dirs_exist_ok=True)
-        shutil.rmtree(entry)
-    else:
+    elif name:
         entry.replace(folder / writable_name(PurePosixPath(name)))
+    _remove(entry)
+
+
+def keep_attempt(hand_in: HandIn, own: Entries, time: str) -> None:
+    """Fill the hand-in's folder with the attempt of this time. With "" it stays empty."""
+    assert hand_in.folder
+    hand_in.folder.mkdir(parents=True, exist_ok=True)
+    for entry, parts in own.items():
+        if parts["time"] == time:
+            move_into(hand_in.folder, entry, parts["file"])
+        else:
+            _remove(entry)
+    others = " and ".join(sorted({parts["time"] for parts in own.values()} - {time}))
+    if not time:
+        hand_in.doubts.append(f"The order of {others} is not known: keep only the last attempt.")
+    elif others:
+        hand_in.attempts = f"The attempt of {time} replaces that of {others}."
+
+
+def _remove(entry: Path) -> None:
+    if entry.is_dir():
+        shutil.rmtree(entry)
+    entry.unlink(missing_ok=True)

@@ -12,6 +12,8 @@ NOT_READ_YET = Entrant("", "")
 class System(StrEnum):
     CANVAS = "Canvas"
     MOODLE = "Moodle"
+    BLACKBOARD = "Blackboard"
+    BRIGHTSPACE = "Brightspace"
     REPOSITORIES = "a repository for each student"
     NBGRADER = "nbgrader"
     PLAIN = "a plain folder"
@@ -28,6 +30,7 @@ class HandIn:
     feedback_path: str  # where in the zip of feedback the system looks for this student's
     late: bool = False
     has_internal_id: bool = False  # then another list may use that number for somebody else
+    attempts: str = ""  # which attempt has replaced which
     beside_feedback: dict[str, bytes] = field(default_factory=dict)  # more files for that zip
     notes: list[str] = field(default_factory=list)  # on what was done to its files
     doubts: list[str] = field(default_factory=list)  # those of them that the teacher should check

@@ -21,8 +21,9 @@ class Gradebook:
     system = System.PLAIN
     id_headings: tuple[str, ...] = ("id", "githubusername")  # the first one found has the ids
     has_downloads_ids = False  # whether those are the very ids in the same system's download
+    may_add_column = True
     mark_heading = re.compile(".")  # which columns can take marks
-    # This is all of a heading but its title.
+    # This is all of a heading but its title. A group called "maximum" has the points possible.
     around_title = re.compile(r"^Assignment: |\s*\((\d+|Real)\)$", re.IGNORECASE)
     no_entry = re.compile("-?")  # what the column holds before there is a mark
 
@@ -84,12 +85,15 @@ class Gradebook:
 
     def _default_columns(self) -> list[int]:
         """Return those to try if none has the title. A mere list of students gets a new one."""
-        if not self._choices():
+        if self.may_add_column and not self._choices():
             return [len(self.sheet.headings)]
         return [one for one in self.sheet.columns(USUAL_HEADINGS) if one in self._choices()]
 
     def _maximum(self) -> float | None:
         """Return what the gradebook says that the column is out of, if it says so."""
+        parts = self.around_title.search(self.sheet.rows[self.sheet.heading_row][self._column])
+        if parts and parts.groupdict().get("maximum"):
+            return as_number(parts["maximum"])
         rows = [self.sheet.rows[student.row] for student in self.students]
         numbers = {as_number(row[n]) for n in self.sheet.columns(MAXIMUM_HEADINGS) for row in rows}
         return numbers.pop() if len(numbers) == 1 else None

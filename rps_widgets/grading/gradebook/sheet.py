@@ -18,7 +18,7 @@ SEPARATORS = ",;\t"
 ID_HEADINGS = {
     *("id", "identifier", "studentid", "userid", "idnumber", "sisuserid", "sisloginid"),
     *("username", "login", "github", "githubusername", "rosteridentifier"),
-    *("email", "emailaddress"),
+    *("email", "emailaddress", "orgdefinedid"),
 }
 NAME_HEADINGS = {"student", "name", "fullname", "studentname"}
 NAME_PARTS = ({"firstname", "givenname"}, {"lastname", "surname", "familyname"})

@@ -7,7 +7,14 @@ from typing import Protocol
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.gradebook.sheet import readings_of
-from rps_widgets.grading.systems import canvas, moodle, nbgrader, repositories
+from rps_widgets.grading.systems import (
+    blackboard,
+    brightspace,
+    canvas,
+    moodle,
+    nbgrader,
+    repositories,
+)
 from rps_widgets.text import printable
 
 
@@ -20,9 +27,11 @@ class Layout(Protocol):
     def hand_ins(self, root: Path, target: Path) -> Iterator[HandIn]: ...
 
 
-# The more distinctive marks come first, since a name may fit Canvas too.
-LAYOUTS: list[Layout] = [moodle, canvas, repositories]
+# The more distinctive marks come first, since Blackboard's HW_1_2026_attempt… fits Canvas too.
+LAYOUTS: list[Layout] = [moodle, blackboard, brightspace, canvas, repositories]
 GRADEBOOKS: list[type[Gradebook]] = [
+    blackboard.GradeCenter,
+    brightspace.GradesExport,
     nbgrader.GradesExport,
     canvas.GradesExport,
     moodle.Worksheet,

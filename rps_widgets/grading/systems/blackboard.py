@@ -1,0 +1,51 @@
+"""Blackboard's files are called ASSIGNMENT_USERNAME_attempt_TIME_FILE, beside a .txt receipt."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from rps_widgets.grading.downloads.entries import Entries, grouped, keep_attempt, named_like
+from rps_widgets.grading.downloads.hand_in import HandIn, System
+from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.grading.gradebook.sheet import Sheet
+
+SYSTEM = System.BLACKBOARD
+FILE = re.compile(r"(?P<owner>.+?_.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))")
+RECEIPT = re.compile(r".*?: *(?P<name>.*) \((?P<username>.+)\)")  # "Name: Ada Quill (aquill)"
+# A heading is "Bot homework [Total Pts: 10 Score] |534283", with words in the site's language.
+COLUMN = re.compile(r"\s*(\[[^\[\d]*(?P<maximum>[\d.,]*)[^\[]*\]\s*(\|\d+)?|\|\d+)$")
+
+
+def own_files(root: Path) -> Entries:
+    return named_like(FILE, root)
+
+
+def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
+    by_owner = grouped(own_files(root), "owner")
+    assignment = os.path.commonprefix(list(by_owner)).rpartition("_")[0]  # noqa: RUF071
+    for owner, own in by_owner.items():
+        # Underscores may be in the assignment and in the username, so the receipt is asked first.
+        username = name = owner.removeprefix(f"{assignment}_")
+        for receipt in (file for file in own if not own[file]["file"] and file.is_file()):
+            found = RECEIPT.match(receipt.read_text("utf-8", errors="replace")[:300])
+            if found and owner.endswith(f"_{found['username']}"):
+                username, name = found["username"], found["name"]
+        hand_in = HandIn(SYSTEM, username, name, target / f"{owner}_", f"{owner}_feedback.html")
+        keep_attempt(hand_in, own, max(parts["time"] for parts in own.values()))
+        yield hand_in
+
+
+class GradeCenter(Gradebook):
+    system, around_title, has_downloads_ids, may_add_column = SYSTEM, COLUMN, True, False
+    mark_heading = re.compile(rf"^(?!.*: up to).*{COLUMN.pattern}")  # a total is "up to" its points
+    no_entry = re.compile(r"-?|Needs (Grading|Marking)|In Progress", re.IGNORECASE)
+
+    @staticmethod
+    def recognises(sheet: Sheet) -> bool:
+        has_marks = any(re.search(r"\] ?\|\d+$|(?i:\[Total Pts:)", one) for one in sheet.headings)
+        return has_marks and len(sheet.headings) > 1
+
+    def _id_column(self) -> int:
+        """In any language, the username follows the last and the first name."""
+        return min(self.sheet.columns({"username"}), default=2)

@@ -1,0 +1,81 @@
+"""Blackboard's and Brightspace's downloads have every attempt, and the last one counts."""
+
+from datetime import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rps_widgets.grading.systems import brightspace
+from tests.arena.files import PAPER
+from tests.grading.files import ROCK, feedback, notes, points
+from tests.grading.test_gradebook import open_book, with_mark
+
+BLACKBOARD = (
+    "Last Name,First Name,Username,Student ID,Total [Total Pts: up to 9 Score] |1,"
+    "Bot homework [Total Pts: 2.5 Score] |2\n"
+    "Quill,Ada,20260001.0,,,@\nMarsh,Ben,b_marsh,20260001,,@\nReed,Cy,marsh,,,\n"
+)
+BRIGHTSPACE = (
+    "OrgDefinedId,Username,Last Name,First Name,"
+    "Bot homework Points Grade <Numeric MaxPoints:2.5 Weight:10>,End-of-Line Indicator\n"
+    "#2,#aquill,Quill,Ada,@,#\n#1,#bm1,Marsh,Ben,,#\n#3,#bm2,Marsh,Ben,@,#\n"
+)
+
+
+def test_blackboard(graded, tmp_path):
+    files = {
+        "HW_1_20260001_attempt_2026-10-01-20-30-10_first.py": PAPER,
+        "HW_1_20260001_attempt_2026-10-02-08-00-00_my_bot.py": ROCK,
+        "HW_1_b_marsh_attempt_2026-10-01-20-30-10_bot.py": ROCK,
+        "HW_1_b_marsh_attempt_2026-10-01-20-30-10.txt": "Name: Ben Marsh (b_marsh)\r\n",
+    }
+    marks = graded(files, gradebook=with_mark(BLACKBOARD, "Needs Grading"))
+    assert notes(marks) == {
+        "20260001": "The attempt of 2026-10-02-08-00-00 replaces that of 2026-10-01-20-30-10.",
+        "b_marsh": "",
+        "marsh": "Nothing was handed in.",
+    }
+    assert "Read as Blackboard's download and Blackboard's gradebook." in repr(marks)
+    marks.save(tmp_path / "out")
+    assert (tmp_path / "out/gradebook.csv").read_bytes() == with_mark(BLACKBOARD, "0")
+
+
+@pytest.mark.parametrize("joint", ["/", " - "])
+def test_brightspace_with_and_without_folders(graded, tmp_path, joint):
+    files = {
+        f"1-9 - Ada Quill - Sep 30, 2026 926 PM{joint}old.py": ROCK,
+        f"1-9 - Ada Quill - Oct 1, 2026 126 PM{joint}my - bot.py": PAPER,
+        f"1-9 - Ada Quill - Oct 1, 2026 1230 PM{joint}bot.py": ROCK,
+        f"2-9 - bm2 Ben Marsh - Oct 1, 2026 1030 AM{joint}bot.py": PAPER,
+        "index.html": "<p>",
+    }
+    marks = graded(files, gradebook=with_mark(BRIGHTSPACE, ""))
+    assert repr(marks).splitlines()[1:] == [
+        "Nothing handed in: 1",
+        "A later attempt replaces an earlier one: 1",
+    ]
+    pages = feedback(marks, tmp_path / "out")
+    assert f"1-9 - Ada Quill - Oct 1, 2026 126 PM{joint}feedback.html" in pages
+    assert (tmp_path / "out/gradebook.csv").read_bytes() == with_mark(BRIGHTSPACE, "2.5")
+
+
+def test_attempts_in_an_unknown_order_are_not_marked(graded):
+    times = {"1-9 - Al - 1 août 2026 0926": PAPER, "1-9 - Al - 2 mai 2026 0926": ROCK}
+    files = {f"{name}/bot.py": bot for name, bot in times.items()}
+    marks = graded(files | {"2-9 - Bo - 2 mai 2026 0926/bot.py": PAPER})
+    assert points(marks) == {"1": None, "2": 2.5}
+    assert "keep only the last attempt" in notes(marks)["1"]
+
+
+@given(st.datetimes(datetime(2000, 1, 1), datetime(2099, 1, 1)), st.sampled_from(["", ":", "_"]))
+def test_brightspaces_time_is_read_back(time, colon):
+    text = f"{time:%b} {time.day}, {time.year} {int(f'{time:%I}')}{colon}{time:%M %p}"
+    assert brightspace._time(text) == time.replace(second=0, microsecond=0)
+
+
+@pytest.mark.parametrize("text", [BLACKBOARD, BRIGHTSPACE])
+def test_the_heading_tells_the_maximum_and_no_other_column_is_taken(tmp_path, text):
+    assert open_book(tmp_path, text).most_points == 2.5
+    with pytest.raises(ValueError, match=r"The choices are 'Quiz [^']*': pick one"):
+        open_book(tmp_path, text.replace("Bot homework", "Quiz"))
