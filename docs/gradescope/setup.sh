@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as it builds the autograder.
+set -euo pipefail
+source=/autograder/source
+python=/opt/rps-python
+
+# The image's Python 3.10 is too old for rps_widgets, so it only fetches a newer one.
+python3 -m pip --version || (apt-get update && apt-get install -y python3-pip)
+python3 -m pip install "py-rattler==0.30.*"
+python3 - "$python" <<'PYTHON'
+import asyncio
+import sys
+
+from rattler import VirtualPackage, install, solve
+
+
+async def main():
+    wanted = ["python 3.12.*", "pip"]
+    packages = await solve(["conda-forge"], wanted, virtual_packages=VirtualPackage.detect())
+    await install(packages, target_prefix=sys.argv[1], show_progress=False)
+
+
+asyncio.run(main())
+PYTHON
+
+# Add here any other package that students may import.
+"$python/bin/python" -m pip install "$source"/rps_widgets-*.whl
