@@ -178,6 +178,11 @@ def run_tournament(
 @click.option("--gradebook", type=EXISTING_FILE, help="The course's CSV file. A copy is filled in.")
 @click.option("--column", help="The gradebook's column.  [default: the rubric's title]")
 @click.option("--assignment", help="Which of nbgrader's assignments, if there are several.")
+@click.option(
+    "--marks",
+    type=EXISTING_FILE,
+    help="An earlier run's marks.csv with your changes. That run's bots are not played again.",
+)
 @sandbox_option
 def run_grade(download: Path, out: Path, **options: Any) -> None:
     """Mark the bots in DOWNLOAD, a zip or a folder from a learning system."""

@@ -18,8 +18,10 @@ from rps_widgets.grading import words
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.grading.downloads.unpacking import Unpacker
+from rps_widgets.grading.edits import read_edits
 from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.marks import Marks
+from rps_widgets.grading.marks import SUMMARY, Marks
+from rps_widgets.grading.match_cache import MatchCache, read_cache
 from rps_widgets.grading.register import Concern, Line, register
 from rps_widgets.grading.results import TaskResult
 from rps_widgets.grading.rubric import Rubric, read_rubric, rubric_path
@@ -47,6 +49,7 @@ def grade(
     gradebook: File | None = None,
     column: str | None = None,
     assignment: str | None = None,
+    marks: File | None = None,
     progress: bool = True,
     sandbox: bool = True,
 ) -> Marks:
@@ -54,6 +57,9 @@ def grade(
 
     `rubric` is a TOML file of tasks, and `gradebook` the course's CSV file. `column` picks the
     gradebook's column, and `assignment` one of nbgrader's. `.save(folder)` writes the results.
+
+    `marks` is an earlier run's marks.csv, in which you may have changed points and added comments.
+    The bots of that run are not played again.
 
     Each submission is kept to its own files, unless `sandbox` is False.
     """
@@ -63,24 +69,30 @@ def grade(
         raise ValueError("a column was named, but no gradebook was given")
     source = Path(download).expanduser()
     books = [Path(gradebook).expanduser()] if gradebook else []
-    tasks, watch = _start(source, rubric, books, sandbox)
+    saved = [file := Path(marks).expanduser(), file.with_name(SUMMARY)] if marks else []
+    edits, earlier = (list(read_edits(saved[0])), read_cache(saved[1])) if saved else ([], {})
+    tasks, watch = _start(source, rubric, books + saved, sandbox)
+    cache = dict(earlier)
     with temporary_folder() as workspace, limited_reading(tasks.settings):
         found = read_download(source, workspace, tasks, assignment)
         book = read_gradebook(books[0], tasks.title, column, found.assignment) if books else None
         hand_ins = found.hand_ins
-        scorecards = _mark_unchanged(hand_ins, tasks, watch, progress)
+        scorecards = _mark_unchanged(hand_ins, tasks, watch, cache, progress)
         groups = alike_groups([one.bot for one in hand_ins], given_files(tasks, found.starter))
     lines = register(dict(zip(hand_ins, scorecards, strict=True)), book)
+    warnings = list(_warnings(found, tasks, book, lines))
+    if marks and (new := {one.first for one in cache.keys() - earlier.keys()}):
+        warnings.append(f"Bots that were played now, as they or the rubric changed: {len(new)}.")
     by_hand_in = {line.hand_in: line for line in lines}
     summary = Summary(
         tasks,
         read_as(found.system, book),
         lines,
-        list(_warnings(found, tasks, book, lines)),
+        warnings,
         [[by_hand_in[hand_ins[place]] for place in group] for group in groups],
         {tidy(name): why for name, why in found.passed_over.items()},
     )
-    return Marks(summary, book, [one.resolve() for one in (source, *books)])
+    return Marks(summary, book, [one.resolve() for one in (source, *books)], cache, edits)
 
 
 @skipped_in_a_submission
@@ -97,29 +109,35 @@ def check(bot: object, *, rubric: File | None = None, sandbox: bool = True) -> S
     tasks, watch = _start(path, rubric, [], sandbox)
     with temporary_folder() as workspace, limited_reading(tasks.settings):
         hand_in = _own_hand_in(bot, path, workspace, tasks)
-        return _mark_unchanged([hand_in], tasks, watch, progress=False)[0]
+        return _mark_unchanged([hand_in], tasks, watch, {}, progress=False)[0]
 
 
 def _start(
-    source: Path | None, rubric: File | None, books: list[Path], sandbox: bool
+    source: Path | None, rubric: File | None, private: list[Path], sandbox: bool
 ) -> tuple[Rubric, ChangeWatch]:
     """Read the rubric, and note the files that no bot may read and that must stay as they are."""
-    tasks, shared = read_rubric(rubric), [rubric_path(rubric), *books]
+    tasks, shared = read_rubric(rubric), [rubric_path(rubric), *private]
     tasks = tasks.confined(sandbox, filter(None, [source, *shared]))
     shared += (file for one in tasks.opponents.values() for file in files_of(one))
     return tasks, ChangeWatch(source, shared)
 
 
 def _mark_unchanged(
-    hand_ins: Sequence[HandIn], rubric: Rubric, watch: ChangeWatch, progress: bool
+    hand_ins: Sequence[HandIn],
+    rubric: Rubric,
+    watch: ChangeWatch,
+    cache: MatchCache,
+    progress: bool,
 ) -> list[Scorecard]:
     watch.add_copies(hand_ins)
     # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
     with tqdm(
         total=len(hand_ins), unit=" bots", leave=False, disable=None if progress else True
     ) as bar:
-        scorecards = mark_all(hand_ins, rubric, lambda done: bar.update(done - bar.n))
+        scorecards = mark_all(hand_ins, rubric, cache, lambda done: bar.update(done - bar.n))
     changed = watch.changed_hand_ins()
+    if changed:  # no later run may rely on matches with files that changed
+        cache.clear()
     for hand_in, message in changed.items():
         hand_in.bot = Entrant(hand_in.bot.name, hand_in.bot.origin, problem=message)
     return [

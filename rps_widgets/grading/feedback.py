@@ -11,12 +11,17 @@ from rps_widgets.markup import join, tag
 
 
 def body(
-    headline: str, results: Sequence[TaskResult], notes: Sequence[str], is_folded: bool
+    headline: str,
+    results: Sequence[TaskResult],
+    notes: Sequence[str],
+    is_folded: bool,
+    from_teacher: Sequence[str] = (),
 ) -> Markup:
     """Return a card for each task. In a notebook only the first that is not passed is open."""
     first_missed = next((result for result in results if not result.passed), None)
     return join(
         tag("p.report-score", headline),
+        bool(from_teacher) and tag("div.report-teacher", (tag("p", one) for one in from_teacher)),
         (tag("p.report-note", note) for note in notes),
         (_task(one, is_open=one is first_missed or not is_folded) for one in results),
         tag("p.report-note", words.MEANING),

@@ -13,6 +13,7 @@ from rps_widgets.arena.pool import usable_cores
 from rps_widgets.arena.process import OUT_OF_TIME
 from rps_widgets.arena.records import Entrant, Fixture
 from rps_widgets.arena.seeds import Seeds
+from rps_widgets.grading.match_cache import MatchCache, cache_names
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.series import TaskSeries
 
@@ -25,10 +26,11 @@ ByOpponent = dict[str, TaskSeries]
 class Marking:
     """One run. Unlike in a tournament, a bot that fails against one opponent meets the others."""
 
-    def __init__(self, bots: Sequence[Entrant], rubric: Rubric) -> None:
-        # The slash keeps these names apart from any opponent's.
-        self._bots = [bot._replace(name=f"{bot.name}/{n}") for n, bot in enumerate(bots)]
-        self._rubric, self._stop = rubric, threading.Event()
+    def __init__(self, bots: Sequence[Entrant], rubric: Rubric, cache: MatchCache) -> None:
+        """The matches in `cache` are not played again, and the others are added to it."""
+        names = cache_names(bots, rubric)
+        self._bots = [bot._replace(name=name) for bot, name in zip(bots, names, strict=True)]
+        self._rubric, self._cache, self._stop = rubric, cache, threading.Event()
         self._series = {bot.name: self._new_series(bot) for bot in self._bots}
         self._finished = {bot.name for bot in self._bots if bot.problem}
 
@@ -65,7 +67,8 @@ class Marking:
             for batch in _taken_from(batches):
                 entrants = {bot.name: bot for bot in batch} | self._rubric.opponents
                 while fixtures := [one for bot in batch for one in self._missing(bot.name)]:
-                    for report in runner.play(entrants, fixtures):
+                    known = [self._cache[one] for one in fixtures if one in self._cache]
+                    for report in known or runner.play(entrants, fixtures):
                         self._record(report)
 
     def _missing(self, bot: str) -> list[Fixture]:
@@ -80,6 +83,7 @@ class Marking:
         if opponent in report.faults:
             raise ValueError(f"the rubric's opponent failed: {report.faults[opponent]}")
         self._series[bot][opponent].record(report)
+        self._cache[report.fixture] = report
 
 
 def _never_moved(series: TaskSeries) -> bool:

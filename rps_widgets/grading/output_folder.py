@@ -22,6 +22,10 @@ FILES = MARKS, GRADEBOOK, FEEDBACK, SUMMARY = (
 )
 # The summary ends with a checksum of each file, by which the next run knows what it may replace.
 CHECKSUM = re.compile(rb"\n<!-- SHA-256 of (\S+): (\w+) -->")
+NOT_APPLIED = (
+    "%s has marks or comments of yours that the new results lack. "
+    "To use them, give it as --marks, or as marks= in Python."
+)
 
 
 def check_target(folder: Path, sources: list[Path]) -> None:
@@ -39,18 +43,23 @@ def check_target(folder: Path, sources: list[Path]) -> None:
             raise ValueError(f"nothing can be saved in {str(folder)!r}: {file.name!r} is a folder")
 
 
-def replace_results(folder: Path, files: dict[str, bytes]) -> None:
-    """Save `files`, and remove an earlier run's. What the teacher wrote is renamed instead."""
+def replace_results(folder: Path, files: dict[str, bytes], keep_marks: bool = False) -> None:
+    """Save `files`, and remove an earlier run's. What the teacher wrote is renamed instead.
+
+    `keep_marks` says that the earlier marks.csv has changes by the teacher that the new one lacks.
+    """
     files = files | {SUMMARY: files[SUMMARY] + _checksums(files)}
     try:
         with signals_deferred():
             earlier, foreign = _in_the_way(folder, files)
-            kept = {name: _unused_name(folder / name) for name in foreign}
-            _swap(folder, files, earlier, kept)
+            kept = {name: _unused_name(folder / name) for name in foreign + [MARKS] * keep_marks}
+            _swap(folder, files, [name for name in earlier if name not in kept], kept)
             for name, file in kept.items():
                 log.warning(
                     "%s was changed or not written by grading, so it is kept as %s.", name, file
                 )
+            if keep_marks:
+                log.warning(NOT_APPLIED, kept[MARKS].name)
     except OSError as error:
         cause = error.strerror or str(error)
         if isinstance(error, PermissionError) and Path(error.filename or "").name in FILES:

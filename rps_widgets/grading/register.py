@@ -36,6 +36,7 @@ class Concern(StrEnum):
     UNSURE = "Check that the right code was played"
     OMISSIONS = "Under full marks, with lines that were skipped or replaced"
     ENTRY = "The gradebook had an entry already"
+    EDITED = "Changed by the teacher"
 
 
 @dataclass
@@ -65,7 +66,7 @@ def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> 
     groups, lines = book.unlisted_groups(owners), []
     for student in book.students:
         if hand_in := handed_in.get(student):
-            lines.append(line := _entered(_line(hand_in, scorecards[hand_in]), student, book))
+            lines.append(line := entered(_line(hand_in, scorecards[hand_in]), student, book))
             _share(line, student, owners[hand_in].students, is_unlisted=hand_in in groups)
         else:
             lines.append(_missing(student, owners, groups))
@@ -101,7 +102,7 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
     yield Concern.OMISSIONS, hand_in.omissions
 
 
-def _entered(line: Line, student: Student, book: Gradebook) -> Line:
+def entered(line: Line, student: Student, book: Gradebook) -> Line:
     hand_in, entry = line.hand_in, book.entry(student)
     if hand_in and hand_in.system == book.system != System.PLAIN:
         line.id = tidy(student.id)

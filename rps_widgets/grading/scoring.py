@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from rps_widgets.arena.records import Entrant
 from rps_widgets.grading.downloads.hand_in import HandIn
 from rps_widgets.grading.marking import ByOpponent, Marking
+from rps_widgets.grading.match_cache import MatchCache
 from rps_widgets.grading.omissions import omissions
 from rps_widgets.grading.results import TaskResult, task_result
 from rps_widgets.grading.rubric import Rubric
@@ -13,12 +14,15 @@ from rps_widgets.text import printable
 
 
 def mark_all(
-    hand_ins: Sequence[HandIn], rubric: Rubric, on_progress: Callable[[int], object]
+    hand_ins: Sequence[HandIn],
+    rubric: Rubric,
+    cache: MatchCache,
+    on_progress: Callable[[int], object],
 ) -> list[Scorecard]:
     """Play every candidate of each hand-in, and make the best one its `bot`."""
     fields = [one.bot.candidates or (one.bot,) for one in hand_ins]
     bots = [bot for field in fields for bot in field]
-    marking = Marking(bots, rubric)
+    marking = Marking(bots, rubric, cache)
     played = iter(marking.run(lambda done: on_progress(done * len(hand_ins) // len(bots))))
     # In a plain folder a bot can import a classmate's, whose lines must stay out of its feedback.
     private = {one.bot.path for one in hand_ins if not one.folder}
