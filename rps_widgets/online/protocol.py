@@ -163,6 +163,10 @@ class FollowRoom(AboutRoom, tag="follow_room"):
     pass
 
 
+class LeaveRoom(AboutRoom, tag="leave_room"):
+    pass
+
+
 class SteerRoom(AboutRoom, tag="steer_room"):
     command: Command
     round: int | None = None  # the one to close, so that a repeat does not close the next
@@ -183,7 +187,7 @@ class Throw(AboutRoom, tag="throw"):
 
 
 HostRequest = OpenRoom | ListRooms | SteerRoom | RemovePlayer | RoomThrows
-RoomRequest = HostRequest | JoinRoom | FollowRoom | Throw
+RoomRequest = HostRequest | JoinRoom | LeaveRoom | FollowRoom | Throw
 SignIn = Register | Login | Guest | Return
 Query = ListLobby | ListPastGames | ListLeaders | ListAddresses
 SeatRequest = Create | Join | Watch | Leave | AddComputer | Rematch

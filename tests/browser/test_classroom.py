@@ -106,6 +106,43 @@ def test_rounds(visitor, dashboard, relay):
     expect(host.locator(".rps-winners")).to_be_visible()
 
 
+def test_a_student_closes_the_tab_changes_rooms_and_throws_too_late(visitor, dashboard, relay):
+    host = visitor()
+    host.goto(f"{dashboard.url}#classroom")
+    for caption in ("60 s", "Open rounds"):
+        button(host, caption).click()
+    code, first = host.locator(".rps-room-code").inner_text(), visitor()
+
+    def join(page, name):
+        page.get_by_label("Your name").fill(name)
+        button(page, "Join").click()
+        expect(page.get_by_text("You are in.")).to_be_visible()
+
+    first.goto(f"{relay.url}join/{code}")
+    join(first, "Zoë")
+    phone = first.context.new_page()
+    first.close()
+    phone.goto(f"{relay.url}join")
+    expect(phone.get_by_label("Your name")).to_have_value("Zoë")
+    join(phone, "zoe ")
+    expect(phone.get_by_role("heading", name="Zoë", exact=True)).to_be_visible()
+    button(phone, "Join another room").click()
+    phone.get_by_label("Room code").fill(code)
+    join(phone, "Zoe")
+    expect(host.locator(".rps-name")).to_have_text(["Zoe"])
+
+    button(host, "Start").click()
+    expect(phone.get_by_text("Throw your hand")).to_be_visible()
+    relay.cut()
+    button(phone, "Rock").click()
+    expect(phone.get_by_text("No connection. Trying again to send rock")).to_be_visible()
+    for caption in ("Close the round", "Close it"):
+        button(host, caption).click()
+    expect(host.get_by_role("heading", name="Round 2 of 20")).to_be_visible()
+    relay.mend()
+    expect(phone.get_by_text("Your rock did not count")).to_be_visible()
+
+
 def test_cup(visitor, dashboard, relay):
     host, phones = open_room(visitor, dashboard, relay, "Open a cup")
     expect(host.locator(".rps-bracket")).to_contain_text("bye")

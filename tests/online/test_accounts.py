@@ -14,9 +14,10 @@ pytestmark = pytest.mark.anyio
 async def test_an_account_holds_its_name_in_any_case(url, enter):
     ada, other = await enter(url), await enter(url)
     await ada.register("Ada", PASSWORD)
-    for attempt in (other.register("ADA", PASSWORD), other.guest(" ada")):
-        with pytest.raises(ServerError, match="there is an account"):
-            await attempt
+    with pytest.raises(ServerError, match="there is an account called 'ADA': log in"):
+        await other.register("ADA", PASSWORD)
+    with pytest.raises(ServerError, match="there is an account called 'ada': choose another"):
+        await other.guest(" ada")
     with pytest.raises(ServerError, match="wrong"):
         await other.login("ada", "not her password")
 

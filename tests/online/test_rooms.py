@@ -145,6 +145,51 @@ async def test_what_cannot_be_is_refused_with_its_cause(guest):
         await cy.join_room(room.code)
 
 
+async def joined(url, room, name):
+    wire = await Wire.to(url, name)
+    assert (await wire.ask("join_room", code=room.code))["result"] == room.id
+    return wire
+
+
+async def test_who_leaves_before_the_start_frees_the_name_and_is_not_awaited(url, classroom):
+    room, bob = await classroom("bob", start=False)
+    for _ in range(2):
+        ada = await joined(url, room, "ada")
+        await until(lambda: [one.name for one in room.standings] == ["bob", "ada"])
+        answers = [await ada.ask("leave_room", room=room.id) for _ in range(5)]
+        assert [one.get("code") for one in answers] == [None] * 4 + ["busy"]
+    await room.start()
+    assert (room.view.awaited, len(room.standings)) == (("bob",), 1)
+    await bob.act("rock")
+
+
+async def test_after_the_start_only_who_has_not_played_can_leave(url, classroom):
+    (room,) = await classroom(start=False)
+    ada, bob = await joined(url, room, "ada"), await joined(url, room, "bob")
+    await room.start()
+    first = {"room": room.id, "round": 1, "hand": "paper"}
+    await ada.ask("throw", **first)
+    for wire in (bob, ada):  # the round was waiting for him alone
+        await wire.ask("leave_room", room=room.id)
+    await room.close_round(2)
+    assert [(one.name, one.place) for one in room.standings] == [("ada", 1)]
+    assert (await ada.ask("throw", **first))["type"] == "reply"  # it did count, two rounds ago
+    assert "has ended: throw when" in (await ada.ask("throw", **first | {"round": 2}))["message"]
+
+
+@pytest.mark.limits(room_players=3)
+async def test_guests_who_have_gone_give_way_in_a_full_room(url, classroom):
+    room, _ = await classroom("ada", start=False)
+    for name in ("asleep", "ghost 1", "ghost 2", "ghost 3"):
+        (await joined(url, room, name)).socket.close()
+        await until(lambda name=name: name in room.view.away)
+    present = [await joined(url, room, "bob")]
+    await until(lambda: [one.name for one in room.standings] == ["ada", "asleep", "bob"])
+    present.append(await joined(url, room, "cy"))
+    refusal = await (await Wire.to(url, "dee")).ask("join_room", code=room.code)
+    assert refusal["message"] == "a room holds 3 players: ask the host to free a place"
+
+
 async def test_guessing_codes_stops_the_guesser_and_not_the_class(classroom, guest):
     (room,), eve = await classroom(start=False), await guest("eve")
     for _ in range(codes.WRONG_CODES):

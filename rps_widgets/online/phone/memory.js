@@ -1,6 +1,6 @@
 // Keeps who this phone is in each room. A tab has its own, and a new tab starts with the latest.
 
-const keyFor = (code) => `rps_widgets room ${code}`;
+const PREFIX = "rps_widgets room ";
 
 // A browser can be set to refuse storage. The page then goes on without a memory.
 function inEachArea(use) {
@@ -14,13 +14,16 @@ function inEachArea(use) {
 }
 
 export function recall(code) {
-  return inEachArea((area) => JSON.parse(area.getItem(keyFor(code)))).find(Boolean) ?? null;
+  return inEachArea((area) => JSON.parse(area.getItem(PREFIX + code))).find(Boolean) ?? null;
 }
 
 export function remember(code, seat) {
-  inEachArea((area) => area.setItem(keyFor(code), JSON.stringify(seat)));
+  inEachArea((area) => area.setItem(PREFIX + code, JSON.stringify(seat)));
 }
 
-export function forget(code) {
-  inEachArea((area) => area.removeItem(keyFor(code)));
+// Earlier versions of the page stored no "latest", so any of their rooms has to do.
+export function latestCode() {
+  const key = inEachArea(Object.keys).flat().find((one) => one?.startsWith(PREFIX));
+  const code = recall("latest")?.code ?? key?.slice(PREFIX.length);
+  return recall(code) ? code : "";
 }

@@ -1,26 +1,31 @@
 // The page at /join. It shows what the server says and sends taps, and knows no rule.
 
 import { draw, drawClock, part, playReveal, say, sentence } from "./drawing.js";
-import { forget, recall, remember } from "./memory.js";
+import { latestCode, recall, remember } from "./memory.js";
 import { connect } from "./socket.js";
 
 // The hands wait while a reveal is shown, so that a double tap does not play the next round.
 const REVEAL_MS = 900;
 const LONGEST_REACTION_MS = 3_600_000;
 const RETRY_MS = 500;
+const HALF_AN_EMOJI = /\p{Surrogate}/gu; // the server could not read it
 const MAY_SUCCEED_LATER = ["busy", "unavailable"];
+const EXPIRED = "your place has expired: join again"; // the server's words would say to log in
 
 const [, base, codeInAddress = ""] = location.pathname.match(/^(.*)\/join(?:\/([^/]*))?\/?$/i);
 const tidy = (code) => code.replace(/%..|[^a-z0-9]/gi, "").toUpperCase();
 const fields = part("entry").elements;
+const spelling = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
 
 let code = tidy(codeInAddress);
 let seat = recall(code); // the name, the token and the room, once this phone has joined
 let guest = null; // the name and token of a sign-in that has no room yet
+let left = recall("left"); // a seat that was given up, until the server has heard so
 let wantsToJoin = false;
+let trouble = ""; // why requests do not get through
 let view = null;
 let pending = null; // a throw that the server has not yet acknowledged
-let [receivedAt, readyAt] = [0, 0];
+let [receivedAt, readyAt, retry] = [0, 0, null];
 
 const mayThrow = () =>
   view?.status === "playing" &&
@@ -31,29 +36,28 @@ const mayThrow = () =>
 function show() {
   part("entry").hidden = Boolean(seat);
   part("room").hidden = !view;
+  say("offline", trouble && `${trouble} Trying again${pending ? ` to send ${pending.hand}` : ""}…`);
   say("join", wantsToJoin ? "Joining…" : "Join");
   if (!view) return;
   draw(view, pending, mayThrow());
   drawClock(view, (performance.now() - receivedAt) / 1000);
 }
 
-function leaveRoom(reason) {
-  forget(code);
-  [seat, view, pending] = [null, null, null];
+function showForm(reason) {
+  [seat, view, pending, wantsToJoin] = [null, null, null, false];
   say("refusal", sentence(reason));
   show();
 }
 
 function receive(next) {
-  const isNewRound = next.round !== view?.round;
   const isNewReveal = view && next.progress.last?.round !== view.progress.last?.round;
   receivedAt = performance.now();
   // The reaction time counts from when the hands can be tapped.
-  if (isNewRound || next.status !== view.status) {
+  if (next.round !== view?.round || next.status !== view.status) {
     readyAt = receivedAt + (isNewReveal ? REVEAL_MS : 0);
   }
-  if (isNewRound || next.hand) pending = null;
-  if (isNewRound) say("refusal", "");
+  if (next.status !== view?.status) remember("latest", { code: next.status === "over" ? "" : code });
+  if (next.status !== view?.status && next.status !== "paused") say("refusal", "");
   view = next;
   show();
   if (isNewReveal) playReveal();
@@ -63,62 +67,82 @@ function receive(next) {
 async function attempt(requests, onRefusal) {
   try {
     await requests();
+    trouble = "";
   } catch (error) {
-    const again = () => attempt(requests, onRefusal);
-    if (MAY_SUCCEED_LATER.includes(error.code)) setTimeout(again, RETRY_MS);
-    else if (error.code !== "lost") onRefusal(error.message);
+    if (error.code === "lost") return;
+    if (error.code === "login") remember(code, (guest = null));
+    trouble = MAY_SUCCEED_LATER.includes(error.code) ? "The server is busy." : "";
+    // The wait is random, so that a whole hall does not ask again in the same instant.
+    if (trouble) retry = setTimeout(catchUp, RETRY_MS * (1 + Math.random()));
+    else onRefusal(error.code === "login" ? EXPIRED : error.message);
   }
   show();
 }
 
 async function join() {
-  if (!wantsToJoin) return;
   code = tidy(fields.code.value);
-  const name = fields.name.value;
+  const seatElsewhere = latestCode() !== code && recall(latestCode());
+  const [name, earlier] = [fields.name.value.replace(HALF_AN_EMOJI, "").trim(), recall(code)];
+  // One who has typed the code again is the same player, unless they give another name.
+  if (earlier && spelling.compare(earlier.name, name) === 0) guest = { ...earlier, name };
   if (guest?.name === name) await ask("return", { token: guest.token });
   else guest = { name, token: (await ask("guest", { name })).token };
-  seat = { ...guest, room: await ask("join_room", { code }) };
-  wantsToJoin = false;
+  [seat, wantsToJoin] = [{ ...guest, room: await ask("join_room", { code }) }, false];
   remember(code, seat);
   history.replaceState(null, "", `${base}/join/${code}`);
+  if (seatElsewhere) giveUp(seatElsewhere);
 }
 
-function refuseEntry(reason) {
-  wantsToJoin = false;
-  say("refusal", sentence(reason));
+function giveUp(oldSeat) {
+  remember("left", (left = oldSeat));
+  catchUp();
+}
+
+async function leave({ token, room }) {
+  try {
+    await ask("return", { token });
+    await ask("leave_room", { room });
+  } catch (error) {
+    if (!["login", "refused"].includes(error.code)) throw error;
+  }
+  remember("left", (left = null));
 }
 
 async function comeBack() {
   await ask("return", { token: seat.token });
   await ask("follow_room", { room: seat.room });
   remember(code, seat);
-  sendThrow();
+  if (pending) sendThrow();
 }
 
+// A throw is sent even if its round has ended, since only the server knows whether it counted.
 function sendThrow() {
   const sent = pending;
   const send = async () => {
-    if (!sent || sent !== pending) return;
     await ask("throw", sent);
-    if (sent === pending) [view.hand, pending] = [sent.hand, null];
+    if (view?.round === sent.round) view.hand = sent.hand;
+    if (sent === pending) pending = null;
   };
   attempt(send, (reason) => {
     if (sent === pending) pending = null;
-    say("refusal", sentence(`your throw did not count: ${reason}`));
+    say("refusal", sentence(`your ${sent.hand} did not count, as ${reason}`));
     ask("follow_room", { room: sent.room }).catch(() => {});
   });
 }
 
-function onOpen() {
-  part("offline").hidden = true;
-  if (seat) attempt(comeBack, leaveRoom);
-  else attempt(join, refuseEntry);
+// Tells the server all that it has yet to hear.
+function catchUp() {
+  clearTimeout(retry);
+  attempt(async () => {
+    if (left) await leave(left);
+    if (seat || wantsToJoin) await (seat ? comeBack() : join());
+  }, showForm);
 }
 
 function onPush(message) {
-  if (message.type === "room" && message.place) receive(message.place);
-  else if (message.type === "room_gone" && message.room === seat?.room) leaveRoom(message.reason);
-  else if (message.type === "signed_out") leaveRoom("your login has ended");
+  if (message.type === "room" && !left && message.place) receive(message.place);
+  else if (message.type === "room_gone" && message.room === seat?.room) showForm(message.reason);
+  else if (message.type === "signed_out") showForm(EXPIRED);
 }
 
 function throwHand(hand) {
@@ -131,31 +155,35 @@ function throwHand(hand) {
 }
 
 const ask = connect(`${location.origin.replace("http", "ws")}${base}/tables/v1?tolerant=1`, {
-  onOpen,
+  onOpen: catchUp,
   onPush,
   // The server closes a connection that has not signed in, which is not worth a word.
-  onClose: (failures) => (part("offline").hidden = !seat && !failures),
+  onClose: (failures) => (trouble = seat || left || failures ? "No connection." : ""),
 });
 
 part("entry").onsubmit = (event) => {
   event.preventDefault();
   if (wantsToJoin) return;
-  [wantsToJoin, code] = [true, tidy(fields.code.value)];
+  wantsToJoin = true;
   say("refusal", "");
-  // One who has typed the code again is the same player, unless they give another name.
-  const earlier = recall(code);
-  if (earlier?.name === fields.name.value) guest = earlier;
-  show();
-  attempt(join, refuseEntry);
+  catchUp();
 };
 for (const button of part("hands").children) button.onclick = () => throwHand(button.value);
-part("another").onclick = () => location.assign(`${base}/join`);
+part("another").onclick = () => {
+  giveUp(seat);
+  remember(code, (guest = null));
+  showForm("");
+  fields.code.value = "";
+  history.replaceState(null, "", `${base}/join`);
+};
 addEventListener("keydown", ({ key, repeat }) => {
   const button = view && !repeat && part("hands").children[Number(key) - 1];
   if (button) throwHand(button.value);
 });
 setInterval(show, 100);
 
-fields.code.value = code;
+// A tab without a code in its address may be meant for another room or player, so it gets the form.
+fields.code.value = code || latestCode();
+fields.name.value = recall(fields.code.value)?.name ?? "";
 show();
-if (!seat) (code ? fields.name : fields.code).focus();
+if (!seat) ([fields.code, fields.name].find((field) => !field.value) ?? part("join")).focus();

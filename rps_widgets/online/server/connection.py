@@ -16,8 +16,6 @@ from rps_widgets.rate_limiter import RateLimiter
 
 log = logging.getLogger("rps_widgets")
 
-FAILED = "the server failed: try again, or ask whoever runs it to look at its log"
-
 Answerer = Callable[["Connection", protocol.AnyRequest], Awaitable[object]]
 
 
@@ -79,7 +77,7 @@ class Connection(BoundedWebSocket):
             self.tell(Error(_number(message), error.code, str(error)))
         except Exception:
             log.exception("The table server could not answer a request")
-            self.tell(Error(_number(message), "refused", FAILED))
+            self.tell(Error(_number(message), "refused", "the server failed: retry or see its log"))
         finally:
             self.is_signing_in = False
 

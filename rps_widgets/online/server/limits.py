@@ -12,7 +12,7 @@ class Limits(NamedTuple):
     unread_bytes: int = 1_000_000  # a client that lets more pile up is dropped
     new_users_burst: int = 2000  # for the whole server
     new_users_a_second: float = 5
-    sign_up_burst: int = 5  # for each connection, and never by address, which a school shares
+    sign_up_burst: int = 5  # with rooms left; by connection, since a school shares an address
     sign_ups_a_second: float = 1 / 20
     waiting_passwords: int = 100
     spectators: int = 100

@@ -10,7 +10,6 @@ from rps_widgets.text import INVISIBLE, is_ordinary
 
 LONGEST_NAME = 24
 RESERVED, NOTES = ("you", "computer"), ("guest", "away", "left", "computer")
-HIDES_CHARACTERS = "a name cannot have invisible characters: delete it and type it again"
 
 IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Some scripts and emoji need one of these after a character: a half-space, a joiner, a selector.
@@ -27,7 +26,7 @@ def as_typed(typed: str) -> str:
     if not 1 <= len(name) <= LONGEST_NAME:
         raise ServerError(f"a name has 1 to {LONGEST_NAME} characters: type one that fits")
     if not all(map(is_ordinary, name)):
-        raise ServerError(HIDES_CHARACTERS)
+        raise ServerError("a name cannot have invisible characters: delete it and type it again")
     return name
 
 
@@ -36,7 +35,7 @@ def new_name(typed: str) -> str:
     name = as_typed(typed)
     is_hiding = IGNORABLE.search(USEFUL_IGNORABLE.sub("", name)) or BLANK.search(name)
     if is_hiding or not SHOWS.search(IGNORABLE.sub("", name)):
-        raise ServerError(HIDES_CHARACTERS)
+        raise ServerError("a name cannot have invisible characters: delete it and type it again")
     unnumbered = look_alike_keys(regex.sub(r" \d+$", "", name))
     notes = [regex.escape(_skeleton(note)) for note in NOTES]
     has_note = any(regex.search(rf"\( ?({'|'.join(notes)})", key) for key in look_alike_keys(name))

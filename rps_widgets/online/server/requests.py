@@ -6,7 +6,7 @@ from functools import partial
 
 from rps_widgets.online import protocol
 from rps_widgets.online.addresses import is_loopback
-from rps_widgets.online.protocol import Person, ServerError, Welcome
+from rps_widgets.online.protocol import Guest, Person, Register, ServerError, Welcome
 from rps_widgets.online.server import accounts, names, ratings, seating, strict_clients
 from rps_widgets.online.server.connection import Connection
 from rps_widgets.online.server.hub import Hub
@@ -98,9 +98,7 @@ class Dispatcher:
             raise ServerError(accounts.WRONG, "login")
         return await self._hub.run(partial(accounts.accept, attempt=attempt))
 
-    async def _sign_up(
-        self, connection: Connection, request: protocol.Register | protocol.Guest
-    ) -> str:
+    async def _sign_up(self, connection: Connection, request: Register | Guest) -> str:
         name, hashed = names.new_name(request.name), None
         if connection.sign_ups.is_spent:
             raise ServerError("too many new names on one connection: wait a moment", "busy")
@@ -109,7 +107,7 @@ class Dispatcher:
         except TimeoutError:
             raise ServerError("too many newcomers at once: try again", "busy") from None
         connection.sign_ups.allows()
-        if isinstance(request, protocol.Register):
+        if isinstance(request, Register):
             self.passwords.refuse_if_busy()
             hashed = await self.passwords.hash(request.password)
         return await self._hub.run(partial(accounts.sign_up, name=name, password_hash=hashed))

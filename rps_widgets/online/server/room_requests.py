@@ -10,7 +10,8 @@ from rps_widgets.online.server.hub import Hub
 from rps_widgets.online.server.rooms import codes, hosting, playing
 from rps_widgets.online.server.seating import User
 
-HOSTS_JOBS: dict[type[protocol.Request], Callable[..., object]] = {
+JOBS: dict[type[protocol.Request], Callable[..., object]] = {
+    protocol.LeaveRoom: playing.leave,
     protocol.ListRooms: hosting.list_rooms,
     protocol.SteerRoom: hosting.steer,
     protocol.RemovePlayer: hosting.remove,
@@ -35,10 +36,12 @@ class RoomDispatcher:
                 room = await run(partial(hosting.open_room, user=user, request=request))
             case protocol.JoinRoom(code):
                 room = await self._join(connection, user, code)
+            case protocol.LeaveRoom() if not connection.sign_ups.allows():  # all phones are told
+                raise ServerError("too much coming and going: wait a moment", "busy")
             case protocol.FollowRoom():
                 room = request.room
             case _:
-                return await run(partial(HOSTS_JOBS[type(request)], user=user, request=request))
+                return await run(partial(JOBS[type(request)], user=user, request=request))
         if isinstance(push := await self._hub.followers.follow(connection, room), RoomGone):
             raise ServerError(push.reason)
         return room
@@ -46,9 +49,8 @@ class RoomDispatcher:
     async def _join(self, connection: Connection, user: User, code: str) -> str:
         guessers = user.id, connection.key
         await self._guard.admit(*guessers)
-        if room := await self._hub.run(
-            partial(playing.join, user=user, code=codes.as_stored(code))
-        ):
+        join = partial(playing.join, user=user, code=codes.as_stored(code))
+        if room := await self._hub.run(join):
             return room
         self._guard.note_wrong(*guessers)
         raise ServerError("no room has that code: check it against the big screen")

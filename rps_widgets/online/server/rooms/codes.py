@@ -45,9 +45,7 @@ class CodeGuard:
     def note_wrong(self, *guessers: Hashable) -> None:
         self._everyone.allows()
         for one in guessers:
-            limiter = self._guessers.pop(one, None) or RateLimiter(
-                WRONG_CODES, WRONG_CODES_A_SECOND
-            )
+            limiter = self._guessers.pop(one, RateLimiter(WRONG_CODES, WRONG_CODES_A_SECOND))
             limiter.allows()
             self._guessers[one] = limiter
         while len(self._guessers) > MAX_GUESSERS:

@@ -9,11 +9,11 @@ from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.rooms.export import round_csv
-from rps_widgets.online.rooms.state import VERSION, State, Throw
+from rps_widgets.online.rooms.state import VERSION, State
 from rps_widgets.online.rooms.views import RoomOptions, RoomSummary
 from rps_widgets.online.server.rooms import codes, repository, viewing
 from rps_widgets.online.server.rooms.repository import NOT_PLAYING, OpenedRoom
-from rps_widgets.online.server.schema import room_rounds, room_states, rooms
+from rps_widgets.online.server.schema import room_states, rooms
 from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import JobContext
 
@@ -95,10 +95,7 @@ def throws(context: JobContext, user: User, request: protocol.RoomThrows) -> str
     """Return one round's rows of the CSV file, which are none until it has ended."""
     if not context.db.scalar(select(rooms.c.id).filter_by(id=request.room, host_id=user.id)):
         raise ServerError(NOT_YOURS)
-    wanted = select(room_rounds.c.throws).filter_by(room_id=request.room, round=request.round)
-    text = context.db.scalar(wanted)
-    with repository.reporting_damage(f"the stored throws of round {request.round} are damaged"):
-        return "" if text is None else round_csv(msgspec.json.decode(text, type=list[Throw]))
+    return round_csv(repository.throws(context, request.room, request.round))
 
 
 def erase_expired(context: JobContext) -> bool:

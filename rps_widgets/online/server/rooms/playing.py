@@ -8,21 +8,19 @@ from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.rooms.referee import CHAMPION
-from rps_widgets.online.rooms.views import Progress
 from rps_widgets.online.server.clocks import AFTER_AN_OUTAGE
 from rps_widgets.online.server.names import look_alike_keys
 from rps_widgets.online.server.rooms import repository
-from rps_widgets.online.server.schema import room_players, rooms
+from rps_widgets.online.server.schema import room_players, rooms, users
 from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import JobContext
 
-REMOVED = "the host has removed you from this room"
+REMOVED = "the host has removed you from this room, or you have left it: ask the host what to do"
 
 # These statements are built once, because building one takes longer than running it.
 _ROOM = rooms.c.id == bindparam("room")
-_PLAYER = (room_players.c.room_id == bindparam("room")) & (
-    room_players.c.user_id == bindparam("user")
-)
+_IN_ROOM = room_players.c.room_id == bindparam("room")
+_PLAYER = _IN_ROOM & (room_players.c.user_id == bindparam("user"))
 _COUNT_THROW = (
     update(rooms)
     .where(_ROOM, rooms.c.round == bindparam("number"), rooms.c.status == "playing")
@@ -37,9 +35,7 @@ _COUNT_ARRIVAL = (
     .returning(rooms)
 )
 _OWN_ROW = select(room_players).where(_PLAYER)
-_NAMESAKE = select(room_players.c.removed).where(
-    room_players.c.room_id == bindparam("room"), room_players.c.name_key == bindparam("key")
-)
+_NAMESAKE = select(room_players).where(_IN_ROOM, room_players.c.name_key == bindparam("key"))
 _ADD_PLAYER = insert(room_players)
 
 
@@ -56,19 +52,41 @@ def join(context: JobContext, user: User, code: str) -> str | None:
     is_cup = repository.summary(room).options.format == "cup"
     refusals = {
         "the host is no player: join from another device": room.host_id == user.id,
-        "that room has ended": room.status == "over",
-        "that room is locked": room.locked,
-        "that cup has begun": is_cup and room.status != "waiting",
-        f"a room holds {context.limits.room_players:,} players": room.arrivals
-        > context.limits.room_players,
+        "that room has ended: ask the host for a new code": room.status == "over",
+        "that cup has begun: watch, and join the next one": is_cup and room.status != "waiting",
+        "that room is locked: ask the host to unlock it": room.locked,
     }
     for refusal in filter(refusals.get, refusals):
         raise ServerError(refusal)
+    if room.arrivals > context.limits.room_players:
+        _free_a_place(context, room.id)
     name, key = _free_name(context, room.id, user.name, room.arrivals)
     row = {"room_id": room.id, "user_id": user.id, "arrival": room.arrivals}
     context.db.execute(_ADD_PLAYER, row | {"name": name, "name_key": key})
     context.room_hosts.add(room.id)
     return str(room.id)
+
+
+def leave(context: JobContext, user: User, request: protocol.LeaveRoom) -> None:
+    """Give up a place. Who has played keeps theirs, since the results count for others too."""
+    own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
+    if not own or own.removed or not (room := repository.lock(context, request.room)):
+        return
+    if room.row.status == "waiting":
+        repository.erase_player(context, room, user.id)
+    elif room.row.status != "over" and not room.state.entries[user.id].has_played:
+        repository.remove_player(context, room, user.id)
+
+
+def _free_a_place(context: JobContext, room: str) -> None:
+    """Before the start the newest guest who is away gives way, so that ghosts fill no room."""
+    staying = select(room_players.c.user_id).filter_by(room_id=room, removed=False)
+    away = context.db.scalars(staying.join(users).where(~users.c.present)).all()
+    if not (away and (waiting := repository.lock(context, room, status="waiting"))):
+        maximum = context.limits.room_players
+        raise ServerError(f"a room holds {maximum:,} players: ask the host to free a place")
+    repository.erase_player(context, waiting, max(away))
+    repository.change(context, room, arrivals=rooms.c.arrivals + 1)
 
 
 def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple[str, str]:
@@ -79,7 +97,7 @@ def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple
         key = min(look_alike_keys(candidate))
         namesake = context.db.execute(_NAMESAKE, {"room": room, "key": key}).first()
         if namesake and namesake.removed:
-            raise ServerError("the host has removed a player of that name: ask the host what to do")
+            raise ServerError("a player of that name was removed or has left: ask the host")
         if not namesake and key not in look_alike_keys(CHAMPION):
             break
     return candidate, key
@@ -87,10 +105,8 @@ def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple
 
 def throw(context: JobContext, user: User, request: protocol.Throw) -> str | None:
     """Seal a throw, or return why not. Raising would undo the others' throws in this commit."""
-    who, when = (
-        {"room": request.room, "user": user.id},
-        {"room": request.room, "number": request.round},
-    )
+    who = {"room": request.room, "user": user.id}
+    when = {"room": request.room, "number": request.round}
     awaited = context.db.scalar(_COUNT_THROW, when | {"throws": 1})
     if awaited is None:
         return _refusal(context, user, request)
@@ -113,17 +129,16 @@ def _refusal(context: JobContext, user: User, request: protocol.Throw) -> str | 
     room = context.db.execute(select(rooms).filter_by(id=request.room)).first()
     own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
     if not (room and own) or own.removed:
-        return REMOVED if own else "you have no place in that room"
-    last = repository.progress(context, room.id).get(user.id, Progress()).last
-    if last and (last.round, last.hand, last.missed) == (request.round, request.hand, False):
-        return None
-    if room.round == request.round and own.hand is not None:
-        return None if NAMES[own.hand] == request.hand else "you have thrown in this round"
-    if room.status in repository.NOT_PLAYING:
-        return repository.NOT_PLAYING[room.status]
-    return (
-        "you have no throw in this round" if room.round == request.round else "that round has ended"
-    )
+        return REMOVED if own else "you have no place in that room: join it first"
+    is_open, is_over = room.round == request.round, room.status == "over"
+    if is_open and own.hand is not None:
+        return None if NAMES[own.hand] == request.hand else "you have thrown: wait for the result"
+    for one in repository.throws(context, room.id, request.round):
+        if (one.player, one.reveal.hand, one.reveal.missed) == (own.name, request.hand, False):
+            return None
+    cause = "you have no throw in this round" if is_open else "that round has ended"
+    advice = "join another room" if is_over else "throw when you are next asked"
+    return f"{repository.NOT_PLAYING.get(room.status, cause)}: {advice}"
 
 
 def time_out(context: JobContext, id: str, deadline: float) -> None:

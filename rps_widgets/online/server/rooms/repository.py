@@ -13,12 +13,12 @@ from sqlalchemy import Row, bindparam, delete, insert, select, update
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.rooms import cup, referee, standings
 from rps_widgets.online.rooms.champions import forget_champions
-from rps_widgets.online.rooms.state import VERSION, Entry, Sealed, State, Versioned
+from rps_widgets.online.rooms.state import VERSION, Entry, Sealed, State, Throw, Versioned
 from rps_widgets.online.rooms.views import Progress, RoomSummary
 from rps_widgets.online.server.schema import room_players, room_rounds, room_states, rooms
 from rps_widgets.online.server.store import JobContext
 
-NO_ROOM = "there is no such room: it may have been deleted, or have expired"
+NO_ROOM = "there is no such room, or you are not in it: ask the host for the code, and join again"
 DAMAGED = "this room's stored data is damaged: its host can delete it and open another"
 TOO_NEW = "this room was stored by a newer version of rps_widgets: upgrade the server"
 NOT_PLAYING = {
@@ -101,6 +101,13 @@ def _progress_in(text: str) -> dict[int, Progress]:
     return standings.progress(_decode(text))
 
 
+def throws(context: JobContext, room: str, number: int) -> list[Throw]:
+    """Return a round's throws, which are none until it has ended."""
+    text = context.db.scalar(select(room_rounds.c.throws).filter_by(room_id=room, round=number))
+    with reporting_damage(f"the stored throws of round {number} are damaged"):
+        return [] if text is None else msgspec.json.decode(text, type=list[Throw])
+
+
 def _decode(text: Any) -> State:
     if msgspec.json.decode(text, type=Versioned).version > VERSION:
         raise DamagedRoomError(TOO_NEW)
@@ -141,6 +148,12 @@ def remove_player(context: JobContext, room: OpenedRoom, player: int) -> None:
     _save(context, room, arrivals=len(room.state.players))
     if room.row.status == "playing" and referee.asked(room.state) <= room.sealed.keys():
         finish_round(context, room)
+
+
+def erase_player(context: JobContext, room: OpenedRoom, player: int) -> None:
+    del room.state.entries[player]
+    context.db.execute(delete(room_players).filter_by(room_id=room.row.id, user_id=player))
+    _save(context, room, arrivals=len(room.state.players))
 
 
 def change(context: JobContext, room: str, **values: object) -> None:
