@@ -14,9 +14,9 @@ import cloudpickle
 import numpy as np
 import pytest
 
-from rps_widgets.arena.worker import adapters
 from rps_widgets.dashboard.adapters import voila_loader
 from rps_widgets.dashboard.adapters.voila_routes import named_routes
+from rps_widgets.runner.loading import adapters
 
 JUPYTER_DATA = Path(sys.prefix, "share/jupyter")
 STATIC = JUPYTER_DATA / "voila/templates/base/static"

@@ -1,22 +1,20 @@
 """`tournament()`: checks its arguments and shows the progress."""
 
 import os
-import secrets
 from concurrent.futures import Executor
 
 from tqdm.auto import tqdm
 
-from rps_widgets.arena.entrants import Gatherer
-from rps_widgets.arena.reader_process import limited_reading
-from rps_widgets.arena.records import WORKER_FLAG, MatchSettings
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament
-from rps_widgets.hands import hand_set
-from rps_widgets.signals import cleanup_on_signals
+from rps_widgets.common.signals import cleanup_on_signals
+from rps_widgets.runner.backends import limited_reading
+from rps_widgets.runner.entrants import Gatherer
+from rps_widgets.runner.records import WORKER_FLAG
+from rps_widgets.runner.settings import check_count, checked_seed, make_settings
 
-MAX_THROWS, MAX_REPEATS, MAX_WORKERS, MAX_TIME_LIMIT = 100_000, 1000, 1000, 86_400
+MAX_REPEATS, MAX_WORKERS = 1000, 1000
 MAX_MATCHES, MAX_THROWS_IN_ALL = 1_000_000, 500_000_000  # every throw is kept, in one byte
-SECONDS_A_THROW, LEAST_SECONDS = 0.003, 3
 
 
 @cleanup_on_signals()
@@ -70,37 +68,6 @@ def tournament(
         bar.update(total - bar.n)
     results.passed_over = gatherer.passed_over
     return results
-
-
-def checked_seed(seed: int | None) -> int:
-    if seed is not None and not isinstance(seed, int):
-        raise TypeError(f"seed must be an int, not {seed!r:.60}")
-    return secrets.randbits(32) if seed is None else seed
-
-
-def checked_sandbox(sandbox: bool) -> bool:
-    if not isinstance(sandbox, bool):
-        raise TypeError(f"sandbox must be True or False, not {sandbox!r:.60}")
-    return sandbox
-
-
-def make_settings(
-    hands: int, throws: int, time_limit: float | None, sandbox: bool = True
-) -> MatchSettings:
-    hand_set(hands)
-    check_count("throws", throws, MAX_THROWS)
-    if time_limit is None:
-        time_limit = max(LEAST_SECONDS, SECONDS_A_THROW * throws)
-    elif not (isinstance(time_limit, int | float) and 0 < time_limit <= MAX_TIME_LIMIT):
-        raise ValueError(
-            f"time_limit must be over 0 and at most {MAX_TIME_LIMIT} s, not {time_limit!r:.60}"
-        )
-    return MatchSettings(hands, throws, time_limit, sandbox=checked_sandbox(sandbox))
-
-
-def check_count(name: str, value: int, most: int) -> None:
-    if type(value) is not int or not 1 <= value <= most:
-        raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r:.60}")
 
 
 def check_size(entrants: int, opponents: int, repeats: int, throws: int) -> None:

@@ -1,8 +1,5 @@
 """The standings for a terminal, a page and a spreadsheet."""
 
-import csv
-import io
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 from typing import NamedTuple
@@ -10,8 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from rps_widgets.arena.standings import Standing
-from rps_widgets.markup import join, tag
-from rps_widgets.text import spreadsheet_text
+from rps_widgets.common.markup import join, tag
 
 HEADINGS = ("Rank", "Bot", "Score", "95% interval")
 MEANING = "Score: wins minus losses a match"
@@ -84,17 +80,3 @@ def as_html(sheet: Sheet) -> str:
             class_="rps-standings tex2jax_ignore mathjax_ignore",
         )
     )
-
-
-def as_csv(records: Sequence[Mapping[str, object]]) -> str:
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(records[0])
-    writer.writerows(map(cell, record.values()) for record in records)
-    return file.getvalue()
-
-
-def cell(value: object) -> object:
-    if isinstance(value, float):
-        return "" if math.isnan(value) else f"{value:z.2f}"
-    return spreadsheet_text(value) if isinstance(value, str) else value

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rps_widgets.arena import formatting
-from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.records import Entrant, MatchSettings
-from rps_widgets.arena.sandbox import protection
-from rps_widgets.arena.standings import HANDS, Series, rank, series
+from rps_widgets.arena.standings import rank
+from rps_widgets.common.csv_text import as_csv
+from rps_widgets.common.text import printable
 from rps_widgets.hands import NAMES
-from rps_widgets.text import printable
+from rps_widgets.runner.backends import protection
+from rps_widgets.runner.interface import HANDS, Report
+from rps_widgets.runner.records import Entrant, MatchSettings
+from rps_widgets.runner.series import Series, series
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -102,7 +104,7 @@ class Results:
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
         """Write the standings and the margin against each opponent, or return them as text."""
-        text = formatting.as_csv(self._records())
+        text = as_csv(self._records())
         if path is None:
             return text
         # Without the byte-order mark, Excel garbles the accents in names.

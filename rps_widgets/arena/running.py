@@ -7,16 +7,15 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
 from itertools import islice
 
-from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.match_runner import MatchRunner, play_elsewhere
-from rps_widgets.arena.pool import usable_cores
-from rps_widgets.arena.records import Entrant, Fixture, MatchSettings
 from rps_widgets.arena.results import Results
-from rps_widgets.arena.sandbox import source_paths
 from rps_widgets.arena.schedule import Schedule
-from rps_widgets.arena.seeds import Seeds
-from rps_widgets.arena.snapshot import CHANGED, Snapshot, files_of
-from rps_widgets.text import printable
+from rps_widgets.common.text import printable
+from rps_widgets.runner.backends import open_runner
+from rps_widgets.runner.interface import Report
+from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
+from rps_widgets.runner.seeds import Seeds
+from rps_widgets.runner.settings import usable_cores
+from rps_widgets.runner.snapshot import CHANGED, Snapshot, files_of, source_paths
 
 MAX_PROCESSES = 32  # alive at one time, each with one entrant
 MAX_PROCESSES_A_TASK = 16  # an executor runs several tasks on one machine
@@ -84,7 +83,7 @@ class Tournament:
         def show(matches_in_block: float) -> None:
             on_progress(self.schedule.finished + int(matches_in_block))
 
-        with closing(MatchRunner(self._settings, self._seeds, workers, self.stop)) as runner:
+        with closing(open_runner(self._settings, self._seeds, workers, self.stop)) as runner:
             for block in self._blocks(fixtures, MAX_PROCESSES):
                 self.schedule.record(runner.play(*block, show))
                 show(0)
@@ -101,9 +100,7 @@ class Tournament:
         try:
             while True:
                 for block in islice(blocks, at_once - len(running)):
-                    running.add(
-                        executor.submit(play_elsewhere, self._settings, self._seeds, *block)
-                    )
+                    running.add(executor.submit(play_block, self._settings, self._seeds, *block))
                 if not running:
                     return
                 # The timeout lets Ctrl-C through on Windows.
@@ -132,3 +129,11 @@ class Tournament:
             if block := self.schedule.worth_playing(blocks[key]):
                 playing = {name for one in block for name in (one.first, one.second)}
                 yield {name: self._everyone[name] for name in playing}, block
+
+
+def play_block(
+    settings: MatchSettings, seeds: Seeds, entrants: dict[str, Entrant], fixtures: list[Fixture]
+) -> list[Report]:
+    """Play a block as a task of the user's executor, perhaps on another machine."""
+    with closing(open_runner(settings, seeds, 1, threading.Event())) as runner:
+        return runner.play(entrants, fixtures, lambda _: None)

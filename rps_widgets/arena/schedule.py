@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import combinations, product
 
-from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.records import Entrant, Fixture
+from rps_widgets.runner.interface import Report
+from rps_widgets.runner.records import Entrant, Fixture
 
 
 class Schedule:

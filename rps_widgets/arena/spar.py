@@ -1,34 +1,25 @@
 """`spar()`: one short match in the caller's own process, for finding a bot's mistakes."""
 
-import linecache
 import os
-import random
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, chdir, contextmanager, nullcontext
 from itertools import starmap
-from pathlib import Path, PurePosixPath
-from types import ModuleType, TracebackType
-from typing import Any, ParamSpec, TypeVar, cast
+from threading import Event
+from types import TracebackType
 
-from rps_widgets import bots
-from rps_widgets.arena.api import checked_seed, make_settings
-from rps_widgets.arena.entrants import code_fingerprint, one_entrant, tidy
-from rps_widgets.arena.faults import diagnose, is_library
-from rps_widgets.arena.records import WORKER_FLAG, Entrant, MatchSettings, UnfitError
-from rps_widgets.arena.report_html import in_cell, lead_plot, throws_strip
-from rps_widgets.arena.seeds import Seeds
-from rps_widgets.arena.worker import formats
-from rps_widgets.arena.worker.imports import Ignored
-from rps_widgets.arena.worker.loading import MODULE, load_cells, load_object
+from rps_widgets.bots.moves import NotAMoveError
+from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.common.markup import join, tag
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome
-from rps_widgets.markup import join, tag
-from rps_widgets.moves import NotAMoveError
+from rps_widgets.runner.entrants import code_fingerprint, one_entrant, tidy
+from rps_widgets.runner.faults import diagnose, is_library
+from rps_widgets.runner.in_process import InProcessRunner
+from rps_widgets.runner.interface import HANDS
+from rps_widgets.runner.records import Entrant, Fixture, UnfitError
+from rps_widgets.runner.report_html import in_cell, throws_strip
+from rps_widgets.runner.seeds import Seeds
+from rps_widgets.runner.settings import checked_seed, make_settings
+from rps_widgets.runner.tryouts import skipped_in_a_helper
 
 THROWS_SHOWN, MOVES_IN_AN_ERROR = 60, 5
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 class PracticeMatch:
@@ -53,32 +44,13 @@ class PracticeMatch:
             join(
                 tag("p.report-score", repr(self)),
                 tag("figure", tag("figcaption", shown), strip),
-                tag("figure", tag("figcaption", "Your lead"), lead_plot(self._throws)),
+                tag(
+                    "figure",
+                    tag("figcaption", "Your lead"),
+                    lead_chart(starmap(outcome, self._throws)),
+                ),
             )
         )
-
-
-def skipped_in_a_submission(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Let a try-out that was left in a script do nothing while that script is being played."""
-    return cast(Any, Ignored()) if os.environ.get(WORKER_FLAG) else function
-
-
-def skipped_in_a_helper(
-    function: Callable[Arguments, Result],
-) -> Callable[Arguments, Result]:
-    """Let a submission tune its bot with `spar`, and let a try-out in a helper module do nothing.
-
-    A call in the bot's own file is run only if the bot needs what it returns.
-    """
-
-    def in_a_submission(*args: Any, **kwargs: Any) -> Any:
-        if sys._getframe(1).f_globals.get("__name__") != MODULE:
-            return Ignored()
-        if kwargs.get("seed") is None:  # a mark must be the same in every run
-            kwargs["seed"] = 0
-        return function(*args, **kwargs)
-
-    return in_a_submission if os.environ.get(WORKER_FLAG) else function
 
 
 @skipped_in_a_helper
@@ -94,21 +66,14 @@ def spar(
     """
     __tracebackhide__ = True  # IPython then leaves this frame out
     settings, seed = make_settings(hands, throws, None), checked_seed(seed)
-    sides = _described(bot), _described(opponent)
+    sides = {"bot": _described(bot), "opponent": _described(opponent)}
     # These are the seeds of the first match that a rubric with this seed plays.
-    seeds = Seeds(seed, is_grading=True).of_match(*sides, repeat=0)
-    played: list[tuple[int, int]] = []
-    try:
-        with _seeded(seeds[0]), _helpers_of(sides):
-            one, other = map(_player, (bot, opponent), sides, [settings] * 2, seeds)
-            played.append((next(one), next(other)))
-            while len(played) < throws:
-                played.append((one.send(played[-1][1]), other.send(played[-1][0])))
-    except Exception as error:
-        failure = _with_story(error, played, sides[1].name)
-    else:
-        return PracticeMatch(played, sides[1].name, seed)
-    raise failure
+    runner = InProcessRunner(settings, Seeds(seed, is_grading=True), Event())
+    (report,) = runner.play(sides, [Fixture("bot", "opponent", 0)], lambda _: None)
+    played = [HANDS[letter] for letter in report.throws]
+    if runner.last_error:
+        raise _with_story(runner.last_error, played, sides["opponent"].name)
+    return PracticeMatch(played, sides["opponent"].name, seed)
 
 
 def _described(bot: object) -> Entrant:
@@ -120,62 +85,12 @@ def _described(bot: object) -> Entrant:
     if not (callable(bot) or hasattr(bot, "choose") or hasattr(bot, "move")):
         raise TypeError(f"{bot!r:.60} is no bot: pass the function itself, without brackets")
     name = tidy(getattr(bot, "__name__", type(bot).__name__))
-    return Entrant(name, name, fingerprint=code_fingerprint(bot))
+    return Entrant(name, name, original=bot, fingerprint=code_fingerprint(bot))
 
 
-def _player(
-    bot: object, side: Entrant, settings: MatchSettings, seed: int
-) -> formats.MoveGenerator:
-    if side.built_in:
-        return formats.chooser(bots.create(side.built_in, settings.hands, seed), settings)
-    if not side.cells:
-        return load_object(bot, side.name, None, settings, seed).generator
-    for cell in side.cells:  # a traceback and the debugger look a file's lines up here
-        linecache.cache[cell.label] = 0, None, cell.source.splitlines(keepends=True), cell.label
-    module = sys.modules[MODULE] = ModuleType(MODULE)
-    vars(module).update(
-        __file__=str(Path(side.folder, side.path)), get_ipython=Ignored(), display=Ignored()
-    )
-    # A pickle that the student made by running the file looks for its classes in `__main__`.
-    main, sys.modules["__main__"] = sys.modules["__main__"], module
-    try:
-        return load_cells(side, vars(module), settings, seed).generator
-    finally:
-        sys.modules["__main__"] = main
-
-
-@contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    """Seed the generators that a bot may use, and then leave them as they were."""
-    with ExitStack() as restore:
-        restore.callback(random.setstate, random.getstate())
-        random.seed(seed)
-        if numpy_random := sys.modules.get("numpy.random"):
-            restore.callback(numpy_random.set_state, numpy_random.get_state())
-            numpy_random.seed(seed % 2**32)
-        yield
-
-
-@contextmanager
-def _helpers_of(sides: tuple[Entrant, Entrant]) -> Iterator[None]:
-    """Let a file import and read what lies beside it, afresh in each match."""
-    folders = [str(Path(side.folder, side.path).parent) for side in sides if side.cells]
-    modules = set(sys.modules)
-    helpers = {
-        PurePosixPath(file).parts[0].removesuffix(".py") for side in sides for file in side.files
-    }
-    sys.path += folders
-    try:
-        with chdir(folders[0]) if folders else nullcontext():
-            yield
-    finally:
-        sys.path[:] = [folder for folder in sys.path if not any(folder is one for one in folders)]
-        for name in sys.modules.keys() - modules:
-            if name.partition(".")[0] in helpers:
-                del sys.modules[name]
-
-
-def _with_story(error: Exception, played: list[tuple[int, int]], opponent: str) -> BaseException:
+def _with_story(
+    error: BaseException, played: list[tuple[int, int]], opponent: str
+) -> BaseException:
     """Return the error without our own frames, and with the round and the moves before it."""
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
         error = error.__cause__  # our generator wrapped what the bot raised

@@ -1,20 +1,12 @@
 """From matches to scores, with intervals that say how much of a score may be luck."""
 
 import math
-import random
 import statistics
-import zlib
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
-from rps_widgets.arena.lockstep import LETTERS
-from rps_widgets.hands import LOSS, WIN, outcome
+from rps_widgets.runner.series import Series, student_t
 
-HANDS = {letter: (a, b) for a, row in enumerate(LETTERS) for b, letter in enumerate(row)}
-SIGNS = str.maketrans(
-    {letter: {WIN: "+", LOSS: "-"}.get(outcome(*pair), "=") for letter, pair in HANDS.items()}
-)
 LEAST_MATCHES_FOR_PATTERNS = 10
 
 
@@ -27,50 +19,6 @@ class Standing(NamedTuple):
     low: float | None  # these two are None also where the matches are too few for an interval
     high: float | None
     forfeit: str
-
-
-class Series(NamedTuple):
-    """The matches of one pair."""
-
-    margins: tuple[int, ...]
-    used_chance: bool
-    freak: int  # the margin of a match that is rare, and so may not have been seen; or 0
-
-    @property
-    def margin(self) -> float:
-        return sum(self.margins) / len(self.margins)
-
-    def reversed(self) -> "Series":
-        return self._replace(margins=tuple(-margin for margin in self.margins))
-
-
-def series(matches: Sequence[str], used_chance: bool) -> Series:
-    signs = [match.translate(SIGNS) for match in matches]
-    margins = tuple(match.count("+") - match.count("-") for match in signs)
-    used_chance = used_chance or len(set(matches)) > 1
-    # Two bots that mostly follow patterns can lock into a cycle that one of them always wins.
-    may_lock = used_chance and any(map(follows_patterns, matches))
-    return Series(margins, used_chance, len(matches[0]) if may_lock else 0)
-
-
-def follows_patterns(match: str) -> bool:
-    """Return whether a match compresses better than it could if either bot threw at random."""
-    return len(zlib.compress(match.encode())) < 0.9 * _compressed_size_of_luck(len(match))
-
-
-@cache
-def _compressed_size_of_luck(throws: int) -> int:
-    return len(zlib.compress(bytes(random.Random(0).choices(b"abc", k=throws))))
-
-
-def student_t(freedom: float) -> float:
-    """Return the factor for a 95% interval: a series in 1/freedom, right to 1% from 1 upward.
-
-    >>> [round(student_t(freedom), 1) for freedom in (1, 2, 10, math.inf)]
-    [12.7, 4.3, 2.2, 2.0]
-    """
-    terms = (1.96, 2.372, 2.823, 2.556, 1.59, 1.405)
-    return sum(term / freedom**power for power, term in enumerate(terms))
 
 
 def score_and_error(against: Sequence[Series]) -> tuple[float, float | None]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from rps_widgets.bots.moves import Moves, read_move
 from rps_widgets.hands import NAMES
-from rps_widgets.moves import Moves, read_move
 
 # Given its own moves so far and the opponent's, a strategy returns its next move.
 Strategy = Callable[[Sequence[str], Sequence[str]], object]

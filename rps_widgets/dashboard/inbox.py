@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from rps_widgets.folders import data_folder
-from rps_widgets.text import printable
+from rps_widgets.common.folders import data_folder
+from rps_widgets.common.text import printable
 
 VERSION = 1
 MAX_BYTES = 20_000_000

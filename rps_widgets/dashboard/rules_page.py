@@ -5,10 +5,10 @@ from itertools import count
 
 from markupsafe import Markup
 
-from rps_widgets.assets import picture_class
+from rps_widgets.common.assets import picture_class
+from rps_widgets.common.markup import join, manual, pic, tag
 from rps_widgets.engine.registry import all_games
 from rps_widgets.hands import NAMES, beaten_by, spoken
-from rps_widgets.markup import join, manual, pic, tag
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 

@@ -5,9 +5,10 @@ from typing import Generic, cast
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, flag, parse_click, pic, press, tag
 from rps_widgets.engine.rules import View
 from rps_widgets.engine.table import Table
-from rps_widgets.markup import NOTHING, parse_click
+from rps_widgets.hands import NAMES
 
 
 class Board(ABC, Generic[View]):
@@ -67,3 +68,28 @@ def with_setting(options: dict[str, object], setting: str) -> dict[str, object]:
     name, _, text = setting.partition(":")
     words: dict[str, object] = {"True": True, "False": False}
     return {**options, name: int(text) if text.isdecimal() else words.get(text, text)}
+
+
+def hand_row(
+    hands: int,
+    verb: str,
+    picked: int | None,
+    turn: int | None = None,
+    classes: str = "",
+    disabled: bool = False,
+) -> Markup:
+    """Return a button for each hand. A click sends `verb:name`."""
+    buttons = (
+        press(
+            f"{verb}:{name}",
+            pic(name),
+            tag("span", name.capitalize()),
+            classes=".hand",
+            key=str(hand + 1),
+            turn=turn,
+            aria_pressed=flag(hand == picked),
+            aria_disabled=flag(disabled),
+        )
+        for hand, name in enumerate(NAMES[:hands])
+    )
+    return tag(f"div.hand-row{classes}", buttons, role="group", aria_label="Hands")

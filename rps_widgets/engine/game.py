@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic
 
 from markupsafe import Markup
 
-from rps_widgets import assets
+from rps_widgets.common import assets
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.rules import Rules, View
 

@@ -12,11 +12,11 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
+from rps_widgets.common.text import printable
 from rps_widgets.engine.game import Game
 from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.engine.rules import Data, require
 from rps_widgets.engine.validation import in_plain_words
-from rps_widgets.text import printable
 
 FORMAT = "rps_widgets save"
 VERSION = 2

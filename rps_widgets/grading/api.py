@@ -7,13 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from tqdm.auto import tqdm
 
-from rps_widgets.arena.entrants import tidy
-from rps_widgets.arena.private_folder import temporary_folder
-from rps_widgets.arena.reader_process import limited_reading
-from rps_widgets.arena.reading.folders import is_code
-from rps_widgets.arena.records import WORKER_FLAG, Entrant
-from rps_widgets.arena.snapshot import files_of
-from rps_widgets.arena.spar import skipped_in_a_submission
+from rps_widgets.common.signals import cleanup_on_signals, temporary_folder
 from rps_widgets.grading import words
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
@@ -36,7 +30,12 @@ from rps_widgets.grading.systems.reading import (
     read_own_bot,
 )
 from rps_widgets.grading.systems.recognition import read_gradebook
-from rps_widgets.signals import cleanup_on_signals
+from rps_widgets.runner.backends import limited_reading
+from rps_widgets.runner.entrants import tidy
+from rps_widgets.runner.records import WORKER_FLAG, Entrant
+from rps_widgets.runner.snapshot import files_of
+from rps_widgets.runner.submissions.folders import is_code
+from rps_widgets.runner.tryouts import skipped_in_a_submission
 
 File = str | os.PathLike[str]
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.arena.reading.folders import files_in
-from rps_widgets.arena.snapshot import CHANGED, Snapshot, files_of
+from rps_widgets.common.text import printable
 from rps_widgets.grading.downloads.hand_in import HandIn
-from rps_widgets.text import printable
+from rps_widgets.runner.snapshot import CHANGED, Snapshot, files_of
+from rps_widgets.runner.submissions.folders import files_in
 
 
 class ChangeWatch:

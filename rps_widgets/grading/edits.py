@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rps_widgets.common.text import folded, printable
 from rps_widgets.grading import words
 from rps_widgets.grading.gradebook.sheet import as_number, readings_of
 from rps_widgets.grading.gradebook.students import id_key
 from rps_widgets.grading.register import Concern, Line
-from rps_widgets.text import folded, printable
 
 HEADINGS = ("id", "name", "points", "rubric_points", "comment")
 MAX_COMMENT_LENGTH = 5000

@@ -1,13 +1,16 @@
 """A student's feedback as HTML. It is given nothing of any other student."""
 
 from collections.abc import Sequence
+from itertools import starmap
 
 from markupsafe import Markup
 
-from rps_widgets.arena.report_html import lead_plot, throws_strip
+from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.common.markup import join, tag
 from rps_widgets.grading import words
 from rps_widgets.grading.results import Example, TaskResult
-from rps_widgets.markup import join, tag
+from rps_widgets.hands import outcome
+from rps_widgets.runner.report_html import throws_strip
 
 
 def body(
@@ -48,7 +51,8 @@ def _example(result: TaskResult, example: Example) -> Markup:
     throws, opponent = example.throws, result.task.against.name
     match = "that match" if result.fault else "your worst match"
     plot = len(throws) > 1 and _part(
-        f"Your lead in {match}", lead_plot(throws, result.task.margin if not result.fault else None)
+        f"Your lead in {match}",
+        lead_chart(starmap(outcome, throws), result.task.margin if not result.fault else None),
     )
     if result.passed:
         return join(plot)

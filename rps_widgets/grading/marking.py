@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 
-from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.match_runner import MatchRunner
-from rps_widgets.arena.pool import usable_cores
-from rps_widgets.arena.process import OUT_OF_TIME
-from rps_widgets.arena.records import Entrant, Fixture
-from rps_widgets.arena.seeds import Seeds
 from rps_widgets.grading.match_cache import MatchCache, cache_names
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.series import TaskSeries
+from rps_widgets.runner.backends import open_runner
+from rps_widgets.runner.faults import OUT_OF_TIME
+from rps_widgets.runner.interface import Report
+from rps_widgets.runner.records import Entrant, Fixture
+from rps_widgets.runner.seeds import Seeds
+from rps_widgets.runner.settings import usable_cores
 
 MAX_BOTS_A_BATCH = 10
 BATCHES_A_CORE = 3  # at least, so that one slow batch leaves no core idle for long
@@ -63,12 +63,12 @@ class Marking:
 
     def _work(self, batches: deque[list[Entrant]], workers: int) -> None:
         seeds = Seeds(self._rubric.seed, is_grading=True)
-        with closing(MatchRunner(self._rubric.settings, seeds, workers, self._stop)) as runner:
+        with closing(open_runner(self._rubric.settings, seeds, workers, self._stop)) as runner:
             for batch in _taken_from(batches):
                 entrants = {bot.name: bot for bot in batch} | self._rubric.opponents
                 while fixtures := [one for bot in batch for one in self._missing(bot.name)]:
                     known = [self._cache[one] for one in fixtures if one in self._cache]
-                    for report in known or runner.play(entrants, fixtures):
+                    for report in known or runner.play(entrants, fixtures, lambda _: None):
                         self._record(report)
 
     def _missing(self, bot: str) -> list[Fixture]:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
-from rps_widgets.arena.formatting import as_csv
-from rps_widgets.arena.report_html import as_page, in_cell
+from rps_widgets.common.csv_text import as_csv
+from rps_widgets.common.markup import join
 from rps_widgets.grading import feedback, words
 from rps_widgets.grading.edits import Edit, EditedRow, checked, edited, naming, place_of, read_edits
 from rps_widgets.grading.gradebook.book import Gradebook
@@ -27,7 +27,7 @@ from rps_widgets.grading.output_folder import (
 from rps_widgets.grading.register import Line, entered
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.summary import Summary
-from rps_widgets.markup import join
+from rps_widgets.runner.report_html import as_page, in_cell
 
 if TYPE_CHECKING:
     from pandas import DataFrame

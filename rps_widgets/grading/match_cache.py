@@ -10,11 +10,11 @@ from pathlib import Path
 
 import msgspec
 
-from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.records import Entrant, Fixture
-from rps_widgets.arena.seeds import fingerprint
-from rps_widgets.arena.snapshot import Snapshot, files_of
 from rps_widgets.grading.rubric import Rubric
+from rps_widgets.runner.interface import Report
+from rps_widgets.runner.records import Entrant, Fixture
+from rps_widgets.runner.seeds import fingerprint
+from rps_widgets.runner.snapshot import Snapshot, files_of
 
 STORED = re.compile(rb"\n<!-- Matches, version 1: ([\w+/=]+) -->")
 

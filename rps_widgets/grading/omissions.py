@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rps_widgets.arena.limited import within_limits
-from rps_widgets.arena.main_block import unfolded
-from rps_widgets.arena.notes import MOST_NAMED, lines
-from rps_widgets.arena.reading import scopes
-from rps_widgets.arena.reading.effects import LIBRARIES
-from rps_widgets.arena.reading.folders import READ_ERRORS
-from rps_widgets.arena.reading.sources import parse
-from rps_widgets.arena.records import Cell, Entrant, Place
+from rps_widgets.runner.records import Cell, Entrant, Place
+from rps_widgets.runner.submissions import scopes
+from rps_widgets.runner.submissions.effects import LIBRARIES
+from rps_widgets.runner.submissions.folders import READ_ERRORS
+from rps_widgets.runner.submissions.limited import within_limits
+from rps_widgets.runner.submissions.main_block import unfolded
+from rps_widgets.runner.submissions.notes import MOST_NAMED, lines
+from rps_widgets.runner.submissions.sources import parse
 
 
 class Statement(NamedTuple):

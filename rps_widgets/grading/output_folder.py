@@ -10,7 +10,7 @@ import shutil
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from rps_widgets.signals import signals_deferred
+from rps_widgets.common.signals import signals_deferred
 
 log = logging.getLogger("rps_widgets")
 

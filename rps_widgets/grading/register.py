@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from rps_widgets.arena.entrants import tidy
+from rps_widgets.common.text import printable
 from rps_widgets.grading import words
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
@@ -13,7 +13,7 @@ from rps_widgets.grading.gradebook.matching import Owners, find_owners
 from rps_widgets.grading.gradebook.sheet import as_number
 from rps_widgets.grading.gradebook.students import Student
 from rps_widgets.grading.scorecard import Scorecard
-from rps_widgets.text import printable
+from rps_widgets.runner.entrants import tidy
 
 TEAMMATE = (
     "They may share a teammate's hand-in: the download names only one member of each group. "

@@ -4,13 +4,12 @@ import math
 from collections.abc import Container
 from typing import NamedTuple
 
-from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.records import Entrant, Printed
-from rps_widgets.arena.standings import HANDS
+from rps_widgets.common.text import printable
 from rps_widgets.grading.rubric import Task
 from rps_widgets.grading.series import TaskSeries, uncertainty
 from rps_widgets.grading.tracebacks import traceback_text
-from rps_widgets.text import printable
+from rps_widgets.runner.interface import HANDS, Report
+from rps_widgets.runner.records import Entrant, Printed
 
 
 class Example(NamedTuple):

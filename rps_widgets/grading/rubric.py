@@ -11,11 +11,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rps_widgets import bots
-from rps_widgets.arena.api import checked_sandbox, make_settings
-from rps_widgets.arena.entrants import Gatherer, tidy
-from rps_widgets.arena.records import Entrant, MatchSettings
-from rps_widgets.arena.sandbox import source_paths
-from rps_widgets.text import printable
+from rps_widgets.common.text import printable
+from rps_widgets.runner.entrants import Gatherer, tidy
+from rps_widgets.runner.records import Entrant, MatchSettings
+from rps_widgets.runner.settings import checked_sandbox, make_settings
+from rps_widgets.runner.snapshot import source_paths
 
 THROWS = 1000
 MAX_TASKS, MAX_RUBRIC_KB = 20, 100

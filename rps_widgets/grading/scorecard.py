@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import indent
 
-from rps_widgets.arena.report_html import in_cell
 from rps_widgets.grading import feedback, words
 from rps_widgets.grading.results import TaskResult
 from rps_widgets.grading.rubric import Rubric
+from rps_widgets.runner.report_html import in_cell
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator, Sequence
 
-from rps_widgets.arena.records import Entrant
+from rps_widgets.common.text import printable
 from rps_widgets.grading.downloads.hand_in import HandIn
 from rps_widgets.grading.marking import ByOpponent, Marking
 from rps_widgets.grading.match_cache import MatchCache
@@ -10,7 +10,7 @@ from rps_widgets.grading.omissions import omissions
 from rps_widgets.grading.results import TaskResult, task_result
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.scorecard import Scorecard
-from rps_widgets.text import printable
+from rps_widgets.runner.records import Entrant
 
 
 def mark_all(

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from rps_widgets import bots
-from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.records import Entrant, Fixture
-from rps_widgets.arena.standings import Series, series, student_t
 from rps_widgets.grading.rubric import Task
+from rps_widgets.runner.interface import Report
+from rps_widgets.runner.records import Entrant, Fixture
+from rps_widgets.runner.series import Series, series, student_t
 
 # A series grows through these lengths until each task's points are sure.
 LENGTHS = (2, 5, 10, 40)

@@ -8,13 +8,13 @@ from itertools import combinations
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from rps_widgets.arena.limited import within_limits
-from rps_widgets.arena.main_block import unfolded
-from rps_widgets.arena.reading.folders import READ_ERRORS
-from rps_widgets.arena.reading.scopes import modules_imported
-from rps_widgets.arena.reading.sources import UnreadableError, parse, read_programs
-from rps_widgets.arena.records import Entrant
 from rps_widgets.grading.starter import held_by_most
+from rps_widgets.runner.records import Entrant
+from rps_widgets.runner.submissions.folders import READ_ERRORS
+from rps_widgets.runner.submissions.limited import within_limits
+from rps_widgets.runner.submissions.main_block import unfolded
+from rps_widgets.runner.submissions.scopes import modules_imported
+from rps_widgets.runner.submissions.sources import UnreadableError, parse, read_programs
 
 RUN_LENGTH = 8  # code is compared as runs of so many nodes of its syntax tree
 LEAST_RUNS = 35  # about six full lines; with fewer, honest bots are often the same

@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
-from rps_widgets.arena.limited import within_limits
-from rps_widgets.arena.reading.candidates import Candidate
-from rps_widgets.arena.reading.folders import READ_ERRORS, files_in, is_code
-from rps_widgets.arena.reading.scopes import Definition, reachable
-from rps_widgets.arena.reading.slicing import modules_used
-from rps_widgets.arena.reading.sources import Program, read_programs
-from rps_widgets.arena.reading.submission import Starter
-from rps_widgets.arena.seeds import fingerprint
+from rps_widgets.runner.seeds import fingerprint
+from rps_widgets.runner.submissions.candidates import Candidate
+from rps_widgets.runner.submissions.folders import READ_ERRORS, files_in, is_code
+from rps_widgets.runner.submissions.limited import within_limits
+from rps_widgets.runner.submissions.scopes import Definition, reachable
+from rps_widgets.runner.submissions.slicing import modules_used
+from rps_widgets.runner.submissions.sources import Program, read_programs
+from rps_widgets.runner.submissions.submission import Starter
 
 LEAST_HOLDERS = 4
 MAKES_A_NAME = Definition | ast.Assign | ast.AnnAssign | ast.AugAssign

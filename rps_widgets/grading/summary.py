@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from rps_widgets.arena.sandbox import protection
+from rps_widgets.common.markup import grid, join, tag
+from rps_widgets.common.text import printable
 from rps_widgets.grading import words
 from rps_widgets.grading.downloads.hand_in import System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
-from rps_widgets.markup import grid, join, tag
-from rps_widgets.text import printable
+from rps_widgets.runner.backends import protection
 
 MAX_BARS = 11
 ALIKE = "Alike beyond names and comments"

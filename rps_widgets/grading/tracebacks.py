@@ -4,9 +4,9 @@ import linecache
 from collections.abc import Container, Sequence
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.arena.faults import Frame, is_cell
-from rps_widgets.arena.records import Entrant
-from rps_widgets.text import printable
+from rps_widgets.common.text import printable
+from rps_widgets.runner.faults import Frame, is_cell
+from rps_widgets.runner.records import Entrant
 
 LINES_BEFORE, LINES_AFTER, MAX_LINE_LENGTH = 4, 2, 200
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
 
-from rps_widgets import assets
+from rps_widgets.common import assets
 from rps_widgets.site import stand_ins, target, tools
 
 WEB = Path(__file__).with_name("web")

@@ -5,7 +5,7 @@ from base64 import b64encode
 from ipywidgets import HTML, Box, Button, DOMWidget, HBox, Image, Label, VBox
 from markupsafe import Markup
 
-from rps_widgets.markup import NOTHING, tag
+from rps_widgets.common.markup import NOTHING, tag
 from rps_widgets.widgets.bridge import Attributes, Bridge
 from rps_widgets.widgets.screen import Screen
 

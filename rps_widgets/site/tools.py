@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from rps_widgets.text import printable
+from rps_widgets.common.text import printable
 
 # markupsafe has no wheel for Pyodide. Linux's serves, since it works without its C module.
 PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")

@@ -7,7 +7,7 @@ import anywidget
 from ipywidgets import Box
 from traitlets import Bool, Dict, Int, Tuple, Unicode
 
-from rps_widgets import assets, scripts
+from rps_widgets.common import assets, scripts
 
 # CSS selector inside the screen -> HTML attribute -> value
 Attributes = dict[str, dict[str, str]]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import join, manual, press, primary, tag
 from rps_widgets.engine import saves
 from rps_widgets.engine.game import Game
-from rps_widgets.markup import join, manual, press, primary, tag
 
 QUIET = ".button.quiet"
 

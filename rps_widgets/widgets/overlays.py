@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ipywidgets import HTML, Label
 
-from rps_widgets.markup import join, press, tag
+from rps_widgets.common.markup import join, press, tag
 from rps_widgets.widgets.parts import styled
 
 MAX_TOAST_LENGTH = 300

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ipywidgets import HTML, Box, Button, DOMWidget, HBox, Image, Label, VBox, Widget
 
-from rps_widgets import assets
+from rps_widgets.common import assets
 
 W = TypeVar("W", bound=DOMWidget)
 

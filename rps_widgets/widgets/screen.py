@@ -8,7 +8,7 @@ from typing import ParamSpec
 
 from ipywidgets import VBox, Widget
 
-from rps_widgets.text import sentence
+from rps_widgets.common.text import sentence
 from rps_widgets.widgets.bridge import Attributes, Bridge, Event
 from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import ANSWER, Answer, Question, Toast

@@ -10,6 +10,7 @@ import msgspec
 from markupsafe import Markup
 from msgspec.structs import asdict
 
+from rps_widgets.common.markup import join, press, primary, tag
 from rps_widgets.engine import saves
 from rps_widgets.engine.board import with_setting
 from rps_widgets.engine.game import Game
@@ -17,7 +18,6 @@ from rps_widgets.engine.local_table import LocalTable
 from rps_widgets.engine.match import Match, checked_options
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SaveError
-from rps_widgets.markup import join, press, primary, tag
 from rps_widgets.widgets.autosave import Autosave, TabSettings, continues, open_solo_save
 from rps_widgets.widgets.footer import footer, rules_and_keys
 from rps_widgets.widgets.overlays import Answer

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import tournament
-from rps_widgets.arena.lockstep import Report
-from rps_widgets.arena.records import Entrant
 from rps_widgets.arena.schedule import Schedule
 from rps_widgets.cli import main
-from tests.arena.files import bot
+from rps_widgets.runner.interface import Report
+from rps_widgets.runner.records import Entrant
+from tests.runner.files import bot
 
 HEADS = {
     "own": "own = random.Random()",

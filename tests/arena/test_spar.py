@@ -7,7 +7,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from rps_widgets import spar, tournament
-from tests.arena.files import bot, write
+from tests.runner.files import bot, write
 
 
 def dice(mine, theirs):

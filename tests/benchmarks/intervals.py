@@ -10,8 +10,8 @@ import statistics
 
 from rps_widgets import tournament
 from rps_widgets.arena import standings
-from rps_widgets.arena.lockstep import LETTERS
 from rps_widgets.hands import NAMES
+from rps_widgets.runner.interface import LETTERS
 
 BEATER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 LADDER = ["constant", "cycle", "frequency", "markov", "random"]

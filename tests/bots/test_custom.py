@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets.bots.custom import FunctionBot
-from rps_widgets.moves import NotAMoveError, read_move
+from rps_widgets.bots.moves import NotAMoveError, read_move
 
 
 def history_after(*moves):

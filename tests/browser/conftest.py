@@ -5,8 +5,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.arena.files import write
 from tests.browser.webkit import open_webkit
+from tests.runner.files import write
 from tests.support import PATIENCE, WITHOUT_NBGRADER, command, require, serve
 
 CHROMIUM_FLAGS = [

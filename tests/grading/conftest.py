@@ -2,8 +2,8 @@ import pytest
 
 from rps_widgets import grade
 from tests.arena.conftest import _no_process_is_left_behind  # noqa: F401
-from tests.arena.files import write
 from tests.grading.files import RUBRIC, zipped
+from tests.runner.files import write
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from rps_widgets import grade
 from rps_widgets.grading.downloads import unpacking
 from rps_widgets.grading.downloads.file_names import restore_folder
-from tests.arena.files import PAPER, write
 from tests.grading.files import ROCK, RUBRIC, notes, points, zipped
+from tests.runner.files import PAPER, write
 
 
 def tarred(files, compress=gzip.compress):

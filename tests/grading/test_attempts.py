@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets.grading.systems import brightspace
-from tests.arena.files import PAPER
 from tests.grading.files import ROCK, feedback, notes, points
 from tests.grading.test_gradebook import open_book, with_mark
+from tests.runner.files import PAPER
 
 BLACKBOARD = (
     "Last Name,First Name,Username,Student ID,Total [Total Pts: up to 9 Score] |1,"

@@ -6,9 +6,9 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from rps_widgets import check, grade, spar
-from rps_widgets.arena import allowance
-from tests.arena.files import PAPER, notebook, write
+from rps_widgets.runner.confined import allowance
 from tests.grading.files import ROCK, RUBRIC, notes, points, tasks
+from tests.runner.files import PAPER, notebook, write
 
 BOT = "def {}(mine, theirs):\n    return {!r}\n".format
 AGENT = "def {}(obs, conf):\n    return {}\n".format

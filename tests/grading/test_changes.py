@@ -3,8 +3,8 @@
 import pytest
 
 from rps_widgets import check, grade
-from tests.arena.files import PAPER, bot, write
 from tests.grading.files import ROCK, notes, points, tasks
+from tests.runner.files import PAPER, bot, write
 
 RUBRIC = tasks(("rival.py", 900))
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from rps_widgets import grade
 from rps_widgets.grading.downloads import unpacking
 from rps_widgets.grading.systems import canvas
-from tests.arena.files import PAPER, notebook, write
 from tests.grading.files import ROCK, RUBRIC, feedback, notes, points, zipped
+from tests.runner.files import PAPER, notebook, write
 
 WITH_HELPER = "from tools import MOVE\ndef play(mine, theirs):\n    return MOVE\n"
 

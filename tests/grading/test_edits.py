@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from rps_widgets import grade
-from rps_widgets.arena.match_runner import MatchRunner
-from tests.arena.files import PAPER, bot, write
+from rps_widgets.runner.confined.runner import MatchRunner
 from tests.grading.files import ROCK, RUBRIC, feedback, notes, points, tasks
+from tests.runner.files import PAPER, bot, write
 
 FAILING = bot("print('\\ud800'); return 1 / 0")
 CLASS = {"class/007.py": PAPER, "class/101.py": ROCK, "class/102.py": FAILING}

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from rps_widgets.grading.gradebook import cells
 from rps_widgets.grading.systems.recognition import read_gradebook
-from tests.arena.files import PAPER
 from tests.grading.files import ROCK, feedback, notes, points
+from tests.runner.files import PAPER
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (76),Bot homework (77),Current Score
 ,,,,,Manual Posting,,

@@ -8,8 +8,8 @@ import pytest
 
 from rps_widgets import check, grade
 from rps_widgets.grading.rubric import read_rubric
-from tests.arena.files import PAPER, bot, write
 from tests.grading.files import ROCK, RUBRIC, feedback, notes, points, tasks
+from tests.runner.files import PAPER, bot, write
 from tests.support import ROOT, command
 
 DICE = bot("return random.choice(['rock', 'paper', 'scissors'])", "import random")

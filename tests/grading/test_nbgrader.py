@@ -9,8 +9,8 @@ import sysconfig
 import pytest
 
 from rps_widgets import grade
-from tests.arena.files import PAPER, notebook, write
 from tests.grading.files import ROCK, RUBRIC, notes
+from tests.runner.files import PAPER, notebook, write
 
 
 @pytest.fixture

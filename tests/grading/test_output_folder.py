@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from rps_widgets.common.signals import STOP_SIGNALS
 from rps_widgets.grading.output_folder import FILES, check_target, replace_results
-from rps_widgets.signals import STOP_SIGNALS
-from tests.arena.files import PAPER, write
+from tests.runner.files import PAPER, write
 from tests.support import ROOT
 
 OLD = dict.fromkeys(FILES, b"old")

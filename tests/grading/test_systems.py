@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.arena.files import PAPER
 from tests.grading.files import ROCK, feedback, notes, points, zipped
 from tests.grading.test_gradebook import CANVAS, open_book, with_mark
+from tests.runner.files import PAPER
 
 WORKSHEET = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed\n"
 NBGRADER = (

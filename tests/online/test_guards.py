@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import WebSocketClosedError, websocket_connect
 
+from rps_widgets.common.rate_limiter import RateLimiter
 from rps_widgets.online import Client, protocol
 from rps_widgets.online.client_socket import socket_address
-from rps_widgets.rate_limiter import RateLimiter
 from tests.online.wire import Wire, duel, first_beats_second
 from tests.support import PATIENCE
 

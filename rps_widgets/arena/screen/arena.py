@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 from ipywidgets import IntProgress
 
 from rps_widgets import bots
-from rps_widgets.arena.api import check_size, checked_seed, make_settings
-from rps_widgets.arena.entrants import Gatherer
-from rps_widgets.arena.pool import StoppedError
-from rps_widgets.arena.reader_process import limited_reading
-from rps_widgets.arena.records import Entrant
+from rps_widgets.arena.api import check_size
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament
 from rps_widgets.arena.screen.lineup import Lineup
 from rps_widgets.arena.screen.sparring import Sparring
+from rps_widgets.runner.backends import limited_reading
+from rps_widgets.runner.entrants import Gatherer
+from rps_widgets.runner.interface import StoppedError
+from rps_widgets.runner.records import Entrant
+from rps_widgets.runner.settings import checked_seed, make_settings
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, column, label, replace_children, row
 from rps_widgets.widgets.screen import Screen

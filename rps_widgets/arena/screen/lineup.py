@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ipywidgets import Dropdown, VBox
 
-from rps_widgets.markup import join, press, tag
+from rps_widgets.common.markup import join, press, tag
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import html, row
 

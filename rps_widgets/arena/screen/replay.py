@@ -5,11 +5,11 @@ from functools import partial
 
 from ipywidgets import Dropdown, Image, IntSlider, VBox
 
-from rps_widgets import assets
 from rps_widgets.arena import plots
 from rps_widgets.arena.results import Results
+from rps_widgets.common import assets
+from rps_widgets.common.markup import join, tag
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken
-from rps_widgets.markup import join, tag
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, html, image, row, styled
 

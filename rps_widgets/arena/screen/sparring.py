@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from ipywidgets import Dropdown, VBox
 
-from rps_widgets.arena.api import make_settings
-from rps_widgets.arena.bot_process import BotProcess
-from rps_widgets.arena.records import Entrant
-from rps_widgets.arena.sandbox import source_paths
 from rps_widgets.arena.screen.replay import Guard
 from rps_widgets.games.classic.screen import RpsGame
+from rps_widgets.runner.bot_process import BotProcess
+from rps_widgets.runner.records import Entrant
+from rps_widgets.runner.settings import make_settings
+from rps_widgets.runner.snapshot import source_paths
 from rps_widgets.widgets.parts import button, row, styled
 
 THROWS = 1000  # what a bot is told if it asks; the game itself has no end

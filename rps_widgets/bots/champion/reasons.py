@@ -16,8 +16,8 @@ from rps_widgets.bots.champion.leanings import Floats
 from rps_widgets.bots.champion.mixer import Mix
 from rps_widgets.bots.champion.predictors import Reading
 from rps_widgets.bots.champion.tallies import MEMORIES, Tally, tallies
+from rps_widgets.common.text import sentence
 from rps_widgets.hands import WIN, outcome, spoken
-from rps_widgets.text import sentence
 
 GUARDED = "You were so far ahead of it that it ignored its forecast and threw at random."
 NO_IDEA = "It had nothing to go on yet, so it threw at random."

@@ -4,6 +4,8 @@ from typing import Literal
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import choices, flag, join, primary, tag
+from rps_widgets.common.text import sentence
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.rules import IllegalAction, hand_number
 from rps_widgets.engine.table import Table
@@ -11,8 +13,6 @@ from rps_widgets.games.campaign import bout, scenes, words
 from rps_widgets.games.campaign.bosses import DIFFICULTIES
 from rps_widgets.games.campaign.state import Clash, View
 from rps_widgets.hands import NAMES, spoken
-from rps_widgets.markup import choices, flag, join, primary, tag
-from rps_widgets.text import sentence
 
 
 class CampaignBoard(Board[View]):

@@ -2,12 +2,12 @@
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, flag, meter, pic, press, tag
 from rps_widgets.games.campaign import fight, words
 from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
 from rps_widgets.games.campaign.scenes import RESULTS, damage, hands, office, portrait
 from rps_widgets.games.campaign.state import Clash, ItemUsed, Run
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Rpsls, beaten_by, outcome, spoken
-from rps_widgets.markup import NOTHING, flag, meter, pic, press, tag
 
 RECENT = 10  # throws shown
 MARKS = {WIN: "✓", TIE: "=", LOSS: "✗"}

@@ -1,8 +1,8 @@
 """The campaign's part of the Rules page."""
 
+from rps_widgets.common.markup import legend
 from rps_widgets.games.campaign import words
 from rps_widgets.games.campaign.bosses import BONUS
-from rps_widgets.markup import legend
 
 MANUAL = (
     "At Janken Holdings nobody is promoted by review. It is your first day, the corner office "

@@ -2,10 +2,10 @@
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import back_or_start, join, pic, tag
 from rps_widgets.engine.game import SoloPages
 from rps_widgets.games.campaign import scenes
 from rps_widgets.games.campaign.state import View
-from rps_widgets.markup import back_or_start, join, pic, tag
 
 HOW_TO_PLAY = {
     "full": (

@@ -2,11 +2,11 @@
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, join, meter, pic, press, primary, tag
 from rps_widgets.games.campaign import fight, words
 from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
 from rps_widgets.games.campaign.state import Clash, Run
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Hand, outcome, spoken
-from rps_widgets.markup import NOTHING, join, meter, pic, press, primary, tag
 
 RESULTS = {WIN: "win", TIE: "draw", LOSS: "loss"}
 

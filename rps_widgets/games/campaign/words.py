@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from rps_widgets.common.text import sentence
 from rps_widgets.games.campaign.bosses import COFFEE, Item
 from rps_widgets.games.campaign.state import Clash, ItemUsed, Run
 from rps_widgets.hands import LOSS, TIE, outcome, verdict
-from rps_widgets.text import sentence
 
 
 class Character(NamedTuple):

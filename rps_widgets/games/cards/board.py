@@ -2,6 +2,8 @@
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import choices, join, press, tag
+from rps_widgets.common.text import sentence
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
@@ -13,8 +15,6 @@ from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
 from rps_widgets.games.cards.plans import best_plan
 from rps_widgets.games.cards.state import Action, Add, Discard, Event, Lay, Throw, View
 from rps_widgets.games.cards.validation import FIRST, need
-from rps_widgets.markup import choices, join, press, tag
-from rps_widgets.text import sentence
 
 
 class CardBoard(Board[View]):

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, flag, join, press, primary, tag
+from rps_widgets.common.text import sentence
+from rps_widgets.engine.board import hand_row
 from rps_widgets.games.cards import faces, history, replay, words
 from rps_widgets.games.cards.choosing import Choice
 from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD
@@ -12,8 +15,6 @@ from rps_widgets.games.cards.melds import PHASES, Pile
 from rps_widgets.games.cards.plans import best_plan
 from rps_widgets.games.cards.state import Clash, Event, View
 from rps_widgets.hands import TIE, outcome
-from rps_widgets.markup import NOTHING, flag, hand_row, join, press, primary, tag
-from rps_widgets.text import sentence
 
 CARD_KEYS = "1234567890-"
 

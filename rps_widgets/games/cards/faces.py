@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, pic, tag
 from rps_widgets.games.cards import words
 from rps_widgets.games.cards.deck import FACES, WILD
 from rps_widgets.games.cards.melds import Pile, Slot
 from rps_widgets.games.cards.plans import Plan
-from rps_widgets.markup import NOTHING, pic, tag
 
 EXAMPLES = (  # of each phase
     (("rock 7", "paper 7", "scissors 7"), ("paper 2", "rock 3", "rock 4")),

@@ -1,9 +1,9 @@
 """The card game's part of the Rules page."""
 
+from rps_widgets.common.markup import grid, legend, pic
 from rps_widgets.games.cards import faces, words
 from rps_widgets.games.cards.deck import TERMS
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
-from rps_widgets.markup import grid, legend, pic
 
 SPECIAL_CARDS = legend(
     [

@@ -4,11 +4,11 @@ from markupsafe import Markup
 from msgspec import convert
 from msgspec.structs import asdict
 
+from rps_widgets.common.markup import back_or_start, press, primary, tag
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.game import SoloPages
 from rps_widgets.games.cards import faces, manual, words
 from rps_widgets.games.cards.state import Options, View
-from rps_widgets.markup import back_or_start, press, primary, tag
 
 FAN = ("rock 3", "paper 4", "wild", "scissors 5", "challenge")
 

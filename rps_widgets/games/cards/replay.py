@@ -5,10 +5,10 @@ from itertools import accumulate, pairwise
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, join, pic, press, tag
 from rps_widgets.games.cards import faces, words
 from rps_widgets.games.cards.state import Clash, Event
 from rps_widgets.hands import NAMES
-from rps_widgets.markup import NOTHING, join, pic, press, tag
 
 CHALLENGE_BEATS = 3  # a move takes one
 

@@ -2,11 +2,11 @@
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, grid, join, pic, primary, tag
+from rps_widgets.common.text import sentence
 from rps_widgets.games.cards import faces, history, replay, words
 from rps_widgets.games.cards.deck import in_order, points
 from rps_widgets.games.cards.state import Play, RoundEnd, View
-from rps_widgets.markup import NOTHING, grid, join, pic, primary, tag
-from rps_widgets.text import sentence
 
 
 def headline(view: View, name: words.Namer) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from rps_widgets.common.text import sentence
 from rps_widgets.games.cards.deck import CHALLENGE, SPECIAL_POINTS, WILD, RuleSet
 from rps_widgets.games.cards.melds import Kind
 from rps_widgets.games.cards.plans import Plan
 from rps_widgets.games.cards.state import Action, Add, Clash, Deed, Discard, Draw, Lay
 from rps_widgets.hands import NAMES, TIE, WIN, outcome
-from rps_widgets.text import sentence
 
 Namer = Callable[[int], str]  # a seat's name, as the viewer reads it
 

@@ -1,13 +1,11 @@
 """The rounds that were played, as records and as CSV."""
 
-import csv
-import io
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rps_widgets.common.csv_text import csv_text, timestamp
 from rps_widgets.games.classic.seal import Seal
 from rps_widgets.hands import LOSS, TIE, WIN, Hand, outcome
-from rps_widgets.text import timestamp
 
 RESULTS = {WIN: "win", TIE: "tie", LOSS: "loss"}
 COLUMNS = ("round", "human", "computer", "result", "opponent", "time", "reaction_ms")
@@ -40,11 +38,8 @@ def timed_record(number: int, played: Round) -> TimedRecord:
 
 
 def to_csv(rounds: Sequence[Round]) -> str:
-    file = io.StringIO()
-    writer = csv.DictWriter(file, COLUMNS)
-    writer.writeheader()
-    writer.writerows(timed_record(number, played) for number, played in enumerate(rounds, start=1))
-    return file.getvalue()
+    records = (timed_record(number, played) for number, played in enumerate(rounds, start=1))
+    return csv_text([COLUMNS, *(record.values() for record in records)])
 
 
 def _record(number: int, played: Round) -> Record:

@@ -4,9 +4,9 @@ from rps_widgets import bots
 from rps_widgets.bots.base import Bot, BuiltInBot
 from rps_widgets.bots.custom import FunctionBot, Strategy
 from rps_widgets.bots.explanation import Explanation
+from rps_widgets.bots.moves import read_move
 from rps_widgets.games.classic.seal import Seal
 from rps_widgets.hands import Hand, hand_set
-from rps_widgets.moves import read_move
 
 LEVELS = {"easy": "win-stay-lose-shift", "normal": "random", "hard": "champion"}
 

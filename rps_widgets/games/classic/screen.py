@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from rps_widgets import assets
+from rps_widgets.common import assets
+from rps_widgets.common.markup import flag
 from rps_widgets.games.classic import words
 from rps_widgets.games.classic.history import (
     RESULTS,
@@ -16,7 +17,6 @@ from rps_widgets.games.classic.insights.panel import InsightsPanel
 from rps_widgets.games.classic.opponent import LEVELS, OpponentChoice, name_of
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.hands import Hand
-from rps_widgets.markup import flag
 from rps_widgets.player import Player
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.hand_picker import HandPicker
@@ -52,7 +52,7 @@ class RpsGame(Screen):
     >>> game.close()
     """
 
-    _stylesheets = ("classic", "insights")
+    _stylesheets = ("classic", "insights", "lead_chart")
 
     def __init__(
         self,

@@ -2,10 +2,10 @@
 
 from markupsafe import Markup
 
-from rps_widgets.engine.board import Board
+from rps_widgets.common.markup import NOTHING, choices, join, pic, tag
+from rps_widgets.engine.board import Board, hand_row
 from rps_widgets.games.duel.rules import View
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken, verdict
-from rps_widgets.markup import NOTHING, choices, hand_row, join, pic, tag
 
 
 class DuelBoard(Board[View]):

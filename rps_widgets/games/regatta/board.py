@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import flag, join, pic, press, tag
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.table import Table
 from rps_widgets.games.regatta import drawing, helm, manual, scenes, words
@@ -9,7 +10,6 @@ from rps_widgets.games.regatta.difficulty import LEVELS, stepped
 from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standing_of
 from rps_widgets.games.regatta.state import BUILDS, STEERS, Options, Order, View
-from rps_widgets.markup import flag, join, pic, press, tag
 
 KEY_TO_THE_RIVER = tag("aside.beside.tutorial", manual.OBSTACLES, manual.POWER_UPS)
 

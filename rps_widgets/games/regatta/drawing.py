@@ -4,10 +4,10 @@ from functools import cache
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, join, tag
 from rps_widgets.games.regatta import rowing, words
 from rps_widgets.games.regatta.river import CHANNELS, OBSTACLES, REACHES, SIGHT, PowerUp
 from rps_widgets.games.regatta.state import STEERS, Boat, View
-from rps_widgets.markup import NOTHING, join, tag
 
 ALWAYS_SHOWN = 2  # channels to either side, even on a phone
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, flag, join, meter, pic, press, tag
 from rps_widgets.games.regatta import rowing, words
 from rps_widgets.games.regatta.difficulty import LEGS
 from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standings
 from rps_widgets.games.regatta.state import STEERS, Boat, Order, Steer, View
 from rps_widgets.hands import NAMES
-from rps_widgets.markup import NOTHING, flag, join, meter, pic, press, tag
 
 # Laid out as on the keyboard: a column for each way, a row for each hand.
 KEYS: dict[Steer, str] = {"left": "QAZ", "straight": "WSX", "right": "EDC"}

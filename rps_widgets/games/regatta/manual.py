@@ -1,8 +1,8 @@
 """The regatta's part of the Rules page."""
 
+from rps_widgets.common.markup import legend
+from rps_widgets.common.text import sentence
 from rps_widgets.games.regatta import rowing, words
-from rps_widgets.markup import legend
-from rps_widgets.text import sentence
 
 OBSTACLES = legend(
     (f"regatta/{name}", name.capitalize(), line) for name, line in words.OBSTACLES.items()

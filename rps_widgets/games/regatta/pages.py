@@ -2,10 +2,10 @@
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import back_or_start, join, tag
 from rps_widgets.engine.game import SoloPages
 from rps_widgets.games.regatta import manual, words
 from rps_widgets.games.regatta.state import View
-from rps_widgets.markup import back_or_start, join, tag
 
 
 class RegattaPages(SoloPages[View]):

@@ -2,11 +2,11 @@
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import grid, join, pic, primary, tag
 from rps_widgets.games.regatta import words
 from rps_widgets.games.regatta.difficulty import LEGS, LEVELS
 from rps_widgets.games.regatta.standings import standing_of, standings
 from rps_widgets.games.regatta.state import View
-from rps_widgets.markup import grid, join, pic, primary, tag
 
 
 def verdict(view: View) -> str:

@@ -4,10 +4,10 @@ import re
 import shutil
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.arena.reading.folders import files_in, is_code
 from rps_widgets.grading.downloads.archives import ARCHIVE_ENDING, format_of
 from rps_widgets.grading.downloads.budget import Budget, OverBudgetError, UnpackError
 from rps_widgets.grading.downloads.unpacking import hand_in_budget, unpack
+from rps_widgets.runner.submissions.folders import files_in, is_code
 
 MAX_ARCHIVE_DEPTH = 3
 MAX_ARCHIVE_NOTES = 8

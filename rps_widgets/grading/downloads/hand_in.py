@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from rps_widgets.arena.records import Entrant
+from rps_widgets.runner.records import Entrant
 
 NOT_READ_YET = Entrant("", "")
 

@@ -10,10 +10,10 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.arena.reading.folders import IGNORED, MAX_FILES, MAX_FOLDER_MB
+from rps_widgets.common.text import printable
 from rps_widgets.grading.downloads.archives import Entry, entries_of, format_of
 from rps_widgets.grading.downloads.budget import Budget, Quota, TooLargeError, UnpackError
-from rps_widgets.text import printable
+from rps_widgets.runner.submissions.folders import IGNORED, MAX_FILES, MAX_FOLDER_MB
 
 MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # the students' own archives count as files
 MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_FOLDER_DEPTH = 250, 500, 30

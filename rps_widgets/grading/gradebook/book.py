@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from rps_widgets.arena.entrants import tidy
+from rps_widgets.common.csv_text import spreadsheet_text
+from rps_widgets.common.text import folded
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.matching import Owners, by_id, by_id_or_name
 from rps_widgets.grading.gradebook.sheet import ID_HEADINGS, PERSON_HEADINGS, Sheet, as_number
 from rps_widgets.grading.gradebook.students import ROUNDED, Student, student_in
-from rps_widgets.text import folded, spreadsheet_text
+from rps_widgets.runner.entrants import tidy
 
 USUAL_HEADINGS = {"grade", "mark", "marks", "points", "score", "pointsawarded"}
 OTHER_FACTS = {"section", "integrationid", "rootaccount", "githubid", "groupname", ""}

@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
+from rps_widgets.common.text import folded
 from rps_widgets.grading.downloads.hand_in import HandIn
 from rps_widgets.grading.gradebook.students import Student, id_key
-from rps_widgets.text import folded
 
 NOBODY = "No student in the gradebook has this id or name."
 

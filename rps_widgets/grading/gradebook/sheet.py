@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from rps_widgets.common.text import folded
 from rps_widgets.grading.gradebook import cells
 from rps_widgets.grading.gradebook.cells import BYTE_ORDER_MARK, Row
 from rps_widgets.grading.words import number
-from rps_widgets.text import folded
 
 MAX_GRADEBOOK_MB, MAX_ROWS_ABOVE = 20, 30
 SEPARATORS = ",;\t"

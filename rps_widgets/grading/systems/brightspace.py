@@ -6,13 +6,13 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from rps_widgets.common.text import folded
 from rps_widgets.grading.downloads.entries import Entries, grouped, keep_attempt, named_like
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.gradebook.matching import Owners, only, spellings
 from rps_widgets.grading.gradebook.sheet import Sheet
 from rps_widgets.grading.gradebook.students import id_key
-from rps_widgets.text import folded
 
 SYSTEM = System.BRIGHTSPACE
 ENTRY = re.compile(

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.arena.reading.folders import visible
+from rps_widgets.common.text import folded
 from rps_widgets.grading.downloads.entries import Entries, grouped, named_like
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.downloads.unpacking import writable_name
@@ -13,7 +13,7 @@ from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.gradebook.matching import Owners, may_be_called
 from rps_widgets.grading.gradebook.sheet import Sheet, as_number
 from rps_widgets.grading.gradebook.students import Student
-from rps_widgets.text import folded
+from rps_widgets.runner.submissions.folders import visible
 
 SYSTEM = System.CANVAS
 # Canvas writes NAME in lower case and without spaces.

@@ -4,11 +4,11 @@ import re
 from datetime import datetime
 from pathlib import Path
 
-from rps_widgets.arena.reading.folders import visible
+from rps_widgets.common.text import folded
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.gradebook.sheet import Sheet
-from rps_widgets.text import folded
+from rps_widgets.runner.submissions.folders import visible
 
 SECRET = "submission_secret.txt"  # older versions of nbgrader write none, and need none
 

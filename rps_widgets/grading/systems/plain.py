@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from rps_widgets.arena.reading.folders import SharedFolder, visible
-from rps_widgets.arena.reading.submission import Starter
 from rps_widgets.grading.downloads.file_names import archive_stem, code_name
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
+from rps_widgets.runner.submissions.folders import SharedFolder, visible
+from rps_widgets.runner.submissions.submission import Starter
 
 # Such a file is somebody's hand-in, though it may turn out to hold nothing to play.
 HANDED_IN = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")

@@ -2,10 +2,7 @@
 
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.arena.entrants import finished, one_entrant
-from rps_widgets.arena.reading.choice import USUAL_STEMS
-from rps_widgets.arena.reading.folders import SharedFolder, is_code, read_own_folder, visible
-from rps_widgets.arena.records import Entrant
+from rps_widgets.common.text import printable
 from rps_widgets.grading.downloads.file_names import code_name, is_archive, restore_folder
 from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.grading.downloads.unpacking import Unpacker
@@ -13,7 +10,10 @@ from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.starter import code_files, common_files, starter_code
 from rps_widgets.grading.systems import nbgrader, plain, repositories
 from rps_widgets.grading.systems.recognition import layout_of
-from rps_widgets.text import printable
+from rps_widgets.runner.entrants import finished, one_entrant
+from rps_widgets.runner.records import Entrant
+from rps_widgets.runner.submissions.choice import USUAL_STEMS
+from rps_widgets.runner.submissions.folders import SharedFolder, is_code, read_own_folder, visible
 
 MAX_STUDENTS = 2000
 MAX_WRAPPERS = 4

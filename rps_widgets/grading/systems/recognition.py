@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Protocol
 
+from rps_widgets.common.text import printable
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.gradebook.sheet import readings_of
@@ -15,7 +16,6 @@ from rps_widgets.grading.systems import (
     nbgrader,
     repositories,
 )
-from rps_widgets.text import printable
 
 
 class Layout(Protocol):

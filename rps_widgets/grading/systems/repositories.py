@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from rps_widgets.arena.reading.folders import visible
 from rps_widgets.grading.downloads.hand_in import HandIn, System
+from rps_widgets.runner.submissions.folders import visible
 
 SYSTEM = System.REPOSITORIES
 CLONED_INTO = "-submissions"  # that folder may be called ASSIGNMENT-submissions

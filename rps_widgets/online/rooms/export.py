@@ -4,9 +4,9 @@ import csv
 import io
 from collections.abc import Iterable
 
+from rps_widgets.common.csv_text import spreadsheet_text, timestamp
 from rps_widgets.online.rooms.state import Throw
 from rps_widgets.online.rooms.views import HostView
-from rps_widgets.text import spreadsheet_text, timestamp
 
 THROWS_HEADER = (
     "player,opponent,round,hand,opponent_hand,result,missed,opponent_missed,time,reaction_ms,"

@@ -8,8 +8,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, tag
 from rps_widgets.engine.rules import IllegalAction
-from rps_widgets.markup import NOTHING, tag
 from rps_widgets.online.client_socket import socket_address
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.screen import background

@@ -5,8 +5,7 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup
 
-from rps_widgets.engine.registry import game_named, game_names
-from rps_widgets.markup import (
+from rps_widgets.common.markup import (
     NOTHING,
     choices,
     field,
@@ -18,9 +17,10 @@ from rps_widgets.markup import (
     primary,
     tag,
 )
+from rps_widgets.common.text import sentence
+from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, TableSummary
 from rps_widgets.online.table import NEEDS_NEWER_VERSION
-from rps_widgets.text import sentence
 
 TABS = {"tables": "Tables", "past": "My games", "leaders": "Leaders"}
 SMALL = ".button.small"

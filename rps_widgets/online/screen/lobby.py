@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from markupsafe import Markup
 from msgspec.structs import replace
 
+from rps_widgets.common.markup import NOTHING, parse_click
 from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.hands import NAMES
-from rps_widgets.markup import NOTHING, parse_click
 from rps_widgets.online import protocol
 from rps_widgets.online.addresses import table_in
 from rps_widgets.online.protocol import ServerError

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
+from rps_widgets.common.text import sentence
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.registry import game_named
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Person, TableView
 from rps_widgets.online.screen import drawing, table_drawing
 from rps_widgets.online.table import RemoteTable
-from rps_widgets.text import sentence
 
 
 class TablePage:

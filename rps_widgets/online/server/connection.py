@@ -6,13 +6,13 @@ from typing import Protocol
 
 import msgspec
 
+from rps_widgets.common.rate_limiter import RateLimiter
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Error, Reply, ServerError
 from rps_widgets.online.server.accounts import ActiveLogin
 from rps_widgets.online.server.limits import Limits
 from rps_widgets.online.server.strict_clients import readable
 from rps_widgets.online.server.websocket import BoundedWebSocket
-from rps_widgets.rate_limiter import RateLimiter
 
 log = logging.getLogger("rps_widgets")
 

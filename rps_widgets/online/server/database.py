@@ -9,7 +9,7 @@ from alembic.util import CommandError
 from sqlalchemy import URL, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from rps_widgets.folders import data_folder
+from rps_widgets.common.folders import data_folder
 
 # Processes that start together migrate one by one. The lock's number is any that all agree on.
 MIGRATION_LOCK = {

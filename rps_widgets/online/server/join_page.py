@@ -6,9 +6,9 @@ from hashlib import sha256
 
 from tornado.web import RequestHandler
 
-from rps_widgets import assets
+from rps_widgets.common import assets
+from rps_widgets.common.scripts import joined
 from rps_widgets.hands import NAMES
-from rps_widgets.scripts import joined
 
 ROUTE = r"/(?i:join)(?:/[^/]*)?/?"
 

@@ -5,8 +5,8 @@ from functools import cache
 
 import regex
 
+from rps_widgets.common.text import INVISIBLE, is_ordinary
 from rps_widgets.online.protocol import ServerError
-from rps_widgets.text import INVISIBLE, is_ordinary
 
 LONGEST_NAME = 24
 RESERVED, NOTES = ("you", "computer"), ("guest", "away", "left", "computer")

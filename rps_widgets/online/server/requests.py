@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from rps_widgets.common.rate_limiter import RateLimiter
 from rps_widgets.online import protocol
 from rps_widgets.online.addresses import is_loopback
 from rps_widgets.online.protocol import Guest, Person, Register, ServerError, Welcome
@@ -15,7 +16,6 @@ from rps_widgets.online.server.passwords import Passwords
 from rps_widgets.online.server.room_requests import RoomDispatcher
 from rps_widgets.online.server.seating import User
 from rps_widgets.online.server.store import Job, JobContext
-from rps_widgets.rate_limiter import RateLimiter
 
 JOBS: dict[type[protocol.Request], Callable[..., object]] = {
     protocol.Act: seating.act,

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from rps_widgets import assets
+from rps_widgets.common import assets
 from rps_widgets.engine.match import checked_options
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Listing, PastGame, ServerError, TableView, Update

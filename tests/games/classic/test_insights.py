@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from markupsafe import escape
 
 from rps_widgets import bots
-from rps_widgets.games.classic.insights import drawing, habits, panel
+from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.games.classic.insights import habits, panel
 from rps_widgets.games.classic.insights.drawing import luck
 from tests.screens import find, find_all, live_widgets, press
 
@@ -102,9 +103,9 @@ def test_luck_is_the_exact_sign_test(wins, losses):
 
 
 def test_the_chart_of_a_long_game_is_small_and_ends_at_the_last_round():
-    chart = drawing.lead_chart(range(100_001))
-    assert len(chart) < 2000
-    assert '100.0,-100"' in chart
+    chart = lead_chart([1] * 100_000)
+    assert len(chart) < 2500
+    assert '200.0,0.0"' in chart
 
 
 def test_one_figure_never_has_two_verdicts_on_luck():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ipywidgets import HBox, Image, Label, VBox
 
 from rps_widgets import Rps, RpsGame
-from rps_widgets.assets import picture
+from rps_widgets.common.assets import picture
 from tests.screens import (
     click,
     find,

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
+from rps_widgets.common.markup import join, pic, primary, tag
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.game import Game, SoloPages
 from rps_widgets.engine.rules import Data, Outcome, Rules, require
-from rps_widgets.markup import join, pic, primary, tag
 
 Rolls = tuple[Annotated[int, Meta(ge=1, le=6)], ...]
 

@@ -1,17 +1,17 @@
 """The panel's content, as HTML for one widget. More widgets would mean more messages a round."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.common.markup import join, tag
 from rps_widgets.games.classic.history import RESULTS
 from rps_widgets.games.classic.insights import habits
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.hands import LOSS, TIE, WIN, Hand
-from rps_widgets.markup import join, tag
 
 SURPRISING = 0.05  # a lead that luck gives less often than this is called more than luck
-CHART_POINTS = 120
 
 
 def insights(referee: Referee) -> Markup:
@@ -43,7 +43,7 @@ def you(referee: Referee) -> Markup:
         tag("h3", "Your next hand"),
         reaction_table(habits.reactions(rounds)),
         tag("h3", "Your lead"),
-        lead_chart(habits.leads(rounds)),
+        lead_chart(outcomes),
         tag("p", luck(outcomes.count(WIN), outcomes.count(LOSS))),
     )
 
@@ -92,24 +92,6 @@ def reaction_table(counts: Mapping[tuple[int, int], int]) -> Markup:
     )
     note = tag("p.note", "Up is a hand that beats your last one, as rock to paper.")
     return join(tag("table", head, rows), note)
-
-
-def lead_chart(leads: Sequence[int]) -> Markup:
-    rounds, reach = len(leads) - 1, max(3, max(leads), -min(leads))
-    shown = [*range(0, rounds, rounds // CHART_POINTS + 1), rounds]
-    points = " ".join(f"{100 * n / rounds:.1f},{-100 * leads[n] / reach:.0f}" for n in shown)
-    summary = f"Your lead up to round {rounds}: from {min(leads)} to {max(leads)}, now {leads[-1]}"
-    chart = tag(
-        "svg",
-        tag("path", d="M0 0H100"),
-        tag("polyline", points=points),
-        role="img",
-        aria_label=summary,
-        viewBox="0 -110 100 220",
-        preserveAspectRatio="none",
-    )
-    scale = (tag("span", mark) for mark in (f"+{reach}", 0, f"\u2212{reach}"))
-    return tag("div.lead", scale, chart)
 
 
 def luck(wins: int, losses: int) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from rps_widgets.games.classic.history import Round
 from rps_widgets.hands import LOSS, TIE, WIN, Hand, outcome
@@ -25,11 +25,6 @@ def reactions(rounds: Sequence[Round]) -> Counter[tuple[int, int]]:
         (before.outcome, outcome(after.human.value, before.human.value))
         for before, after in pairwise(rounds)
     )
-
-
-def leads(rounds: Sequence[Round]) -> list[int]:
-    """Return wins minus losses at the start and after each round."""
-    return list(accumulate((played.outcome for played in rounds), initial=0))
 
 
 def chance_by_luck(wins: int, losses: int) -> float:

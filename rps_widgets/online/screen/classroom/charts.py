@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from rps_widgets.common.markup import NOTHING, grid, join, pic, press, tag
+from rps_widgets.common.text import sentence
 from rps_widgets.hands import NAMES, verdict
-from rps_widgets.markup import NOTHING, grid, join, pic, press, tag
 from rps_widgets.online.rooms import cup
 from rps_widgets.online.rooms.standings import leaders
 from rps_widgets.online.rooms.views import BracketStage, DuelView, Share, Standing, Statistics
-from rps_widgets.text import sentence
 
 RANKS_SHOWN, STAGES_SHOWN, DUELS_IN_A_COLUMN = 10, 3, 8
 AFTER = ("After a win", "After a tie", "After a loss")

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 from markupsafe import Markup
 
-from rps_widgets.markup import NOTHING, choices, join, pic, press, primary, tag
+from rps_widgets.common.markup import NOTHING, choices, join, pic, press, primary, tag
+from rps_widgets.common.text import sentence
 from rps_widgets.online.rooms.views import HostView, RoomSummary, Standing
 from rps_widgets.online.screen.classroom import charts
 from rps_widgets.online.screen.drawing import SMALL, day
-from rps_widgets.text import sentence
 
 NAMES_SHOWN, AWAITED_SHOWN = 48, 6
 SETTINGS = {

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import segno
 from markupsafe import Markup
 
-from rps_widgets.markup import press, tag
+from rps_widgets.common.markup import press, tag
 from rps_widgets.online.addresses import is_loopback, link_to
 
 

@@ -4,9 +4,9 @@ import asyncio
 import secrets
 from collections.abc import Hashable
 
+from rps_widgets.common.rate_limiter import RateLimiter
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server.hosted_table import ID_LETTERS
-from rps_widgets.rate_limiter import RateLimiter
 
 LENGTH = 6  # there are 887 million codes
 WRONG_CODES, WRONG_CODES_A_SECOND = 10, 1 / 60  # for each login, and for each connection

@@ -1,0 +1,46 @@
+"""Helpers that make text fit to show on a screen or in a terminal."""
+
+import re
+import unicodedata
+
+# These characters show nothing themselves, and are part of ordinary words and emoji: the soft
+# hyphen, Persian's half-space, the joiner, Arabic's and Hebrew's marks, and a regional flag's tags.
+INVISIBLE = re.compile("[\u00ad\u200c\u200d\u061c\u200e\u200f\U000e0020-\U000e007f]")
+# This range includes emoji that are too new for this Python's Unicode tables.
+_EMOJI = re.compile("[\U0001f300-\U0001faff]")
+
+
+def is_ordinary(char: str) -> bool:
+    """Return whether a character is ordinary text.
+
+    `str.isprintable` is not enough, because it rejects even a no-break space.
+    """
+    is_space = unicodedata.category(char) == "Zs"
+    return char.isprintable() or is_space or bool(INVISIBLE.match(char) or _EMOJI.match(char))
+
+
+def printable(text: str) -> str:
+    """Escape the control characters, which a terminal would obey instead of showing.
+
+    >>> print(printable("Zoë\\x1b[2J\\n"))
+    Zoë\\x1b[2J\\n
+    """
+    return "".join(char if is_ordinary(char) else ascii(char)[1:-1] for char in text)
+
+
+def sentence(words: str) -> str:
+    """Turn an error's message into a sentence for a screen.
+
+    >>> sentence("a chain needs Spock")
+    'A chain needs Spock.'
+    """
+    return f"{words[:1].upper()}{words[1:]}{'' if words.endswith(('.', '!', '?')) else '.'}"
+
+
+def folded(text: str) -> str:
+    """Keep only the letters and digits, without case or accents, so that spellings compare equal.
+
+    >>> folded("Zoë O'Neil") == folded("zoe_oneil")
+    True
+    """
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

@@ -1,0 +1,112 @@
+"""Starts worker processes, by a fork server where the system has one and else one by one.
+
+Nothing is forked from the caller, whose memory holds every seed, and whose script is not run again.
+"""
+
+import os
+import socket
+import subprocess
+import sys
+from io import FileIO
+from pathlib import Path
+from typing import NamedTuple
+
+from rps_widgets.runner.confined import usage
+from rps_widgets.runner.records import WORKER_FLAG
+
+CAN_FORK = hasattr(os, "fork")
+# -P keeps the current folder, where a student's `random.py` may lie, off the module path.
+PYTHON = (sys.executable, "-P", "-X", "utf8", "-c")
+SCRIPT = (
+    "import sys; sys.path.append(sys.argv.pop());"
+    "from rps_widgets.runner.confined.worker.{} import main; main()"
+)
+ENVIRONMENT = {
+    WORKER_FLAG: "1",
+    "PYTHONHASHSEED": "0",  # `max(set(theirs), key=…)` then breaks ties alike in each process
+    "MPLBACKEND": "agg",  # a notebook's plt.show() would wait for its window to be closed
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+
+class Worker(NamedTuple):
+    pid: int
+    orders: FileIO
+    answers: FileIO
+
+
+def _python(module: str, stdin: int, stdout: int, *arguments: str) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        (*PYTHON, SCRIPT.format(module), *arguments, str(Path(__file__).parents[3])),
+        env=os.environ | ENVIRONMENT,
+        stdin=stdin,
+        stdout=stdout,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,  # Ctrl-C then reaches only the tournament, which ends the others
+    )
+
+
+class Launcher:
+    """Starts a new interpreter for each worker. The workers' own folders go into `folder`."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._interpreters: dict[int, subprocess.Popen[bytes]] = {}
+
+    def start(self) -> Worker:
+        (stdin, orders), (answers, stdout) = os.pipe(), os.pipe()
+        pipes = FileIO(orders, "w"), FileIO(answers)
+        try:
+            return Worker(self._start_with(stdin, stdout), *pipes)
+        finally:
+            os.close(stdin)
+            os.close(stdout)
+
+    def wait_for(self, pid: int) -> None:
+        """Wait for a worker that was killed. Until then, no other process can get its id."""
+        self._interpreters.pop(pid).wait()
+
+    def close(self) -> None:
+        """Call this when every worker has been waited for."""
+
+    def _start_with(self, stdin: int, stdout: int) -> int:
+        interpreter = _python("main", stdin, stdout)
+        self._interpreters[interpreter.pid] = interpreter
+        return interpreter.pid
+
+
+class ForkingLauncher(Launcher):
+    """Starts one interpreter, and has it copy itself. That is many times as fast."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            self._server = _python("fork_server", theirs.fileno(), subprocess.PIPE, str(folder))
+
+    def wait_for(self, pid: int) -> None:
+        self._ask(pid, [])
+
+    def close(self) -> None:
+        with self._server, self._socket:  # leaving the first closes its pipe and waits
+            # Its children are now those that a bot has left behind.
+            usage.kill(usage.families([self._server.pid])[self._server.pid])
+
+    def _start_with(self, stdin: int, stdout: int) -> int:
+        if pid := self._ask(0, [stdin, stdout]):
+            return pid
+        output = self._server.communicate()[0].decode(errors="replace")
+        raise RuntimeError(f"a worker could not start:\n{output}")
+
+    def _ask(self, pid: int, files: list[int]) -> int:
+        """Return the fork server's answer, which is 0 if it has ended."""
+        try:
+            socket.send_fds(self._socket, [pid.to_bytes(8)], files)
+            return int.from_bytes(self._socket.recv(8))
+        except OSError:
+            return 0
+
+
+def new_launcher(folder: Path) -> Launcher:
+    return ForkingLauncher(folder) if CAN_FORK else Launcher(folder)

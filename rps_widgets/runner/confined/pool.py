@@ -1,0 +1,63 @@
+"""The entrants' processes that are alive at one time."""
+
+import threading
+from collections.abc import Collection, Iterable
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from rps_widgets.common.signals import signals_deferred, temporary_folder
+from rps_widgets.runner.confined.launcher import new_launcher
+from rps_widgets.runner.confined.process import EntrantProcess
+from rps_widgets.runner.confined.sandbox import imported_namespaces, shared_access
+from rps_widgets.runner.confined.watchdog import Watchdog, find_families
+from rps_widgets.runner.confined.worker.sandbox import Access
+from rps_widgets.runner.records import Entrant, MatchSettings
+
+
+class ProcessPool:
+    def __init__(self, settings: MatchSettings, stop: threading.Event) -> None:
+        self.settings, self.stop = settings, stop
+        self._processes: dict[str, EntrantProcess] = {}  # by the entrant's name
+        self._access: dict[frozenset[Path], Access] = {}  # by the namespace packages in it
+        with ExitStack() as parts:
+            folder = parts.enter_context(temporary_folder())
+            self._launcher = parts.enter_context(closing(new_launcher(folder)))
+            parts.callback(self.keep_only, ())
+            self.watchdog = parts.enter_context(closing(Watchdog(stop)))
+            self._parts = parts.pop_all()
+
+    def keep_only(self, names: Collection[str]) -> None:
+        self.end([name for name in self._processes if name not in names])
+
+    def processes_for(self, entrants: Collection[Entrant]) -> list[EntrantProcess]:
+        """Return each entrant's process. The missing ones are started side by side."""
+        new = []
+        with signals_deferred():  # a process that is not listed would not be ended
+            for entrant in entrants:
+                if entrant.name not in self._processes:
+                    new.append(EntrantProcess(self._launcher, entrant, self.settings))
+                    self._processes[entrant.name] = new[-1]
+        for process in new:
+            process.introduce(self._access_for)
+        for process in new:
+            process.wait_until_ready()
+        return [self._processes[entrant.name] for entrant in entrants]
+
+    def end(self, names: Iterable[str]) -> None:
+        with signals_deferred():
+            ending = [self._processes.pop(name) for name in names if name in self._processes]
+            find_families(ending)
+            for process in ending:
+                process.kill()
+            for process in ending:
+                process.clean_up()
+
+    def close(self) -> None:
+        with signals_deferred():
+            self._parts.close()
+
+    def _access_for(self, entrant: Entrant, import_path: list[str]) -> Access:
+        private = (*self.settings.private_paths, str(self._launcher.folder))
+        if (namespaces := imported_namespaces(entrant, import_path)) not in self._access:
+            self._access[namespaces] = shared_access(import_path, private, namespaces)
+        return self._access[namespaces]

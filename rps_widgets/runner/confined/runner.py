@@ -1,0 +1,56 @@
+"""Plays a block of fixtures, in as few groups in step as its entrants allow."""
+
+import threading
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from rps_widgets.runner.confined.lockstep import Lockstep
+from rps_widgets.runner.confined.pool import ProcessPool
+from rps_widgets.runner.interface import OnProgress, Report
+from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
+from rps_widgets.runner.seeds import Seeds
+
+# A pipe delivers 512 bytes in one piece on every system, and a bot keeps its matches' histories.
+MAX_MATCHES_IN_STEP, MAX_THROWS_IN_STEP = 200, 1_000_000  # for one entrant
+
+
+class ConfinedRunner:
+    def __init__(
+        self, settings: MatchSettings, seeds: Seeds, workers: int, stop: threading.Event
+    ) -> None:
+        self._pool, self._seeds, self._workers = ProcessPool(settings, stop), seeds, workers
+        self._in_step = min(MAX_MATCHES_IN_STEP, MAX_THROWS_IN_STEP // settings.throws)
+        self._singly: set[str] = set()  # the entrants that take their matches one at a time
+
+    def play(
+        self, entrants: Mapping[str, Entrant], fixtures: Sequence[Fixture], on_progress: OnProgress
+    ) -> list[Report]:
+        self._pool.keep_only(entrants)
+        reports: list[Report] = []
+        waiting = list(fixtures)
+
+        def show(matches_in_group: float) -> None:
+            on_progress(len(reports) + matches_in_group)
+
+        while waiting:
+            group = Lockstep(self._pool, entrants, self._group(waiting), self._seeds, self._workers)
+            new = group.play(show)
+            self._singly |= group.must_play_singly
+            reports += new
+            played = {report.fixture for report in new}
+            failed = {name for report in new for name in report.faults}
+            waiting = [one for one in waiting if one not in played and not one.involves(failed)]
+        return reports
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _group(self, waiting: list[Fixture]) -> list[Fixture]:
+        """Return the earliest fixtures that can be played in step."""
+        group, counts = [], Counter[str]()
+        for fixture in waiting:
+            names = fixture.first, fixture.second
+            if all(counts[n] < (1 if n in self._singly else self._in_step) for n in names):
+                group.append(fixture)
+                counts.update(names)
+        return group

@@ -1,0 +1,89 @@
+"""Ends the workers that go beyond their allowance, together with all that they started.
+
+The limits are enforced from outside, where no bot can switch them off.
+"""
+
+import threading
+from itertools import count
+
+from rps_widgets.runner.confined import usage
+from rps_widgets.runner.confined.allowance import Allowance
+from rps_widgets.runner.confined.process import EntrantProcess
+
+CHECK_SECONDS = 0.05
+CHECKS_A_SURVEY = 10  # a survey of all processes takes many milliseconds
+GRACE_SECONDS = 0.5  # what an interrupted worker may use or wait while it tells its line
+# Where a wait for a core cannot be seen, only a longer pause counts as waiting.
+MIN_IDLE_CHECKS = 1 if usage.CAN_SEE_RUNNING else 20
+
+
+class Watchdog:
+    """A thread that watches the processes of one pool."""
+
+    def __init__(self, stop: threading.Event) -> None:
+        self.allowances: list[Allowance] = []
+        self.awaited: Allowance | None = None
+        """That of the worker whose answer the tournament is waiting for."""
+        self._last_seen: object = None
+        self._idle_checks = 0
+        self._grace_ends: dict[Allowance, float] = {}
+        self._stop, self._closing = stop, threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        last_request = None
+        for checks in count(1):
+            if self._closing.wait(CHECK_SECONDS):
+                return
+            awaited = self.awaited
+            request = awaited and (awaited, awaited.requests)
+            is_slow, last_request = request == last_request, request
+            if awaited and self._stop.is_set():
+                awaited.process.kill()
+            elif checks % CHECKS_A_SURVEY == 0:
+                self._survey()
+            if awaited and usage.is_waiting_alone(awaited.process.pid):
+                awaited.waited += CHECK_SECONDS  # on average, this counts short waits too
+            elif awaited and is_slow:
+                self._count_waiting(awaited)
+            if awaited and is_slow:  # memory can grow fast within one move
+                self._judge(awaited)
+
+    def _survey(self) -> None:
+        allowances = self.allowances
+        find_families([allowance.process for allowance in allowances])
+        for allowance in allowances:
+            self._judge(allowance)
+
+    def _count_waiting(self, awaited: Allowance) -> None:
+        """Add this check's time if the worker has neither answered nor had anything to compute."""
+        process = awaited.process
+        seen = awaited, awaited.requests, usage.cpu_seconds(process.family)
+        is_idle, self._last_seen = seen == self._last_seen, seen
+        if is_idle and not usage.is_running(process.family):
+            find_families([process])  # it may be waiting for a new child
+        is_idle = is_idle and not usage.is_running(process.family) and not process.has_answered()
+        self._idle_checks = self._idle_checks + 1 if is_idle else 0
+        if self._idle_checks >= MIN_IDLE_CHECKS:
+            awaited.waited += CHECK_SECONDS
+
+    def _judge(self, allowance: Allowance) -> None:
+        process = allowance.process
+        if process.verdict:
+            # An interrupted worker ends by itself, unless it is stuck or a child holds its pipe.
+            used = usage.cpu_seconds(process.family) + allowance.waited
+            if used > self._grace_ends.setdefault(allowance, used + GRACE_SECONDS):
+                process.kill()
+        elif fault := allowance.exceeded() or allowance.disk_fault():
+            process.interrupt(fault)
+
+
+def find_families(processes: list[EntrantProcess]) -> None:
+    found = usage.families([process.pid for process in processes]) if processes else {}
+    for process in processes:
+        process.family = found[process.pid]

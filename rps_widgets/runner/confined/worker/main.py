@@ -1,0 +1,126 @@
+"""A worker's life: it is told its entrant, and then loads, steps and finishes groups of matches."""
+
+import json
+import os
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from rps_widgets.runner.confined.worker.interrupts import Interrupts
+from rps_widgets.runner.confined.worker.matches import Matches
+from rps_widgets.runner.confined.worker.sandbox import Access, confine
+from rps_widgets.runner.loading import side_effects
+from rps_widgets.runner.loading.seeding import shared_chance
+from rps_widgets.runner.records import ORDER_MARK, Entrant, MatchSettings
+
+READY = "ready "  # the worker's import path follows, on the same line
+# A worker's folder holds these two. So a bot's ".." is not the place of any other bot's files.
+OWN_COPY, OWN_TEMP = "bot", "tmp"
+
+
+class Introduction(NamedTuple):
+    """The first thing that a worker is told."""
+
+    entrant: Entrant
+    settings: MatchSettings
+    folder: str
+    max_file_bytes: int
+    access: Access | None  # None if it is not confined
+
+
+class Pipes:
+    """The pipes to the tournament, moved to where print() and input() cannot reach them."""
+
+    def __init__(self) -> None:
+        self._orders, self.answers = os.dup(0), os.dup(1)
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard_stream in (0, 1, 2):
+            os.dup2(nowhere, standard_stream)
+        if sys.platform != "win32":  # a bot's child would hold the pipe open after the bot's end
+            os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, self.answers))
+
+    def receive(self) -> Any:
+        """Return the opponents' hands of a step, or any other order."""
+        data = self._read()
+        if data[0] != ORDER_MARK:
+            return data
+        while (missing := 5 + int.from_bytes(data[1:5]) - len(data)) > 0:
+            data += self._read(missing)
+        return pickle.loads(data[5:])
+
+    def send(self, answer: object) -> None:
+        data = answer if type(answer) is bytes else f"{json.dumps(answer)}\n".encode()
+        while data:
+            data = data[os.write(self.answers, data) :]
+
+    def _read(self, size: int = 400) -> bytes:
+        return os.read(self._orders, size) or os._exit(0)  # the tournament has gone
+
+
+def serve(pipes: Pipes) -> None:
+    pipes.send(f"{READY}{json.dumps([os.getpid(), sys.path])}\n".encode())
+    (told,) = pipes.receive()
+    settings = told.settings
+    own_copy = _move_in(told) if told.entrant.cells else ""
+    matches = Matches(told.entrant, settings, own_copy)
+    last_prints = matches.last_prints if settings.keeps_prints else None
+    interrupts = Interrupts(pipes.answers, told.folder, last_prints)
+    try:
+        if told.access:
+            confine(told.access)
+    except Exception as error:
+        pipes.send({"error": f"the sandbox failed: {error}. Try sandbox=False or --no-sandbox"})
+        return
+    shared_chance.take_over_entropy()
+    side_effects.listen()
+    pipes.send({})
+    answer: object
+    while True:
+        match order := pipes.receive():
+            case bytes():
+                answer = matches.step(order)
+            case "load", seeds:
+                interrupts.limit_sleep(settings.load_limit)
+                answer = matches.load(seeds)
+                interrupts.limit_sleep(settings.time_limit)
+            case "call", function, file:
+                answer = _call(function, file)
+            case _:
+                answer = matches.finish()
+        pipes.send(answer)
+
+
+def _move_in(told: Introduction) -> str:
+    """Make the entrant's own copy the current folder, and return that copy."""
+    own_copy = os.path.join(told.folder, OWN_COPY)
+    os.chdir(os.path.join(own_copy, os.path.dirname(told.entrant.path)))
+    tempfile.tempdir = os.path.join(told.folder, OWN_TEMP)
+    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), tempfile.tempdir))
+    if sys.platform != "win32":  # one write can fill a disk before the watchdog looks
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
+        if hard == resource.RLIM_INFINITY or hard > told.max_file_bytes:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (told.max_file_bytes,) * 2)
+    return own_copy
+
+
+def _call(function: Callable[[], object], file: str) -> dict[str, object]:
+    """Write a function's result and its error to a file, since either may be large."""
+    outcome: tuple[object, Exception | None]
+    try:
+        outcome = function(), None
+    except Exception as error:
+        outcome = None, error
+    with open(file, "wb") as output:
+        pickle.dump(outcome, output)
+    return {}
+
+
+def main() -> None:
+    try:
+        serve(Pipes())
+    finally:
+        os._exit(1)  # this ends it at once, whatever threads and exit handlers the bot has left

@@ -1,0 +1,136 @@
+"""The back end that plays in the caller's own process, with no sandbox and no limits.
+
+It imports nothing that Pyodide lacks. Two bots that both draw on a library's generator, as SciPy's
+functions do, share that generator here, so only their throws can differ from a confined runner's.
+"""
+
+import linecache
+import os
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager
+from pathlib import Path, PurePosixPath
+from threading import Event
+
+from rps_widgets.runner.faults import Fault, diagnose
+from rps_widgets.runner.interface import LETTERS, OnProgress, Report, StoppedError
+from rps_widgets.runner.loading import formats
+from rps_widgets.runner.loading.imports import is_helper
+from rps_widgets.runner.loading.loader import MODULE, Loaded, load
+from rps_widgets.runner.loading.prints import OwnPrint
+from rps_widgets.runner.loading.seeding import shared_chance
+from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
+from rps_widgets.runner.seeds import Seeds
+
+
+class InProcessRunner:
+    def __init__(self, settings: MatchSettings, seeds: Seeds, stop: Event) -> None:
+        self._settings, self._seeds, self._stop = settings, seeds, stop
+        self.last_error: BaseException | None = None
+        """What a bot raised in the last match, with the traceback that a debugger needs."""
+
+    def play(
+        self, entrants: Mapping[str, Entrant], fixtures: Sequence[Fixture], on_progress: OnProgress
+    ) -> list[Report]:
+        reports = []
+        for fixture in fixtures:
+            if self._stop.is_set():
+                raise StoppedError
+            pair = entrants[fixture.first], entrants[fixture.second]
+            with shared_chance.borrowed(), _own_modules(pair), chdir("."):
+                reports.append(self._play_match(fixture, pair))
+            on_progress(len(reports))
+        return reports
+
+    def close(self) -> None:
+        """It holds nothing between matches."""
+
+    def _play_match(self, fixture: Fixture, pair: tuple[Entrant, Entrant]) -> Report:
+        one, other = sides = [_Side(entrant, self._settings) for entrant in pair]
+        seeds = dict(zip(sides, self._seeds.of_match(*pair, fixture.repeat), strict=True))
+        formats.remarks.clear()
+        # The shared generators keep the seed of the last to load, which a built-in bot never uses.
+        for side in sides if pair[0].built_in else reversed(sides):
+            side.load(seeds[side])
+        letters: list[str] = []
+        first = second = None
+        while len(letters) < self._settings.throws and not (one.error or other.error):
+            first, second = one.throw(second), other.throw(first)
+            if first is not None and second is not None:
+                letters.append(LETTERS[first][second])
+        self.last_error = one.error or other.error
+        return _report(fixture, "".join(letters), dict(zip(fixture[:2], sides, strict=True)))
+
+
+class _Side:
+    """One entrant's player in one match. It keeps the error that ends it."""
+
+    def __init__(self, entrant: Entrant, settings: MatchSettings) -> None:
+        self.entrant, self._settings, self.round = entrant, settings, 0
+        self._home = str(Path(entrant.folder, entrant.path).parent) if entrant.cells else ""
+        self.loaded = Loaded(formats.idle(), lambda: False)
+        self.own_print = OwnPrint(lambda: self.round)
+        self.error: BaseException | None = None
+        self._drew_while_loading = False
+
+    def used_chance(self) -> bool:
+        return self._drew_while_loading or shared_chance.was_used or self.loaded.used_chance()
+
+    def load(self, seed: int) -> None:
+        shared_chance.seed(seed)
+        if self._home:
+            os.chdir(self._home)
+        own_print = self.own_print if self._settings.keeps_prints else print
+        try:
+            self.loaded = load(self.entrant, self._settings, seed, self.entrant.folder, own_print)
+        except (Exception, SystemExit) as error:
+            self.error = error
+        self._drew_while_loading = shared_chance.was_used
+
+    def throw(self, opponents_hand: int | None) -> int | None:
+        self.round += 1
+        if self._home:
+            os.chdir(self._home)
+        try:
+            moves = self.loaded.generator
+            return next(moves) if opponents_hand is None else moves.send(opponents_hand)
+        except (Exception, SystemExit) as error:
+            self.error = error
+            return None
+
+
+def _report(fixture: Fixture, throws: str, sides: dict[str, _Side]) -> Report:
+    causes: dict[str, Fault] = {}
+    messages = {}
+    for (name, side), opponent in zip(sides.items(), reversed(sides), strict=True):
+        if side.error:
+            causes[name] = diagnose(side.error, side.round == 1, side.loaded.definition)
+            messages[name] = causes[name].message(side.entrant.origin, side.round, opponent)
+    used_chance = any(side.used_chance() for side in sides.values())
+    remarks = {name: " ".join(formats.remarks) for name in sides if sides[name].entrant.cells}
+    prints = {name: list(side.own_print.kept) for name, side in sides.items()}
+    return Report(fixture, throws, messages, used_chance, remarks, causes, prints)
+
+
+@contextmanager
+def _own_modules(entrants: Collection[Entrant]) -> Iterator[None]:
+    """Show the entrants' lines in tracebacks, and forget their modules after the match."""
+    files = [(one.folder, PurePosixPath(file)) for one in entrants for file in one.files]
+    for folder, file in files:
+        if file.suffix == ".py":
+            _cache_lines(file.name, linecache.updatecache(str(Path(folder, file))))
+    for cell in (cell for one in entrants for cell in one.cells):
+        _cache_lines(cell.label, cell.source.splitlines(keepends=True))
+    helpers = {MODULE, *(file.parts[0].removesuffix(".py") for _, file in files)}
+    before = sys.modules.copy()
+    is_helper.cache_clear()
+    try:
+        yield
+    finally:
+        for name in [name for name in sys.modules if name.partition(".")[0] in helpers]:
+            del sys.modules[name]
+        sys.modules.update(before)
+
+
+def _cache_lines(name: str, lines: list[str]) -> None:
+    linecache.cache[name] = 0, None, lines, name

@@ -1,0 +1,117 @@
+"""The plain records that travel between the tournament and its worker processes.
+
+Every worker imports this module as it starts, so it imports little itself.
+"""
+
+from collections.abc import Container, Sequence
+from typing import Literal, NamedTuple
+
+LEAST_LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
+WORKER_FLAG = "RPS_WIDGETS_WORKER"  # an environment variable that is set in every worker
+MAX_CANDIDATES = 20  # of one hand-in, that grading plays
+
+Format = Literal["beginner", "kaggle", "camp", "contest"]
+
+FORMAT_BY_NAME: dict[str, Format] = {"play": "beginner", "agent": "kaggle", "player": "camp"}
+KAGGLE_FIELDS = {"lastOpponentAction", "step", "signs", "reward", "episodeSteps"}
+
+
+def format_by_first_parameter(parameters: Sequence[str], required: int) -> Format | None:
+    """Return the format whose usual first parameter a function has, if any.
+
+    >>> format_by_first_parameter(["obs", "conf"], 2), format_by_first_parameter(["a", "b"], 2)
+    ('kaggle', None)
+    """
+    first = parameters[0].lower().lstrip("_") if parameters else ""
+    if first.startswith("obs"):
+        return "kaggle"
+    if required == 2:
+        return "beginner" if first.startswith(("mine", "my_", "own", "prev")) else None
+    return "camp" if first.startswith("prev") else None
+
+
+class UnfitError(Exception):
+    """A submission cannot play at all. The arguments are the cause and a hint."""
+
+
+class MatchSettings(NamedTuple):
+    hands: int
+    throws: int
+    time_limit: float  # seconds that one bot may think in one match
+    keeps_prints: bool = False
+    sandbox: bool = True
+    private_paths: tuple[str, ...] = ()  # no bot may read these, even if they lie among modules
+
+    @property
+    def load_limit(self) -> float:
+        return max(LEAST_LOAD_SECONDS, self.time_limit)
+
+
+class Printed(NamedTuple):
+    """One call of print()."""
+
+    round: int  # 0 while the bot is loading
+    text: str
+
+
+class Cell(NamedTuple):
+    """A script, or one cell of a notebook."""
+
+    label: str  # what messages call it: "ada.py" or "ada.ipynb, cell 2"
+    source: str
+    statements: tuple[int, ...] | None = None  # the places of those to run; None means all
+
+
+class Place(NamedTuple):
+    """Lines of a script or a cell."""
+
+    label: str
+    first: int
+    last: int
+
+
+class Entrant(NamedTuple):
+    """A bot as data, from which a worker makes a fresh player for every match."""
+
+    name: str
+    origin: str  # the file's name, or the bot's own if it has no file
+    problem: str = ""  # why it cannot play at all
+    is_unclear: bool = False  # the problem is that several things in it could be the bot
+    played: str = ""  # for the results: which function of which file
+    candidates: tuple["Entrant", ...] = ()  # what grading plays in its place, if anything
+
+    # It is one of these four.
+    built_in: str = ""
+    pickle_data: bytes = b""  # a function, class or object
+    original: object = None  # the same, not copied: it can play only in the caller's process
+    cells: tuple[Cell, ...] = ()
+
+    bot: str = ""  # the global that holds the bot once the cells have run
+    format: Format | None = None  # None if only the loaded bot can show it
+    fingerprint: str = ""  # equal for equal code under any name
+
+    # What goes into its private folder.
+    folder: str = ""
+    files: tuple[str, ...] = ()
+    written: tuple[tuple[str, str], ...] = ()  # the name and text of each %%writefile
+    path: str = ""  # of the bot's own file there
+    owns_folder: bool = False  # no other student's files lay in `folder`
+
+
+class Fixture(NamedTuple):
+    """One match that is to be played."""
+
+    first: str
+    second: str
+    repeat: int
+
+    def involves(self, names: Container[str]) -> bool:
+        return self.first in names or self.second in names
+
+
+# In a step, each byte is a hand's number, or this for a match that has been given up.
+GIVEN_UP = 9
+# Any other order starts with this byte, and any other answer is a line of JSON.
+ORDER_MARK = 255
+# A worker that is interrupted writes its stack, and then this and its prints as JSON.
+PRINTS_MARK = b"\nPrints: "

@@ -1,0 +1,200 @@
+"""Tells the submissions in a folder from their helpers, data, tests and starter files."""
+
+import re
+import sys
+from collections.abc import Iterator, Set
+from functools import cache, cached_property
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from rps_widgets.runner.records import MAX_CANDIDATES, Entrant
+from rps_widgets.runner.submissions import notes
+from rps_widgets.runner.submissions.candidates import Evidence
+from rps_widgets.runner.submissions.limited import OverLimitError, within_limits
+from rps_widgets.runner.submissions.scopes import modules_imported
+from rps_widgets.runner.submissions.slicing import modules_used
+from rps_widgets.runner.submissions.sources import SUFFIXES, Program, UnreadableError, read_programs
+from rps_widgets.runner.submissions.submission import Starter, entrant_of, own_choice
+
+MAX_FILES, MAX_FOLDER_MB = 2000, 200  # of what is copied for one entrant
+
+TEST = re.compile(r"(test_.*|.*_test|tests?|conftest|setup)(\.py)?", re.IGNORECASE)
+STARTER_FILES = {"RPS_game.py"}  # freeCodeCamp's opponents, which have a bot's shape
+IGNORED = (".", "~$", "__pycache__", "__MACOSX", "node_modules", "site-packages")
+LISTS_FOLDERS = re.compile(r"\b(r?glob|listdir|iterdir|scandir|walk)\(")
+READ_ERRORS = (UnreadableError, OverLimitError, RecursionError, MemoryError)
+
+
+def read_file(path: Path, starter: Starter = None) -> Entrant:
+    return SharedFolder(path.parent, starter).entrant(path.name)
+
+
+def read_own_folder(folder: Path, starter: Starter = None) -> Entrant:
+    name = folder.resolve().name
+    try:
+        files = _within_size(folder, files_in(folder, PurePosixPath()))
+        entrant = within_limits(_read_folder, folder.resolve(), [*filter(is_code, files)], starter)
+    except READ_ERRORS as error:
+        return Entrant(name, name, problem=f"{name}: {notes.why_unread(error)}")
+    return entrant._replace(
+        name=name, folder=str(folder.resolve()), files=(*map(str, files),), owns_folder=True
+    )
+
+
+def _read_folder(folder: Path, paths: list[PurePosixPath], starter: Starter) -> Entrant:
+    paths = [path for path in paths if path.name not in STARTER_FILES]
+    own = [path for path in paths if not any(map(TEST.fullmatch, path.parts))]
+    own = own or [path for path in paths if path.stem.lower() == "test"]  # a beginner's only file
+    programs: list[Program] = []
+    errors: list[str] = []
+    for path in own:
+        try:
+            programs += read_programs(folder, path)
+        except UnreadableError as error:
+            errors.append(f"in {path}, {error}")
+    choice = own_choice(programs, starter)
+    # A file that cannot be read may be the very one that holds the bot.
+    is_named = choice and choice.to_mark and choice.best[0].evidence == Evidence.SHAPE_AND_NAME
+    if not programs or (errors and not is_named):
+        raise UnreadableError(errors[0] if errors else notes.NO_CODE)
+    return notes.with_unread(entrant_of(programs, choice), errors)
+
+
+class Script(NamedTuple):
+    """What a file in a shared folder says about itself and the others."""
+
+    entrant: Entrant
+    evidence: Evidence = Evidence.NONE
+    imports: Set[str] = frozenset()
+    bots_imports: Set[str] = frozenset()  # without those that only a try-out needs
+    data: Set[str] = frozenset()  # the files and folders that it may read
+    named_data: Set[str] = frozenset()  # those of them whose whole names stand in it
+    calls_something: bool = False
+
+
+def _read_script(folder: Path, name: str, data: list[str], starter: Starter) -> Script:
+    programs = read_programs(folder, PurePosixPath(name))
+    best = choice.best if (choice := own_choice(programs, starter)) else []
+    text = "\n".join(cell.source for one in programs for cell in one.cells)
+    if not LISTS_FOLDERS.search(text):
+        # A name such as `table3.csv` may be put together, so its start is enough.
+        starts = {one: re.escape(re.split(r"(?<=.)[\d.]", one)[0]) for one in data}
+        data = [one for one in data if re.search(rf"""["'/]{starts[one]}[\d.{{%/"']""", text)]
+    return Script(
+        entrant_of(programs, choice),
+        best[0].evidence if best else Evidence.NONE,
+        modules_imported(one for program in programs for one in program.statements),
+        {module for one in best[:MAX_CANDIDATES] for module in modules_used(one.program, one.name)},
+        set(data),
+        {one for one in data if one in text},
+        bool(re.search(r"\w\(", text)),
+    )
+
+
+class SharedFolder:
+    """A folder in which several students' files lie side by side. Each is read when needed."""
+
+    def __init__(self, folder: Path, starter: Starter = None) -> None:
+        self._folder, self._starter = folder.resolve(), starter
+        self.names = [path.name for path in visible(folder)]
+        self._by_module = {name.removesuffix(".py"): name for name in self.names}
+        self._script = cache(self._read)
+
+    def entrant(self, name: str) -> Entrant:
+        entrant, needed = self._script(name).entrant, [name]
+        for one in needed:
+            used = {*self._imported_by(one), *self._data(self._script(one).data)}
+            needed += sorted(used - {*needed})
+        try:
+            files = _within_size(self._folder, (p for one in needed for p in self._files_of(one)))
+        except UnreadableError as error:
+            files, entrant = [], Entrant("", name, problem=f"{name}: {error}")
+        return entrant._replace(
+            name=Path(name).stem, folder=str(self._folder), files=(*map(str, files),)
+        )
+
+    def why_no_entrant(self, name: str) -> str:
+        user, evidence = self.first_users.get(name), self._script(name).evidence
+        if name in STARTER_FILES:
+            return "it is a starter file"
+        if user and evidence < Evidence.SHAPE_AND_NAME and self._is_a_helper(name):
+            return f"{user} uses it"
+        if (self._folder / name).is_dir():
+            if not any(map(is_code, self._files_of(name))):
+                return "the folder holds no .py or .ipynb file"
+        elif not is_code(PurePosixPath(name)):
+            return notes.why_unplayable(name)
+        if TEST.fullmatch(name) and evidence < Evidence.SHAPE:
+            return "it is a test"
+        tried = [n for n in self._imported_by(name) if self._script(n).evidence >= Evidence.SHAPE]
+        if tried and evidence < Evidence.TWO_PARAMETERS and self._script(name).calls_something:
+            return f"it only runs {tried[0]}"
+        return ""
+
+    def _is_a_helper(self, name: str) -> bool:
+        """Return whether an imported file is not a classmate's bot that is only sparred with."""
+        users = (one for one in self.names if Path(name).stem in self._script(one).bots_imports)
+        return self._script(name).evidence < Evidence.TWO_PARAMETERS or bool({*users} - {name})
+
+    def _read(self, name: str) -> Script:
+        why = "it is a package's own file. Give the bot's file or folder."
+        if is_code(PurePosixPath(name)) and (self._folder / name).is_file():
+            data = [one for one in self.names if not one.lower().endswith(SUFFIXES)]
+            try:
+                return within_limits(_read_script, self._folder, name, data, self._starter)
+            except READ_ERRORS as error:
+                why = notes.why_unread(error)
+        return Script(Entrant("", name, problem=f"{name}: {why}"))
+
+    def _imported_by(self, name: str) -> list[str]:
+        modules = (self._script(name).imports - sys.stdlib_module_names) & self._by_module.keys()
+        return sorted({self._by_module[module] for module in modules} - {name})
+
+    def _data(self, names: Set[str]) -> list[str]:
+        return [one for one in names if not any(map(is_code, self._files_of(one)))]
+
+    @cached_property
+    def first_users(self) -> dict[str, str]:
+        """For each file that another imports or names whole, the first that does."""
+        return {
+            used: name
+            for name in reversed(self.names)
+            for used in (*self._imported_by(name), *self._data(self._script(name).named_data))
+        }
+
+    def _files_of(self, name: str) -> Iterator[PurePosixPath]:
+        if (self._folder / name).is_dir():
+            return files_in(self._folder, PurePosixPath(name))
+        return iter([PurePosixPath(name)])
+
+
+def is_code(path: PurePosixPath) -> bool:
+    return path.suffix.lower() in SUFFIXES and path.stem not in ("__init__", "__main__")
+
+
+def visible(folder: Path) -> list[Path]:
+    """Return what a folder holds, without hidden files, caches and Python environments."""
+    return sorted(
+        path
+        for path in folder.iterdir()
+        if not path.name.startswith(IGNORED)
+        and (path.is_file() or (path.is_dir() and not (path / "pyvenv.cfg").exists()))
+    )
+
+
+def files_in(root: Path, below: PurePosixPath) -> Iterator[PurePosixPath]:
+    for path in visible(root / below):
+        if path.is_file():
+            yield below / path.name
+        elif not path.is_symlink():  # a link to a folder could lead in a circle
+            yield from files_in(root, below / path.name)
+
+
+def _within_size(folder: Path, paths: Iterator[PurePosixPath]) -> list[PurePosixPath]:
+    files, size = [], 0
+    for path in paths:
+        files.append(path)
+        size += (folder / path).stat().st_size
+        if len(files) > MAX_FILES or size > MAX_FOLDER_MB * 10**6:
+            raise UnreadableError(notes.TOO_MANY.format(MAX_FILES, MAX_FOLDER_MB))
+    return files

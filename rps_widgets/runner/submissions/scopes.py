@@ -1,0 +1,124 @@
+"""Which global names a piece of code reads, sets and changes."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rps_widgets.runner.submissions.main_block import unfolded
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+def own_nodes(node: ast.AST, closed: Any = Function | ast.ClassDef) -> Iterator[ast.AST]:
+    """Yield a node and what runs with it: all below it but the insides of functions and classes."""
+    waiting = [node]
+    while waiting:
+        yield (current := waiting.pop())
+        if not isinstance(current, closed):
+            waiting += reversed(list(ast.iter_child_nodes(current)))
+
+
+def body_nodes(function: Function) -> Iterator[ast.AST]:
+    body = function.body if isinstance(function.body, list) else [function.body]
+    return (node for statement in body for node in own_nodes(statement))
+
+
+def names_set(nodes: Iterable[ast.AST]) -> set[str]:
+    """Return the names that these nodes assign, define or import."""
+    names: set[str] = set()
+    loop_variables: set[ast.AST] = set()  # of comprehensions, which keep them to themselves
+    nodes = list(nodes)
+    for node in nodes:
+        if isinstance(node, ast.comprehension):
+            loop_variables.update(ast.walk(node.target))
+    for node in nodes:
+        match node:
+            case ast.Name(name, ast.Store() | ast.Del()) if node not in loop_variables:
+                names.add(name)
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                names.add(node.name)
+            case ast.alias(name, alias):
+                names.add((alias or name).partition(".")[0])
+    return names
+
+
+def declared_global(node: ast.AST) -> set[str]:
+    return {name for one in ast.walk(node) if isinstance(one, ast.Global) for name in one.names}
+
+
+def local_names(function: Function) -> set[str]:
+    arguments = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    return (arguments | names_set(body_nodes(function))) - declared_global(function)
+
+
+def globals_read(node: ast.AST) -> set[str]:
+    """Return the globals that a piece of code reads, now or when its functions are called."""
+    names: set[str] = set()
+    waiting: list[tuple[ast.AST, set[str]]] = [(node, set())]
+    while waiting:
+        current, local = waiting.pop()
+        if isinstance(current, ast.Name) and isinstance(current.ctx, ast.Load):
+            names |= {current.id} - local
+        elif isinstance(current, ast.Global):
+            names.update(current.names)
+        inner = local | local_names(current) if isinstance(current, Function) else local
+        # A parameter's default is read where the function is defined.
+        waiting += (
+            (child, local if isinstance(child, ast.arguments) else inner)
+            for child in ast.iter_child_nodes(current)
+        )
+    return names
+
+
+def root_name(node: ast.AST) -> str:
+    """Return the name at the start of such as `table["a"].items()`, or "" if there is none."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def names_stored_into(nodes: Iterable[ast.AST]) -> set[str]:
+    """Return the names of which an item or an attribute is set, as in `plan["move"] = 1`."""
+    parts = (node for node in nodes if isinstance(node, ast.Attribute | ast.Subscript))
+    return {root_name(node) for node in parts if not isinstance(node.ctx, ast.Load)}
+
+
+def top_level(statements: Iterable[ast.stmt]) -> Iterator[ast.AST]:
+    """Yield the nodes that run when a program is loaded, in the order of its text."""
+    return (node for one in unfolded(statements, with_main=False) for node in own_nodes(one))
+
+
+def reachable(start: Iterable[str], uses: dict[str, set[str]]) -> set[str]:
+    """Return the names in `start`, and all that they use, directly or not."""
+    found, waiting = set(), list(start)
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            waiting += uses.get(name, ())
+    return found
+
+
+def uses_by_name(statements: Iterable[ast.stmt]) -> dict[str, set[str]]:
+    """Return, for each global, the globals that its definition or its value reads."""
+    uses: dict[str, set[str]] = {}
+    for node in top_level(statements):
+        if isinstance(node, Definition):
+            uses[node.name] = globals_read(node)
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            for name in names_set(own_nodes(node)) | names_stored_into(own_nodes(node)):
+                uses[name] = uses.get(name, set()) | globals_read(node)
+    return uses
+
+
+def modules_imported(statements: Iterable[ast.stmt]) -> set[str]:
+    """Return every part of every module's name that is imported, at any depth."""
+    names: set[str] = set()
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(node, ast.Import):
+            names.update(part for alias in node.names for part in alias.name.split("."))
+        elif isinstance(node, ast.ImportFrom):
+            names.update((node.module or "").split("."))
+            if node.level:  # `from . import tools` names its modules after the `import`
+                names.update(alias.name for alias in node.names)
+    return names - {""}

@@ -1,0 +1,124 @@
+"""What a function's parameters and returns say about whether it is a bot, and of which format."""
+
+import ast
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from rps_widgets.hands import NAMES
+from rps_widgets.runner.records import KAGGLE_FIELDS, Format, format_by_first_parameter
+from rps_widgets.runner.submissions.scopes import Function, body_nodes
+
+LIST_FUNCTIONS = {"len", "reversed", "set", "list", "zip", "enumerate", "sorted", "Counter"}
+# What these expressions give is never a move.
+NO_MOVES = (
+    *(ast.Compare, ast.JoinedStr, ast.Lambda, ast.Tuple, ast.List, ast.Dict, ast.Set),
+    *(ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp),
+)
+
+Use = Literal["as a list", "as one value", "by Kaggle's fields", "as a function"]
+
+
+@dataclass
+class Shape:
+    function: Function
+    is_method: bool = False
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        arguments = self.function.args
+        return [one.arg for one in (*arguments.posonlyargs, *arguments.args)][self.is_method :]
+
+    @property
+    def required(self) -> list[str]:
+        return self.parameters[: len(self.parameters) - len(self.function.args.defaults)]
+
+    @cached_property
+    def uses(self) -> set[Use]:
+        """The ways in which the function treats the arguments that it must be given."""
+        given = set(self.required or self.parameters[:1])
+        return {
+            use for node in body_nodes(self.function) for name, use in _uses(node) if name in given
+        }
+
+    @property
+    def format(self) -> Format | None:
+        """The format that its parameters point to, if any."""
+        if len(self.required) > 2 or "as a function" in self.uses:
+            return None
+        if "by Kaggle's fields" in self.uses:
+            return "kaggle"
+        named = format_by_first_parameter(self.parameters, len(self.required))
+        if len(self.required) < 2 or named == "kaggle":
+            return named
+        if "as a list" in self.uses:
+            return "beginner"
+        return None if "as one value" in self.uses else named
+
+    @property
+    def takes_other_arguments(self) -> bool:
+        """Whether no format would give it what it expects, as with `beats(one, other)`."""
+        return not self.format and (len(self.required) > 2 or bool(self.uses))
+
+    @property
+    def could_only_be_kaggles(self) -> bool:
+        """Whether it takes one argument and answers with a number, which no other format does."""
+        values = (n.value for n in body_nodes(self.function) if isinstance(n, ast.Constant))
+        return len(self.parameters) == 1 and not self.format and str not in map(type, values)
+
+    @cached_property
+    def may_return_a_move(self) -> bool:
+        if isinstance(self.function, ast.Lambda):
+            return _may_be_a_move(self.function.body)
+        returns = (node for node in body_nodes(self.function) if isinstance(node, ast.Return))
+        return any(one.value and _may_be_a_move(one.value) for one in returns)
+
+
+def _uses(node: ast.AST) -> list[tuple[str, Use]]:
+    """Return what one node shows about the names directly in it."""
+    match node:
+        case (
+            ast.Attribute(ast.Name(name), field)
+            | ast.Subscript(ast.Name(name), ast.Constant(str(field)))
+            | ast.Call(ast.Attribute(ast.Name(name), "get"), [ast.Constant(str(field)), *_])
+        ) if field in KAGGLE_FIELDS:
+            return [(name, "by Kaggle's fields")]
+        case ast.Subscript(whole, index):
+            return [*_as([whole], "as a list"), *_as([index], "as one value")]
+        case ast.Attribute(seq, "count" | "index") | ast.For(_, seq) | ast.comprehension(_, seq):
+            return _as([seq], "as a list")
+        case ast.Call(ast.Name(function), arguments):
+            lists = _as(arguments, "as a list") if function in LIST_FUNCTIONS else []
+            counts = _as(arguments, "as one value") if function == "range" else []
+            return [(function, "as a function"), *lists, *counts]
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [right]):
+            return [*_as([left], "as one value"), *_as([right], "as a list")]
+        case ast.Compare(left, [ast.Eq() | ast.NotEq()], [ast.List()]):
+            return _as([left], "as a list")
+        case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Lt() | ast.Gt()], [right]):
+            return _as([left, right], "as one value")
+        case ast.BinOp(left, ast.Sub() | ast.Mod(), right):
+            return _as([left, right], "as one value")
+        case ast.BinOp(left, _, ast.Constant()):
+            return _as([left], "as one value")
+    return []
+
+
+def _as(nodes: list[ast.expr], use: Use) -> list[tuple[str, Use]]:
+    items = (item for one in nodes for item in (one.elts if isinstance(one, ast.Tuple) else [one]))
+    return [(item.id, use) for item in items if isinstance(item, ast.Name)]
+
+
+def _may_be_a_move(value: ast.expr) -> bool:
+    match value:
+        case ast.Constant(str(text)):
+            return text.strip().lower() in {*NAMES, "r", "p", "s"}
+        case ast.Constant(constant):
+            return type(constant) is int and constant < len(NAMES)
+        case ast.IfExp(_, one, other):
+            return _may_be_a_move(one) or _may_be_a_move(other)
+        case ast.BoolOp(_, values):
+            return any(map(_may_be_a_move, values))
+        case ast.UnaryOp() | ast.BinOp(op=ast.Div()):
+            return False
+    return not isinstance(value, NO_MOVES)

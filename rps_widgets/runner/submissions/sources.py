@@ -1,0 +1,173 @@
+"""Reads a script or a notebook into programs: cells of Python that share their globals."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import decode_source
+from pathlib import Path, PurePosixPath
+
+from rps_widgets.runner.records import Cell
+from rps_widgets.runner.seeds import fingerprint
+from rps_widgets.runner.submissions import scopes
+from rps_widgets.runner.submissions.effects import Effects
+
+SUFFIXES = (".py", ".ipynb")
+MAX_FILE_MB = 20  # a notebook carries its pictures
+LEAST_TABLE_NODES = 1000
+TABLES = (ast.List, ast.Tuple, ast.Set, ast.Dict)
+IN_TABLES = (*TABLES, ast.Constant, ast.Name, ast.Load, ast.UnaryOp, ast.USub)
+
+WRITEFILE = re.compile(r"\A(\s*)%%(?:write)?file[ \t]+(-a[ \t]+|--append[ \t]+)?(\S.*)")
+# These magics only measure or hide the Python that follows them.
+WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(?:time|capture)\b.*|^([ \t]*)%time[ \t]+", re.MULTILINE)
+RUN_MAGIC = re.compile(r"^%run[ \t]+(?:-i[ \t]+)?(?:\./)?(\w+)\.py[ \t]*$", re.MULTILINE)
+# Jupyter takes these words for magics even without their %.
+BARE_MAGIC = re.compile(
+    r"^(?=(?:pip3?|conda|mamba|cd|ls|cat|cp|mv|rm|mkdir|env|run|matplotlib|load_ext|autoreload"
+    r"|config|time|timeit)[ \t]+[\w./~'\"-])",
+    re.MULTILINE,
+)
+
+
+class UnreadableError(ValueError):
+    """A file cannot be read. The message says what its author should do."""
+
+
+@dataclass(eq=False)
+class Program:
+    """A script, a notebook's own cells, or a file that a notebook writes."""
+
+    folder: Path
+    path: PurePosixPath  # within the submission's folder
+    cells: list[Cell]
+    written_by: PurePosixPath | None = None  # the notebook whose %%writefile makes this file
+    written: tuple[tuple[str, str], ...] = ()  # the name and text of all that the notebook writes
+    overwritten: tuple[Cell, ...] = ()  # the cells that wrote this file before
+
+    @cached_property
+    def trees(self) -> list[ast.Module | None]:
+        """Each cell's syntax tree, or None if the cell has a syntax error."""
+        return [parse(cell.source) for cell in self.cells]
+
+    @property
+    def statements(self) -> list[ast.stmt]:
+        return [statement for tree in self.trees if tree for statement in tree.body]
+
+    @cached_property
+    def effects(self) -> Effects:
+        return Effects(self.statements)
+
+    @property
+    def broken_cells(self) -> list[Cell]:
+        return [cell for cell, tree in zip(self.cells, self.trees, strict=True) if tree is None]
+
+    @property
+    def label(self) -> str:
+        return f"{self.path.name} of {self.written_by}" if self.written_by else str(self.path)
+
+    def helper_text(self, module: str) -> str:
+        file = self.folder / self.path.with_name(f"{module}.py")
+        saved = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+        return dict(self.written).get(file.name, saved)
+
+
+def read_programs(folder: Path, path: PurePosixPath) -> list[Program]:
+    """Return the file's own program, and then those that it writes. Raise `UnreadableError`."""
+    file = folder / path
+    try:
+        if file.stat().st_size > MAX_FILE_MB * 10**6:
+            raise UnreadableError(f"the file is over {MAX_FILE_MB} MB. Clear its outputs or data.")
+        content = file.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"the file cannot be read: {error.strerror}.") from error
+    if path.suffix.lower() == ".ipynb":
+        return _notebook_programs(folder, path, _code_cells(content, path.name))
+    try:
+        return [Program(folder, path, [Cell(path.name, decode_source(content))])]
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise UnreadableError("the file is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def _code_cells(content: bytes, filename: str) -> list[Cell]:
+    try:
+        return [
+            Cell(f"{filename}, cell {number}", "".join(cell["source"]).replace("\r\n", "\n"))
+            for number, cell in enumerate(json.loads(content)["cells"], start=1)
+            if cell["cell_type"] == "code"
+        ]
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        message = "the file is not a whole notebook. Save it again in Jupyter."
+        raise UnreadableError(message) from error
+
+
+def _notebook_programs(folder: Path, path: PurePosixPath, cells: list[Cell]) -> list[Program]:
+    own: list[Cell] = []
+    files: dict[str, list[Cell]] = {}
+    lost: dict[str, tuple[Cell, ...]] = {}
+    for cell in cells:
+        if magic := WRITEFILE.match(cell.source):
+            name = PurePosixPath(magic[3].strip().strip("'\"").replace("\\", "/")).name
+            earlier = files.pop(name, []) if magic[2] else []
+            lost[name] = (*lost.get(name, ()), *files.get(name, ()))
+            # The magic's line stays as a blank one, so that messages count lines as the cell does.
+            files[name] = [*earlier, cell._replace(source=WRITEFILE.sub(r"\1", cell.source))]
+        else:
+            own.append(cell._replace(source=plain_python(cell.source)))
+    written = tuple(
+        (name, "".join(part.source.lstrip().rstrip("\n") + "\n" for part in parts))
+        for name, parts in files.items()
+        if name.strip(".")
+    )
+    scripts = (
+        Program(folder, path.with_name(name), files[name], path, written, lost[name])
+        for name, _ in written
+        if name.endswith(".py")
+    )
+    return [Program(folder, path, own, written=written), *scripts]
+
+
+def plain_python(source: str) -> str:
+    """Turn a cell's magics into calls of `get_ipython()`, and keep each line's number."""
+    if parse(source):
+        return source
+    from IPython.core.inputtransformer2 import TransformerManager  # it is slow, and seldom needed
+
+    source = WRAPPING_MAGIC.sub(r"\1\2", BARE_MAGIC.sub("%", source))
+    source = RUN_MAGIC.sub(r"from \1 import *", source)
+    blank_lines = source[: len(source) - len(source.lstrip())].count("\n")  # IPython drops these
+    try:
+        return "\n" * blank_lines + TransformerManager().transform_cell(source)
+    except (SyntaxError, RuntimeError, IndexError):
+        return source  # the worker will report it, with Python's own message
+
+
+def parse(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # a student's "\d" is not the teacher's news
+            tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return None
+    _shorten_tables(tree)
+    return tree
+
+
+def _shorten_tables(tree: ast.Module) -> None:
+    """Leave of each big table only its names and a fingerprint, since a tree is walked often."""
+    for table in (node for node in scopes.own_nodes(tree, closed=()) if isinstance(node, TABLES)):
+        nodes = list(ast.walk(table))
+        if len(nodes) > LEAST_TABLE_NODES and all(isinstance(one, IN_TABLES) for one in nodes):
+            names = {one.id: one for one in nodes if isinstance(one, ast.Name)}
+            values = ast.Constant(fingerprint([getattr(one, "value", 0) for one in nodes]))
+            vars(table).update(keys=[], values=[], elts=[])
+            setattr(table, table._fields[0], [values, *names.values()])
+
+
+def seems_to_define(source: str, names: Iterable[str]) -> bool:
+    """Return whether a text, which need not be valid Python, defines or changes one of `names`."""
+    name = f"(?:{'|'.join(names) or '(?!)'})"
+    pattern = rf"^[ \t]*(?:(?:def|class)\s+{name}\b|{name}\s*(?:[-+]?=(?!=)|\[|\.\w))"
+    return bool(re.search(pattern, source, re.MULTILINE))
