@@ -32,7 +32,7 @@ class Rules(ABC, Generic[Options, State, Action, View]):
     """A game, as functions over plain data. Seats are numbered from 0."""
 
     title: ClassVar[str]
-    most_people: ClassVar[int]
+    max_players: ClassVar[int]
     """People may take this many of the first seats. Any others are always the computer's."""
 
     # Whatever comes from a file, a socket or a caller is first converted to one of these.

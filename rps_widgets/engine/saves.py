@@ -134,7 +134,7 @@ def _possible(record: Record) -> Record:
     for seat, earliest in enumerate(record.earliest_turns):
         require(earliest <= record.turn + (seat not in to_act), "a seat is ahead of the turn")
     require("person" in record.seats, "nobody plays in it")
-    require("person" not in record.seats[rules.most_people :], "a person has the computer's seat")
+    require("person" not in record.seats[rules.max_players :], "a person has the computer's seat")
     return replace(record, state=state)
 
 

@@ -20,7 +20,7 @@ ITEMS: dict[str, Item] = {item: item for item in get_args(Item)}
 
 class CampaignRules(Rules[Options, State, str, View]):
     title = "Janken Bossu"
-    most_people = 1
+    max_players = 1
     options_type, state_type, action_type, view_type = Options, State, str, View
 
     def start(self, options: Options, rng: Random) -> State:

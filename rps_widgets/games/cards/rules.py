@@ -22,7 +22,7 @@ from rps_widgets.games.cards.state import (
 
 class CardRules(Rules[Options, State, Action, View]):
     title = "Janken Phases"
-    most_people = 4
+    max_players = 4
     options_type, state_type, action_type, view_type = Options, State, Action, View
 
     def start(self, options: Options, rng: Random) -> State:

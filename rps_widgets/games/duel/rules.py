@@ -47,7 +47,7 @@ class View(Data, frozen=True):
 
 class DuelRules(Rules[Options, State, str, View]):
     title = "Duel"
-    most_people = 2
+    max_players = 2
     options_type, state_type, action_type, view_type = Options, State, str, View
 
     def start(self, options: Options, rng: Random) -> State:

@@ -16,7 +16,7 @@ STARTING_CHANNELS = (4, 1, 6, 8)  # by seat
 
 class RegattaRules(Rules[Options, State, Order, View]):
     title = "Regatta"
-    most_people = 1
+    max_players = 1
     options_type, state_type, action_type, view_type = Options, State, Order, View
 
     def start(self, options: Options, rng: Random) -> State:

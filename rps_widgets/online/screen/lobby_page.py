@@ -26,7 +26,7 @@ QUERIES: dict[str, tuple[type[protocol.Request], Any, list[Callable[[Any], Marku
 
 class LobbyPage:
     def __init__(self) -> None:
-        self._games = [game.name for game in all_games() if game.rules.most_people > 1]
+        self._games = [game.name for game in all_games() if game.rules.max_players > 1]
         self._answers: dict[str, Any] = {}
         self._asked: tuple[str, int] | None = None
         self.tab = "tables"

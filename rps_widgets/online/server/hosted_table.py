@@ -42,7 +42,7 @@ class HostedTable:
             options = msgspec.to_builtins(checked_options(game, options))
         except ValueError as error:
             raise ServerError(str(error)) from None
-        record, most = initial_record(game, None, options), game_named(game).rules.most_people
+        record, most = initial_record(game, None, options), game_named(game).rules.max_players
         # Every seat that a person could take is a "person" seat in the match. If the computer takes
         # one, `step_to_next_player` plays it.
         kinds: list[SeatKind] = [

@@ -29,7 +29,7 @@ class View(Data, frozen=True):
 
 class DiceRules(Rules):
     title = "Dice"
-    most_people = 2
+    max_players = 2
     options_type, state_type, action_type, view_type = Options, State, Literal["roll"], View
 
     def start(self, options, rng):
