@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rps_widgets import bots
+    from rps_widgets.arcade.screen import Arcade
     from rps_widgets.arena.api import tournament
     from rps_widgets.arena.screen.arena import Arena
     from rps_widgets.arena.spar import spar
-    from rps_widgets.dashboard.arcade import Arcade
     from rps_widgets.engine.match import Match
     from rps_widgets.engine.rules import IllegalAction
     from rps_widgets.engine.saves import SaveError
@@ -53,7 +53,7 @@ __all__ = [
 
 # Each name is imported on first use, so a script that only needs the rules loads no widget.
 _HOMES = {
-    "Arcade": "dashboard.arcade",
+    "Arcade": "arcade.screen",
     "Arena": "arena.screen.arena",
     "Campaign": "games.campaign.screen",
     "Cards": "games.cards.screen",

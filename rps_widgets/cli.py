@@ -232,7 +232,7 @@ def write_site(folder: Path) -> None:
 @main.command("inbox")
 def print_inbox() -> None:
     """Print the messages from the Contact page, oldest first."""
-    from rps_widgets.dashboard import inbox
+    from rps_widgets.arcade import inbox
 
     try:
         letters = list(inbox.printed())

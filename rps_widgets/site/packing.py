@@ -17,7 +17,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from rps_widgets.dashboard.arcade import Arcade
+from rps_widgets.arcade.screen import Arcade
 from rps_widgets.site import on_demand, preview, rehearsal
 
 Files = dict[str, bytes]  # by path within an archive

@@ -5,8 +5,8 @@ import random
 import sys
 
 from rps_widgets import Match, bots
-from rps_widgets.dashboard.arcade import Arcade
-from rps_widgets.dashboard.pages import all_pages
+from rps_widgets.arcade.pages import all_pages
+from rps_widgets.arcade.screen import Arcade
 from rps_widgets.engine.registry import all_games
 from rps_widgets.site import on_demand, worker  # noqa: F401  # the browser imports both
 

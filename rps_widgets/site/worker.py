@@ -7,7 +7,7 @@ from typing import Any
 import comm
 from comm.base_comm import BaseComm
 
-from rps_widgets.dashboard.arcade import Arcade
+from rps_widgets.arcade.screen import Arcade
 
 Message = tuple[str, list[bytes]]  # JSON, and the buffers that go with it
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from rps_widgets import Match
-from rps_widgets.dashboard.pages import all_pages
+from rps_widgets.arcade.pages import all_pages
 from rps_widgets.hands import NAMES
 from tests.browser.playing import (
     button,

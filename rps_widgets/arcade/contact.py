@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
+from rps_widgets.arcade import inbox
 from rps_widgets.common.markup import field, flag, form, join, press, tag
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.dashboard import inbox
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 

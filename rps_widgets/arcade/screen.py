@@ -4,9 +4,9 @@ from functools import partial
 
 from markupsafe import Markup
 
+from rps_widgets.arcade.classic_page import ClassicPage
+from rps_widgets.arcade.pages import Page, all_pages, page_at
 from rps_widgets.common.markup import flag, pic, press, tag
-from rps_widgets.dashboard.classic_page import ClassicPage
-from rps_widgets.dashboard.pages import Page, all_pages, page_at
 from rps_widgets.widgets.parts import column, html, replace_children
 from rps_widgets.widgets.screen import Screen
 

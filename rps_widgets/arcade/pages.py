@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from rps_widgets.dashboard.classic_page import ClassicPage
+from rps_widgets.arcade.classic_page import ClassicPage
 from rps_widgets.engine.game import Game
 from rps_widgets.engine.registry import all_games, game_named, game_names
 from rps_widgets.widgets.screen import Screen
@@ -48,13 +48,13 @@ def _arena() -> Screen:
 
 
 def _rules() -> Screen:
-    from rps_widgets.dashboard.rules_page import RulesPage
+    from rps_widgets.arcade.rules_page import RulesPage
 
     return RulesPage(has_server=HAS_SERVER)
 
 
 def _contact() -> Screen:
-    from rps_widgets.dashboard.contact import ContactPage
+    from rps_widgets.arcade.contact import ContactPage
 
     return ContactPage()
 

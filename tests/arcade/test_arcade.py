@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rps_widgets import Arcade
-from rps_widgets.dashboard.classic_page import ClassicPage
-from rps_widgets.dashboard.pages import all_pages
-from rps_widgets.dashboard.rules_page import what_beats_what
+from rps_widgets.arcade.classic_page import ClassicPage
+from rps_widgets.arcade.pages import all_pages
+from rps_widgets.arcade.rules_page import what_beats_what
 from tests.screens import (
     click,
     find,

@@ -4,9 +4,9 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
+from rps_widgets.arcade import inbox
+from rps_widgets.arcade.contact import ContactPage
 from rps_widgets.cli import main
-from rps_widgets.dashboard import inbox
-from rps_widgets.dashboard.contact import ContactPage
 from tests.screens import markup, tell, toast, words
 from tests.support import ROOT
 
@@ -92,7 +92,7 @@ def test_a_line_that_was_cut_short_spoils_no_other():
 
 
 def test_the_stored_example_of_the_inbox_is_printed():
-    shutil.copy(ROOT / "tests/dashboard/inbox-1.jsonl", inbox.path())
+    shutil.copy(ROOT / "tests/arcade/inbox-1.jsonl", inbox.path())
     assert printed() == "2026-12-25T19:00:00+00:00  Zoë Ng <zoe@example.org>\n    Hi\n    there\n"
 
 

@@ -1,0 +1,1 @@
+"""The arcade: one widget with a menu of pages. `dashboard/` and `site/` are its two hosts."""
