@@ -13,8 +13,8 @@ from rps_widgets.arena.standings import Standing
 from rps_widgets.hands import NAMES, outcome
 
 ACCENT, GREY = "#4a4fb5", "#8a8190"
-LONGEST_LABEL = 19
-MOST_CELLS_WITH_NUMBERS, MOST_NAMES = 9, 40  # along a side of the heat map
+MAX_LABEL_LENGTH = 19
+MAX_CELLS_WITH_NUMBERS, MAX_NAMES = 9, 40  # along a side of the heat map
 HEAT_MAP_WIDTH = 4.2  # inches; at that width its text can be read on a phone
 
 
@@ -38,7 +38,7 @@ def new_plot(width: float, height: float) -> tuple[Plot, Axes]:
 
 
 def label(name: str) -> str:
-    short = name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
+    short = name if len(name) <= MAX_LABEL_LENGTH else name[: MAX_LABEL_LENGTH - 1] + "…"
     return short.replace("$", r"\$")  # or matplotlib reads it as mathematics
 
 
@@ -67,7 +67,7 @@ def heat_map(head_to_head: Mapping[str, Mapping[str, float]]) -> Figure:
     margins = [list(row.values()) for row in head_to_head.values()]
     reach = max(1.0, *(abs(m) for row in margins for m in row if not math.isnan(m)))
     figure, axes = new_plot(
-        HEAT_MAP_WIDTH, 1.9 + min(0.36 * len(margins), 2.4 + 0.1 * min(len(margins), MOST_NAMES))
+        HEAT_MAP_WIDTH, 1.9 + min(0.36 * len(margins), 2.4 + 0.1 * min(len(margins), MAX_NAMES))
     )
     colours: dict[str, Any] = {
         "cmap": "RdBu",
@@ -79,14 +79,14 @@ def heat_map(head_to_head: Mapping[str, Mapping[str, float]]) -> Figure:
     figure.colorbar(image, label="Row's margin a match", location="top", aspect=30)
     name_rows(axes, list(head_to_head))
     name_columns(axes, opponents, is_ranked=opponents == list(head_to_head))
-    if len(opponents) <= MOST_CELLS_WITH_NUMBERS:
+    if len(opponents) <= MAX_CELLS_WITH_NUMBERS:
         write_margins(axes, margins, reach)
     return figure
 
 
 def name_rows(axes: Axes, names: list[str]) -> None:
     """Give each row its place and name, or only some rows if there are many."""
-    places = range(0, len(names), math.ceil(len(names) / MOST_NAMES))
+    places = range(0, len(names), math.ceil(len(names) / MAX_NAMES))
     axes.set_yticks(places, [f"{label(names[place])} {place + 1:>2}" for place in places], size=9)
 
 

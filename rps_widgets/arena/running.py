@@ -18,8 +18,8 @@ from rps_widgets.runner.settings import usable_cores
 from rps_widgets.runner.snapshot import CHANGED, Snapshot, files_of, source_paths
 
 MAX_PROCESSES = 32  # alive at one time, each with one entrant
-MAX_PROCESSES_A_TASK = 16  # an executor runs several tasks on one machine
-TASKS_AT_ONCE = 32
+MAX_PROCESSES_PER_TASK = 16  # an executor runs several tasks on one machine
+MAX_PENDING_TASKS = 32
 
 Block = tuple[dict[str, Entrant], list[Fixture]]
 
@@ -55,7 +55,7 @@ class Tournament:
             if executor is None:
                 self._play_here(missing, workers or usable_cores(), on_progress)
             else:
-                self._play_on(executor, missing, workers or TASKS_AT_ONCE, on_progress)
+                self._play_on(executor, missing, workers or MAX_PENDING_TASKS, on_progress)
             self.schedule.exclude(
                 {
                     name: printable(f"{changed[0].name} {CHANGED}, so no match of it counts.")
@@ -95,7 +95,7 @@ class Tournament:
         at_once: int,
         on_progress: Callable[[int], object],
     ) -> None:
-        blocks = self._blocks(fixtures, MAX_PROCESSES_A_TASK)
+        blocks = self._blocks(fixtures, MAX_PROCESSES_PER_TASK)
         running: set[Future[list[Report]]] = set()
         try:
             while True:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rps_widgets.runner.series import Series, student_t
 
-LEAST_MATCHES_FOR_PATTERNS = 10
+MIN_MATCHES_FOR_PATTERNS = 10
 
 
 class Standing(NamedTuple):
@@ -27,13 +27,13 @@ def score_and_error(against: Sequence[Series]) -> tuple[float, float | None]:
     by_repeat = zip(*(one.margins for one in against), strict=True)
     scores = [sum(margins) / len(against) for margins in by_repeat]
     score, repeats = statistics.fmean(scores), len(scores)
-    matches, freak = repeats * len(against), max(one.freak for one in against)
+    matches, outlier = repeats * len(against), max(one.outlier for one in against)
     if not any(one.used_chance for one in against):
         return score, 0.0
-    if repeats == 1 or (freak and matches < LEAST_MATCHES_FOR_PATTERNS):
+    if repeats == 1 or (outlier and matches < MIN_MATCHES_FOR_PATTERNS):
         return score, None
     spread = student_t(repeats - 1) * statistics.stdev(scores) / math.sqrt(repeats)
-    return score, (spread + freak / matches) or None  # luck alone may give a few equal scores
+    return score, (spread + outlier / matches) or None  # luck alone may give a few equal scores
 
 
 def rank(table: Mapping[str, Mapping[str, Series]], forfeits: Mapping[str, str]) -> list[Standing]:

@@ -66,7 +66,7 @@ def uncertainty(played: Series) -> float:
     if matches == LENGTHS[0]:  # so few matches only show whether chance plays a part
         return math.inf
     spread = student_t(matches - 1) * statistics.stdev(played.margins) / math.sqrt(matches)
-    return spread + played.freak / matches
+    return spread + played.outlier / matches
 
 
 @cache

@@ -6,7 +6,7 @@ Every worker imports this module as it starts, so it imports little itself.
 from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
 
-LEAST_LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
+MIN_LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
 WORKER_FLAG = "RPS_WIDGETS_WORKER"  # an environment variable that is set in every worker
 MAX_CANDIDATES = 20  # of one hand-in, that grading plays
 
@@ -44,7 +44,7 @@ class MatchSettings(NamedTuple):
 
     @property
     def load_limit(self) -> float:
-        return max(LEAST_LOAD_SECONDS, self.time_limit)
+        return max(MIN_LOAD_SECONDS, self.time_limit)
 
 
 class Printed(NamedTuple):

@@ -19,7 +19,7 @@ class Series(NamedTuple):
 
     margins: tuple[int, ...]
     used_chance: bool
-    freak: int  # the margin of a match that is rare, and so may not have been seen; or 0
+    outlier: int  # the margin of a rare match that the sample may have missed, or 0
 
     @property
     def margin(self) -> float:

@@ -7,7 +7,7 @@ from rps_widgets.hands import hand_set
 from rps_widgets.runner.records import MatchSettings
 
 MAX_THROWS, MAX_TIME_LIMIT = 100_000, 86_400
-SECONDS_A_THROW, MIN_SECONDS = 0.003, 3
+SECONDS_PER_THROW, MIN_SECONDS = 0.003, 3
 
 
 def checked_seed(seed: int | None) -> int:
@@ -28,7 +28,7 @@ def make_settings(
     hand_set(hands)
     check_count("throws", throws, MAX_THROWS)
     if time_limit is None:
-        time_limit = max(MIN_SECONDS, SECONDS_A_THROW * throws)
+        time_limit = max(MIN_SECONDS, SECONDS_PER_THROW * throws)
     elif not (isinstance(time_limit, int | float) and 0 < time_limit <= MAX_TIME_LIMIT):
         raise ValueError(
             f"time_limit must be over 0 and at most {MAX_TIME_LIMIT} s, not {time_limit!r:.60}"

@@ -12,6 +12,7 @@ from rps_widgets import tournament
 from rps_widgets.arena import standings
 from rps_widgets.hands import NAMES
 from rps_widgets.runner.interface import LETTERS
+from rps_widgets.runner.series import Series, series
 
 BEATER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 LADDER = ["constant", "cycle", "frequency", "markov", "random"]
@@ -47,7 +48,7 @@ def simulated_matches(throws, seed):
 
 def singly(matches):
     used_chance = len(set(matches)) > 1
-    return [standings.series([match], used_chance) for match in matches]
+    return [series([match], used_chance) for match in matches]
 
 
 def coverage(population, repeats, tournaments=2000):
@@ -58,7 +59,7 @@ def coverage(population, repeats, tournaments=2000):
     def drawn(matches):
         some = rng.choices(matches, k=repeats)
         margins = tuple(one.margins[0] for one in some)
-        return standings.Series(margins, some[0].used_chance, max(one.freak for one in some))
+        return Series(margins, some[0].used_chance, max(one.outlier for one in some))
 
     found = [standings.score_and_error([*map(drawn, population)]) for _ in range(tournaments)]
     held = [abs(score - truth) <= error for score, error in found if error is not None]

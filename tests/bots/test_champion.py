@@ -188,7 +188,7 @@ def test_echoes_agree_with_a_plain_search_even_past_the_window(hands):
 
 @both_games
 def test_a_lesson_teaches_the_judges_what_its_throws_would_one_by_one(hands):
-    rng, throws, predictors = np.random.default_rng(1), judges.LARGEST_BATCH, 40
+    rng, throws, predictors = np.random.default_rng(1), judges.MAX_BATCH_SIZE, 40
     leanings = rng.normal(size=(throws, hands, predictors)).astype(np.float32)
     others = rng.integers(hands, size=throws).tolist()
     verdicts = rng.normal(size=(throws, hands)).tolist()

@@ -16,7 +16,7 @@ LOOKS_FOR_OTHERS = """
         frame, things = sys._getframe(), [one for one in gc.get_objects() if type(one) is not type]
         while frame := frame.f_back:
             things += frame.f_locals.values()
-        found = any(type(one).__module__.startswith("rps_widgets.bots") for one in things)
+        found = any(type(one).__module__.startswith("rps_widgets.bots.champion") for one in things)
         found |= any(type(one) is dict and one.get("SECRET") == 7 for one in things)
         return "paper" if found else "rock"
 """

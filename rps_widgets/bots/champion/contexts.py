@@ -118,11 +118,11 @@ SEQUELS = (
 )
 
 # A context with more situations than this is left out, since they would seldom repeat in a game.
-MOST_SITUATIONS = 1000
+MAX_SITUATIONS = 1000
 
 
 def contexts(hands: int) -> tuple[Context, ...]:
     """Return the contexts that are worth counting in a game of this many hands."""
     return tuple(
-        context for context in SEQUELS + REACTIONS if context.situations(hands) <= MOST_SITUATIONS
+        context for context in SEQUELS + REACTIONS if context.situations(hands) <= MAX_SITUATIONS
     )

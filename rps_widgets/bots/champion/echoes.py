@@ -15,7 +15,7 @@ import numpy as np
 from rps_widgets.bots.champion.leanings import Floats, certainties
 
 WINDOW = 1000  # throws remembered
-LONGEST = 20  # a longer match says no more than one this long
+MAX_MATCH_LENGTH = 20  # a longer match says no more than one this long
 WHOLE_WINDOW = (1 << WINDOW) - 1
 STRENGTH = 0.75  # an echo is one sighting, and leans about as far as a tally of one
 NO_IDEA = -1  # stands for a hand when nothing matched
@@ -101,7 +101,7 @@ def _extend(matches: list[int], same: int) -> list[int]:
     if not same:
         return []
     longer = [same]
-    for ends in matches[: LONGEST - 1]:
+    for ends in matches[: MAX_MATCH_LENGTH - 1]:
         ends &= same
         if not ends:
             break

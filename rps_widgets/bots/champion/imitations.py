@@ -19,7 +19,7 @@ from rps_widgets.bots.champion.leanings import Floats, Indices, certainties, shi
 from rps_widgets.hands import LOSS, OUTCOMES
 
 SOFTNESS = 0.5  # what a win adds to the log of a candidate's share in a soft pick
-VOTE_SIZE = 0.8  # about that of a certainty
+VOTE_SIZE = 0.8  # a vote is scaled to about the length of a leaning towards one sure hand
 EPSILON = 1e-6  # keeps a vote of all zeros from being divided by zero
 
 

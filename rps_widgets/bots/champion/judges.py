@@ -17,7 +17,7 @@ import numpy as np
 from rps_widgets.bots.champion.imitations import IMITATIONS
 from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
 
-LARGEST_BATCH = 8  # the most throws that judges learn from at a time
+MAX_BATCH_SIZE = 8  # throws that the judges learn from at a time
 
 # How much of a predictor's record is kept from throw to throw: one judge for each.
 MEMORIES = (0.78, 0.94, 0.99, 1.0)

@@ -12,14 +12,14 @@ import numpy as np
 
 from rps_widgets.bots.champion.leanings import Floats
 
-LONGEST = 128  # throws
+MAX_LAG = 128  # the longest lag, in throws
 REVIEW = 16  # throws between two counts
 BEYOND_LUCK = 3.3  # standard deviations; among so many lags, some reach 3 by luck
-MOST_HEARD = 12
+MAX_LAGS = 12
 SIDES = ("own", "other")
 
 # For each new throw, the places in the past of the throws before it.
-_EARLIER = np.add.outer(range(REVIEW), range(1, LONGEST + 1))
+_EARLIER = np.add.outer(range(REVIEW), range(1, MAX_LAG + 1))
 
 
 class Lag(NamedTuple):
@@ -33,23 +33,23 @@ class Lag(NamedTuple):
 
 
 class Lags:
-    heard: list[Lag]
-    """The lags that are beyond luck, the strongest first. A review makes a new list."""
+    significant: list[Lag]
+    """The lags that luck would not explain, the strongest first. A review makes a new list."""
 
     def __init__(self, hands: int) -> None:
         self._hands = hands
         self._throws = 0
-        self._past: deque[tuple[int, int]] = deque(maxlen=LONGEST + REVIEW)  # latest first
+        self._past: deque[tuple[int, int]] = deque(maxlen=MAX_LAG + REVIEW)  # latest first
         self._counts = np.zeros(
-            (LONGEST * len(SIDES), hands), np.float32
+            (MAX_LAG * len(SIDES), hands), np.float32
         )  # by lag and side, and step
         self._weights: list[float] = []
-        self.heard = []
+        self.significant = []
 
     def leaning(self) -> Floats:
-        """Return, as one column, the vote of the lags that are heard."""
+        """Return, as one column, the vote of the significant lags."""
         votes = [-sum(self._weights) / self._hands] * self._hands
-        for lag, weight in zip(self.heard, self._weights, strict=True):
+        for lag, weight in zip(self.significant, self._weights, strict=True):
             votes[self.hand_for(lag)] += weight
         return np.array(votes, np.float32, ndmin=2).T
 
@@ -67,7 +67,7 @@ class Lags:
         """Compare each of the opponent's new hands with all that came before it."""
         hands = self._hands
         # By throw, side and hand: 1 if it was thrown. Throws before the game stay all zeros.
-        thrown = np.zeros((LONGEST + REVIEW, len(SIDES), hands), np.float32)
+        thrown = np.zeros((MAX_LAG + REVIEW, len(SIDES), hands), np.float32)
         sides = np.fromiter(chain.from_iterable(self._past), np.intp)
         thrown.reshape(-1, hands)[np.arange(len(sides)), sides] = 1
         before = thrown.take(_EARLIER, 0).reshape(REVIEW, -1)
@@ -80,8 +80,8 @@ class Lags:
         hands, totals = self._hands, self._counts.sum(1, keepdims=True)
         excess = (self._counts * hands - totals) / np.sqrt((totals + 1) * (hands - 1)) - BEYOND_LUCK
         found = np.argwhere(excess > 0).tolist()
-        best = sorted(found, key=lambda cell: -excess[*cell])[:MOST_HEARD]
-        self.heard = [
+        best = sorted(found, key=lambda cell: -excess[*cell])[:MAX_LAGS]
+        self.significant = [
             Lag(row // 2 + 1, row % 2, step, int(self._counts[row, step]), int(totals[row, 0]))
             for row, step in best
         ]

@@ -25,7 +25,7 @@ COMBINER, PRIOR = -2, -1
 
 MEMORY = 0.998  # how much of a judge's score is kept from throw to throw
 SHARPNESS = 0.24  # how strongly the best score is preferred to the next
-LEAST_SHARE = 0.02  # a judge with a smaller share is skipped, to save time
+MIN_SHARE = 0.02  # a judge with a smaller share is skipped, to save time
 HEAD_START = 13.0  # the prior's score before the first throw
 
 # The forecast is trusted as far as recent ones came true. Before any have, it is as if
@@ -33,8 +33,8 @@ HEAD_START = 13.0  # the prior's score before the first throw
 TRUST_MEMORY = 0.98
 FIRST_CLAIMS = 12.0
 FIRST_TRUST = 0.2
-LEAST_TRUST = 0.01
-LEAST_CHANCE = 0.01
+MIN_TRUST = 0.01
+MIN_CHANCE = 0.01
 
 # A batch is due once the replies since the last one fall this far short of all winning:
 # by one loss, or two ties.
@@ -57,8 +57,8 @@ class Mix:
 
     def forecast(self) -> tuple[float, ...]:
         """Return the chance of each of the opponent's hands."""
-        even, trust = 1 / len(self.leaning), max(self.trust, LEAST_TRUST)
-        chances = [max(even + trust * value, LEAST_CHANCE) for value in self.leaning]
+        even, trust = 1 / len(self.leaning), max(self.trust, MIN_TRUST)
+        chances = [max(even + trust * value, MIN_CHANCE) for value in self.leaning]
         return tuple(chance / sum(chances) for chance in chances)
 
     def contributions(self) -> Floats:
@@ -76,7 +76,7 @@ class Batch:
     """The throws that the judges have yet to learn from."""
 
     def __init__(self, hands: int, predictors: int) -> None:
-        self._leanings = np.zeros((judges.LARGEST_BATCH, hands, predictors), np.float32)
+        self._leanings = np.zeros((judges.MAX_BATCH_SIZE, hands, predictors), np.float32)
         self.clear()
 
     def clear(self) -> None:
@@ -91,7 +91,7 @@ class Batch:
         self._shortfall += WIN - result
 
     def is_due(self) -> bool:
-        return self._shortfall >= DUE_SHORTFALL or len(self.others) == judges.LARGEST_BATCH
+        return self._shortfall >= DUE_SHORTFALL or len(self.others) == judges.MAX_BATCH_SIZE
 
     def leanings(self) -> Floats:
         """Return a row for each throw and hand, and a column for each predictor."""
@@ -173,4 +173,4 @@ class Mixer:
         top = max(self._scores)
         odds = [math.exp((score - top) * SHARPNESS) for score in self._scores]
         total = sum(odds)
-        self._shares = [value / total if value > LEAST_SHARE * total else 0.0 for value in odds]
+        self._shares = [value / total if value > MIN_SHARE * total else 0.0 for value in odds]

@@ -50,7 +50,9 @@ class Predictors:
         imitated = (*self._pickers.leanings(recalled), self._voters.leanings(guesses))
         leanings = np.concatenate((guesses, people, self._lags.leaning(), *imitated), 1)
         counts, lengths = self._tallies.counts, self._echoes.lengths
-        return Reading(leanings, counts, lengths, self._lags.heard, self._recent, self._throws)
+        return Reading(
+            leanings, counts, lengths, self._lags.significant, self._recent, self._throws
+        )
 
     def learn(self, own: int, other: int) -> None:
         for part in (self._tallies, self._echoes, self._lags, self._pickers, self._voters):

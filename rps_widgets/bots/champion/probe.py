@@ -15,8 +15,8 @@ from rps_widgets.hands import OUTCOMES
 WINDOW = 30  # throws in a recent mix
 FIRST_TRY = 64  # not before this throw
 PAUSE = 200  # throws until the second try; it triples after every failure
-BEYOND_LUCK = 0.8  # the least lead for a try, as a multiple of the square root of the throws
-ANSWERS = 1.7  # the least sign that the opponent answers the mix, in standard deviations
+BEYOND_LUCK = 0.8  # the minimum lead for a try, as a multiple of the square root of the throws
+ANSWERS = 1.7  # the minimum evidence that the opponent answers the mix, in standard deviations
 CONTENT = 0.2  # net wins per throw; a champion that does this well starts no try
 STAKE = 15.0  # how much worse than usual a try may do before it ends
 

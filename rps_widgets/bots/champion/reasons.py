@@ -26,7 +26,7 @@ RIVALS = "It expected you to try to outguess it, and its models of that pointed 
 SMALL_SIGNS = "No one habit stood out, but many small signs together pointed to {}."
 
 # Evidence is the log of the odds of a count against luck.
-WORTH_NAMING, LEAST_COUNT = 2.0, 3  # among so many tallies, one is often at 2 of 2 by luck
+WORTH_NAMING, MIN_COUNT = 2.0, 3  # among so many tallies, one is often at 2 of 2 by luck
 FIXED_EVIDENCE, FIXED_SHARE = 3.0, 0.9  # of a habit that every family can only be repeating
 ROUNDABOUT = 0.5  # the discount on a habit that is told by way of the champion's hands
 REFLEX = 0.95  # the same, for a simple reaction to the last throw that has had no exception
@@ -88,7 +88,7 @@ def _habits(reading: Reading, pushes: Floats) -> list[Habit]:
             push = float(pushes[column + 1 - len(MEMORIES) : column + 1].sum())
             evidence = _evidence(count, total, 1 / hands)
             found.append(Habit(tally, counts.index(count), count, total, evidence, push))
-    often = (habit for habit in found if habit.count_of_hand >= LEAST_COUNT)
+    often = (habit for habit in found if habit.count_of_hand >= MIN_COUNT)
     return [habit for habit in often if habit.evidence >= WORTH_NAMING]
 
 

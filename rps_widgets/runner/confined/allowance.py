@@ -17,7 +17,7 @@ SHARE_OF_TIME, SHARE_OF_MEMORY = 0.5, 0.25
 
 
 class Allowance:
-    """It starts with the limit for loading."""
+    """The limits of one worker, in phases. The first phase is loading."""
 
     def __init__(self, process: EntrantProcess, matches: int = 1) -> None:
         self.process, self._matches = process, matches
@@ -32,7 +32,7 @@ class Allowance:
             self._cpu_at_start = usage.cpu_seconds(self.process.family)
             self._last_seen = -1, self._cpu_at_start  # a request, and the time used before it
             self._limit, self.waited, self.requests = seconds, 0.0, 0
-            self._earned_a_step = steps and (self._matches - 1) * SHARE_OF_TIME * seconds / steps
+            self._bonus_per_step = steps and (self._matches - 1) * SHARE_OF_TIME * seconds / steps
 
     def exceeded(self) -> Fault | None:
         """Return the fault if it has used too much. A built-in bot has no limits."""
@@ -61,7 +61,7 @@ class Allowance:
         request, cpu = self.requests, usage.cpu_seconds(self.process.family)
         if request != self._last_seen[0]:
             self._last_seen = request, cpu
-        in_phase = cpu - self._cpu_at_start - request * self._earned_a_step
+        in_phase = cpu - self._cpu_at_start - request * self._bonus_per_step
         in_one_answer = cpu - self._last_seen[1]
         is_over = max(in_phase, in_one_answer, self.waited) > self._limit + SLACK_SECONDS
         return OUT_OF_TIME if is_over else None

@@ -47,7 +47,7 @@ class Lockstep:
             for name, process, start in zip(own_seeds, processes, starts, strict=True)
         }
         self._steps: list[bytes] = []
-        # Cores stay busiest if all are asked at once.
+        # With a worker for each core, all sides are asked at once, which keeps the cores busiest.
         sides = list(self._sides.values())
         size = workers if workers < usable_cores() else len(sides)
         self._batches = [sides[start : start + size] for start in range(0, len(sides), size)]

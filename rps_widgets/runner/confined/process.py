@@ -96,7 +96,7 @@ class EntrantProcess:
         if data.startswith(b"{"):
             with suppress(ValueError, RecursionError):
                 return json.loads(data)
-        raise ProcessEndedError(self._cause_of_death(data))
+        raise ProcessEndedError(self._crash_fault(data))
 
     def has_answered(self) -> bool:
         """Return whether an answer is known to lie in the pipe, unread."""
@@ -109,7 +109,7 @@ class EntrantProcess:
         return True
 
     def interrupt(self, verdict: Fault) -> None:
-        """Have it tell the line that it has reached, and end. Any thread may call this."""
+        """Have it report the line that it has reached, and end. Any thread may call this."""
         self.verdict = self.verdict or verdict
         with self._ending, suppress(OSError):
             if self._has_ended:
@@ -139,17 +139,17 @@ class EntrantProcess:
                 pipe.close()
         self.folder.remove()
 
-    def _cause_of_death(self, last_words: bytes) -> Fault:
+    def _crash_fault(self, output: bytes) -> Fault:
         """Read what `faulthandler` writes as a process crashes or is interrupted."""
-        if last_words and not last_words.startswith(DUMP_STARTS):
+        if output and not output.startswith(DUMP_STARTS):
             return self.verdict or GARBLED
-        while len(last_words) < MAX_ANSWER_BYTES and (more := self._answers.read(65536)):
-            last_words += more
-        last_words, _, prints = last_words.partition(PRINTS_MARK)
+        while len(output) < MAX_ANSWER_BYTES and (more := self._answers.read(65536)):
+            output += more
+        output, _, prints = output.partition(PRINTS_MARK)
         with suppress(ValueError, RecursionError):
             self.last_prints = json.loads(prints)
-        fault = self.verdict or (OUT_OF_TIME if last_words.startswith(OVERSLEPT) else CRASHED)
-        return fault.at(_main_threads_frames(last_words.decode(errors="replace")))
+        fault = self.verdict or (OUT_OF_TIME if output.startswith(OVERSLEPT) else CRASHED)
+        return fault.at(_main_threads_frames(output.decode(errors="replace")))
 
 
 def _main_threads_frames(dump: str) -> list[Frame]:

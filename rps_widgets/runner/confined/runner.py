@@ -10,7 +10,8 @@ from rps_widgets.runner.interface import OnProgress, Report
 from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
 from rps_widgets.runner.seeds import Seeds
 
-# A pipe delivers 512 bytes in one piece on every system, and a bot keeps its matches' histories.
+# The first limit keeps a step within the 512 bytes that every system's pipe delivers in one piece.
+# The second bounds the memory that a bot needs for the histories of its matches.
 MAX_MATCHES_IN_STEP, MAX_THROWS_IN_STEP = 200, 1_000_000  # for one entrant
 
 

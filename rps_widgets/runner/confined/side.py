@@ -109,7 +109,7 @@ class Side:
             raise ProcessEndedError(disk_fault or GARBLED)
         if answer.get("shares_state") and self.count > 1:  # its matches could disturb each other
             self._give_up_process()
-        elif answer.get("is_spent"):  # it has left files, threads or children behind
+        elif answer.get("has_side_effects"):  # the bot has left files, threads or children behind
             self._pool.end([self.process.entrant.name])
         return hands
 

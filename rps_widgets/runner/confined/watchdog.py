@@ -11,8 +11,8 @@ from rps_widgets.runner.confined.allowance import Allowance
 from rps_widgets.runner.confined.process import EntrantProcess
 
 CHECK_SECONDS = 0.05
-CHECKS_A_SURVEY = 10  # a survey of all processes takes many milliseconds
-GRACE_SECONDS = 0.5  # what an interrupted worker may use or wait while it tells its line
+CHECKS_PER_SCAN = 10  # a scan of all processes takes many milliseconds
+GRACE_SECONDS = 0.5  # an interrupted worker gets this long to report its line
 # Where a wait for a core cannot be seen, only a longer pause counts as waiting.
 MIN_IDLE_CHECKS = 1 if usage.CAN_SEE_RUNNING else 20
 
@@ -45,8 +45,8 @@ class Watchdog:
             is_slow, last_request = request == last_request, request
             if awaited and self._stop.is_set():
                 awaited.process.kill()
-            elif checks % CHECKS_A_SURVEY == 0:
-                self._survey()
+            elif checks % CHECKS_PER_SCAN == 0:
+                self._scan()
             if awaited and usage.is_waiting_alone(awaited.process.pid):
                 awaited.waited += CHECK_SECONDS  # on average, this counts short waits too
             elif awaited and is_slow:
@@ -54,7 +54,7 @@ class Watchdog:
             if awaited and is_slow:  # memory can grow fast within one move
                 self._judge(awaited)
 
-    def _survey(self) -> None:
+    def _scan(self) -> None:
         allowances = self.allowances
         find_families([allowance.process for allowance in allowances])
         for allowance in allowances:

@@ -1,4 +1,4 @@
-"""Makes a worker that crashes or is interrupted tell the bot's line and its last prints."""
+"""Makes a worker that crashes or is interrupted report the bot's line and its last prints."""
 
 import faulthandler
 import json
@@ -26,7 +26,7 @@ class Interrupts:
             threading.Thread(target=self._wait_for_file, args=[flag], daemon=True).start()
             return
         if last_prints:
-            signal.signal(signal.SIGTERM, lambda *_: self._tell_prints())
+            signal.signal(signal.SIGTERM, lambda *_: self._report_prints())
         # This handler is in C, so it works in any loop. It then calls the one above.
         faulthandler.register(signal.SIGTERM, pipe, chain=True)
         # `multiprocessing` ends its children with SIGTERM, perhaps before they have run a line.
@@ -51,19 +51,19 @@ class Interrupts:
             self._sleep_left -= seconds
             if self._sleep_left < 0:
                 os.write(self._pipe, OVERSLEPT)
-                self._tell_line()
+                self._report_line()
         self._real_sleep(seconds)
 
     def _wait_for_file(self, flag: str) -> None:
         while not os.path.exists(flag):
             self._real_sleep(0.1)
-        self._tell_line()
+        self._report_line()
 
-    def _tell_line(self) -> NoReturn:
+    def _report_line(self) -> NoReturn:
         faulthandler.dump_traceback(self._pipe)
-        self._tell_prints()
+        self._report_prints()
 
-    def _tell_prints(self) -> NoReturn:
+    def _report_prints(self) -> NoReturn:
         if self._last_prints:
             with open(self._pipe, "wb") as pipe:
                 pipe.write(PRINTS_MARK + json.dumps(self._last_prints()).encode())

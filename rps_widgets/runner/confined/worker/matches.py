@@ -95,7 +95,7 @@ class Matches:
         gc.collect()  # a bot's globals and functions hold each other, and may be large
         return answer | {
             "used_chance": used_chance,
-            "is_spent": side_effects.happened,
+            "has_side_effects": side_effects.happened,
             "remark": " ".join([*sorted(formats.remarks), take_caught_refusal()]).strip(),
             "prints": self.last_prints(),
         }
