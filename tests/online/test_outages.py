@@ -87,3 +87,13 @@ async def test_an_outage_does_not_count_as_absence(data_folder, enter):
                 (False, False),
                 False,
             )
+
+
+async def test_stopping_the_server_while_a_newcomer_is_queued_logs_nothing(caplog):
+    limits = BRISK._replace(new_users_burst=1, new_users_a_second=0.001, sign_up_queue=600)
+    with table_server(limits) as url:
+        first, queued = await Wire.to(url, "ada"), await Wire.to(url)
+        await queued.socket.write_message('{"type": "guest", "name": "bob"}')
+        await first.ask("resume")  # by its answer, the server has read the other request too
+    assert await queued.next("reply", "error") is None
+    assert [one.message for one in caplog.records if one.levelname == "ERROR"] == []

@@ -13,7 +13,7 @@ from rps_widgets.online.server.listening import reachable_addresses
 from rps_widgets.online.server.rooms import codes
 from tests.online.processes import ServerProcess
 from tests.online.wire import Wire, play_out, rows_of, until
-from tests.support import example_in
+from tests.support import PATIENCE, example_in
 
 pytestmark = pytest.mark.anyio
 
@@ -163,18 +163,54 @@ async def test_who_leaves_before_the_start_frees_the_name_and_is_not_awaited(url
     await bob.act("rock")
 
 
-async def test_after_the_start_only_who_has_not_played_can_leave(url, classroom):
+async def test_who_leaves_after_the_start_is_removed_if_they_have_not_played(url, classroom):
     (room,) = await classroom(start=False)
     ada, bob = await joined(url, room, "ada"), await joined(url, room, "bob")
     await room.start()
     first = {"room": room.id, "round": 1, "hand": "paper"}
     await ada.ask("throw", **first)
-    for wire in (bob, ada):  # the round was waiting for him alone
-        await wire.ask("leave_room", room=room.id)
+    await bob.ask("leave_room", room=room.id)  # the round was waiting for him alone
     await room.close_round(2)
     assert [(one.name, one.place) for one in room.standings] == [("ada", 1)]
     assert (await ada.ask("throw", **first))["type"] == "reply"  # it did count, two rounds ago
     assert "has ended: throw when" in (await ada.ask("throw", **first | {"round": 2}))["message"]
+
+
+@pytest.mark.parametrize("format", ["rounds", "cup"])
+async def test_nobody_waits_for_one_who_has_played_and_left(url, classroom, format):
+    room, *others = await classroom("bob", "cy", "dee", format=format, start=False)
+    ada = await joined(url, room, "ada")
+    await room.start()
+    await ada.ask("throw", room=room.id, round=1, hand="rock")
+    for place in others:
+        await place.act("rock")
+    await ada.ask("leave_room", room=room.id)
+    assert "have left" in (await ada.ask("follow_room", room=room.id))["message"]
+    hands = (lambda: "paper", lambda: "rock", lambda: "scissors")
+    await asyncio.wait_for(asyncio.gather(*map(play_out, others, hands), room.finished()), PATIENCE)
+    assert {one.name: one.place for one in room.standings}["ada"] == 4
+
+
+async def test_a_leavers_sealed_throw_counts_and_they_can_come_back(url, classroom):
+    room, bob = await classroom("bob", start=False)
+    ada = await joined(url, room, "ada")
+    await room.start()
+    await ada.ask("throw", room=room.id, round=1, hand="rock")
+    await bob.act("rock")
+    await ada.ask("throw", room=room.id, round=2, hand="paper")
+    await ada.ask("leave_room", room=room.id)
+    await bob.act("rock")
+    await ada.ask("join_room", code=room.code)
+    await bob.act("rock")
+    hers = [(row["hand"], row["missed"]) for row in await rows_of(room) if row["player"] == "ada"]
+    assert (hers, room.view.awaited) == ([("rock", "0"), ("paper", "0")], ("ada", "bob"))
+
+
+async def test_a_latecomer_is_told_whether_another_round_follows(classroom, guest):
+    room, ada = await classroom("ada", rounds=2)
+    assert not (await (await guest("late")).join_room(room.code)).view.is_last_round
+    await ada.act("rock")
+    assert (await (await guest("later")).join_room(room.code)).view.is_last_round
 
 
 @pytest.mark.limits(room_players=3)

@@ -27,14 +27,15 @@ function endWords({ place, leads }) {
   return place === 1 && !leads ? "You finish level with everybody" : `You finish in place ${place}`;
 }
 
-function callWords({ status, is_asked: isAsked, hand, progress }, pending) {
+function callWords({ status, is_asked: isAsked, is_last_round: isLastRound, hand, progress }, pending) {
   if (status === "waiting") return "You are in. Wait for the start.";
   if (status === "paused") return "Paused";
   if (status === "over") return endWords(progress);
   if (pending) return `Sending ${pending.hand}…`;
   if (hand) return "Sealed. Waiting for the others…";
   if (isAsked) return progress.opponent ? `Throw against ${progress.opponent}` : "Throw your hand";
-  return progress.last || progress.note ? "Watch the big screen" : "You are in from the next round";
+  if (progress.last || progress.note) return "Watch the big screen";
+  return isLastRound ? "The last round has begun without you" : "You are in from the next round";
 }
 
 export function draw(view, pending, mayThrow) {

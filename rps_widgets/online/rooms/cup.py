@@ -84,15 +84,17 @@ def _decide(state: State, duel: Duel, winner: int, by: str = "") -> None:
     won, lost = (state.entries[duel.players[side]] for side in (winner, 1 - winner))
     won.note, lost.note = f"You won the duel{how}.", f"You lost the duel{how}."
     # Who has not played gets no place, and so must not knock out somebody who has.
-    if lost.has_played and not (won.has_played or lost.removed):
+    if lost.has_played and not (won.has_played or lost.is_out):
         _decide(state, duel, 1 - winner, by="walkover")
 
 
 def give_walkovers(state: State) -> None:
     for duel in state.duels:
-        gone = [side for side, one in enumerate(duel.players) if state.entries[one].removed]
+        gone = [side for side, one in enumerate(duel.players) if state.entries[one].is_out]
         if gone and duel.winner is None:
-            _decide(state, duel, 1 - gone[0], by="walkover")
+            # One who has left keeps a place, and so goes ahead of one who was removed.
+            loser = max(gone, key=lambda side: state.entries[duel.players[side]].removed)
+            _decide(state, duel, 1 - loser, by="walkover")
 
 
 def _split_groups(state: State) -> None:

@@ -31,7 +31,7 @@ def open_round(state: State) -> bool:
 def asked(state: State) -> set[int]:
     """Return the players whom the open round waits for."""
     paired = (player for pair in _still_playing(state) for player in pair if player is not None)
-    return {player for player in paired if not state.entries[player].removed}
+    return {player for player in paired if not state.entries[player].is_out}
 
 
 def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[Throw]:
@@ -59,7 +59,7 @@ def _still_playing(state: State) -> list[Pair]:
 
 
 def _drawn_anew(state: State, rng: Random) -> list[Pair]:
-    players = state.players
+    players = [player for player, entry in state.entries.items() if not entry.is_out]
     if state.round >= state.options.rounds:
         return []
     if state.options.against == "champion":

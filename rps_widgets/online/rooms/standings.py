@@ -85,6 +85,9 @@ def progress(state: State) -> dict[int, Progress]:
     duels = {player: duel for duel in state.duels for player in duel.players if state.pairs}
     found = {}
     for player, own in ranked.items():
+        if state.entries[player].has_left:
+            found[player] = Progress(has_left=True)
+            continue
         last, leads = state.entries[player].last, own.name in leading
         if last and last.opponent in removed:
             last = replace(last, opponent=REMOVED_NAME)
@@ -98,7 +101,7 @@ def _in_the_rounds(state: State, own: Standing) -> Progress:
     # A classmate's name is kept back until the reveal, so that no two can agree on their throws.
     opponent = CHAMPION if state.options.against == "champion" else ""
     late = own.rounds_late if own.place else 0
-    note = f"Rounds before you joined count as lost: {late}." if late else ""
+    note = f"Rounds that you were not in count as lost: {late}." if late else ""
     return Progress(stage(state), opponent, note, own.wins, own.losses)
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from rps_widgets.online.rooms.views import Reveal, RoomOptions
 
-VERSION = 1  # of the stored `State`. A change of its form needs a new one, and a migration.
+VERSION = 1  # of the stored `State`. A change that a default cannot cover needs a new one.
 
 Pair = tuple[int, int | None]  # None stands for the computer or the champion
 
@@ -23,6 +23,11 @@ class Entry(Struct, omit_defaults=True):
     note: str = ""  # how their last duel ended
     byes: int = 0
     history: str = ""  # against the champion: two digits a round, the player's hand first
+    has_left: bool = False  # they keep their results, and may come back
+
+    @property
+    def is_out(self) -> bool:
+        return self.removed or self.has_left
 
     @property
     def has_played(self) -> bool:

@@ -41,6 +41,7 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     players: int = 0  # those who have played
     last: Reveal | None = None
     leads: bool = False  # whether they get a trophy if the room ends now
+    has_left: bool = False
 
 
 class PlaceView(Struct, frozen=True):
@@ -56,6 +57,7 @@ class PlaceView(Struct, frozen=True):
     clock: float
     seconds_left: float | None  # when this was sent
     progress: Progress
+    is_last_round: bool = False  # whether it is known that no round follows this one
 
 
 class Standing(Struct, frozen=True):
@@ -64,7 +66,7 @@ class Standing(Struct, frozen=True):
     wins: int
     ties: int
     losses: int
-    rounds_late: int = 0  # the rounds before this player's first
+    rounds_late: int = 0  # the rounds before this player joined, or after they left
 
     @property
     def place(self) -> int | None:
@@ -73,7 +75,7 @@ class Standing(Struct, frozen=True):
 
     @property
     def score(self) -> int:
-        """The rounds before joining count as lost, so that coming late never pays."""
+        """Absent rounds count as lost, so that coming late or leaving early never pays."""
         return self.wins - self.losses - self.rounds_late
 
 

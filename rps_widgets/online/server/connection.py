@@ -1,5 +1,6 @@
 """One client's websocket, with limits on the size and rate of its requests."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from typing import Protocol
@@ -75,6 +76,8 @@ class Connection(BoundedWebSocket):
             self.tell(Reply(request.id, await self._answer(self, request)))
         except ServerError as error:
             self.tell(Error(_number(message), error.code, str(error)))
+        except asyncio.CancelledError:  # the server is stopping, which Tornado would log as a fault
+            self.drop("the server is stopping")
         except Exception:
             log.exception("The table server could not answer a request")
             self.tell(Error(_number(message), "refused", "the server failed: retry or see its log"))

@@ -35,7 +35,7 @@ def ranking(standings: Sequence[Standing], has_scores: bool) -> Markup:
 
 
 def score(standing: Standing) -> Markup:
-    late = standing.rounds_late > 0 and tag("small.soft", f"{standing.rounds_late} late ")
+    late = standing.rounds_late > 0 and tag("small.soft", f"{standing.rounds_late} absent ")
     return join(late, f"{standing.score:+}" if standing.score else "0")
 
 

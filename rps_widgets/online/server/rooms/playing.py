@@ -8,6 +8,7 @@ from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.rooms.referee import CHAMPION
+from rps_widgets.online.rooms.views import Progress
 from rps_widgets.online.server.clocks import AFTER_AN_OUTAGE
 from rps_widgets.online.server.names import look_alike_keys
 from rps_widgets.online.server.rooms import repository
@@ -48,6 +49,8 @@ def join(context: JobContext, user: User, code: str) -> str | None:
         raise ServerError(REMOVED)
     if own:
         repository.change(context, room.id, arrivals=room.arrivals - 1)
+        if repository.progress(context, room.id).get(user.id, Progress()).has_left:
+            _come_back(context, room.id, user.id)
         return str(room.id)
     is_cup = repository.summary(room).options.format == "cup"
     refusals = {
@@ -68,7 +71,7 @@ def join(context: JobContext, user: User, code: str) -> str | None:
 
 
 def leave(context: JobContext, user: User, request: protocol.LeaveRoom) -> None:
-    """Give up a place. Who has played keeps theirs, since the results count for others too."""
+    """Stop being waited for. A player's results stay, since they count for others too."""
     own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
     if not own or own.removed or not (room := repository.lock(context, request.room)):
         return
@@ -76,6 +79,15 @@ def leave(context: JobContext, user: User, request: protocol.LeaveRoom) -> None:
         repository.erase_player(context, room, user.id)
     elif room.row.status != "over" and not room.state.entries[user.id].has_played:
         repository.remove_player(context, room, user.id)
+    elif room.row.status != "over":
+        room.state.entries[user.id].has_left = True
+        repository.save_players(context, room)
+
+
+def _come_back(context: JobContext, room_id: str, player: int) -> None:
+    if room := repository.lock(context, room_id):
+        room.state.entries[player].has_left = False
+        repository.save_players(context, room)
 
 
 def _free_a_place(context: JobContext, room: str) -> None:

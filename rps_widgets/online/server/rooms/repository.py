@@ -140,9 +140,13 @@ def end(context: JobContext, room: OpenedRoom) -> None:
 
 
 def remove_player(context: JobContext, room: OpenedRoom, player: int) -> None:
-    """Free a player's place, and end the round if it waited for nobody else."""
     room.state.entries[player].removed = True
     context.db.execute(_SAVE_PLAYER, {"room": room.row.id, "user": player, "removed": True})
+    save_players(context, room)
+
+
+def save_players(context: JobContext, room: OpenedRoom) -> None:
+    """Save a change of who plays, and end the round if it waits for nobody else."""
     if room.row.status != "over":
         cup.give_walkovers(room.state)
     _save(context, room, arrivals=len(room.state.players))
@@ -171,7 +175,8 @@ def erase(context: JobContext, room: str) -> None:
 def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:
     """Save the state with all that follows from it, and these values of the room's own row."""
     asked, id = referee.asked(room.state), room.row.id
-    hands = {user: own.hand for user, own in room.sealed.items() if user in asked}
+    counting = asked | {user for user, entry in room.state.entries.items() if entry.has_left}
+    hands = {user: own.hand for user, own in room.sealed.items() if user in counting}
     players = [
         {"room": id, "user": user, "asked": user in asked, "hand": hands.get(user)}
         for user in room.state.entries
@@ -179,7 +184,7 @@ def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:
     if players:
         context.db.execute(_SAVE_PLAYER, players)
     context.db.execute(update(room_states).filter_by(room_id=id).values(state=_json(room.state)))
-    change(context, id, round=room.state.round, awaited=len(asked) - len(hands), **values)
+    change(context, id, round=room.state.round, awaited=len(asked - hands.keys()), **values)
 
 
 def _json(value: object) -> str:

@@ -17,6 +17,8 @@ from rps_widgets.online.server.store import JobContext
 
 RoomPush = RoomUpdate | RoomGone
 
+LEFT = "you have left this room: join again to come back"
+
 _ROOM = select(rooms).where(rooms.c.id == bindparam("room"))
 _PLAYERS = select(room_players).where(room_players.c.room_id == bindparam("room"))
 _ONE_PLAYER = _PLAYERS.where(room_players.c.user_id == bindparam("user"))
@@ -65,13 +67,16 @@ def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, Ro
     query = _ONE_PLAYER if len(players) == 1 else _PLAYERS
     progress, clock = repository.progress(context, room.id), about.options.clock
     shared = room.id, room.version, room.status
+    is_last_round = about.options.format == "rounds" and room.round == about.options.rounds
     for row in context.db.execute(query, {"room": room.id, "user": min(players)}).all():
-        if row.removed:
-            found[row.user_id] = RoomGone(room.id, REMOVED)
+        own = progress.get(row.user_id) or Progress()
+        if row.removed or own.has_left:
+            found[row.user_id] = RoomGone(room.id, REMOVED if row.removed else LEFT)
         elif row.user_id in players:
             hand = None if row.hand is None else referee.HANDS[row.hand]
-            own = progress.get(row.user_id) or Progress()
-            view = PlaceView(*shared, row.name, room.round, row.asked, hand, clock, left, own)
+            view = PlaceView(
+                *shared, row.name, room.round, row.asked, hand, clock, left, own, is_last_round
+            )
             found[row.user_id] = RoomUpdate(place=view)
     return found
 
@@ -91,7 +96,7 @@ def _host_view(
         stage=standings.stage(state),
         is_final=standings.is_in_the_final(state),
         asked=len(asked),
-        thrown=len(sealed),
+        thrown=len(asked & sealed.keys()),
         seconds_left=left,
         standings=tuple(standings.ranking(state).values()),
         statistics=statistics_of([state.entries[one] for one in state.players])
