@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rps_widgets.arena.api import tournament
     from rps_widgets.arena.screen.arena import Arena
     from rps_widgets.arena.spar import spar
+    from rps_widgets.classroom.projector.screen import Classroom
     from rps_widgets.engine.match import Match
     from rps_widgets.engine.rules import IllegalAction
     from rps_widgets.engine.saves import SaveError
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from rps_widgets.games.regatta.screen import Regatta
     from rps_widgets.grading.api import check, grade
     from rps_widgets.hands import Rps
-    from rps_widgets.online.screen.classroom.screen import Classroom
     from rps_widgets.online.screen.lobby import Lobby
     from rps_widgets.player import Player
 
@@ -57,7 +57,7 @@ _HOMES = {
     "Arena": "arena.screen.arena",
     "Campaign": "games.campaign.screen",
     "Cards": "games.cards.screen",
-    "Classroom": "online.screen.classroom.screen",
+    "Classroom": "classroom.projector.screen",
     "IllegalAction": "engine.rules",
     "Lobby": "online.screen.lobby",
     "Match": "engine.match",

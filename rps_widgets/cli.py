@@ -47,7 +47,7 @@ def refusing() -> Iterator[None]:
 @contextmanager
 def serving(ip: str, port: int) -> Iterator[None]:
     """Turn the usual reasons why a server cannot start into one line."""
-    from rps_widgets.online.server.database import DatabaseError
+    from rps_widgets.server.database import DatabaseError
 
     try:
         yield
@@ -120,7 +120,7 @@ def main(
 @database_option
 def run_server(ip: str, port: int, database: str | None) -> None:
     """Serve the online tables and the classroom's /join, without the arcade."""
-    from rps_widgets.online.server.app import run_alone
+    from rps_widgets.online.app import run_alone
 
     with serving(ip, port):
         run_alone(database, ip, port)

@@ -36,7 +36,7 @@ def _lobby() -> Screen:
 
 
 def _classroom() -> Screen:
-    from rps_widgets.online.screen.classroom.screen import Classroom
+    from rps_widgets.classroom.projector.screen import Classroom
 
     return Classroom()
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from rps_widgets.dashboard.kernels import STARTING_AT_ONCE, WARM_KERNELS
-from rps_widgets.online.server.http_server import MAX_CONNECTIONS
-from rps_widgets.online.server.limits import Limits
+from rps_widgets.server.http_server import MAX_CONNECTIONS
+from rps_widgets.server.limits import Limits
 
 FILES_A_VISITOR = 16  # its websocket, and the server's sockets to its kernel
 FILES_TO_START_KERNELS = FILES_A_VISITOR * (WARM_KERNELS + STARTING_AT_ONCE)

@@ -13,7 +13,7 @@ from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 
 from rps_widgets.common.rate_limiter import RateLimiter
 from rps_widgets.dashboard.kernels import Kernels
-from rps_widgets.online.server.websocket import BoundedWebSocket
+from rps_widgets.server.websocket import BoundedWebSocket
 
 MAX_MESSAGE_BYTES = 512_000  # the largest real message is a save of 200,000 bytes
 MAX_PARTS = 16  # a message has four parts, and one more for each file

@@ -15,7 +15,7 @@ from traitlets.config import Config
 
 from rps_widgets.dashboard.adapters.voila_pool import warm_kernel_ids
 from rps_widgets.dashboard.visits import Visits
-from rps_widgets.online.server.websocket import BoundedWebSocket
+from rps_widgets.server.websocket import BoundedWebSocket
 
 # A kernel is freed after this long without a page, in case its tab never said that it closed.
 ABANDONED_SECONDS = 180

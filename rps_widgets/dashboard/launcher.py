@@ -28,10 +28,10 @@ from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
 from rps_widgets.dashboard.capacity import Capacity
 from rps_widgets.dashboard.handlers import LeaveHandler, NotFoundHandler, PageHandler, PlainErrors
 from rps_widgets.dashboard.kernel_socket import KernelSocket
-from rps_widgets.online.server import event_loop, open_files
-from rps_widgets.online.server.app import TableServer, collect_garbage_rarely
-from rps_widgets.online.server.http_server import BoundedServer
-from rps_widgets.online.server.limits import Limits
+from rps_widgets.online.app import TableServer, collect_garbage_rarely
+from rps_widgets.server import event_loop, open_files
+from rps_widgets.server.http_server import BoundedServer
+from rps_widgets.server.limits import Limits
 
 log = logging.getLogger("rps_widgets")
 

@@ -4,12 +4,12 @@ from typing import Self
 
 import msgspec
 
+from rps_widgets.classroom.client import Place, Room
+from rps_widgets.classroom.views import RoomSummary
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Leader, Listing, PastGame, ServerError
-from rps_widgets.online.room import Place, Room
-from rps_widgets.online.rooms.views import RoomSummary
-from rps_widgets.online.session import Session
 from rps_widgets.online.table import ClientTable
+from rps_widgets.server.client.session import Session
 
 
 class Client:

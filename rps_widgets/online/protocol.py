@@ -4,7 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-from rps_widgets.online.rooms.views import HandName, HostView, PlaceView
+from rps_widgets.classroom.views import HandName, HostView, PlaceView
 
 VERSION = 1
 PATH = f"/tables/v{VERSION}"

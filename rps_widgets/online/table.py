@@ -15,7 +15,7 @@ from rps_widgets.engine.table import Table
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import ServerError, TableView
 from rps_widgets.online.pruning import pruned
-from rps_widgets.online.session import Session
+from rps_widgets.server.client.session import Session
 
 NEEDS_NEWER_VERSION = "this game needs a newer version of rps_widgets"
 

@@ -12,7 +12,17 @@ from rps_widgets.common import assets
 from rps_widgets.site import stand_ins, target, tools
 
 WEB = Path(__file__).with_name("web")
-SERVER_ONLY = ("arena", "grading", "online", "template", "adapters", "web", "__pycache__")
+SERVER_ONLY = (
+    "arena",
+    "grading",
+    "online",
+    "classroom",
+    "server",
+    "template",
+    "adapters",
+    "web",
+    "__pycache__",
+)
 ON_DEMAND_ONLY = "numpy.bin"  # the service worker keeps all other files from the first visit on
 
 

@@ -21,8 +21,8 @@ from tornado.web import Application
 from tornado.websocket import WebSocketHandler, websocket_connect
 
 from rps_widgets.online import Client, protocol
-from rps_widgets.online.client_socket import socket_address
-from tests.online.processes import ServerProcess
+from rps_widgets.server.client.client_socket import socket_address
+from tests.server.processes import ServerProcess
 from tests.support import free_port, wait_until
 
 HALL, THROWS_IN_ALL, THROWING_SECONDS, JOINING_AT_ONCE = 1000, 8000, 2, 100

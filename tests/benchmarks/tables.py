@@ -21,12 +21,13 @@ from tornado.web import Application
 from tornado.websocket import WebSocketHandler, websocket_connect
 
 from rps_widgets.online import protocol
-from rps_widgets.online.client_socket import socket_address
-from rps_widgets.online.server import accounts, presence, seating
-from rps_widgets.online.server.database import open_database
-from rps_widgets.online.server.limits import Limits
-from rps_widgets.online.server.store import JobContext
-from tests.online.processes import ServerProcess
+from rps_widgets.online.server import presence, seating
+from rps_widgets.server import accounts
+from rps_widgets.server.client.client_socket import socket_address
+from rps_widgets.server.database import open_database
+from rps_widgets.server.limits import Limits
+from rps_widgets.server.store import JobContext
+from tests.server.processes import ServerProcess
 from tests.support import free_port
 
 DUELS, ACTIONS_A_SECOND, SECONDS, FINISHED = 500, 500, 20, 300

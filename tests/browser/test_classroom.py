@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from rps_widgets.online import Client
 from tests.browser.playing import button, looks_right
-from tests.online.wire import play_out
 from tests.relay import Relay
+from tests.server.wire import play_out
 from tests.support import PATIENCE, wait_until
 
 NAMES = ("<b>Ada</b>", "Bob", "Cy")

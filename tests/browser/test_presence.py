@@ -24,7 +24,7 @@ kernels.AsyncMappingKernelManager.cull_kernel_if_idle = lambda *_: asyncio.sleep
 cli.main()
 """
 QUICK_PINGS = """
-from rps_widgets.online.screen import attendance
+from rps_widgets.server.client import attendance
 attendance.PING_SECONDS, attendance.SILENT_SECONDS = 1, 5
 """
 FAR_EAST = "Pacific/Kiritimati"

@@ -12,8 +12,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from rps_widgets.dashboard.kernels import WARM_KERNELS
 from rps_widgets.dashboard.visits import MAX_UNPROVEN
-from rps_widgets.online.server.http_server import MAX_CONNECTIONS
-from rps_widgets.online.server.open_files import reserve
+from rps_widgets.server.http_server import MAX_CONNECTIONS
+from rps_widgets.server.open_files import reserve
 from tests.dashboard.kernel_client import V1, get, gets_its_widgets, message, open_socket
 from tests.support import (
     PATIENCE,

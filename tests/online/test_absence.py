@@ -1,7 +1,7 @@
 import pytest
 
 from rps_widgets.online import Client, ServerError
-from tests.online.wire import PASSWORD, Wire, duel, until
+from tests.server.wire import PASSWORD, Wire, duel, until
 
 pytestmark = pytest.mark.anyio
 

@@ -4,7 +4,7 @@ from rps_widgets.online import ServerError, protocol
 from rps_widgets.online.server import clocks
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
-from tests.online.wire import duel, until
+from tests.server.wire import duel, until
 
 pytestmark = pytest.mark.anyio
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from rps_widgets.online import ServerError
-from tests.online.wire import PASSWORD, duel, first_beats_second, until
+from tests.server.wire import PASSWORD, duel, first_beats_second, until
 
 pytestmark = pytest.mark.anyio
 

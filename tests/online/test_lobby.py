@@ -7,10 +7,10 @@ from ipywidgets import Widget
 
 from rps_widgets import Lobby
 from rps_widgets.online import Client
-from rps_widgets.online.screen import attendance, background
-from tests.online.processes import ServerProcess
-from tests.online.wire import PASSWORD
+from rps_widgets.server.client import attendance, background
 from tests.screens import clicks, live_widgets, markup, overhear, push, tell, toast, words
+from tests.server.processes import ServerProcess
+from tests.server.wire import PASSWORD
 from tests.support import wait_until
 
 

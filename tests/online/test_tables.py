@@ -6,7 +6,7 @@ import pytest
 from rps_widgets import IllegalAction
 from rps_widgets.engine.registry import game_names
 from rps_widgets.online import Client, ServerError
-from tests.online.wire import PASSWORD, Wire, duel, first_beats_second, play_out, until
+from tests.server.wire import PASSWORD, Wire, duel, first_beats_second, play_out, until
 from tests.support import example_in
 
 pytestmark = pytest.mark.anyio

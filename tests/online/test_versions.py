@@ -15,7 +15,7 @@ from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
 from rps_widgets.online.table import RemoteTable
 from tests.engine.games import turns
-from tests.online.wire import Wire
+from tests.server.wire import Wire
 
 pytestmark = pytest.mark.anyio
 

@@ -8,7 +8,7 @@ import pytest
 from rps_widgets import IllegalAction
 from rps_widgets.games.duel.rules import DuelRules
 from rps_widgets.online.server import clocks, ratings
-from tests.online.wire import PASSWORD, duel, first_beats_second, play_out, until
+from tests.server.wire import PASSWORD, duel, first_beats_second, play_out, until
 
 pytestmark = pytest.mark.anyio
 

@@ -12,12 +12,12 @@ from rps_widgets.common.markup import NOTHING, parse_click
 from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
-from rps_widgets.online.addresses import table_in
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.screen import drawing
-from rps_widgets.online.screen.connected import ConnectedScreen
 from rps_widgets.online.screen.lobby_page import LobbyPage
 from rps_widgets.online.screen.table_page import TablePage
+from rps_widgets.server.addresses import table_in
+from rps_widgets.server.client.connected import ConnectedScreen
 
 
 class Lobby(ConnectedScreen):

@@ -13,8 +13,9 @@ from rps_widgets.engine.match import checked_options
 from rps_widgets.engine.registry import all_games, game_named
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, ServerError
-from rps_widgets.online.screen import background, drawing
-from rps_widgets.online.session import Session
+from rps_widgets.online.screen import drawing
+from rps_widgets.server.client import background
+from rps_widgets.server.client.session import Session
 
 # For each tab, what to ask the server, the type of its answer, and what draws that.
 QUERIES: dict[str, tuple[type[protocol.Request], Any, list[Callable[[Any], Markup]]]] = {

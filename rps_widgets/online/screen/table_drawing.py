@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 from markupsafe import Markup
 
 from rps_widgets.common.markup import NOTHING, field, join, pic, press, primary, tag
-from rps_widgets.online.addresses import is_loopback, link_to
 from rps_widgets.online.protocol import Person, TableView
 from rps_widgets.online.screen.drawing import SMALL, heading, named, watching
+from rps_widgets.server.addresses import is_loopback, link_to
 
 HURRY_SECONDS = 10
 

@@ -1,1 +1,1 @@
-"""The table server: the one authority on every online game."""
+"""The tables' part of the server: the one authority on every online game."""

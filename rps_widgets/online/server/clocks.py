@@ -3,7 +3,7 @@
 from sqlalchemy import Table, select
 
 from rps_widgets.online.server.hosted_table import HostedTable
-from rps_widgets.online.server.store import JobContext
+from rps_widgets.server.store import JobContext
 
 AFTER_A_TIMEOUT = 10  # seconds, so that somebody who has stopped playing holds nobody up for long
 AFTER_AN_OUTAGE = 15  # seconds to reconnect, on top of a whole clock

@@ -9,8 +9,8 @@ from sqlalchemy import exists, select, update
 from rps_widgets.online.protocol import Listing, Person
 from rps_widgets.online.server import rematches, seating, table_repository
 from rps_widgets.online.server.occupants import Occupant
-from rps_widgets.online.server.schema import room_players, tables, users
-from rps_widgets.online.server.store import JobContext
+from rps_widgets.server.schema import room_players, tables, users
+from rps_widgets.server.store import JobContext
 
 # A user who misses this many heartbeats is marked absent: their server has probably crashed.
 MISSED_HEARTBEATS = 3

@@ -4,8 +4,8 @@ from sqlalchemy import delete, exists, func, insert, select, update
 
 from rps_widgets.online.protocol import Leader, PastGame, Person
 from rps_widgets.online.server.hosted_table import HostedTable
-from rps_widgets.online.server.schema import logins, moves, results, users
-from rps_widgets.online.server.store import JobContext
+from rps_widgets.server.schema import logins, moves, results, users
+from rps_widgets.server.store import JobContext
 
 FIRST_RATING = 1000.0
 STAKE = 32  # Elo's K

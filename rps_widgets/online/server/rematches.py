@@ -5,7 +5,7 @@ from copy import copy
 from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server import table_repository
 from rps_widgets.online.server.hosted_table import HostedTable
-from rps_widgets.online.server.store import JobContext
+from rps_widgets.server.store import JobContext
 
 
 def open_for(old: HostedTable) -> HostedTable:

@@ -10,8 +10,8 @@ from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server import clocks, ratings, rematches, table_repository
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
-from rps_widgets.online.server.schema import moves
-from rps_widgets.online.server.store import JobContext
+from rps_widgets.server.schema import moves
+from rps_widgets.server.store import JobContext
 
 
 class User(NamedTuple):

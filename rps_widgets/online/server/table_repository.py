@@ -14,8 +14,8 @@ from rps_widgets.online.protocol import ServerError, Status
 from rps_widgets.online.server import clocks, ratings
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Seating
-from rps_widgets.online.server.schema import moves, tables, users
-from rps_widgets.online.server.store import ConflictError, JobContext
+from rps_widgets.server.schema import moves, tables, users
+from rps_widgets.server.store import ConflictError, JobContext
 
 DAMAGED, STATUSES = "damaged", get_args(Status)
 

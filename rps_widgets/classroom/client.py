@@ -1,0 +1,136 @@
+"""The client's side of a classroom: `Room` for the host, and `Place` for a player."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from rps_widgets.classroom import export
+from rps_widgets.classroom.referee import HANDS
+from rps_widgets.classroom.views import HostView, PlaceView, Standing
+from rps_widgets.engine.match import as_json_value
+from rps_widgets.engine.rules import IllegalAction, hand_number
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import Command, ServerError
+from rps_widgets.server.client.session import Session
+
+
+class InRoom:
+    """Follows one room. It keeps the last view if the room goes, or if its player is removed."""
+
+    def __init__(self, session: Session, room: str) -> None:
+        self._session, self.id = session, room
+
+    @property
+    def over(self) -> bool:
+        return self.id in self._session.lost_rooms or self._seen.status == "over"
+
+    async def finished(self) -> None:
+        """Wait until the room has ended."""
+        while not self.over:
+            await self._session.next_change()
+
+    @property
+    def _seen(self) -> Any:
+        return self._session.rooms[self.id]
+
+
+class Room(InRoom):
+    """A room that you host."""
+
+    def __repr__(self) -> str:
+        return f"<Room {self.code} of {self.view.options.format}, {self.view.status}>"
+
+    @property
+    def view(self) -> HostView:
+        """All that the projector shows."""
+        view: HostView = self._seen
+        return view
+
+    @property
+    def code(self) -> str:
+        return self.view.code
+
+    @property
+    def standings(self) -> list[Standing]:
+        """The players, best first."""
+        return list(self.view.standings)
+
+    async def start(self) -> None:
+        """Start, or go on after a pause."""
+        await self._steer("start")
+
+    async def pause(self) -> None:
+        await self._steer("pause")
+
+    async def close_round(self, number: int | None = None) -> None:
+        """End the open round as its clock would. With a `number`, do so only if it is that one."""
+        await self._steer("close_round", number or self.view.round)
+
+    async def end(self) -> None:
+        """End it now. The round that is open does not count."""
+        await self._steer("end")
+
+    async def lock(self, locked: bool = True) -> None:
+        """Keep newcomers out. Those who are in can still come back."""
+        await self._steer("lock" if locked else "unlock")
+
+    async def remove(self, name: str) -> None:
+        await self._session.ask(protocol.RemovePlayer(self.id, name))
+
+    async def delete(self) -> None:
+        """Delete the room with all its names and throws."""
+        await self._steer("delete")
+
+    async def to_csv(self) -> str:
+        """Return a row for each throw of the rounds that have ended."""
+        rounds: list[str] = []
+        # It comes a round at a time, since a hall's throws are too many for one message.
+        while rows := await self._session.ask(protocol.RoomThrows(self.id, len(rounds) + 1)):
+            rounds.append(msgspec.convert(rows, str))
+        await self._session.ask(protocol.FollowRoom(self.id))  # the view must be as new as the rows
+        return export.throws_csv(rounds, self.view)
+
+    async def _steer(self, command: Command, round: int | None = None) -> None:
+        await self._session.ask(protocol.SteerRoom(self.id, command, round))
+
+
+class Place(InRoom):
+    """Your place in a room."""
+
+    def __repr__(self) -> str:
+        return f"<Place of {self.view.name}, {self.view.status}>"
+
+    @property
+    def view(self) -> PlaceView:
+        """All that a phone shows."""
+        view: PlaceView = self._seen
+        return view
+
+    @property
+    def my_turn(self) -> bool:
+        view = self.view
+        return not self.over and view.status == "playing" and view.is_asked and not view.hand
+
+    async def next_turn(self) -> bool:
+        """Wait for your next throw and return True, or return False if none will come."""
+        while not (self.over or self.my_turn):
+            await self._session.next_change()
+        return not self.over
+
+    async def act(self, hand: object, reaction_ms: int | None = None) -> None:
+        """Throw, and return once that is stored. A refusal is an `IllegalAction`."""
+        name = HANDS[hand_number(as_json_value(hand), len(HANDS))]
+        if not self.my_turn and not self.over:  # the next round may still be on its way
+            await self._session.ask(protocol.FollowRoom(self.id))
+        if self.view.hand:
+            raise IllegalAction("you have thrown in this round")
+        number = self.view.round
+        try:
+            await self._session.ask(protocol.Throw(self.id, number, name, reaction_ms))
+        except ServerError as error:
+            if error.code == "illegal":
+                raise IllegalAction(str(error)) from None
+            raise
+        if self.view.round == number and not self.over:  # the reply stands for an update
+            self._session.rooms[self.id] = replace(self.view, hand=name)

@@ -1,0 +1,128 @@
+"""The cup. Each group of players splits into winners and losers, until every place is settled."""
+
+import math
+from collections.abc import Iterator
+from itertools import groupby
+from random import Random
+
+from rps_widgets.classroom.state import Duel, Pair, State
+from rps_widgets.hands import LOSS, WIN, outcome
+
+WINS_NEEDED, WINS_IN_THE_FINAL = 2, 3
+TITLES = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
+
+
+def next_pairs(state: State, rng: Random) -> list[Pair]:
+    """Return who throws next, which is nobody once the cup is over."""
+    if not state.groups:
+        state.groups = [rng.sample(state.players, len(state.players))]
+    while True:
+        give_walkovers(state)
+        if running := [duel for duel in state.duels if duel.winner is None]:
+            # The final waits for the other places, so that everybody can watch it.
+            now = [duel for duel in running if not duel.is_final] or running
+            return [(duel.players[0], duel.players[1]) for duel in now]
+        _split_groups(state)
+        if all(len(group) == 1 for group in state.groups):
+            return []
+        state.duels = list(_draw_duels(state))
+
+
+def wins_needed(duel: Duel) -> int:
+    return WINS_IN_THE_FINAL if duel.is_final else WINS_NEEDED
+
+
+def throws_allowed(wins: int) -> int:
+    """Return after how many throws a duel goes to whoever is ahead."""
+    return 2 * wins + 1
+
+
+def rule(wins: int) -> str:
+    return f"first to {wins}, or ahead after {throws_allowed(wins)} throws"
+
+
+def count_throw(state: State, duel: Duel, hands: tuple[int, int], rng: Random) -> None:
+    """Count a throw. Everybody waits for the longest duel, so ties cannot draw one out for ever."""
+    result, needed = outcome(*hands), wins_needed(duel)
+    duel.wins = [duel.wins[0] + (result == WIN), duel.wins[1] + (result == LOSS)]
+    duel.throws, duel.last_hands = duel.throws + 1, hands
+    is_level = duel.wins[0] == duel.wins[1]
+    if needed in duel.wins or (duel.throws >= throws_allowed(needed) and not is_level):
+        _decide(state, duel, duel.wins.index(max(duel.wins)))
+    elif duel.throws >= throws_allowed(needed) + 2:
+        _decide(state, duel, rng.randrange(2), by="lot")
+
+
+def places_at_stake(state: State) -> dict[int, tuple[int, int]]:
+    """Return the best and the worst place that each player can still reach."""
+    ranges: dict[int, tuple[int, int]] = {}
+    best = 1
+    for group in state.groups:
+        ranges |= dict.fromkeys(group, (best, best + len(group) - 1))
+        best += len(group)
+    for duel in state.duels:
+        if duel.winner is not None:
+            first_losers = duel.best_place + math.ceil(duel.group_size / 2)
+            for side, player in enumerate(duel.players):
+                best, worst = ranges[player]
+                ranges[player] = (
+                    (best, first_losers - 1) if side == duel.winner else (first_losers, worst)
+                )
+    return ranges
+
+
+def title(duel: Duel) -> str:
+    best, worst = duel.best_place, duel.best_place + duel.group_size - 1
+    if best > 1:
+        return f"For place {best}" if duel.group_size == 2 else f"For places {best} to {worst}"
+    return TITLES.get(2 ** math.ceil(math.log2(worst)), f"Last {worst}")
+
+
+def _decide(state: State, duel: Duel, winner: int, by: str = "") -> None:
+    duel.winner, duel.decided_by = winner, by
+    how = f" by {by}" if by else f", {max(duel.wins)} to {min(duel.wins)}"
+    won, lost = (state.entries[duel.players[side]] for side in (winner, 1 - winner))
+    won.note, lost.note = f"You won the duel{how}.", f"You lost the duel{how}."
+    # Who has not played gets no place, and so must not knock out somebody who has.
+    if lost.has_played and not (won.has_played or lost.is_out):
+        _decide(state, duel, 1 - winner, by="walkover")
+
+
+def give_walkovers(state: State) -> None:
+    for duel in state.duels:
+        gone = [side for side, one in enumerate(duel.players) if state.entries[one].is_out]
+        if gone and duel.winner is None:
+            # One who has left keeps a place, and so goes ahead of one who was removed.
+            loser = max(gone, key=lambda side: state.entries[duel.players[side]].removed)
+            _decide(state, duel, 1 - loser, by="walkover")
+
+
+def _split_groups(state: State) -> None:
+    """End a stage. Neighbouring winners meet next, as in any bracket."""
+    halves: dict[int, list[list[int]]] = {}  # by any player of the group that has split
+    for _, own in groupby(state.duels, lambda duel: duel.best_place):
+        duels = list(own)
+        winners = [duel.players[duel.winner or 0] for duel in duels]
+        losers = [
+            one for duel in duels for one in duel.players if one != duel.players[duel.winner or 0]
+        ]
+        halves |= dict.fromkeys(winners + losers, [winners, losers])  # noqa: RUF024
+        if duels[0].best_place == 1:
+            state.bracket.append(duels)
+    split = (half for group in state.groups if group for half in halves.get(group[0], [group]))
+    staying = ([one for one in group if not state.entries[one].removed] for group in split)
+    state.groups, state.duels = [group for group in staying if group], []
+
+
+def _draw_duels(state: State) -> Iterator[Duel]:
+    best = 1
+    for group in state.groups:
+        playing = list(group)
+        if len(group) > 1 and len(group) % 2:
+            lucky = min(reversed(group), key=lambda one: state.entries[one].byes)
+            state.entries[lucky].byes += 1
+            playing.remove(lucky)
+            yield Duel((lucky,), best, len(group), winner=0)
+        for pair in zip(playing[::2], playing[1::2], strict=False):
+            yield Duel(pair, best, len(group))
+        best += len(group)

@@ -1,0 +1,178 @@
+"""The classroom's pages, as markup."""
+
+import math
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+
+from markupsafe import Markup
+
+from rps_widgets.classroom.projector import charts
+from rps_widgets.classroom.views import HostView, RoomSummary, Standing
+from rps_widgets.common.markup import NOTHING, choices, join, pic, press, primary, tag
+from rps_widgets.common.text import sentence
+from rps_widgets.online.screen.drawing import SMALL, day
+
+NAMES_SHOWN, AWAITED_SHOWN = 48, 6
+SETTINGS = {
+    "rounds": {"10": "10 rounds", "20": "20", "50": "50"},
+    "against": {"classmates": "Against classmates", "champion": "The champion"},
+    "clock": {"10": "10 s", "15": "15 s a throw", "30": "30 s", "60": "60 s"},
+}
+STATUSES = {"waiting": "not started", "playing": "running", "paused": "paused", "over": "ended"}
+
+
+def front(settings: Mapping[str, str], rooms: Sequence[RoomSummary]) -> Markup:
+    def setting(name: str) -> Markup:
+        return choices(f"set:{name}", name.capitalize(), SETTINGS[name], settings[name])
+
+    cup = tag(
+        "div.panel.format",
+        pic("trophy"),
+        tag("h2", "Cup"),
+        tag("p", "A knockout of short duels. Those who are out play on for places."),
+        primary("open:cup", "Open a cup"),
+    )
+    rounds = tag(
+        "div.panel.format",
+        pic("scissors"),
+        tag("h2", "Rounds"),
+        tag("p", "An experiment: does the class throw at random?"),
+        setting("rounds"),
+        setting("against"),
+        primary("open:rounds", "Open rounds"),
+    )
+    return tag(
+        "div.panel.first-page",
+        tag("h1", "Classroom"),
+        tag("p", "Put this screen on the projector. The class joins on their phones."),
+        tag("div.formats", cup, rounds),
+        setting("clock"),
+        bool(rooms) and join(tag("h2", "Your rooms"), tag("ul.tables", map(_room_entry, rooms))),
+    )
+
+
+def _room_entry(room: RoomSummary) -> Markup:
+    kept = join("kept until ", day(datetime.fromtimestamp(room.expires, UTC)))
+    about = not room.damage and join(f", {STATUSES[room.status]}, ", kept)
+    show = press(f"room:{room.room}", "Show", classes=SMALL, aria_label=f"Show {room.code}")
+    return tag("li", tag("div", tag("b", room.code), f" {_title(room)}", about), show)
+
+
+def _title(room: RoomSummary) -> str:
+    options = room.options
+    if room.damage:
+        return "Unreadable room"
+    if options.format == "cup":
+        return "Cup"
+    opponent = "the champion" if options.against == "champion" else "classmates"
+    return f"{options.rounds} rounds against {opponent}"
+
+
+def top(view: HostView, address: str) -> Markup:
+    is_running = view.status in ("playing", "paused") and not view.damage
+    may_join = is_running and view.options.format == "rounds" and not view.locked
+    stage = f"Paused: {view.stage}" if view.status == "paused" else view.stage
+    title = stage if is_running else _title(view)
+    late = may_join and tag(
+        "p.latecomers", address and f"Join at {address} with ", tag("b", view.code)
+    )
+    return tag("div.top-bar", tag("h1", title), late)
+
+
+def clock(view: HostView, elapsed: float) -> Markup:
+    if view.seconds_left is None:
+        return NOTHING
+    left = min(view.options.clock, max(0, view.seconds_left - elapsed * (view.status == "playing")))
+    bar = tag("span.meter-fill", style=f"--to:{left / view.options.clock:.0%}")
+    return tag(
+        "p.clock",
+        tag("span", f"{view.thrown:,} of {view.asked:,} have thrown"),
+        tag("span.meter-track", bar),
+        tag("span", f"{math.ceil(left)} s"),
+        role="timer",
+    )
+
+
+def awaited(view: HostView) -> Markup:
+    """Name those whom the round waits for, first the ones who are away."""
+    if not view.awaited:
+        return NOTHING
+    away = set(view.away)
+    shown = sorted(view.awaited, key=lambda name: name not in away)[:AWAITED_SHOWN]
+    listed = (join(tag("bdi", name), name in away and tag("b", " (away)")) for name in shown)
+    more = len(view.awaited) - len(shown)
+    rest = more > 0 and f" and {more:,} more"
+    return tag("p.awaited", "Waiting for ", Markup(", ").join(listed), rest)
+
+
+def names(view: HostView, shown: Sequence[Standing]) -> Markup:
+    """Return players as buttons that remove them, each with its place and what it is doing."""
+    notes = dict.fromkeys(view.awaited, "awaited") | dict.fromkeys(view.away, "away")
+    has_scores = view.statistics is not None
+    buttons = (
+        press(
+            f"remove:{one.name}",
+            one.place and tag("span.rank", f"{one.place}. "),
+            tag("bdi", one.name),
+            view.status != "over" and one.name in notes and tag("small", " ", notes[one.name]),
+            one.place and has_scores and tag("span.points", " ", charts.score(one)),
+            classes=".name",
+            aria_label=f"Remove {one.name}",
+        )
+        for one in shown
+    )
+    count = f"{len(view.standings):,} player{'s' * (len(view.standings) != 1)}"
+    hint = "Click a name to remove it" if shown else "The names appear here"
+    listed = tag("div.names" if view.status == "waiting" else "div.names.places", buttons)
+    return tag("div.arrivals", tag("h2", count, " ", tag("small.soft", hint)), listed)
+
+
+def scene(view: HostView) -> Markup:
+    """Return the middle of the screen, once the room has started."""
+    is_cup, is_over = view.options.format == "cup", view.status == "over"
+    if view.damage:
+        return tag("p", sentence(view.damage), role="alert")
+    if view.is_final:
+        return charts.final(view.bracket[-1].duels[0])
+    if is_cup and not is_over:
+        return charts.bracket(view.bracket)
+    if not view.finished_rounds:
+        return tag(
+            "p.winners",
+            "No round was played."
+            if is_over
+            else join(map(pic, ("rock", "paper", "scissors")), "Throw!"),
+        )
+    is_against_champion = view.options.against == "champion"
+    beside = (
+        charts.statistics(view.statistics, is_against_champion)
+        if view.statistics
+        else charts.bracket(view.bracket)
+    )
+    final = [stage.duels[0] for stage in view.bracket if stage.title == "Final"]
+    ranking = charts.ranking(view.standings, has_scores=not is_cup)
+    return join(
+        is_over and charts.winners(view.standings),
+        bool(final) and charts.last_throw(final[0]),
+        tag("div.room-results", ranking, beside),
+    )
+
+
+def controls(view: HostView, shows_names: bool) -> Markup:
+    status = "damaged" if view.damage else view.status
+    is_open, has_results = status in ("waiting", "playing", "paused"), view.finished_rounds > 0
+    return tag(
+        "div.buttons",
+        status == "waiting" and primary("start", "Start"),
+        status == "paused" and primary("start", "Go on"),
+        status == "playing" and press("pause", "Pause"),
+        status == "playing" and press(f"close:{view.round}", "Close the round"),
+        is_open and (press("unlock", "Unlock") if view.locked else press("lock", "Lock")),
+        not view.damage and press("names", "Back" if shows_names else "All names"),
+        (has_results or status == "damaged") and press("download", "Download CSV"),
+        has_results and press("places", "Download places"),
+        view.status in ("playing", "paused") and press("end", "End"),
+        status in ("waiting", "over", "damaged") and press("delete", "Delete"),
+        press("rooms", "All rooms"),
+        view.locked and is_open and tag("b", "The room is locked."),
+    )

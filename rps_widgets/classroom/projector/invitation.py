@@ -1,0 +1,67 @@
+"""Tells the class how to join, with an address that their phones can reach."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+import segno
+from markupsafe import Markup
+
+from rps_widgets.common.markup import press, tag
+from rps_widgets.server.addresses import is_loopback, link_to
+
+
+def addresses_for_phones(known: Sequence[str], listened_on: Sequence[str]) -> list[str]:
+    """Return those that are no loopback. One by which the host came is the surest."""
+    every = (link_to(one, "") for one in (*known, *listened_on) if one)
+    return [
+        one
+        for one in dict.fromkeys(every)
+        if not is_loopback(urlsplit(one).hostname or "localhost")
+    ]
+
+
+def invitation(code: str, addresses: Sequence[str], own_address: str) -> Markup:
+    big_code = tag("p.room-code", code, aria_label=f"Room code {' '.join(code)}", role="img")
+    if not addresses:
+        return tag("div.invitation", tag("div", _advice(own_address, code), big_code))
+    words = tag(
+        "div",
+        tag("p", "Scan, or go to"),
+        tag("p.room-address", short(addresses[0])),
+        tag("p", "and give the code"),
+        big_code,
+        len(addresses) > 1 and press("address", "Show another address", classes=".button.quiet"),
+    )
+    return tag("div.invitation", _qr_code(f"{addresses[0]}/join/{code}"), words)
+
+
+def short(address: str) -> str:
+    return f"{address.removeprefix('http://')}/join"
+
+
+def _advice(own_address: str, code: str) -> Markup:
+    trial = link_to(own_address, f"/join/{code}")
+    return tag(
+        "div.advice",
+        tag("p", tag("b", "Phones cannot reach this server: it listens on this computer alone.")),
+        tag(
+            "p",
+            "Start ",
+            tag("code", "rps-widgets --ip 0.0.0.0"),
+            " on a computer in their network, and open Classroom there.",
+        ),
+        tag(
+            "p",
+            "From a notebook on that computer, that is ",
+            tag("code", 'Classroom("http://127.0.0.1:8866")'),
+            ".",
+        ),
+        tag("p", "To try it out here, open ", tag("a", trial, href=trial, target="_blank"), "."),
+    )
+
+
+@lru_cache(maxsize=4)
+def _qr_code(link: str) -> Markup:
+    picture = segno.make(link, micro=False).svg_data_uri(light="white", omitsize=True)
+    return tag("img.qr-code", src=picture, alt=f"QR code for {link}")

@@ -1,0 +1,211 @@
+"""The host's screen. It is a client like any other: the server decides everything."""
+
+import asyncio
+import re
+import secrets
+import time
+from collections.abc import Callable, Coroutine
+from functools import partial
+from typing import Any, get_args
+
+import msgspec
+from markupsafe import Markup
+
+from rps_widgets.classroom.client import Room
+from rps_widgets.classroom.export import places_csv
+from rps_widgets.classroom.projector import drawing, invitation
+from rps_widgets.classroom.views import Format, HostView, RoomSummary
+from rps_widgets.hands import NAMES
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.server.client import background
+from rps_widgets.server.client.connected import ConnectedScreen
+from rps_widgets.widgets.overlays import Answer
+
+Work = Callable[[], Coroutine[Any, Any, object]]
+
+ROOM_LIST = "list"  # what a tab remembers in place of a room's id
+QUESTIONS = {
+    "end": ("End the room now? The round that is open will not count.", "Go on", "End it"),
+    "close": ("Close the round? The missing throws will be made at random.", "Wait", "Close it"),
+    "remove": ("Remove {} from the room?", "Keep", "Remove"),
+    "delete": ("Delete this room with all its names and throws?", "Keep it", "Delete it"),
+}
+
+
+class Classroom(ConnectedScreen):
+    """Host a cup or an experiment for a whole class, who join on their phones.
+
+    `url` is the address of a dashboard or a table server, as for `Lobby`.
+    """
+
+    _stylesheets = ("stage", "lobby", "classroom")
+
+    def __init__(self, url: str | None = None) -> None:
+        self._settings = {"rounds": "20", "against": "classmates", "clock": "15"}
+        self._rooms: list[RoomSummary] = []
+        self._room: Room | None = None
+        self._shows_names = False
+        self._before_reload = ""  # what this tab showed
+        self._origin, self._listened_on, self._address_number = "", list[str](), 0
+        self._shown: tuple[HostView | None, float] = None, 0  # the last view, and when it came
+        super().__init__("Classroom", url, memory="host")
+        self._is_at_the_pages_origin = url is None and background.is_on_a_dashboard()
+        self.add_class("rps-classroom")
+        self._bridge.add_styles((), [*NAMES[:3], "trophy", "question"])
+        self._bridge.tab_memory = "classroom"
+        self._listen("recall_tab", partial(setattr, self, "_before_reload"))
+        self._listen("recall", self._recall)
+        self._listen("origin", self._note_origin)
+        self._connect()
+
+    # From the browser
+
+    def _recall(self, token: str) -> None:
+        if token and not self._session.you:
+            self._do("sign in", partial(self._come_back, token))
+
+    def _note_origin(self, origin: str) -> None:
+        if self._is_at_the_pages_origin and re.fullmatch(r"https?://[\w.:\[\]-]{1,200}", origin):
+            self._origin = origin
+
+    def _click(self, click: str) -> None:
+        verb, _, argument = click.partition(":")
+        name, _, value = argument.partition(":")
+        if verb == "set" and value in drawing.SETTINGS.get(name, ()):
+            self._settings[name] = value
+        elif verb == "open" and argument in get_args(Format) and not self._room:
+            self._do("room", partial(self._open, argument))
+        elif verb == "room":
+            self._do("room", partial(self._show, protocol.FollowRoom(argument)))
+        elif self._room:
+            self._click_in_room(self._room, verb, argument)
+        self._draw()
+
+    def _click_in_room(self, room: Room, verb: str, argument: str) -> None:
+        steps: dict[str, Work] = {
+            "start": room.start,
+            "pause": room.pause,
+            "lock": room.lock,
+            "unlock": partial(room.lock, False),
+            "end": room.end,
+            "close": lambda: room.close_round(int(argument)),
+            "remove": partial(room.remove, argument),
+            "delete": room.delete,
+        }
+        if verb == "close" and argument != str(room.view.round):
+            return  # the round that the host saw has ended
+        if verb in QUESTIONS:
+            words, keep, go = QUESTIONS[verb]
+            work = partial(self._do, (verb, argument), steps[verb])
+            self._ask(words.format(argument), Answer(keep), Answer(go, work))
+        elif verb in steps:
+            self._do(verb, steps[verb])
+        elif verb == "download":
+            self._do("download", partial(self._download, room))
+        elif verb == "places":
+            self._save_csv(f"rps-places-{room.code}", places_csv(room.view))
+        elif verb == "rooms":
+            self._leave_room()
+        self._shows_names ^= verb == "names"
+        self._address_number += verb == "address"
+
+    # To the server
+
+    def _do(self, kind: object, work: Work) -> None:
+        async def and_draw() -> None:
+            await work()
+            self._follow()
+
+        self._once(kind, and_draw)
+
+    async def _come_back(self, token: str) -> None:
+        try:
+            await self._session.sign_in(protocol.Return(token))
+        except ServerError:  # the login has ended, and its rooms expired before that
+            self._bridge.remember("")
+            return
+        await self._list_rooms()
+        # An ended room is shown too, so that a reload does not take the results off the wall.
+        ids = [one.room for one in self._rooms]  # the latest first
+        if ids and not self._room and self._before_reload != ROOM_LIST:
+            room = self._before_reload if self._before_reload in ids else ids[0]
+            await self._show(protocol.FollowRoom(room))
+
+    async def _open(self, format: str) -> None:
+        if signing_in := self._tasks.get("sign in"):
+            await asyncio.wrap_future(signing_in)
+        if not self._session.you:
+            await self._session.sign_in(protocol.Guest(f"Host {secrets.token_hex(3)}"))
+        self._bridge.remember(self._session.token)
+        options: dict[str, Any] = {"clock": int(self._settings["clock"])}
+        if format == "rounds":
+            options |= {
+                "rounds": int(self._settings["rounds"]),
+                "against": self._settings["against"],
+            }
+        await self._show(protocol.OpenRoom(format, options))
+
+    async def _show(self, request: protocol.OpenRoom | protocol.FollowRoom) -> None:
+        room = await self._session.enter_room(request)
+        self._listened_on = msgspec.convert(
+            await self._session.ask(protocol.ListAddresses()), list[str]
+        )
+        self._room, self._shows_names = Room(self._session, room), False
+        self._bridge.remember_in_tab(room)
+
+    async def _list_rooms(self) -> None:
+        self._rooms = msgspec.convert(
+            await self._session.ask(protocol.ListRooms()), list[RoomSummary]
+        )
+
+    async def _download(self, room: Room) -> None:
+        self._save_csv(f"rps-room-{room.code}", await room.to_csv())
+
+    def _save_csv(self, name: str, text: str) -> None:
+        # Without the byte-order mark, Excel garbles the accents in names.
+        self._bridge.download(f"{name}.csv", f"\ufeff{text}")
+
+    def _leave_room(self) -> None:
+        self._room, self._rooms = None, []
+        self._bridge.remember_in_tab(ROOM_LIST)
+        self._close_question()
+        if self._session.you:
+            self._do("list", self._list_rooms)
+
+    def _unfinished_work(self) -> str:
+        return "the screen of your classroom" if self._room and not self._room.over else ""
+
+    # Drawing
+
+    def _draw(self) -> None:
+        if self._room and self._room.id in self._session.lost_rooms:
+            self._leave_room()
+        if not self._room:
+            self._stage.show([self._connection(), drawing.front(self._settings, self._rooms)])
+            return
+        view = self._room.view
+        if view is not self._shown[0]:
+            self._shown = view, time.monotonic()
+        self._stage.show([self._connection(), *self._regions(view)])
+        self._bridge.show(
+            {}, view.stage if view.status == "playing" else drawing.STATUSES[view.status]
+        )
+
+    def _regions(self, view: HostView) -> list[Markup]:
+        addresses = invitation.addresses_for_phones([self._origin, self._url], self._listened_on)
+        first = self._address_number % (len(addresses) or 1)
+        addresses = addresses[first:] + addresses[:first]
+        if self._shows_names:
+            by_name = sorted(view.standings, key=lambda one: one.name.casefold())
+            middle = [drawing.names(view, view.standings if view.finished_rounds else by_name)]
+        elif view.status == "waiting" and not view.damage:
+            middle = [
+                invitation.invitation(view.code, addresses, self._url),
+                drawing.names(view, view.standings[::-1][: drawing.NAMES_SHOWN]),
+            ]
+        else:
+            clock = drawing.clock(view, time.monotonic() - self._shown[1])
+            middle = [clock, drawing.awaited(view), drawing.scene(view)]
+        top = drawing.top(view, invitation.short(addresses[0]) if addresses else "")
+        return [top, drawing.controls(view, self._shows_names), *middle]

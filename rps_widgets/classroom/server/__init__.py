@@ -1,0 +1,1 @@
+"""The rooms' part of the server."""

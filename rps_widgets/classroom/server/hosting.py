@@ -1,0 +1,127 @@
+"""What the host of a room can do. Each function is a job for the store."""
+
+import secrets
+
+import msgspec
+from sqlalchemy import func, insert, select
+
+from rps_widgets.classroom.export import round_csv
+from rps_widgets.classroom.server import codes, repository, viewing
+from rps_widgets.classroom.server.repository import NOT_PLAYING, OpenedRoom
+from rps_widgets.classroom.state import VERSION, State
+from rps_widgets.classroom.views import RoomOptions, RoomSummary
+from rps_widgets.engine.validation import in_plain_words
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.server.seating import User
+from rps_widgets.server.schema import room_states, rooms
+from rps_widgets.server.store import JobContext
+
+NOT_YOURS = "you host no such room"
+LEAST_AFTER_A_PAUSE = 5  # seconds
+
+
+def open_room(context: JobContext, user: User, request: protocol.OpenRoom) -> str:
+    options, most = _checked(request), context.limits.rooms_a_host
+    if (context.db.scalar(select(func.count()).where(rooms.c.host_id == user.id)) or 0) >= most:
+        raise ServerError(f"a host can have {most} rooms: delete one first")
+    room = secrets.token_hex(8)
+    row = {"id": room, "code": codes.new_code(), "host_id": user.id, "status": "waiting"}
+    more = {
+        "options": msgspec.json.encode(options).decode(),
+        "expires": context.now + context.limits.room,
+    }
+    context.db.execute(insert(rooms), row | more)  # if the code is taken, the job runs again
+    state = msgspec.json.encode(State(options, secrets.randbits(62), version=VERSION)).decode()
+    context.db.execute(insert(room_states), {"room_id": room, "state": state})
+    return room
+
+
+def list_rooms(context: JobContext, user: User, request: protocol.ListRooms) -> list[RoomSummary]:
+    own = select(rooms).filter_by(host_id=user.id).order_by(rooms.c.expires.desc())
+    return [viewing.summary(row) for row in context.db.execute(own)]
+
+
+def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
+    """Obey a command. One that finds its work done changes nothing, so it can be sent again."""
+    if request.command in ("end", "delete"):  # these work on a damaged room too
+        _end(context, user, request)
+        return
+    room = _own_room(context, user, request.room)
+    match request.command, room.row.status:
+        case "start", "waiting":
+            least = 2 if room.state.is_cup else 1
+            if len(room.state.players) < least:
+                raise ServerError(f"it needs at least {least} player{'s' * (least > 1)} to start")
+            repository.begin_round(context, room)
+        case "start", "paused":
+            deadline = context.now + max(room.row.paused_with, LEAST_AFTER_A_PAUSE)
+            repository.change(
+                context, request.room, status="playing", deadline=deadline, paused_with=None
+            )
+            if not room.row.awaited:  # the last who had to throw was removed in the pause
+                repository.finish_round(context, room)
+        case "pause", "playing":
+            left = max(0, room.row.deadline - context.now)
+            repository.change(
+                context, request.room, status="paused", deadline=None, paused_with=left
+            )
+        case "close_round", "playing" if request.round == room.row.round:
+            repository.finish_round(context, room)
+        case ("start" | "pause", "waiting" | "over") | ("close_round", "waiting" | "paused"):
+            raise ServerError(NOT_PLAYING[room.row.status])
+        case "lock" | "unlock", _:
+            repository.change(context, request.room, locked=request.command == "lock")
+
+
+def _end(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
+    try:
+        repository.end(context, _own_room(context, user, request.room))
+    except repository.DamagedRoomError:
+        repository.change(context, request.room, status="over", deadline=None, paused_with=None)
+    if request.command == "delete":
+        repository.erase(context, request.room)
+
+
+def remove(context: JobContext, user: User, request: protocol.RemovePlayer) -> None:
+    room = _own_room(context, user, request.room)
+    named = [one for one, entry in room.state.entries.items() if entry.name == request.name]
+    if not named:
+        raise ServerError(f"nobody in the room is called {request.name!r:.40}")
+    repository.remove_player(context, room, named[0])
+
+
+def throws(context: JobContext, user: User, request: protocol.RoomThrows) -> str:
+    """Return one round's rows of the CSV file, which are none until it has ended."""
+    if not context.db.scalar(select(rooms.c.id).filter_by(id=request.room, host_id=user.id)):
+        raise ServerError(NOT_YOURS)
+    return round_csv(repository.throws(context, request.room, request.round))
+
+
+def erase_expired(context: JobContext) -> bool:
+    """Erase one room that has expired, and return whether there was one."""
+    room = context.db.scalar(select(rooms.c.id).where(rooms.c.expires <= context.now).limit(1))
+    if room:
+        repository.erase(context, room)
+    return bool(room)
+
+
+def _own_room(context: JobContext, user: User, room: str) -> OpenedRoom:
+    if opened := repository.lock(context, room, host_id=user.id):
+        return opened
+    raise ServerError(NOT_YOURS)
+
+
+def _checked(request: protocol.OpenRoom) -> RoomOptions:
+    given = {**request.options, "format": request.format}
+    tidy = {name: v.strip().lower() if isinstance(v, str) else v for name, v in given.items()}
+    try:
+        options = msgspec.convert(tidy, RoomOptions)
+    except msgspec.ValidationError as error:
+        raise ServerError(
+            f"that room cannot be opened: {in_plain_words(error)}. It is 'cup' or 'rounds', with a "
+            "clock of 1 to 600 s, and 1 to 300 rounds against 'classmates' or 'champion'"
+        ) from None
+    if options.format == "cup" and tidy.keys() & {"rounds", "against"}:
+        raise ServerError("a cup takes no `rounds` and no `against`")
+    return options

@@ -1,0 +1,168 @@
+"""What a room's players and its clock do. Each function is a job for the store."""
+
+import itertools
+
+from sqlalchemy import bindparam, insert, select, update
+
+from rps_widgets.classroom.referee import CHAMPION
+from rps_widgets.classroom.server import repository
+from rps_widgets.classroom.views import Progress
+from rps_widgets.hands import NAMES
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.server.clocks import AFTER_AN_OUTAGE
+from rps_widgets.online.server.seating import User
+from rps_widgets.server.names import look_alike_keys
+from rps_widgets.server.schema import room_players, rooms, users
+from rps_widgets.server.store import JobContext
+
+REMOVED = "the host has removed you from this room, or you have left it: ask the host what to do"
+
+# These statements are built once, because building one takes longer than running it.
+_ROOM = rooms.c.id == bindparam("room")
+_IN_ROOM = room_players.c.room_id == bindparam("room")
+_PLAYER = _IN_ROOM & (room_players.c.user_id == bindparam("user"))
+_COUNT_THROW = (
+    update(rooms)
+    .where(_ROOM, rooms.c.round == bindparam("number"), rooms.c.status == "playing")
+    .values(awaited=rooms.c.awaited - bindparam("throws"))
+    .returning(rooms.c.awaited)
+)
+_SEAL = update(room_players).where(_PLAYER, room_players.c.asked, room_players.c.hand.is_(None))
+_COUNT_ARRIVAL = (
+    update(rooms)
+    .where(rooms.c.code == bindparam("wanted"))
+    .values(arrivals=rooms.c.arrivals + 1)
+    .returning(rooms)
+)
+_OWN_ROW = select(room_players).where(_PLAYER)
+_NAMESAKE = select(room_players).where(_IN_ROOM, room_players.c.name_key == bindparam("key"))
+_ADD_PLAYER = insert(room_players)
+
+
+def join(context: JobContext, user: User, code: str) -> str | None:
+    """Take a place, or find one's own again. Return the room, or None if no room has that code."""
+    if not (room := context.db.execute(_COUNT_ARRIVAL, {"wanted": code}).first()):
+        return None
+    own = context.db.execute(_OWN_ROW, {"room": room.id, "user": user.id}).first()
+    if own and own.removed:
+        raise ServerError(REMOVED)
+    if own:
+        repository.change(context, room.id, arrivals=room.arrivals - 1)
+        if repository.progress(context, room.id).get(user.id, Progress()).has_left:
+            _come_back(context, room.id, user.id)
+        return str(room.id)
+    is_cup = repository.summary(room).options.format == "cup"
+    refusals = {
+        "the host is no player: join from another device": room.host_id == user.id,
+        "that room has ended: ask the host for a new code": room.status == "over",
+        "that cup has begun: watch, and join the next one": is_cup and room.status != "waiting",
+        "that room is locked: ask the host to unlock it": room.locked,
+    }
+    for refusal in filter(refusals.get, refusals):
+        raise ServerError(refusal)
+    if room.arrivals > context.limits.room_players:
+        _free_a_place(context, room.id)
+    name, key = _free_name(context, room.id, user.name, room.arrivals)
+    row = {"room_id": room.id, "user_id": user.id, "arrival": room.arrivals}
+    context.db.execute(_ADD_PLAYER, row | {"name": name, "name_key": key})
+    context.room_hosts.add(room.id)
+    return str(room.id)
+
+
+def leave(context: JobContext, user: User, request: protocol.LeaveRoom) -> None:
+    """Stop being waited for. A player's results stay, since they count for others too."""
+    own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
+    if not own or own.removed or not (room := repository.lock(context, request.room)):
+        return
+    if room.row.status == "waiting":
+        repository.erase_player(context, room, user.id)
+    elif room.row.status != "over" and not room.state.entries[user.id].has_played:
+        repository.remove_player(context, room, user.id)
+    elif room.row.status != "over":
+        room.state.entries[user.id].has_left = True
+        repository.save_players(context, room)
+
+
+def _come_back(context: JobContext, room_id: str, player: int) -> None:
+    if room := repository.lock(context, room_id):
+        room.state.entries[player].has_left = False
+        repository.save_players(context, room)
+
+
+def _free_a_place(context: JobContext, room: str) -> None:
+    """Before the start the newest guest who is away gives way, so that ghosts fill no room."""
+    staying = select(room_players.c.user_id).filter_by(room_id=room, removed=False)
+    away = context.db.scalars(staying.join(users).where(~users.c.present)).all()
+    if not (away and (waiting := repository.lock(context, room, status="waiting"))):
+        maximum = context.limits.room_players
+        raise ServerError(f"a room holds {maximum:,} players: ask the host to free a place")
+    repository.erase_player(context, waiting, max(away))
+    repository.change(context, room, arrivals=rooms.c.arrivals + 1)
+
+
+def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple[str, str]:
+    """Number a name that looks like another in the room, so that each stands for one player."""
+    # After a few tries the numbers jump, so that a hall full of one name costs few queries.
+    numbers = itertools.chain(range(2, 10), itertools.count(arrival))
+    for candidate in itertools.chain([name], (f"{name} ({n})" for n in numbers)):
+        key = min(look_alike_keys(candidate))
+        namesake = context.db.execute(_NAMESAKE, {"room": room, "key": key}).first()
+        if namesake and namesake.removed:
+            raise ServerError("a player of that name was removed or has left: ask the host")
+        if not namesake and key not in look_alike_keys(CHAMPION):
+            break
+    return candidate, key
+
+
+def throw(context: JobContext, user: User, request: protocol.Throw) -> str | None:
+    """Seal a throw, or return why not. Raising would undo the others' throws in this commit."""
+    who = {"room": request.room, "user": user.id}
+    when = {"room": request.room, "number": request.round}
+    awaited = context.db.scalar(_COUNT_THROW, when | {"throws": 1})
+    if awaited is None:
+        return _refusal(context, user, request)
+    seal = {
+        "hand": NAMES.index(request.hand),
+        "thrown_at": context.now,
+        "reaction_ms": request.reaction_ms,
+    }
+    if not context.db.execute(_SEAL, who | seal).rowcount:
+        context.db.execute(_COUNT_THROW, when | {"throws": -1})
+        return _refusal(context, user, request)
+    context.room_hosts.add(request.room)
+    if not awaited and (room := repository.lock(context, request.room)):
+        repository.finish_round(context, room)
+    return None
+
+
+def _refusal(context: JobContext, user: User, request: protocol.Throw) -> str | None:
+    """Return why a throw was not taken, or None if it had been and only the reply was lost."""
+    room = context.db.execute(select(rooms).filter_by(id=request.room)).first()
+    own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
+    if not (room and own) or own.removed:
+        return REMOVED if own else "you have no place in that room: join it first"
+    is_open, is_over = room.round == request.round, room.status == "over"
+    if is_open and own.hand is not None:
+        return None if NAMES[own.hand] == request.hand else "you have thrown: wait for the result"
+    for one in repository.throws(context, room.id, request.round):
+        if (one.player, one.reveal.hand, one.reveal.missed) == (own.name, request.hand, False):
+            return None
+    cause = "you have no throw in this round" if is_open else "that round has ended"
+    advice = "join another room" if is_over else "throw when you are next asked"
+    return f"{repository.NOT_PLAYING.get(room.status, cause)}: {advice}"
+
+
+def time_out(context: JobContext, id: str, deadline: float) -> None:
+    # If the deadline has changed, the last throw or another server has ended that round.
+    try:
+        if room := repository.lock(context, id, deadline=deadline):
+            repository.finish_round(context, room)
+    except repository.DamagedRoomError:  # its clock stops, or it would be tried again for ever
+        repository.change(context, id, status="paused", deadline=None, paused_with=0)
+
+
+def restart_clock(context: JobContext, id: str, deadline: float) -> None:
+    if room := repository.lock(context, id, status="playing"):
+        seconds = AFTER_AN_OUTAGE + room.state.options.clock
+        repository.change(context, id, deadline=context.now + seconds)

@@ -1,0 +1,192 @@
+"""Loads and saves a whole room. A throw needs neither, and so costs the same in any room."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+import msgspec
+from sqlalchemy import Row, bindparam, delete, insert, select, update
+
+from rps_widgets.classroom import knockout as cup
+from rps_widgets.classroom import referee, standings
+from rps_widgets.classroom.champions import forget_champions
+from rps_widgets.classroom.state import VERSION, Entry, Sealed, State, Throw, Versioned
+from rps_widgets.classroom.views import Progress, RoomSummary
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.server.schema import room_players, room_rounds, room_states, rooms
+from rps_widgets.server.store import JobContext
+
+NO_ROOM = "there is no such room, or you are not in it: ask the host for the code, and join again"
+DAMAGED = "this room's stored data is damaged: its host can delete it and open another"
+TOO_NEW = "this room was stored by a newer version of rps_widgets: upgrade the server"
+NOT_PLAYING = {
+    "waiting": "the room has not started",
+    "paused": "the room is paused",
+    "over": "the room has ended",
+}
+REVEAL_SECONDS = 1.5  # a phone shows the last throw for so long, which the clock allows for
+
+_STATE = select(room_states.c.state).where(room_states.c.room_id == bindparam("room"))
+_SAVE_PLAYER = update(room_players).where(
+    room_players.c.room_id == bindparam("room"), room_players.c.user_id == bindparam("user")
+)
+
+
+class DamagedRoomError(ServerError):
+    """A room cannot be read. It can still be listed, ended and deleted."""
+
+
+@contextmanager
+def reporting_damage(words: str = DAMAGED) -> Iterator[None]:
+    """Turn the errors that wrong data causes into a refusal. The database's own errors pass."""
+    try:
+        yield
+    except (msgspec.DecodeError, LookupError, TypeError, ValueError) as error:
+        logging.getLogger("rps_widgets").warning("A room is damaged: %r", error)
+        raise DamagedRoomError(words) from error
+
+
+@dataclass
+class OpenedRoom:
+    """A room that this transaction has locked."""
+
+    row: Row[Any]
+    state: State
+    sealed: dict[int, Sealed]
+
+
+def lock(context: JobContext, room: str, **conditions: object) -> OpenedRoom | None:
+    """Lock a room, if it meets the conditions. Every change of a room writes this row first."""
+    locking = update(rooms).filter_by(id=room, **conditions).values(version=rooms.c.version + 1)
+    if not (row := context.db.execute(locking.returning(rooms)).first()):
+        return None
+    context.rooms.add(room)
+    return OpenedRoom(row, *read(context, row))
+
+
+@reporting_damage()
+def summary(room: Row[Any]) -> RoomSummary:
+    """Read and check the room's own row."""
+    msgspec.convert((room.version, room.round, room.awaited, room.arrivals), tuple[int, ...])
+    cells = {"room": room.id, "code": room.code, "status": room.status, "expires": room.expires}
+    return msgspec.convert(cells | {"options": msgspec.json.decode(room.options)}, RoomSummary)
+
+
+@reporting_damage()
+def read(context: JobContext, room: Row[Any]) -> tuple[State, dict[int, Sealed]]:
+    """Return a room's state with those who have come since it was saved, and the sealed throws."""
+    summary(room)
+    state = _decode(context.db.scalar(_STATE, {"room": room.id}))
+    sealed, columns = {}, room_players.c
+    wanted = columns.user_id, columns.name, columns.hand, columns.thrown_at, columns.reaction_ms
+    players = select(*wanted).filter_by(room_id=room.id).order_by(columns.arrival)
+    for user, name, hand, time, reaction_ms in context.db.execute(players).all():
+        if user not in state.entries:
+            state.entries[user] = Entry(name)
+        if hand is not None:
+            sealed[user] = Sealed(msgspec.convert(hand, Literal[0, 1, 2]), time, reaction_ms)
+    return state, sealed
+
+
+def progress(context: JobContext, room: str) -> dict[int, Progress]:
+    """Return what the phones show. Those who have come since the state was saved are not in it."""
+    return _progress_in(context.db.scalar(_STATE, {"room": room}))
+
+
+@lru_cache(maxsize=16)  # a hall's phones come back one by one, and all ask about the same state
+@reporting_damage()
+def _progress_in(text: str) -> dict[int, Progress]:
+    return standings.progress(_decode(text))
+
+
+def throws(context: JobContext, room: str, number: int) -> list[Throw]:
+    """Return a round's throws, which are none until it has ended."""
+    text = context.db.scalar(select(room_rounds.c.throws).filter_by(room_id=room, round=number))
+    with reporting_damage(f"the stored throws of round {number} are damaged"):
+        return [] if text is None else msgspec.json.decode(text, type=list[Throw])
+
+
+def _decode(text: Any) -> State:
+    if msgspec.json.decode(text, type=Versioned).version > VERSION:
+        raise DamagedRoomError(TOO_NEW)
+    return msgspec.json.decode(text, type=State)
+
+
+@reporting_damage()
+def finish_round(context: JobContext, room: OpenedRoom) -> None:
+    """Reveal the open round, and go on to the next one or to the end."""
+    throws = referee.close_round(room.state, room.sealed, context.now)
+    record = {"room_id": room.row.id, "round": room.state.round, "throws": _json(throws)}
+    begin_round(context, room)
+    if throws:
+        context.db.execute(insert(room_rounds), record)
+
+
+def begin_round(context: JobContext, room: OpenedRoom) -> None:
+    state, room.sealed = room.state, {}
+    if not referee.open_round(state):
+        end(context, room)
+        return
+    deadline = context.now + state.options.clock + REVEAL_SECONDS * (state.round > 1)
+    _save(context, room, status="playing", deadline=deadline, paused_with=None)
+
+
+def end(context: JobContext, room: OpenedRoom) -> None:
+    room.state.pairs, room.state.round = [], room.state.finished_rounds
+    forget_champions(room.state.seed)
+    _save(context, room, status="over", deadline=None, paused_with=None)
+
+
+def remove_player(context: JobContext, room: OpenedRoom, player: int) -> None:
+    room.state.entries[player].removed = True
+    context.db.execute(_SAVE_PLAYER, {"room": room.row.id, "user": player, "removed": True})
+    save_players(context, room)
+
+
+def save_players(context: JobContext, room: OpenedRoom) -> None:
+    """Save a change of who plays, and end the round if it waits for nobody else."""
+    if room.row.status != "over":
+        cup.give_walkovers(room.state)
+    _save(context, room, arrivals=len(room.state.players))
+    if room.row.status == "playing" and referee.asked(room.state) <= room.sealed.keys():
+        finish_round(context, room)
+
+
+def erase_player(context: JobContext, room: OpenedRoom, player: int) -> None:
+    del room.state.entries[player]
+    context.db.execute(delete(room_players).filter_by(room_id=room.row.id, user_id=player))
+    _save(context, room, arrivals=len(room.state.players))
+
+
+def change(context: JobContext, room: str, **values: object) -> None:
+    context.db.execute(update(rooms).filter_by(id=room).values(values))
+
+
+def erase(context: JobContext, room: str) -> None:
+    change(context, room, deadline=None)  # this takes the lock
+    for table in (room_rounds, room_players, room_states):
+        context.db.execute(delete(table).filter_by(room_id=room))
+    context.db.execute(delete(rooms).filter_by(id=room))
+    context.rooms.add(room)
+
+
+def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:
+    """Save the state with all that follows from it, and these values of the room's own row."""
+    asked, id = referee.asked(room.state), room.row.id
+    counting = asked | {user for user, entry in room.state.entries.items() if entry.has_left}
+    hands = {user: own.hand for user, own in room.sealed.items() if user in counting}
+    players = [
+        {"room": id, "user": user, "asked": user in asked, "hand": hands.get(user)}
+        for user in room.state.entries
+    ]
+    if players:
+        context.db.execute(_SAVE_PLAYER, players)
+    context.db.execute(update(room_states).filter_by(room_id=id).values(state=_json(room.state)))
+    change(context, id, round=room.state.round, awaited=len(asked - hands.keys()), **values)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,108 @@
+"""Builds what a room's host and players may see. Clients get a room in no other way."""
+
+from collections.abc import Collection
+from typing import Any
+
+from msgspec.structs import asdict, replace
+from sqlalchemy import Row, bindparam, select
+
+from rps_widgets.classroom import referee, standings
+from rps_widgets.classroom.server import repository
+from rps_widgets.classroom.server.playing import REMOVED
+from rps_widgets.classroom.statistics import statistics_of
+from rps_widgets.classroom.views import HostView, PlaceView, Progress, RoomOptions, RoomSummary
+from rps_widgets.online.protocol import RoomGone, RoomUpdate
+from rps_widgets.server.schema import room_players, rooms, users
+from rps_widgets.server.store import JobContext
+
+RoomPush = RoomUpdate | RoomGone
+
+LEFT = "you have left this room: join again to come back"
+
+_ROOM = select(rooms).where(rooms.c.id == bindparam("room"))
+_PLAYERS = select(room_players).where(room_players.c.room_id == bindparam("room"))
+_ONE_PLAYER = _PLAYERS.where(room_players.c.user_id == bindparam("user"))
+_AWAY = _PLAYERS.join(users).where(~room_players.c.removed, ~users.c.present)
+
+
+def summary(room: Row[Any]) -> RoomSummary:
+    """Return a room's line in its host's list. With `damage`, only its id and code are true."""
+    try:
+        return repository.summary(room)
+    except repository.DamagedRoomError as error:
+        return RoomSummary(room.id, str(room.code), RoomOptions("rounds"), "over", 0, str(error))
+
+
+def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[int, RoomPush]:
+    """Return what to tell each of these users. One who has no part in the room learns nothing."""
+    # Another process may end a round between two queries, so the version is checked after them.
+    while True:
+        room = context.db.execute(_ROOM, {"room": room_id}).first()
+        found = _pushes(context, room, users) if room else {}
+        now = context.db.execute(_ROOM, {"room": room_id}).first()
+        if (now and now.version) == (room and room.version):
+            return {
+                user: found.get(user) or RoomGone(room_id, repository.NO_ROOM) for user in users
+            }
+
+
+def _pushes(context: JobContext, room: Row[Any], users: Collection[int]) -> dict[int, RoomPush]:
+    try:
+        return _views(context, room, set(users))
+    except repository.DamagedRoomError as error:
+        view = replace(HostView(**asdict(summary(room))), damage=str(error))
+        gone = RoomGone(room.id, str(error))
+        return {user: RoomUpdate(view) if user == room.host_id else gone for user in users}
+
+
+@repository.reporting_damage()
+def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, RoomPush]:
+    found: dict[int, RoomPush] = {}
+    left = room.paused_with if room.deadline is None else max(0, room.deadline - context.now)
+    about, left = repository.summary(room), left and round(left, 1)
+    if room.host_id in users:
+        found[room.host_id] = RoomUpdate(host=_host_view(context, room, about, left))
+    if not (players := users - {room.host_id}):
+        return found
+    query = _ONE_PLAYER if len(players) == 1 else _PLAYERS
+    progress, clock = repository.progress(context, room.id), about.options.clock
+    shared = room.id, room.version, room.status
+    is_last_round = about.options.format == "rounds" and room.round == about.options.rounds
+    for row in context.db.execute(query, {"room": room.id, "user": min(players)}).all():
+        own = progress.get(row.user_id) or Progress()
+        if row.removed or own.has_left:
+            found[row.user_id] = RoomGone(room.id, REMOVED if row.removed else LEFT)
+        elif row.user_id in players:
+            hand = None if row.hand is None else referee.HANDS[row.hand]
+            view = PlaceView(
+                *shared, row.name, room.round, row.asked, hand, clock, left, own, is_last_round
+            )
+            found[row.user_id] = RoomUpdate(place=view)
+    return found
+
+
+def _host_view(
+    context: JobContext, room: Row[Any], about: RoomSummary, left: float | None
+) -> HostView:
+    state, sealed = repository.read(context, room)
+    has_statistics = state.finished_rounds and not state.is_cup
+    asked = referee.asked(state)
+    return HostView(
+        **asdict(about),
+        version=room.version,
+        locked=room.locked,
+        round=state.round,
+        finished_rounds=state.finished_rounds,
+        stage=standings.stage(state),
+        is_final=standings.is_in_the_final(state),
+        asked=len(asked),
+        thrown=len(asked & sealed.keys()),
+        seconds_left=left,
+        standings=tuple(standings.ranking(state).values()),
+        statistics=statistics_of([state.entries[one] for one in state.players])
+        if has_statistics
+        else None,
+        bracket=standings.bracket(state),
+        awaited=tuple(sorted(state.entries[one].name for one in asked - sealed.keys())),
+        away=tuple(sorted(row.name for row in context.db.execute(_AWAY, {"room": room.id}))),
+    )

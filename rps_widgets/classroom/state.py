@@ -1,0 +1,90 @@
+"""A room between two throws, as it is stored. Players go by their users' ids."""
+
+from typing import NamedTuple
+
+from msgspec import Struct, field
+
+from rps_widgets.classroom.views import Reveal, RoomOptions
+
+VERSION = 1  # of the stored `State`. A change that a default cannot cover needs a new one.
+
+Pair = tuple[int, int | None]  # None stands for the computer or the champion
+
+
+class Entry(Struct, omit_defaults=True):
+    name: str
+    removed: bool = False
+    results: list[int] = field(default_factory=lambda: [0] * 3)  # wins, ties, losses
+    # These three count only the throws that the player chose, as `views.Statistics` orders them.
+    own_results: list[int] = field(default_factory=lambda: [0] * 3)
+    hands: list[int] = field(default_factory=lambda: [0] * 3)
+    responses: list[list[int]] = field(default_factory=lambda: [[0] * 3 for _ in range(3)])
+    last: Reveal | None = None
+    note: str = ""  # how their last duel ended
+    byes: int = 0
+    history: str = ""  # against the champion: two digits a round, the player's hand first
+    has_left: bool = False  # they keep their results, and may come back
+
+    @property
+    def is_out(self) -> bool:
+        return self.removed or self.has_left
+
+    @property
+    def has_played(self) -> bool:
+        """Whether the player has chosen a hand in a finished round. A missed throw is no play."""
+        return any(self.hands)
+
+
+class Duel(Struct):
+    players: tuple[int, ...]  # one player has a bye
+    best_place: int  # of the group that it is part of
+    group_size: int
+    wins: list[int] = field(default_factory=lambda: [0, 0])
+    throws: int = 0
+    winner: int | None = None  # a place in `players`
+    decided_by: str = ""
+    last_hands: tuple[int, ...] = ()
+
+    @property
+    def is_final(self) -> bool:
+        return (self.best_place, self.group_size) == (1, 2)
+
+
+class Versioned(Struct, kw_only=True):
+    version: int = 1  # a state without a number has the first form
+
+
+class State(Versioned):
+    options: RoomOptions
+    seed: int
+    entries: dict[int, Entry] = {}
+    round: int = 0
+    finished_rounds: int = 0
+    pairs: list[Pair] = []  # of the round that is open
+    # In a cup, each group plays for a range of places. The best group comes first.
+    groups: list[list[int]] = []
+    duels: list[Duel] = []
+    bracket: list[list[Duel]] = []  # the best group's duels in the earlier stages
+
+    @property
+    def players(self) -> list[int]:
+        return [player for player, entry in self.entries.items() if not entry.removed]
+
+    @property
+    def is_cup(self) -> bool:
+        return self.options.format == "cup"
+
+
+class Sealed(NamedTuple):
+    hand: int
+    time: float
+    reaction_ms: int | None
+
+
+class Throw(Struct, array_like=True):
+    """A row of the host's CSV file."""
+
+    player: str
+    reveal: Reveal
+    time: float
+    reaction_ms: int | None

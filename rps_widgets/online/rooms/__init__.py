@@ -1,1 +1,0 @@
-"""The rules of a classroom's two formats. They know no database and no socket."""

@@ -1,1 +1,0 @@
-"""Classrooms on the table server."""

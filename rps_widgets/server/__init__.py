@@ -1,0 +1,1 @@
+"""What tables and rooms share: sockets, accounts, the database, clocks and pushed updates."""

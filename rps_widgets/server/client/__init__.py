@@ -1,0 +1,1 @@
+"""The other end of the socket: what the clients and screens of tables and rooms share."""

@@ -1,0 +1,219 @@
+"""A session with a table server, which reconnects and logs in again by itself."""
+
+import asyncio
+import itertools
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from rps_widgets.classroom.views import HostView, PlaceView
+from rps_widgets.online import protocol
+from rps_widgets.online.protocol import Person, Push, Request, ServerError, TableView, Welcome
+from rps_widgets.server.client.client_socket import ClientSocket, backoff, socket_address
+
+log = logging.getLogger("rps_widgets")
+
+TIMEOUT_SECONDS = 60  # how long a request waits for an unreachable or busy server
+
+
+class Session:
+    """Holds what the server last said, and calls `on_change` when any of it changes."""
+
+    def __init__(self, url: str, on_change: Callable[[], None]) -> None:
+        self._address, self._on_change = socket_address(url), on_change
+        self._socket: ClientSocket | None = None
+        self._is_up, self._changed = asyncio.Event(), asyncio.Event()
+        self._reconnecting: asyncio.Task[None] | None = None
+        self._is_wanted = asyncio.Event()
+        self._is_wanted.set()
+        self.devices: tuple[str, ...] = ()
+        """Earlier tokens of accounts, the latest first."""
+        self.you: Person | None = None
+        self.token = ""
+        self.table: TableView | None = None
+        self.lobby_changes = 0
+        self.rooms: dict[str, HostView | PlaceView] = {}
+        self.lost_rooms: set[str] = set()  # those of `rooms` that are no longer followed
+
+    @property
+    def connected(self) -> bool:
+        return self._is_up.is_set()
+
+    async def open(self, keep_trying: bool = False) -> None:
+        """Connect. Without `keep_trying`, a first failure raises, since the URL may be wrong."""
+        if not keep_trying:
+            await self._connect()
+        self._reconnecting = asyncio.create_task(self._stay_connected())
+
+    async def close(self) -> None:
+        reconnecting, self._reconnecting = self._reconnecting, None
+        if reconnecting:
+            reconnecting.cancel()
+            await asyncio.wait([reconnecting])
+        if self._socket:
+            self._socket.close()
+            await asyncio.wait([self._socket.reading], timeout=1)
+        self._is_up.clear()
+
+    @property
+    def is_paused(self) -> bool:
+        return not self._is_wanted.is_set()
+
+    async def pause(self, away_for: float) -> None:
+        """Disconnect until `resume`, since the person has been gone for so many seconds."""
+        self._is_wanted.clear()
+        if socket := self._socket:
+            with suppress(ConnectionError, ServerError, TimeoutError):  # an older server refuses
+                await asyncio.wait_for(socket.ask(protocol.Away(away_for)), 5)
+            socket.close()
+        self._announce_change()
+
+    def resume(self) -> None:
+        self._is_wanted.set()
+
+    def forget_table(self) -> None:
+        self.lost_rooms.update(self.rooms)
+        self._receive(protocol.Update(None))
+
+    async def next_change(self) -> None:
+        await self._changed.wait()
+
+    async def sign_in(self, request: protocol.SignIn) -> None:
+        if isinstance(request, protocol.Login):
+            answer = await self.ask_if_known(replace(request, devices=self.devices), request)
+        else:
+            answer = await self.ask(request)
+        welcome = msgspec.convert(answer, Welcome)
+        self.you, self.token = welcome.you, welcome.token
+        self.lost_rooms.update(self.rooms)
+        if not welcome.you.guest:
+            self.note_devices([welcome.token])
+        await self.ask(protocol.Resume())
+        self._announce_change()
+
+    async def enter_room(self, request: protocol.RoomRequest) -> str:
+        """Send a request that leads into a room, and return the room's id. Its view comes first."""
+        try:
+            return msgspec.convert(await self.ask(request), str)
+        except ServerError as error:
+            if error.code == "malformed" and "`$.type`" in str(error):
+                raise ServerError(
+                    "rooms need a newer version of rps_widgets on the server"
+                ) from None
+            raise
+
+    def note_devices(self, tokens: Sequence[str]) -> None:
+        self.devices = (*dict.fromkeys([*tokens, *self.devices]),)[: protocol.MAX_DEVICES]
+
+    async def sign_out(self) -> None:
+        await self.ask(protocol.Logout())
+        self._receive(protocol.SignedOut())
+
+    async def ask(self, request: Request) -> Any:
+        """Send a request and return its result. Retry while that is safe and may help."""
+        reason = "it cannot be reached"
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                for attempt in itertools.count():
+                    socket = await self._open_socket()
+                    try:
+                        return await socket.ask(request)
+                    except (ConnectionError, ServerError) as error:
+                        if not _worth_repeating(request, error):
+                            raise
+                        reason = str(error)
+                    await asyncio.sleep(backoff(attempt))
+        raise ConnectionError(
+            f"gave up on the table server after {TIMEOUT_SECONDS} seconds: {reason}"
+        )
+
+    async def ask_if_known(self, request: Request, simpler: Request) -> Any:
+        """Send a request, or a simpler one if the server is too old to know one of its fields."""
+        try:
+            return await self.ask(request)
+        except ServerError as error:
+            if error.code != "malformed" or "unknown field" not in str(error):
+                raise
+        return await self.ask(simpler)
+
+    async def _open_socket(self) -> ClientSocket:
+        if self._reconnecting is None:
+            raise ConnectionError("the client is not open: use `async with Client(url) as client`")
+        await self._is_up.wait()
+        assert self._socket
+        return self._socket
+
+    async def _connect(self) -> None:
+        self._socket = socket = await ClientSocket.connect(self._address, self._receive)
+        try:
+            if self.token:
+                await socket.ask(protocol.Return(self.token))
+                await socket.ask(protocol.Resume())
+                for room in self.rooms.keys() - self.lost_rooms:
+                    await self._follow_again(socket, room)
+        except ServerError as error:
+            if error.code != "login":
+                socket.close()
+                raise ConnectionError(str(error)) from None
+            self._receive(protocol.SignedOut())
+        self._is_up.set()
+        # The lobby may have changed while we were disconnected.
+        self._receive(protocol.LobbyChanged())
+
+    async def _follow_again(self, socket: ClientSocket, room: str) -> None:
+        try:
+            await socket.ask(protocol.FollowRoom(room))
+        except ServerError as error:
+            if error.code != "refused":  # a room that has gone has said so in a push
+                raise
+
+    async def _stay_connected(self) -> None:
+        failures = 0
+        while True:
+            if self._socket and self.connected:
+                await asyncio.wait([self._socket.reading])
+                self._is_up.clear()
+                failures = 0
+            # This announces a lost connection. Before sign-in it waits for one failed retry,
+            # because the server routinely closes connections that have not signed in.
+            if failures == (0 if self.you else 1):
+                self._announce_change()
+            await asyncio.sleep(backoff(failures))
+            await self._is_wanted.wait()
+            failures += 1
+            with suppress(ConnectionError):
+                await self._connect()
+
+    def _announce_change(self) -> None:
+        try:
+            self._on_change()
+        except Exception:  # a user's observer must not take the connection down with it
+            log.exception("Error in an observer of an online table")
+        self._changed.set()  # this wakes all who wait at this moment
+        self._changed.clear()
+
+    def _receive(self, push: Push) -> None:
+        match push:
+            case protocol.Update(table):
+                self.table = table
+            case protocol.SignedOut():
+                self.you, self.token, self.table = None, "", None
+                self.lost_rooms.update(self.rooms)
+            case protocol.RoomUpdate(host, place) if view := host or place:
+                self.rooms[view.room] = view
+                self.lost_rooms.discard(view.room)
+            case protocol.RoomGone(room):
+                self.lost_rooms.add(room)
+        # The server sends no `LobbyChanged` to a client at a table, so leaving one counts too.
+        if self.table is None:
+            self.lobby_changes += 1
+        self._announce_change()
+
+
+def _worth_repeating(request: Request, error: ConnectionError | ServerError) -> bool:
+    code = error.code if isinstance(error, ServerError) else "unavailable"
+    return code == "busy" or (code == "unavailable" and request.repeatable)

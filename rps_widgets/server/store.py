@@ -1,0 +1,148 @@
+"""Runs jobs on the database, one after another and atomically, on a worker thread."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError, IntegrityError
+
+from rps_widgets.online.protocol import ServerError
+from rps_widgets.online.server.hosted_table import HostedTable
+from rps_widgets.server.limits import Limits
+
+log = logging.getLogger("rps_widgets")
+
+ATTEMPTS = 8
+BATCH = 50  # jobs in one transaction, at most
+OUTAGE_SECONDS = 3  # the clocks are checked far more often, so this long without a job is an outage
+
+DEADLOCK = "40P01"  # PostgreSQL's code
+
+T = TypeVar("T")
+
+
+class ConflictError(Exception):
+    """Another process wrote first. The job runs again, on what that one wrote."""
+
+
+class UnavailableError(ServerError):
+    def __init__(self) -> None:
+        super().__init__("the server cannot reach its database", "unavailable")
+
+
+@dataclass
+class JobContext:
+    """A job's database connection, and the changes to announce once it is committed."""
+
+    db: Connection
+    limits: Limits
+    now: float = field(default_factory=time.time)
+    tables: dict[str, HostedTable] = field(default_factory=dict)
+    users: set[int] = field(default_factory=set)  # who lost a table or a login
+    rooms: set[str] = field(default_factory=set)  # those that have changed for everybody in them
+    room_hosts: set[str] = field(default_factory=set)  # those that have changed for the host alone
+    lobby: bool = False
+
+
+Job = Callable[[JobContext], Any]
+Done = tuple[Any, JobContext]
+
+
+class Store:
+    def __init__(
+        self, engine: Engine, limits: Limits, before_commit: Callable[[JobContext], None]
+    ) -> None:
+        self._engine, self._limits, self._before_commit = engine, limits, before_commit
+        # There is one thread, so that results come back in the order of their commits.
+        self._thread = ThreadPoolExecutor(1, "rps-store")
+        self._db: Connection | None = None
+        self._waiting: list[tuple[Job, asyncio.Future[Done]]] = []
+        self._working: asyncio.Task[None] | None = None
+        self._up_since = self._last_commit = 0.0
+
+    @property
+    def up_since(self) -> float:
+        """When the last outage ended: a start, a database error, or a stall of this process."""
+        now = time.time()
+        return now if now - self._last_commit > OUTAGE_SECONDS else self._up_since
+
+    async def run(self, job: Callable[[JobContext], T]) -> tuple[T, JobContext]:
+        """Run a job and return once it is committed. It may be retried, but commits only once."""
+        answer: asyncio.Future[Done] = asyncio.Future()
+        self._waiting.append((job, answer))
+        if self._working is None or self._working.done():
+            self._working = asyncio.create_task(self._run_batches())
+        return await answer
+
+    def close(self) -> None:
+        if self._working:
+            self._working.cancel()
+        self._thread.submit(self._disconnect)
+        self._thread.shutdown()
+        self._engine.dispose()
+
+    async def _run_batches(self) -> None:
+        """Run the waiting jobs in batches that share a commit, so that a slow disk keeps up."""
+        loop = asyncio.get_running_loop()
+        while self._waiting:
+            jobs, answers = zip(*self._waiting[:BATCH], strict=True)
+            del self._waiting[:BATCH]
+            outcomes = await loop.run_in_executor(self._thread, self._run_batch, jobs)
+            for answer, outcome in zip(answers, outcomes, strict=True):
+                if answer.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    answer.set_exception(outcome)
+                else:
+                    answer.set_result(outcome)
+
+    def _run_batch(self, jobs: Sequence[Job]) -> Sequence[Done | Exception]:
+        if len(jobs) > 1:
+            try:
+                return self._transact(jobs)
+            except UnavailableError:
+                return [UnavailableError() for _ in jobs]
+            except Exception:
+                pass  # the batch is rolled back, and each job is retried in its own transaction
+        return [self._run_with_retries(job) for job in jobs]
+
+    def _run_with_retries(self, job: Job) -> Done | Exception:
+        try:
+            for _ in range(ATTEMPTS):
+                with suppress(ConflictError):
+                    return self._transact([job])[0]
+        except Exception as error:
+            return error
+        return ServerError("too many others are changing the same thing", "busy")
+
+    def _transact(self, jobs: Sequence[Job]) -> list[Done]:
+        try:
+            self._db = db = self._db or self._engine.connect()
+            with db.begin():
+                done = [self._do(job, JobContext(db, self._limits)) for job in jobs]
+        except DBAPIError as error:
+            if isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", "") == DEADLOCK:
+                raise ConflictError from None
+            log.warning("The database failed: %s", error.orig)
+            self._disconnect()
+            self._last_commit = 0
+            raise UnavailableError from None
+        self._up_since, self._last_commit = self.up_since, time.time()
+        return done
+
+    def _do(self, job: Job, context: JobContext) -> Done:
+        result = job(context)
+        self._before_commit(context)
+        return result, context
+
+    def _disconnect(self) -> None:
+        if self._db:
+            self._db.invalidate()
+            self._db.close()
+        self._db = None

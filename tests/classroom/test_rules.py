@@ -1,0 +1,123 @@
+"""The cup and the rounds, without a server."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rps_widgets.classroom import champions, referee, standings
+from rps_widgets.classroom.state import Entry, Sealed, State
+from rps_widgets.classroom.statistics import shares, statistics_of
+from rps_widgets.classroom.views import RoomOptions
+
+
+def room(players, format, seed=1, **options):
+    return State(
+        RoomOptions(format, **options), seed, {n: Entry(f"p{n}") for n in range(1, players + 1)}
+    )
+
+
+def rounds_of(state, hand_of):
+    """Play a room to its end, and yield each round's throws. A hand of None is a missed throw."""
+    while referee.open_round(state):
+        standings.progress(state), standings.bracket(state), standings.stage(state)
+        hands = {player: hand_of(player) for player in referee.asked(state)}
+        sealed = {
+            player: Sealed(hand, 0, None) for player, hand in hands.items() if hand is not None
+        }
+        yield referee.close_round(state, sealed, now=0)
+
+
+@given(st.integers(2, 40), st.integers(0, 10**6), st.sampled_from([1, 3]))
+def test_a_cup_of_any_size_gives_each_a_place_and_the_title_to_one_who_lost_no_duel(
+    players, seed, hands
+):
+    state, rng = room(players, "cup", seed), Random(seed)
+    played = list(rounds_of(state, lambda _: rng.randrange(hands)))  # with one hand, all are ties
+    places = {player: own.place for player, own in standings.ranking(state).items()}
+    assert list(places.values()) == list(range(1, players + 1))
+    first, second = list(places)[:2]
+    assert all(any(one.players[one.winner] == first for one in stage) for stage in state.bracket)
+    assert {throw.player for throw in played[-1]} == {f"p{first}", f"p{second}"}
+    assert len(played) <= 7 * (players - 1).bit_length() + 9
+
+
+def test_those_who_are_out_play_on_for_places():
+    state, rng = room(8, "cup"), Random(1)
+    opponents = {
+        (t.player, t.reveal.opponent)
+        for r in rounds_of(state, lambda _: rng.randrange(3))
+        for t in r
+    }
+    assert Counter(player for player, _ in opponents) == {f"p{n}": 3 for n in range(1, 9)}
+
+
+@given(st.integers(2, 12), st.integers(0, 10**6), st.sampled_from(["cup", "rounds"]))
+def test_a_room_ends_whoever_is_removed(players, seed, format):
+    state, rng = room(players, format, seed), Random(seed)
+    for _ in rounds_of(state, lambda _: rng.choice([0, 1, 2, None])):
+        if state.players and rng.random() < 0.4:
+            state.entries[rng.choice(state.players)].removed = True
+    assert set(standings.progress(state)) == set(state.players)
+
+
+@given(st.integers(2, 12), st.integers(0, 10**6))
+def test_in_a_cup_random_throws_knock_nobody_out_for_one_who_never_throws(players, seed):
+    state = room(players, "cup", seed)
+    list(rounds_of(state, lambda player: 0 if player == 1 else None))
+    assert all(one.players[one.winner] == 1 for s in state.bracket for one in s if 1 in one.players)
+    assert [own.place for own in standings.ranking(state).values()] == [1] + [None] * (players - 1)
+
+
+def test_rounds_pair_anew_and_the_odd_one_meets_the_computer():
+    played = list(rounds_of(room(5, "rounds", rounds=30), lambda _: 0))
+    assert [sum(t.reveal.opponent == "Computer" for t in one) for one in played] == [1] * 30
+    assert len({t.reveal.opponent for one in played for t in one if t.player == "p1"}) == 5
+
+
+def test_the_statistics_count_responses_and_leave_missed_throws_out():
+    # The first player ties, wins, misses, and then loses twice, against paper.
+    state, own = room(2, "rounds", rounds=5), iter([1, 2, None, 0, 0])
+    list(rounds_of(state, lambda player: next(own) if player == 1 else 1))
+    found = statistics_of([state.entries[1]])
+    assert [one.count for one in found.hands] == [2, 1, 1]
+    assert [[one.count for one in row] for row in found.responses] == [
+        [0, 0, 0],
+        [0, 1, 0],
+        [1, 0, 0],
+    ]
+
+
+@pytest.mark.parametrize("taste", [1000, 1])
+def test_an_interval_holds_the_truth_whether_or_not_people_differ(taste):
+    rng, held = Random(1), 0
+    for _ in range(300):
+        tastes = ([rng.gammavariate(taste, 1) for _ in range(3)] for _ in range(30))
+        throws = [rng.choices(range(3), weights, k=20) for weights in tastes]
+        rock = shares([[own.count(hand) for hand in range(3)] for own in throws])[0]
+        held += rock.low <= 1 / 3 <= rock.high
+    assert 0.91 <= held / 300 <= 0.99
+
+
+def test_the_champion_learns_a_player_and_is_the_same_after_a_restart():
+    def champions_hands(forgets):
+        state, hands = room(1, "rounds", rounds=20, against="champion"), []
+        for (throw,) in rounds_of(state, lambda _: 0):
+            hands.append(throw.reveal.opponent_hand)
+            if forgets or state.round == 20:
+                champions.forget_champions(state.seed)
+        return hands
+
+    assert champions_hands(forgets=True) == champions_hands(forgets=False)
+    assert champions_hands(forgets=False).count("paper") >= 15
+
+
+def test_the_champions_are_made_before_anybody_waits_for_a_result(monkeypatch):
+    state = room(3, "rounds", seed=77, against="champion")
+    referee.open_round(state)
+    monkeypatch.delattr(champions.bots, "create")
+    throws = referee.close_round(state, {}, now=0)
+    champions.forget_champions(state.seed)
+    assert [throw.reveal.opponent for throw in throws] == ["Champion"] * 3
