@@ -74,6 +74,12 @@ def primary(click: str, *caption: object, **more: Any) -> Markup:
     return press(click, *caption, classes=".button.primary", **more)
 
 
+def tile(click: str, picture: str, is_selected: bool, *extras: object, **more: Any) -> Markup:
+    """Return a large button that shows a picture, such as a hand, above that picture's name."""
+    caption = pic(picture), tag("span", picture.rpartition("/")[2].capitalize()), extras
+    return press(click, caption, classes=".hand", aria_pressed=flag(is_selected), **more)
+
+
 def back_or_start() -> Markup:
     """Return the buttons of a game's introduction."""
     return tag("div.buttons", press("back", "Back", key="Escape"), primary("start", "Start"))
@@ -135,6 +141,10 @@ def grid(headings: Iterable[object], rows: Iterable[Iterable[object]], caption: 
     head = tag("tr", (tag("th", heading, scope="col") for heading in headings))
     body = (tag("tr", (tag("td", cell) for cell in row)) for row in rows)
     return tag("table.grid", tag("caption", caption), tag("thead", head), tag("tbody", body))
+
+
+def panel(heading: str, *children: object) -> Markup:
+    return tag("div.panel", tag("h2", heading), *children)
 
 
 def legend(entries: Iterable[tuple[str, str, str]]) -> Markup:

@@ -5,7 +5,7 @@ from typing import Generic, cast
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, flag, parse_click, pic, press, tag
+from rps_widgets.common.markup import NOTHING, flag, parse_click, tag, tile
 from rps_widgets.engine.rules import View
 from rps_widgets.engine.table import Table
 from rps_widgets.hands import NAMES
@@ -26,6 +26,10 @@ class Board(ABC, Generic[View]):
     @property
     def view(self) -> View:
         return cast(View, self.table.view)
+
+    def name(self, seat: int) -> str:
+        """Return a seat's name as the viewer reads it."""
+        return "You" if seat == self.table.seat else self.table.names[seat]
 
     @abstractmethod
     def draw(self) -> list[Markup]:
@@ -70,26 +74,11 @@ def with_setting(options: dict[str, object], setting: str) -> dict[str, object]:
     return {**options, name: int(text) if text.isdecimal() else words.get(text, text)}
 
 
-def hand_row(
-    hands: int,
-    verb: str,
-    picked: int | None,
-    turn: int | None = None,
-    classes: str = "",
-    disabled: bool = False,
-) -> Markup:
-    """Return a button for each hand. A click sends `verb:name`."""
+def throw_buttons(hands: int, thrown: int | None, turn: int) -> Markup:
+    """Return a button for each hand, which sends `throw:name`. They are disabled after a throw."""
+    more = {"turn": turn, "aria_disabled": flag(thrown is not None)}
     buttons = (
-        press(
-            f"{verb}:{name}",
-            pic(name),
-            tag("span", name.capitalize()),
-            classes=".hand",
-            key=str(hand + 1),
-            turn=turn,
-            aria_pressed=flag(hand == picked),
-            aria_disabled=flag(disabled),
-        )
+        tile(f"throw:{name}", name, hand == thrown, key=str(hand + 1), **more)
         for hand, name in enumerate(NAMES[:hands])
     )
-    return tag(f"div.hand-row{classes}", buttons, role="group", aria_label="Hands")
+    return tag("div.hand-row", buttons, role="group", aria_label="Hands")

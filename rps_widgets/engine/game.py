@@ -47,6 +47,7 @@ class Game:
 
     name: str
     """The folder's name, which is also the game's name in saves and in the protocol."""
+    title: str
     rules: Rules[Any, Any, Any, Any]
     board: type[Board[Any]]
     manual: Sequence[str]
@@ -59,10 +60,6 @@ class Game:
     """Each turns a saved state, as JSON holds it, into that of the game's next version."""
     preselected: Mapping[str, object] = field(default_factory=dict)
     """The options that its front page and the lobby start with, where they differ from code's."""
-
-    @property
-    def title(self) -> str:
-        return self.rules.title
 
     @property
     def version(self) -> int:

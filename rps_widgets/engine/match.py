@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rps_widgets.engine import saves
 from rps_widgets.engine.registry import game_named
-from rps_widgets.engine.rules import IllegalAction, Outcome
+from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SEED_LIMIT, Record, SeatKind
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.hands import Hand
@@ -86,12 +86,12 @@ class Match:
 
     @property
     def over(self) -> bool:
-        return self._outcome is not None
+        return not self.to_act
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The winning seats: none until the game is over, and none after a draw."""
-        return self._outcome.winners if self._outcome else ()
+        return self._rules.winners(self._record.state) if self.over else ()
 
     def view(self, seat: int | None) -> Any:
         """Return what `seat` may know. Seat `None` is a spectator."""
@@ -110,7 +110,9 @@ class Match:
         With `turn`, an action for a past turn is refused, so one that is sent twice counts once.
         """
         self._check_to_act(seat)
-        if turn is not None and turn not in self._answerable_turns(seat):
+        # Several turns can be valid, because the turn goes up when another seat acts again.
+        valid_turns = range(self._record.earliest_turns[seat], self.turn + 1)
+        if turn is not None and turn not in valid_turns:
             raise IllegalAction(f"that answers turn {turn}, and this is turn {self.turn}")
         try:
             action = msgspec.convert(as_json_value(action), self._rules.action_type)
@@ -145,10 +147,6 @@ class Match:
         self._apply(seat, move.action)
         return move
 
-    @property
-    def _outcome(self) -> Outcome | None:
-        return self._rules.outcome(self._record.state)
-
     def _check_seat(self, seat: int) -> None:
         if type(seat) is not int or not 0 <= seat < len(self.seats):
             raise IllegalAction(f"there is no seat {seat!r:.20}: use 0 to {len(self.seats) - 1}")
@@ -159,15 +157,7 @@ class Match:
             raise IllegalAction("the game is over" if self.over else "it is not your turn")
 
     def _policy(self, seat: int, stream: str) -> Any:
-        view = self._rules.view(self._record.state, seat)
-        return self._rules.policy(view, rng_for(self._record, stream))
-
-    def _answerable_turns(self, seat: int) -> range:
-        """Return the turn numbers that a seat's next action may name.
-
-        There can be several, because the turn goes up when another seat acts again meanwhile.
-        """
-        return range(self._record.earliest_turns[seat], self.turn + 1)
+        return self._rules.policy(self.view(seat), rng_for(self._record, stream))
 
     def _apply(self, seat: int, action: object) -> None:
         record, is_last_to_act = self._record, self.to_act == {seat}

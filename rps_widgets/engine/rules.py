@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from random import Random
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from rps_widgets.hands import hand_set
 
@@ -12,6 +12,8 @@ Options = TypeVar("Options")
 State = TypeVar("State")
 Action = TypeVar("Action")
 View = TypeVar("View")
+
+Count = Annotated[int, Meta(ge=0)]
 
 
 class IllegalAction(ValueError):  # noqa: N818
@@ -22,16 +24,9 @@ class Data(Struct, frozen=True, forbid_unknown_fields=True):
     """The base of options, states, actions and views: plain typed data that never changes."""
 
 
-class Outcome(Data, frozen=True):
-    """How a game ended."""
-
-    winners: tuple[int, ...]  # empty after a draw
-
-
 class Rules(ABC, Generic[Options, State, Action, View]):
     """A game, as functions over plain data. Seats are numbered from 0."""
 
-    title: ClassVar[str]
     max_players: ClassVar[int]
     """People may take this many of the first seats. Any others are always the computer's."""
 
@@ -51,7 +46,7 @@ class Rules(ABC, Generic[Options, State, Action, View]):
 
     @abstractmethod
     def to_act(self, state: State) -> set[int]:
-        """Return the seats that the game waits for: none once it is over."""
+        """Return the seats that the game waits for. The game is over when there are none."""
 
     @abstractmethod
     def check(self, state: State, seat: int, action: Action) -> None:
@@ -66,8 +61,8 @@ class Rules(ABC, Generic[Options, State, Action, View]):
         """Return what one seat may know. Seat `None` is a spectator."""
 
     @abstractmethod
-    def outcome(self, state: State) -> Outcome | None:
-        """Return how the game ended, or `None` while it goes on."""
+    def winners(self, state: State) -> tuple[int, ...]:
+        """Return the seats that have won a finished game: none after a draw."""
 
     @abstractmethod
     def policy(self, view: View, rng: Random) -> Action:

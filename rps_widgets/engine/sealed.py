@@ -14,12 +14,3 @@ UNTHROWN: Sealed = (None, None)
 
 def yet_to_throw(sealed: Sealed) -> set[int]:
     return {side for side, hand in enumerate(sealed) if hand is None}
-
-
-def with_throw(sealed: Sealed, side: int, hand: int) -> Sealed:
-    """Seal one side's hand.
-
-    >>> with_throw(UNTHROWN, side=1, hand=2)
-    (None, 2)
-    """
-    return (sealed[0], hand) if side else (hand, sealed[1])

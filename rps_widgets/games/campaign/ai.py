@@ -41,9 +41,8 @@ def _item(run: Run) -> Item | None:
         "coffee": run.health <= min(FULL_HEALTH - COFFEE, 3 * run.opponent.damage),
         "hr": run.health <= 2 * run.opponent.damage,
     }
-    return next(
-        (item for item, now in wanted.items() if now and not fight.why_not(run, item)), None
-    )
+    usable = (item for item in wanted if wanted[item] and not fight.why_not(run, item))
+    return next(usable, None)
 
 
 def _reply(run: Run, rng: Random) -> int:

@@ -11,7 +11,7 @@ from rps_widgets.engine.rules import IllegalAction, hand_number
 from rps_widgets.engine.table import Table
 from rps_widgets.games.campaign import bout, scenes, words
 from rps_widgets.games.campaign.bosses import DIFFICULTIES
-from rps_widgets.games.campaign.state import Clash, View
+from rps_widgets.games.campaign.state import View
 from rps_widgets.hands import NAMES, spoken
 
 
@@ -38,10 +38,10 @@ class CampaignBoard(Board[View]):
         return f"full rules, {options['difficulty']}" if is_full else "original rules"
 
     def follow(self) -> None:
-        last = self.view.run.last
-        if isinstance(last, Clash):  # an item leaves the picked hand in place
+        clash = self.view.run.clash
+        if clash:  # an item leaves the picked hand in place
             self._picked = None
-        self._scene = "win" if isinstance(last, Clash) and last.knockout else "fight"
+        self._scene = "win" if clash and clash.knockout else "fight"
 
     def click(self, verb: str, argument: str) -> None:
         if verb == "next":
@@ -63,8 +63,8 @@ class CampaignBoard(Board[View]):
             return [scenes.top_bar(run), *scenes.ending(run)]
         if self._scene == "meet":
             return [scenes.top_bar(run), *scenes.meeting(run)]
-        if self._scene == "win" and isinstance(run.last, Clash):
-            return [scenes.top_bar(run), *scenes.win(run, run.last)]
+        if self._scene == "win" and run.clash:
+            return [scenes.top_bar(run), *scenes.win(run, run.clash)]
         go = primary("go", "Go", key="G", turn=turn, aria_disabled=flag(self._picked is None))
         return [
             scenes.top_bar(run),

@@ -2,11 +2,11 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, flag, meter, pic, press, tag
+from rps_widgets.common.markup import NOTHING, flag, meter, pic, press, tag, tile
 from rps_widgets.games.campaign import fight, words
 from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
 from rps_widgets.games.campaign.scenes import RESULTS, damage, hands, office, portrait
-from rps_widgets.games.campaign.state import Clash, ItemUsed, Run
+from rps_widgets.games.campaign.state import ItemUsed, Run
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Rpsls, beaten_by, outcome, spoken
 
 RECENT = 10  # throws shown
@@ -21,12 +21,8 @@ def colour(health: int) -> str:
     return next((name for limit, name in COLOURS.items() if health < limit), "green")
 
 
-def _clash(run: Run) -> Clash | None:
-    return run.last if run.bout_length and isinstance(run.last, Clash) else None
-
-
 def opponent(run: Run) -> Markup:
-    clash, name = _clash(run), words.title(words.name(run))
+    clash, name = run.clash if run.bout_length else None, words.title(words.name(run))
     dealt = clash.damage if clash and outcome(clash.yours, clash.theirs) == WIN else 0
     health = run.opponent_health
     plate = meter(name, health, run.opponent.health, health + dealt)
@@ -60,7 +56,7 @@ def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
     elif isinstance(run.last, ItemUsed):
         picture = pic(f"campaign/{run.last.item}")
     else:
-        picture = hands(clash) if (clash := _clash(run)) else pic("question")
+        picture = hands(run.clash) if run.clash and run.bout_length else pic("question")
     # `data_turn` makes the HTML differ each turn, so that a repeated throw is animated again.
     story = tag("div", tag("h2", headline), tag("p", comment))
     return tag("div.spotlight", picture, story, data_turn=turn)
@@ -75,15 +71,13 @@ def hand_buttons(run: Run, picked: int | None) -> Markup:
 def _hand_button(run: Run, hand: int, picked: int | None) -> Markup:
     name, beaten = NAMES[hand], beaten_by(hand, len(NAMES))
     is_their_weakness = run.opponent.weak_to is Rpsls(hand)
-    return press(
+    return tile(
         f"pick:{name}",
-        pic(name),
-        tag("span", name.capitalize()),
+        name,
+        hand == picked,
         tag("small", tag("i", "beats"), (pic(NAMES[one]) for one in beaten), aria_hidden="true"),
         is_their_weakness and tag("b", f"\u00d7{BONUS}", aria_hidden="true"),
-        classes=".hand",
         key=str(hand + 1),
-        aria_pressed=flag(hand == picked),
         data_rps_repeat=name,
     )
 

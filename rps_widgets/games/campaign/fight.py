@@ -4,6 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from rps_widgets.engine.tuples import without
 from rps_widgets.games.campaign.bosses import BONUS, COFFEE, CRITICAL, FULL_HEALTH, Item
 from rps_widgets.games.campaign.state import THROWS_KEPT, Clash, ItemUsed, Run
 from rps_widgets.hands import LOSS, TIE, WIN, Rpsls, outcome
@@ -48,17 +49,15 @@ def _suffer(run: Run, clash: Clash) -> Run:
     if clash.damage >= run.health and "second-chance" in run.items:
         # A second chance is used automatically when the hit would end the run.
         spared = replace(clash, damage=0, saved_by="second-chance")
-        return replace(_without(run, "second-chance"), last=spared)
+        return replace(run, items=without(run.items, "second-chance"), last=spared)
     damage = min(clash.damage, run.health)
     return replace(run, health=run.health - damage, last=replace(clash, damage=damage))
 
 
 def last_wound(run: Run) -> int:
     """Return the health that the throw just made has cost you."""
-    last = run.last
-    return (
-        last.damage if isinstance(last, Clash) and outcome(last.yours, last.theirs) == LOSS else 0
-    )
+    clash = run.clash
+    return clash.damage if clash and outcome(clash.yours, clash.theirs) == LOSS else 0
 
 
 def why_not(run: Run, item: Item) -> str | None:
@@ -78,14 +77,9 @@ def use(run: Run, item: Item) -> Run:
     cure = {"coffee": COFFEE, "hr": 0, "second-chance": last_wound(run)}[item]
     healed = min(cure, FULL_HEALTH - run.health)
     return replace(
-        _without(run, item),
+        run,
+        items=without(run.items, item),
         health=run.health + healed,
         shielded=run.shielded or item == "hr",
         last=ItemUsed(item, healed),
     )
-
-
-def _without(run: Run, item: Item) -> Run:
-    items = list(run.items)
-    items.remove(item)
-    return replace(run, items=tuple(items))

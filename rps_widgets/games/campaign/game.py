@@ -9,6 +9,7 @@ from rps_widgets.hands import NAMES
 
 GAME = Game(
     name="campaign",
+    title="Janken Bossu",
     rules=CampaignRules(),
     board=CampaignBoard,
     manual=MANUAL,

@@ -2,19 +2,18 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import back_or_start, join, pic, tag
+from rps_widgets.common.markup import back_or_start, join, panel, pic, tag
 from rps_widgets.engine.game import SoloPages
 from rps_widgets.games.campaign import scenes
 from rps_widgets.games.campaign.state import View
 
-HOW_TO_PLAY = {
+HOW_TO_THROW = "Pick one of five hands, then tap it again or press Go. Each hand beats two others."
+HOW_TO_WIN = {
     "full": (
-        "Pick one of five hands, then tap it again or press Go. Each hand beats two others.",
         "A win hurts them and a loss hurts you. Your health refills for each opponent.",
         "Everyone has a habit and a weakness. Watch their throws, and use the items you earn.",
     ),
     "original": (
-        "Pick one of five hands, then tap it again or press Go. Each hand beats two others.",
         "One win beats an opponent, a draw costs nothing, and a loss costs health.",
         "Your health refills for each opponent, but each hits harder than the last.",
     ),
@@ -44,10 +43,10 @@ class CampaignPages(SoloPages[View]):
         )
 
     def introduction(self, settings: Markup, options: dict[str, object]) -> Markup:
-        lines = (tag("li", line) for line in HOW_TO_PLAY[str(options["rules"])])
+        lines = (tag("li", line) for line in (HOW_TO_THROW, *HOW_TO_WIN[str(options["rules"])]))
         return join(
             scenes.office(),
-            scenes.panel("How to play", tag("ol", lines), settings, back_or_start()),
+            panel("How to play", tag("ol", lines), settings, back_or_start()),
         )
 
     def options_in(self, view: View) -> dict[str, object]:

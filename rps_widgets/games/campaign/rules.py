@@ -9,17 +9,17 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from rps_widgets.engine.rules import IllegalAction, Outcome, Rules, hand_number, require
-from rps_widgets.engine.sealed import with_throw, yet_to_throw
+from rps_widgets.engine.rules import IllegalAction, Rules, hand_number, require
+from rps_widgets.engine.sealed import yet_to_throw
+from rps_widgets.engine.tuples import with_item
 from rps_widgets.games.campaign import ai, fight
 from rps_widgets.games.campaign.bosses import FULL_HEALTH, Item, balance_of
-from rps_widgets.games.campaign.state import THEM, YOU, Clash, Options, Run, State, View
+from rps_widgets.games.campaign.state import THEM, YOU, Options, Run, State, View
 
 ITEMS: dict[str, Item] = {item: item for item in get_args(Item)}
 
 
 class CampaignRules(Rules[Options, State, str, View]):
-    title = "Janken Bossu"
     max_players = 1
     options_type, state_type, action_type, view_type = Options, State, str, View
 
@@ -31,7 +31,9 @@ class CampaignRules(Rules[Options, State, str, View]):
         return 2
 
     def to_act(self, state: State) -> set[int]:
-        return set() if self.outcome(state) else yet_to_throw(state.sealed)
+        return (
+            yet_to_throw(state.sealed) if state.run.health and state.run.opponent_health else set()
+        )
 
     def check(self, state: State, seat: int, action: str) -> None:
         item = _item(action) if seat == YOU else None
@@ -43,7 +45,7 @@ class CampaignRules(Rules[Options, State, str, View]):
     def apply(self, state: State, seat: int, action: str, rng: Random) -> State:
         if item := _item(action):
             return replace(state, run=fight.use(state.run, item))
-        yours, theirs = with_throw(state.sealed, seat, hand_number(action, 5))
+        yours, theirs = with_item(state.sealed, seat, hand_number(action, 5))
         if yours is None or theirs is None:
             return State(state.run, (yours, theirs))
         return State(fight.throw(state.run, yours, theirs, rng))
@@ -51,23 +53,19 @@ class CampaignRules(Rules[Options, State, str, View]):
     def view(self, state: State, seat: int | None) -> View:
         return View(seat, state.run)
 
-    def outcome(self, state: State) -> Outcome | None:
-        if not state.run.health:
-            return Outcome((THEM,))
-        return None if state.run.opponent_health else Outcome((YOU,))
+    def winners(self, state: State) -> tuple[int, ...]:
+        return (YOU,) if state.run.health else (THEM,)
 
     def policy(self, view: View, rng: Random) -> str:
         return (ai.watchful if view.seat == YOU else ai.opponent)(view.run, rng)
 
     def audit(self, state: State) -> None:
         run = state.run
-        most, earned = (
-            run.opponent.health,
-            [boss.reward for boss in run.balance.bosses[: run.floor]],
-        )
+        maximum = run.opponent.health
+        earned = [boss.reward for boss in run.balance.bosses[: run.floor]]
         held = [*run.items, *["hr"] * run.shielded]
-        knockout = isinstance(run.last, Clash) and run.last.knockout
-        require(run.opponent_health <= most, f"the opponent's health is at most {most}")
+        knockout = run.clash and run.clash.knockout
+        require(run.opponent_health <= maximum, f"the opponent's health is at most {maximum}")
         require(run.opponent_health or run.top_floor, "a beaten opponent is still fighting")
         require(run.opponent_health or run.health, "both sides have lost")
         require(Counter(held) <= Counter(earned), "it holds items that were not earned")

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, join, meter, pic, press, primary, tag
+from rps_widgets.common.markup import NOTHING, join, meter, panel, pic, press, primary, tag
 from rps_widgets.games.campaign import fight, words
 from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
 from rps_widgets.games.campaign.state import Clash, Run
@@ -44,10 +44,6 @@ def damage(amount: int) -> Markup:
     return tag("span.damage", f"\u2212{amount}", aria_hidden="true") if amount else NOTHING
 
 
-def panel(heading: str, *children: object) -> Markup:
-    return tag("div.panel", tag("h2", heading), *children)
-
-
 def meeting(run: Run) -> list[Markup]:
     boss = run.opponent
     facts = {
@@ -76,23 +72,20 @@ def _special(hand: Hand | None) -> Markup:
 
 def win(run: Run, clash: Clash) -> list[Markup]:
     beaten = run.floor - 1
-    reward = run.balance.bosses[beaten].reward
-    prize = reward and tag(
+    boss = run.balance.bosses[beaten]
+    prize = boss.reward and tag(
         "p.prize",
-        pic(f"campaign/{reward}"),
-        "Your prize is {}, which {}.".format(*words.ITEMS[reward]),
+        pic(f"campaign/{boss.reward}"),
+        "Your prize is {}, which {}.".format(*words.ITEMS[boss.reward]),
     )
+    habit = f"The habit was this. {words.CHARACTERS[boss.key].habit}"
     return [
         office(portrait(run, beaten, ".leaving"), tag("b.knockout", "K.O.", aria_hidden="true")),
         panel(
             f"You beat {words.name(run, beaten)}!",
             hands(clash),
             tag("p", words.knockout(run, clash), f" Next is {words.name(run)}."),
-            run.rules == "full"
-            and tag(
-                "p.soft",
-                f"The habit was this. {words.CHARACTERS[run.balance.bosses[beaten].key].habit}",
-            ),
+            run.rules == "full" and tag("p.soft", habit),
             prize,
             primary("next", "Next opponent"),
         ),
@@ -101,18 +94,16 @@ def win(run: Run, clash: Clash) -> list[Markup]:
 
 def last_words(run: Run) -> tuple[str, str, str]:
     """Return the heading of a run's end, its last throw, and a comment."""
-    last = run.last if isinstance(run.last, Clash) else None
     if run.health:
         cheer = "Congratulations! The corner office is yours, and so, it seems, is the cat."
-        return "You Win!", words.knockout(run, last) if last else "", cheer
+        return "You Win!", words.knockout(run, run.clash) if run.clash else "", cheer
     comfort = f"{words.title(words.name(run))} shows you out. {words.odds(run)}"
-    return "Game Over!", words.final_blow(last) if last else "", comfort
+    return "Game Over!", words.final_blow(run.clash) if run.clash else "", comfort
 
 
 def ending(run: Run) -> list[Markup]:
     heading, last_throw, comment = last_words(run)
-    last = hands(run.last) if isinstance(run.last, Clash) else None
-    story = join(last, tag("p", tag("b", last_throw)), tag("p", comment))
+    story = join(run.clash and hands(run.clash), tag("p", tag("b", last_throw)), tag("p", comment))
     if run.health:
         return [
             office(pic("trophy", "A golden trophy", ".portrait.arriving")),

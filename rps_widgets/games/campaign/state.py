@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rps_widgets.engine.rules import Data
+from rps_widgets.engine.rules import Count, Data
 from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
 from rps_widgets.games.campaign.bosses import (
     FULL_HEALTH,
@@ -50,13 +50,13 @@ class Run(Data, frozen=True):
 
     rules: RuleSet
     difficulty: Difficulty
-    opponent_health: Annotated[int, Meta(ge=0)]
+    opponent_health: Count
     floor: Floor = 0  # which opponent
     health: Annotated[int, Meta(ge=0, le=FULL_HEALTH)] = FULL_HEALTH
     items: tuple[Item, ...] = ()
     shielded: bool = False
     throws: Annotated[tuple[tuple[HandNumber, HandNumber], ...], Meta(max_length=THROWS_KEPT)] = ()
-    bout_length: Annotated[int, Meta(ge=0)] = 0  # how many of the throws met this opponent
+    bout_length: Count = 0  # how many of the throws met this opponent
     last: Clash | ItemUsed | None = None
 
     @property
@@ -76,6 +76,11 @@ class Run(Data, frozen=True):
     @property
     def meets_champion(self) -> bool:
         return self.balance.champion and self.top_floor
+
+    @property
+    def clash(self) -> Clash | None:
+        """The last throw, unless an item has been used since."""
+        return self.last if isinstance(self.last, Clash) else None
 
     @property
     def bout(self) -> tuple[tuple[int, int], ...]:

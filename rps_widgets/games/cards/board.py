@@ -47,24 +47,21 @@ class CardBoard(Board[View]):
         return f"{options['seats']} players{', quick' if options['quick'] else ''}{rules}"
 
     def follow(self) -> None:
-        if self.view.hand != self._before.hand:
+        view, before = self.view, self._before
+        if view.hand != before.hand:
             self._picked = self._choice = None
-        if self.view.play.logged != self._before.play.logged:
-            self._new_events = history.new_to(
-                self.view.seat, self.view.play, self._before.play.logged
-            )
-        if self.view.play.sheet != self._before.play.sheet:
+        if view.play.logged != before.play.logged:
+            self._new_events = history.new_to(view.seat, view.play, before.play.logged)
+        if view.play.sheet != before.play.sheet:
             self._shows_scores, self._by_suit = True, self._suit_matters
-        self._hint, self._before = "", self.view
+        self._hint, self._before = "", view
 
     def click(self, verb: str, argument: str) -> None:
         if not self._shows_scores:  # or the moves of the new round are still to be shown
             self._new_events = []
         if verb == "scores":
-            self._shows_scores, self._rounds_seen = (
-                not self._shows_scores,
-                len(self.view.play.sheet),
-            )
+            self._shows_scores = not self._shows_scores
+            self._rounds_seen = len(self.view.play.sheet)
         elif self.view.seat is None or self._shows_scores or self.table.over:
             return
         elif verb == "sort":
@@ -88,30 +85,30 @@ class CardBoard(Board[View]):
         drawing, seat, play = self._drawing, self.view.seat, self.view.play
         if self._shows_scores or self.table.over:
             unseen = max(len(play.sheet) - self._rounds_seen, 1)
-            return [score_sheet.draw(self.view, drawing.name, unseen)]
+            return [score_sheet.draw(self.view, self.name, unseen)]
         table = [drawing.others(self._new_events), drawing.middle(self._hint, self._new_events)]
         if seat is None:
             table.append(tag("div.moves", press("scores", "Scores", classes=".button.small")))
         else:
             hand = drawing.hand(self._cards, self._picked)
             table += [drawing.own_phase(seat), hand, drawing.moves(seat)]
-        return [*table, score_sheet.side_panel(play, drawing.name)]
+        return [*table, score_sheet.side_panel(play, self.name)]
 
     def news(self) -> str:
         drawing, play = self._drawing, self.view.play
         if self._shows_scores or self.table.over:
-            return score_sheet.headline(self.view, drawing.name)
+            return score_sheet.headline(self.view, self.name)
         if self._hint or self._picked is not None:
             return self._hint or drawing.call()
         if drawing.may("play"):
-            just_drew = len(play.places[play.on_turn].deeds) == 1
-            return f"You drew {words.named(self.view.hand[-1])}. " * just_drew + drawing.call()
+            drew = f"You drew {words.named(self.view.hand[-1])}. " if drawing.just_drew else ""
+            return drew + drawing.call()
         done = (
-            sentence(f"{drawing.name(seat)} {words.deeds(place.deeds)}")
+            sentence(f"{self.name(seat)} {words.deeds(place.deeds)}")
             for seat, place in enumerate(play.places)
             if place.deeds and seat != self.view.seat
         )
-        clashes = (words.challenge(clash, drawing.name) for clash in drawing.clashes)
+        clashes = (words.challenge(clash, self.name) for clash in drawing.clashes)
         return " ".join([*done, *clashes, drawing.call()])
 
     @property
@@ -125,7 +122,7 @@ class CardBoard(Board[View]):
     @property
     def _drawing(self) -> Drawing:
         picked = None if self._picked is None else self._cards[self._picked]
-        return Drawing(self.view, self.table.names, self.table.turn, picked, self._choice)
+        return Drawing(self.view, self.name, self.table.turn, picked, self._choice)
 
     def _pick(self, button: str) -> None:
         place = {f"{place}:{card}": place for place, card in enumerate(self._cards)}.get(button)

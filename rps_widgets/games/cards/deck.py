@@ -4,6 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
+from rps_widgets.engine.tuples import without
 from rps_widgets.hands import NAMES
 
 SUITS = NAMES[:3]
@@ -36,12 +37,10 @@ class Terms(NamedTuple):
     stock_runs_out: bool = False  # it is not refilled, so a round ends even if no card fits
 
 
-FEWER_WILDS = (*FACES, *FACES, *FACES, *[WILD] * 3, *[CHALLENGE] * 3)
-
 TERMS: dict[RuleSet, Terms] = {
     "original": Terms(DECK, hand_size=8),
     "full": Terms(
-        FEWER_WILDS,
+        without(DECK, WILD, WILD, WILD),
         hand_size=10,
         one_play_a_turn=True,
         own_piles_only=True,
@@ -61,14 +60,6 @@ def points(card: str) -> int:
     (7, 15)
     """
     return FACES[card].rank if card in FACES else SPECIAL_POINTS
-
-
-def without(cards: Cards, *taken: str) -> Cards:
-    """Take one copy away for each time that a card is named."""
-    left = list(cards)
-    for card in taken:
-        left.remove(card)
-    return tuple(left)
 
 
 def in_order(cards: Cards, by_suit: bool) -> list[str]:

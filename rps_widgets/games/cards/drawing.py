@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from rps_widgets.common.markup import NOTHING, flag, join, press, primary, tag
 from rps_widgets.common.text import sentence
-from rps_widgets.engine.board import hand_row
+from rps_widgets.engine.board import throw_buttons
 from rps_widgets.games.cards import faces, history, replay, words
 from rps_widgets.games.cards.choosing import Choice
 from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD
@@ -22,13 +22,10 @@ CARD_KEYS = "1234567890-"
 @dataclass
 class Drawing:
     view: View
-    names: tuple[str, ...]
+    name: words.Namer
     turn: int
     picked: str | None  # the card that is selected
     choice: Choice | None  # while the player chooses the cards to lay
-
-    def name(self, seat: int) -> str:
-        return "You" if seat == self.view.seat else self.names[seat]
 
     def may(self, step: str) -> bool:
         return self.view.seat in self.view.to_act and self.view.play.step == step
@@ -59,6 +56,11 @@ class Drawing:
             return False
         return not best_plan(self.view.hand, play.phase(play.on_turn)).gaps
 
+    @property
+    def just_drew(self) -> bool:
+        play = self.view.play
+        return self.may("play") and len(play.places[play.on_turn].deeds) == 1
+
     def call(self) -> str:
         """Say whose turn it is, and on your own what to do."""
         play = self.view.play
@@ -79,7 +81,7 @@ class Drawing:
 
     def others(self, new_events: Sequence[Event]) -> Markup:
         """The other seats, in the order in which they play after you."""
-        seats, own = range(len(self.names)), self.view.seat
+        seats, own = range(self.view.play.options.seats), self.view.seat
         order = list(seats) if own is None else [*seats[own + 1 :], *seats[:own]]
         return tag("div.others", (self._other(seat, new_events) for seat in order))
 
@@ -124,8 +126,7 @@ class Drawing:
         told = tag("div", tag("h2", self.call()), tag("p", note or self._challenges()))
         slides = replay.slides(new_events, self.name)
         if view.seat in view.play.throwers:
-            has_thrown = not self.may("throw")
-            throws = hand_row(len(SUITS), "throw", view.own_throw, self.turn, disabled=has_thrown)
+            throws = throw_buttons(len(SUITS), view.own_throw, self.turn)
             return tag("div.felt.challenged", told, throws, slides)
         return tag("div.felt", self._stock(), self._discards(), told, slides)
 
@@ -179,19 +180,16 @@ class Drawing:
         )
 
     def _choosing_buttons(self) -> Markup:
-        small, choice = ".button.small", self.choice
-        if choice is None:
-            return (
-                press("choose", "Choose cards", classes=small, key="C") if self.can_lay else NOTHING
-            )
-        if len(choice.ways) > 1:
+        small = ".button.small"
+        if self.choice is None and self.can_lay:
+            return press("choose", "Choose cards", classes=small, key="C")
+        if self.choice and len(self.choice.ways) > 1:
             return press("rearrange", "Rearrange", classes=small, key="R", data_rps_repeat="way")
         return NOTHING
 
     def hand(self, cards: list[str], picked: int | None) -> Markup:
         play, raised = self.view.play, self.choice.places if self.choice else {picked}
-        just_drew = self.may("play") and len(play.places[play.on_turn].deeds) == 1
-        new = cards.index(self.view.hand[-1]) if just_drew else None
+        new = cards.index(self.view.hand[-1]) if self.just_drew else None
         buttons = (
             press(
                 f"pick:{place}:{card}",
@@ -203,13 +201,8 @@ class Drawing:
             )
             for place, card in enumerate(cards)
         )
-        return tag(
-            "div.own-cards",
-            buttons,
-            role="group",
-            aria_label="Your cards",
-            style=f"--held:{max(len(cards), 9)}",
-        )
+        style = f"--held:{max(len(cards), 9)}"
+        return tag("div.own-cards", buttons, role="group", aria_label="Your cards", style=style)
 
     def moves(self, seat: int) -> Markup:
         play, small = self.view.play, ".button.small"

@@ -44,7 +44,7 @@ def pile_cards(pile: Pile) -> list[Markup]:
 
 def pile_name(pile: Pile) -> str:
     wanted = " or ".join(map(str, pile.openings)) or "nothing"
-    return f"{words.GROUPS[pile.kind].capitalize()} that takes {wanted}"
+    return f"A {pile.kind} that takes {wanted}"
 
 
 def plan(best: Plan) -> Markup:

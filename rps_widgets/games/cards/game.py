@@ -9,6 +9,7 @@ from rps_widgets.hands import NAMES
 
 GAME = Game(
     name="cards",
+    title="Janken Phases",
     rules=CardRules(),
     board=CardBoard,
     manual=MANUAL,

@@ -1,12 +1,11 @@
 """The phases, the groups that they ask for, and the piles that those become."""
 
 from functools import cache
-from typing import Annotated, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from msgspec import Meta
 from msgspec.structs import replace
 
-from rps_widgets.engine.rules import Data
+from rps_widgets.engine.rules import Count, Data
 from rps_widgets.games.cards.deck import FACES, RANKS, SUITS, WILD, Cards
 
 Kind = Literal["cycle", "run", "suit", "set", "chain"]
@@ -38,9 +37,8 @@ class Slot(NamedTuple):
 @cache
 def fitting(slot: Slot) -> set[str]:
     """Return the natural cards that a slot takes."""
-    return {
-        c for c, f in FACES.items() if slot.suit in (None, f.suit) and slot.rank in (None, f.rank)
-    }
+    of_suit = (card for card in FACES if slot.suit in (None, FACES[card].suit))
+    return {card for card in of_suit if slot.rank in (None, FACES[card].rank)}
 
 
 Shape = tuple[Slot, ...]
@@ -72,7 +70,7 @@ def shapes(kind: Kind) -> list[Shape]:
 class Pile(Data, frozen=True):
     """A group on the table. A run's or a chain's cards go from low to high."""
 
-    owner: Annotated[int, Meta(ge=0)]
+    owner: Count
     kind: Kind
     cards: Cards
 

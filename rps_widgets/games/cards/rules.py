@@ -2,7 +2,7 @@
 
 from random import Random
 
-from rps_widgets.engine.rules import Outcome, Rules, hand_number, require
+from rps_widgets.engine.rules import Rules, hand_number, require
 from rps_widgets.engine.sealed import UNTHROWN, yet_to_throw
 from rps_widgets.games.cards import ai, turns, validation
 from rps_widgets.games.cards.deck import SUITS
@@ -21,7 +21,6 @@ from rps_widgets.games.cards.state import (
 
 
 class CardRules(Rules[Options, State, Action, View]):
-    title = "Janken Phases"
     max_players = 4
     options_type, state_type, action_type, view_type = Options, State, Action, View
 
@@ -70,8 +69,8 @@ class CardRules(Rules[Options, State, Action, View]):
             own_throw=throws.get(seat),
         )
 
-    def outcome(self, state: State) -> Outcome | None:
-        return Outcome(winners) if (winners := state.play.winners) else None
+    def winners(self, state: State) -> tuple[int, ...]:
+        return state.play.winners
 
     def policy(self, view: View, rng: Random) -> Action:
         assert view.seat is not None  # a spectator is never to act
@@ -97,10 +96,8 @@ class CardRules(Rules[Options, State, Action, View]):
         require(state.stock or is_last_turn, "a stack is empty")
         require(state.discards or play.step == "play", "a stack is empty")
         held = len(cards) - len(state.stock) - len(state.discards) - (play.step == "play")
-        require(
-            held == sum(map(play.hand_size, seats)),
-            "the players have too many or too few cards",
-        )
+        dealt = sum(map(play.hand_size, seats))
+        require(held == dealt, "the players have too many or too few cards")
         require(len(play.endings) <= len(play.sheet), "a round has ended unscored")
         require(None in state.sealed, "a throw was never opened")
         require(play.throwers or state.sealed == UNTHROWN, "a throw has no challenge")
@@ -115,10 +112,12 @@ class CardRules(Rules[Options, State, Action, View]):
 def _audit_seat(state: State, seat: int) -> None:
     play, hand = state.play, state.hands[seat]
     kinds = tuple(pile.kind for pile in play.piles if pile.owner == seat)
-    most = play.hand_size(seat) + (play.step == "play" and seat == play.on_turn)
+    max_cards = play.hand_size(seat) + (play.step == "play" and seat == play.on_turn)
     require(play.phase(seat) <= play.options.phases, "somebody is past the last phase")
     require(kinds in ((), *PHASES[play.phase(seat) :][:1]), "somebody laid the wrong phase")
-    require(0 < len(hand) <= most if kinds else len(hand) == most, "a hand has the wrong size")
+    require(
+        0 < len(hand) <= max_cards if kinds else len(hand) == max_cards, "a hand has the wrong size"
+    )
 
 
 def _audit_pile(pile: Pile) -> None:

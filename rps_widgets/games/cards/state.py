@@ -4,14 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rps_widgets.engine.rules import Data
+from rps_widgets.engine.rules import Count, Data
 from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
 from rps_widgets.games.cards.deck import DECK, RANKS, TERMS, Card, Cards, RuleSet, Terms
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES, Pile
 
 LOG_LENGTH, ENDINGS_KEPT = 60, 3
 
-Count = Annotated[int, Meta(ge=0)]
 Step = Literal["draw", "play", "throw"]
 
 

@@ -1,12 +1,13 @@
 """How each action changes the state. Every action here has passed validation."""
 
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
-from rps_widgets.engine.sealed import UNTHROWN, with_throw
-from rps_widgets.games.cards.deck import CHALLENGE, Cards, points, without
+from rps_widgets.engine.sealed import UNTHROWN
+from rps_widgets.engine.tuples import with_item, without
+from rps_widgets.games.cards.deck import CHALLENGE, Cards, points
 from rps_widgets.games.cards.melds import PHASES, Pile
 from rps_widgets.games.cards.state import (
     ENDINGS_KEPT,
@@ -23,8 +24,6 @@ from rps_widgets.games.cards.state import (
     State,
 )
 from rps_widgets.hands import TIE, WIN, outcome
-
-T = TypeVar("T")
 
 
 def deal(options: Options, sheet: tuple[tuple[Score, ...], ...], rng: Random) -> State:
@@ -46,7 +45,7 @@ def draw(state: State, source: str, rng: Random) -> State:
     play = _with_place(replace(state.play, step="play"), seat, deeds=(deed,))
     if play.clash and play.clash.seats[0] == seat:
         play = replace(play, clash=None)
-    hands = _put(state.hands, seat, (*state.hands[seat], card))
+    hands = with_item(state.hands, seat, (*state.hands[seat], card))
     return _logged(State(play, hands, stock, discards), seat, deed)
 
 
@@ -60,7 +59,7 @@ def lay(state: State, groups: tuple[Cards, ...]) -> State:
 
 def add(state: State, action: Add) -> State:
     pile = state.play.piles[action.pile].extended(action.card, action.low)
-    piles = _put(state.play.piles, action.pile, pile)
+    piles = with_item(state.play.piles, action.pile, pile)
     return _shed(state, Deed("added", action.card), action.card, piles=piles)
 
 
@@ -73,7 +72,7 @@ def discard(state: State, card: str) -> State:
 
 def throw(state: State, seat: int, hand: int) -> State:
     challenger, challenged = state.play.throwers
-    first, second = with_throw(state.sealed, state.play.throwers.index(seat), hand)
+    first, second = with_item(state.sealed, state.play.throwers.index(seat), hand)
     if first is None or second is None:
         return replace(state, sealed=(first, second))
     clash = Clash((challenger, challenged), (first, second))
@@ -106,10 +105,8 @@ def _pass_turn(state: State) -> State:
 
 
 def _must_miss(play: Play, seat: int) -> bool:
-    is_first_turn = not play.places[seat].deeds
-    return play.places[seat].misses > 0 and not (
-        is_first_turn and play.options.terms.first_turn_is_safe
-    )
+    is_safe = play.options.terms.first_turn_is_safe and not play.places[seat].deeds
+    return play.places[seat].misses > 0 and not is_safe
 
 
 def _logged(state: State, seat: int, deed: Deed | None, clash: Clash | None = None) -> State:
@@ -123,13 +120,9 @@ def _shed(state: State, deed: Deed, *cards: str, **changes: Any) -> State:
     seat = state.play.on_turn
     deeds = (*state.play.places[seat].deeds, deed)
     play = _with_place(replace(state.play, **changes), seat, deeds=deeds)
-    hands = _put(state.hands, seat, without(state.hands[seat], *cards))
+    hands = with_item(state.hands, seat, without(state.hands[seat], *cards))
     return _logged(replace(state, play=play, hands=hands), seat, deed)
 
 
 def _with_place(play: Play, seat: int, **changes: Any) -> Play:
-    return replace(play, places=_put(play.places, seat, replace(play.places[seat], **changes)))
-
-
-def _put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    return (*items[:index], item, *items[index + 1 :])
+    return replace(play, places=with_item(play.places, seat, replace(play.places[seat], **changes)))

@@ -7,7 +7,7 @@ from rps_widgets.engine.rules import IllegalAction, hand_number
 from rps_widgets.games.cards.deck import CHALLENGE, FACES, RANKS, SUITS, WILD, Face
 from rps_widgets.games.cards.melds import PHASES, SIZES, Kind
 from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Step, Throw, View
-from rps_widgets.games.cards.words import GROUPS, PHASE_NAMES
+from rps_widgets.games.cards.words import PHASE_NAMES
 
 FIRST: dict[Step, str] = {
     "draw": "draw a card first",
@@ -49,7 +49,7 @@ def _check_lay(view: View, seat: int, groups: Sequence[Sequence[str]]) -> None:
     need(len(groups) == len(PHASES[phase]), f"your phase is {PHASE_NAMES[phase]}")
     _check_held(view, [card for group in groups for card in group])
     for kind, group in zip(PHASES[phase], groups, strict=True):
-        need(len(group) == SIZES[kind], f"{GROUPS[kind]} is laid with {SIZES[kind]} cards")
+        need(len(group) == SIZES[kind], f"a {kind} is laid with {SIZES[kind]} cards")
         check_group(kind, group)
 
 
@@ -79,9 +79,9 @@ def check_group(kind: Kind, cards: Sequence[str]) -> None:
     if kind in ("run", "chain"):
         _check_ascent(kind, faces, len(cards))
     elif kind == "suit":
-        need(len(set(suits)) == 1, f"{GROUPS[kind]} needs all its cards to be {suits[0]}")
+        need(len(set(suits)) == 1, f"a {kind} needs all its cards to be {suits[0]}")
     else:
-        need(len(ranks) == 1, f"{GROUPS[kind]} needs all its cards to have one rank")
+        need(len(ranks) == 1, f"a {kind} needs all its cards to have one rank")
         twice = max(suits, key=suits.count)
         need(kind == "set" or suits.count(twice) == 1, f"a cycle has {twice} only once")
 
@@ -94,7 +94,5 @@ def _check_ascent(kind: Kind, faces: dict[int, Face], length: int) -> None:
     for place, (suit, rank) in faces.items():
         need(rank == low + place, f"a {kind} needs {low + place} after {low + place - 1}")
         due = (SUITS.index(first.suit) + place - start) % 3
-        need(
-            kind == "run" or suit == SUITS[due],
-            f"a chain needs {SUITS[due]} after {SUITS[due - 1]}",
-        )
+        fits_chain = suit == SUITS[due]
+        need(kind == "run" or fits_chain, f"a chain needs {SUITS[due]} after {SUITS[due - 1]}")

@@ -1,6 +1,7 @@
 """What the card game says."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from rps_widgets.common.text import sentence
 from rps_widgets.games.cards.deck import CHALLENGE, SPECIAL_POINTS, WILD, RuleSet
@@ -11,13 +12,6 @@ from rps_widgets.hands import NAMES, TIE, WIN, outcome
 
 Namer = Callable[[int], str]  # a seat's name, as the viewer reads it
 
-GROUPS: dict[Kind, str] = {
-    "cycle": "a cycle",
-    "run": "a run",
-    "suit": "a suit",
-    "set": "a set",
-    "chain": "a chain",
-}
 MEANINGS: dict[Kind, str] = {
     "cycle": "One rank in all three suits.",
     "run": "Ranks in a row, in any suits.",
@@ -52,7 +46,7 @@ def tutorial(rules: RuleSet) -> tuple[str, ...]:
 
 
 def meanings(*kinds: Kind) -> str:
-    return " ".join(sentence(f"{GROUPS[k]} is {MEANINGS[k].lower()}") for k in dict.fromkeys(kinds))
+    return " ".join(sentence(f"a {k} is {MEANINGS[k].lower()}") for k in dict.fromkeys(kinds))
 
 
 def named(card: str) -> str:
@@ -73,13 +67,8 @@ def deeds(done: Sequence[Deed]) -> str:
 
 
 def lacking(plan: Plan) -> str:
-    slots = (
-        str(slot)
-        for shape, group in zip(plan.shapes, plan.groups, strict=True)
-        for slot, card in zip(shape, group, strict=True)
-        if card is None
-    )
-    wanted = list(slots)
+    slots, cards = chain(*plan.shapes), chain(*plan.groups)
+    wanted = [str(slot) for slot, card in zip(slots, cards, strict=True) if card is None]
     if len(wanted) > 1 and len(set(wanted)) == 1:
         return f"{len(wanted)} more of {wanted[0]}"
     return ", ".join(wanted)

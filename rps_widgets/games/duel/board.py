@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from rps_widgets.common.markup import NOTHING, choices, join, pic, tag
-from rps_widgets.engine.board import Board, hand_row
+from rps_widgets.engine.board import Board, throw_buttons
 from rps_widgets.games.duel.rules import View
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken, verdict
 
@@ -30,13 +30,7 @@ class DuelBoard(Board[View]):
         versus = tag("div.versus", tag("b", "vs"), f"first to {view.score.options.first_to}")
         buttons = NOTHING
         if view.seat is not None and not self.table.over:
-            buttons = hand_row(
-                view.score.options.hands,
-                "throw",
-                view.own_throw,
-                self.table.turn,
-                disabled=not self._may_throw,
-            )
+            buttons = throw_buttons(view.score.options.hands, view.own_throw, self.table.turn)
         return [
             tag("div.duellists", self._duellist(left), versus, self._duellist(right)),
             self._last_round(),
@@ -45,7 +39,7 @@ class DuelBoard(Board[View]):
         ]
 
     def news(self) -> str:
-        wins = ", ".join(f"{self._name(seat)} {self.view.score.wins[seat]}" for seat in self._sides)
+        wins = ", ".join(f"{self.name(seat)} {self.view.score.wins[seat]}" for seat in self._sides)
         return f"{self._result()} {wins}. {self._call()}"
 
     @property
@@ -57,15 +51,12 @@ class DuelBoard(Board[View]):
         """Return the seats from left to right: your own comes first."""
         return (1, 0) if self.view.seat == 1 else (0, 1)
 
-    def _name(self, seat: int) -> str:
-        return "You" if seat == self.view.seat else self.table.names[seat]
-
     def _duellist(self, seat: int) -> Markup:
         sealed = self.view.has_thrown[seat]
         state = "" if self.table.over else "✓ sealed" if sealed else "choosing…"
         return tag(
             "div.duellist",
-            tag("bdi", self._name(seat)),
+            tag("bdi", self.name(seat)),
             tag("b.wins", self.view.score.wins[seat]),
             tag(f"span.seal{'.sealed' * sealed}", state),
         )
@@ -87,19 +78,17 @@ class DuelBoard(Board[View]):
         if not score.throws:
             return ""
         result, how = outcome(*score.throws[-1]), verdict(*score.throws[-1])
-        taker = "" if result == TIE else f" A point for {self._you_or_name(int(result == LOSS))}."
-        return f"Round {score.rounds}: {how}.{taker}"
-
-    def _you_or_name(self, seat: int) -> str:
-        return "you" if seat == self.view.seat else self.table.names[seat]
+        if result == TIE:
+            return f"Round {score.rounds}: {how}."
+        scorer = 0 if result == WIN else 1
+        name = "you" if scorer == self.view.seat else self.name(scorer)
+        return f"Round {score.rounds}: {how}. A point for {name}."
 
     def _call(self) -> str:
         winner = self.view.score.winner
         if winner is not None:
-            return (
-                "You win the duel!" if winner == self.view.seat else f"{self._name(winner)} wins!"
-            )
+            return "You win the duel!" if winner == self.view.seat else f"{self.name(winner)} wins!"
         if self._may_throw:
             return "Throw your hand"
-        slow = [self._name(seat) for seat in self._sides if not self.view.has_thrown[seat]]
-        return f"Waiting for {' and '.join(slow)}…"
+        awaited = [self.name(seat) for seat in self._sides if not self.view.has_thrown[seat]]
+        return f"Waiting for {' and '.join(awaited)}…"

@@ -2,14 +2,18 @@
 
 from rps_widgets.engine.game import Game
 from rps_widgets.games.duel.board import DuelBoard
-from rps_widgets.games.duel.manual import MANUAL
 from rps_widgets.games.duel.rules import DuelRules
 from rps_widgets.hands import NAMES
 
 GAME = Game(
     name="duel",
+    title="Duel",
     rules=DuelRules(),
     board=DuelBoard,
-    manual=MANUAL,
+    manual=(
+        "Open a table under Play online, and wait for a friend or add the computer. Each throw "
+        "stays sealed on the server until both are in, so nobody gains by being slow. The first "
+        "to the agreed number of wins takes the duel.",
+    ),
     shared_pictures=(*NAMES, "question"),
 )

@@ -6,13 +6,12 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rps_widgets.engine.rules import Data, Outcome, Rules, hand_number, require
-from rps_widgets.engine.sealed import UNTHROWN, Sealed, with_throw, yet_to_throw
+from rps_widgets.engine.rules import Count, Data, Rules, hand_number, require
+from rps_widgets.engine.sealed import UNTHROWN, Sealed, yet_to_throw
+from rps_widgets.engine.tuples import with_item
 from rps_widgets.hands import LOSS, NAMES, WIN, outcome
 
 THROWS_KEPT = 8
-
-Count = Annotated[int, Meta(ge=0)]
 
 
 class Options(Data, frozen=True):
@@ -46,7 +45,6 @@ class View(Data, frozen=True):
 
 
 class DuelRules(Rules[Options, State, str, View]):
-    title = "Duel"
     max_players = 2
     options_type, state_type, action_type, view_type = Options, State, str, View
 
@@ -57,14 +55,14 @@ class DuelRules(Rules[Options, State, str, View]):
         return 2
 
     def to_act(self, state: State) -> set[int]:
-        return set() if self.outcome(state) else yet_to_throw(state.sealed)
+        return yet_to_throw(state.sealed) if state.score.winner is None else set()
 
     def check(self, state: State, seat: int, action: str) -> None:
         hand_number(action, state.score.options.hands)
 
     def apply(self, state: State, seat: int, action: str, rng: Random) -> State:
         hand, score = hand_number(action, state.score.options.hands), state.score
-        first, second = with_throw(state.sealed, seat, hand)
+        first, second = with_item(state.sealed, seat, hand)
         if first is None or second is None:
             return State(score, (first, second))
         result = outcome(first, second)
@@ -76,9 +74,8 @@ class DuelRules(Rules[Options, State, str, View]):
         has_thrown = tuple(hand is not None for hand in state.sealed)
         return View(seat, state.score, has_thrown, None if seat is None else state.sealed[seat])
 
-    def outcome(self, state: State) -> Outcome | None:
-        winner = state.score.winner
-        return None if winner is None else Outcome((winner,))
+    def winners(self, state: State) -> tuple[int, ...]:
+        return () if state.score.winner is None else (state.score.winner,)
 
     def policy(self, view: View, rng: Random) -> str:
         # The policy is random, since it also plays for absent players and must be fair to them.

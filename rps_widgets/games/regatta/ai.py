@@ -92,10 +92,8 @@ def _sprint_pays(view: View) -> bool:
         return level.top_speed > rowing.CRUISE
     if boat.reach + 1 in view.river.rapids:
         return True
-    cost, ahead = (
-        rowing.SPRINT_COST / boat.build.stamina,
-        range(boat.reach + 2, view.river.last + 1),
-    )
+    cost = rowing.SPRINT_COST / boat.build.stamina
+    ahead = range(boat.reach + 2, view.river.last + 1)
     needs = accumulate(cost if reach in view.river.rapids else -rowing.REST for reach in ahead)
     for_the_unseen = cost * (view.river.last < REACHES)
     return boat.stamina - cost >= min(max(0, 0, *needs) + for_the_unseen, 1 - cost)

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import flag, join, pic, press, tag
+from rps_widgets.common.markup import flag, join, press, tag, tile
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.table import Table
 from rps_widgets.games.regatta import drawing, helm, manual, scenes, words
@@ -53,6 +53,7 @@ class RegattaBoard(Board[View]):
         if self.table.over or self._between_legs:
             scene = scenes.podium if self.table.over else scenes.interval
             return [helm.top_bar(view, None), scene(view)]
+        buttons = helm.Helm(view, self.table.turn, self._sprinting, self._has_captions, self._hint)
         # Each changed region costs a message, so the parts that change every turn are one region.
         race = tag(
             "div.race",
@@ -60,9 +61,7 @@ class RegattaBoard(Board[View]):
             drawing.river(view, glides=self._has_moved),
             helm.gauges(view.boat, self._sprinting),
             tag("p.stroke", self._report()),
-            helm.Helm(
-                view, self.table.turn, self._sprinting, self._has_captions, self._hint
-            ).draw(),
+            buttons.draw(),
         )
         return [helm.top_bar(view, self._has_captions), race, KEY_TO_THE_RIVER]
 
@@ -89,16 +88,7 @@ class RegattaBoard(Board[View]):
 
 
 def _boats(chosen: Options) -> Markup:
-    buttons = (
-        press(
-            f"set:boat:{kind}",
-            pic(f"regatta/{kind}"),
-            tag("span", kind.capitalize()),
-            classes=".hand",
-            aria_pressed=flag(kind == chosen.boat),
-        )
-        for kind in BUILDS
-    )
+    buttons = (tile(f"set:boat:{kind}", f"regatta/{kind}", kind == chosen.boat) for kind in BUILDS)
     build = BUILDS[chosen.boat]._asdict()
     figures = " · ".join(f"{name.capitalize()} {value:.0%}" for name, value in build.items())
     return join(

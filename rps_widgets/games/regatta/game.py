@@ -9,6 +9,7 @@ from rps_widgets.hands import NAMES
 
 GAME = Game(
     name="regatta",
+    title="Regatta",
     rules=RegattaRules(),
     board=RegattaBoard,
     manual=MANUAL,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rps_widgets.engine.rules import hand_number
+from rps_widgets.engine.tuples import without
 from rps_widgets.games.regatta.difficulty import LEVELS, Difficulty
 from rps_widgets.games.regatta.river import CHANNELS, OBSTACLES, Gift, River
 from rps_widgets.games.regatta.state import BOOST_REACHES, STEERS, YOU, Boat, Order, Steer, Stroke
@@ -68,10 +69,6 @@ def is_held_back(boat: Boat, sprint: bool, river: River) -> bool:
     return boat.reach + 1 in river.rapids and not (sprint and can_sprint(boat))
 
 
-def top_speed(seat: int, difficulty: Difficulty) -> float:
-    return SPRINT if seat == YOU else LEVELS[difficulty].top_speed
-
-
 def row(
     boats: tuple[Boat, ...], orders: Mapping[int, Order], river: River, difficulty: Difficulty
 ) -> tuple[list[Boat], River]:
@@ -79,19 +76,22 @@ def row(
     hands = {seat: hand_number(order.hand, 3) for seat, order in orders.items()}
     moved = {}
     for seat, order in orders.items():
-        boat = _paddle(boats[seat], order, top_speed(seat, difficulty))
+        sprint_speed = SPRINT if seat == YOU else LEVELS[difficulty].top_speed
+        boat = _paddle(boats[seat], order, sprint_speed)
         stack = river.stacks(boat.reach)[boat.channel]
         moved[seat] = _meet(boat, order.steer, toll(stack, hands[seat]))
         if is_held_back(boats[seat], order.sprint, river):
             moved[seat] = _noted(_changed(moved[seat], RAPIDS_SECONDS), held_back=True)
     moved = {seat: _bump(seat, moved, hands) for seat in moved}
-    before = river
+    left = river  # as the boats take its power-ups
     for seat in sorted(moved, key=lambda seat: moved[seat].clock):  # the first there takes it
-        cell = moved[seat].cell
-        if (power_up := before.power_up_at(*cell)) and not river.power_up_at(*cell):
-            moved[seat] = _noted(moved[seat], missed_gift=power_up.gift)
-        moved[seat], river = _pick_up(moved[seat], river)
-    return [moved.get(seat, boat) for seat, boat in enumerate(boats)], river.drifted()
+        boat = moved[seat]
+        if power_up := left.power_up_at(*boat.cell):
+            moved[seat] = _noted(_given(boat, power_up.gift), gift=power_up.gift)
+            left = replace(left, power_ups=without(left.power_ups, power_up))
+        elif taken := river.power_up_at(*boat.cell):
+            moved[seat] = _noted(boat, missed_gift=taken.gift)
+    return [moved.get(seat, boat) for seat, boat in enumerate(boats)], left.drifted()
 
 
 def _paddle(boat: Boat, order: Order, sprint_speed: float) -> Boat:
@@ -118,14 +118,6 @@ def _bump(seat: int, boats: Mapping[int, Boat], hands: Mapping[int, int]) -> Boa
     results = [outcome(hands[seat], hands[other]) for other in alongside]
     won, lost = results.count(WIN), results.count(LOSS)
     return _noted(_changed(boat, seconds=lost * BUMP_SECONDS), bumps_won=won, bumps_lost=lost)
-
-
-def _pick_up(boat: Boat, river: River) -> tuple[Boat, River]:
-    power_up = river.power_up_at(boat.reach, boat.channel)
-    if power_up is None:
-        return boat, river
-    left = tuple(one for one in river.power_ups if one is not power_up)
-    return _noted(_given(boat, power_up.gift), gift=power_up.gift), replace(river, power_ups=left)
 
 
 def _given(boat: Boat, gift: Gift) -> Boat:

@@ -5,7 +5,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rps_widgets.engine.rules import IllegalAction, Outcome, Rules, hand_number, require
+from rps_widgets.engine.rules import IllegalAction, Rules, hand_number, require
+from rps_widgets.engine.tuples import with_item
 from rps_widgets.games.regatta import ai, rowing
 from rps_widgets.games.regatta.difficulty import LEGS, LEVELS, Difficulty
 from rps_widgets.games.regatta.river import REACHES, new_river
@@ -15,7 +16,6 @@ STARTING_CHANNELS = (4, 1, 6, 8)  # by seat
 
 
 class RegattaRules(Rules[Options, State, Order, View]):
-    title = "Regatta"
     max_players = 1
     options_type, state_type, action_type, view_type = Options, State, Order, View
 
@@ -38,11 +38,10 @@ class RegattaRules(Rules[Options, State, Order, View]):
             raise IllegalAction(f"the {action.steer} bank is in the way")
 
     def apply(self, state: State, seat: int, action: Order, rng: Random) -> State:
-        sealed = tuple(action if s == seat else order for s, order in enumerate(state.orders))
-        state = replace(state, orders=sealed)
+        state = replace(state, orders=with_item(state.orders, seat, action))
         if self.to_act(state):
             return state
-        orders = {seat: order for seat, order in enumerate(sealed) if order}
+        orders = {seat: order for seat, order in enumerate(state.orders) if order}
         boats, river = rowing.row(state.boats, orders, state.river, state.difficulty)
         if not all(boat.finished for boat in boats):
             return State(state.difficulty, state.leg, tuple(boats), river)
@@ -57,11 +56,9 @@ class RegattaRules(Rules[Options, State, Order, View]):
         headings = tuple(order.steer if order else None for order in orders)
         return View(seat, state.difficulty, state.leg, state.boats, river, headings)
 
-    def outcome(self, state: State) -> Outcome | None:
-        if state.leg < LEGS:
-            return None
+    def winners(self, state: State) -> tuple[int, ...]:
         best = min(boat.total for boat in state.boats)
-        return Outcome(tuple(seat for seat, boat in enumerate(state.boats) if boat.total == best))
+        return tuple(seat for seat, boat in enumerate(state.boats) if boat.total == best)
 
     def policy(self, view: View, rng: Random) -> Order:
         return ai.choose(view, rng)

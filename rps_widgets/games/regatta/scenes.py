@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import grid, join, pic, primary, tag
+from rps_widgets.common.markup import grid, join, panel, pic, primary, tag
 from rps_widgets.games.regatta import words
 from rps_widgets.games.regatta.difficulty import LEGS, LEVELS
 from rps_widgets.games.regatta.standings import standing_of, standings
@@ -40,9 +40,8 @@ def interval(view: View) -> Markup:
     obstacles = LEVELS[view.difficulty].obstacles_in(view.leg)
     return join(
         tag("div.banner.short.pic-regatta-banner"),
-        tag(
-            "div.panel",
-            tag("h2", verdict(view)),
+        panel(
+            verdict(view),
             tag("p", last_move(view)),
             times(view),
             tag("p.soft", f"Crews are rested and boats mended. {obstacles} obstacles lie ahead."),
@@ -60,9 +59,8 @@ def podium(view: View) -> Markup:
         )
         for one in standings(view.boats)[:3]
     )
-    return tag(
-        "div.panel",
-        tag("h2", verdict(view)),
+    return panel(
+        verdict(view),
         tag("ol.podium", steps, aria_label="Podium"),
         tag("p", last_move(view)),
         times(view),

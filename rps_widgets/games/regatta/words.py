@@ -70,15 +70,10 @@ def contents(view: View, channel: int) -> str:
     """Say what lies in a channel of the next reach, for those who cannot see the river."""
     reach = view.boat.reach + 1
     stack, power_up = view.river.stacks(reach)[channel], view.river.power_up_at(reach, channel)
-    things = [
-        *(
-            counted(n, name)
-            for name, n in zip(OBSTACLES, map(stack.count, LETTERS), strict=True)
-            if n
-        ),
-        *([power_up.gift] if power_up else []),
-        *(CREWS[seat] for seat in view.rivals_bound_for(channel)),
-    ]
+    counts = zip(OBSTACLES, map(stack.count, LETTERS), strict=True)
+    things = [counted(number, name) for name, number in counts if number]
+    things += [power_up.gift] if power_up else []
+    things += [CREWS[seat] for seat in view.rivals_bound_for(channel)]
     return ", ".join(things) or "open water"
 
 

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from rps_widgets import Cards, Match
-from rps_widgets.games.cards.deck import DECK, without
+from rps_widgets.engine.tuples import without
+from rps_widgets.games.cards.deck import DECK
 from tests.engine.games import with_state
 from tests.screens import click, clicks, live_widgets, markup, push, toast, words
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rps_widgets.common.markup import join, pic, primary, tag
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.game import Game, SoloPages
-from rps_widgets.engine.rules import Data, Outcome, Rules, require
+from rps_widgets.engine.rules import Data, Rules, require
 
 Rolls = tuple[Annotated[int, Meta(ge=1, le=6)], ...]
 
@@ -28,7 +28,6 @@ class View(Data, frozen=True):
 
 
 class DiceRules(Rules):
-    title = "Dice"
     max_players = 2
     options_type, state_type, action_type, view_type = Options, State, Literal["roll"], View
 
@@ -52,11 +51,9 @@ class DiceRules(Rules):
     def view(self, state, seat):
         return View(state.dice, state.rolls)
 
-    def outcome(self, state):
-        if self.to_act(state):
-            return None
+    def winners(self, state):
         first, second = map(sum, state.rolls)
-        return Outcome(() if first == second else (int(second > first),))
+        return () if first == second else (int(second > first),)
 
     def policy(self, view, rng):
         return "roll"
@@ -98,6 +95,7 @@ def with_a_number_of_dice(state):
 
 GAME = Game(
     name="dice",
+    title="Dice",
     rules=DiceRules(),
     board=DiceBoard,
     manual=["Roll three dice. The higher sum wins.", pic("dice/die")],
