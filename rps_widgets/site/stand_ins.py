@@ -26,12 +26,19 @@ def known_versions(packages: Path) -> dict[str, str]:
     return {"importlib/metadata/__init__.py": source}
 
 
+def replacements(packages: Path) -> dict[str, str]:
+    """Return the source of each stand-in, by its path."""
+    return NO_EVENT_LOOP | NO_IPYTHON | known_versions(packages)
+
+
 def write_standard_library(original: Path, packages: Path, target: Path) -> None:
     """Copy Pyodide's standard library, with the stand-ins in it."""
-    stand_ins = NO_EVENT_LOOP | NO_IPYTHON | known_versions(packages)
+    stand_ins = replacements(packages)
+    # A stand-in for a package's `__init__.py` replaces the whole package.
+    replaced = tuple(path.removesuffix("__init__.py") for path in stand_ins)
     with ZipFile(original) as source, ZipFile(target, "w") as copy:
         for path in source.namelist():
-            if path not in stand_ins and not path.startswith(("asyncio/", "importlib/metadata/")):
+            if not path.startswith(replaced):
                 copy.writestr(path, source.read(path))
         for path, text in stand_ins.items():
             copy.writestr(path, text)
