@@ -1,6 +1,6 @@
 """Each test here fails when a library changes a private part that an adapter relies on.
 
-`tests/dashboard/test_kernels.py` does the same for Voila's pool, on a running server.
+`tests/dashboard/` does the same for the kernel manager and the websocket, on a running server.
 """
 
 import io
@@ -12,7 +12,6 @@ from random import Random
 
 import cloudpickle
 import numpy as np
-import pytest
 
 from rps_widgets.dashboard.adapters import voila_loader
 from rps_widgets.dashboard.adapters.voila_routes import named_routes
@@ -61,13 +60,7 @@ def test_voila_has_the_routes_that_we_pick(monkeypatch):
 def test_voilas_loader_is_the_one_that_we_can_read():
     chunks = voila_loader.needed_chunks(STATIC, {})
     assert len(chunks) > 30
-    assert chunks[-1].count(voila_loader.STAND_IN) > 5
-
-
-@pytest.mark.parametrize("loader", ["", voila_loader.CHUNK_LIST])
-def test_a_loader_that_we_cannot_read_gives_no_bundle(tmp_path, loader):
-    (tmp_path / "voila.js").write_text(loader)
-    assert voila_loader.needed_chunks(tmp_path, {}) is None
+    assert chunks[-1].count(voila_loader.STUB) > 5
 
 
 def test_voila_sets_the_global_that_we_watch_and_ipywidgets_needs_our_last_look():

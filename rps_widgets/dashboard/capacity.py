@@ -1,14 +1,14 @@
-"""How the dashboard shares out the files that the system lets it open."""
+"""How many visitors and connections fit within the system's limit on open files."""
 
 from typing import NamedTuple
 
-from rps_widgets.dashboard.kernels import STARTING_AT_ONCE, WARM_KERNELS
+from rps_widgets.dashboard.kernels import MAX_STARTING_KERNELS, WARM_KERNELS
 from rps_widgets.server.http_server import MAX_CONNECTIONS
 from rps_widgets.server.limits import Limits
 
-FILES_A_VISITOR = 16  # its websocket, and the server's sockets to its kernel
-FILES_TO_START_KERNELS = FILES_A_VISITOR * (WARM_KERNELS + STARTING_AT_ONCE)
-LEAST_OTHER_FILES = 4  # for each visitor: its requests, and its place at the tables
+FILES_PER_VISITOR = 16  # its websocket, and the server's sockets to its kernel
+FILES_TO_START_KERNELS = FILES_PER_VISITOR * (WARM_KERNELS + MAX_STARTING_KERNELS)
+MIN_OTHER_FILES = 4  # for each visitor: its requests, and its place at the tables
 
 
 class Capacity(NamedTuple):
@@ -19,7 +19,7 @@ class Capacity(NamedTuple):
     @property
     def files(self) -> int:
         others = self.http_connections + self.table_connections
-        return FILES_TO_START_KERNELS + self.visitors * FILES_A_VISITOR + others
+        return FILES_TO_START_KERNELS + self.visitors * FILES_PER_VISITOR + others
 
     def within(self, files: int) -> "Capacity":
         """Return as much of this capacity as fits. The visitors are the last to be cut.
@@ -30,7 +30,7 @@ class Capacity(NamedTuple):
         if files >= self.files:
             return self
         files -= FILES_TO_START_KERNELS
-        visitors = max(0, min(self.visitors, files // (FILES_A_VISITOR + LEAST_OTHER_FILES)))
-        rest = files - visitors * FILES_A_VISITOR
+        visitors = max(0, min(self.visitors, files // (FILES_PER_VISITOR + MIN_OTHER_FILES)))
+        rest = files - visitors * FILES_PER_VISITOR
         http = min(self.http_connections, rest * 2 // 3)
         return Capacity(visitors, http, min(self.table_connections, rest - http))

@@ -6,7 +6,7 @@ from jupyter_server.base.handlers import APIHandler
 from tornado.web import HTTPError, RequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
-from rps_widgets.dashboard.adapters.voila_pool import warm_kernel_ids
+from rps_widgets.dashboard.adapters.kernel_manager import touch_warm_kernels, warm_kernel_ids
 from rps_widgets.dashboard.adapters.voila_routes import kernel_id_in
 from rps_widgets.dashboard.kernels import Kernels
 from rps_widgets.dashboard.visits import Visit, Visits
@@ -82,7 +82,7 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
             return
         # The URL is cleared, because Voila would keep it and pass it to later visitors' kernels.
         self.request.uri, self.request.query, self.request.arguments = "/", "", {}
-        self.kernel_manager.touch_warm_kernels()
+        touch_warm_kernels(self.kernel_manager)
         try:
             async for piece in self.get_generator():
                 visit.kernel_id = visit.kernel_id or kernel_id_in(piece)

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import time
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -13,25 +12,25 @@ from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelMana
 from traitlets import default
 from traitlets.config import Config
 
-from rps_widgets.dashboard.adapters.voila_pool import warm_kernel_ids
+from rps_widgets.dashboard.adapters.kernel_manager import has_started, kill_processes
 from rps_widgets.dashboard.visits import Visits
 from rps_widgets.server.websocket import BoundedWebSocket
 
-# A kernel is freed after this long without a page, in case its tab never said that it closed.
+# A kernel is freed after this long with no page, in case its tab's shutdown request was lost.
 ABANDONED_SECONDS = 180
 
 WARM_KERNELS = 2  # started in advance, each with its page ready to send
 # A warm kernel is replaced after this delay, so that it does not slow the page that is loading.
 REFILL_SECONDS = 5
 # Further requests are queued, and start no kernel if they disconnect meanwhile.
-STARTING_AT_ONCE = 4
+MAX_STARTING_KERNELS = 4
 
 # This timeout is long, because kernels start slowly when many visitors arrive at once. Voila's
 # default of four seconds would send the page without its game.
 STARTUP_SECONDS = 150
 
 
-class OwnPython(KernelSpecManager):
+class OwnPythonKernelSpecs(KernelSpecManager):
     """Offers only this Python: a user's `python3` kernel may be one without our package."""
 
     @default("kernel_dirs")
@@ -51,7 +50,7 @@ class Kernels(AsyncMappingKernelManager):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.starting = asyncio.Semaphore(STARTING_AT_ONCE)
+        self.starting = asyncio.Semaphore(MAX_STARTING_KERNELS)
         self.sockets: dict[str, BoundedWebSocket] = {}  # by the kernel's id
         self.unattended_since: dict[str, float] = {}  # when each kernel's socket closed
         self._launching = asyncio.Lock()
@@ -72,20 +71,14 @@ class Kernels(AsyncMappingKernelManager):
     async def kill_all(self) -> None:
         """Kill every kernel, and let no other start."""
         await self._launching.acquire()
-        kernels: list[Any] = [self.get_kernel(one) for one in self.list_kernel_ids()]
-        for kernel in kernels:
-            if kernel.has_kernel:
-                await kernel.provisioner.kill()
-                kernel.provisioner.process.wait()
+        await kill_processes(self)
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
         # Jupyter counts a kernel's own messages as activity, even if no page is there for them.
         since = self.unattended_since.get(kernel_id)
         if since and time.monotonic() - since > self.cull_idle_timeout:
             self._end_kernel(kernel_id)
-        # A kernel that is still starting is skipped, since reading its `last_activity` would raise.
-        started = kernel_id in self and self.get_kernel(kernel_id).trait_has_value("last_activity")
-        if started and kernel_id not in self._ending:
+        if has_started(self, kernel_id) and kernel_id not in self._ending:
             await super().cull_kernel_if_idle(kernel_id)
 
     def remove_kernel(self, kernel_id: str) -> Any:
@@ -95,12 +88,6 @@ class Kernels(AsyncMappingKernelManager):
         removed = super().remove_kernel(kernel_id)
         self.visits.end_by_kernel(kernel_id)
         return removed
-
-    def touch_warm_kernels(self) -> None:
-        """Mark the warm kernels as active, so that none is culled as idle while its page loads."""
-        for kernel_id in warm_kernel_ids(self):
-            kernel: Any = self.get_kernel(kernel_id)
-            kernel.last_activity = datetime.now(UTC)
 
     def _end_kernel(self, kernel_id: str) -> None:
         """Kill a kernel. It holds nothing to save, and its place may be wanted at once."""
@@ -118,7 +105,7 @@ class Kernels(AsyncMappingKernelManager):
 
 def settings() -> Config:
     config = Config()
-    config.VoilaConfiguration.kernel_spec_manager_class = OwnPython
+    config.VoilaConfiguration.kernel_spec_manager_class = OwnPythonKernelSpecs
     config.VoilaConfiguration.multi_kernel_manager_class = Kernels
     config.VoilaConfiguration.preheat_kernel = True
     config.VoilaConfiguration.default_pool_size = WARM_KERNELS
@@ -135,7 +122,7 @@ def settings() -> Config:
         # Other users of the machine could listen to a kernel's TCP ports, but not to these files.
         config.KernelManager.transport = "ipc"
         config.Voila.connection_dir_root = "/tmp"  # macOS's own is too long for a socket's path
-    elif zmq.has("curve") and hasattr(Kernels, "transport_encryption"):  # older Jupyters lack it
+    elif zmq.has("curve"):
         # Windows has only TCP, about which each kernel warns unless it is encrypted.
         config.MappingKernelManager.transport_encryption = "auto"
     return config

@@ -35,7 +35,7 @@ from rps_widgets.server.limits import Limits
 
 log = logging.getLogger("rps_widgets")
 
-LOG_LEVEL = logging.WARNING  # Voila tells of every kernel that starts or ends
+LOG_LEVEL = logging.WARNING  # at INFO, Voila logs every kernel that starts or ends
 
 # The page has no formulas. Voila asks for MathJax all the same, and gets one that does nothing.
 NO_MATHJAX = (
@@ -50,14 +50,14 @@ def app_notebook() -> Path:
     return next(Path(str(file.locate())).resolve() for file in files if file.name == "app.ipynb")
 
 
-class OwnNotebook(LargeFileManager):
+class TrustingContentsManager(LargeFileManager):
     """Trusts the one notebook that is served, which is ours and has no user's signature."""
 
     def mark_trusted_cells(self, nb: Any, path: str = "") -> None:
         self.notary.mark_cells(nb, True)
 
 
-class Anybody(IdentityProvider):
+class AnonymousIdentity(IdentityProvider):
     """Lets everybody in without a cookie, which a restarted server would log as invalid."""
 
     def get_user(self, handler: Any) -> User:
@@ -75,7 +75,7 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
 
     def init_settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = super().init_settings()
-        self.contents_manager = OwnNotebook(parent=self)
+        self.contents_manager = TrustingContentsManager(parent=self)
         return settings | {
             "contents_manager": self.contents_manager,
             "compress_response": True,
@@ -96,9 +96,8 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
             voila.kernel_status,
             voila.static_files,
             voila.extensions,
+            (re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}),
         ]
-        if self.bundle:
-            routes.append((re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}))
         return [*self.tables.routes(), *map(with_plain_errors, routes)]
 
     def listen(self) -> None:
@@ -130,8 +129,7 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         raise OSError(f"no port near {self.port} is free")
 
     @cached_property
-    def bundle(self) -> Bundle | None:
-        """The page's scripts in one file. Without it, Voila fetches them one by one as usual."""
+    def bundle(self) -> Bundle:
         static = next(path for path in map(Path, self.static_paths) if (path / "voila.js").exists())
         installed = get_federated_extensions(self.labextensions_path)
         entries = {
@@ -139,12 +137,11 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
             for name, one in installed.items()
             if name in EXTENSIONS
         }
-        chunks = needed_chunks(static, entries)
-        return Bundle(chunks) if chunks else None
+        return Bundle(needed_chunks(static, entries))
 
     def page_config(self, config: dict[str, Any], **_about: object) -> dict[str, Any]:
         return config | {
-            "bundle": self.bundle and self.bundle.path,
+            "bundle": self.bundle.path,
             "fullMathjaxUrl": NO_MATHJAX,
             "mathjaxConfig": "",
         }
@@ -191,7 +188,7 @@ def is_worth_logging(record: logging.LogRecord) -> bool:
 
 def settings() -> Config:
     config = kernels.settings()
-    config.Voila.identity_provider_class = Anybody
+    config.Voila.identity_provider_class = AnonymousIdentity
     config.Application.log_level = LOG_LEVEL
     config.VoilaConfiguration.template = "rps"
     config.VoilaConfiguration.allow_template_override = "NO"

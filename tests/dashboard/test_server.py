@@ -25,14 +25,18 @@ from tests.support import (
     with_open_files,
 )
 
+MESSAGE_FAILED = "Closed a page's socket, because its message failed: "
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    """A dashboard that starts under macOS's limit, and must have nothing to say but its address."""
+    """A dashboard that starts under macOS's limit, and logs nothing but a few bad messages."""
     arguments = with_open_files(256, 8192, command("rps-widgets"))
     with serve(arguments, tmp_path_factory.mktemp("dashboard")) as running:
         yield running
-    assert running.log.read_text() == f"The arcade is open at {running.url}\n"
+    address, *warnings = running.log.read_text().splitlines()
+    assert address == f"The arcade is open at {running.url}"
+    assert all(MESSAGE_FAILED in line for line in warnings)
     assert running.process.returncode == 0 or sys.platform == "win32"  # there it is killed
 
 
@@ -60,6 +64,14 @@ def test_it_raises_its_limit_on_open_files(server):
 def test_either_framing_gets_the_widgets(server, kernel_id, framing):
     with open_socket(server, kernel_id, framing) as connection:
         assert gets_its_widgets(connection, framing)
+
+
+def test_a_malformed_message_is_logged_but_cannot_fill_the_log(server, kernel_id):
+    for _ in range(12):
+        with open_socket(server, kernel_id) as connection, pytest.raises(ConnectionClosed):  # noqa: PT012
+            connection.send("no JSON")
+            read_to_the_end(connection)
+    assert 5 <= server.log.read_text().count(f"{MESSAGE_FAILED}JSONDecodeError") < 12
 
 
 NO_PAGE_SENDS = {

@@ -1,1 +1,1 @@
-"""All that the dashboard knows of Voila's private parts. `tests/test_adapters.py` checks each."""
+"""The uses of Voila's and Jupyter's private parts. `tests/test_adapters.py` checks them."""

@@ -5,48 +5,38 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import voila
-
-KNOWN_VERSION = "0.5.13"
 CHUNK_LIST = "webpackChunk_JUPYTERLAB_CORE_OUTPUT"  # the global with which a chunk registers
 
-# Voila loads these packages and our page never calls them, so each gets an empty stand-in.
+# Voila loads these packages and our page never calls them, so each gets an empty stub.
 LEFT_OUT = re.compile(
     r"@lumino/datagrid|@jupyterlab/(codemirror|console|logconsole|mainmenu|notebook"
     r"|settingregistry|(codemirror|javascript|json|markedparser|mathjax|vega5)-extension)"
 )
-STAND_IN = (
-    "(module) => (module.exports = {__esModule: true, default: [], jupyterHighlightStyle: {}})"
-)
+STUB = "(module) => (module.exports = {__esModule: true, default: [], jupyterHighlightStyle: {}})"
 
 # How webpack's minified loader names a chunk, and a package with its chunks and its module.
 CHUNK = re.compile(r"\.e\((\d+)\)")
 PACKAGE = re.compile(r'\("([@\w/-]+)","[\d.]+",\(\(\)=>([^"]*?)\.then\(\(\(\)=>\(\)=>\w\((\d+)\)')
 
 
-def needed_chunks(static: Path, extensions: dict[str, Path]) -> list[str] | None:
-    """Return the chunks' scripts, or None if this Voila's loader is not the one that we know.
-
-    `static` is the folder of `voila.js`, and `extensions` has each extension's entry, by name.
-    """
-    loader = _read(static / "voila.js") if voila.__version__ == KNOWN_VERSION else ""
-    if CHUNK_LIST not in loader or not PACKAGE.search(loader):
-        return None
-    return [*_voilas_chunks(static, loader), *_extensions_chunks(extensions)]
+def needed_chunks(static: Path, extensions: dict[str, Path]) -> list[str]:
+    """Return the scripts, given the folder of `voila.js` and each extension's entry, by name."""
+    return [*_voilas_chunks(static), *_extensions_chunks(extensions)]
 
 
-def _voilas_chunks(static: Path, loader: str) -> Iterator[str]:
+def _voilas_chunks(static: Path) -> Iterator[str]:
+    loader = _read(static / "voila.js")
     start_up = loader.partition(".then(")[0]
-    needed, unwanted, stand_ins = set(CHUNK.findall(start_up)), set[str](), []
+    needed, unwanted, stubs = set(CHUNK.findall(start_up)), set[str](), []
     for name, chunks, module in PACKAGE.findall(loader):
         if LEFT_OUT.fullmatch(name):
             unwanted.update(CHUNK.findall(chunks))
-            stand_ins.append(f"{module}: {STAND_IN}")
+            stubs.append(f"{module}: {STUB}")
         else:
             needed.update(CHUNK.findall(chunks))
     yield from _existing(static / f"{chunk}.voila.js" for chunk in sorted(needed))
     skipped = json.dumps(sorted(map(int, unwanted - needed)))
-    yield f"self.{CHUNK_LIST}.push([{skipped}, {{{', '.join(stand_ins)}}}])"
+    yield f"self.{CHUNK_LIST}.push([{skipped}, {{{', '.join(stubs)}}}])"
 
 
 def _extensions_chunks(extensions: dict[str, Path]) -> Iterator[str]:

@@ -1,6 +1,6 @@
 // Retries when the page fails to load. On a bad network Voila fails or hangs silently.
 (() => {
-  const MOST_RELOADS = 3; // in a row; after that the visitor decides
+  const MAX_RELOADS = 3; // in a row; after that the visitor decides
   const CHECK_EVERY_MS = 1000;
   const FIRST_HANDSHAKE_MS = 4000; // each further try gets twice as long
   const SLOW_MS = 20_000;
@@ -24,11 +24,11 @@
     document.body.append(notice);
   }
 
-  async function startAgain() {
+  async function retryLoading() {
     if (loading.signal.aborted) return;
     loading.abort();
     offerReload("The game could not be loaded.");
-    if (reloads >= MOST_RELOADS) return;
+    if (reloads >= MAX_RELOADS) return;
     // Without a network, a reload would swap this page for the browser's error page.
     const picture = document.querySelector("link[rel=icon]").href;
     const isOnline = () => fetch(picture, { cache: "no-store" }).then((one) => one.ok, () => false);
@@ -44,19 +44,19 @@
     let hasConnected = kernel.connectionStatus === "connected";
     kernel.connectionStatusChanged.connect((_, status) => {
       if (status === "connected") hasConnected = true;
-      else if (hasConnected) startAgain();
+      else if (hasConnected) retryLoading();
     });
     const timer = setInterval(() => {
-      if (kernel.status === "dead") startAgain();
+      if (kernel.status === "dead") retryLoading();
       if (hasConnected || loading.signal.aborted) return clearInterval(timer);
       if (performance.now() - since < wait) return;
       [since, wait] = [performance.now(), 2 * wait];
-      kernel.reconnect().catch(startAgain);
+      kernel.reconnect().catch(retryLoading);
     }, CHECK_EVERY_MS);
   }
 
   addEventListener("rps-voila-started", ({ detail: kernel }) =>
-    kernel ? watchSocket(kernel) : startAgain(),
+    kernel ? watchSocket(kernel) : retryLoading(),
   );
 
   // Another notebook may use this template, and show no game of ours that could say it is ready.
@@ -65,11 +65,11 @@
     if (!loading.signal.aborted && !hasWidgets()) offerReload("This is taking long.");
   }, SLOW_MS);
 
-  addEventListener("error", ({ target }) => target.tagName === "SCRIPT" && startAgain(), whileLoading);
+  addEventListener("error", ({ target }) => target.tagName === "SCRIPT" && retryLoading(), whileLoading);
   // A page that was cut short lacks the script that starts Voila.
   const isCutShort = () =>
     document.readyState === "complete" && !document.querySelector('script[src$="/voila.js"]');
-  document.addEventListener("readystatechange", () => isCutShort() && startAgain());
+  document.addEventListener("readystatechange", () => isCutShort() && retryLoading());
   addEventListener("rps-ready", () => {
     loading.abort();
     document.querySelector(".rps-stuck")?.remove();
