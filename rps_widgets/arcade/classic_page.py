@@ -17,7 +17,7 @@ class ClassicPage(RpsGame):
     def __init__(self) -> None:
         self._journal = journal.Journal([])
         super().__init__()
-        self.at_stake: Callable[[], list[str]] = list
+        self.lost_by_exit: Callable[[], list[str]] = list
         """Returns what the rest of the arcade would lose by Exit."""
         self._listen("recall_tab", self._recall)
         self._bridge.tab_memory = "classic game"
@@ -33,8 +33,8 @@ class ClassicPage(RpsGame):
             self._draw()
 
     def _exit(self) -> None:
-        if things := self.at_stake():
-            *others, last = things
+        if lost := self.lost_by_exit():
+            *others, last = lost
             listed = f"{', '.join(others)} and {last}" if others else last
             question = f"Exit closes the whole arcade, with {listed}."
             self._ask(question, Answer("Stay"), Answer("Exit anyway", self._leave))

@@ -45,7 +45,7 @@ class ContactPage(Screen):
             self._toast.show(THANKS, is_error=False)
 
     def _deliver(self, letter: dict[str, str]) -> dict[str, str]:
-        if not inbox.is_read():
+        if not inbox.has_reader():
             return {"": UNREAD}
         if not self._rate_limiter.allows():
             return {"": "That is a lot of messages. Please wait a minute."}
@@ -57,7 +57,7 @@ class ContactPage(Screen):
 
     def _form(self) -> Markup:
         captions = {name: one.caption for name, one in inbox.FIELDS.items()}
-        send = tag("button.button.primary", "Send", disabled=None if inbox.is_read() else "")
+        send = tag("button.button.primary", "Send", disabled=None if inbox.has_reader() else "")
         return form(
             f"letter {self._form_number}",
             field(captions["first_name"], "first_name", autocomplete="given-name"),
@@ -69,7 +69,7 @@ class ContactPage(Screen):
         )
 
     def _draw(self, wrong: set[str] | None = None) -> None:
-        note = tag("p.soft", DELIVERED_TO) if inbox.is_read() else tag("p.refusal", UNREAD)
+        note = tag("p.soft", DELIVERED_TO) if inbox.has_reader() else tag("p.refusal", UNREAD)
         self._stage.show([join(tag("h1", "Contact"), note), self._form()])
         marks = {
             f"[name={name}]": {"aria-required": "true", "aria-invalid": flag(name in (wrong or ()))}

@@ -17,7 +17,7 @@ MAX_BYTES = 20_000_000
 
 class Field(NamedTuple):
     caption: str
-    longest: int
+    max_length: int
 
 
 FIELDS = {
@@ -34,7 +34,7 @@ def path() -> Path:
     return data_folder() / "inbox.jsonl"
 
 
-def is_read() -> bool:
+def has_reader() -> bool:
     """Return whether anyone can read the inbox. Binder throws its disk away after each visit."""
     on_binder = any(name.startswith("BINDER_") for name in os.environ)
     return not on_binder and os.environ.get("RPS_WIDGETS_INBOX", "").strip().lower() != "off"
@@ -47,11 +47,11 @@ def tidy(form: Mapping[str, str]) -> dict[str, str]:
 def problems(letter: Mapping[str, str]) -> dict[str, str]:
     """Return what is wrong with each field that has something wrong."""
     found = {}
-    for name, (caption, longest) in FIELDS.items():
+    for name, (caption, max_length) in FIELDS.items():
         if not letter[name]:
             found[name] = f"{caption} is empty."
-        elif len(letter[name]) > longest:
-            found[name] = f"{caption} is too long: {longest:,} characters fit."
+        elif len(letter[name]) > max_length:
+            found[name] = f"{caption} is too long: {max_length:,} characters fit."
         elif name == "email" and not EMAIL.fullmatch(letter[name]):
             found[name] = "Email should look like name@example.org."
     return found

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import rps_widgets
 from rps_widgets.arcade.classic_page import ClassicPage
 from rps_widgets.engine.game import Game
 from rps_widgets.engine.registry import all_games, game_named, game_names
@@ -21,30 +22,11 @@ class Page(NamedTuple):
     picture: str
     build: Callable[[], Screen]
     has_rules: bool = False  # on the Rules page, under its own address
-
     needs_server: bool = False
 
     @property
     def tab_title(self) -> str:
         return TITLE if self.build is ClassicPage else f"{self.caption} · {TITLE}"
-
-
-def _lobby() -> Screen:
-    from rps_widgets.online.screen.lobby import Lobby
-
-    return Lobby()
-
-
-def _classroom() -> Screen:
-    from rps_widgets.classroom.projector.screen import Classroom
-
-    return Classroom()
-
-
-def _arena() -> Screen:
-    from rps_widgets.arena.screen.arena import Arena
-
-    return Arena()
 
 
 def _rules() -> Screen:
@@ -66,11 +48,14 @@ def _solo(game: Game) -> Screen:
 
 
 # In the menu, the games that have solo pages come between these two groups.
+# The lambdas delay each import, which happens when `rps_widgets` is first asked for the name.
 FIRST = {"classic": Page("Classic", "rock", ClassicPage, has_rules=True)}
 LAST = {
-    "lobby": Page("Play online", "spock", _lobby, needs_server=True),
-    "classroom": Page("Classroom", "scissors", _classroom, needs_server=True),
-    "arena": Page("Bot arena", "trophy", _arena, has_rules=True, needs_server=True),
+    "lobby": Page("Play online", "spock", lambda: rps_widgets.Lobby(), needs_server=True),
+    "classroom": Page("Classroom", "scissors", lambda: rps_widgets.Classroom(), needs_server=True),
+    "arena": Page(
+        "Bot arena", "trophy", lambda: rps_widgets.Arena(), has_rules=True, needs_server=True
+    ),
     "rules": Page("Rules", "question", _rules),
     "contact": Page("Contact", "paper", _contact, needs_server=True),
 }

@@ -61,7 +61,7 @@ class RulesPage(Screen):
 
     def __init__(self, has_server: bool = True) -> None:
         self._sections = sections(has_server)
-        super().__init__("Rules", {}, self._visit)
+        super().__init__("Rules", {}, self.visit)
         self.add_class("rps-rules")
         self._stage, self._visits = Stage(), count()
         page = join(self._regions(None))
@@ -73,7 +73,7 @@ class RulesPage(Screen):
         self._stage.show(self._regions(None))
         self._lay_out([self._stage])
 
-    def _visit(self, place: str) -> None:
+    def visit(self, place: str) -> None:
         self._stage.show(self._regions(place))
 
     def _regions(self, wanted: str | None) -> list[Markup]:

@@ -1,7 +1,5 @@
 """All the games and pages behind one menu."""
 
-from functools import partial
-
 from markupsafe import Markup
 
 from rps_widgets.arcade.classic_page import ClassicPage
@@ -29,10 +27,10 @@ class Arcade(Screen):
         self._current = _name_in(page)
         self._menu_is_open = False
         self._screens: dict[str, Screen] = {}
-        self._calls: dict[str, str] = {}  # by page: why it needs its player
         super().__init__("Arcade", {}, self._click)
         self.add_class("rps-arcade")
-        self._is_whole_page = True
+        self.exit_closes_all = True
+        """Whether the host frees the kernel at Exit. Otherwise Exit ends only the classic game."""
         self._listen("address", self._show_page)
         self._listen("embedded", self._note_embedded)
         self._navigation = html("", "rps-navigation")
@@ -48,7 +46,7 @@ class Arcade(Screen):
 
     def _show_page(self, address: str) -> None:
         name, place = _name_in(address), address.strip().partition("/")[2]
-        if name not in self._screens or self._screens[name]._ended:
+        if name not in self._screens or self._screens[name].ended:
             self._build(name)
         for other, screen in self._screens.items():
             screen.layout.display = None if other == name else "none"
@@ -56,34 +54,31 @@ class Arcade(Screen):
         self._bridge.address = name
         self._draw()
         if place:
-            self._screens[name]._visit(place)
+            self._screens[name].visit(place)
 
     def _build(self, name: str) -> None:
         ended, screen = self._screens.get(name), _page(name).build()
         if isinstance(screen, ClassicPage):
-            screen.at_stake = self._lost_by_exit
-        screen._call_back = partial(self._note_call, name)
-        self._screens[name] = screen
+            screen.lost_by_exit = self._lost_by_exit
+        screen.observe(self._show_attention, "attention")
+        self._screens = self._screens | {
+            name: screen
+        }  # a copy, since another thread may be drawing
         if ended:
             ended.close()
         replace_children(self._pages, list(self._screens.values()))
 
-    def _note_call(self, name: str, words: str) -> None:
-        # The lock is not taken, since the calling screen holds its own, on another thread.
-        if self._calls.get(name, "") != words and not self._ended:
-            self._calls = self._calls | {name: words}
+    def _show_attention(self, _change: object) -> None:
+        # The lock is not taken, since the page that changed holds its own, on another thread.
+        if not self.ended:
             self._draw()
 
     def _note_embedded(self) -> None:
-        self._is_whole_page = False
+        self.exit_closes_all = False
 
     def _lost_by_exit(self) -> list[str]:
-        """Return the unfinished work that Exit would lose.
-
-        On the dashboard, Exit frees the kernel. In a notebook it ends only the classic game.
-        """
-        held = [screen._unfinished_work() for screen in self._screens.values()]
-        return [thing for thing in held if thing] if self._is_whole_page else []
+        held = [screen.unfinished_work() for screen in self._screens.values()]
+        return [work for work in held if work] if self.exit_closes_all else []
 
     def _click(self, click: str) -> None:
         if click != "menu":
@@ -114,9 +109,9 @@ class Arcade(Screen):
             "a.to-rules", "How to play", href=f"#{rules}", data_rps_click=rules
         )
         calls = [
-            tag("a.call-back", words, href=f"#{name}", data_rps_click=name)
-            for name, words in self._calls.items()
-            if words and name != self._current
+            tag("a.call-back", screen.attention, href=f"#{name}", data_rps_click=name)
+            for name, screen in self._screens.items()
+            if screen.attention and name != self._current
         ]
         self._navigation.value = str(
             tag("nav", hamburger, where, calls or to_rules, self._menu_is_open and self._menu())

@@ -31,7 +31,8 @@ def _element(widget: DOMWidget, attributes: Attributes) -> Markup:
         return NOTHING
     own: dict[str, str] = {}
     if isinstance(widget, Screen):
-        attributes, own = widget._bridge.steady_attributes, {"tabindex": "-1"}
+        (bridge,) = (child for child in widget.children if isinstance(child, Bridge))
+        attributes, own = bridge.steady_attributes, {"tabindex": "-1"}
     for name in widget._dom_classes:
         own |= attributes.get(f".{name}", {})
     own.pop("aria-pressed", None)  # a game that the tab has kept may be at another level

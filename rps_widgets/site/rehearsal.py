@@ -5,6 +5,7 @@ import random
 import sys
 
 from rps_widgets import Match, bots
+from rps_widgets.arcade.classic_page import ClassicPage
 from rps_widgets.arcade.pages import all_pages
 from rps_widgets.arcade.screen import Arcade
 from rps_widgets.engine.registry import all_games
@@ -18,7 +19,7 @@ def play_every_page(arcade: Arcade) -> set[str]:
     """Return the modules that are loaded afterwards, as `play_the_champion` does."""
     for address in all_pages():
         arcade.open_page(address)
-    arcade._screens["classic"]._on_click("rock")
+    ClassicPage().play("rock")
     for game in all_games():
         match = Match.start(game.name, seed=1)
         while not match.over and match.turn < TURNS:

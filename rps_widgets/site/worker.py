@@ -31,7 +31,7 @@ def start() -> list[Message]:
     """Create the arcade. Return the messages for the page, of which the last says to show it."""
     comm.create_comm = PageComm
     arcade = Arcade()
-    arcade._note_embedded()  # no kernel is freed by Exit, so the other games go on
+    arcade.exit_closes_all = False  # there is no kernel to free
     _outbox.append((json.dumps({"type": "show", "id": arcade.model_id}), []))
     return _take_outbox()
 

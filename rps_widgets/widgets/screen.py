@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import ParamSpec
 
 from ipywidgets import VBox, Widget
+from traitlets import Unicode
 
 from rps_widgets.common.text import sentence
 from rps_widgets.widgets.bridge import Attributes, Bridge, Event
@@ -21,21 +22,27 @@ UNSAVED = "Not saved: this browser's storage is full or blocked. A reload will l
 
 
 class Screen(VBox):
-    """A game's widgets, with a toast for answers and the bridge below them."""
+    """A game's widgets, with a toast for answers and the bridge below them.
 
-    _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the ending
+    The arcade knows its pages by `attention`, `ended`, `visit`, `unfinished_work` and `close`.
+    The members with an underscore are for subclasses.
+    """
+
+    attention = Unicode(
+        help="Why this screen needs its player. The arcade shows it on other pages."
+    )
+
+    _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the suffix
     _refusals: tuple[type[Exception], ...] = ()  # expected errors: shown, and not logged
 
     def __init__(self, title: str, attributes: Attributes, on_click: Callable[[str], None]) -> None:
         # ipykernel can run click handlers on one thread while a cell runs on another.
         self._lock = threading.RLock()
-        self._ended = False
+        self.ended = False
         self._toast = Toast()
         self._question: Question | None = None
         self._warning: Widget | None = None
         self._on_click = on_click
-        self._call_back: Callable[[str], None] = lambda _words: None
-        """Tells the arcade why this screen needs its player, for when another page is shown."""
         own = {
             ":scope": {"role": "group", "aria-label": title},
             ".rps-title": {"role": "heading", "aria-level": "1"},
@@ -50,6 +57,13 @@ class Screen(VBox):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
+
+    def visit(self, place: str) -> None:
+        """Go to a place within this screen: what follows the slash in the arcade's address."""
+
+    def unfinished_work(self) -> str:
+        """Name what would be lost if this screen closed now, such as "your seat", if anything."""
+        return ""
 
     def close(self) -> None:
         """Remove the game from the page and free all its widgets. A second call does nothing."""
@@ -106,7 +120,7 @@ class Screen(VBox):
     def _changing(self) -> Iterator[None]:
         """Lock the screen for a public method, which a cell may call at any time."""
         with self._lock:
-            if self._ended:
+            if self.ended:
                 raise RuntimeError(f"this game has ended: start another with {self!r}")
             self._toast.clear()
             self._close_question()
@@ -122,7 +136,7 @@ class Screen(VBox):
 
         def guarded_handler(*args: P.args, **kwargs: P.kwargs) -> None:
             with self._lock:
-                if self._ended:  # the click was already on its way
+                if self.ended:  # the click was already on its way
                     return
                 if clears:
                     self._toast.clear()
@@ -143,13 +157,6 @@ class Screen(VBox):
         self._bridge.announce_exit(words)
         replace_children(self, [label(words, "rps-goodbye")])
 
-    def _unfinished_work(self) -> str:
-        """Name what would be lost if this screen closed now, such as "your seat", if any."""
-        return ""
-
-    def _visit(self, place: str) -> None:
-        """Go to a place within this screen: what follows the slash in the arcade's address."""
-
     def _end(self) -> None:
         """Stop taking input. A subclass extends this to release its resources."""
-        self._ended = True
+        self.ended = True

@@ -173,7 +173,7 @@ class SoloScreen(Screen):
     def _current(self) -> Match:
         return self._table.match if self._playing else self._unfinished or self._table.match
 
-    def _unfinished_work(self) -> str:
+    def unfinished_work(self) -> str:
         return f"your game of {self._game.title}" if self._under_way else ""
 
     # Saves

@@ -152,7 +152,7 @@ class Arena(Screen):
         if self._results:
             self._bridge.download("standings.csv", f"\ufeff{self._results.to_csv()}")
 
-    def _unfinished_work(self) -> str:
+    def unfinished_work(self) -> str:
         if self._running:
             return "a running tournament"
         return "a tournament's results" if self._results else ""

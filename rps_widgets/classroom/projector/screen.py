@@ -173,7 +173,7 @@ class Classroom(ConnectedScreen):
         if self._session.you:
             self._do("list", self._list_rooms)
 
-    def _unfinished_work(self) -> str:
+    def unfinished_work(self) -> str:
         return "the screen of your classroom" if self._room and not self._room.over else ""
 
     # Drawing

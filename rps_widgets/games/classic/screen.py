@@ -167,7 +167,7 @@ class RpsGame(Screen):
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:
         """Make the screen show the referee's state. The score labels follow by their links."""
-        if self._ended:  # an observer of the score may have closed the game
+        if self.ended:  # an observer of the score may have closed the game
             return
         last = self._referee.last_round
         self._reply.value = assets.picture(str(last.computer) if last else "question")

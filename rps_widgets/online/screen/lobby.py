@@ -59,7 +59,7 @@ class Lobby(ConnectedScreen):
     def _recall_devices(self, tokens: str) -> None:
         self._session.note_devices(re.findall(r"[\w-]{1,64}", tokens[:1000]))
 
-    def _visit(self, place: str) -> None:
+    def visit(self, place: str) -> None:
         self._invitation = table_in(place)
         self._draw()
 
@@ -114,7 +114,7 @@ class Lobby(ConnectedScreen):
             # A full table can still be watched. A missing or closed one raises the error again.
             await self._session.ask(protocol.Watch(table))
 
-    def _unfinished_work(self) -> str:
+    def unfinished_work(self) -> str:
         table = self._session.table
         is_seated = table and table.seat is not None and table.status != "over"
         return "your seat at an online table" if is_seated else ""
@@ -134,7 +134,7 @@ class Lobby(ConnectedScreen):
         self._stage.show([self._connection() + self._unsent_move(), *self._scene()])
         self._bridge.show({}, self._table_page.news() if self._table_page else "")
         is_your_turn = self._table_page and self._table_page.table.my_turn
-        self._call_back("Your turn at the table" if is_your_turn else "")
+        self.attention = "Your turn at the table" if is_your_turn else ""
         if session.you and self._invitation:
             invitation, self._invitation = self._invitation, ""
             self._bridge.forget_place()
