@@ -14,7 +14,7 @@ import cloudpickle
 import numpy as np
 
 from rps_widgets.dashboard.adapters import voila_loader
-from rps_widgets.dashboard.adapters.voila_routes import named_routes
+from rps_widgets.dashboard.adapters.voila_routes import needed_routes
 from rps_widgets.runner.loading import adapters
 
 JUPYTER_DATA = Path(sys.prefix, "share/jupyter")
@@ -52,9 +52,11 @@ def test_voila_has_the_routes_that_we_pick(monkeypatch):
     app = Voila(notebook_path=__file__, server_url="/")
     app.voila_configuration, app.template_paths = VoilaConfiguration(), []
     app.identity_provider = app.identity_provider_class()
-    routes = named_routes(app.init_handlers())
-    assert routes.page_options["notebook_path"] == Path(__file__).name
-    assert routes.kernel_socket_path == f"{routes.kernel_status[0]}/channels"
+    voilas = app.init_handlers()
+    page, socket, shutdown, _, status, *_ = needed_routes(voilas, object, object, object)
+    assert page[2]["notebook_path"] == Path(__file__).name
+    assert socket[0] == f"{status[0]}/channels"
+    assert shutdown[0] in [route[0] for route in voilas]
 
 
 def test_voilas_loader_is_the_one_that_we_can_read():

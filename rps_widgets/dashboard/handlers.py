@@ -95,7 +95,7 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
             self._visits.note_served(visit)
 
 
-class LeaveHandler(APIHandler):
+class ShutdownHandler(APIHandler):
     """Frees the kernel of a page that has gone. Voila's handler fails on a second request."""
 
     kernel_manager: Kernels

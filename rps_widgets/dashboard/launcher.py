@@ -23,10 +23,15 @@ from voila.app import Voila
 
 from rps_widgets.dashboard import kernels
 from rps_widgets.dashboard.adapters.voila_loader import needed_chunks
-from rps_widgets.dashboard.adapters.voila_routes import Route, named_routes
+from rps_widgets.dashboard.adapters.voila_routes import Route, needed_routes
 from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
 from rps_widgets.dashboard.capacity import Capacity
-from rps_widgets.dashboard.handlers import LeaveHandler, NotFoundHandler, PageHandler, PlainErrors
+from rps_widgets.dashboard.handlers import (
+    NotFoundHandler,
+    PageHandler,
+    PlainErrors,
+    ShutdownHandler,
+)
 from rps_widgets.dashboard.kernel_socket import KernelSocket
 from rps_widgets.online.app import TableServer, collect_garbage_rarely
 from rps_widgets.server import event_loop, open_files
@@ -87,17 +92,8 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
 
     def init_handlers(self) -> list[Any]:
         """Return the routes that our page needs. Any other path is a 404."""
-        voila = named_routes(super().init_handlers())
-        routes = [
-            ("/", PageHandler, voila.page_options),
-            (voila.kernel_socket_path, KernelSocket),
-            (voila.shutdown_path, LeaveHandler),
-            ("/voila/templates/rps/static/(.*)", *voila.static_files[1:]),
-            voila.kernel_status,
-            voila.static_files,
-            voila.extensions,
-            (re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}),
-        ]
+        routes = needed_routes(super().init_handlers(), PageHandler, KernelSocket, ShutdownHandler)
+        routes.append((re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}))
         return [*self.tables.routes(), *map(with_plain_errors, routes)]
 
     def listen(self) -> None:

@@ -12,18 +12,9 @@ from rps_widgets.common import assets
 from rps_widgets.site import stand_ins, target, tools
 
 WEB = Path(__file__).with_name("web")
-SERVER_ONLY = (
-    "arena",
-    "grading",
-    "online",
-    "classroom",
-    "server",
-    "template",
-    "adapters",
-    "web",
-    "__pycache__",
-)
-ON_DEMAND_ONLY = "numpy.bin"  # the service worker keeps all other files from the first visit on
+SERVER_ONLY = ("arena", "classroom", "dashboard", "grading", "online", "runner", "server")
+BUILD_ONLY = ("js", "web", "__pycache__")
+ON_DEMAND_ONLY = "numpy.bin"  # the service worker caches all other files at the first visit
 
 
 def build_site(folder: Path) -> None:
@@ -33,7 +24,7 @@ def build_site(folder: Path) -> None:
     with TemporaryDirectory() as temporary:
         work = Path(shutil.copytree(WEB, Path(temporary, "work"), copy_function=shutil.copyfile))
         _fetch(work)
-        ignore = shutil.ignore_patterns(*SERVER_ONLY)
+        ignore = shutil.ignore_patterns(*SERVER_ONLY, *BUILD_ONLY)
         shutil.copytree(assets.PACKAGE, work / "packages" / "rps_widgets", ignore=ignore)
         stdlib = work / "node_modules" / "pyodide" / "python_stdlib.zip"
         stand_ins.write_standard_library(stdlib, work / "packages", work / "stdlib.zip")

@@ -15,7 +15,7 @@ INDEX = "on_demand.json"  # for each module, the archive that holds it
 FOLDER = Path("/on_demand")
 TITLES = {"numpy.bin": "NumPy, which the champion needs", "rest.bin": "a part of Python"}
 
-# Takes an archive's name and title, and returns its bytes, which are empty if it cannot be had.
+# Takes an archive's name and title, and returns its bytes, which are empty if the download failed.
 Download = Callable[[str, str], bytes]
 
 
@@ -40,8 +40,8 @@ class OnDemandFinder:
         try:
             ZipFile(BytesIO(gzip.decompress(data))).extractall(FOLDER / archive)
         except Exception as error:  # a login page of a hotel's network is no archive either
-            cure = "go online and try again, or reload the page"
-            raise DownloadError(f"could not fetch {TITLES[archive]}: {cure}") from error
+            advice = "go online and try again, or reload the page"
+            raise DownloadError(f"could not fetch {TITLES[archive]}: {advice}") from error
         self._unpacked.add(archive)
 
 

@@ -10,7 +10,7 @@ from rps_widgets.common.text import printable
 # markupsafe has no wheel for Pyodide. Linux's serves, since it works without its C module.
 PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")
 PYTHON = "3.14"
-TIMEOUT = 900  # seconds for one program
+TIMEOUT = 900  # seconds, for each program
 
 
 class SiteError(ValueError):
@@ -25,9 +25,9 @@ def program(name: str) -> str:
 
 def fetch_scripts(folder: Path) -> None:
     options = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
-    patience = ["--prefer-offline", "--fetch-retries=1", "--fetch-retry-mintimeout=1000"]
+    retries = ["--prefer-offline", "--fetch-retries=1", "--fetch-retry-mintimeout=1000"]
     failure = "npm could not fetch the site's scripts, which needs the network"
-    run([program("npm"), "ci", *options, *patience], folder, failure)
+    run([program("npm"), "ci", *options, *retries], folder, failure)
 
 
 def fetch_wheels(folder: Path, target: Path) -> None:

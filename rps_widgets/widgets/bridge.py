@@ -7,7 +7,7 @@ import anywidget
 from ipywidgets import Box
 from traitlets import Bool, Dict, Int, Tuple, Unicode
 
-from rps_widgets.common import assets, scripts
+from rps_widgets.common import assets
 
 # CSS selector inside the screen -> HTML attribute -> value
 Attributes = dict[str, dict[str, str]]
@@ -38,7 +38,7 @@ class Script(anywidget.AnyWidget):
     a slow machine. So all that changes is in the `Bridge`, which is a plain ipywidgets Box.
     """
 
-    _esm = scripts.joined("bridge", folder="widgets/js")
+    _esm = assets.text("widgets/bridge.min.js")  # `npm run bundle` generates it from `js/`
     _css = assets.stylesheet("theme") + assets.stylesheet("screen")
 
     bridge_id = Unicode(help="The model that the script talks through.").tag(sync=True)

@@ -7,7 +7,6 @@ from hashlib import sha256
 from tornado.web import RequestHandler
 
 from rps_widgets.common import assets
-from rps_widgets.common.scripts import joined
 from rps_widgets.hands import NAMES
 
 ROUTE = r"/(?i:join)(?:/[^/]*)?/?"
@@ -29,7 +28,7 @@ def _page() -> tuple[str, str]:
     """Return the page, and a policy under which it can run nothing but its own script."""
     pictures = "".join(map(assets.picture_css, (*NAMES[:3], "question", "trophy")))
     style = assets.stylesheet("theme") + assets.stylesheet("phone") + pictures
-    script = joined("phone", folder="classroom/phone")
+    script = assets.text("classroom/phone/phone.min.js")  # `npm run bundle` generates it
     page = (
         assets.text("classroom/phone/page.html")
         .replace("/* style */", style)

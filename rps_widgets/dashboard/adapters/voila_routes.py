@@ -1,34 +1,27 @@
 """Picks what the dashboard needs out of Voila's list of routes, and out of the page it renders."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 Route = tuple[Any, ...]  # a path's pattern, a handler, and perhaps the handler's options
 
 KERNEL_ID = re.compile(r'"kernelId": "([\w-]+)"')
 
 
-class VoilaRoutes(NamedTuple):
-    page_options: dict[str, Any]
-    kernel_status: Route
-    kernel_socket_path: str
-    shutdown_path: str
-    static_files: Route
-    extensions: Route
-
-
-def named_routes(routes: list[Route]) -> VoilaRoutes:
-    """Name the routes that `Voila.init_handlers` returns."""
-    by_path = {route[0]: route for route in routes}
-    status, socket = (route for path, route in by_path.items() if path.startswith("/api/kernels/"))
-    return VoilaRoutes(
-        page_options=by_path["/(.*)"][2],
-        kernel_status=status,
-        kernel_socket_path=socket[0],
-        shutdown_path=by_path["/voila/api/shutdown/(.*)"][0],
-        static_files=by_path["/voila/static/(.*)"],
-        extensions=by_path["/voila/labextensions/(.*)"],
-    )
+def needed_routes(voilas: list[Route], page: type, socket: type, shutdown: type) -> list[Route]:
+    """Return those of Voila's routes that our page needs, three of them with our own handlers."""
+    by_path = {route[0]: route for route in voilas}
+    status, channels = (route for route in voilas if route[0].startswith("/api/kernels/"))
+    static_files = by_path["/voila/static/(.*)"]
+    return [
+        ("/", page, by_path["/(.*)"][2]),
+        (channels[0], socket),
+        ("/voila/api/shutdown/(.*)", shutdown),
+        ("/voila/templates/rps/static/(.*)", *static_files[1:]),
+        status,
+        static_files,
+        by_path["/voila/labextensions/(.*)"],
+    ]
 
 
 def kernel_id_in(html: str) -> str | None:

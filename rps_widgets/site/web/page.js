@@ -11,10 +11,10 @@ element("jupyter-config-data").text = JSON.stringify({ baseUrl: folder });
 const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 
 const BRIEF_MS = 8000;
-let hiding;
+let hideTimer;
 
 function say(words, share = null) {
-  clearTimeout(hiding);
+  clearTimeout(hideTimer);
   notice.hidden = !words;
   element("bar").hidden = false;
   element("words").textContent = words;
@@ -25,7 +25,7 @@ function say(words, share = null) {
 function sayBriefly(words) {
   say(words);
   element("bar").hidden = true;
-  hiding = setTimeout(say, BRIEF_MS, "");
+  hideTimer = setTimeout(say, BRIEF_MS, "");
 }
 
 function fail(error) {

@@ -4,7 +4,7 @@ import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 
 const AT_START = ["runtime.bin", "stdlib.bin", "app.bin"];
-const PATIENCE_MS = 60_000; // for a part on demand, during which no tap is answered
+const ON_DEMAND_TIMEOUT_MS = 60_000; // no tap is answered meanwhile
 const NO_PACKAGES = { info: { abi_version: "2026_0", python: "3.14" }, packages: {} };
 
 // Returns a function that downloads and decompresses a file, and reports the bytes of all so far.
@@ -31,7 +31,7 @@ function downloadNow({ url, size }, title) {
   try {
     request.open("GET", url, false);
     request.responseType = "arraybuffer";
-    request.timeout = PATIENCE_MS;
+    request.timeout = ON_DEMAND_TIMEOUT_MS;
     request.setRequestHeader("Cache-Control", "no-cache"); // a copy that was cut short is not reused
     request.send();
     return new Uint8Array(request.response);

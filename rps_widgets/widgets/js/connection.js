@@ -4,9 +4,9 @@
 import { pageConfig } from "./dom.js";
 
 const CHECK_EVERY_MS = 1500;
-const GIVE_UP_MS = 5000; // the timeout for an answer from the server or the kernel
-const RESTORE_MS = 60_000; // the timeout for the widgets' state, which is one large message
-const LONGEST_WAIT_MS = 40_000; // between two tries to reconnect
+const ANSWER_TIMEOUT_MS = 5000; // for the server or the kernel
+const RESTORE_TIMEOUT_MS = 60_000; // for the widgets' state, which is one large message
+const MAX_BACKOFF_MS = 40_000; // between two tries to reconnect
 
 function lostBanner() {
   const banner = document.createElement("div");
@@ -33,7 +33,7 @@ async function askServer(kernel) {
   // JupyterHub refuses a request that has its cookies and not this header.
   const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "" };
   try {
-    const signal = AbortSignal.timeout(GIVE_UP_MS);
+    const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
     const reply = await fetch(url, { cache: "no-store", headers, signal });
     if (!reply.ok) return reply.status === 404 ? "gone" : "unreachable";
     return (await reply.json()).connections ? "open" : "closed";
@@ -66,14 +66,14 @@ function ping(kernel) {
   if (kernel.connectionStatus === "connected") kernel.sendControlMessage(message);
 }
 
-// Returns a function that reconnects with exponential backoff, since the line may only be slow.
+// Returns a function that reconnects with exponential backoff, since the network may only be slow.
 function reconnector(kernel) {
   let [lastTry, wait] = [-Infinity, 0];
   return (isAfterOutage) => {
     const waited = performance.now() - lastTry;
-    if (isAfterOutage || waited > 2 * LONGEST_WAIT_MS) wait = 0;
+    if (isAfterOutage || waited > 2 * MAX_BACKOFF_MS) wait = 0;
     if (waited < wait) return;
-    [lastTry, wait] = [performance.now(), Math.min(2 * wait || GIVE_UP_MS, LONGEST_WAIT_MS)];
+    [lastTry, wait] = [performance.now(), Math.min(2 * wait || ANSWER_TIMEOUT_MS, MAX_BACKOFF_MS)];
     kernel.reconnect().catch(() => {}); // the next check sees how it went
   };
 }
@@ -126,10 +126,10 @@ export async function watchConnection(manager) {
     if (hasExited()) return;
     const isReachable = server === "open" || server === "closed";
     const isOpen = server === "open" && kernel.connectionStatus === "connected";
-    const isDead = !isOpen || silence() > (isRestoring() ? RESTORE_MS : GIVE_UP_MS);
+    const isDead = !isOpen || silence() > (isRestoring() ? RESTORE_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
     failures = isDead || isRestoring() ? failures + 1 : 0;
     // A socket that closes is often back at once, which is not worth a banner.
-    showLost(!isReachable || failures > 1 || silence() > GIVE_UP_MS);
+    showLost(!isReachable || failures > 1 || silence() > ANSWER_TIMEOUT_MS);
     if (isReachable && isDead && (wasUnreachable || failures > 1)) reconnect(wasUnreachable);
     if (server === "unreachable" && !silence()) ping(kernel);
   }

@@ -4,7 +4,7 @@ import { owns } from "./dom.js";
 import { upload } from "./files.js";
 
 // Fields are cut to this length, which Python still refuses, to stay within the limit on messages.
-const LONGEST_FIELD = 20_000;
+const MAX_FIELD_LENGTH = 20_000;
 
 // Flashes a control at once, since Python's answer may be slow and a tap is too brief for
 // `:active`.
@@ -29,7 +29,7 @@ function onSubmit(root, bridge, event) {
   event.preventDefault();
   const entries = [...new FormData(event.target, event.submitter)];
   const fields = Object.fromEntries(
-    entries.map(([name, text]) => [name, text.slice(0, LONGEST_FIELD).toWellFormed()]),
+    entries.map(([name, text]) => [name, text.slice(0, MAX_FIELD_LENGTH).toWellFormed()]),
   );
   bridge.send({ form: event.target.dataset.rpsForm, fields });
 }

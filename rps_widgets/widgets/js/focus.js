@@ -24,8 +24,8 @@ export function keepFocus(root, signal) {
     const lost = focused;
     focused = null;
     const buttons = ownElements(root, "[data-rps-click]");
-    const heir = buttons.find((one) => clickName(one) === clickName(lost) && visible(one));
-    (heir ?? root).focus({ preventScroll: true });
+    const replacement = buttons.find((one) => clickName(one) === clickName(lost) && visible(one));
+    (replacement ?? root).focus({ preventScroll: true });
   };
   // Asking what is visible makes the browser work out all styles, which it does for a frame anyway.
   // A hidden control holds the focus until then, but a removed one does not.

@@ -4,7 +4,7 @@ import { isOnVoila } from "./dom.js";
 import { keyFor, read, write } from "./storage.js";
 
 const SIGNED_OUT = "-"; // such a tab must not take over another tab's login at a reload
-const DEVICE_TOKENS_KEPT = 5;
+const MAX_DEVICE_TOKENS = 5;
 
 export function connectLogin(bridge) {
   if (!bridge.get("login_memory")) return;
@@ -28,7 +28,7 @@ export function connectLogin(bridge) {
   // An account's token outlives its login here, as proof that this browser has been let in.
   bridge.onMessage("remember_device", ({ text }) => {
     const tokens = [...new Set([text, ...earlierTokens()])];
-    write("localStorage", devices, tokens.slice(0, DEVICE_TOKENS_KEPT).join(" "));
+    write("localStorage", devices, tokens.slice(0, MAX_DEVICE_TOKENS).join(" "));
   });
   bridge.onReconnect(() => bridge.send({ resend: "memory" }));
 }

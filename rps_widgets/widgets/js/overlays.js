@@ -1,4 +1,4 @@
-// Shows a screen's toast and its question in the part of the screen that is in sight.
+// Shows a screen's toast and its question in the part of the screen that is visible.
 // As popovers they move nothing, and no notebook cell can clip them.
 
 import { frameOf, ownElements } from "./dom.js";
@@ -7,7 +7,7 @@ const MARGIN_PX = 6;
 const MENU_BUTTON_PX = 50;
 
 // Returns the top and bottom of what can be seen: of the window, and of a notebook that scrolls.
-function sight(root) {
+function visibleRange(root) {
   let top = visualViewport.offsetTop;
   let bottom = top + visualViewport.height; // a phone's keyboard covers the rest
   for (let box = root.parentElement; box !== document.body; box = box.parentElement) {
@@ -20,7 +20,7 @@ function sight(root) {
 
 function place(root, overlay) {
   const frame = frameOf(root) ?? root;
-  const [screen, seen] = [frame.getBoundingClientRect(), sight(frame)];
+  const [screen, seen] = [frame.getBoundingClientRect(), visibleRange(frame)];
   const isQuestion = overlay.matches(".rps-question");
   const left = !isQuestion && frame.matches(".rps-arcade") ? MENU_BUTTON_PX : 0;
   overlay.style.left = `${screen.left + (screen.width + left) / 2}px`;

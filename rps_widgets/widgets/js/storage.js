@@ -3,7 +3,7 @@
 import { isInNotebook, oncePerPage, pageConfig } from "./dom.js";
 
 // Texts are cut to this length, which Python still refuses, to stay within the limit on messages.
-const LONGEST = 200_001;
+const MAX_TEXT_LENGTH = 200_001;
 
 // On a JupyterHub all users share one origin, so the server's path is part of the name.
 export const keyFor = (name) => `rps_widgets ${pageConfig().baseUrl ?? ""} ${name}`;
@@ -20,12 +20,12 @@ function withStorage(area, use) {
 }
 
 export const read = (area, key) =>
-  (withStorage(area, (all) => all.getItem(key)) ?? "").slice(0, LONGEST);
+  (withStorage(area, (all) => all.getItem(key)) ?? "").slice(0, MAX_TEXT_LENGTH);
 
 // Returns whether the browser took the text.
 export function write(area, key, text) {
   withStorage(area, (all) => (text ? all.setItem(key, text) : all.removeItem(key)));
-  return read(area, key) === text.slice(0, LONGEST);
+  return read(area, key) === text.slice(0, MAX_TEXT_LENGTH);
 }
 
 // Returns a function that writes under `key`, and tells Python when that starts or stops failing.
