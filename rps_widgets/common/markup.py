@@ -42,7 +42,7 @@ def tag(selector: str, *children: object, **attributes: object) -> Markup:
 
 
 def flag(state: object) -> str:
-    """Return a truth value as ARIA spells it."""
+    """Return "true" or "false", for an ARIA attribute."""
     return "true" if state else "false"
 
 
@@ -105,10 +105,12 @@ def choices(verb: str, name: str, captions: Mapping[str, str], current: object) 
     return tag("div.choices", buttons, role="group", aria_label=name)
 
 
-def meter(name: str, value: int, most: int, before: int | None = None, classes: str = "") -> Markup:
+def meter(
+    name: str, value: int, maximum: int, before: int | None = None, classes: str = ""
+) -> Markup:
     """Return a bar with its name and number, which slides from `before` to `value`."""
     start = value if before is None else before
-    bar = tag("span.meter-fill", style=f"--from:{start / most:.0%};--to:{value / most:.0%}")
+    bar = tag("span.meter-fill", style=f"--from:{start / maximum:.0%};--to:{value / maximum:.0%}")
     return tag(
         f"div.meter{classes}",
         tag("span.meter-name", name),
@@ -118,7 +120,7 @@ def meter(name: str, value: int, most: int, before: int | None = None, classes: 
         aria_label=name,
         aria_valuenow=value,
         aria_valuemin=0,
-        aria_valuemax=most,
+        aria_valuemax=maximum,
     )
 
 

@@ -43,15 +43,15 @@ class Board(ABC, Generic[View]):
     def click(self, verb: str, argument: str) -> None:
         """Handle a click. Both arguments come from a browser, and may be anything."""
 
-    def follow(self) -> None:
+    def sync(self) -> None:
         """Update the board's own state, such as the picked hand, when a new view arrives."""
 
     def _on_new_view(self, _change: object) -> None:
         if self.table.is_readable:
-            self.follow()
+            self.sync()
 
     def receive(self, click: str) -> None:
-        """Pass a click on to `click`, unless it names a turn that is past."""
+        """Pass a click on to `click`, unless it was made in an earlier turn."""
         verb, argument, turn = parse_click(click)
         if turn in ("", str(self.table.turn)):
             self.click(verb, argument)

@@ -57,9 +57,9 @@ class Game:
     shared_pictures: Sequence[str] = ()
     """The pictures that it uses from the package's own `res/`, such as the hands."""
     migrations: Sequence[Migration] = ()
-    """Each turns a saved state, as JSON holds it, into that of the game's next version."""
+    """Each function upgrades a saved state, as decoded JSON, by one version."""
     preselected: Mapping[str, object] = field(default_factory=dict)
-    """The options that its front page and the lobby start with, where they differ from code's."""
+    """The options that its front page and the lobby start with, if not the `Options` defaults."""
 
     @property
     def version(self) -> int:

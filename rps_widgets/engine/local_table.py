@@ -13,15 +13,15 @@ class LocalTable(Table):
         super().__init__()
         self.match, self.game, self.seat = match, match.game, 0
         self.names = ("You", *(computer_name(seat) for seat in range(1, len(match.seats))))
-        self._follow()
+        self._refresh()
 
     def act(self, action: object) -> None:
         self.match.submit(0, action, self.turn)
-        self._follow()
+        self._refresh()
 
     def hint(self) -> Any:
         return self.match.hint(0)
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         self.turn, self.over = self.match.turn, self.match.over
         self.view = self.match.view(0)

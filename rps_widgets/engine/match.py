@@ -167,7 +167,7 @@ class Match:
         rng = rng_for(record, "rules" if is_last_to_act else f"rules {seat}")
         record = replace(record, state=self._rules.apply(record.state, seat, action, rng))
         if is_last_to_act:
-            self._record = _in_turn(record, record.turn + 1)
+            self._record = _at_start_of_turn(record, record.turn + 1)
             return
         # Simultaneous actions share a turn, but no seat acts twice in one.
         earliest = list(record.earliest_turns)
@@ -176,8 +176,8 @@ class Match:
         self._record = replace(record, turn=record.turn + acts_again, earliest_turns=(*earliest,))
 
 
-def _in_turn(record: Record, turn: int) -> Record:
-    """Return the record at the start of a turn, in which no action for an earlier one counts."""
+def _at_start_of_turn(record: Record, turn: int) -> Record:
+    """Return the record at the start of a turn. Actions for earlier turns are then refused."""
     return replace(record, turn=turn, earliest_turns=(turn,) * len(record.seats))
 
 
@@ -191,33 +191,33 @@ def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> Reco
     record = Record(game, seed, turn=0, seats=(), earliest_turns=(), state=None)
     state = rules.start(checked_options(game, options), rng_for(record, "start"))
     seats = ("person", *["computer"] * (rules.seats(state) - 1))
-    return _in_turn(replace(record, seats=seats, state=state), 0)
+    return _at_start_of_turn(replace(record, seats=seats, state=state), 0)
 
 
 def checked_options(game: str, options: dict[str, Any]) -> Any:
     """Return a game's options, or raise a `ValueError` that says what it takes."""
     kind = game_named(game).rules.options_type
-    tidy = {name: v.strip().lower() if isinstance(v, str) else v for name, v in options.items()}
+    cleaned = {k: v.strip().lower() if isinstance(v, str) else v for k, v in options.items()}
     try:
-        return msgspec.convert(tidy, kind)
+        return msgspec.convert(cleaned, kind)
     except msgspec.ValidationError as error:
         fields = msgspec.inspect.type_info(kind).fields  # type: ignore[attr-defined]
-        takes = "; ".join(f"{field.name}: {_values(field.type)}" for field in fields)
+        takes = "; ".join(f"{field.name}: {_allowed_values(field.type)}" for field in fields)
         cause = in_plain_words(error)
         raise ValueError(f"{game} cannot start: {cause}. Its options are {takes}") from None
 
 
-def _values(kind: msgspec.inspect.Type) -> str:
+def _allowed_values(kind: msgspec.inspect.Type) -> str:
     match kind:
         case msgspec.inspect.LiteralType(values=values):
             return " or ".join(map(repr, values))
-        case msgspec.inspect.IntType(ge=least, le=most):
-            return f"{least} to {most}"
+        case msgspec.inspect.IntType(ge=minimum, le=maximum):
+            return f"{minimum} to {maximum}"
     return "True or False"
 
 
 def as_json_value(action: object) -> Any:
-    """Return an action as JSON would carry it. A hand goes by its name."""
+    """Convert an action to JSON's types. A hand becomes its name."""
     return str(action) if isinstance(action, Hand) else msgspec.to_builtins(action)
 
 

@@ -21,14 +21,14 @@ class IllegalAction(ValueError):  # noqa: N818
 
 
 class Data(Struct, frozen=True, forbid_unknown_fields=True):
-    """The base of options, states, actions and views: plain typed data that never changes."""
+    """The base of options, states, actions and views: plain, typed and immutable data."""
 
 
 class Rules(ABC, Generic[Options, State, Action, View]):
     """A game, as functions over plain data. Seats are numbered from 0."""
 
     max_players: ClassVar[int]
-    """People may take this many of the first seats. Any others are always the computer's."""
+    """The maximum number of people. They take the first seats, and the computer takes the rest."""
 
     # Whatever comes from a file, a socket or a caller is first converted to one of these.
     options_type: ClassVar[Any]
@@ -42,7 +42,7 @@ class Rules(ABC, Generic[Options, State, Action, View]):
 
     @abstractmethod
     def seats(self, state: State) -> int:
-        """Return how many play, computers included."""
+        """Return the number of seats, including the computer's."""
 
     @abstractmethod
     def to_act(self, state: State) -> set[int]:
@@ -70,13 +70,13 @@ class Rules(ABC, Generic[Options, State, Action, View]):
 
     @abstractmethod
     def audit(self, state: State) -> None:
-        """Raise `ValueError` if a loaded state has the right types and is still impossible."""
+        """Raise `ValueError` if a loaded state has the right types but could not occur in play."""
 
 
-def require(condition: object, otherwise: str) -> None:
-    """Raise `ValueError(otherwise)` unless `condition` holds. `Rules.audit` uses it."""
+def require(condition: object, message: str) -> None:
+    """Raise `ValueError(message)` unless `condition` holds. `Rules.audit` uses it."""
     if not condition:
-        raise ValueError(otherwise)
+        raise ValueError(message)
 
 
 def hand_number(name: str, hands: int) -> int:

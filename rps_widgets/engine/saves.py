@@ -67,7 +67,7 @@ def decode(data: bytes, name: str = "the save") -> Record:
     game_version = _checked_version(fields.pop("game_version", None), game.version, name)
     try:
         record = msgspec.convert(fields, Record)
-        return _possible(replace(record, state=_migrated(game, record.state, game_version)))
+        return _validated(replace(record, state=_migrated(game, record.state, game_version)))
     except ValueError as error:
         raise SaveError(f"{name} holds an impossible game: {in_plain_words(error)}") from None
 
@@ -95,7 +95,7 @@ def _migrated(game: Game, state: Any, version: int) -> Any:
     try:
         for migrate in game.migrations[version - 1 :]:
             state = migrate(state)
-    except (LookupError, TypeError, AttributeError):  # a migration reads data that nothing checked
+    except (LookupError, TypeError, AttributeError):  # a migration reads unvalidated data
         raise ValueError("its state has the wrong form") from None
     return state
 
@@ -104,7 +104,7 @@ def _parse(data: bytes, name: str) -> dict[str, Any]:
     if len(data) > MAX_BYTES:
         raise SaveError(f"{name} is too large: a save has at most {MAX_BYTES:,} bytes")
     try:
-        fields = json.loads(data) if _depth(data) <= MAX_DEPTH else None
+        fields = json.loads(data) if _nesting_depth(data) <= MAX_DEPTH else None
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise SaveError(f"{name} is empty") from None
@@ -118,13 +118,13 @@ def _parse(data: bytes, name: str) -> dict[str, Any]:
     return fields
 
 
-def _depth(data: bytes) -> int:
-    """Return how deep the brackets go. Under Pyodide, too deep a parse would end Python itself."""
+def _nesting_depth(data: bytes) -> int:
+    """Return how deeply the brackets nest. Under Pyodide, parsing deep JSON crashes Python."""
     steps = (1 if bracket in b"[{" else -1 for bracket in re.findall(rb"[][{}]", data))
     return max(accumulate(steps), default=0)
 
 
-def _possible(record: Record) -> Record:
+def _validated(record: Record) -> Record:
     rules = game_named(record.game).rules
     state = msgspec.convert(record.state, rules.state_type)
     rules.audit(state)

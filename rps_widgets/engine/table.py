@@ -26,7 +26,7 @@ class Table(traitlets.HasTraits):
         raise NotImplementedError
 
     def close(self) -> None:
-        """Stop following the game."""
+        """Unsubscribe all observers."""
         self.unobserve_all()
 
 

@@ -1,17 +1,17 @@
-"""How the opponents throw, and how a watchful player would answer."""
+"""How the opponents throw, and the hints for a player who knows their habits."""
 
 from random import Random
 
 from rps_widgets import bots
 from rps_widgets.games.campaign import fight
-from rps_widgets.games.campaign.bosses import BONUS, COFFEE, FULL_HEALTH, Item
+from rps_widgets.games.campaign.bosses import BONUS, COFFEE_HEALTH, FULL_HEALTH, Item
 from rps_widgets.games.campaign.habits import HANDS
 from rps_widgets.games.campaign.state import Run
 from rps_widgets.hands import NAMES, WIN, Rpsls, outcome
 
 
 def expected(run: Run) -> list[int]:
-    """Return the hands that the opponent's habit calls for."""
+    """Return the hands that the opponent may throw next if it follows its habit."""
     habit = run.opponent.habit
     return habit(run.bout) if habit and not run.meets_champion else []
 
@@ -38,10 +38,10 @@ def watchful(run: Run, rng: Random) -> str:
 def _item(run: Run) -> Item | None:
     wanted: dict[Item, bool] = {
         "second-chance": fight.last_wound(run) >= 2 * run.opponent.damage,
-        "coffee": run.health <= min(FULL_HEALTH - COFFEE, 3 * run.opponent.damage),
+        "coffee": run.health <= min(FULL_HEALTH - COFFEE_HEALTH, 3 * run.opponent.damage),
         "hr": run.health <= 2 * run.opponent.damage,
     }
-    usable = (item for item in wanted if wanted[item] and not fight.why_not(run, item))
+    usable = (item for item in wanted if wanted[item] and not fight.why_unusable(run, item))
     return next(usable, None)
 
 

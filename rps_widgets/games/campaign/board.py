@@ -37,7 +37,7 @@ class CampaignBoard(Board[View]):
         is_full = options["rules"] == "full"
         return f"full rules, {options['difficulty']}" if is_full else "original rules"
 
-    def follow(self) -> None:
+    def sync(self) -> None:
         clash = self.view.run.clash
         if clash:  # an item leaves the picked hand in place
             self._picked = None
@@ -79,9 +79,9 @@ class CampaignBoard(Board[View]):
     def news(self) -> str:
         run = self.view.run
         if self.table.over:
-            return " ".join(scenes.last_words(run))
+            return " ".join(scenes.end_text(run))
         if self._scene == "meet":
-            return f"Meet {words.name(run)}. {words.tell(run)}"
+            return f"Meet {words.name(run)}. {words.clue(run)}"
         if self._scene == "win":
             return f"You beat {words.name(run, run.floor - 1)}! Next is {words.name(run)}."
         if self._picked is not None:

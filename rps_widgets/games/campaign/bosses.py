@@ -10,7 +10,7 @@ Difficulty = Literal["easy", "normal", "hard"]
 Item = Literal["coffee", "hr", "second-chance"]
 
 FULL_HEALTH = 100
-COFFEE = 40  # health restored
+COFFEE_HEALTH = 40
 
 
 class Boss(NamedTuple):
@@ -26,17 +26,17 @@ class Boss(NamedTuple):
 
 
 class Balance(NamedTuple):
-    """A rule set at one difficulty: all that the rules look up."""
+    """The numbers for one rule set at one difficulty."""
 
     bosses: tuple[Boss, ...]
     punch: int  # the damage that you deal
     critical_chance: float = 0.0
     habit_chance: float = 0.0  # how often an opponent follows its habit
-    champion: bool = False  # whether the Bossu is the champion
+    champion: bool = False  # whether the champion bot plays the Bossu
 
 
-BONUS = 1.5
-CRITICAL = 2
+BONUS = 1.5  # multiplies the damage of a strong hand, or against a weakness
+CRITICAL = 2  # multiplies the damage of a critical hit
 
 ORIGINAL = Balance(
     bosses=(

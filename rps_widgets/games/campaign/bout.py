@@ -1,4 +1,4 @@
-"""The regions of the fight."""
+"""Draws the regions of the fight scene."""
 
 from markupsafe import Markup
 
@@ -9,10 +9,10 @@ from rps_widgets.games.campaign.scenes import RESULTS, damage, hands, office, po
 from rps_widgets.games.campaign.state import ItemUsed, Run
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Rpsls, beaten_by, outcome, spoken
 
-RECENT = 10  # throws shown
+RECENT_THROWS = 10
 MARKS = {WIN: "✓", TIE: "=", LOSS: "✗"}
 
-# Below each of these, your meter takes that colour.
+# Your health meter takes the colour of the first limit that your health is below.
 COLOURS = {25: "red", 50: "gold", 75: "orange"}
 ITEM_KEYS = {"coffee": "C", "hr": "H", "second-chance": "S"}
 
@@ -22,7 +22,8 @@ def colour(health: int) -> str:
 
 
 def opponent(run: Run) -> Markup:
-    clash, name = run.clash if run.bout_length else None, words.title(words.name(run))
+    clash = run.clash if run.bout_length else None
+    name = words.capitalised(words.name(run))
     dealt = clash.damage if clash and outcome(clash.yours, clash.theirs) == WIN else 0
     health = run.opponent_health
     plate = meter(name, health, run.opponent.health, health + dealt)
@@ -50,7 +51,7 @@ def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
     headline, comment = words.report(run)
     if picked is not None:
         picture = pic(NAMES[picked], classes=".picked")
-        headline = words.title(spoken(picked))
+        headline = words.capitalised(spoken(picked))
         beaten = " and ".join(map(spoken, beaten_by(picked, len(NAMES))))
         comment = f"beats {beaten}. Tap it again to throw."
     elif isinstance(run.last, ItemUsed):
@@ -93,7 +94,7 @@ def item_buttons(run: Run, turn: int) -> list[Markup]:
             turn=turn,
             aria_label=f"{name}: {effect}",
             title=f"{name}: {effect}",
-            aria_disabled=flag(fight.why_not(run, item)),
+            aria_disabled=flag(fight.why_unusable(run, item)),
         )
         for item, (name, effect) in words.ITEMS.items()
         if item in run.items
@@ -111,12 +112,12 @@ def recent(run: Run) -> Markup:
             pic(NAMES[theirs], f"they {spoken(theirs)}"),
             tag("b", MARKS[outcome(yours, theirs)], aria_hidden="true"),
         )
-        for yours, theirs in run.bout[-RECENT:]
+        for yours, theirs in run.bout[-RECENT_THROWS:]
     )
     sides = tag("li", tag("span", "You"), tag("span", "Them"), aria_hidden="true")
     strong = run.opponent.strong_with
     return tag(
         "div.recent",
         tag("ol.throws", sides, columns, aria_label="Last throws, oldest first"),
-        tag("p", words.tell(run), strong and f" Strong with {spoken(strong.value)}."),
+        tag("p", words.clue(run), strong and f" Strong with {spoken(strong.value)}."),
     )

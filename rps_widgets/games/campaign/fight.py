@@ -5,13 +5,13 @@ from random import Random
 from msgspec.structs import replace
 
 from rps_widgets.engine.tuples import without
-from rps_widgets.games.campaign.bosses import BONUS, COFFEE, CRITICAL, FULL_HEALTH, Item
-from rps_widgets.games.campaign.state import THROWS_KEPT, Clash, ItemUsed, Run
+from rps_widgets.games.campaign.bosses import BONUS, COFFEE_HEALTH, CRITICAL, FULL_HEALTH, Item
+from rps_widgets.games.campaign.state import MAX_THROWS, Clash, ItemUsed, Run
 from rps_widgets.hands import LOSS, TIE, WIN, Rpsls, outcome
 
 
 def throw(run: Run, yours: int, theirs: int, rng: Random) -> Run:
-    throws = (*run.throws, (yours, theirs))[-THROWS_KEPT:]
+    throws = (*run.throws, (yours, theirs))[-MAX_THROWS:]
     run = replace(run, throws=throws, bout_length=min(run.bout_length + 1, len(throws)))
     result = outcome(yours, theirs)
     if result == TIE:
@@ -23,10 +23,10 @@ def throw(run: Run, yours: int, theirs: int, rng: Random) -> Run:
         base, bonus = boss.damage, Rpsls(theirs) is boss.strong_with
     damage = int(base * (BONUS if bonus else 1)) * (CRITICAL if critical else 1)
     clash = Clash(yours, theirs, damage, bonus, critical)
-    return _deal(run, clash) if result == WIN else _suffer(run, clash)
+    return _hit_opponent(run, clash) if result == WIN else _take_hit(run, clash)
 
 
-def _deal(run: Run, clash: Clash) -> Run:
+def _hit_opponent(run: Run, clash: Clash) -> Run:
     if clash.damage < run.opponent_health:
         return replace(run, opponent_health=run.opponent_health - clash.damage, last=clash)
     run = replace(run, opponent_health=0, last=replace(clash, knockout=True))
@@ -43,7 +43,7 @@ def _deal(run: Run, clash: Clash) -> Run:
     )
 
 
-def _suffer(run: Run, clash: Clash) -> Run:
+def _take_hit(run: Run, clash: Clash) -> Run:
     if run.shielded:
         return replace(run, shielded=False, last=replace(clash, damage=0, saved_by="hr"))
     if clash.damage >= run.health and "second-chance" in run.items:
@@ -60,7 +60,7 @@ def last_wound(run: Run) -> int:
     return clash.damage if clash and outcome(clash.yours, clash.theirs) == LOSS else 0
 
 
-def why_not(run: Run, item: Item) -> str | None:
+def why_unusable(run: Run, item: Item) -> str | None:
     """Return why an item cannot be used now, if there is a reason."""
     if item not in run.items:
         return f"you have no {item}"
@@ -74,7 +74,7 @@ def why_not(run: Run, item: Item) -> str | None:
 
 
 def use(run: Run, item: Item) -> Run:
-    cure = {"coffee": COFFEE, "hr": 0, "second-chance": last_wound(run)}[item]
+    cure = {"coffee": COFFEE_HEALTH, "hr": 0, "second-chance": last_wound(run)}[item]
     healed = min(cure, FULL_HEALTH - run.health)
     return replace(
         run,

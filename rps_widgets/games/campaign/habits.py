@@ -30,7 +30,7 @@ def corrects(bout: Sequence[Throw]) -> list[int]:
 
 
 def stands_firm(bout: Sequence[Throw]) -> list[int]:
-    """Throws the same hand again, whatever came of it."""
+    """Throws the same hand again, whether it won or lost."""
     return [theirs for _, theirs in bout[-1:]]
 
 

@@ -8,7 +8,7 @@ MANUAL = (
     "At Janken Holdings nobody is promoted by review. It is your first day, the corner office "
     "is five desks away, and at each of them somebody is warming up a hand.",
     legend(
-        (f"campaign/{key}", words.title(character.name), character.clue)
+        (f"campaign/{key}", words.capitalised(character.name), character.clue)
         for key, character in words.CHARACTERS.items()
     ),
     "Each has a habit, and mostly follows it. On Easy you are told what it is. Above that, you get "

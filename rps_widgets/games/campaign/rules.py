@@ -39,7 +39,7 @@ class CampaignRules(Rules[Options, State, str, View]):
         item = _item(action) if seat == YOU else None
         if item is None:
             hand_number(action, 5)
-        elif reason := fight.why_not(state.run, item):
+        elif reason := fight.why_unusable(state.run, item):
             raise IllegalAction(reason)
 
     def apply(self, state: State, seat: int, action: str, rng: Random) -> State:

@@ -17,7 +17,7 @@ def office(*children: object) -> Markup:
 
 def portrait(run: Run, floor: int, classes: str = "") -> Markup:
     key = run.balance.bosses[floor].key
-    return pic(f"campaign/{key}", words.title(words.name(run, floor)), f".portrait{classes}")
+    return pic(f"campaign/{key}", words.capitalised(words.name(run, floor)), f".portrait{classes}")
 
 
 def top_bar(run: Run) -> Markup:
@@ -49,8 +49,8 @@ def meeting(run: Run) -> list[Markup]:
     facts = {
         "Health": boss.health if run.rules == "full" else "One hit",
         "Damage": boss.damage,
-        "Strength": _special(boss.strong_with),
-        "Weakness": _special(boss.weak_to),
+        "Strength": _bonus_hand(boss.strong_with),
+        "Weakness": _bonus_hand(boss.weak_to),
     }
     return [
         office(portrait(run, run.floor, ".arriving")),
@@ -58,16 +58,17 @@ def meeting(run: Run) -> list[Markup]:
             f"Meet {words.name(run)}",
             tag("p.quote", words.CHARACTERS[boss.key].line),
             tag("dl.facts", (tag("div", tag("dt", k), tag("dd", v)) for k, v in facts.items())),
-            tag("p", words.tell(run) or "There is no pattern to find here: trust your luck."),
+            tag("p", words.clue(run) or "There is no pattern to find here: trust your luck."),
             primary("next", "Fight!"),
         ),
     ]
 
 
-def _special(hand: Hand | None) -> Markup:
+def _bonus_hand(hand: Hand | None) -> Markup:
     if hand is None:
         return join("None")
-    return join(pic(str(hand)), words.title(spoken(hand.value)), tag("small", f"\u00d7{BONUS}"))
+    name = words.capitalised(spoken(hand.value))
+    return join(pic(str(hand)), name, tag("small", f"\u00d7{BONUS}"))
 
 
 def win(run: Run, clash: Clash) -> list[Markup]:
@@ -92,17 +93,17 @@ def win(run: Run, clash: Clash) -> list[Markup]:
     ]
 
 
-def last_words(run: Run) -> tuple[str, str, str]:
+def end_text(run: Run) -> tuple[str, str, str]:
     """Return the heading of a run's end, its last throw, and a comment."""
     if run.health:
         cheer = "Congratulations! The corner office is yours, and so, it seems, is the cat."
         return "You Win!", words.knockout(run, run.clash) if run.clash else "", cheer
-    comfort = f"{words.title(words.name(run))} shows you out. {words.odds(run)}"
+    comfort = f"{words.capitalised(words.name(run))} shows you out. {words.consolation(run)}"
     return "Game Over!", words.final_blow(run.clash) if run.clash else "", comfort
 
 
 def ending(run: Run) -> list[Markup]:
-    heading, last_throw, comment = last_words(run)
+    heading, last_throw, comment = end_text(run)
     story = join(run.clash and hands(run.clash), tag("p", tag("b", last_throw)), tag("p", comment))
     if run.health:
         return [

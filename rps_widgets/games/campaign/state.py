@@ -17,7 +17,7 @@ from rps_widgets.games.campaign.bosses import (
 )
 
 YOU, THEM = 0, 1
-THROWS_KEPT = 200  # several runs' worth
+MAX_THROWS = 200  # several runs' worth
 
 Damage = Annotated[int, Meta(ge=0, le=3 * FULL_HEALTH)]
 Floor = Annotated[int, Meta(ge=0, le=4)]
@@ -29,7 +29,7 @@ class Options(Data, frozen=True):
 
 
 class Clash(Data, frozen=True, tag="clash"):
-    """A throw, and what came of it."""
+    """A throw and its result."""
 
     yours: HandNumber
     theirs: HandNumber
@@ -46,7 +46,7 @@ class ItemUsed(Data, frozen=True, tag="item"):
 
 
 class Run(Data, frozen=True):
-    """All that both sides can see."""
+    """The part of the state that both sides can see."""
 
     rules: RuleSet
     difficulty: Difficulty
@@ -55,8 +55,8 @@ class Run(Data, frozen=True):
     health: Annotated[int, Meta(ge=0, le=FULL_HEALTH)] = FULL_HEALTH
     items: tuple[Item, ...] = ()
     shielded: bool = False
-    throws: Annotated[tuple[tuple[HandNumber, HandNumber], ...], Meta(max_length=THROWS_KEPT)] = ()
-    bout_length: Count = 0  # how many of the throws met this opponent
+    throws: Annotated[tuple[tuple[HandNumber, HandNumber], ...], Meta(max_length=MAX_THROWS)] = ()
+    bout_length: Count = 0  # how many throws were against this opponent
     last: Clash | ItemUsed | None = None
 
     @property

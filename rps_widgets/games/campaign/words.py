@@ -1,9 +1,9 @@
-"""What the campaign says."""
+"""The campaign's texts."""
 
 from typing import NamedTuple
 
 from rps_widgets.common.text import sentence
-from rps_widgets.games.campaign.bosses import COFFEE, Item
+from rps_widgets.games.campaign.bosses import COFFEE_HEALTH, Item
 from rps_widgets.games.campaign.state import Clash, ItemUsed, Run
 from rps_widgets.hands import LOSS, TIE, outcome, verdict
 
@@ -12,7 +12,7 @@ class Character(NamedTuple):
     name: str
     line: str
     habit: str
-    clue: str  # all that is told of the habit above Easy
+    clue: str  # Normal and Hard show this instead of the habit
 
 
 CHARACTERS = {
@@ -47,10 +47,10 @@ CHARACTERS = {
         "She has a long memory, and no ideas of her own.",
     ),
 }
-CHAMPION_TELL = "She has no habit. She has been studying yours since the lobby."
+CHAMPION_CLUE = "She has no habit. She has been studying yours since the lobby."
 
 ITEMS: dict[Item, tuple[str, str]] = {
-    "coffee": ("Coffee", f"restores {COFFEE} health"),
+    "coffee": ("Coffee", f"restores {COFFEE_HEALTH} health"),
     "hr": ("HR", "blocks the next hit"),
     "second-chance": (
         "Second chance",
@@ -72,13 +72,13 @@ def name(run: Run, floor: int | None = None) -> str:
     return CHARACTERS[run.balance.bosses[run.floor if floor is None else floor].key].name
 
 
-def title(words: str) -> str:
+def capitalised(words: str) -> str:
     return f"{words[:1].upper()}{words[1:]}"
 
 
-def tell(run: Run) -> str:
+def clue(run: Run) -> str:
     if run.meets_champion:
-        return CHAMPION_TELL
+        return CHAMPION_CLUE
     if not run.opponent.habit:
         return ""
     character = CHARACTERS[run.opponent.key]
@@ -94,7 +94,7 @@ def report(run: Run) -> tuple[str, str]:
         )
         return f"{ITEMS[last.item][0]}!", effect
     if last is None or not run.bout_length:
-        return "Pick a hand", tell(run) or "One win is all you need."
+        return "Pick a hand", clue(run) or "One win is all you need."
     result, how = outcome(last.yours, last.theirs), sentence(verdict(last.yours, last.theirs))
     if result == TIE:
         return "Draw! Try again", how
@@ -112,7 +112,7 @@ def _loss_headline(clash: Clash) -> str:
 
 
 def knockout(run: Run, clash: Clash) -> str:
-    """Tell the throw that beat an opponent."""
+    """Describe the throw that beat an opponent."""
     how = sentence(verdict(clash.yours, clash.theirs))
     if run.rules == "original":
         return how
@@ -120,13 +120,13 @@ def knockout(run: Run, clash: Clash) -> str:
 
 
 def final_blow(clash: Clash) -> str:
-    """Tell the throw that ended a run."""
+    """Describe the throw that ended a run."""
     kind = "A critical hit" if clash.critical else "Their strong hand" if clash.bonus else "The hit"
     how = sentence(verdict(clash.yours, clash.theirs))
     return f"{how} {kind} took your last {clash.damage} health."
 
 
-def odds(run: Run) -> str:
+def consolation(run: Run) -> str:
     """Return a kind word for the end of a lost run."""
     if run.rules == "original":
         return "Seven runs in ten end this way, whoever plays. It was the odds, not you."

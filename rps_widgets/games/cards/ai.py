@@ -1,4 +1,4 @@
-"""The computer's routine, from its own view: draw, lay, add, discard."""
+"""How the computer plays a turn, knowing only its own view: draw, lay, add, discard."""
 
 from collections import defaultdict
 from random import Random
@@ -7,7 +7,7 @@ from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD, Cards, points
 from rps_widgets.games.cards.plans import best_plan, plans
 from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Throw, View
 
-FADE = 0.15  # a plan with one gap more counts for this much
+GAP_DISCOUNT = 0.15  # each missing card multiplies a plan's weight by this
 
 
 def choose(view: View, seat: int, rng: Random) -> Action:
@@ -17,7 +17,8 @@ def choose(view: View, seat: int, rng: Random) -> Action:
     if play.step == "draw":
         return Draw("discards" if _wants_top_discard(view, seat) else "stock")
     if play.has_laid(seat):
-        return (not play.has_played_out and _addition(view, seat)) or Discard(_to_shed(view, seat))
+        addition = None if play.has_played_out else _addition(view, seat)
+        return addition or Discard(_costliest(view, seat))
     return laying(view.hand, play.phase(seat)) or Discard(least_useful(view.hand, play.phase(seat)))
 
 
@@ -32,7 +33,7 @@ def least_useful(hand: Cards, phase: int) -> str:
     copies = {card: hand.count(card) for card in hand}
     use: dict[str, float] = defaultdict(float)
     for plan in plans(hand, phase):
-        cards, weight = plan.cards, FADE**plan.gaps
+        cards, weight = plan.cards, GAP_DISCOUNT**plan.gaps
         for card in set(cards):
             # A plan needs a card only if it uses every copy in the hand.
             if cards.count(card) == copies[card]:
@@ -42,8 +43,8 @@ def least_useful(hand: Cards, phase: int) -> str:
     return min(spare, key=lambda card: (card == WILD, use[card], -points(card)))
 
 
-def _to_shed(view: View, seat: int) -> str:
-    """Return the costliest card, of those that fit no pile if there are any."""
+def _costliest(view: View, seat: int) -> str:
+    """Return the card that costs the most points, preferring cards that fit no pile."""
     piles = view.play.open_piles(seat).values()
     return max(view.hand, key=lambda card: (not any(p.takes(card) for p in piles), points(card)))
 

@@ -14,14 +14,14 @@ from rps_widgets.games.cards.drawing import Drawing
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
 from rps_widgets.games.cards.plans import best_plan
 from rps_widgets.games.cards.state import Action, Add, Discard, Event, Lay, Throw, View
-from rps_widgets.games.cards.validation import FIRST, need
+from rps_widgets.games.cards.validation import WRONG_STEP, need
 
 
 class CardBoard(Board[View]):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._by_suit = self._suit_matters
-        self._picked: int | None = None  # a place in the sorted hand
+        self._picked: int | None = None  # an index into the sorted hand
         self._hint = ""
         self._choice: Choice | None = None
         self._new_events: list[Event] = []
@@ -46,7 +46,7 @@ class CardBoard(Board[View]):
         rules = ", full rules" * (options.get("rules") == "full")
         return f"{options['seats']} players{', quick' if options['quick'] else ''}{rules}"
 
-    def follow(self) -> None:
+    def sync(self) -> None:
         view, before = self.view, self._before
         if view.hand != before.hand:
             self._picked = self._choice = None
@@ -57,7 +57,7 @@ class CardBoard(Board[View]):
         self._hint, self._before = "", view
 
     def click(self, verb: str, argument: str) -> None:
-        if not self._shows_scores:  # or the moves of the new round are still to be shown
+        if not self._shows_scores:  # behind the scores, the new round's moves wait to be shown
             self._new_events = []
         if verb == "scores":
             self._shows_scores = not self._shows_scores
@@ -140,7 +140,7 @@ class CardBoard(Board[View]):
         play, card = self.view.play, self._drawing.picked
         if verb in ("draw", "throw"):
             return Throw(argument) if verb == "throw" else {"type": "draw", "source": argument}
-        need(play.step == "play", FIRST[play.step])
+        need(play.step == "play", WRONG_STEP[play.step])
         if verb == "lay":
             need(not play.has_laid(seat), "you have laid your phase in this round")
             return self._laying(play.phase(seat))

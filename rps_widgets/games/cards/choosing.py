@@ -1,4 +1,4 @@
-"""The cards that a player chooses for a phase, in place of those that the help has found."""
+"""The cards that a player chooses for a phase, instead of the suggested ones."""
 
 from dataclasses import dataclass
 
@@ -10,8 +10,8 @@ from rps_widgets.games.cards.plans import Plan, best_plan, plans
 class Choice:
     hand: list[str]
     phase: int
-    places: set[int]  # in that hand
-    way: int = 0  # which of the `ways`
+    places: set[int]  # the indexes of the chosen cards in `hand`
+    way: int = 0  # an index into `ways`
 
     @classmethod
     def suggested(cls, hand: list[str], phase: int) -> "Choice":

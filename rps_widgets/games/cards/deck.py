@@ -26,20 +26,20 @@ DECK = (*FACES, *FACES, *FACES, *[WILD] * 6, *[CHALLENGE] * 3)
 RuleSet = Literal["original", "full"]
 
 
-class Terms(NamedTuple):
-    """All in which the two rule sets differ."""
+class Variant(NamedTuple):
+    """The settings in which the two rule sets differ."""
 
     deck: tuple[str, ...]
     hand_size: int
     one_play_a_turn: bool = False  # a turn lays the phase or adds one card
     own_piles_only: bool = False
-    first_turn_is_safe: bool = False  # a turn lost by a challenge is then the second
+    first_turn_is_safe: bool = False  # nobody misses their first turn of a round
     stock_runs_out: bool = False  # it is not refilled, so a round ends even if no card fits
 
 
-TERMS: dict[RuleSet, Terms] = {
-    "original": Terms(DECK, hand_size=8),
-    "full": Terms(
+VARIANTS: dict[RuleSet, Variant] = {
+    "original": Variant(DECK, hand_size=8),
+    "full": Variant(
         without(DECK, WILD, WILD, WILD),
         hand_size=10,
         one_play_a_turn=True,

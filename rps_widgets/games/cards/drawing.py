@@ -62,7 +62,7 @@ class Drawing:
         return self.may("play") and len(play.places[play.on_turn].deeds) == 1
 
     def call(self) -> str:
-        """Say whose turn it is, and on your own what to do."""
+        """Say whose turn it is, or what to do if it is yours."""
         play = self.view.play
         if self.may("throw"):
             (rival,) = (seat for seat in play.throwers if seat != self.view.seat)
@@ -89,13 +89,13 @@ class Drawing:
         play, held = self.view.play, self.view.hand_sizes[seat]
         figures = f"phase {play.phase(seat) + 1} · {held} card{'s' * (held != 1)}"
         done = words.deeds(play.places[seat].deeds)
-        moved, laid = replay.beat_of(new_events, seat), replay.beat_of(new_events, seat, "laid")
+        moved, laid = replay.tick_of(new_events, seat), replay.tick_of(new_events, seat, "laid")
         backs = tag("span.backs", style=f"--held:{held}")
         return tag(
             f"section.place{'.on-turn' * (seat in self.view.to_act)}",
             tag("p.place-head", tag("bdi", self.name(seat)), backs, tag("span", figures)),
-            done and replay.held_back(moved, tag("p.deeds", sentence(done))),
-            replay.held_back(laid, self._piles(seat)),
+            done and replay.hidden_until(moved, tag("p.deeds", sentence(done))),
+            replay.hidden_until(laid, self._piles(seat)),
         )
 
     def _piles(self, seat: int) -> Markup:

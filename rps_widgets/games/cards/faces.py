@@ -60,7 +60,7 @@ def plan(best: Plan) -> Markup:
 
 
 def phases(count: int, below: Callable[[int], Markup] = lambda _phase: NOTHING) -> Markup:
-    """Return the first so many phases, each with an example."""
+    """Return the first `count` phases, each with an example."""
 
     def example(phase: int) -> Markup:
         groups = (tag("span.pile", map(face, group)) for group in EXAMPLES[phase])

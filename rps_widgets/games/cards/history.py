@@ -6,7 +6,7 @@ from rps_widgets.games.cards.state import Clash, Event, Play
 
 
 def since_move_of(seat: int | None, play: Play) -> Sequence[Event]:
-    """Return the events after a seat's latest deed. For a spectator, anybody's deed counts."""
+    """Return the events after a seat's latest move. For a spectator, anybody's move counts."""
     for place, event in reversed(list(enumerate(play.log))):
         if event.what and event.what.verb != "missed" and seat in (None, event.seat):
             return play.log[place + 1 :]

@@ -2,7 +2,7 @@
 
 from rps_widgets.common.markup import grid, legend, pic
 from rps_widgets.games.cards import faces, words
-from rps_widgets.games.cards.deck import TERMS
+from rps_widgets.games.cards.deck import VARIANTS
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
 
 SPECIAL_CARDS = legend(
@@ -24,10 +24,10 @@ MANUAL = (
     "Two to four play. The suits are rock, paper and scissors, the ranks go from 1 to 9, and "
     "there are three of every card.",
     pic("cards/turn", TURN, ".diagram"),
-    f"The full rules deal {TERMS['full'].hand_size} cards, and one fewer for the chain. A turn "
+    f"The full rules deal {VARIANTS['full'].hand_size} cards, and one fewer for the chain. A turn "
     "lays your phase or adds one card, only to your own piles. Nobody misses their first turn of "
     "a round, and a round also ends when the stock does. The original rules deal "
-    f"{TERMS['original'].hand_size}, have twice the wilds, and let you add all that fits to any "
+    f"{VARIANTS['original'].hand_size}, have twice the wilds, and let you add all that fits to any "
     "pile.",
     faces.phases(len(PHASES)),
     GROUPS,

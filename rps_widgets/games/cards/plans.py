@@ -1,4 +1,4 @@
-"""How near a hand is to its phase. The computer, the hint and "Lay phase" all ask this."""
+"""Finds how near a hand is to its phase, for the computer, the hint and "Lay phase"."""
 
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
@@ -43,7 +43,7 @@ def best_plan(hand: Cards, phase: int) -> Plan:
 def _plan(way: tuple[Shape, ...], naturals: list[str], wilds: int) -> Plan:
     groups = [_fill(shape, naturals) for shape in way]
     if wilds and not any(groups[-1]):
-        _lend(groups[0], groups[-1], way[-1])
+        _move_one_card(groups[0], groups[-1], way[-1])
     for group in groups if wilds else ():
         gaps = [place for place, card in enumerate(group) if card is None]
         # Wilds fill the gaps, except that an empty group keeps one for a natural card.
@@ -63,10 +63,10 @@ def _fill(shape: Shape, naturals: list[str]) -> Group:
     return group
 
 
-def _lend(rich: Group, poor: Group, shape: Shape) -> None:
+def _move_one_card(source: Group, empty: Group, shape: Shape) -> None:
     """Move one card to a group that has none, so that wilds can complete both."""
-    held = [card for card in rich if card]
+    held = [card for card in source if card]
     for card, (place, slot) in product(held, enumerate(shape)):
         if len(held) > 1 and slot.takes(card):
-            rich[rich.index(card)], poor[place] = None, card
+            source[source.index(card)], empty[place] = None, card
             return

@@ -10,7 +10,7 @@ from rps_widgets.games.cards import faces, words
 from rps_widgets.games.cards.state import Clash, Event
 from rps_widgets.hands import NAMES
 
-CHALLENGE_BEATS = 3  # a move takes one
+CHALLENGE_TICKS = 3  # the time for which a challenge is shown; other moves take one tick
 
 
 def slides(events: Sequence[Event], name: words.Namer) -> Markup:
@@ -28,23 +28,23 @@ def slides(events: Sequence[Event], name: words.Namer) -> Markup:
     )
 
 
-def beat_of(events: Sequence[Event], seat: int, *verbs: str) -> int | None:
-    """Return the beat of a seat's last slide, or of its last with one of these `verbs`."""
-    beats = [
+def tick_of(events: Sequence[Event], seat: int, *verbs: str) -> int | None:
+    """Return when a seat's last slide starts. With `verbs`, only such moves count."""
+    ticks = [
         start
         for event, start in zip(events, _starts(events), strict=False)
         if event.seat == seat and event.what and (not verbs or event.what.verb in verbs)
     ]
-    return max(beats, default=None)
+    return max(ticks, default=None)
 
 
-def held_back(beat: int | None, *children: object) -> Markup:
-    """Keep something from view until a beat, so that the table does not run ahead of the slides."""
-    return join(*children) if beat is None else tag("span.late", *children, style=f"--at:{beat}")
+def hidden_until(tick: int | None, *children: object) -> Markup:
+    """Hide something until a tick, so that the table does not run ahead of the slides."""
+    return join(*children) if tick is None else tag("span.late", *children, style=f"--at:{tick}")
 
 
 def _starts(events: Sequence[Event]) -> list[int]:
-    return list(accumulate((CHALLENGE_BEATS if e.clash else 1 for e in events), initial=0))
+    return list(accumulate((CHALLENGE_TICKS if e.clash else 1 for e in events), initial=0))
 
 
 def _slide(event: Event, name: words.Namer) -> Markup:

@@ -91,8 +91,8 @@ class CardRules(Rules[Options, State, Action, View]):
         cards = [*state.stock, *state.discards, *laid, *(c for hand in state.hands for c in hand)]
         require(all(len(one) == len(seats) for one in by_seat), "a seat is missing or spare")
         require(all(seat in seats for seat in named), "there is no such seat")
-        require(sorted(cards) == sorted(play.options.terms.deck), "a card is lost or doubled")
-        is_last_turn = play.step == "play" and play.options.terms.stock_runs_out
+        require(sorted(cards) == sorted(play.options.variant.deck), "a card is lost or doubled")
+        is_last_turn = play.step == "play" and play.options.variant.stock_runs_out
         require(state.stock or is_last_turn, "a stack is empty")
         require(state.discards or play.step == "play", "a stack is empty")
         held = len(cards) - len(state.stock) - len(state.discards) - (play.step == "play")

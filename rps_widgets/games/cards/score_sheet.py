@@ -24,7 +24,7 @@ def headline(view: View, name: words.Namer) -> str:
 
 
 def draw(view: View, name: words.Namer, rounds: int) -> Markup:
-    """Return the sheet, with the ends of the last so many `rounds`."""
+    """Return the sheet, which shows how each of the last `rounds` rounds ended."""
     play = view.play
     first = len(play.sheet) - len(play.endings) + 1
     endings = list(enumerate(play.endings, start=first))[-rounds:]

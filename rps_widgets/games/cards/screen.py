@@ -9,7 +9,7 @@ class Cards(SoloScreen):
 
     There are 2 to 4 `seats`, and a `quick` game has three phases instead of five. `rules` is
     "full" or "original". Unless it is given, the front page preselects the full rules, and a game
-    that code begins has the original ones. With `autosave`, the browser keeps the game and offers
+    started from code has the original ones. With `autosave`, the browser keeps the game and offers
     to continue it after a reload.
 
     >>> game = Cards(seats=3, seed=1)

@@ -6,10 +6,10 @@ from msgspec import Meta
 
 from rps_widgets.engine.rules import Count, Data
 from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
-from rps_widgets.games.cards.deck import DECK, RANKS, TERMS, Card, Cards, RuleSet, Terms
+from rps_widgets.games.cards.deck import DECK, RANKS, VARIANTS, Card, Cards, RuleSet, Variant
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES, Pile
 
-LOG_LENGTH, ENDINGS_KEPT = 60, 3
+MAX_LOG_LENGTH, MAX_ENDINGS = 60, 3
 
 Step = Literal["draw", "play", "throw"]
 
@@ -20,8 +20,10 @@ class Options(Data, frozen=True):
     rules: RuleSet = "original"
 
     @property
-    def terms(self) -> Terms:
-        return TERMS[self.rules]
+    def variant(self) -> Variant:
+        return VARIANTS[self.rules]
+
+    terms = variant  # an alias, kept for compatibility
 
     @property
     def phases(self) -> int:
@@ -54,14 +56,14 @@ Action = Draw | Lay | Add | Discard | Throw
 
 
 class Deed(Data, frozen=True, array_like=True):
-    """Something that all saw a player do."""
+    """A move that all players saw."""
 
     verb: Literal["drew", "took", "laid", "added", "discarded", "missed"]
     card: Card | None = None
 
 
 class Place(Data, frozen=True):
-    """What all know of one seat in this round."""
+    """The public state of one seat in this round."""
 
     deeds: Annotated[tuple[Deed, ...], Meta(max_length=20)] = ()  # of its latest turn
     misses: Annotated[int, Meta(ge=0, le=10)] = 0  # turns that it still has to miss
@@ -105,18 +107,18 @@ class Play(Data, frozen=True):
     step: Step = "draw"
     piles: tuple[Pile, ...] = ()
     clash: Clash | None = None  # until the challenger's next turn
-    log: Annotated[tuple[Event, ...], Meta(max_length=LOG_LENGTH)] = ()
+    log: Annotated[tuple[Event, ...], Meta(max_length=MAX_LOG_LENGTH)] = ()
     logged: Count = 0  # how many events there have been in all
-    endings: Annotated[tuple[RoundEnd, ...], Meta(max_length=ENDINGS_KEPT)] = ()  # the latest last
+    endings: Annotated[tuple[RoundEnd, ...], Meta(max_length=MAX_ENDINGS)] = ()  # the latest last
 
     def phase(self, seat: int) -> int:
-        """Return how many phases a seat is through, which is also the index of its next."""
+        """Return how many phases a seat has completed, which is the index of its next phase."""
         return sum(scores[seat].laid for scores in self.sheet)
 
     def hand_size(self, seat: int) -> int:
         """Return how many cards a seat is dealt: never more than its phase's piles can hold."""
         is_at_chain = PHASES[self.phase(seat) :][:1] == (("chain",),)
-        return min(self.options.terms.hand_size, len(RANKS) if is_at_chain else len(DECK))
+        return min(self.options.variant.hand_size, len(RANKS) if is_at_chain else len(DECK))
 
     def points(self, seat: int) -> int:
         return sum(scores[seat].points for scores in self.sheet)
@@ -128,11 +130,11 @@ class Play(Data, frozen=True):
     def has_played_out(self) -> bool:
         """Whether the seat on turn has made the one play that the full rules allow it."""
         verbs = {deed.verb for deed in self.places[self.on_turn].deeds}
-        return self.options.terms.one_play_a_turn and bool(verbs & {"laid", "added"})
+        return self.options.variant.one_play_a_turn and bool(verbs & {"laid", "added"})
 
     def open_piles(self, seat: int) -> dict[int, Pile]:
         """Return, by number, the piles to which a seat may add once it has laid."""
-        is_any = not self.options.terms.own_piles_only
+        is_any = not self.options.variant.own_piles_only
         return {n: pile for n, pile in enumerate(self.piles) if is_any or pile.owner == seat}
 
     def after(self, seat: int) -> int:
@@ -145,9 +147,9 @@ class Play(Data, frozen=True):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        through = [s for s in range(self.options.seats) if self.phase(s) >= self.options.phases]
-        fewest = min(map(self.points, through), default=0)
-        return tuple(seat for seat in through if self.points(seat) == fewest)
+        finished = [s for s in range(self.options.seats) if self.phase(s) >= self.options.phases]
+        lowest = min(map(self.points, finished), default=0)
+        return tuple(seat for seat in finished if self.points(seat) == lowest)
 
 
 class State(Data, frozen=True):

@@ -10,8 +10,8 @@ from rps_widgets.engine.tuples import with_item, without
 from rps_widgets.games.cards.deck import CHALLENGE, Cards, points
 from rps_widgets.games.cards.melds import PHASES, Pile
 from rps_widgets.games.cards.state import (
-    ENDINGS_KEPT,
-    LOG_LENGTH,
+    MAX_ENDINGS,
+    MAX_LOG_LENGTH,
     Add,
     Clash,
     Deed,
@@ -28,7 +28,7 @@ from rps_widgets.hands import TIE, WIN, outcome
 
 def deal(options: Options, sheet: tuple[tuple[Score, ...], ...], rng: Random) -> State:
     """Start a round. The seats take turns to go first."""
-    cards, seats = rng.sample(options.terms.deck, len(options.terms.deck)), range(options.seats)
+    cards, seats = rng.sample(options.variant.deck, len(options.variant.deck)), range(options.seats)
     play = Play(options, sheet, (Place(),) * options.seats, on_turn=len(sheet) % options.seats)
     hands = tuple(tuple(cards.pop() for _ in range(play.hand_size(seat))) for seat in seats)
     return State(play, hands, stock=tuple(cards[:-1]), discards=(cards[-1],))
@@ -40,7 +40,7 @@ def draw(state: State, source: str, rng: Random) -> State:
         card, stock, deed = stock[-1], stock[:-1], Deed("drew")
     else:
         card, discards, deed = discards[-1], discards[:-1], Deed("took", discards[-1])
-    if not stock and not state.play.options.terms.stock_runs_out:
+    if not stock and not state.play.options.variant.stock_runs_out:
         stock, discards = tuple(rng.sample(discards[:-1], len(discards) - 1)), discards[-1:]
     play = _with_place(replace(state.play, step="play"), seat, deeds=(deed,))
     if play.clash and play.clash.seats[0] == seat:
@@ -91,7 +91,7 @@ def score_round(state: State, rng: Random) -> State:
     idle = tuple(seat for seat, place in enumerate(play.places) if not place.deeds)
     endings = (*play.endings, RoundEnd(out, play.places[out].deeds, state.hands, idle))
     dealt = deal(play.options, (*play.sheet, tuple(scores)), rng)
-    kept = replace(dealt.play, log=play.log, logged=play.logged, endings=endings[-ENDINGS_KEPT:])
+    kept = replace(dealt.play, log=play.log, logged=play.logged, endings=endings[-MAX_ENDINGS:])
     return _logged(replace(dealt, play=kept), kept.on_turn, None)
 
 
@@ -105,13 +105,13 @@ def _pass_turn(state: State) -> State:
 
 
 def _must_miss(play: Play, seat: int) -> bool:
-    is_safe = play.options.terms.first_turn_is_safe and not play.places[seat].deeds
+    is_safe = play.options.variant.first_turn_is_safe and not play.places[seat].deeds
     return play.places[seat].misses > 0 and not is_safe
 
 
 def _logged(state: State, seat: int, deed: Deed | None, clash: Clash | None = None) -> State:
     event = Event(seat, deed, clash, state.discards[-1] if state.discards else None)
-    log = (*state.play.log, event)[-LOG_LENGTH:]
+    log = (*state.play.log, event)[-MAX_LOG_LENGTH:]
     return replace(state, play=replace(state.play, log=log, logged=state.play.logged + 1))
 
 

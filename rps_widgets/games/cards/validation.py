@@ -9,21 +9,22 @@ from rps_widgets.games.cards.melds import PHASES, SIZES, Kind
 from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Step, Throw, View
 from rps_widgets.games.cards.words import PHASE_NAMES
 
-FIRST: dict[Step, str] = {
+WRONG_STEP: dict[Step, str] = {
     "draw": "draw a card first",
     "play": "you have drawn: now lay, add or discard",
     "throw": "there is a challenge: throw rock, paper or scissors",
 }
 
 
-def need(condition: object, otherwise: str) -> None:
+def need(condition: object, message: str) -> None:
+    """Refuse the action with `message` unless `condition` holds."""
     if not condition:
-        raise IllegalAction(otherwise)
+        raise IllegalAction(message)
 
 
 def check(view: View, seat: int, action: Action) -> None:
     step = "draw" if isinstance(action, Draw) else "throw" if isinstance(action, Throw) else "play"
-    need(step == view.play.step, FIRST[view.play.step])
+    need(step == view.play.step, WRONG_STEP[view.play.step])
     match action:
         case Draw("discards"):
             need(view.top_discard != CHALLENGE, "a challenge card cannot be picked up")
@@ -66,7 +67,7 @@ def _check_add(view: View, seat: int, card: str, number: int) -> None:
 
 
 def check_group(kind: Kind, cards: Sequence[str]) -> None:
-    """Refuse cards that are no group of this kind.
+    """Raise `IllegalAction` unless the cards form a group of this kind.
 
     >>> check_group("chain", ["rock 1", "scissors 2", "wild", "wild", "wild"])
     Traceback (most recent call last):
@@ -77,7 +78,7 @@ def check_group(kind: Kind, cards: Sequence[str]) -> None:
     need(CHALLENGE not in cards, "a challenge card cannot be laid")
     need(faces, f"a group needs one card that is not {WILD}")
     if kind in ("run", "chain"):
-        _check_ascent(kind, faces, len(cards))
+        _check_sequence(kind, faces, len(cards))
     elif kind == "suit":
         need(len(set(suits)) == 1, f"a {kind} needs all its cards to be {suits[0]}")
     else:
@@ -86,7 +87,7 @@ def check_group(kind: Kind, cards: Sequence[str]) -> None:
         need(kind == "set" or suits.count(twice) == 1, f"a cycle has {twice} only once")
 
 
-def _check_ascent(kind: Kind, faces: dict[int, Face], length: int) -> None:
+def _check_sequence(kind: Kind, faces: dict[int, Face], length: int) -> None:
     """Check a run or a chain. Its first natural card fixes what the other cards must be."""
     start, first = min(faces.items())
     low = first.rank - start

@@ -1,4 +1,4 @@
-"""What the card game says."""
+"""The card game's texts."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -75,7 +75,7 @@ def lacking(plan: Plan) -> str:
 
 
 def challenge(clash: Clash, name: Namer) -> str:
-    """Tell both throws of a challenge, and its result.
+    """Describe both throws of a challenge, and its result.
 
     >>> challenge(Clash((0, 1), (0, 1)), ["You", "Ada"].__getitem__)
     'You: rock. Ada: paper. You lost a turn.'

@@ -11,7 +11,7 @@ from rps_widgets.engine.sealed import UNTHROWN, Sealed, yet_to_throw
 from rps_widgets.engine.tuples import with_item
 from rps_widgets.hands import LOSS, NAMES, WIN, outcome
 
-THROWS_KEPT = 8
+MAX_THROWS = 8
 
 
 class Options(Data, frozen=True):
@@ -25,7 +25,7 @@ class Score(Data, frozen=True):
     options: Options
     wins: tuple[Count, Count] = (0, 0)
     rounds: Count = 0
-    throws: Annotated[tuple[tuple[Count, Count], ...], Meta(max_length=THROWS_KEPT)] = ()
+    throws: Annotated[tuple[tuple[Count, Count], ...], Meta(max_length=MAX_THROWS)] = ()
 
     @property
     def winner(self) -> int | None:
@@ -67,7 +67,7 @@ class DuelRules(Rules[Options, State, str, View]):
             return State(score, (first, second))
         result = outcome(first, second)
         wins = score.wins[0] + (result == WIN), score.wins[1] + (result == LOSS)
-        throws = (*score.throws, (first, second))[-THROWS_KEPT:]
+        throws = (*score.throws, (first, second))[-MAX_THROWS:]
         return State(replace(score, wins=wins, rounds=score.rounds + 1, throws=throws))
 
     def view(self, state: State, seat: int | None) -> View:

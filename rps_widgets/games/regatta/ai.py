@@ -1,4 +1,4 @@
-"""How a crew chooses. Everything in sight has a value in seconds, and it steers for the most."""
+"""How a crew chooses. It values everything in sight in seconds, and takes the best route."""
 
 from functools import cache
 from itertools import accumulate
@@ -13,13 +13,13 @@ from rps_widgets.hands import NAMES
 HANDS = range(3)
 
 STAMINA_WORTH = 2.0  # seconds for a full meter
-CROWDING = 0.25  # for each boat that could steer into the same cell
-TRUST = 0.85  # each reach further off counts for less: a rival may get there first
+CROWDING_COST = 0.25  # seconds for each boat that could steer into the same cell
+DISCOUNT = 0.85  # distant reaches weigh less, because a rival may get there first
 
 
 def hull_worth(boat: Boat) -> float:
     """Return what full durability is worth in seconds. A damaged boat values it more."""
-    return rowing.WRECK_SECONDS / rowing.AFTER_WRECK * (1.3 - boat.durability)
+    return rowing.WRECK_SECONDS / rowing.DURABILITY_AFTER_WRECK * (1.3 - boat.durability)
 
 
 def gift_value(gift: Gift, boat: Boat) -> float:
@@ -38,7 +38,7 @@ def stack_value(stack: str, hand: int, boat: Boat) -> float:
     return gain - toll.seconds - toll.damage(boat) * hull_worth(boat)
 
 
-def extras(view: View) -> dict[tuple[int, int], float]:
+def cell_bonuses(view: View) -> dict[tuple[int, int], float]:
     """Value the cells that will hold a power-up when this boat gets there, or may hold a rival."""
     boat, values = view.boat, dict[tuple[int, int], float]()
     for power_up in view.river.power_ups:
@@ -50,12 +50,12 @@ def extras(view: View) -> dict[tuple[int, int], float]:
             heading = view.headings[seat] if view.headings else None
             for steer, channel in rowing.ways(other.channel).items():
                 cell = boat.reach + 1, channel
-                values[cell] = values.get(cell, 0) - CROWDING * (heading in (None, steer))
+                values[cell] = values.get(cell, 0) - CROWDING_COST * (heading in (None, steer))
     return values
 
 
 def careful(view: View, rng: Random) -> Order:
-    boat, river, extra = view.boat, view.river, extras(view)
+    boat, river, bonuses = view.boat, view.river, cell_bonuses(view)
 
     @cache
     def best_hand(stack: str) -> tuple[float, int]:
@@ -65,8 +65,8 @@ def careful(view: View, rng: Random) -> Order:
     def prospects(reach: int, channel: int) -> float:
         if reach > river.last:
             return 0
-        here = best_hand(river.stacks(reach)[channel])[0] + extra.get((reach, channel), 0)
-        return here + TRUST * max(prospects(reach + 1, c) for c in rowing.ways(channel).values())
+        here = best_hand(river.stacks(reach)[channel])[0] + bonuses.get((reach, channel), 0)
+        return here + DISCOUNT * max(prospects(reach + 1, c) for c in rowing.ways(channel).values())
 
     ways, reach = rowing.ways(boat.channel), boat.reach + 1
     steer = max(ways, key=lambda way: (prospects(reach, ways[way]), way == "straight"))
@@ -86,7 +86,7 @@ def choose(view: View, rng: Random) -> Order:
 
 
 def _sprint_pays(view: View) -> bool:
-    """Sprint through rapids, and elsewhere only with stamina that those ahead will not need."""
+    """Sprint through rapids, and elsewhere only with stamina that later rapids will not need."""
     boat, level = view.boat, LEVELS[view.difficulty]
     if view.seat != YOU and not level.saves_stamina:
         return level.top_speed > rowing.CRUISE
@@ -95,5 +95,5 @@ def _sprint_pays(view: View) -> bool:
     cost = rowing.SPRINT_COST / boat.build.stamina
     ahead = range(boat.reach + 2, view.river.last + 1)
     needs = accumulate(cost if reach in view.river.rapids else -rowing.REST for reach in ahead)
-    for_the_unseen = cost * (view.river.last < REACHES)
-    return boat.stamina - cost >= min(max(0, 0, *needs) + for_the_unseen, 1 - cost)
+    reserve = cost * (view.river.last < REACHES)  # for rapids that are still out of sight
+    return boat.stamina - cost >= min(max(0, 0, *needs) + reserve, 1 - cost)

@@ -11,13 +11,13 @@ from rps_widgets.games.regatta.river import REACHES
 from rps_widgets.games.regatta.standings import standing_of
 from rps_widgets.games.regatta.state import BUILDS, STEERS, Options, Order, View
 
-KEY_TO_THE_RIVER = tag("aside.beside.tutorial", manual.OBSTACLES, manual.POWER_UPS)
+RIVER_LEGEND = tag("aside.beside.tutorial", manual.OBSTACLES, manual.POWER_UPS)
 
 
 class RegattaBoard(Board[View]):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self.follow()
+        self.sync()
 
     @classmethod
     def settings(cls, options: dict[str, object]) -> Markup:
@@ -28,7 +28,7 @@ class RegattaBoard(Board[View]):
     def summary(cls, options: dict[str, object]) -> str:
         return "{difficulty}, in the {boat}".format_map(options)
 
-    def follow(self) -> None:
+    def sync(self) -> None:
         self._hint: Order | None = None
         self._between_legs = self.view.leg > 0 and self.view.boat.reach == 0
         self._has_moved = True
@@ -63,7 +63,7 @@ class RegattaBoard(Board[View]):
             tag("p.stroke", self._report()),
             buttons.draw(),
         )
-        return [helm.top_bar(view, self._has_captions), race, KEY_TO_THE_RIVER]
+        return [helm.top_bar(view, self._has_captions), race, RIVER_LEGEND]
 
     def news(self) -> str:
         view = self.view

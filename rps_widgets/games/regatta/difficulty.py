@@ -1,4 +1,4 @@
-"""All that makes a race easy or hard."""
+"""The settings that make a race easy or hard."""
 
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ class Level(NamedTuple):
     obstacles: int  # in the first leg
     growth: int  # the final leg has this many times as many
     power_ups: int  # in each leg
-    slips: float  # how often a rival does something rash
+    slips: float  # how often a rival gives a random order
     saves_stamina: bool = False  # whether a rival keeps it for the rapids
 
     def obstacles_in(self, leg: int) -> int:

@@ -1,4 +1,4 @@
-"""The declaration by which the rest of the package finds this game."""
+"""Declares this game, so that the registry finds it."""
 
 from rps_widgets.engine.game import Game
 from rps_widgets.games.regatta.board import RegattaBoard

@@ -1,4 +1,4 @@
-"""What surrounds the river: positions, meters, and a button for each way and hand."""
+"""The controls around the river: positions, meters, and a button for each way and hand."""
 
 from dataclasses import dataclass
 
@@ -15,18 +15,18 @@ from rps_widgets.hands import NAMES
 # Laid out as on the keyboard: a column for each way, a row for each hand.
 KEYS: dict[Steer, str] = {"left": "QAZ", "straight": "WSX", "right": "EDC"}
 ARROWS: dict[Steer, str] = {"left": "↖", "straight": "↑", "right": "↗"}
-BEATEN = ("crab", "boulder", "net")  # by each hand
+BEATEN = ("crab", "boulder", "net")  # the obstacle that each hand beats
 SMALL = ".button.small"
 
 
 def top_bar(view: View, has_captions: bool | None) -> Markup:
-    """Return the bar above the race. `has_captions` is None between legs, which hides the helps."""
-    helps = has_captions is not None and join(
+    """Return the bar above the race. `has_captions` is None between legs, which hides the aids."""
+    aids = has_captions is not None and join(
         press("captions", "Captions", classes=SMALL, key="T", aria_pressed=flag(has_captions)),
         press("hint", "Hint", classes=SMALL, key="H"),
     )
-    title = tag("b.leg", f"Leg {min(view.leg + 1, LEGS)}/{LEGS}" if helps else "Regatta")
-    return tag("div.top-bar", title, helps, press("restart", "Restart", classes=SMALL))
+    title = tag("b.leg", f"Leg {min(view.leg + 1, LEGS)}/{LEGS}" if aids else "Regatta")
+    return tag("div.top-bar", title, aids, press("restart", "Restart", classes=SMALL))
 
 
 def positions(view: View) -> Markup:
@@ -100,14 +100,14 @@ class Helm:
         """Return how good a choice is, and its caption. A rival's sealed hand makes it a range."""
         boat, river = self.view.boat, self.view.river
         toll = rowing.toll(river.stacks(boat.reach + 1)[channel], hand)
-        least = toll.seconds + rowing.WRECK_SECONDS * toll.wrecks(boat)
-        least += rowing.RAPIDS_SECONDS * rowing.is_held_back(boat, self.sprinting, river)
+        minimum = toll.seconds + rowing.WRECK_SECONDS * toll.wrecks(boat)
+        minimum += rowing.RAPIDS_SECONDS * rowing.is_held_back(boat, self.sprinting, river)
         risk = rowing.BUMP_SECONDS * len(self.view.rivals_bound_for(channel))
         if risk:
-            seconds = f"+{round(least, 1):g}\N{EN DASH}{round(least + risk, 1):g} s"
+            seconds = f"+{round(minimum, 1):g}\N{EN DASH}{round(minimum + risk, 1):g} s"
         else:
-            seconds = f"+{least:.1f} s" if least else "Free"
-        grade = "bad" if toll.losses else "slow" if least or risk else "good"
+            seconds = f"+{minimum:.1f} s" if minimum else "Free"
+        grade = "bad" if toll.losses else "slow" if minimum or risk else "good"
         note = _side_effect(toll, boat, bool(risk))
         return grade, join(seconds, note and tag("small", note))
 

@@ -10,7 +10,7 @@ from rps_widgets.engine.rules import Data
 
 CHANNELS, REACHES = 10, 24
 SIGHT = 5  # reaches ahead
-TALLEST_STACK = 5
+MAX_STACK = 5
 RAPIDS = 8  # reaches in each leg
 
 # A stack has a letter for each obstacle, in the order of the hands: boulder, net, crab.
@@ -20,7 +20,7 @@ Gift = Literal["repair", "stamina", "boost", "time", "teleport"]
 Channel = Annotated[int, Meta(ge=0, lt=CHANNELS)]
 Reach = Annotated[int, Meta(ge=0, le=REACHES)]
 
-_STACK = f"[{OBSTACLES}]{{0,{TALLEST_STACK}}}"
+_STACK = f"[{OBSTACLES}]{{0,{MAX_STACK}}}"
 Stacks = Annotated[str, Meta(pattern=rf"^{_STACK}(,{_STACK}){{{CHANNELS - 1}}}\Z")]
 
 
@@ -68,7 +68,7 @@ class River(Data, frozen=True):
 def new_river(obstacles: int, power_ups: int, rng: Random) -> River:
     cells = [(reach, channel) for reach in range(1, REACHES + 1) for channel in range(CHANNELS)]
     stacks = [[""] * CHANNELS for _ in range(REACHES + 1)]
-    for reach, channel in rng.sample(cells * TALLEST_STACK, obstacles):
+    for reach, channel in rng.sample(cells * MAX_STACK, obstacles):
         stacks[reach][channel] += rng.choice(OBSTACLES)
     gifts = get_args(Gift)
     # No power-up is put on the finishing line, where it would come too late.

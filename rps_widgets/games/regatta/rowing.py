@@ -20,7 +20,7 @@ REST, SPRINT_COST = 0.05, 0.2  # stamina
 WIN_STAMINA = 0.05
 TIE_SECONDS = 0.2
 LOSS_SECONDS, LOSS_DAMAGE = 0.6, 0.15
-WRECK_SECONDS, AFTER_WRECK = 5, 0.5
+WRECK_SECONDS, DURABILITY_AFTER_WRECK = 5, 0.5
 BUMP_SECONDS = 1
 RAPIDS_SECONDS = 1  # for a boat that does not sprint through them
 
@@ -42,7 +42,7 @@ class Toll(NamedTuple):
         return self.losses * LOSS_DAMAGE / boat.build.hull
 
     def wrecks(self, boat: Boat) -> bool:
-        return not _share(boat.durability - self.damage(boat))
+        return not _clamp(boat.durability - self.damage(boat))
 
 
 @cache
@@ -62,7 +62,7 @@ def ways(channel: int) -> dict[Steer, int]:
 
 
 def can_sprint(boat: Boat) -> bool:
-    return boat.stamina >= _share(SPRINT_COST / boat.build.stamina)
+    return boat.stamina >= _clamp(SPRINT_COST / boat.build.stamina)
 
 
 def is_held_back(boat: Boat, sprint: bool, river: River) -> bool:
@@ -79,18 +79,18 @@ def row(
         sprint_speed = SPRINT if seat == YOU else LEVELS[difficulty].top_speed
         boat = _paddle(boats[seat], order, sprint_speed)
         stack = river.stacks(boat.reach)[boat.channel]
-        moved[seat] = _meet(boat, order.steer, toll(stack, hands[seat]))
+        moved[seat] = _meet_obstacles(boat, order.steer, toll(stack, hands[seat]))
         if is_held_back(boats[seat], order.sprint, river):
-            moved[seat] = _noted(_changed(moved[seat], RAPIDS_SECONDS), held_back=True)
+            moved[seat] = _with_events(_changed(moved[seat], RAPIDS_SECONDS), held_back=True)
     moved = {seat: _bump(seat, moved, hands) for seat in moved}
     left = river  # as the boats take its power-ups
     for seat in sorted(moved, key=lambda seat: moved[seat].clock):  # the first there takes it
         boat = moved[seat]
         if power_up := left.power_up_at(*boat.cell):
-            moved[seat] = _noted(_given(boat, power_up.gift), gift=power_up.gift)
+            moved[seat] = _with_events(_with_gift(boat, power_up.gift), gift=power_up.gift)
             left = replace(left, power_ups=without(left.power_ups, power_up))
         elif taken := river.power_up_at(*boat.cell):
-            moved[seat] = _noted(boat, missed_gift=taken.gift)
+            moved[seat] = _with_events(boat, missed_gift=taken.gift)
     return [moved.get(seat, boat) for seat, boat in enumerate(boats)], left.drifted()
 
 
@@ -104,11 +104,11 @@ def _paddle(boat: Boat, order: Order, sprint_speed: float) -> Boat:
     return replace(boat, reach=boat.reach + 1, channel=channel, boost=max(boat.boost - 1, 0))
 
 
-def _meet(boat: Boat, steer: Steer, toll: Toll) -> Boat:
+def _meet_obstacles(boat: Boat, steer: Steer, toll: Toll) -> Boat:
     wrecked = toll.wrecks(boat)
     boat = _changed(boat, toll.seconds, toll.wins * WIN_STAMINA, -toll.damage(boat))
     if wrecked:
-        boat = _changed(boat, seconds=WRECK_SECONDS, durability=AFTER_WRECK)
+        boat = _changed(boat, seconds=WRECK_SECONDS, durability=DURABILITY_AFTER_WRECK)
     return replace(boat, last=Stroke(steer, *toll, wrecked))
 
 
@@ -117,10 +117,10 @@ def _bump(seat: int, boats: Mapping[int, Boat], hands: Mapping[int, int]) -> Boa
     alongside = (other for other in boats if boats[other].cell == boat.cell)
     results = [outcome(hands[seat], hands[other]) for other in alongside]
     won, lost = results.count(WIN), results.count(LOSS)
-    return _noted(_changed(boat, seconds=lost * BUMP_SECONDS), bumps_won=won, bumps_lost=lost)
+    return _with_events(_changed(boat, seconds=lost * BUMP_SECONDS), bumps_won=won, bumps_lost=lost)
 
 
-def _given(boat: Boat, gift: Gift) -> Boat:
+def _with_gift(boat: Boat, gift: Gift) -> Boat:
     match gift:
         case "repair":
             return _changed(boat, durability=REPAIR)
@@ -138,15 +138,15 @@ def _changed(boat: Boat, seconds: float = 0, stamina: float = 0, durability: flo
     return replace(
         boat,
         clock=max(round(boat.clock + seconds, 3), 0.0),
-        stamina=_share(boat.stamina + stamina),
-        durability=_share(boat.durability + durability),
+        stamina=_clamp(boat.stamina + stamina),
+        durability=_clamp(boat.durability + durability),
     )
 
 
-def _noted(boat: Boat, **events: object) -> Boat:
+def _with_events(boat: Boat, **events: object) -> Boat:
     return replace(boat, last=boat.last and replace(boat.last, **events))
 
 
-def _share(amount: float) -> float:
+def _clamp(amount: float) -> float:
     """Clamp an amount to between 0 and 1, and round it so that float errors do not add up."""
     return min(max(round(amount, 3), 0.0), 1.0)

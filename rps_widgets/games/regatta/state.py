@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from rps_widgets.engine.rules import Data
 from rps_widgets.games.regatta.difficulty import LEGS, Difficulty
-from rps_widgets.games.regatta.river import REACHES, TALLEST_STACK, Channel, Gift, Reach, River
+from rps_widgets.games.regatta.river import MAX_STACK, REACHES, Channel, Gift, Reach, River
 
 BOATS = 4
 YOU = 0
@@ -16,9 +16,9 @@ Kind = Literal["swallow", "koi", "turtle"]
 Steer = Literal["left", "straight", "right"]
 STEERS: dict[Steer, int] = {"left": -1, "straight": 0, "right": 1}
 
-Share = Annotated[float, Meta(ge=0, le=1)]
+Proportion = Annotated[float, Meta(ge=0, le=1)]
 Seconds = Annotated[float, Meta(ge=0, le=1000)]
-Few = Annotated[int, Meta(ge=0, le=TALLEST_STACK)]
+SmallCount = Annotated[int, Meta(ge=0, le=MAX_STACK)]
 
 
 class Build(NamedTuple):
@@ -48,15 +48,15 @@ class Order(Data, frozen=True):
 
 
 class Stroke(Data, frozen=True, array_like=True):
-    """What became of a boat's last order."""
+    """The result of a boat's last order."""
 
     steer: Steer
-    wins: Few
-    ties: Few
-    losses: Few
+    wins: SmallCount
+    ties: SmallCount
+    losses: SmallCount
     wrecked: bool
-    bumps_won: Few = 0
-    bumps_lost: Few = 0
+    bumps_won: SmallCount = 0
+    bumps_lost: SmallCount = 0
     gift: Gift | None = None
     missed_gift: Gift | None = None  # a rival in the same cell was there first
     held_back: bool = False  # it cruised through rapids
@@ -66,8 +66,8 @@ class Boat(Data, frozen=True, omit_defaults=True):
     kind: Kind
     channel: Channel
     reach: Reach = 0
-    durability: Share = 1.0
-    stamina: Share = 1.0
+    durability: Proportion = 1.0
+    stamina: Proportion = 1.0
     boost: Annotated[int, Meta(ge=0, le=BOOST_REACHES)] = 0  # reaches left
     clock: Seconds = 0.0  # in this leg
     leg_times: Annotated[tuple[Seconds, ...], Meta(max_length=LEGS)] = ()

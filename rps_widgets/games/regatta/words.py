@@ -1,4 +1,4 @@
-"""What the regatta says."""
+"""The regatta's texts."""
 
 from rps_widgets.games.regatta import rowing
 from rps_widgets.games.regatta.river import OBSTACLES as LETTERS
@@ -78,7 +78,7 @@ def contents(view: View, channel: int) -> str:
 
 
 def warning(view: View, sprinting: bool) -> str:
-    """Warn of rapids that the next move would pay for."""
+    """Return a warning if rapids would slow the next move."""
     if not rowing.is_held_back(view.boat, sprinting, view.river):
         return ""
     return "Rapids ahead: sprint!" if rowing.can_sprint(view.boat) else "Rapids, and no stamina!"

@@ -98,7 +98,7 @@ def test_hr_shields_one_hit_and_is_not_spent_on_a_draw():
 def test_a_second_chance_takes_back_the_throw_just_lost():
     lost = fight.throw(full(health=50, items=("second-chance",)), ROCK, PAPER, CRITICAL)
     assert fight.use(lost, "second-chance").health == 50
-    assert fight.why_not(fight.throw(lost, ROCK, ROCK, PLAIN), "second-chance")
+    assert fight.why_unusable(fight.throw(lost, ROCK, ROCK, PLAIN), "second-chance")
 
 
 def test_a_second_chance_spends_itself_on_the_last_blow():
