@@ -23,6 +23,7 @@ database_option = click.option(
     help="sqlite:///FILE or postgresql://USER@HOST/NAME.  [default: SQLite in your data folder]",
 )
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 rubric_option = click.option(
     "--rubric",
     type=EXISTING_FILE,
@@ -36,7 +37,7 @@ sandbox_option = click.option(
 
 
 @contextmanager
-def refusing() -> Iterator[None]:
+def one_line_errors() -> Iterator[None]:
     """Turn bad input, or a file that cannot be read or written, into one line."""
     try:
         yield
@@ -59,7 +60,7 @@ def serving(ip: str, port: int) -> Iterator[None]:
 
 
 def pass_options_on(context: click.Context, name: str) -> None:
-    """Let options that stand before a command's name apply to it, and name those that cannot."""
+    """Apply options given before a command's name to it, and warn of those it does not take."""
     takes = {option.name for option in main.commands[name].params}
     passed = {}
     for option in main.params:
@@ -142,11 +143,7 @@ def run_server(ip: str, port: int, database: str | None) -> None:
 @click.option(
     "--workers", type=int, help="Bots that think at once.  [default: one a core, at most 8]"
 )
-@click.option(
-    "--csv",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    help="Also write the standings to this file.",
-)
+@click.option("--csv", type=OUTPUT_FILE, help="Also write the standings to this file.")
 @sandbox_option
 def run_tournament(
     folder: Path, against: tuple[str, ...], csv: Path | None, **options: Any
@@ -154,10 +151,10 @@ def run_tournament(
     """Rank the bots in FOLDER."""
     from rps_widgets import tournament
 
-    if csv and not csv.parent.is_dir():  # better said now than after the matches
+    if csv and not csv.parent.is_dir():  # this fails before the matches, and not after
         raise click.BadParameter(f"there is no folder {str(csv.parent)!r}", param_hint="--csv")
     opponents = [name for names in against for name in names.split(",") if name.strip()]
-    with refusing():
+    with one_line_errors():
         results = tournament(folder, against=opponents, **options)
         try:
             if csv:  # the file comes first, so that no failure to print can lose the grades
@@ -187,9 +184,9 @@ def run_tournament(
 def run_grade(download: Path, out: Path, **options: Any) -> None:
     """Mark the bots in DOWNLOAD, a zip or a folder from a learning system."""
     from rps_widgets.grading.api import grade
-    from rps_widgets.grading.marks import SUMMARY, check_target
+    from rps_widgets.grading.output_folder import SUMMARY, check_target
 
-    with refusing():
+    with one_line_errors():
         check_target(out, [one for one in (download, options["gradebook"]) if one])
         marks = grade(download, **options)
         marks.save(out)
@@ -200,16 +197,14 @@ def run_grade(download: Path, out: Path, **options: Any) -> None:
 @click.argument("bot", type=click.Path(exists=True, path_type=Path))
 @rubric_option
 @click.option(
-    "--gradescope",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    help="Also write Gradescope's results.json to this file.",
+    "--gradescope", type=OUTPUT_FILE, help="Also write Gradescope's results.json to this file."
 )
 @sandbox_option
 def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
     """Mark one BOT as `grade` will. The exit status is 1 unless every task is passed."""
     from rps_widgets.grading.api import check
 
-    with refusing():
+    with one_line_errors():
         scorecard = check(bot, **options)
         if gradescope:
             gradescope.parent.mkdir(parents=True, exist_ok=True)
@@ -224,7 +219,7 @@ def write_site(folder: Path) -> None:
     """Write the solo games to FOLDER as a static site. This needs npm and the network."""
     from rps_widgets.site.build import build_site
 
-    with refusing():
+    with one_line_errors():
         build_site(folder)
     click.echo(f'Wrote the site. To try it: python -m http.server --directory "{folder}"')
 

@@ -2,32 +2,32 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from rps_widgets.common.text import printable
+from rps_widgets.grading.downloads.file_names import files_below
 from rps_widgets.grading.downloads.hand_in import HandIn
 from rps_widgets.runner.snapshot import CHANGED, Snapshot, files_of
-from rps_widgets.runner.submissions.folders import files_in
 
 
 class ChangeWatch:
-    """Start it before the download is copied. Every mark depends on the `shared` files."""
+    """Create it before the download is copied. `shared` are the files that all marks depend on."""
 
     def __init__(self, download: Path | None, shared: Iterable[Path]) -> None:
         self._download = download or Path()
         # Jupyter saves a notebook by itself, also while that notebook is checking its own file.
         is_watched = download and download.is_file() and download.suffix != ".ipynb"
         self._shared = Snapshot([*shared, *([self._download] if is_watched else [])])
-        self._originals = Snapshot(_files_below(download) if download else [])
+        self._originals = Snapshot(files_below(download) if download and download.is_dir() else [])
         self._copies: dict[HandIn, Snapshot] = {}
 
     def add_copies(self, hand_ins: Iterable[HandIn]) -> None:
         for one in hand_ins:
-            files = _files_below(one.folder) if one.folder else files_of(one.bot)
+            files = files_below(one.folder) if one.folder else files_of(one.bot)
             self._copies[one] = Snapshot(set(files) - {self._download.resolve()})
 
     def changed_hand_ins(self) -> dict[HandIn, str]:
-        """Return the message for each. Raise `ValueError` if a shared file has changed."""
+        """Return a message for each changed hand-in. Raise `ValueError` for a shared file."""
         if shared := self._shared.changed():
             raise ValueError(
                 printable(f"{shared[0].name!r} {CHANGED}, so no marks were given: run it again")
@@ -47,7 +47,3 @@ class ChangeWatch:
         path = original.relative_to(self._download).as_posix()
         has_id = re.search(rf"(?<![^\W_]){re.escape(hand_in.id)}(?![^\W_])", path)
         return bool(has_id) or (not hand_in.folder and path in hand_in.bot.files)
-
-
-def _files_below(folder: Path) -> list[Path]:
-    return [folder / path for path in files_in(folder, PurePosixPath())] if folder.is_dir() else []

@@ -2,25 +2,27 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from rps_widgets.common.text import folded, printable
 from rps_widgets.grading import words
-from rps_widgets.grading.gradebook.sheet import as_number, readings_of
+from rps_widgets.grading.gradebook.sheet import as_number, naming, readings_of
 from rps_widgets.grading.gradebook.students import id_key
 from rps_widgets.grading.register import Concern, Line
 
 HEADINGS = ("id", "name", "points", "rubric_points", "comment")
 MAX_COMMENT_LENGTH = 5000
-BEFORE_FORMULA = re.compile(r"^'(?=\s*[-=+@])")  # the apostrophe that `as_csv` adds
+BEFORE_FORMULA = re.compile(r"^'(?=\s*[-=+@])")  # the apostrophe that `csv_text` adds
 
 
 class Edit(NamedTuple):
-    points: float | None = None  # None leaves the rubric's
+    points: float | None = None  # None keeps the points that the rubric gave
     comment: str = ""
+
+
+NO_EDIT = Edit()
 
 
 class EditedRow(NamedTuple):
@@ -31,19 +33,9 @@ class EditedRow(NamedTuple):
     edit: Edit
 
 
-@contextmanager
-def naming(file: Path, row: int | None = None) -> Iterator[None]:
-    """Add the file and the row to an error."""
-    try:
-        yield
-    except ValueError as error:
-        cause = f"in row {row}, {error}" if row else error
-        raise ValueError(printable(f"{file.name!r} cannot be used: {cause}")) from None
-
-
 def read_edits(file: Path) -> Iterator[EditedRow]:
     """Yield the rows that have a comment, or other points than the rubric gave at the time."""
-    with naming(file):
+    with naming(repr(file.name)):
         for sheet in readings_of(file):
             columns = [sheet.columns({folded(heading)}) for heading in HEADINGS]
             if all(len(one) == 1 for one in columns):
@@ -53,11 +45,11 @@ def read_edits(file: Path) -> Iterator[EditedRow]:
         sheet.check_widths()
     for place, row in sheet.body.items():
         id, name, points, earned, comment = (BEFORE_FORMULA.sub("", row[n]) for (n,) in columns)
-        with naming(file, place + 1):
+        with naming(repr(file.name), place + 1):
             edit = Edit(_new_points(points, earned), comment.replace("\r\n", "\n"))
-            if edit != Edit() and len(row.values) > len(sheet.headings):
+            if edit != NO_EDIT and len(row.values) > len(sheet.headings):
                 raise ValueError("it has more cells than there are headings")
-        if edit != Edit():
+        if edit != NO_EDIT:
             yield EditedRow(file, place + 1, id, name, edit)
 
 
@@ -79,7 +71,7 @@ def checked(edit: Edit, maximum: float) -> Edit:
 
 
 def place_of(lines: Sequence[Line], id: str, name: str) -> int:
-    """Return the place of a student's line. The name tells apart those with one id, or none."""
+    """Return the index of a student's line. The name decides if ids are equal or missing."""
     key = id_key(id or name)
     places = [n for n, line in enumerate(lines) if id_key(line.id or line.name) == key]
     if len(places) > 1:
@@ -90,15 +82,33 @@ def place_of(lines: Sequence[Line], id: str, name: str) -> int:
     return places[0]
 
 
-def edited(line: Line, edit: Edit, aside: str) -> Line:
+def by_line(rows: Sequence[EditedRow], lines: Sequence[Line], maximum: float) -> list[Edit]:
+    """Return an edit for each line, from the rows of a marks.csv."""
+    edits = [NO_EDIT] * len(lines)
+    row_numbers: dict[int, int] = {}
+    for row in rows:
+        with naming(repr(row.file.name), row.number):
+            place = place_of(lines, row.id, row.name)
+            if row_numbers.setdefault(place, row.number) != row.number:
+                raise ValueError(f"row {row_numbers[place]} is for the same student")
+            edits[place] = checked(row.edit, maximum)
+    return edits
+
+
+def edited(line: Line, edit: Edit, page_edits: set[Edit]) -> Line:
     """Return a copy of the line, with the teacher's points and a note that says so."""
-    line, said = replace(line, concerns=dict(line.concerns)), []
+    line, sentences = replace(line, concerns=dict(line.concerns)), []
     if edit.points is not None:
         earned = "no mark" if line.points is None else words.number(line.points)
-        said.append(f"The teacher set {words.number(edit.points)} in place of {earned}.")
+        sentences.append(f"The teacher set {words.number(edit.points)} in place of {earned}.")
         line.points = edit.points
         for outdated in (Concern.NOT_MARKED, Concern.DROPPED, Concern.ENTRY):
             line.concerns.pop(outdated, None)
-    said += [aside, edit.comment and f"Comment: {' '.join(edit.comment.split())}"]
-    line.concerns[Concern.EDITED] = " ".join(filter(None, said))
+    if not line.hand_in:
+        sentences.append("They have no feedback page.")
+    elif len(page_edits) > 1:
+        sentences.append("The group's page does not show this, since its members differ.")
+    if edit.comment:
+        sentences.append(f"Comment: {' '.join(edit.comment.split())}")
+    line.concerns[Concern.EDITED] = " ".join(sentences)
     return line

@@ -2,10 +2,10 @@
 
 import math
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import closing
+from queue import SimpleQueue
 
 from rps_widgets.grading.match_cache import MatchCache, cache_names
 from rps_widgets.grading.rubric import Rubric
@@ -17,10 +17,11 @@ from rps_widgets.runner.records import Entrant, Fixture
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import usable_cores
 
-MAX_BOTS_A_BATCH = 10
-BATCHES_A_CORE = 3  # at least, so that one slow batch leaves no core idle for long
+MAX_BATCH_SIZE = 10
+MIN_BATCHES_PER_CORE = 3  # so that one slow batch leaves no core idle for long
 
 ByOpponent = dict[str, TaskSeries]
+BatchQueue = SimpleQueue[list[Entrant] | None]
 
 
 class Marking:
@@ -35,15 +36,16 @@ class Marking:
         self._finished = {bot.name for bot in self._bots if bot.problem}
 
     def run(self, on_progress: Callable[[int], object]) -> list[ByOpponent]:
-        """Return each bot's series. `on_progress` hears how many bots are finished."""
-        fit, cores = [bot for bot in self._bots if not bot.problem], usable_cores()
-        size = min(MAX_BOTS_A_BATCH, math.ceil(len(fit) / cores / BATCHES_A_CORE)) or 1
-        batches = deque(fit[start : start + size] for start in range(0, len(fit), size))
+        """Return each bot's series. `on_progress` gets the number of finished bots."""
+        bots, cores = [bot for bot in self._bots if not bot.problem], usable_cores()
+        size = min(MAX_BATCH_SIZE, math.ceil(len(bots) / cores / MIN_BATCHES_PER_CORE)) or 1
+        batches = [bots[start : start + size] for start in range(0, len(bots), size)]
         threads = min(cores, len(batches)) or 1
+        queue: BatchQueue = SimpleQueue()
+        for batch in batches + [None] * threads:  # each None ends one thread
+            queue.put(batch)
         with ThreadPoolExecutor(threads) as executor:
-            running = {
-                executor.submit(self._work, batches, cores // threads) for _ in range(threads)
-            }
+            running = {executor.submit(self._work, queue, cores // threads) for _ in range(threads)}
             try:
                 while running:
                     done, running = wait(running, timeout=0.2, return_when=FIRST_EXCEPTION)
@@ -61,14 +63,14 @@ class Marking:
             for name, opponent in self._rubric.opponents.items()
         }
 
-    def _work(self, batches: deque[list[Entrant]], workers: int) -> None:
+    def _work(self, queue: BatchQueue, workers: int) -> None:
         seeds = Seeds(self._rubric.seed, is_grading=True)
         with closing(open_runner(self._rubric.settings, seeds, workers, self._stop)) as runner:
-            for batch in _taken_from(batches):
+            for batch in iter(queue.get, None):
                 entrants = {bot.name: bot for bot in batch} | self._rubric.opponents
                 while fixtures := [one for bot in batch for one in self._missing(bot.name)]:
-                    known = [self._cache[one] for one in fixtures if one in self._cache]
-                    for report in known or runner.play(entrants, fixtures, lambda _: None):
+                    cached = [self._cache[one] for one in fixtures if one in self._cache]
+                    for report in cached or runner.play(entrants, fixtures, lambda _: None):
                         self._record(report)
 
     def _missing(self, bot: str) -> list[Fixture]:
@@ -91,9 +93,3 @@ def _never_moved(series: TaskSeries) -> bool:
     if not (report := series.failure) or report.throws:
         return False
     return report.causes[report.fixture.first].cause == OUT_OF_TIME.cause
-
-
-def _taken_from(batches: deque[list[Entrant]]) -> Iterator[list[Entrant]]:
-    with suppress(IndexError):  # another thread may take the last one at any moment
-        while True:
-            yield batches.popleft()

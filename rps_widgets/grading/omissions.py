@@ -1,4 +1,4 @@
-"""Names the lines that had no part in a bot, for a student who wonders about a mark."""
+"""Names the lines that were skipped or replaced, to explain a mark that is under full."""
 
 import ast
 from collections import defaultdict
@@ -11,7 +11,7 @@ from rps_widgets.runner.submissions.effects import LIBRARIES
 from rps_widgets.runner.submissions.folders import READ_ERRORS
 from rps_widgets.runner.submissions.limited import within_limits
 from rps_widgets.runner.submissions.main_block import unfolded
-from rps_widgets.runner.submissions.notes import MOST_NAMED, lines
+from rps_widgets.runner.submissions.notes import MAX_LISTED, lines
 from rps_widgets.runner.submissions.sources import parse
 
 
@@ -30,24 +30,25 @@ def omissions(bot: Entrant) -> str:
 
 
 def _note(cells: Sequence[Cell]) -> str:
-    statements = [one for cell in cells for one in _statements(cell)]
+    statements = list(statements_of(cells))
     sentences = [
         f"`{name}` is defined {'twice' if len(places) == 2 else f'{len(places)} times'}: "
         f"{lines(places[-1:])} replaces {lines(places[:-1])}."
         for name, places in _replaced(statements)
-    ][:MOST_NAMED]
+    ][:MAX_LISTED]
     if skipped := [one.place for one in statements if not one.is_run and not _is_inert(one.node)]:
         sentences.append(f"Skipped as a try-out, or as not needed by the bot: {lines(skipped)}.")
     return " ".join(sentences)
 
 
-def _statements(cell: Cell) -> Iterator[Statement]:
-    if not (tree := parse(cell.source)):
-        yield Statement(None, Place(cell.label, 1, len(cell.source.splitlines())), False)
-        return
-    for number, node in enumerate(unfolded(tree.body)):
-        place = Place(cell.label, node.lineno, node.end_lineno or node.lineno)
-        yield Statement(node, place, cell.statements is None or number in cell.statements)
+def statements_of(cells: Sequence[Cell]) -> Iterator[Statement]:
+    for cell in cells:
+        if not (tree := parse(cell.source)):
+            yield Statement(None, Place(cell.label, 1, len(cell.source.splitlines())), False)
+            continue
+        for number, node in enumerate(unfolded(tree.body)):
+            place = Place(cell.label, node.lineno, node.end_lineno or node.lineno)
+            yield Statement(node, place, cell.statements is None or number in cell.statements)
 
 
 def _replaced(statements: Sequence[Statement]) -> Iterator[tuple[str, list[Place]]]:
@@ -61,7 +62,8 @@ def _replaced(statements: Sequence[Statement]) -> Iterator[tuple[str, list[Place
                 if is_run and len(seen[name]) > 1:
                     replaced[name] = seen[name].copy()
     for name, places in replaced.items():
-        if name.partition(".")[0] == name or name.partition(".")[0] not in replaced:
+        owner, _, method = name.partition(".")
+        if not (method and owner in replaced):  # a replaced class is named without its methods
             yield name, places
 
 
@@ -77,7 +79,7 @@ def _defined_by(node: ast.stmt) -> Iterator[tuple[str, int]]:
 
 
 def _is_inert(node: ast.stmt | None) -> bool:
-    """Return whether running it would change nothing for code that does not name it."""
+    """Return whether a statement has no side effects, so that skipping it needs no note."""
     if isinstance(node, ast.Import | ast.ImportFrom):
         return bool(scopes.modules_imported([node]) & LIBRARIES)
     is_comment = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -14,14 +14,11 @@ from rps_widgets.common.signals import signals_deferred
 
 log = logging.getLogger("rps_widgets")
 
-FILES = MARKS, GRADEBOOK, FEEDBACK, SUMMARY = (
-    "marks.csv",
-    "gradebook.csv",
-    "feedback.zip",
-    "summary.html",
-)
+MARKS, GRADEBOOK, FEEDBACK, SUMMARY = "marks.csv", "gradebook.csv", "feedback.zip", "summary.html"
+FILES = MARKS, GRADEBOOK, FEEDBACK, SUMMARY
 # The summary ends with a checksum of each file, by which the next run knows what it may replace.
 CHECKSUM = re.compile(rb"\n<!-- SHA-256 of (\S+): (\w+) -->")
+KEPT = "%s was changed or not written by grading, so it is kept as %s."
 NOT_APPLIED = (
     "%s has marks or comments of yours that the new results lack. "
     "To use them, give it as --marks, or as marks= in Python."
@@ -48,16 +45,15 @@ def replace_results(folder: Path, files: dict[str, bytes], keep_marks: bool = Fa
 
     `keep_marks` says that the earlier marks.csv has changes by the teacher that the new one lacks.
     """
-    files = files | {SUMMARY: files[SUMMARY] + _checksums(files)}
+    checksums = b"".join(_checksum(name, content) for name, content in files.items())
+    files = files | {SUMMARY: files[SUMMARY] + checksums}
     try:
         with signals_deferred():
-            earlier, foreign = _in_the_way(folder, files)
-            kept = {name: _unused_name(folder / name) for name in foreign + [MARKS] * keep_marks}
+            earlier, teachers = _in_the_way(folder, files)
+            kept = {name: _unused_name(folder / name) for name in teachers + [MARKS] * keep_marks}
             _swap(folder, files, [name for name in earlier if name not in kept], kept)
             for name, file in kept.items():
-                log.warning(
-                    "%s was changed or not written by grading, so it is kept as %s.", name, file
-                )
+                log.warning(KEPT, name, file)
             if keep_marks:
                 log.warning(NOT_APPLIED, kept[MARKS].name)
     except OSError as error:
@@ -71,18 +67,14 @@ def _checksum(name: str, content: bytes) -> bytes:
     return f"\n<!-- SHA-256 of {name}: {hashlib.sha256(content).hexdigest()} -->".encode()
 
 
-def _checksums(files: dict[str, bytes]) -> bytes:
-    return b"".join(_checksum(name, content) for name, content in files.items())
-
-
 def _in_the_way(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list[str]]:
-    """Return the names that must go: those as an earlier run left them, and the others."""
+    """Return the files to move away: an earlier run's unchanged ones, and the teacher's."""
     found = {name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}
     summary = found.get(SUMMARY, b"")
     recorded = [name.decode(errors="replace") for name, _ in CHECKSUM.findall(summary)]
     if summary:
         found[SUMMARY] = CHECKSUM.sub(b"", summary)
-    # Beside results without checksums, there is no telling whose gradebook it is.
+    # Results without checksums do not tell whether grading or the teacher wrote the gradebook.
     may_be_filled_in = GRADEBOOK in recorded if recorded else MARKS in found
     if GRADEBOOK not in files and not may_be_filled_in:
         found.pop(GRADEBOOK, None)
@@ -130,6 +122,6 @@ def _write(file: Path, content: bytes) -> None:
 
 
 def _remove_if_empty(folder: Path) -> None:
-    """Leave it otherwise: an old file that could not be moved back must not be lost."""
+    """A folder that is not empty stays: it may hold an old file that could not be moved back."""
     with suppress(OSError):
         folder.rmdir()

@@ -1,4 +1,4 @@
-"""Gives every student and every hand-in a line, and notes what needs a human look."""
+"""Makes a line of the marks for every student and hand-in, and notes what needs a human look."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -56,6 +56,10 @@ class Line:
     def note(self) -> str:
         return printable(" ".join(self.concerns.values()))
 
+    @property
+    def points_text(self) -> str:
+        return "" if self.points is None else words.number(self.points)
+
 
 def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> list[Line]:
     """Return the lines in the gradebook's order, and then those of hand-ins that are not in it."""
@@ -67,7 +71,7 @@ def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> 
     for student in book.students:
         if hand_in := handed_in.get(student):
             lines.append(line := entered(_line(hand_in, scorecards[hand_in]), student, book))
-            _share(line, student, owners[hand_in].students, is_unlisted=hand_in in groups)
+            _note_group(line, student, owners[hand_in].students, is_unlisted=hand_in in groups)
         else:
             lines.append(_missing(student, owners, groups))
     for hand_in, found in owners.items():
@@ -94,15 +98,14 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
     yield Concern.FAILED, next((r.fault for r in scorecard.results if r.fault), bot.problem)
     close = (one for one in scorecard.results if not one.is_sure)
     yield Concern.CLOSE, " ".join(f"{words.goal(one)}: {words.outcome(one)}" for one in close)
-    is_open = re.search(r", and not |\. Check ", bot.played)
-    yield (
-        Concern.UNSURE,
-        " ".join([*hand_in.doubts, *([f"Played {bot.played}."] if is_open else [])]),
-    )
+    # The note names other candidates, or lines to check, only if the choice of bot is in doubt.
+    played = [f"Played {bot.played}."] if re.search(r", and not |\. Check ", bot.played) else []
+    yield Concern.UNSURE, " ".join(hand_in.doubts + played)
     yield Concern.OMISSIONS, hand_in.omissions
 
 
 def entered(line: Line, student: Student, book: Gradebook) -> Line:
+    """Link the line to the student's row, and note what entering its mark there will do."""
     hand_in, entry = line.hand_in, book.entry(student)
     if hand_in and hand_in.system == book.system != System.PLAIN:
         line.id = tidy(student.id)
@@ -122,7 +125,7 @@ def entered(line: Line, student: Student, book: Gradebook) -> Line:
     return line
 
 
-def _share(line: Line, student: Student, members: list[Student], is_unlisted: bool) -> None:
+def _note_group(line: Line, student: Student, members: list[Student], is_unlisted: bool) -> None:
     if line.hand_in and (is_unlisted or len(members) > 1):
         line.group = tidy(line.hand_in.name)
         line.feedback_path = line.feedback_path if student == members[0] else ""
@@ -132,8 +135,8 @@ def _share(line: Line, student: Student, members: list[Student], is_unlisted: bo
 
 def _missing(student: Student, owners: Mapping[HandIn, Owners], groups: Sequence[HandIn]) -> Line:
     concern, note = Concern.MISSING, "Nothing was handed in."
-    if perhaps := [one.id for one, found in owners.items() if student in found.candidates]:
-        note = f"No hand-in is surely theirs: see {', '.join(perhaps)}."
+    if possible := [one.id for one, found in owners.items() if student in found.candidates]:
+        note = f"No hand-in is surely theirs: see {', '.join(possible)}."
     elif groups:
         concern, note = Concern.TEAM, TEAMMATE
     return Line(tidy(student.id), tidy(student.name), concerns={concern: note})

@@ -69,7 +69,7 @@ def task_result(
 def _example(report: Report, bot: Entrant, private: Container[str]) -> Example:
     name = report.fixture.first
     prints = [Printed(number, printable(text)) for number, text in report.prints.get(name, [])]
-    if _classmates_files(bot, private):  # whose they are cannot be told
+    if _classmates_files(bot, private):  # a print may come from a classmate's file
         prints = []
     frames = report.causes[name].frames if name in report.causes else ()
     return Example(report.throws, prints, traceback_text(frames, bot, private))

@@ -45,7 +45,7 @@ class WrittenRubric(Struct, forbid_unknown_fields=True):
 
 class Task(NamedTuple):
     against: Entrant
-    margin: float  # the least mean of wins minus losses that earns all the points
+    margin: float  # the minimum mean of wins minus losses that earns all the points
     points: float
     partial_from: float | None = None
 

@@ -1,8 +1,11 @@
 """Plays the hand-ins, and makes a scorecard of each."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Container, Sequence
+
+from tqdm.auto import tqdm
 
 from rps_widgets.common.text import printable
+from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.downloads.hand_in import HandIn
 from rps_widgets.grading.marking import ByOpponent, Marking
 from rps_widgets.grading.match_cache import MatchCache
@@ -16,53 +19,63 @@ from rps_widgets.runner.records import Entrant
 def mark_all(
     hand_ins: Sequence[HandIn],
     rubric: Rubric,
+    watch: ChangeWatch,
     cache: MatchCache,
-    on_progress: Callable[[int], object],
-) -> list[Scorecard]:
-    """Play every candidate of each hand-in, and make the best one its `bot`."""
-    fields = [one.bot.candidates or (one.bot,) for one in hand_ins]
-    bots = [bot for field in fields for bot in field]
-    marking = Marking(bots, rubric, cache)
-    played = iter(marking.run(lambda done: on_progress(done * len(hand_ins) // len(bots))))
+    progress: bool,
+) -> dict[HandIn, Scorecard]:
+    """Play every candidate of each hand-in. A hand-in whose files change meanwhile gets no mark."""
+    watch.add_copies(hand_ins)
+    candidates = {one: one.bot.candidates or (one.bot,) for one in hand_ins}
+    bots = [bot for own in candidates.values() for bot in own]
+    marking, total = Marking(bots, rubric, cache), len(hand_ins)
+    # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
+    with tqdm(total=total, unit=" bots", leave=False, disable=None if progress else True) as bar:
+        series = iter(marking.run(lambda done: bar.update(done * total // len(bots) - bar.n)))
     # In a plain folder a bot can import a classmate's, whose lines must stay out of its feedback.
-    private = {one.bot.path for one in hand_ins if not one.folder}
-    scorecards = []
-    for hand_in, field in zip(hand_ins, fields, strict=True):
-        shut = () if hand_in.folder else private
-        own = [(bot, next(played)) for bot in field]
-        marked = [(bot, series, _results(bot, series, rubric, shut)) for bot, series in own]
-        hand_in.bot, series, results = max(marked, key=lambda one: _merit(one[2]))
-        hand_in.doubts += _doubts_of_starter(hand_in)
-        if not all(result.passed for result in results):
-            hand_in.omissions = omissions(hand_in.bot)
-            hand_in.doubts += _remarks(series)[:1]
-        scorecards.append(Scorecard(rubric, results, _notes(hand_in)))
+    loose_files = {one.bot.path for one in hand_ins if not one.folder}
+    scorecards = {}
+    for hand_in, own in candidates.items():
+        played = [(bot, next(series)) for bot in own]
+        scorecards[hand_in] = _score(hand_in, played, rubric, () if hand_in.folder else loose_files)
+    for hand_in, message in watch.changed_hand_ins().items():
+        cache.clear()  # no later run may rely on matches with files that changed
+        hand_in.bot = Entrant(hand_in.bot.name, hand_in.bot.origin, problem=message)
+        scorecards[hand_in] = Scorecard(rubric, [*map(TaskResult, rubric.tasks)], [message])
     return scorecards
 
 
-def _results(
-    bot: Entrant, series: ByOpponent, rubric: Rubric, private: Container[str]
-) -> list[TaskResult]:
-    return [task_result(task, series[task.against.name], bot, private) for task in rubric.tasks]
+def _score(
+    hand_in: HandIn,
+    played: list[tuple[Entrant, ByOpponent]],
+    rubric: Rubric,
+    private: Container[str],
+) -> Scorecard:
+    """Make the best candidate the hand-in's `bot`, and return its scorecard."""
+    marked = []
+    for bot, series in played:
+        results = [task_result(one, series[one.against.name], bot, private) for one in rubric.tasks]
+        marked.append((bot, series, results))
+    hand_in.bot, series, results = max(marked, key=lambda one: _rank(one[2]))
+    if hand_in.bot.path in hand_in.common_files:
+        hand_in.doubts.append(
+            f"Most of the class has this very {hand_in.bot.path}. "
+            "If it is starter code, name it as the rubric's `starter` and grade again."
+        )
+    if not all(result.passed for result in results):
+        hand_in.omissions = omissions(hand_in.bot)
+        hand_in.doubts += _remarks(series)[:1]
+    return Scorecard(rubric, results, _notes(hand_in))
 
 
-def _merit(results: Sequence[TaskResult]) -> tuple[float, int]:
-    """Return the points, and for a tie the number of tasks that were played without a fault."""
+def _rank(results: Sequence[TaskResult]) -> tuple[float, int]:
+    """Rank by points, and break a tie by the number of tasks that were played without a fault."""
     return round(sum(r.points for r in results), 6), sum(r.margin is not None for r in results)
 
 
 def _remarks(series: ByOpponent) -> list[str]:
-    """Return what the worker noticed of the bot, such as a refusal that it caught."""
+    """Return what the worker noticed, such as an error from the sandbox that the bot caught."""
     reports = (report for one in series.values() for report in one.reports)
     return [remark for one in reports if (remark := one.remarks.get(one.fixture.first))]
-
-
-def _doubts_of_starter(hand_in: HandIn) -> Iterator[str]:
-    if (path := hand_in.bot.path) in hand_in.common_files:
-        yield (
-            f"Most of the class has this very {path}. "
-            "If it is starter code, name it as the rubric's `starter` and grade again."
-        )
 
 
 def _notes(hand_in: HandIn) -> list[str]:

@@ -13,7 +13,7 @@ from rps_widgets.runner.series import Series, series, student_t
 
 # A series grows through these lengths until each task's points are sure.
 LENGTHS = (2, 5, 10, 40)
-MAX_SHARE_IN_DOUBT = 0.1  # of a task with partial credit, between the ends of the interval
+MAX_UNCERTAIN_SHARE = 0.1  # of a task with partial credit, between the ends of the interval
 
 
 class TaskSeries:
@@ -55,7 +55,7 @@ class TaskSeries:
         margin, error = played.margin, uncertainty(played)
         if task.partial_from is None:
             return not played.used_chance or abs(margin - task.margin) > error
-        return task.share(margin + error) - task.share(margin - error) <= MAX_SHARE_IN_DOUBT
+        return task.share(margin + error) - task.share(margin - error) <= MAX_UNCERTAIN_SHARE
 
 
 def uncertainty(played: Series) -> float:

@@ -1,44 +1,45 @@
-"""Tells the code that the course gave out from that that a student wrote."""
+"""Tells the code that the course gave out from the code that a student wrote."""
 
 import ast
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
+from rps_widgets.grading.downloads.file_names import files_below
+from rps_widgets.grading.rubric import Rubric
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.submissions.candidates import Candidate
-from rps_widgets.runner.submissions.folders import READ_ERRORS, files_in, is_code
+from rps_widgets.runner.submissions.folders import READ_ERRORS, is_code
 from rps_widgets.runner.submissions.limited import within_limits
 from rps_widgets.runner.submissions.scopes import Definition, reachable
 from rps_widgets.runner.submissions.slicing import modules_used
-from rps_widgets.runner.submissions.sources import Program, read_programs
+from rps_widgets.runner.submissions.sources import Program, UnreadableError, read_programs
 from rps_widgets.runner.submissions.submission import Starter
 
-LEAST_HOLDERS = 4
-MAKES_A_NAME = Definition | ast.Assign | ast.AnnAssign | ast.AugAssign
+MIN_HOLDERS = 4
+BINDING_STATEMENT = Definition | ast.Assign | ast.AnnAssign | ast.AugAssign
 
-Thing = TypeVar("Thing", bound=Hashable)
+Item = TypeVar("Item", bound=Hashable)
 
 
-def held_by_most(holders: Counter[Thing], students: int) -> set[Thing]:
+def held_by_most(holders: Counter[Item], students: int) -> set[Item]:
     """Return what over half of a class has, which is taken to come from the course."""
-    return {
-        one for one, count in holders.items() if count > students / 2 and count >= LEAST_HOLDERS
-    }
+    return {one for one, count in holders.items() if count > students / 2 and count >= MIN_HOLDERS}
 
 
-def code_files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return [path / file for file in files_in(path, PurePosixPath()) if is_code(file)]
+def given_files(rubric: Rubric, release: Path | None) -> Iterator[Path]:
+    """Yield the code files that come from the course. `release` is nbgrader's starter folder."""
+    yield from (Path(one.folder, one.origin) for one in rubric.opponents.values() if one.cells)
+    for path in filter(None, [rubric.starter, release]):
+        yield from filter(is_code, files_below(path)) if path.is_dir() else [path]
 
 
-def starter_code(given: Iterable[Path]) -> Starter:
+def starter_code(rubric: Rubric, release: Path | None = None) -> Starter:
     keys: set[str] = set()
-    for file in given:
+    for file in given_files(rubric, release):
         with suppress(*READ_ERRORS):  # what cannot be read cannot be played either
             keys |= within_limits(_code_keys, file.resolve())
     return partial(_is_given, keys) if keys else None
@@ -54,7 +55,7 @@ def _is_given(keys: set[str], bot: Candidate, programs: list[Program]) -> bool:
         return is_unchanged(bot.program)
     effects = bot.program.effects
     used = reachable([bot.made_from or bot.name], effects.uses)
-    parts = (one for one in bot.program.statements if isinstance(one, MAKES_A_NAME))
+    parts = (one for one in bot.program.statements if isinstance(one, BINDING_STATEMENT))
     if any(effects.sets(one) & used and _code_key(one) not in keys for one in parts):
         return False
     modules = modules_used(bot.program, bot.name)
@@ -62,23 +63,31 @@ def _is_given(keys: set[str], bot: Candidate, programs: list[Program]) -> bool:
 
 
 def _code_key(statement: ast.stmt) -> str:
-    """Return what is equal for equal code, whatever its comments and layout."""
+    """Return a hash of the statement that ignores its comments and layout."""
     return fingerprint(ast.dump(statement))
 
 
 def _code_keys(file: Path) -> set[str]:
-    programs = read_programs(file.parent, PurePosixPath(file.name))
-    return {_code_key(one) for program in programs for one in program.statements}
+    return set(map(_code_key, statements_in(file)))
+
+
+def statements_in(file: Path) -> list[ast.stmt]:
+    """Return the top-level statements of a script or a notebook, or none if it is unreadable."""
+    try:
+        programs = read_programs(file.parent, PurePosixPath(file.name))
+    except UnreadableError:
+        return []
+    return [statement for program in programs for statement in program.statements]
 
 
 def common_files(folders: Sequence[Path]) -> list[set[str]]:
-    """Return each folder's scripts that most folders have, unless it has no others.
+    """Return, for each folder, the scripts that most of the class has too, if it also has others.
 
     They may be starter code. The teacher is only told, since no mark may depend on classmates.
     """
     contents: list[dict[str, str]] = [{} for _ in folders]
     for own, folder in zip(contents, folders, strict=True):
-        with suppress(*READ_ERRORS):  # reading its bot reports this
+        with suppress(*READ_ERRORS):  # the error is reported when the bot is read
             own |= within_limits(_contents, folder.resolve())
     holders = Counter(content for own in contents for content in set(own.values()))
     common = held_by_most(holders, len(folders))
@@ -89,8 +98,8 @@ def common_files(folders: Sequence[Path]) -> list[set[str]]:
 
 
 def _contents(folder: Path) -> dict[str, str]:
-    # Git and editors change the line ends.
+    # Whitespace is ignored, since Git and editors change the line ends.
     return {
         file.relative_to(folder).as_posix(): fingerprint(file.read_bytes().split())
-        for file in code_files(folder)
+        for file in filter(is_code, files_below(folder))
     }

@@ -2,21 +2,24 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
 from rps_widgets.common.markup import grid, join, tag
 from rps_widgets.common.text import printable
-from rps_widgets.grading import words
-from rps_widgets.grading.downloads.hand_in import System
+from rps_widgets.grading.downloads.hand_in import Download, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
+from rps_widgets.grading.words import MEANING, number
 from rps_widgets.runner.backends import protection
+from rps_widgets.runner.entrants import tidy
 
 MAX_BARS = 11
+LATE = "Late, with no points taken off"
+PASSED_OVER = "Files passed over"
 ALIKE = "Alike beyond names and comments"
 ALIKE_MEANS = (
     "Simple bots can be alike by chance, or through code from a lesson. "
@@ -27,116 +30,106 @@ ALIKE_MEANS = (
 @dataclass
 class Summary:
     rubric: Rubric
-    read_as: str
+    download: Download
+    book: Gradebook | None
     lines: Sequence[Line]
-    warnings: Sequence[str]
-    alike: Sequence[Sequence[Line]]
-    passed_over: Mapping[str, str]
+    alike: Sequence[Sequence[int]]  # groups of indexes into the download's hand-ins
+    replayed: int  # how many bots were played although an earlier run's matches were given
 
     @property
     def points(self) -> list[float]:
         return [line.points for line in self.lines if line.points is not None]
 
     @property
-    def protection(self) -> str:
-        return protection(self.rubric.settings.sandbox)
+    def read_as(self) -> str:
+        system = self.download.system
+        layout = system if system in (System.PLAIN, System.REPOSITORIES) else f"{system}'s download"
+        if not self.book:
+            return f"Read as {layout}."
+        if self.book.system == System.PLAIN:
+            return f"Read as {layout} and a plain list of students."
+        return f"Read as {layout} and {self.book.system}'s gradebook."
 
     @property
     def headline(self) -> str:
         marked = f"{len(self.points)} of {len(self.lines)} marked"
         if not self.points:
             return marked
-        median = words.number(statistics.median(self.points))
-        return f"{marked}, with a median of {median} of {words.number(self.rubric.points)} points"
+        median = number(statistics.median(self.points))
+        return f"{marked}, with a median of {median} of {number(self.rubric.points)} points"
 
-    def lists(self) -> Iterator[tuple[str, list[tuple[str, str]]]]:
-        """Yield each heading that has entries, with who or what each is about and what it says."""
-        lists = {
-            str(concern): [
-                (who(one), one.concerns[concern]) for one in self.lines if concern in one.concerns
-            ]
-            for concern in Concern
-        }
-        lists["Late, with no points taken off"] = [(who(one), "") for one in self.lines if one.late]
-        lists[ALIKE] = [("; ".join(map(who, group)), "") for group in self.alike]
-        lists["Files passed over"] = list(self.passed_over.items())
-        yield from ((heading, entries) for heading, entries in lists.items() if entries)
+    def warnings(self) -> Iterator[str]:
+        book, points = self.book, self.rubric.points
+        if self.rubric.due and self.download.system != System.NBGRADER:
+            yield "The rubric's due date was not used: only nbgrader's download has times."
+        if book and book.max_points is not None and book.max_points != points:
+            yield (
+                f"The gradebook's column {book.heading!r} is out of {number(book.max_points)}, "
+                f"but the rubric has {number(points)} points. The marks are not scaled."
+            )
+        if book and all(Concern.NO_STUDENT in one.concerns for one in self.lines if one.hand_in):
+            yield f"No mark was entered in the gradebook. {self._why_nobody_fits(book)}"
+        if self.replayed:
+            yield f"Bots that were played now, as they or the rubric changed: {self.replayed}."
+
+    def _why_nobody_fits(self, book: Gradebook) -> str:
+        if self.download.system == System.PLAIN:
+            return (
+                "The download fits no learning system's layout, and no file has a student's name."
+            )
+        if book.system == System.PLAIN:
+            return "It fits no learning system's gradebook, and no hand-in fits its ids or names."
+        return f"No hand-in fits an id or a name in it. {self.read_as}"
+
+    def lists(self) -> dict[str, list[tuple[str, str]]]:
+        """Return the entries under each heading that has any. An entry is a name and a note."""
+        lists: dict[str, list[tuple[str, str]]] = {concern: [] for concern in Concern}
+        for line in self.lines:
+            for concern, note in line.concerns.items():
+                lists[concern].append((_who(line), note))
+        lists[LATE] = [(_who(line), "") for line in self.lines if line.late]
+        by_hand_in = {line.hand_in: _who(line) for line in self.lines}
+        names = [by_hand_in[one] for one in self.download.hand_ins]
+        lists[ALIKE] = [("; ".join(names[n] for n in group), "") for group in self.alike]
+        lists[PASSED_OVER] = [(tidy(name), why) for name, why in self.download.passed_over.items()]
+        return {heading: entries for heading, entries in lists.items() if entries}
 
     def body(self) -> Markup:
-        looks = [_list(heading, entries) for heading, entries in self.lists()]
+        sections = [_list(heading, entries) for heading, entries in self.lists().items()]
         return join(
             self.opening(),
             tag("div.report-columns", _spread(self.points, self.rubric.points), self._tasks()),
             tag("h2", "What needs a look"),
-            looks or tag("p", "Nothing."),
+            sections or tag("p", "Nothing."),
             tag("details", tag("summary", "All marks"), self.table()),
-            tag("p.report-note", f"Seed: {self.rubric.seed}. ", words.MEANING),
+            tag("p.report-note", f"Seed: {self.rubric.seed}. ", MEANING),
         )
 
     def opening(self) -> Markup:
         return join(
             tag("p.report-note", self.read_as),
             tag("p.report-score", self.headline),
-            (tag("p.report-warning", one) for one in self.warnings),
-            tag("p.report-note", self.protection),
+            (tag("p.report-warning", one) for one in self.warnings()),
+            tag("p.report-note", protection(self.rubric.settings.sandbox)),
         )
 
     def table(self) -> Markup:
-        rows = (
-            (
-                one.id,
-                one.name,
-                words.number(one.points) if one.points is not None else "",
-                "late" * one.late,
-                one.note,
-            )
-            for one in self.lines
-        )
-        return tag(
-            "div.report-scroll",
-            grid(("Id", "Name", "Points", "Late", "Note"), rows, "Marks"),
-            tabindex=0,
-        )
+        rows = ((n.id, n.name, n.points_text, "late" * n.late, n.note) for n in self.lines)
+        table = grid(("Id", "Name", "Points", "Late", "Note"), rows, "Marks")
+        return tag("div.report-scroll", table, tabindex=0)
 
     def _tasks(self) -> Markup:
         cards = [one.scorecard for one in self.lines if one.scorecard and one.points is not None]
-        rows = (
-            (
-                task.against.name,
-                words.number(task.margin),
-                words.number(task.points),
-                f"{sum(card.results[place].passed for card in cards)} of {len(cards)}",
-            )
-            for place, task in enumerate(self.rubric.tasks)
-        )
+        rows = []
+        for place, task in enumerate(self.rubric.tasks):
+            passed = f"{sum(card.results[place].passed for card in cards)} of {len(cards)}"
+            rows.append((task.against.name, number(task.margin), number(task.points), passed))
         return grid(("Against", "Margin", "Points", "Passed"), rows, "Tasks")
 
 
-def read_as(download: System, book: Gradebook | None) -> str:
-    has_own_name = download in (System.PLAIN, System.REPOSITORIES)
-    layout = download if has_own_name else f"{download}'s download"
-    if not book:
-        return f"Read as {layout}."
-    kind = (
-        "a plain list of students" if book.system == System.PLAIN else f"{book.system}'s gradebook"
-    )
-    return f"Read as {layout} and {kind}."
-
-
-def why_nobody_fits(download: System, book: Gradebook) -> str:
-    if download == System.PLAIN:
-        return "The download fits no learning system's layout, and no file has a student's name."
-    if book.system == System.PLAIN:
-        return "It fits no learning system's gradebook, and no hand-in fits its ids or names."
-    return f"No hand-in fits an id or a name in it. {read_as(download, book)}"
-
-
-def who(line: Line) -> str:
-    return (
-        f"{line.name} ({line.id})"
-        if line.name and line.id not in ("", line.name)
-        else line.name or line.id
-    )
+def _who(line: Line) -> str:
+    has_both = line.name and line.id not in ("", line.name)
+    return f"{line.name} ({line.id})" if has_both else line.name or line.id
 
 
 def _list(heading: str, entries: list[tuple[str, str]]) -> Markup:
@@ -149,24 +142,18 @@ def _list(heading: str, entries: list[tuple[str, str]]) -> Markup:
     )
 
 
-def _spread(points: Sequence[float], most: float) -> Markup:
+def _spread(points: Sequence[float], maximum: float) -> Markup:
     """Return a bar for each mark, or for each tenth of the points if the marks are many."""
-    counts = Counter(dict.fromkeys((0, most), 0))
+    counts = Counter(dict.fromkeys((0, maximum), 0))
     counts.update(points)
     prefix = ""
     if len(counts) > MAX_BARS:
-        counts = Counter({tenth * most / 10: 0 for tenth in range(11)})
-        counts.update(int(round(10 * one / most, 6)) * most / 10 for one in points)
+        counts = Counter({tenth * maximum / 10: 0 for tenth in range(11)})
+        counts.update(int(round(10 * one / maximum, 6)) * maximum / 10 for one in points)
         prefix = "from "
     longest = max(counts.values()) or 1
-    rows = (
-        (
-            prefix + words.number(mark),
-            join(
-                tag("span.report-bar", style=f"width:{80 * counts[mark] / longest:.0f}%"),
-                counts[mark],
-            ),
-        )
-        for mark in sorted(counts, reverse=True)
-    )
+    rows = []
+    for mark, count in sorted(counts.items(), reverse=True):
+        bar = tag("span.report-bar", style=f"width:{80 * count / longest:.0f}%")
+        rows.append((prefix + number(mark), join(bar, count)))
     return tag("div.report-spread", grid(("Points", "Students"), rows, "The spread of marks"))

@@ -12,7 +12,7 @@ LINES_BEFORE, LINES_AFTER, MAX_LINE_LENGTH = 4, 2, 200
 
 
 def traceback_text(frames: Sequence[Frame], bot: Entrant, private: Container[str]) -> str:
-    """Return each call with its line, and the lines around the last. `private` files stay shut."""
+    """Return each call's line, and the lines around the last. `private` files are not quoted."""
     parts = []
     for place, frame in enumerate(frames, start=1):
         name = "your cell" if bot.pickle_data and is_cell(frame.file) else Path(frame.file).name
@@ -22,9 +22,8 @@ def traceback_text(frames: Sequence[Frame], bot: Entrant, private: Container[str
         for number, line in enumerate(_source(frame.file, bot, private).split("\n"), start=1):
             if frame.line - before <= number <= frame.line + after and line.strip():
                 arrow = "-->" if number == frame.line else "   "
-                parts.append(
-                    f"{arrow} {number:>3}  {line.expandtabs(4)[:MAX_LINE_LENGTH]}".rstrip()
-                )
+                code = line.expandtabs(4)[:MAX_LINE_LENGTH]
+                parts.append(f"{arrow} {number:>3}  {code}".rstrip())
     return "\n".join(map(printable, parts))
 
 

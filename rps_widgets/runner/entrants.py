@@ -22,7 +22,7 @@ class Gatherer:
     def __init__(self, starter: Starter = None) -> None:
         self._starter = starter
         self.passed_over: dict[str, str] = {}
-        """Why each file or folder that was seen is no entrant, by its name."""
+        """The files and folders that are not entrants, each with the reason."""
 
     def gather(self, *groups: object) -> list[list[Entrant]]:
         """Return the entrants of each group, with no name used twice among them all."""
@@ -30,7 +30,7 @@ class Gatherer:
         everyone = [entrant for group in found for entrant in group]
         if len(everyone) > MAX_ENTRANTS:
             raise ValueError(f"{len(everyone)} entrants are too many: the limit is {MAX_ENTRANTS}")
-        named = iter(told_apart(everyone))
+        named = iter(_with_unique_names(everyone))
         return [[next(named) for _ in group] for group in found]
 
     def _entrants_in(self, given: object, is_named: bool = False) -> Iterator[Entrant]:
@@ -39,9 +39,9 @@ class Gatherer:
         elif isinstance(given, str) and (name := given.strip().lower()) in bots.names():
             yield Entrant(name, origin=name, built_in=name, fingerprint=name)
         elif isinstance(given, str | os.PathLike):
-            yield from map(finished, self._at(Path(given).expanduser(), is_named))
+            yield from map(finalized, self._at(Path(given).expanduser(), is_named))
         elif callable(given) or isinstance(given, bots.Bot) or hasattr(given, "learn"):
-            yield from_object(given)
+            yield _from_object(given)
         elif isinstance(given, Mapping):
             for key, bot in given.items():
                 entrants = self._entrants_in(bot, is_named=True)
@@ -68,14 +68,14 @@ class Gatherer:
     def _class_in(self, folder: Path) -> list[Entrant]:
         """Read a folder in which each script, notebook and subfolder may be one student's."""
         shared = SharedFolder(folder)
-        reasons = {
-            tidy(n): printable(why) for n in shared.names if (why := shared.why_no_entrant(n))
-        }
-        entrants = [
-            read_own_folder(folder / name) if (folder / name).is_dir() else shared.entrant(name)
-            for name in shared.names
-            if not shared.why_no_entrant(name)
-        ]
+        entrants, reasons = [], {}
+        for name in shared.names:
+            if why := shared.why_no_entrant(name):
+                reasons[tidy(name)] = printable(why)
+            elif (folder / name).is_dir():
+                entrants.append(read_own_folder(folder / name))
+            else:
+                entrants.append(shared.entrant(name))
         if not entrants:
             seen = "".join(f"; {name}: {why}" for name, why in list(reasons.items())[:5])
             raise ValueError(
@@ -93,8 +93,8 @@ def one_entrant(bot: object, starter: Starter = None) -> Entrant:
     return entrants[0]._replace(name=Path(entrants[0].origin).stem)
 
 
-def finished(entrant: Entrant) -> Entrant:
-    """Make the texts of an entrant from files safe to show, and give its candidates its folder."""
+def finalized(entrant: Entrant) -> Entrant:
+    """Make a file-based entrant's texts safe to show, and copy its folder to its candidates."""
     shared = "name", "folder", "files", "owns_folder"
     fields = {field: getattr(entrant, field) for field in shared}
     return entrant._replace(
@@ -111,10 +111,9 @@ def _printable(candidate: Entrant) -> Entrant:
     return candidate._replace(origin=tidy(candidate.origin), played=printable(candidate.played))
 
 
-def from_object(bot: object) -> Entrant:
-    from rps_widgets.runner.loading.pickling import (
-        pickled,  # a folder of files needs no cloudpickle
-    )
+def _from_object(bot: object) -> Entrant:
+    # This is imported late, because a folder of files needs no cloudpickle.
+    from rps_widgets.runner.loading.pickling import pickled
 
     name = tidy(getattr(bot, "__name__", type(bot).__name__))
     try:
@@ -128,7 +127,7 @@ def from_object(bot: object) -> Entrant:
 
 
 def code_fingerprint(bot: object) -> str:
-    """Return a fingerprint without the bot's name, or the file name that a kernel made up."""
+    """Return a hash of the bot's code that ignores its name and its cell's file name."""
     parts = (bot, *(getattr(bot, name, None) for name in ("choose", "move", "__call__", "func")))
     codes = [code for part in parts if (code := getattr(part, "__code__", None))]
     plain = (str, int, float, tuple)
@@ -142,7 +141,7 @@ def tidy(name: str) -> str:
     return printable(unicodedata.normalize("NFC", name).strip())[:MAX_NAME_LENGTH]
 
 
-def told_apart(entrants: list[Entrant]) -> Iterator[Entrant]:
+def _with_unique_names(entrants: list[Entrant]) -> Iterator[Entrant]:
     """Rename those that share a name: by their folders, by their files' endings, or by a number."""
     submitted = Counter(entrant.name for entrant in entrants if not entrant.built_in)
     folders: dict[str, set[str]] = defaultdict(set)

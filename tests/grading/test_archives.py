@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import grade
-from rps_widgets.grading.downloads import unpacking
+from rps_widgets.grading.downloads import file_names, unpacking
 from rps_widgets.grading.downloads.file_names import restore_folder
 from tests.grading.files import ROCK, RUBRIC, notes, points, zipped
 from tests.runner.files import PAPER, write
@@ -44,8 +44,8 @@ def restored(folder, files):
 
 @pytest.fixture
 def small_limits(monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_FOLDER_MB", 1)
-    monkeypatch.setattr(unpacking, "MAX_FILES", 60)
+    monkeypatch.setattr(file_names, "MAX_FOLDER_MB", 1)
+    monkeypatch.setattr(file_names, "MAX_FILES", 60)
     monkeypatch.setattr(unpacking, "MAX_DOWNLOAD_MB", 2)
 
 

@@ -76,6 +76,6 @@ def test_brightspaces_time_is_read_back(time, colon):
 
 @pytest.mark.parametrize("text", [BLACKBOARD, BRIGHTSPACE])
 def test_the_heading_tells_the_maximum_and_no_other_column_is_taken(tmp_path, text):
-    assert open_book(tmp_path, text).most_points == 2.5
+    assert open_book(tmp_path, text).max_points == 2.5
     with pytest.raises(ValueError, match=r"The choices are 'Quiz [^']*': pick one"):
         open_book(tmp_path, text.replace("Bot homework", "Quiz"))

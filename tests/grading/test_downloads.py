@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import grade
-from rps_widgets.grading.downloads import unpacking
+from rps_widgets.grading.downloads import file_names, unpacking
 from rps_widgets.grading.systems import canvas
 from tests.grading.files import ROCK, RUBRIC, feedback, notes, points, zipped
 from tests.runner.files import PAPER, notebook, write
@@ -172,7 +172,7 @@ def test_a_link_to_a_classmates_bot_is_not_followed(tmp_path):
 
 
 def test_a_students_huge_or_deep_zip_costs_only_that_student(graded, monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_FOLDER_MB", 1)
+    monkeypatch.setattr(file_names, "MAX_FOLDER_MB", 1)
     deep = zipped({"bot.py": PAPER})
     for _ in range(3):
         deep = zipped({"again.zip": deep})

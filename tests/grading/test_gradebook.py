@@ -71,7 +71,7 @@ def test_only_the_marks_cell_changes(tmp_path, name):
     text, mark = SAVED_AS[name]
     book = open_book(tmp_path, text)
     assert [one.id for one in book.students] in (["1", "2", "3"], ["1", "3"], ["1"])
-    assert book.most_points == (None if "quoted" in name else 2.5)
+    assert book.max_points == (None if "quoted" in name else 2.5)
     assert book.filled_in({book.students[0]: 2.5}) == with_mark(text, mark)
 
 

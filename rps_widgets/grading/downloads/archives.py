@@ -1,4 +1,4 @@
-"""Lists what a zip or a tar holds, and reads no more for that than a budget allows."""
+"""Lists the files in a zip or a tar. A budget limits how much is read to list them."""
 
 import bz2
 import copy
@@ -18,7 +18,7 @@ from rps_widgets.grading.downloads.budget import Budget
 
 # A browser calls its second copy "hw.tar (1).gz".
 ARCHIVE_ENDING = re.compile(r"\.(zip|(?P<tar>tar|tgz|tar( ?\(\d+\))?\.gz))$", re.IGNORECASE)
-GZIP_START = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 UTF8_FLAG = 0x800
 MAX_TAR_PADDING = 2**16
 
@@ -36,12 +36,12 @@ def format_of(file: Path) -> str:
 
 
 def entries_of(file: Path, budget: Budget) -> AbstractContextManager[list[Entry]]:
-    """Give all but the folders. They can be opened until the block ends."""
+    """List the archive's files. They can be opened until the `with` block ends."""
     return _tar_entries(file, budget) if format_of(file) == "tar" else _zip_entries(file, budget)
 
 
 class MeteredFile(io.BufferedIOBase):
-    """Charges a budget for what is read of a file, until `budget` is set to None."""
+    """Counts the bytes that are read or skipped against a budget, until `budget` is None."""
 
     def __init__(self, file: io.BufferedIOBase, budget: Budget) -> None:
         self._file = file
@@ -94,7 +94,7 @@ def _name_of(info: zipfile.ZipInfo) -> str:
 def _open_in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     if info.compress_type != zipfile.ZIP_BZIP2:
         return archive.open(info)
-    # `zipfile` would expand 4 kB of bzip2 to gigabytes in one step, and `bz2` does not.
+    # `zipfile` can expand 4 kB of bzip2 to gigabytes in one step, so `bz2` decompresses instead.
     packed = copy.copy(info)
     packed.compress_type, packed.file_size = zipfile.ZIP_STORED, info.compress_size
     del packed.CRC  # bzip2 has a checksum of its own
@@ -104,8 +104,8 @@ def _open_in_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
 @contextmanager
 def _tar_entries(file: Path, budget: Budget) -> Iterator[list[Entry]]:
     with file.open("rb") as raw:
-        # The ending does not tell, since `tar` compresses by its flags and not by the name.
-        is_gzip = raw.peek().startswith(GZIP_START)
+        # The ending is not reliable: `tar` compresses according to its flags, not the name.
+        is_gzip = raw.peek().startswith(GZIP_MAGIC)
         metered = MeteredFile(gzip.GzipFile(fileobj=raw) if is_gzip else raw, budget)
         stream = cast(IO[bytes], metered)
         with tarfile.TarFile(fileobj=stream, encoding="utf-8", errors="replace") as archive:

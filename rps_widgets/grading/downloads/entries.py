@@ -1,4 +1,4 @@
-"""Sorts a download's files and folders by what a learning system has put into their names."""
+"""Groups a download's files and folders by the names that a learning system has given them."""
 
 import re
 import shutil
@@ -23,7 +23,7 @@ def grouped(entries: Entries, part: str) -> dict[str, Entries]:
 
 
 def move_into(folder: Path, entry: Path, name: str | None) -> None:
-    """Move a folder's contents, or a file under its `name`. A file without one is the system's."""
+    """Move a folder's contents, or a file as `name`. A receipt has no `name`, and is removed."""
     folder.mkdir(parents=True, exist_ok=True)
     if entry.is_dir():
         shutil.copytree(entry, folder, dirs_exist_ok=True)
@@ -33,7 +33,7 @@ def move_into(folder: Path, entry: Path, name: str | None) -> None:
 
 
 def keep_attempt(hand_in: HandIn, own: Entries, time: str) -> None:
-    """Fill the hand-in's folder with the attempt of this time. With "" it stays empty."""
+    """Move the attempt made at `time` into the hand-in's folder. "" means that none is kept."""
     assert hand_in.folder
     hand_in.folder.mkdir(parents=True, exist_ok=True)
     for entry, parts in own.items():

@@ -1,4 +1,4 @@
-"""Undoes what editors, browsers and zip programs do to a student's files."""
+"""Unpacks a student's archives, and restores file names that an editor or a browser changed."""
 
 import re
 import shutil
@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from rps_widgets.grading.downloads.archives import ARCHIVE_ENDING, format_of
 from rps_widgets.grading.downloads.budget import Budget, OverBudgetError, UnpackError
-from rps_widgets.grading.downloads.unpacking import hand_in_budget, unpack
-from rps_widgets.runner.submissions.folders import files_in, is_code
+from rps_widgets.grading.downloads.unpacking import unpack
+from rps_widgets.runner.submissions.folders import MAX_FILES, MAX_FOLDER_MB, files_in, is_code
 
 MAX_ARCHIVE_DEPTH = 3
 MAX_ARCHIVE_NOTES = 8
@@ -18,7 +18,7 @@ DEFINITION = re.compile(rb"^(\xef\xbb\xbf)?(def \w+ *\(|class \w+ *[(:])", re.MU
 
 
 def is_archive(file: Path) -> bool:
-    """Return whether it is an archive that can be unpacked: a zip, or a tar."""
+    """Return whether the file is a zip or a tar, which are the archives that can be unpacked."""
     return bool(ARCHIVE_ENDING.search(file.name)) and file.is_file()
 
 
@@ -33,14 +33,15 @@ def archive_stem(name: str) -> str:
 
 
 def restore_folder(folder: Path) -> tuple[list[str], list[str]]:
-    """Restore one student's files. Return what was done, and what could not be."""
-    done, failed, budget = [], [], hand_in_budget()
-    for file in _files(folder):
+    """Restore one student's files. Return notes on what was done, and on what failed."""
+    done, failed = [], []
+    budget = Budget(MAX_FILES, MAX_FOLDER_MB)  # its own, so it takes nothing from the class's
+    for file in files_below(folder):
         failed += _unpack_beside(file, budget, depth=1)
     if more := failed[MAX_ARCHIVE_NOTES:]:
         failed[MAX_ARCHIVE_NOTES:] = [f"{len(more):,} more were left out."]
-    has_code = any(is_code(PurePosixPath(file.name)) for file in _files(folder))
-    for file in _files(folder):
+    has_code = any(map(is_code, files_below(folder)))
+    for file in files_below(folder):
         name = BROWSER_COPY.sub("", code_name(file, may_guess=not has_code))
         if name != file.name and not file.with_name(name).exists():
             try:
@@ -67,7 +68,7 @@ def code_name(file: Path, may_guess: bool) -> str:
 
 
 def _unpack_beside(file: Path, budget: Budget, depth: int) -> list[str]:
-    """Unpack an archive into a folder beside it. It stays, since a bot may read it as data."""
+    """Unpack an archive into a folder beside it, and keep it: a bot may read it as data."""
     if why := _why_not_unpacked(file, depth):
         return [f"{file.name} was not unpacked: {why}."]
     if not is_archive(file):
@@ -85,8 +86,8 @@ def _unpack_beside(file: Path, budget: Budget, depth: int) -> list[str]:
 
 
 def _unpack_within(archive: Path, budget: Budget, depth: int) -> list[str]:
-    """Unpack the archives that came out of one. If they overrun the budget, none is kept."""
-    files = _files(_folder_for(archive))
+    """Unpack the nested archives. If together they exceed the budget, none stays unpacked."""
+    files = files_below(_folder_for(archive))
     targets = [one for one in map(_folder_for, filter(is_archive, files)) if not one.exists()]
     try:
         return [note for file in files for note in _unpack_beside(file, budget, depth + 1)]
@@ -110,5 +111,6 @@ def _folder_for(archive: Path) -> Path:
     return archive.with_name(f"{archive_stem(archive.name)[:100]}_{format_of(archive)}")
 
 
-def _files(folder: Path) -> list[Path]:
-    return [folder / path for path in files_in(folder, PurePosixPath())]
+def files_below(folder: Path) -> list[Path]:
+    """Return the visible files at any depth. Given a file, return just that."""
+    return [folder / path for path in files_in(folder)]

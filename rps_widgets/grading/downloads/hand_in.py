@@ -26,15 +26,15 @@ class HandIn:
     system: System
     id: str
     name: str
-    folder: Path | None  # None if its file lies among other students' files
-    feedback_path: str  # where in the zip of feedback the system looks for this student's
+    folder: Path | None = None  # None if its file lies among other students' files
+    feedback_path: str = ""  # where in feedback.zip the system expects this student's page
     late: bool = False
-    has_internal_id: bool = False  # then another list may use that number for somebody else
-    attempts: str = ""  # which attempt has replaced which
+    has_internal_id: bool = False  # other systems may use the same number for somebody else
+    attempts: str = ""  # a note on which attempt replaces which
     beside_feedback: dict[str, bytes] = field(default_factory=dict)  # more files for that zip
     notes: list[str] = field(default_factory=list)  # on what was done to its files
-    doubts: list[str] = field(default_factory=list)  # those of them that the teacher should check
-    common_files: set[str] = field(default_factory=set)  # what most have, if it has others too
+    doubts: list[str] = field(default_factory=list)  # notes that the teacher should check
+    common_files: set[str] = field(default_factory=set)  # scripts that most of the class has too
     bot: Entrant = NOT_READ_YET  # once it is marked, the candidate that counts
     omissions: str = ""  # for a mark under full: the lines that were skipped or replaced
 
@@ -43,6 +43,6 @@ class HandIn:
 class Download:
     system: System
     hand_ins: list[HandIn]
-    passed_over: dict[str, str] = field(default_factory=dict)  # why, by the file's name
-    starter: Path | None = None
+    passed_over: dict[str, str] = field(default_factory=dict)  # the reason, by file name
+    starter: Path | None = None  # what the course gave out, if the download has it
     assignment: str = ""

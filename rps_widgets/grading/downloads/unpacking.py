@@ -13,45 +13,36 @@ from pathlib import Path, PurePosixPath
 from rps_widgets.common.text import printable
 from rps_widgets.grading.downloads.archives import Entry, entries_of, format_of
 from rps_widgets.grading.downloads.budget import Budget, Quota, TooLargeError, UnpackError
-from rps_widgets.runner.submissions.folders import IGNORED, MAX_FILES, MAX_FOLDER_MB
+from rps_widgets.runner.submissions.folders import IGNORED
 
 MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # the students' own archives count as files
 MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_FOLDER_DEPTH = 250, 500, 30
 CHUNK_BYTES = 8192  # `zipfile` may expand this much LZMA to 60 MB in one step
-REPOSITORY_MARKS = {".git", ".github"}
-DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS)
+GIT_FOLDERS = {".git", ".github"}
+DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS)
 # Windows refuses these characters and endings, and takes these names for devices.
 NOT_ON_WINDOWS = re.compile(
     r'[\x00-\x1f<>:"|?*]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))', re.IGNORECASE
 )
 
-LeftOut = dict[str, str]  # why each file was, by its path
+LeftOut = dict[str, str]  # the path of each file that was left out, and the reason
 
 
-class Unpacker:
-    """Unpacks a class's download, within the class's budget."""
+def download_budget() -> Budget:
+    return Budget(MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB)
 
-    def __init__(self) -> None:
-        self._budget = Budget(MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB)
 
-    def copy(self, folder: Path, target: Path) -> LeftOut:
+def copy_download(source: Path, target: Path, budget: Budget) -> LeftOut:
+    """Copy a folder or unpack an archive. An error here ends the whole run."""
+    try:
+        if not source.is_dir():
+            return unpack(source, target, budget)
         left_out: LeftOut = {}
-        entries = list(_in_folder(folder, PurePosixPath(), left_out))
-        try:
-            return left_out | _write(entries, target, self._budget)
-        except UnpackError as error:
-            raise ValueError(f"{folder.resolve().name!r} cannot be used: {error}") from None
-
-    def unzip(self, file: Path, target: Path) -> LeftOut:
-        try:
-            return unpack(file, target, self._budget)
-        except UnpackError as error:
-            raise ValueError(f"{file.name!r} cannot be unpacked: {error}") from None
-
-
-def hand_in_budget() -> Budget:
-    """Return a budget for all the archives of one hand-in. It takes nothing from the class's."""
-    return Budget(MAX_FILES, MAX_FOLDER_MB)
+        entries = list(_folder_entries(source, PurePosixPath(), left_out))
+        return left_out | _write(entries, target, budget)
+    except UnpackError as error:
+        verb = "used" if source.is_dir() else "unpacked"
+        raise ValueError(f"{source.resolve().name!r} cannot be {verb}: {error}") from None
 
 
 def unpack(file: Path, target: Path, budget: Budget) -> LeftOut:
@@ -60,8 +51,8 @@ def unpack(file: Path, target: Path, budget: Budget) -> LeftOut:
             return _write(entries, target, budget)
     except UnpackError:
         raise
-    except Exception as error:  # damage raises a dozen kinds, from five libraries
-        if getattr(error, "errno", None) in (*DISK_FAULTS, errno.EACCES):
+    except Exception as error:  # a damaged archive raises many kinds, from several libraries
+        if getattr(error, "errno", None) in (*DISK_ERRORS, errno.EACCES):
             raise
         if "encrypted" in str(error):
             raise UnpackError("it needs a password") from error
@@ -70,7 +61,7 @@ def unpack(file: Path, target: Path, budget: Budget) -> LeftOut:
 
 def _write(entries: list[Entry], target: Path, budget: Budget) -> LeftOut:
     left_out: LeftOut = {}
-    wanted = list(_wanted(entries, left_out))
+    wanted = list(_safe_entries(entries, left_out))
     _spend(budget.files, [(one.name, 1) for one in wanted])
     _spend(budget.bytes, [(one.name, one.size) for one in wanted])
     target.mkdir(parents=True, exist_ok=True)
@@ -80,14 +71,14 @@ def _write(entries: list[Entry], target: Path, budget: Budget) -> LeftOut:
         except (FileExistsError, NotADirectoryError):
             left_out[entry.name] = "another file has the same name"
         except OSError as error:
-            if not error.filename or error.errno in DISK_FAULTS:
-                raise  # the fault is the archive's or the disk's, and not this file's
+            if not error.filename or error.errno in DISK_ERRORS:
+                raise  # the archive or the disk is at fault, and not this file
             left_out[entry.name] = f"the system refused it ({error.strerror})"
     return left_out
 
 
 def _write_file(entry: Entry, file: Path) -> None:
-    """Write no more than the entry's size, since that is what the budget was charged."""
+    """Write at most the entry's declared size, since the budget was charged for that."""
     file.parent.mkdir(parents=True, exist_ok=True)
     with entry.open() as content, file.open("xb") as copy:
         left = entry.size
@@ -107,7 +98,7 @@ def _spend(quota: Quota, sizes: list[tuple[str, int]]) -> None:
 
 
 def _largest_part(sizes: list[tuple[str, int]]) -> str:
-    """Return the innermost file or folder that makes up over half, which may be one student's."""
+    """Return the deepest file or folder with over half of the total, for an error to name."""
     totals: Counter[tuple[str, ...]] = Counter()
     for name, size in sizes:
         parts = tuple(name.split("/"))
@@ -116,8 +107,8 @@ def _largest_part(sizes: list[tuple[str, int]]) -> str:
     return "/".join(largest)
 
 
-def _wanted(entries: list[Entry], left_out: LeftOut) -> Iterator[Entry]:
-    """Yield the entries that are safe to write, under names that this system takes."""
+def _safe_entries(entries: list[Entry], left_out: LeftOut) -> Iterator[Entry]:
+    """Yield the entries that are safe to write, under names that are valid on this system."""
     repositories = set()
     for entry in entries:
         path = PurePosixPath(entry.name.replace("\\", "/"))
@@ -126,7 +117,7 @@ def _wanted(entries: list[Entry], left_out: LeftOut) -> Iterator[Entry]:
             left_out[str(path)[:100]] = "its name leads out of the zip"
         elif ignored:
             folder = PurePosixPath(*path.parts[: ignored[0]])
-            if path.parts[ignored[0]] in REPOSITORY_MARKS and not _is_too_long(folder):
+            if path.parts[ignored[0]] in GIT_FOLDERS and not _is_too_long(folder):
                 repositories.add(folder)
         elif entry.is_link:  # it could lead to a classmate's file, or to the teacher's
             left_out[str(path)[:100]] = "it is a link"
@@ -155,19 +146,19 @@ def writable_name(path: PurePosixPath) -> str:
     return "/".join(parts).replace("\0", "_")
 
 
-def _in_folder(root: Path, below: PurePosixPath, left_out: LeftOut) -> Iterator[Entry]:
+def _folder_entries(root: Path, below: PurePosixPath, left_out: LeftOut) -> Iterator[Entry]:
     for file in sorted((root / below).iterdir()):
         path = below / file.name
         name = os.fsencode(path).decode(errors="replace")  # Linux allows any bytes in a name
         try:
-            if file.name in REPOSITORY_MARKS or _is_too_long(PurePosixPath(name)):
+            if file.name in GIT_FOLDERS or _is_too_long(PurePosixPath(name)):
                 yield Entry(name, 0, BytesIO)
             elif file.name.startswith(IGNORED) or (file / "pyvenv.cfg").exists():
                 continue
             elif file.is_symlink():
                 yield Entry(name, 0, BytesIO, is_link=True)
             elif file.is_dir():
-                yield from _in_folder(root, path, left_out)
+                yield from _folder_entries(root, path, left_out)
             elif file.is_file():
                 yield Entry(name, file.stat().st_size, partial(file.open, "rb"))
         except OSError as error:

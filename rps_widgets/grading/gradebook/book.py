@@ -1,4 +1,4 @@
-"""A gradebook that has been understood: its students and the column for their marks."""
+"""A gradebook's students, and the column for their marks."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -11,52 +11,52 @@ from rps_widgets.grading.gradebook.sheet import ID_HEADINGS, PERSON_HEADINGS, Sh
 from rps_widgets.grading.gradebook.students import ROUNDED, Student, student_in
 from rps_widgets.runner.entrants import tidy
 
-USUAL_HEADINGS = {"grade", "mark", "marks", "points", "score", "pointsawarded"}
-OTHER_FACTS = {"section", "integrationid", "rootaccount", "githubid", "groupname", ""}
+MARK_HEADINGS = {"grade", "mark", "marks", "points", "score", "pointsawarded"}
+OTHER_HEADINGS = {"section", "integrationid", "rootaccount", "githubid", "groupname", ""}
 MAXIMUM_HEADINGS = {"maximumgrade", "maxscore", "pointsavailable"}
 
 
 class Gradebook:
-    """A plain list of students. Each learning system overrides what its own does otherwise."""
+    """A plain list of students. Each learning system has a subclass that overrides what differs."""
 
     system = System.PLAIN
     id_headings: tuple[str, ...] = ("id", "githubusername")  # the first one found has the ids
-    has_downloads_ids = False  # whether those are the very ids in the same system's download
+    ids_match_download = False  # whether the same system's download uses these ids too
     may_add_column = True
-    mark_heading = re.compile(".")  # which columns can take marks
-    # This is all of a heading but its title. A group called "maximum" has the points possible.
-    around_title = re.compile(r"^Assignment: |\s*\((\d+|Real)\)$", re.IGNORECASE)
-    no_entry = re.compile("-?")  # what the column holds before there is a mark
+    mark_heading = re.compile(".")  # this matches the heading of a column for marks
+    # This matches what surrounds the title in a heading. Its group "maximum" is the top mark.
+    title_affixes = re.compile(r"^Assignment: |\s*\((\d+|Real)\)$", re.IGNORECASE)
+    blank_cell = re.compile("-?")  # what the column holds before there is a mark
 
     def __init__(self, sheet: Sheet, title: str, column: str | None, assignment: str) -> None:
         self.sheet = sheet
         # A list may have a row for each student and assignment, as nbgrader's has.
-        topics = sheet.columns({"assignment"}) if assignment else []
+        assignment_columns = sheet.columns({"assignment"}) if assignment else []
         self.students = [
             one
             for one in self._students()
-            if all(folded(sheet.rows[one.row][n]) == folded(assignment) for n in topics)
+            if all(folded(sheet.rows[one.row][n]) == folded(assignment) for n in assignment_columns)
         ]
         if not self.students:
-            whose = f" of {assignment!r}" if topics else ""
+            whose = f" of {assignment!r}" if assignment_columns else ""
             raise ValueError(f"no row below its headings names a student{whose}")
-        if self.has_downloads_ids and any(ROUNDED.fullmatch(one.id) for one in self.students):
+        if self.ids_match_download and any(ROUNDED.fullmatch(one.id) for one in self.students):
             raise ValueError("a spreadsheet has rounded its ids, as in 2.026E+11: export it again")
         self._column = self._choose_column(title, column)
         sheet.check_widths()
         self.heading = tidy([*sheet.headings, spreadsheet_text(title)][self._column])
-        self.most_points = self._maximum()
+        self.max_points = self._maximum()
 
     @staticmethod
     def recognises(sheet: Sheet) -> bool:
         return bool(sheet.columns(PERSON_HEADINGS))
 
     def owners_of(self, hand_in: HandIn) -> Owners:
-        is_exact = self.has_downloads_ids and hand_in.system == self.system
+        is_exact = self.ids_match_download and hand_in.system == self.system
         return (by_id if is_exact else by_id_or_name)(hand_in, self.students)
 
     def unlisted_groups(self, owners: Mapping[HandIn, Owners]) -> list[HandIn]:
-        """Return the hand-ins of groups whose other members the gradebook does not tell."""
+        """Return the hand-ins of groups whose other members the gradebook does not list."""
         return []
 
     def why_dropped(self, student: Student, points: float) -> str:
@@ -66,7 +66,7 @@ class Gradebook:
     def entry(self, student: Student) -> str:
         """Return what the column holds for a student already."""
         cell = self.sheet.rows[student.row][self._column]
-        return "" if self.no_entry.fullmatch(cell) else cell
+        return "" if self.blank_cell.fullmatch(cell) else cell
 
     def filled_in(self, points: dict[Student, float]) -> bytes:
         by_row = {student.row: value for student, value in points.items()}
@@ -78,21 +78,22 @@ class Gradebook:
 
     def _students(self) -> Iterator[Student]:
         found = (student_in(self.sheet, place, self._id_column()) for place in self.sheet.body)
-        return (one for one in found if (one.id if self.has_downloads_ids else one.name))
+        return (one for one in found if (one.id if self.ids_match_download else one.name))
 
     def _choices(self) -> list[int]:
-        others = self.sheet.columns(PERSON_HEADINGS | OTHER_FACTS)
+        """Return the columns that can take marks."""
+        others = self.sheet.columns(PERSON_HEADINGS | OTHER_HEADINGS)
         return [one for one in self.sheet.columns_like(self.mark_heading) if one not in others]
 
     def _default_columns(self) -> list[int]:
-        """Return those to try if none has the title. A mere list of students gets a new one."""
+        """Return the columns to use if none has the title. A list of names gets a new column."""
         if self.may_add_column and not self._choices():
             return [len(self.sheet.headings)]
-        return [one for one in self.sheet.columns(USUAL_HEADINGS) if one in self._choices()]
+        return [one for one in self.sheet.columns(MARK_HEADINGS) if one in self._choices()]
 
     def _maximum(self) -> float | None:
-        """Return what the gradebook says that the column is out of, if it says so."""
-        parts = self.around_title.search(self.sheet.rows[self.sheet.heading_row][self._column])
+        """Return the column's maximum points, if the gradebook states them."""
+        parts = self.title_affixes.search(self.sheet.rows[self.sheet.heading_row][self._column])
         if parts and parts.groupdict().get("maximum"):
             return as_number(parts["maximum"])
         rows = [self.sheet.rows[student.row] for student in self.students]
@@ -100,7 +101,7 @@ class Gradebook:
         return numbers.pop() if len(numbers) == 1 else None
 
     def _choose_column(self, title: str, wanted: str | None) -> int:
-        fitting = self._called(wanted or title) or ([] if wanted else self._default_columns())
+        fitting = self._titled(wanted or title) or ([] if wanted else self._default_columns())
         if len(fitting) == 1:
             return fitting[0]
         problem = "several columns could be" if fitting else "no column is called"
@@ -110,8 +111,8 @@ class Gradebook:
             "pick one with --column, or with column= in Python"
         )
 
-    def _called(self, name: str) -> list[int]:
+    def _titled(self, name: str) -> list[int]:
         headings = {column: self.sheet.headings[column] for column in self._choices()}
-        titles = {column: self.around_title.sub("", text) for column, text in headings.items()}
+        titles = {column: self.title_affixes.sub("", text) for column, text in headings.items()}
         whole = [column for column in headings if folded(headings[column]) == folded(name)]
         return whole or [column for column in titles if folded(titles[column]) == folded(name)]

@@ -1,9 +1,7 @@
-"""A CSV file as its cells were written, since `csv` would change its quotes and line ends."""
+"""Splits a CSV file without loss. The `csv` module would change its quotes and line ends."""
 
 import re
 from dataclasses import dataclass
-
-BYTE_ORDER_MARK = "\ufeff"
 
 
 @dataclass
@@ -29,14 +27,12 @@ class Row:
 
 
 def split(text: str, separator: str) -> list[Row]:
-    """Return the rows, which `joined` makes into the very same text.
+    """Return the rows, which `joined` turns back into exactly the same text.
 
     >>> [row.values for row in split('a;"b;""c"" d"\\r\\n1,5;', ";")]
     [['a', 'b;"c" d'], ['1,5', '']]
     """
-    cell = re.compile(
-        rf'( *"(?:[^"]|"")*+" *|[^{separator}\r\n]*)({separator}|\r\n|\r|\n|\Z)',
-    )
+    cell = re.compile(rf'( *"(?:[^"]|"")*+" *|[^{separator}\r\n]*)({separator}|\r\n|\r|\n|\Z)')
     rows, cells = [], []
     for found in cell.finditer(text):
         cells.append(found[1])

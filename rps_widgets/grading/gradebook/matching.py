@@ -1,4 +1,4 @@
-"""Finds the student of each hand-in. Where that is open, it finds none and says why."""
+"""Finds the student of each hand-in. If that is ambiguous, it finds none and says why."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ NOBODY = "No student in the gradebook has this id or name."
 
 class Owners(NamedTuple):
     students: list[Student]  # several for a group
-    doubt: str = ""  # why there is none
+    doubt: str = ""  # why no student was found
     candidates: Sequence[Student] = ()  # those whose hand-in it may be
 
 
@@ -52,12 +52,13 @@ def by_id_or_name(hand_in: HandIn, students: Sequence[Student]) -> Owners:
 
 
 def may_be_called(name: str, *own_names: str) -> bool:
-    """Allow for what a site does to a folder's name, such as dropping accents or adding a login."""
+    """Compare names loosely, since a site may drop accents or add a login to a folder's name."""
     known = {spelling for own in own_names for spelling in spellings(own)} - {""}
     return any(one in name or SequenceMatcher(None, one, name).ratio() > 0.8 for one in known)
 
 
 def only(students: list[Student]) -> Owners:
+    """Accept exactly one match, and otherwise say why there is no owner."""
     if len(students) > 1:
         rows = " or ".join(f"{one.name} (row {one.row + 1})" for one in students)
         return Owners([], f"It could be from {rows}.", students)

@@ -1,17 +1,20 @@
 """Finds the headings and the students' rows in a gradebook, and writes marks into a copy."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from rps_widgets.common.text import folded
+from rps_widgets.common.text import folded, printable
 from rps_widgets.grading.gradebook import cells
-from rps_widgets.grading.gradebook.cells import BYTE_ORDER_MARK, Row
+from rps_widgets.grading.gradebook.cells import Row
 from rps_widgets.grading.words import number
 
 MAX_GRADEBOOK_MB, MAX_ROWS_ABOVE = 20, 30
+BYTE_ORDER_MARK = "\ufeff"
 SEPARATORS = ",;\t"
 
 # These headings are compared without their case, spaces and punctuation.
@@ -86,8 +89,18 @@ def as_number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", cell) else None
 
 
+@contextmanager
+def naming(file: str, row: int | None = None) -> Iterator[None]:
+    """Add the file's name, and the row if there is one, to an error's message."""
+    try:
+        yield
+    except ValueError as error:
+        cause = f"in row {row}, {error}" if row else error
+        raise ValueError(printable(f"{file} cannot be used: {cause}")) from None
+
+
 def readings_of(path: Path) -> list[Sheet]:
-    """Return the file with each separator and each top row as its headings, likeliest first."""
+    """Parse the file with every separator and every possible row of headings, likeliest first."""
     if path.stat().st_size > MAX_GRADEBOOK_MB * 10**6:
         raise ValueError(f"it is over {MAX_GRADEBOOK_MB} MB")
     try:

@@ -18,7 +18,7 @@ class Student:
     id_keys: frozenset[str]  # of the id, and of others such as a login or a mail address
     late: bool = False
     is_draft: bool = False
-    groups: frozenset[str] = frozenset()  # the cells of which one may name their group
+    groups: frozenset[str] = frozenset()  # the cells that may hold their group's name
 
 
 def clean_id(cell: str) -> str:

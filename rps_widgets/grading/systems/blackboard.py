@@ -25,7 +25,7 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
     by_owner = grouped(own_files(root), "owner")
     assignment = os.path.commonprefix(list(by_owner)).rpartition("_")[0]  # noqa: RUF071
     for owner, own in by_owner.items():
-        # Underscores may be in the assignment and in the username, so the receipt is asked first.
+        # Underscores may be in the assignment and in the username, so the receipt is trusted first.
         username = name = owner.removeprefix(f"{assignment}_")
         for receipt in (file for file in own if not own[file]["file"] and file.is_file()):
             found = RECEIPT.match(receipt.read_text("utf-8", errors="replace")[:300])
@@ -37,9 +37,12 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
 
 
 class GradeCenter(Gradebook):
-    system, around_title, has_downloads_ids, may_add_column = SYSTEM, COLUMN, True, False
+    system = SYSTEM
+    ids_match_download = True
+    may_add_column = False
+    title_affixes = COLUMN
     mark_heading = re.compile(rf"^(?!.*: up to).*{COLUMN.pattern}")  # a total is "up to" its points
-    no_entry = re.compile(r"-?|Needs (Grading|Marking)|In Progress", re.IGNORECASE)
+    blank_cell = re.compile(r"-?|Needs (Grading|Marking)|In Progress", re.IGNORECASE)
 
     @staticmethod
     def recognises(sheet: Sheet) -> bool:

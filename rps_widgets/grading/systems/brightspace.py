@@ -37,14 +37,13 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
         page = f"{last['attempt']}{' - ' if last['file'] else '/'}feedback.html"
         hand_in = HandIn(SYSTEM, id, last["name"], target / id, page, has_internal_id=True)
         times = {parts["time"] for parts in own.values()}
-        keep_attempt(
-            hand_in, own, last["time"] if len(times) == 1 or all(map(_time, times)) else ""
-        )
+        is_order_known = len(times) == 1 or all(map(_time, times))
+        keep_attempt(hand_in, own, last["time"] if is_order_known else "")
         yield hand_in
 
 
 def _time(text: str) -> datetime | None:
-    """Read the clock apart from the day, since `strptime` takes "126 PM" for 12:06."""
+    """Parse the time of day by hand, since `strptime` takes "126 PM" for 12:06."""
     if parts := TIME.fullmatch(text):
         hour = int(parts["hour"])
         hour = hour % 12 + 12 * (parts["half"] == "PM") if parts["half"] else hour
@@ -56,8 +55,10 @@ def _time(text: str) -> datetime | None:
 
 
 class GradesExport(Gradebook):
-    system, id_headings, may_add_column = SYSTEM, ("orgdefinedid", "username"), False
-    mark_heading = around_title = COLUMN
+    system = SYSTEM
+    id_headings = ("orgdefinedid", "username")
+    may_add_column = False
+    mark_heading = title_affixes = COLUMN
 
     @staticmethod
     def recognises(sheet: Sheet) -> bool:

@@ -23,22 +23,22 @@ FILE = re.compile(
 )
 # Canvas adds -1, -2 and so on to a name that the student has uploaded before.
 RESUBMITTED = re.compile(r"(?<=.)(-\d{1,3})+(?=(\.tar)?(\.\w+)?$)")
-# Of other files, each version may be needed.
-ONE_COUNTS = (".py", ".ipynb", ".py.txt", ".zip", ".tar", ".tar.gz", ".tgz")
+# Of these files only the newest version counts. Of data files, a bot may need every version.
+NEWEST_ONLY = (".py", ".ipynb", ".py.txt", ".zip", ".tar", ".tar.gz", ".tgz")
 ASSIGNMENT = re.compile(r"\(\d+\)$")  # as in the heading "Bot homework (77)"
 TEST_STUDENT = {"studenttest", "teststudent"}
 
 
 def own_files(root: Path) -> Entries:
-    """Return them if most files have such names, with one name for each id. A date has not."""
+    """Most files must match, with one name for each id: a date in a name can look like an id."""
     found = {file: parts for file, parts in named_like(FILE, root).items() if file.is_file()}
     students = {(parts["id"], parts["name"]) for parts in found.values()}
-    is_most = len(found) > len([file for file in visible(root) if file.suffix != ".csv"]) / 2
-    return found if is_most and len(students) == len({id for id, _ in students}) else {}
+    is_majority = len(found) > len([file for file in visible(root) if file.suffix != ".csv"]) / 2
+    return found if is_majority and len(students) == len({id for id, _ in students}) else {}
 
 
 def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
-    """Move each student's files into a folder of their own, under their first names."""
+    """Move each student's files into a folder of their own, under their original names."""
     for id, files in grouped(own_files(root), "id").items():
         # The newest file has the highest id.
         own = sorted(files.items(), key=lambda one: -int(one[1]["file_id"] or 0))
@@ -58,22 +58,23 @@ def _move(file: Path, parts: re.Match[str], hand_in: HandIn, folder: Path) -> No
         file.unlink()
         return
     name = writable_name(PurePosixPath(parts["file"]))
-    first_name = writable_name(PurePosixPath(RESUBMITTED.sub("", name)))
-    is_replaced = (folder / first_name).exists()
+    original_name = writable_name(PurePosixPath(RESUBMITTED.sub("", name)))
+    is_replaced = (folder / original_name).exists()
     if not is_replaced:
-        shutil.copyfile(file, folder / first_name)
-    if not first_name.lower().endswith(ONE_COUNTS):
+        shutil.copyfile(file, folder / original_name)
+    if not original_name.lower().endswith(NEWEST_ONLY):
         if not (folder / name).exists():
             shutil.copyfile(file, folder / name)
     elif is_replaced:
         hand_in.doubts.append(f"{name} was left out, since a newer version of it was handed in.")
-    elif name != first_name:
-        hand_in.notes.append(f"{name} was read as {first_name}.")
+    elif name != original_name:
+        hand_in.notes.append(f"{name} was read as {original_name}.")
     file.unlink()
 
 
 class GradesExport(Gradebook):
-    system, has_downloads_ids = SYSTEM, True
+    system = SYSTEM
+    ids_match_download = True
     # Canvas works its totals out by itself. A column that a teacher has added has no number yet.
     mark_heading = re.compile(r"(?i)\(\d+\)$|^(?!.*(Current|Final|Override) )")
 

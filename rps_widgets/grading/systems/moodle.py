@@ -41,8 +41,9 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
     for owner, own in grouped(own_files(root), "owner").items():
         first, parts = next(iter(own.items()))
         # Moodle delivers feedback by the id in the folder's name, to a student or to a whole group.
-        back = first.name if first.is_dir() else f"{owner}_assignsubmission_file_"
-        page, folder = writable_name(PurePosixPath(back, "feedback.html")), target / f"{owner}_"
+        page_folder = first.name if first.is_dir() else f"{owner}_assignsubmission_file_"
+        page = writable_name(PurePosixPath(page_folder, "feedback.html"))
+        folder = target / f"{owner}_"
         id, name = parts["id"] or owner, parts["name"]
         hand_in = HandIn(SYSTEM, id, name, folder, page, has_internal_id=True)
         if not parts["id"]:
@@ -61,10 +62,10 @@ class Worksheet(Gradebook):
 
     @staticmethod
     def recognises(sheet: Sheet) -> bool:
-        """A login such as "student01" looks like an identifier too, so more marks are needed."""
+        """A login such as "student01" looks like an identifier too, so more evidence is needed."""
         first_cells = (row[0] for row in sheet.rows[sheet.heading_row + 1 :] if row[0])
-        is_above_one = IDENTIFIER.fullmatch(next(first_cells, "")) and len(sheet.headings) > 3
-        if IDENTIFIER.fullmatch(sheet.headings[0]) or not is_above_one:
+        identifier_follows = IDENTIFIER.fullmatch(next(first_cells, "")) and len(sheet.headings) > 3
+        if IDENTIFIER.fullmatch(sheet.headings[0]) or not identifier_follows:
             return False
         found = _participants(sheet)
         words = {folded(one["word"]) for one in found.values()}
@@ -97,7 +98,7 @@ class Worksheet(Gradebook):
             return "The grade is locked in Moodle: unlock it before you upload."
         if len(scale := row[self._grade + 1].split()) > 1 and points not in map(as_number, scale):
             return f"Moodle's scale has no {number(points)}."
-        is_over = self.most_points is not None and points > self.most_points
+        is_over = self.max_points is not None and points > self.max_points
         return "Moodle takes no mark above the maximum grade." if is_over else ""
 
     @cached_property

@@ -16,8 +16,9 @@ SECRET = "submission_secret.txt"  # older versions of nbgrader write none, and n
 class GradesExport(Gradebook):
     """The grades.csv of `nbgrader export`, in which a score is 0 until there is a mark."""
 
-    system, id_headings = System.NBGRADER, ("studentid",)
-    no_entry = re.compile(r"(0([.,]0+)?)?")
+    system = System.NBGRADER
+    id_headings = ("studentid",)
+    blank_cell = re.compile(r"(0([.,]0+)?)?")
 
     @staticmethod
     def recognises(sheet: Sheet) -> bool:
@@ -37,7 +38,7 @@ def submitted_folder(root: Path) -> Path | None:
 def read(submitted: Path, assignment: str | None, title: str, due: datetime | None) -> Download:
     students = [folder for folder in visible(submitted) if folder.is_dir()]
     names = {one.name for student in students for one in visible(student) if one.is_dir()}
-    name = _chosen(sorted(names), assignment, title)
+    name = _chosen_assignment(sorted(names), assignment, title)
     release = submitted.parent / "release" / name
     has_secrets = any((one / name / SECRET).is_file() for one in students)
     return Download(
@@ -49,7 +50,7 @@ def read(submitted: Path, assignment: str | None, title: str, due: datetime | No
     )
 
 
-def _chosen(names: list[str], assignment: str | None, title: str) -> str:
+def _chosen_assignment(names: list[str], assignment: str | None, title: str) -> str:
     if len(names) == 1 and not assignment:
         return names[0]
     for name in names:

@@ -9,27 +9,28 @@ from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
 from rps_widgets.runner.submissions.folders import SharedFolder, visible
 from rps_widgets.runner.submissions.submission import Starter
 
-# Such a file is somebody's hand-in, though it may turn out to hold nothing to play.
-HANDED_IN = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")
+SYSTEM = System.PLAIN
+# An archive is somebody's hand-in, though it may turn out to hold nothing to play.
+ARCHIVE_SUFFIXES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")
 
 
 def read(root: Path, target: Path, starter: Starter) -> Download:
     """Read the loose scripts at once, since they may share helpers. The others get folders."""
     renamed = dict(_restore_endings(root))
-    shared, download = SharedFolder(root, starter), Download(System.PLAIN, [])
+    shared, download = SharedFolder(root, starter), Download(SYSTEM, [])
     reasons = {name: shared.why_no_entrant(name) for name in shared.names}
     for name, why in reasons.items():
         file, is_used = root / name, name in shared.first_users and bool(why)
-        if not is_used and file.suffix.lower() in HANDED_IN and file.is_file():
+        if not is_used and file.suffix.lower() in ARCHIVE_SUFFIXES and file.is_file():
             (folder := target / name).mkdir(parents=True)
             file.rename(folder / name)
-            download.hand_ins.append(_hand_in(archive_stem(name), name, folder))
+            download.hand_ins.append(HandIn(SYSTEM, name, archive_stem(name), folder))
         elif file.is_dir() and not is_used and not why.startswith("it is a test"):
-            download.hand_ins.append(_hand_in(name, name, file))
+            download.hand_ins.append(HandIn(SYSTEM, name, name, file))
         elif why:
             download.passed_over[name] = why
         else:
-            download.hand_ins.append(hand_in := _hand_in(file.stem, name, None))
+            download.hand_ins.append(hand_in := HandIn(SYSTEM, name, file.stem))
             hand_in.bot = shared.entrant(name)
             if name in renamed:
                 hand_in.notes.append(f"{renamed[name]} was read as {name}.")
@@ -43,10 +44,6 @@ def _restore_endings(root: Path) -> Iterator[tuple[str, str]]:
         if not (root / name).exists():
             file.rename(root / name)
             yield name, file.name
-
-
-def _hand_in(name: str, id: str, folder: Path | None) -> HandIn:
-    return HandIn(System.PLAIN, id, name, folder, "")
 
 
 def _give_ids(hand_ins: list[HandIn]) -> None:

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from rps_widgets.common.text import printable
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.gradebook.sheet import readings_of
+from rps_widgets.grading.gradebook.sheet import naming, readings_of
 from rps_widgets.grading.systems import (
     blackboard,
     brightspace,
@@ -27,7 +26,7 @@ class Layout(Protocol):
     def hand_ins(self, root: Path, target: Path) -> Iterator[HandIn]: ...
 
 
-# The more distinctive marks come first, since Blackboard's HW_1_2026_attempt… fits Canvas too.
+# The stricter patterns come first, since Blackboard's HW_1_2026_attempt… fits Canvas's too.
 LAYOUTS: list[Layout] = [moodle, blackboard, brightspace, canvas, repositories]
 GRADEBOOKS: list[type[Gradebook]] = [
     blackboard.GradeCenter,
@@ -40,13 +39,13 @@ GRADEBOOKS: list[type[Gradebook]] = [
 
 
 def layout_of(root: Path) -> Layout | None:
-    """Return the layout that most files have, since a student may name one in any way."""
+    """Return the layout that most files have, since one file may fit another by chance."""
     best = max(LAYOUTS, key=lambda layout: len(layout.own_files(root)))
     return best if best.own_files(root) else None
 
 
 def read_gradebook(path: Path, title: str, column: str | None, assignment: str) -> Gradebook:
-    try:
+    with naming(f"the gradebook {path.name!r}"):
         readings = readings_of(path)
         for kind in GRADEBOOKS:
             if sheet := next(filter(kind.recognises, readings), None):
@@ -55,7 +54,3 @@ def read_gradebook(path: Path, title: str, column: str | None, assignment: str) 
             "it fits no learning system's gradebook, and no row of headings was found. "
             "Name a column ID, Name, Student, Username or Email"
         )
-    except ValueError as error:
-        raise ValueError(
-            printable(f"the gradebook {path.name!r} cannot be used: {error}")
-        ) from None

@@ -8,7 +8,7 @@ from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.runner.submissions.folders import visible
 
 SYSTEM = System.REPOSITORIES
-CLONED_INTO = "-submissions"  # that folder may be called ASSIGNMENT-submissions
+FOLDER_SUFFIX = "-submissions"  # the folder of clones may be called ASSIGNMENT-submissions
 REPOSITORY_FILES = (".git", "README*", "test_*.py", "tests")
 
 
@@ -28,8 +28,8 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
 def _prefix(root: Path) -> str:
     """Return the "ASSIGNMENT-" that the repositories' names start with, or ""."""
     folders = [file for file in visible(root) if file.is_dir()]
-    named = f"{root.name.removesuffix(CLONED_INTO)}-"
-    if root.name.endswith(CLONED_INTO) and any(one.name.startswith(named) for one in folders):
+    named = f"{root.name.removesuffix(FOLDER_SUFFIX)}-"
+    if root.name.endswith(FOLDER_SUFFIX) and any(one.name.startswith(named) for one in folders):
         return named
     names = [one.name for one in folders if any(any(one.glob(n)) for n in REPOSITORY_FILES)]
     if len(names) <= max(1, len(folders) / 2):

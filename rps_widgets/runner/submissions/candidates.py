@@ -14,12 +14,12 @@ from rps_widgets.runner.submissions.sources import Program, seems_to_define
 
 USUAL_NAMES = {*FORMAT_BY_NAME, "bot"}
 METHODS = (("choose", "observe"), ("move", "learn"))
-UDACITYS_MOVE = re.compile(r"return ('rock'|[\w.]+\[0\])|pass|raise .*")  # of its base `Player`
+UDACITY_STUB = re.compile(r"return ('rock'|[\w.]+\[0\])|pass|raise .*")  # the starter's `move`
 
 
 class Evidence(IntEnum):
-    NONE = 0  # it takes other arguments than any format gives
-    CALLABLE = 1  # it could be called, and nothing more speaks for it
+    NONE = 0  # its parameters fit no format
+    CALLABLE = 1  # it can be called, but there is no other evidence
     TWO_PARAMETERS = 2
     SHAPE = 3  # it has a format's parameters or methods, or a format's name
     SHAPE_AND_NAME = 4
@@ -30,9 +30,9 @@ class Candidate:
     program: Program
     name: str  # it is "" for a program that runs whole
     evidence: Evidence
-    shape: Shape | None = None  # a class has none, and neither has what a library made
+    shape: Shape | None = None  # None for a class, or for an object made by a library
     format: Format | None = None
-    made_from: str = ""  # the class, function or factory that an assignment took it from
+    made_from: str = ""  # the `Name` in `bot = Name` or `bot = Name()`
 
     @property
     def has_usual_name(self) -> bool:
@@ -43,16 +43,16 @@ class Candidate:
         return self.shape is None or self.shape.may_return_a_move
 
     @property
-    def is_udacitys_starter(self) -> bool:
+    def is_udacity_starter(self) -> bool:
         name = self.made_from or self.name
         move = _methods(name, self.program.effects.definitions).get("move")
         lines = move.body[bool(ast.get_docstring(move)) :] if move and name == "Player" else []
-        return bool(lines and UDACITYS_MOVE.fullmatch(ast.unparse(lines[0])))
+        return bool(lines and UDACITY_STUB.fullmatch(ast.unparse(lines[0])))
 
 
 def candidates_in(program: Program) -> list[Candidate]:
-    """Return them in the order in which their names first appear, as Kaggle's runner sees them."""
-    # A function with a bot's shape and no move to return is a bot with a mistake, to be told so.
+    """Return the candidates in the order in which their names first appear, as Kaggle does."""
+    # A function with a bot's parameters stays even if it returns no move, to get a clear error.
     found = [one for one in _defined_in(program) if one and one.evidence]
     found = [one for one in found if one.may_return_a_move or one.evidence >= Evidence.SHAPE]
     if _is_contest_script(program.statements, found):
@@ -61,7 +61,7 @@ def candidates_in(program: Program) -> list[Candidate]:
         broken = "\n".join(cell.source for cell in program.broken_cells)
         if seems_to_define(broken, {*USUAL_NAMES, "output"} - {one.name for one in found}):
             found.append(Candidate(program, "", Evidence.SHAPE_AND_NAME))
-        elif "def " in broken or not found:  # the bot may be in there
+        elif "def " in broken or not found:  # the bot may be in a broken cell
             evidence = Evidence.SHAPE if "def " in broken else Evidence.NONE
             found.append(Candidate(program, "", evidence))
     return found
@@ -85,7 +85,7 @@ def _defined_in(program: Program) -> list[Candidate | None]:
             case ast.FunctionDef(name):
                 found[name] = _function(program, name, Shape(node))
             case ast.ClassDef(name):
-                plays = _plays(node, program.effects.definitions)
+                plays = _has_bot_methods(node, program.effects.definitions)
                 found[name] = Candidate(program, name, Evidence.SHAPE) if plays else None
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if node.value:
                 found[name] = _assigned(program, name, node.value, found)
@@ -127,7 +127,7 @@ def _assigned(
                 return replace(_function(program, name, inner), made_from=other)
         case ast.Call(ast.Name(other)) if call := _methods(other, classes).get("__call__"):
             return replace(_function(program, name, Shape(call, is_method=True)), made_from=other)
-        case ast.Call(ast.Name(other)) if _asks_a_person("move", other, classes):
+        case ast.Call(ast.Name(other)) if _calls_input("move", other, classes):
             return None
     could_be_callable = isinstance(value, ast.Call | ast.Attribute | ast.Name | ast.Subscript)
     if is_usual and could_be_callable and "input" not in globals_read(value):
@@ -152,18 +152,18 @@ def _methods(name: str, classes: Mapping[str, Definition]) -> dict[str, ast.Func
     return methods | {one.name: one for one in own.body if isinstance(one, ast.FunctionDef)}
 
 
-def _plays(own: ast.ClassDef, definitions: Mapping[str, Definition]) -> bool:
+def _has_bot_methods(own: ast.ClassDef, definitions: Mapping[str, Definition]) -> bool:
     methods = _methods(own.name, definitions)
     has_imported_base = any(ast.unparse(base) not in definitions for base in own.bases)
     return any(
         throw in methods
         and (watch in methods or has_imported_base)
-        and not _asks_a_person(throw, own.name, definitions)
+        and not _calls_input(throw, own.name, definitions)
         for throw, watch in METHODS
     )
 
 
-def _asks_a_person(method: str, name: str, definitions: Mapping[str, Definition]) -> bool:
+def _calls_input(method: str, name: str, definitions: Mapping[str, Definition]) -> bool:
     """Return whether a class's method calls `input`, itself or through functions and methods."""
     uses = {
         key: globals_read(one) | {n.attr for n in ast.walk(one) if isinstance(n, ast.Attribute)}

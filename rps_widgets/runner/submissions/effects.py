@@ -21,7 +21,7 @@ CHANGES_ITS_ARGUMENT = {
     *("shuffle", "setattr", "heappush", "heappop", "heapify", "insort", "next"),
     *("fill_diagonal", "at", "put", "copyto", "place"),
 }
-FILES = "the files"  # it stands for the folder, as if that were one more global
+FILES = "the files"  # a made-up global that stands for the files in the bot's folder
 WRITES_FILES = ("write", "dump", "save", "to_csv", "to_json", "to_pickle", "mkdir", "makedirs")
 CHANGES_FILES, SHELL_MODULES = {"extract", "extractall", "system"}, {"shutil", "subprocess"}
 READS_FILES = ("open", "read", "load", "genfromtxt")
@@ -37,13 +37,13 @@ class Effects:
         self._aliases: dict[str, set[str]] = {}
         for node in nodes:
             self._note_aliases(node)
-        self._changed_in = cache(self._globals_changed)  # each of a file's bots asks again
+        self._cached_globals_changed = cache(self._globals_changed)
 
     def sets(self, statement: ast.stmt) -> set[str]:
         nodes = list(scopes.own_nodes(statement))
         return scopes.names_set(nodes) | reachable(scopes.names_stored_into(nodes), self._aliases)
 
-    def changes(self, statement: ast.stmt, passing_over: Container[str] = ()) -> set[str]:
+    def changes(self, statement: ast.stmt, ignoring: Container[str] = ()) -> set[str]:
         """Return the names whose values a statement's calls may change."""
         calls = calls_in(scopes.own_nodes(statement))
         if isinstance(statement, Definition):  # a decorator may register the function somewhere
@@ -53,13 +53,13 @@ class Effects:
         if {"map", "Thread"} & set(map(called_name, calls)):  # these call what they are given
             called |= scopes.globals_read(statement)
         for name in reachable(called, self.uses) & self.definitions.keys():
-            if name not in passing_over:
+            if name not in ignoring:
                 functions = (n for n in ast.walk(self.definitions[name]) if isinstance(n, Function))
-                changed = changed.union(*map(self._changed_in, functions))
+                changed = changed.union(*map(self._cached_globals_changed, functions))
         return reachable(changed, self._aliases)
 
     def _note_aliases(self, node: ast.AST) -> None:
-        """Note the names whose values another may share, as after `row = table[0]`."""
+        """Record names that may refer to the same object, as after `row = table[0]`."""
         match node:
             case ast.Assign([target, *_], value) | ast.For(target, value):
                 if root_name(value) not in self._libraries:
@@ -79,18 +79,18 @@ class Effects:
             yield root
         if function.startswith(WRITES_FILES) or function in CHANGES_FILES or root in SHELL_MODULES:
             yield FILES
-        if is_students_module or function in CHANGES_ITS_ARGUMENT or self._is_changer(function):
+        if is_students_module or function in CHANGES_ITS_ARGUMENT or self._changes_args(function):
             yield from map(root_name, [*call.args, *(one.value for one in call.keywords)])
 
-    def _is_changer(self, name: str) -> bool:
+    def _changes_args(self, name: str) -> bool:
         """Return whether a function of the program may change an argument."""
         function = self.definitions.get(name)
         if not isinstance(function, Function):
-            return function is not None  # a class's constructor may
+            return function is not None  # any class's constructor may
         nodes = list(scopes.body_nodes(function))
         called = set(map(root_name, calls_in(nodes)))
-        touched, handed_on = scopes.names_stored_into(nodes) | called, called & {*self.definitions}
-        return bool(handed_on or touched & {argument.arg for argument in function.args.args})
+        touched, own_calls = scopes.names_stored_into(nodes) | called, called & {*self.definitions}
+        return bool(own_calls or touched & {argument.arg for argument in function.args.args})
 
     def _globals_changed(self, function: Function) -> set[str]:
         nodes = list(scopes.body_nodes(function))

@@ -3,8 +3,8 @@
 import re
 import sys
 from collections.abc import Iterator, Set
-from functools import cache, cached_property
-from pathlib import Path, PurePosixPath
+from functools import cache, cached_property, partial
+from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 from rps_widgets.runner.records import MAX_CANDIDATES, Entrant
@@ -16,7 +16,7 @@ from rps_widgets.runner.submissions.slicing import modules_used
 from rps_widgets.runner.submissions.sources import SUFFIXES, Program, UnreadableError, read_programs
 from rps_widgets.runner.submissions.submission import Starter, entrant_of, own_choice
 
-MAX_FILES, MAX_FOLDER_MB = 2000, 200  # of what is copied for one entrant
+MAX_FILES, MAX_FOLDER_MB = 2000, 200  # the limits of one entrant's private copy
 
 TEST = re.compile(r"(test_.*|.*_test|tests?|conftest|setup)(\.py)?", re.IGNORECASE)
 STARTER_FILES = {"RPS_game.py"}  # freeCodeCamp's opponents, which have a bot's shape
@@ -32,7 +32,7 @@ def read_file(path: Path, starter: Starter = None) -> Entrant:
 def read_own_folder(folder: Path, starter: Starter = None) -> Entrant:
     name = folder.resolve().name
     try:
-        files = _within_size(folder, files_in(folder, PurePosixPath()))
+        files = _within_size(folder, files_in(folder))
         entrant = within_limits(_read_folder, folder.resolve(), [*filter(is_code, files)], starter)
     except READ_ERRORS as error:
         return Entrant(name, name, problem=f"{name}: {notes.why_unread(error)}")
@@ -53,7 +53,7 @@ def _read_folder(folder: Path, paths: list[PurePosixPath], starter: Starter) -> 
         except UnreadableError as error:
             errors.append(f"in {path}, {error}")
     choice = own_choice(programs, starter)
-    # A file that cannot be read may be the very one that holds the bot.
+    # A file that cannot be read may be the one that holds the bot.
     is_named = choice and choice.to_mark and choice.best[0].evidence == Evidence.SHAPE_AND_NAME
     if not programs or (errors and not is_named):
         raise UnreadableError(errors[0] if errors else notes.NO_CODE)
@@ -66,9 +66,9 @@ class Script(NamedTuple):
     entrant: Entrant
     evidence: Evidence = Evidence.NONE
     imports: Set[str] = frozenset()
-    bots_imports: Set[str] = frozenset()  # without those that only a try-out needs
+    bot_imports: Set[str] = frozenset()  # without those that only a try-out needs
     data: Set[str] = frozenset()  # the files and folders that it may read
-    named_data: Set[str] = frozenset()  # those of them whose whole names stand in it
+    named_data: Set[str] = frozenset()  # those of them that it names in full
     calls_something: bool = False
 
 
@@ -77,7 +77,7 @@ def _read_script(folder: Path, name: str, data: list[str], starter: Starter) -> 
     best = choice.best if (choice := own_choice(programs, starter)) else []
     text = "\n".join(cell.source for one in programs for cell in one.cells)
     if not LISTS_FOLDERS.search(text):
-        # A name such as `table3.csv` may be put together, so its start is enough.
+        # A name such as `table3.csv` may be built at run time, so its prefix is enough.
         starts = {one: re.escape(re.split(r"(?<=.)[\d.]", one)[0]) for one in data}
         data = [one for one in data if re.search(rf"""["'/]{starts[one]}[\d.{{%/"']""", text)]
     return Script(
@@ -99,6 +99,7 @@ class SharedFolder:
         self.names = [path.name for path in visible(folder)]
         self._by_module = {name.removesuffix(".py"): name for name in self.names}
         self._script = cache(self._read)
+        self._files_of = partial(files_in, self._folder)
 
     def entrant(self, name: str) -> Entrant:
         entrant, needed = self._script(name).entrant, [name]
@@ -122,7 +123,7 @@ class SharedFolder:
         if (self._folder / name).is_dir():
             if not any(map(is_code, self._files_of(name))):
                 return "the folder holds no .py or .ipynb file"
-        elif not is_code(PurePosixPath(name)):
+        elif not is_code(PurePath(name)):
             return notes.why_unplayable(name)
         if TEST.fullmatch(name) and evidence < Evidence.SHAPE:
             return "it is a test"
@@ -132,13 +133,13 @@ class SharedFolder:
         return ""
 
     def _is_a_helper(self, name: str) -> bool:
-        """Return whether an imported file is not a classmate's bot that is only sparred with."""
-        users = (one for one in self.names if Path(name).stem in self._script(one).bots_imports)
+        """Return whether an imported file is a helper, and not a classmate's bot in a try-out."""
+        users = (one for one in self.names if Path(name).stem in self._script(one).bot_imports)
         return self._script(name).evidence < Evidence.TWO_PARAMETERS or bool({*users} - {name})
 
     def _read(self, name: str) -> Script:
         why = "it is a package's own file. Give the bot's file or folder."
-        if is_code(PurePosixPath(name)) and (self._folder / name).is_file():
+        if is_code(PurePath(name)) and (self._folder / name).is_file():
             data = [one for one in self.names if not one.lower().endswith(SUFFIXES)]
             try:
                 return within_limits(_read_script, self._folder, name, data, self._starter)
@@ -155,20 +156,15 @@ class SharedFolder:
 
     @cached_property
     def first_users(self) -> dict[str, str]:
-        """For each file that another imports or names whole, the first that does."""
+        """Map each file that others import or name in full to the first file that does so."""
         return {
             used: name
             for name in reversed(self.names)
             for used in (*self._imported_by(name), *self._data(self._script(name).named_data))
         }
 
-    def _files_of(self, name: str) -> Iterator[PurePosixPath]:
-        if (self._folder / name).is_dir():
-            return files_in(self._folder, PurePosixPath(name))
-        return iter([PurePosixPath(name)])
 
-
-def is_code(path: PurePosixPath) -> bool:
+def is_code(path: PurePath) -> bool:
     return path.suffix.lower() in SUFFIXES and path.stem not in ("__init__", "__main__")
 
 
@@ -182,12 +178,14 @@ def visible(folder: Path) -> list[Path]:
     )
 
 
-def files_in(root: Path, below: PurePosixPath) -> Iterator[PurePosixPath]:
-    for path in visible(root / below):
-        if path.is_file():
-            yield below / path.name
-        elif not path.is_symlink():  # a link to a folder could lead in a circle
-            yield from files_in(root, below / path.name)
+def files_in(root: Path, below: str = "") -> Iterator[PurePosixPath]:
+    """Yield the visible files at or under `root / below`, as paths relative to `root`."""
+    if (root / below).is_file():
+        yield PurePosixPath(below)
+    elif (root / below).is_dir():
+        for path in visible(root / below):
+            if path.is_file() or not path.is_symlink():  # a link to a folder could form a loop
+                yield from files_in(root, path.relative_to(root).as_posix())
 
 
 def _within_size(folder: Path, paths: Iterator[PurePosixPath]) -> list[PurePosixPath]:

@@ -8,14 +8,14 @@ from itertools import groupby
 from rps_widgets.runner.records import MAX_CANDIDATES, Entrant, Place
 from rps_widgets.runner.submissions.limited import OverLimitError
 
-MOST_NAMED = 40
+MAX_LISTED = 40
 
 Label = tuple[str, str]  # the name of a bot, and its file
 
 NO_BOT = "no bot was found. Write `def play(mine, theirs):`, unindented."
 NO_CODE = "the folder holds no script or notebook that could be a bot."
 TOO_MANY = "it comes with over {:,} files or {} MB. Leave out what the bot does not need."
-MISSHAPEN = (
+MALFORMED = (
     "`{}` looks like the bot, but no format calls it so. "
     "Write `def play(mine, theirs):`, unindented, or end with `bot = ` and your bot."
 )
@@ -38,8 +38,8 @@ def why_unplayable(name: str) -> str:
 
 def listed(names: Sequence[str], word: str = "and") -> str:
     *first, last = names
-    if len(first) >= MOST_NAMED:
-        first, last = first[:MOST_NAMED], f"{len(names) - MOST_NAMED} more"
+    if len(first) >= MAX_LISTED:
+        first, last = first[:MAX_LISTED], f"{len(names) - MAX_LISTED} more"
     return f"{', '.join(first)} {word} {last}" if first else last
 
 
@@ -53,7 +53,7 @@ def unclear(bots: Sequence[Label]) -> str:
 
 
 def played(bots: Sequence[Label], place: int = 0, candidates: int = 1) -> str:
-    """Name the bot at a place, and the others.
+    """Name the bot at the index `place`, and the others that were not played.
 
     >>> played([("A", "ada.py"), ("B", "ada.py"), ("C", "old.py")], place=1, candidates=3)
     'B in ada.py, the best of 3 candidates, and not A or old.py'
@@ -73,7 +73,7 @@ def played(bots: Sequence[Label], place: int = 0, candidates: int = 1) -> str:
 
 
 def _names(bots: Sequence[Label], own_file: str) -> list[str]:
-    """Name those in `own_file` by themselves, and another file's only bot by that file."""
+    """Return short names: the bot's name within `own_file`, and the file's for a lone bot."""
     bots_in = Counter(file for _, file in bots)
 
     def short(name: str, file: str) -> str:
@@ -88,7 +88,7 @@ def _names(bots: Sequence[Label], own_file: str) -> list[str]:
 
 
 def versions(played: str, tryouts: Sequence[Place]) -> list[str]:
-    """Return the note on a bot without the try-outs that may set it up, and then with them."""
+    """Return two notes if try-outs may set up the bot: for a run without, and one with them."""
     if not tryouts:
         return [played]
     start = f"{played}. Check {lines(tryouts)}: it"
@@ -116,8 +116,8 @@ def lines(places: Sequence[Place]) -> str:
         f"{label}, {listed(_ranges(list(group)))}"
         for label, group in groupby(places, lambda place: place.label)
     ]
-    more = [f"{len(cells) - MOST_NAMED} more cells"] if len(cells) > MOST_NAMED else []
-    return "; ".join(cells[:MOST_NAMED] + more)
+    more = [f"{len(cells) - MAX_LISTED} more cells"] if len(cells) > MAX_LISTED else []
+    return "; ".join(cells[:MAX_LISTED] + more)
 
 
 def _ranges(places: Sequence[Place]) -> list[str]:

@@ -10,13 +10,13 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
-def own_nodes(node: ast.AST, closed: Any = Function | ast.ClassDef) -> Iterator[ast.AST]:
-    """Yield a node and what runs with it: all below it but the insides of functions and classes."""
-    waiting = [node]
-    while waiting:
-        yield (current := waiting.pop())
-        if not isinstance(current, closed):
-            waiting += reversed(list(ast.iter_child_nodes(current)))
+def own_nodes(node: ast.AST, skip_inside: Any = Function | Definition) -> Iterator[ast.AST]:
+    """Yield a node and its descendants, but not the insides of functions and classes."""
+    stack = [node]
+    while stack:
+        yield (current := stack.pop())
+        if not isinstance(current, skip_inside):
+            stack += reversed(list(ast.iter_child_nodes(current)))
 
 
 def body_nodes(function: Function) -> Iterator[ast.AST]:
@@ -27,11 +27,9 @@ def body_nodes(function: Function) -> Iterator[ast.AST]:
 def names_set(nodes: Iterable[ast.AST]) -> set[str]:
     """Return the names that these nodes assign, define or import."""
     names: set[str] = set()
-    loop_variables: set[ast.AST] = set()  # of comprehensions, which keep them to themselves
     nodes = list(nodes)
-    for node in nodes:
-        if isinstance(node, ast.comprehension):
-            loop_variables.update(ast.walk(node.target))
+    loops = (node for node in nodes if isinstance(node, ast.comprehension))
+    loop_variables = {one for loop in loops for one in ast.walk(loop.target)}  # these are local
     for node in nodes:
         match node:
             case ast.Name(name, ast.Store() | ast.Del()) if node not in loop_variables:
@@ -55,16 +53,16 @@ def local_names(function: Function) -> set[str]:
 def globals_read(node: ast.AST) -> set[str]:
     """Return the globals that a piece of code reads, now or when its functions are called."""
     names: set[str] = set()
-    waiting: list[tuple[ast.AST, set[str]]] = [(node, set())]
-    while waiting:
-        current, local = waiting.pop()
+    stack: list[tuple[ast.AST, set[str]]] = [(node, set())]
+    while stack:
+        current, local = stack.pop()
         if isinstance(current, ast.Name) and isinstance(current.ctx, ast.Load):
             names |= {current.id} - local
         elif isinstance(current, ast.Global):
             names.update(current.names)
         inner = local | local_names(current) if isinstance(current, Function) else local
         # A parameter's default is read where the function is defined.
-        waiting += (
+        stack += (
             (child, local if isinstance(child, ast.arguments) else inner)
             for child in ast.iter_child_nodes(current)
         )
@@ -72,7 +70,7 @@ def globals_read(node: ast.AST) -> set[str]:
 
 
 def root_name(node: ast.AST) -> str:
-    """Return the name at the start of such as `table["a"].items()`, or "" if there is none."""
+    """Return the name that an expression starts with: `table` for `table["a"].items()`."""
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
@@ -91,11 +89,11 @@ def top_level(statements: Iterable[ast.stmt]) -> Iterator[ast.AST]:
 
 def reachable(start: Iterable[str], uses: dict[str, set[str]]) -> set[str]:
     """Return the names in `start`, and all that they use, directly or not."""
-    found, waiting = set(), list(start)
-    while waiting:
-        if (name := waiting.pop()) not in found:
+    found, stack = set(), list(start)
+    while stack:
+        if (name := stack.pop()) not in found:
             found.add(name)
-            waiting += uses.get(name, ())
+            stack += uses.get(name, ())
     return found
 
 

@@ -1,7 +1,7 @@
 """Picks the statements of a script or a notebook that a bot needs, and leaves out the try-outs.
 
 A statement is needed if it sets or changes a name that the bot reads, directly or through other
-needed statements. A try-out calls the bot or hands it on, or uses what came of that.
+needed statements. A try-out calls the bot, passes it to a function, or uses such a result.
 """
 
 import ast
@@ -17,7 +17,7 @@ from rps_widgets.runner.submissions.scopes import Definition, root_name
 from rps_widgets.runner.submissions.sources import Program, seems_to_define
 
 BOT_METHODS = {"choose", "observe", "move", "learn"}
-SETS_UP = {"sys", "os"}  # a change to these can decide what an import or a file's name means
+SETUP_MODULES = {"sys", "os"}  # changing these can affect imports and file paths
 READS_ANY_NAME = {"globals", "eval", "exec"}
 UNPICKLES = {"pickle", "joblib", "torch", "load", "loads"}  # a pickle finds its classes by name
 
@@ -25,16 +25,16 @@ UNPICKLES = {"pickle", "joblib", "torch", "load", "loads"}  # a pickle finds its
 class Slice:
     """The statements that are `kept` for a bot, and the `names` that they read.
 
-    A game of one of the `rivals`, or of a person, is a try-out too. `with_tryouts` keeps the
-    try-outs, and the lines of a `__main__` block, that by themselves change what the bot reads.
+    A statement that plays one of the `rivals`, or calls `input`, is a try-out too.
+    `with_tryouts` keeps those try-outs and `__main__` lines that directly change the bot's data.
     """
 
     def __init__(
         self, program: Program, bot: str, rivals: Iterable[str] = (), with_tryouts: bool = False
     ) -> None:
         self._program, self._bot, self._effects = program, bot, program.effects
-        self._bots_own = scopes.reachable([bot], self._effects.uses)
-        self._players = {bot} | {*rivals, "input"} - self._bots_own
+        self._used_by_bot = scopes.reachable([bot], self._effects.uses)
+        self._players = {bot} | ({*rivals, "input"} - self._used_by_bot)
         statements = unfolded(program.statements, with_main=with_tryouts)
         self._statements = [one for one in statements if not _leaves_folder(one)]
         self._tryouts = set(self._find_tryouts())
@@ -52,10 +52,10 @@ class Slice:
     def _grow(self, with_tryouts: bool) -> None:
         sets = {one: self._effects.sets(one) for one in self._statements}
         changes = {one: self._effects.changes(one) for one in sets.keys() - self._tryouts}
-        no_data = {FILES, "random", self._bot, *self._effects.definitions}
+        not_data = {FILES, "random", self._bot, *self._effects.definitions}
         for one in self._tryouts:
             if with_tryouts and "input" not in scopes.reachable(reads(one), self._effects.uses):
-                changes[one] = self._effects.changes(one, self._bots_own) - no_data
+                changes[one] = self._effects.changes(one, self._used_by_bot) - not_data
             else:
                 sets[one], changes[one] = sets[one] - _loop_variables(one), set()
         known = {FILES, *dir(builtins), *(name for names in sets.values() for name in names)}
@@ -63,7 +63,7 @@ class Slice:
             one
             for one in sets.keys() - self.kept
             if (sets[one] | changes[one]) & self.names
-            or changes[one] & SETS_UP
+            or changes[one] & SETUP_MODULES
             or ("*" in sets[one] and (self.names - known or self._overrides(one)))
             or (one not in self._tryouts and self.names & READS_ANY_NAME)
             or (one not in self._tryouts and self.names - known and reads(one) & READS_ANY_NAME)
@@ -71,7 +71,7 @@ class Slice:
             or (isinstance(one, ast.ImportFrom) and one.module == "__future__")
         ]:
             self.kept.update(more)
-            # A loop's variable is its own, whatever other loops have used the same name.
+            # A loop sets its own variable, so it does not need other loops that use that name.
             self.names.update(*(reads(one) - _loop_variables(one) for one in more))
 
     def _overrides(self, star_import: ast.stmt) -> bool:
@@ -103,7 +103,7 @@ class Slice:
         return bool(mentions - set_ups or self._players & reached)
 
     def _set_up_by(self, call: ast.Call) -> list[ast.expr]:
-        """Return what a call prepares and does not play, as in `bot.train()` or `train(bot)`."""
+        """Return what a call sets up without playing it, as in `bot.train()` or `train(bot)`."""
         if isinstance(call.func, ast.Attribute):
             return [] if call.func.attr in BOT_METHODS else [call.func.value]
         function = self._effects.definitions.get(root_name(call))

@@ -16,10 +16,10 @@ from rps_widgets.runner.submissions import scopes
 from rps_widgets.runner.submissions.effects import Effects
 
 SUFFIXES = (".py", ".ipynb")
-MAX_FILE_MB = 20  # a notebook carries its pictures
-LEAST_TABLE_NODES = 1000
+MAX_FILE_MB = 20  # this leaves room for a notebook's pictures
+MIN_TABLE_NODES = 1000
 TABLES = (ast.List, ast.Tuple, ast.Set, ast.Dict)
-IN_TABLES = (*TABLES, ast.Constant, ast.Name, ast.Load, ast.UnaryOp, ast.USub)
+TABLE_PARTS = (*TABLES, ast.Constant, ast.Name, ast.Load, ast.UnaryOp, ast.USub)
 
 WRITEFILE = re.compile(r"\A(\s*)%%(?:write)?file[ \t]+(-a[ \t]+|--append[ \t]+)?(\S.*)")
 # These magics only measure or hide the Python that follows them.
@@ -107,12 +107,12 @@ def _code_cells(content: bytes, filename: str) -> list[Cell]:
 def _notebook_programs(folder: Path, path: PurePosixPath, cells: list[Cell]) -> list[Program]:
     own: list[Cell] = []
     files: dict[str, list[Cell]] = {}
-    lost: dict[str, tuple[Cell, ...]] = {}
+    overwritten: dict[str, tuple[Cell, ...]] = {}
     for cell in cells:
         if magic := WRITEFILE.match(cell.source):
             name = PurePosixPath(magic[3].strip().strip("'\"").replace("\\", "/")).name
             earlier = files.pop(name, []) if magic[2] else []
-            lost[name] = (*lost.get(name, ()), *files.get(name, ()))
+            overwritten[name] = (*overwritten.get(name, ()), *files.get(name, ()))
             # The magic's line stays as a blank one, so that messages count lines as the cell does.
             files[name] = [*earlier, cell._replace(source=WRITEFILE.sub(r"\1", cell.source))]
         else:
@@ -123,7 +123,7 @@ def _notebook_programs(folder: Path, path: PurePosixPath, cells: list[Cell]) -> 
         if name.strip(".")
     )
     scripts = (
-        Program(folder, path.with_name(name), files[name], path, written, lost[name])
+        Program(folder, path.with_name(name), files[name], path, written, overwritten[name])
         for name, _ in written
         if name.endswith(".py")
     )
@@ -134,7 +134,7 @@ def plain_python(source: str) -> str:
     """Turn a cell's magics into calls of `get_ipython()`, and keep each line's number."""
     if parse(source):
         return source
-    from IPython.core.inputtransformer2 import TransformerManager  # it is slow, and seldom needed
+    from IPython.core.inputtransformer2 import TransformerManager  # importing it is slow
 
     source = WRAPPING_MAGIC.sub(r"\1\2", BARE_MAGIC.sub("%", source))
     source = RUN_MAGIC.sub(r"from \1 import *", source)
@@ -147,7 +147,7 @@ def plain_python(source: str) -> str:
 
 def parse(source: str) -> ast.Module | None:
     try:
-        with warnings.catch_warnings(action="ignore"):  # a student's "\d" is not the teacher's news
+        with warnings.catch_warnings(action="ignore"):  # such as the warning for "\d" in a string
             tree = ast.parse(source)
     except (SyntaxError, ValueError):
         return None
@@ -156,10 +156,10 @@ def parse(source: str) -> ast.Module | None:
 
 
 def _shorten_tables(tree: ast.Module) -> None:
-    """Leave of each big table only its names and a fingerprint, since a tree is walked often."""
-    for table in (node for node in scopes.own_nodes(tree, closed=()) if isinstance(node, TABLES)):
-        nodes = list(ast.walk(table))
-        if len(nodes) > LEAST_TABLE_NODES and all(isinstance(one, IN_TABLES) for one in nodes):
+    """Replace each big literal with its hash and its names, so that walking the tree is fast."""
+    for table in scopes.own_nodes(tree, skip_inside=()):
+        nodes = list(ast.walk(table)) if isinstance(table, TABLES) else []
+        if len(nodes) > MIN_TABLE_NODES and all(isinstance(one, TABLE_PARTS) for one in nodes):
             names = {one.id: one for one in nodes if isinstance(one, ast.Name)}
             values = ast.Constant(fingerprint([getattr(one, "value", 0) for one in nodes]))
             vars(table).update(keys=[], values=[], elts=[])

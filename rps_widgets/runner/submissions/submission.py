@@ -12,16 +12,16 @@ from rps_widgets.runner.submissions.shapes import Shape
 from rps_widgets.runner.submissions.slicing import Slice
 from rps_widgets.runner.submissions.sources import Program, seems_to_define
 
-Starter = Callable[[Candidate, list[Program]], bool] | None  # tells a bot that the course gave out
+Starter = Callable[[Candidate, list[Program]], bool] | None  # recognises starter code
 
 
 def own_choice(programs: list[Program], starter: Starter) -> Choice | None:
-    """Choose among the student's own bots, and only for want of any among the course's."""
+    """Choose among the student's own bots, or among the starter's if there are none."""
     found = [one for program in programs for one in candidates_in(program)]
-    own = [n for n in found if not (n.is_udacitys_starter or (starter and starter(n, programs)))]
-    if any(one.evidence >= Evidence.TWO_PARAMETERS for one in own) or own == found != []:
-        return choose(own)
-    return choose(found)._replace(to_mark=[]) if found else None
+    own = [n for n in found if not (n.is_udacity_starter or (starter and starter(n, programs)))]
+    if own == found or any(one.evidence >= Evidence.TWO_PARAMETERS for one in own):
+        return choose(own) if own else None
+    return choose(found)._replace(to_mark=[])
 
 
 def entrant_of(programs: list[Program], choice: Choice | None) -> Entrant:
@@ -29,8 +29,8 @@ def entrant_of(programs: list[Program], choice: Choice | None) -> Entrant:
     if not choice:
         return _refused(programs[0], notes.NO_BOT)
     first, labels = choice.best[0], [(one.name, one.program.label) for one in choice.possible]
-    if odd := _misshapen_bot(choice.best):
-        return _refused(first.program, notes.MISSHAPEN.format(odd))
+    if malformed := _malformed_bot(choice.best):
+        return _refused(first.program, notes.MALFORMED.format(malformed))
     candidates: list[Entrant] = []
     for bot in choice.to_mark[:MAX_CANDIDATES]:
         rivals = [one.name for one in choice.to_mark if one.program is bot.program]
@@ -55,13 +55,13 @@ def _entrant(program: Program, cells: Iterable[Cell]) -> Entrant:
 
 
 def _versions(bot: Candidate, rivals: list[str], played: str) -> list[Entrant]:
-    """Return the bot without the try-outs, and also with any that may be setting it up."""
+    """Return the bot without its try-outs, and again with those that may set it up, if any."""
     program = bot.program
-    if not bot.name:  # a contest script runs whole, and the worker words a syntax error
+    if not bot.name:  # a contest script runs whole, and the worker reports a syntax error
         whole = _entrant(program, program.broken_cells[:1] or program.cells)
         return [whole._replace(format=bot.format, played=played)]
     plain, set_up = (Slice(program, bot.name, rivals, tryouts) for tryouts in (False, True))
-    if broken := _broken_cell_in_the_way(bot, plain.names):
+    if broken := _needed_broken_cell(bot, plain.names):
         return [_entrant(program, [broken])]
     doubts = [
         Place(cell.label, one.lineno, one.end_lineno or one.lineno)
@@ -75,8 +75,8 @@ def _versions(bot: Candidate, rivals: list[str], played: str) -> list[Entrant]:
     ]
 
 
-def _misshapen_bot(best: list[Candidate]) -> str:
-    """Return a `play` that is indented or takes too much, if it may be the one that is meant."""
+def _malformed_bot(best: list[Candidate]) -> str:
+    """Return the signature of a likely `play` that is indented or has too many parameters."""
     if any(one.format == "kaggle" or one.has_usual_name or not one.shape for one in best):
         return ""
     effects = best[0].program.effects
@@ -86,13 +86,13 @@ def _misshapen_bot(best: list[Candidate]) -> str:
             if isinstance(node, ast.FunctionDef) and node.name in FORMAT_BY_NAME:
                 shape = Shape(node, is_method=isinstance(outer, ast.ClassDef))
                 is_driver = "as a function" in shape.uses or len(shape.parameters) < 2
-                is_odd = node is not outer or len(shape.required) > 2
-                if is_odd and shape.may_return_a_move and not is_driver:
+                is_malformed = node is not outer or len(shape.required) > 2
+                if is_malformed and shape.may_return_a_move and not is_driver:
                     return f"{node.name}({ast.unparse(node.args)})"
     return ""
 
 
-def _broken_cell_in_the_way(bot: Candidate, needed: set[str]) -> Cell | None:
+def _needed_broken_cell(bot: Candidate, needed: set[str]) -> Cell | None:
     """Return a cell with a syntax error, unless it is a scratch cell that the bot does not need."""
     for cell, tree in reversed(list(zip(bot.program.cells, bot.program.trees, strict=True))):
         if tree:
