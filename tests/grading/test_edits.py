@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rps_widgets import grade
-from rps_widgets.runner.confined.runner import MatchRunner
+from rps_widgets.runner.confined.runner import ConfinedRunner
 from tests.grading.files import ROCK, RUBRIC, feedback, notes, points, tasks
 from tests.runner.files import PAPER, bot, write
 
@@ -35,13 +35,13 @@ def first_run(tmp_path_factory):
 def played(first_run, tmp_path, monkeypatch):
     """Work in a copy of a graded course, and return the bots that are played from now on."""
     monkeypatch.chdir(shutil.copytree(first_run, tmp_path / "course"))
-    names, play = set(), MatchRunner.play
+    names, play = set(), ConfinedRunner.play
 
-    def noting(runner, entrants, fixtures):
+    def noting(runner, entrants, fixtures, on_progress):
         names.update(entrants[one.first].origin for one in fixtures)
-        return play(runner, entrants, fixtures)
+        return play(runner, entrants, fixtures, on_progress)
 
-    monkeypatch.setattr(MatchRunner, "play", noting)
+    monkeypatch.setattr(ConfinedRunner, "play", noting)
     return names
 
 
