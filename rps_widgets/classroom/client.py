@@ -1,38 +1,70 @@
 """The client's side of a classroom: `Room` for the host, and `Place` for a player."""
 
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from msgspec.structs import replace
 
-from rps_widgets.classroom import export
+from rps_widgets.classroom import export, protocol
+from rps_widgets.classroom.protocol import Command
 from rps_widgets.classroom.referee import HANDS
 from rps_widgets.classroom.views import HostView, PlaceView, Standing
 from rps_widgets.engine.match import as_json_value
 from rps_widgets.engine.rules import IllegalAction, hand_number
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Command, ServerError
+from rps_widgets.online.protocol import Push
 from rps_widgets.server.client.session import Session
+from rps_widgets.server.protocol import Request, ServerError, SignedOut, Welcome
+
+OLD_SERVER = "rooms need a newer version of rps_widgets on the server"
+
+
+class RoomSubscription:
+    """Keeps the last view of each room, also when the room goes or its player is removed."""
+
+    pushes = Push
+
+    def __init__(self) -> None:
+        self.views: dict[str, Any] = {}
+        self.followed: set[str] = set()
+
+    def receive(self, message: object) -> None:
+        match message:
+            case protocol.RoomUpdate(host, place) if view := host or place:
+                self.views[view.room] = view
+                self.followed.add(view.room)
+            case protocol.RoomGone(room):
+                self.followed.discard(room)
+            case Welcome() | SignedOut():
+                self.followed.clear()
+
+    def renewals(self) -> list[protocol.FollowRoom]:
+        return [protocol.FollowRoom(room) for room in self.followed]
 
 
 class InRoom:
-    """Follows one room. It keeps the last view if the room goes, or if its player is removed."""
+    """What a host's `Room` and a player's `Place` share."""
 
-    def __init__(self, session: Session, room: str) -> None:
-        self._session, self.id = session, room
+    def __init__(self, session: Session, rooms: RoomSubscription, room: str) -> None:
+        self._session, self._rooms, self.id = session, rooms, room
+
+    @classmethod
+    async def enter(cls, session: Session, rooms: RoomSubscription, request: Request) -> Self:
+        """Send a request that leads into a room. The room's view is pushed before the answer."""
+        try:
+            return cls(session, rooms, await session.ask_for(str, request))
+        except ServerError as error:
+            if error.code == "malformed" and "`$.type`" in str(error):
+                raise ServerError(OLD_SERVER) from None
+            raise
 
     @property
     def over(self) -> bool:
-        return self.id in self._session.lost_rooms or self._seen.status == "over"
+        return self.id not in self._rooms.followed or self._rooms.views[self.id].status == "over"
 
     async def finished(self) -> None:
         """Wait until the room has ended."""
         while not self.over:
             await self._session.next_change()
-
-    @property
-    def _seen(self) -> Any:
-        return self._session.rooms[self.id]
 
 
 class Room(InRoom):
@@ -44,7 +76,7 @@ class Room(InRoom):
     @property
     def view(self) -> HostView:
         """All that the projector shows."""
-        view: HostView = self._seen
+        view: HostView = self._rooms.views[self.id]
         return view
 
     @property
@@ -104,7 +136,7 @@ class Place(InRoom):
     @property
     def view(self) -> PlaceView:
         """All that a phone shows."""
-        view: PlaceView = self._seen
+        view: PlaceView = self._rooms.views[self.id]
         return view
 
     @property
@@ -126,11 +158,6 @@ class Place(InRoom):
         if self.view.hand:
             raise IllegalAction("you have thrown in this round")
         number = self.view.round
-        try:
-            await self._session.ask(protocol.Throw(self.id, number, name, reaction_ms))
-        except ServerError as error:
-            if error.code == "illegal":
-                raise IllegalAction(str(error)) from None
-            raise
+        await self._session.play(protocol.Throw(self.id, number, name, reaction_ms))
         if self.view.round == number and not self.over:  # the reply stands for an update
-            self._session.rooms[self.id] = replace(self.view, hand=name)
+            self._rooms.views[self.id] = replace(self.view, hand=name)

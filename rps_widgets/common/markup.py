@@ -4,12 +4,14 @@ Anything that is not `Markup` is escaped, so a person's name cannot inject HTML.
 """
 
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from rps_widgets.common.assets import picture_class
 
+SMALL = ".button.small"  # a button's classes
 NOTHING = Markup()
 
 
@@ -162,3 +164,10 @@ def manual(heading: str, parts: Iterable[str]) -> Markup:
     """Return a game's rules. A part that is not markup is a paragraph."""
     paragraphs = (part if isinstance(part, Markup) else tag("p", part) for part in parts)
     return tag("div.manual", tag("h2", heading), paragraphs)
+
+
+def day(timestamp: float) -> Markup:
+    """Return a date, which the bridge rewrites for the viewer's time zone."""
+    moment = datetime.fromtimestamp(timestamp, UTC)
+    exact = moment.isoformat(timespec="seconds")
+    return tag("time.unbroken", f"{moment:%d %b} UTC", datetime=exact)

@@ -1,4 +1,4 @@
-"""The table server, on the dashboard's port or on one of its own."""
+"""The server of tables and rooms, on the dashboard's port or on one of its own."""
 
 import asyncio
 import gc
@@ -9,12 +9,16 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+import msgspec
 from tornado.netutil import bind_sockets
 from tornado.web import Application
 
+from rps_widgets.classroom.protocol import RoomRequest
 from rps_widgets.classroom.server import join_page
-from rps_widgets.online import protocol
-from rps_widgets.server import event_loop, housekeeping, open_files
+from rps_widgets.classroom.server.service import Rooms
+from rps_widgets.online.protocol import TableRequest
+from rps_widgets.online.server.service import Tables
+from rps_widgets.server import clocks, event_loop, housekeeping, open_files, protocol
 from rps_widgets.server.connection import Connection
 from rps_widgets.server.database import DatabaseError, open_database
 from rps_widgets.server.http_server import MAX_CONNECTIONS, BoundedServer
@@ -28,6 +32,8 @@ log = logging.getLogger("rps_widgets")
 
 DEFAULT_LIMITS = Limits()
 
+AnyRequest = protocol.SharedRequest | TableRequest | RoomRequest
+
 
 class TableServer:
     def __init__(self, database: str | None = None, limits: Limits = DEFAULT_LIMITS) -> None:
@@ -36,10 +42,12 @@ class TableServer:
         on_sqlite = engine.dialect.name == "sqlite"
         self._pubsub = SqlitePubSub() if on_sqlite else PostgresPubSub(engine)
         self._hub = Hub(Store(engine, limits, self._pubsub.publish), limits)
+        self._hub.services += [Tables(self._hub), Rooms(self._hub)]
         self._dispatcher = Dispatcher(self._hub)
 
     def routes(self) -> list[Any]:
-        options = {"registry": self._hub, "answer": self._dispatcher.answer}
+        decode = msgspec.json.Decoder(AnyRequest).decode
+        options = {"registry": self._hub, "decode": decode, "answer": self._dispatcher.answer}
         return [(protocol.PATH, Connection, options), (join_page.ROUTE, join_page.JoinPage)]
 
     def start(self, ip: str, port: int) -> None:
@@ -47,7 +55,7 @@ class TableServer:
         self._dispatcher.listening = ip, port
         self._hub.spawn(self._pubsub.subscribe(self._hub))
         self._hub.spawn(housekeeping.clean_up_periodically(self._hub))
-        self._hub.spawn(housekeeping.watch_the_clocks(self._hub))
+        self._hub.spawn(clocks.watch(self._hub))
 
     def stop(self) -> None:
         self._hub.close()

@@ -2,14 +2,14 @@
 
 from typing import Self
 
-import msgspec
-
-from rps_widgets.classroom.client import Place, Room
+from rps_widgets.classroom.client import Place, Room, RoomSubscription
+from rps_widgets.classroom.protocol import FollowRoom, JoinRoom, ListRooms, OpenRoom
 from rps_widgets.classroom.views import RoomSummary
 from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Leader, Listing, PastGame, ServerError
-from rps_widgets.online.table import ClientTable
+from rps_widgets.online.protocol import Leader, Listing, PastGame
+from rps_widgets.online.table import ClientTable, TableSubscription
 from rps_widgets.server.client.session import Session
+from rps_widgets.server.protocol import Guest, Login, Register, ServerError
 
 
 class Client:
@@ -20,7 +20,8 @@ class Client:
     """
 
     def __init__(self, url: str) -> None:
-        self._session = Session(url, self._follow)
+        self._tables, self._rooms = TableSubscription(), RoomSubscription()
+        self._session = Session(url, self._follow, self._tables, self._rooms)
         self.table: ClientTable | None = None
         """The table that you are at."""
 
@@ -30,7 +31,7 @@ class Client:
 
     async def __aexit__(self, *_exception: object) -> None:
         await self._session.close()
-        self._session.forget_table()
+        self._session.drop_subscriptions()
 
     @property
     def connected(self) -> bool:
@@ -39,14 +40,14 @@ class Client:
 
     async def register(self, name: str, password: str) -> None:
         """Make an account and log in to it."""
-        await self._session.sign_in(protocol.Register(name, password))
+        await self._session.sign_in(Register(name, password))
 
     async def login(self, name: str, password: str) -> None:
-        await self._session.sign_in(protocol.Login(name, password))
+        await self._session.sign_in(Login(name, password))
 
     async def guest(self, name: str) -> None:
         """Play without an account."""
-        await self._session.sign_in(protocol.Guest(name))
+        await self._session.sign_in(Guest(name))
 
     async def logout(self) -> None:
         await self._session.sign_out()
@@ -73,30 +74,28 @@ class Client:
 
     async def lobby(self) -> Listing:
         """Return the `people` who are here, and the `tables` that wait or play."""
-        return msgspec.convert(await self._session.ask(protocol.ListLobby()), Listing)
+        return await self._session.ask_for(Listing, protocol.ListLobby())
 
     async def past_games(self) -> list[PastGame]:
         """Return your finished games, the latest first."""
-        return msgspec.convert(await self._session.ask(protocol.ListPastGames()), list[PastGame])
+        return await self._session.ask_for(list[PastGame], protocol.ListPastGames())
 
     async def leaderboard(self) -> list[Leader]:
-        return msgspec.convert(await self._session.ask(protocol.ListLeaders()), list[Leader])
+        return await self._session.ask_for(list[Leader], protocol.ListLeaders())
 
     async def open_room(self, format: str, **options: object) -> Room:
         """Host a "cup" or "rounds" for a class. The options are `clock`, `rounds` and `against`."""
-        return Room(
-            self._session, await self._session.enter_room(protocol.OpenRoom(format, options))
-        )
+        return await Room.enter(self._session, self._rooms, OpenRoom(format, options))
 
     async def join_room(self, code: str) -> Place:
         """Take a place in a room, or find your own again."""
-        return Place(self._session, await self._session.enter_room(protocol.JoinRoom(code)))
+        return await Place.enter(self._session, self._rooms, JoinRoom(code))
 
     async def rooms(self) -> list[Room]:
         """Return the rooms that you host, the latest first."""
-        listed = msgspec.convert(await self._session.ask(protocol.ListRooms()), list[RoomSummary])
-        requests = (protocol.FollowRoom(one.room) for one in listed)
-        return [Room(self._session, await self._session.enter_room(one)) for one in requests]
+        listed = await self._session.ask_for(list[RoomSummary], ListRooms())
+        requests = (FollowRoom(one.room) for one in listed)
+        return [await Room.enter(self._session, self._rooms, one) for one in requests]
 
     async def _sit(self, request: protocol.SeatRequest) -> ClientTable:
         await self._session.ask(request)  # the table comes before the answer, as an update
@@ -105,7 +104,7 @@ class Client:
         return self.table
 
     def _follow(self) -> None:
-        seen = self._session.table
+        seen = self._tables.table
         if self.table and (seen is None or seen.id != self.table.id):
             self.table.mark_as_left()
             self.table = None

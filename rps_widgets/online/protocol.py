@@ -1,85 +1,24 @@
-"""What clients and the table server say to each other: one JSON object a websocket message."""
+"""The messages about tables and the lobby."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
-from rps_widgets.classroom.views import HandName, HostView, PlaceView
+from rps_widgets.server.protocol import Person, Request, Word
 
-VERSION = 1
-PATH = f"/tables/v{VERSION}"
-# A client that ignores unknown games and fields says so with this query argument in its URL.
-TOLERANT = "tolerant"
-MAX_REQUEST_BYTES = 4096
-
-# After "busy" or "unavailable" the same request may succeed later.
-Code = Literal["malformed", "login", "refused", "illegal", "busy", "unavailable"]
 Status = Literal["waiting", "playing", "over", "closed"]
 # How a game ended, if not by its rules: by a walk-out, by one before the leaver's first move, or
 # with a person at the table who never moved.
 Ending = Literal["forfeit", "void", "unplayed"]
 WalkOut = Literal["you", "other"]  # who left a past game
-Command = Literal["start", "pause", "end", "lock", "unlock", "delete", "close_round"]
-MAX_CLOCK, MAX_DEVICES = 3600, 5
+MAX_CLOCK = 3600
 TOO_LATE = "your move came too late: the computer had moved for you"
 
-Word = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
-
-
-class ServerError(Exception):
-    """The table server did not do what was asked. `code` names the kind of reason."""
-
-    def __init__(self, message: str, code: Code = "refused") -> None:
-        super().__init__(message)
-        self.code = code
-
-
-# Requests. Each gets one `Reply` or `Error` with the same id.
-
-
-class Request(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    id: Annotated[int, Meta(ge=0, le=2**53)] = 0
-
-    repeatable: ClassVar[bool] = True
-    """Whether it is safe to send again when its answer was lost."""
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__}>"  # no password or token ever reaches a log
-
-
-class Register(Request, tag="register"):
-    name: str
-    password: str
-    repeatable = False
-
-
-class Login(Request, tag="login"):
-    name: str
-    password: str
-    # These are earlier tokens of this device, with which others' wrong guesses do not lock it out.
-    devices: Annotated[tuple[Word, ...], Meta(max_length=MAX_DEVICES)] = ()
-
-
-class Guest(Request, tag="guest"):
-    name: str
-
-
-class Return(Request, tag="return"):
-    token: Word
-
-
-class Logout(Request, tag="logout"):
-    pass
+# Requests.
 
 
 class Resume(Request, tag="resume"):
     pass
-
-
-class Away(Request, tag="away"):
-    """Says that the connection is about to close, and that its person left some time ago."""
-
-    seconds: Annotated[float, Meta(ge=0)]
 
 
 class ListLobby(Request, tag="lobby"):
@@ -96,7 +35,7 @@ class ListLeaders(Request, tag="leaderboard"):
 
 class Create(Request, tag="create"):
     game: Word
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = field(default_factory=dict)
     clock: Annotated[float, Meta(ge=1, le=MAX_CLOCK)] | None = None  # seconds for a move
     repeatable = False
 
@@ -133,89 +72,11 @@ class Act(AtTable, tag="act"):
     receipt: Word  # chosen by the client, so that a retry is recognised
 
 
-class Ping(Request, tag="ping"):
-    """Shows a browser, which cannot see a websocket's own pings, that its connection lives."""
-
-
-class ListAddresses(Request, tag="addresses"):
-    pass
-
-
-class OpenRoom(Request, tag="open_room"):
-    format: str
-    options: dict[str, Any] = {}
-    repeatable = False
-
-
-class ListRooms(Request, tag="rooms"):
-    pass
-
-
-class JoinRoom(Request, tag="join_room"):
-    code: Annotated[str, Meta(max_length=64)]
-
-
-class AboutRoom(Request):
-    room: Word
-
-
-class FollowRoom(AboutRoom, tag="follow_room"):
-    pass
-
-
-class LeaveRoom(AboutRoom, tag="leave_room"):
-    pass
-
-
-class SteerRoom(AboutRoom, tag="steer_room"):
-    command: Command
-    round: int | None = None  # the one to close, so that a repeat does not close the next
-
-
-class RemovePlayer(AboutRoom, tag="remove_player"):
-    name: str
-
-
-class RoomThrows(AboutRoom, tag="room_throws"):
-    round: Annotated[int, Meta(ge=1, le=2**30)]
-
-
-class Throw(AboutRoom, tag="throw"):
-    round: Annotated[int, Meta(ge=0, le=2**30)]
-    hand: HandName
-    reaction_ms: Annotated[int, Meta(ge=0, le=3_600_000)] | None = None
-
-
-HostRequest = OpenRoom | ListRooms | SteerRoom | RemovePlayer | RoomThrows
-RoomRequest = HostRequest | JoinRoom | LeaveRoom | FollowRoom | Throw
-SignIn = Register | Login | Guest | Return
-Query = ListLobby | ListPastGames | ListLeaders | ListAddresses
 SeatRequest = Create | Join | Watch | Leave | AddComputer | Rematch
-AnyRequest = SignIn | Query | SeatRequest | Act | Resume | Away | Logout | Ping | RoomRequest
+TableRequest = SeatRequest | Act | Resume | ListLobby | ListPastGames | ListLeaders
 
 
 # What the answers hold.
-
-
-class Person(Struct, frozen=True, omit_defaults=True):
-    name: str
-    guest: bool = False
-    computer: bool = False
-    away: bool = False
-    stand_in: bool = False  # the computer plays for this person
-    left: bool = False
-    timed_out: bool = False  # the computer made this person's last move, as the clock ran out
-
-    def __str__(self) -> str:
-        return f"{self.name} (guest)" if self.guest else self.name
-
-
-class Welcome(Struct, frozen=True):
-    you: Person
-    token: str
-
-    def __repr__(self) -> str:
-        return f"<Welcome {self.you}>"
 
 
 class TableSummary(Struct, frozen=True):
@@ -270,18 +131,7 @@ class Leader(Struct, frozen=True):
     games: int
 
 
-# From the server.
-
-
-class Reply(Struct, tag="reply"):
-    id: int
-    result: Any = None
-
-
-class Error(Struct, tag="error"):
-    id: int | None
-    code: Code
-    message: str
+# Pushes.
 
 
 class Update(Struct, tag="table"):
@@ -294,21 +144,4 @@ class LobbyChanged(Struct, tag="lobby_changed"):
     pass
 
 
-class SignedOut(Struct, tag="signed_out"):
-    pass
-
-
-class RoomUpdate(Struct, tag="room", omit_defaults=True):
-    """A room that you follow, as its host or as a player."""
-
-    host: HostView | None = None
-    place: PlaceView | None = None
-
-
-class RoomGone(Struct, tag="room_gone"):
-    room: str
-    reason: str
-
-
-Push = Update | LobbyChanged | SignedOut | RoomUpdate | RoomGone
-FromServer = Reply | Error | Push
+Push = Update | LobbyChanged

@@ -13,11 +13,34 @@ from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
 from rps_widgets.online import protocol
-from rps_widgets.online.protocol import ServerError, TableView
+from rps_widgets.online.protocol import TableView
 from rps_widgets.online.pruning import pruned
 from rps_widgets.server.client.session import Session
+from rps_widgets.server.protocol import SignedOut
 
 NEEDS_NEWER_VERSION = "this game needs a newer version of rps_widgets"
+
+
+class TableSubscription:
+    """Keeps the table that you are at, and counts the lobby's changes."""
+
+    pushes = protocol.Push
+
+    def __init__(self) -> None:
+        self.table: TableView | None = None
+        self.lobby_changes = 0
+
+    def receive(self, message: object) -> None:
+        if isinstance(message, protocol.Update):
+            self.table = message.table
+        elif isinstance(message, SignedOut):
+            self.table = None
+        # The server sends no `LobbyChanged` to a client at a table, so leaving one counts too.
+        if self.table is None:
+            self.lobby_changes += 1
+
+    def renewals(self) -> list[protocol.Resume]:
+        return [protocol.Resume()]
 
 
 def _read_view(game: str, data: Any) -> tuple[bool, Any]:
@@ -98,12 +121,7 @@ class ClientTable(RemoteTable):
         # The update that gives us the turn may still be on its way, so the table is fetched.
         if not self.my_turn:
             await self._ask(protocol.Resume())
-        try:
-            await self._ask(self._request(action))
-        except ServerError as error:
-            if error.code == "illegal":
-                raise IllegalAction(str(error)) from None
-            raise
+        await self._session.play(self._request(action))
 
     async def next_turn(self) -> bool:
         """Wait for your turn and return True, or return False if the game ends or you leave."""

@@ -2,24 +2,27 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
 from sqlalchemy import Row, Table, delete, insert, select, update
 
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server import seating, table_repository
-from rps_widgets.online.server.seating import User
 from rps_widgets.server import names
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import devices, logins, taken_names, users
 from rps_widgets.server.store import ConflictError, JobContext
 
 FREE_TRIES = 5  # then each failure doubles the wait
-LONGEST_WAIT = 300
+MAX_WAIT = 300  # seconds
 
 WRONG = "the name or the password is wrong"
+
+
+class User(NamedTuple):
+    id: int
+    name: str
+    guest: bool
 
 
 class ActiveLogin(NamedTuple):
@@ -82,7 +85,7 @@ def _count_failure(context: JobContext, table: Table, row: Row[Any], **key: obje
         seconds = ceil(row.locked_until - context.now)
         raise ServerError(f"too many wrong passwords: try again in {seconds} s", "login")
     failures = row.failures + 1
-    wait = min(2 ** min(failures - FREE_TRIES + 1, 20), LONGEST_WAIT) * (failures >= FREE_TRIES)
+    wait = min(2 ** min(failures - FREE_TRIES + 1, 20), MAX_WAIT) * (failures >= FREE_TRIES)
     same = update(table).filter_by(failures=row.failures, **key)
     counted = same.values(failures=failures, locked_until=context.now + wait)
     if not context.db.execute(counted).rowcount:
@@ -118,17 +121,21 @@ def login_for(context: JobContext, token: str) -> ActiveLogin:
     return ActiveLogin(User(row.id, row.name, row.account is None), row.token_hash, row.expires)
 
 
+def still_valid(context: JobContext, candidates: Iterable[ActiveLogin]) -> set[str]:
+    """Return the token hashes of those logins that have not ended."""
+    asked = logins.c.token_hash.in_([one.token_hash for one in candidates])
+    valid = select(logins.c.token_hash).where(asked, logins.c.expires > context.now)
+    return set(context.db.scalars(valid))
+
+
 def log_out(context: JobContext, login: ActiveLogin) -> None:
     context.db.execute(delete(logins).filter_by(token_hash=login.token_hash))
-    context.users.add(login.user.id)
-    # An account keeps its seat for the next login, but a guest can never come back.
-    if login.user.guest and (table_id := table_repository.table_id_of(context, login.user.id)):
-        seating.leave(context, login.user, protocol.Leave(table_id))
+    context.announce("login", login.user.id)
 
 
 def forget_expired(context: JobContext) -> None:
     expired = delete(logins).where(logins.c.expires <= context.now)
-    context.users.update(context.db.scalars(expired.returning(logins.c.user_id)))
+    context.announce("login", *context.db.scalars(expired.returning(logins.c.user_id)))
 
 
 def _hash(token: str) -> str:

@@ -1,8 +1,14 @@
-"""Links that lead others to a table server."""
+"""Links that lead others to the server, and the ids in them."""
 
-import re
+import secrets
 from ipaddress import ip_address
 from urllib.parse import urlsplit
+
+ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
+
+
+def random_id(length: int) -> str:
+    return "".join(secrets.choice(ID_LETTERS) for _ in range(length))
 
 
 def link_to(server: str, place: str) -> str:
@@ -13,15 +19,6 @@ def link_to(server: str, place: str) -> str:
     """
     parts = urlsplit(server)
     return f"{parts.scheme.replace('ws', 'http')}://{parts.netloc}{parts.path.rstrip('/')}{place}"
-
-
-def table_in(place: str) -> str:
-    """Return the id in the end of a link, without the punctuation of a sentence around it.
-
-    >>> table_in("K3F9x2ab)."), table_in("k3f9x2ab%E2%80%9D")
-    ('k3f9x2ab', 'k3f9x2ab')
-    """
-    return re.split("[^a-z0-9]", place.strip().lower())[0][:64]
 
 
 def is_loopback(host: str) -> bool:

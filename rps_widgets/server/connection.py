@@ -2,22 +2,22 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from typing import Protocol
 
 import msgspec
 
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Error, Reply, ServerError
-from rps_widgets.online.server.strict_clients import readable
+from rps_widgets.server import protocol
 from rps_widgets.server.accounts import ActiveLogin
 from rps_widgets.server.limits import Limits
+from rps_widgets.server.protocol import Error, Reply, ServerError
 from rps_widgets.server.websocket import BoundedWebSocket
 
 log = logging.getLogger("rps_widgets")
 
-Answerer = Callable[["Connection", protocol.AnyRequest], Awaitable[object]]
+Answerer = Callable[["Connection", protocol.Request], Awaitable[object]]
+Decoder = Callable[[bytes], protocol.Request]
 
 
 class Registry(Protocol):
@@ -25,12 +25,12 @@ class Registry(Protocol):
 
     limits: Limits
 
-    def make_room(self) -> bool: ...
+    def make_space(self) -> bool: ...
     def add(self, connection: "Connection") -> None: ...
     def remove(self, connection: "Connection") -> None: ...
 
 
-class Numbered(msgspec.Struct):
+class WithId(msgspec.Struct):
     id: int
 
 
@@ -43,8 +43,9 @@ class Connection(BoundedWebSocket):
     # An oversized request gets an error up to this size. Beyond it, Tornado closes the socket.
     max_message_size = 16 * protocol.MAX_REQUEST_BYTES
 
-    def initialize(self, registry: Registry, answer: Answerer) -> None:
-        self._registry, self._answer, self._limits = registry, answer, registry.limits
+    def initialize(self, registry: Registry, decode: Decoder, answer: Answerer) -> None:
+        self._registry, self._limits = registry, registry.limits
+        self._decode, self._answer = decode, answer
         self._rate_limiter = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
         self._warnings = RateLimiter(self._limits.request_burst, self._limits.requests_a_second)
         self.sign_ups = RateLimiter(self._limits.sign_up_burst, self._limits.sign_ups_a_second)
@@ -53,12 +54,11 @@ class Connection(BoundedWebSocket):
         self.away_for = 0.0  # how long its person had been gone when it closed
         self.is_tolerant = self.get_query_argument(protocol.TOLERANT, None) == "1"
         self.login: ActiveLogin | None = None
-        self.shown: tuple[str, int] | None = None  # the table and version that it last got
-        self.rooms: dict[str, object] = {}  # those that it follows, with what it last got of each
+        self.shown: dict[Hashable, object] = {}  # the version that it has of each thing it follows
         self.key = object()  # it stands for the connection where that must not be kept alive
 
     def prepare(self) -> None:
-        if not self._registry.make_room():
+        if not self._registry.make_space():
             self.set_status(503, "The table server is full")
             self.finish()
 
@@ -75,19 +75,27 @@ class Connection(BoundedWebSocket):
             self.is_signing_in = isinstance(request, protocol.SignIn)
             self.tell(Reply(request.id, await self._answer(self, request)))
         except ServerError as error:
-            self.tell(Error(_number(message), error.code, str(error)))
+            self.tell(Error(_request_id(message), error.code, str(error)))
         except asyncio.CancelledError:  # the server is stopping, which Tornado would log as a fault
             self.drop("the server is stopping")
         except Exception:
             log.exception("The table server could not answer a request")
-            self.tell(Error(_number(message), "refused", "the server failed: retry or see its log"))
+            self.tell(
+                Error(_request_id(message), "refused", "the server failed: retry or see its log")
+            )
         finally:
             self.is_signing_in = False
 
-    def tell(self, message: protocol.FromServer) -> None:
-        self.send(msgspec.json.encode(message if self.is_tolerant else readable(message)))
+    def tell(self, message: msgspec.Struct) -> None:
+        self.send(msgspec.json.encode(message))
 
-    def _read(self, message: str | bytes) -> protocol.AnyRequest:
+    def push(self, topic: Hashable, version: object, update: Callable[[], msgspec.Struct]) -> None:
+        """Send an update about a table or a room, unless the client has that version already."""
+        if self.shown.get(topic) != version:
+            self.shown[topic] = version
+            self.tell(update())
+
+    def _read(self, message: str | bytes) -> protocol.Request:
         if not self._rate_limiter.allows():
             if not self._warnings.allows():
                 self.drop("too many requests")
@@ -99,18 +107,14 @@ class Connection(BoundedWebSocket):
             limit = protocol.MAX_REQUEST_BYTES
             raise ServerError(f"a request has at most {limit:,} bytes", "malformed")
         try:
-            request: protocol.AnyRequest = _decode(data)
+            return self._decode(data)
         except (ValueError, RecursionError) as error:
             raise ServerError(f"that is no request: {error!s:.200}", "malformed") from None
-        return request
 
 
-_decode = msgspec.json.Decoder(protocol.AnyRequest).decode
-
-
-def _number(message: str | bytes) -> int | None:
+def _request_id(message: str | bytes) -> int | None:
     """Return a refused request's id, or None if it cannot be parsed."""
     try:
-        return msgspec.json.decode(message, type=Numbered).id
+        return msgspec.json.decode(message, type=WithId).id
     except (ValueError, RecursionError):
         return None

@@ -1,63 +1,78 @@
-"""What the server does by itself, from time to time."""
+"""The server's periodic clean-up."""
 
 import asyncio
 import itertools
-import math
-import time
-from collections.abc import Coroutine
 from functools import partial
-from typing import Any
 
-from rps_widgets.classroom.server import hosting, playing
-from rps_widgets.online.server import clocks, presence, seating
-from rps_widgets.server import accounts, schema, sweeping
+from sqlalchemy import delete, exists, select
+
+from rps_widgets.server import accounts, presence
 from rps_widgets.server.hub import Hub
-from rps_widgets.server.pubsub import catch_up
+from rps_widgets.server.schema import (
+    devices,
+    logins,
+    moves,
+    results,
+    room_players,
+    rooms,
+    tables,
+    users,
+)
+from rps_widgets.server.store import JobContext
 
 CLEAN_UPS_A_SWEEP = 60
-
-# Tables and rooms keep their clocks alike: in a `deadline` column, with these two jobs.
-CLOCKS = (
-    (schema.tables, seating.time_out, seating.restart_clock),
-    (schema.rooms, playing.time_out, playing.restart_clock),
-)
+MAX_SWEPT = 500  # rows in one job, since players wait while it runs
 
 
 async def clean_up_periodically(hub: Hub) -> None:
+    """Each user, table and room gets its own job, so that players are answered in between."""
     for number in itertools.count():
         await asyncio.sleep(hub.limits.cleanup_interval)
         hub.drop_signed_out(hub.limits.sign_in)
-        # Each user and table gets its own job, so that players' actions are answered in between.
-        connected = partial(presence.heartbeat, connected=list(hub.by_user))
-        for user in await _on_its_own(hub, hub.run(connected)) or ():
-            await _on_its_own(hub, hub.correct_presence(user))
-        for table in await _on_its_own(hub, hub.run(presence.tables_with_absentees)) or ():
-            if time.time() - hub.store.up_since > hub.limits.absent:  # an outage is no absence
-                await _on_its_own(hub, hub.run(partial(presence.clean_up_table, table_id=table)))
-        await _on_its_own(hub, hub.run(accounts.forget_expired))
-        while await _on_its_own(hub, hub.run(hosting.erase_expired)):
-            pass
-        while number % CLEAN_UPS_A_SWEEP == 0 and await _on_its_own(hub, hub.run(sweeping.sweep)):
+        heartbeat = partial(presence.heartbeat, connected=list(hub.by_user))
+        for user in await hub.try_to_run(heartbeat) or ():
+            await hub.try_to_run(partial(hub.store_presence, user=user))
+        await hub.try_to_run(accounts.forget_expired)
+        for service in hub.services:
+            await service.clean_up()
+        while number % CLEAN_UPS_A_SWEEP == 0 and await hub.try_to_run(_sweep):
             pass
 
 
-async def watch_the_clocks(hub: Hub) -> None:
-    """Time out whoever is late. After an outage, start every running clock again instead."""
-    up_since = 0.0
-    while True:
-        now, before, up_since = time.time(), up_since, hub.store.up_since
-        was_down = up_since != before
-        for kind, time_out, restart in CLOCKS:
-            job, due_by = (restart, math.inf) if was_down else (time_out, now)
-            due = partial(clocks.due, kind=kind, by=due_by)
-            for id, deadline in await _on_its_own(hub, hub.run(due)) or ():
-                await _on_its_own(hub, hub.run(partial(job, id=id, deadline=deadline)))
-        if was_down:
-            await _on_its_own(hub, catch_up(hub))  # a commit may have succeeded unannounced
-        await asyncio.sleep(hub.limits.clock_interval)
+def _sweep(context: JobContext) -> bool:
+    """Delete some of what nothing refers to, and return whether there may be more.
+
+    Results and ratings are kept for good.
+    """
+    context.db.execute(delete(devices).where(devices.c.expires <= context.now))
+    return MAX_SWEPT in (_sweep_tables(context), _sweep_guests(context))
 
 
-async def _on_its_own(hub: Hub, work: Coroutine[Any, Any, Any]) -> Any:
-    """Return the result of one piece of work, or None if it fails. The others go on."""
-    await asyncio.wait([task := hub.spawn(work)])
-    return None if task.cancelled() or task.exception() else task.result()
+def _sweep_tables(context: JobContext) -> int:
+    """A closed table stays a while, so that its link can still say that it has closed."""
+    old = select(tables.c.id).where(
+        tables.c.status == "closed",
+        tables.c.opened < context.now - context.limits.closed,
+        ~exists().where(results.c.table_id == tables.c.id),
+    )
+    ids = context.db.scalars(old.limit(MAX_SWEPT)).all()
+    if ids:
+        context.db.execute(delete(moves).where(moves.c.table_id.in_(ids)))
+        context.db.execute(delete(tables).where(tables.c.id.in_(ids)))
+    return len(ids)
+
+
+def _sweep_guests(context: JobContext) -> int:
+    gone = select(users.c.id).where(
+        users.c.account.is_(None),
+        users.c.table_id.is_(None),
+        ~users.c.present,
+        ~exists().where(logins.c.user_id == users.c.id),
+        ~exists().where(results.c.user_id == users.c.id),
+        ~exists().where(rooms.c.host_id == users.c.id),
+        ~exists().where(room_players.c.user_id == users.c.id),
+    )
+    ids = context.db.scalars(gone.limit(MAX_SWEPT)).all()
+    if ids:
+        context.db.execute(delete(users).where(users.c.id.in_(ids)))
+    return len(ids)

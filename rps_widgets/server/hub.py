@@ -3,75 +3,80 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Collection, Coroutine
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Hashable, Mapping
 from functools import partial
 from itertools import islice, takewhile
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
-from sqlalchemy import select
-
-from rps_widgets.classroom.server.followers import Followers
-from rps_widgets.online.protocol import Listing, LobbyChanged, ServerError, SignedOut, Update
-from rps_widgets.online.server import presence, table_repository
-from rps_widgets.online.server.hosted_table import HostedTable
+from rps_widgets.server import accounts, presence
 from rps_widgets.server.accounts import ActiveLogin
 from rps_widgets.server.connection import Connection
 from rps_widgets.server.limits import Limits
-from rps_widgets.server.schema import logins, users
-from rps_widgets.server.store import JobContext, Store
+from rps_widgets.server.protocol import ServerError, SignedOut
+from rps_widgets.server.service import Service
+from rps_widgets.server.store import JobContext, RepairableError, Store
 
 log = logging.getLogger("rps_widgets")
 
 T = TypeVar("T")
+Subscriber = Callable[[dict[Any, Any]], Awaitable[None]]  # it gets the changes of one kind
 
 
 class Hub:
-    """Tracks the open connections, runs jobs, and sends the changes to the users concerned.
-
-    It keeps no game state. Each table lists its own attendees, so no copy can go stale.
-    """
+    """Tracks the open connections, runs jobs, and announces their changes. It keeps no game."""
 
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store, self.limits = store, limits
+        self.services: list[Service] = []
+        self.subscribers: dict[str, Subscriber] = {}  # by kind of change, in the order of calling
         self.connections: set[Connection] = set()
         self.signed_out: dict[Connection, float] = {}  # since when, oldest first
         self.by_user: dict[int, set[Connection]] = {}
-        self.followers = Followers(self.run, self.spawn)
-        self._listing: tuple[Listing, dict[int | None, list[str]]] | None = None
-        # These count the lobby's changes: in all, and at the time that `_listing` was cached.
-        self._changes = self._listed = 0
-        self._asking = asyncio.Lock()
-        self._notice: asyncio.TimerHandle | None = None
+        self._debounced: set[Hashable] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def run(self, job: Callable[[JobContext], T]) -> T:
         """Run a job, and after its commit send updates to the clients that it affects."""
-        result, context = await self.run_quietly(job)
-        for table in context.tables.values():
-            self.show_to_attendees(table)
-        if context.lobby:
-            self.lobby_changed()
-        if context.users:
-            await self.refresh(context.users)
-        for room in context.room_hosts - context.rooms:
-            self.followers.tell_host_soon(room)
-        for room in context.rooms:
-            await self.followers.tell_everybody(room)
+        try:
+            result, context = await self.store.run(job)
+        except RepairableError as error:
+            log.warning("%s: %r", error, error.__cause__)
+            await self.run(error.repair)
+            return await self.run(job)
+        await self.announce(context.changes)
         return result
 
-    async def run_quietly(self, job: Callable[[JobContext], T]) -> tuple[T, JobContext]:
-        """Run a job and announce nothing. A damaged table in its way is set aside first."""
-        while True:
-            try:
-                return await self.store.run(job)
-            except table_repository.DamagedTableError as error:
-                log.warning(
-                    "Table %s is damaged, and is set aside: %r", error.table_id, error.__cause__
-                )
-                await self.run(partial(table_repository.set_aside, table_id=error.table_id))
+    async def try_to_run(self, job: Callable[[JobContext], T]) -> T | None:
+        """Run a job as a background task, and return its result, or None if it fails."""
+        await asyncio.wait([task := self.spawn(self.run(job))])
+        return None if task.cancelled() or task.exception() else task.result()
 
-    def spawn(self, coroutine: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
+    async def announce(self, changes: Mapping[str, dict[Any, Any]]) -> None:
+        for kind, subscriber in self.subscribers.items():
+            if kind in changes:
+                await subscriber(changes[kind])
+        if "login" in changes:
+            await self._check_logins(changes["login"])
+
+    async def catch_up(self) -> None:
+        """Bring every client up to date, since announcements may have been missed."""
+        await self._check_logins(self.by_user)
+        for service in self.services:
+            await service.catch_up()
+
+    def debounce(self, key: Hashable, seconds: float, send: Callable[[], Awaitable[Any]]) -> None:
+        """Send an update after a delay. All calls with that key meanwhile share the one update."""
+
+        async def send_later() -> None:
+            await asyncio.sleep(seconds)
+            self._debounced.remove(key)
+            await send()
+
+        if key not in self._debounced:
+            self._debounced.add(key)
+            self.spawn(send_later())
+
+    def spawn(self, coroutine: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Run a coroutine as a background task.
 
         A `ServerError` is ignored: after a database outage, the periodic clean-up catches up.
@@ -104,18 +109,19 @@ class Hub:
         self.signed_out.pop(connection, None)
         self.detach(connection)
 
-    def make_room(self) -> bool:
+    def make_space(self) -> bool:
         """Return whether one more connection fits, dropping one without a login if need be."""
         if len(self.connections) >= self.limits.connections:
-            self.drop_signed_out(self.limits.sign_in_when_full, most=1)
+            self.drop_signed_out(self.limits.sign_in_when_full, max_dropped=1)
         return len(self.connections) < self.limits.connections
 
-    def drop_signed_out(self, seconds: float, most: int | None = None) -> None:
+    def drop_signed_out(self, seconds: float, max_dropped: int | None = None) -> None:
         """Close connections that have gone this long without a login."""
         long_ago = time.monotonic() - seconds
         overdue = takewhile(lambda one: self.signed_out[one] <= long_ago, self.signed_out)
         # A sign-in that is under way may have made an account, so it is left to finish.
-        for connection in list(islice((one for one in overdue if not one.is_signing_in), most)):
+        idle = (one for one in overdue if not one.is_signing_in)
+        for connection in list(islice(idle, max_dropped)):
             connection.drop("it did not sign in")
 
     async def attach(self, connection: Connection, login: ActiveLogin) -> None:
@@ -124,85 +130,35 @@ class Hub:
             connection.login = login
             self.signed_out.pop(connection, None)
             self.by_user.setdefault(login.user.id, set()).add(connection)
-            await self.run(partial(presence.set_present, user=login.user.id, present=True))
+            await self.run(partial(self.store_presence, user=login.user.id))
 
     def detach(self, connection: Connection) -> None:
-        login, connection.login, connection.shown = connection.login, None, None
-        self.followers.drop(connection)
-        if login and connection in self.connections:
-            self.signed_out[connection] = time.monotonic()
-        if login:
-            user = login.user.id
-            self.by_user[user].discard(connection)
-            if not self.by_user[user]:
-                del self.by_user[user]
-                self.spawn(self.correct_presence(user, connection.away_for))
-
-    async def correct_presence(self, user: int, away_for: float = 0) -> None:
-        present = user in self.by_user
-        await self.run(partial(presence.set_present, user=user, present=present, away_for=away_for))
-
-    async def refresh(self, who: Collection[int], force: Connection | None = None) -> None:
-        """Bring users up to date from the database: their logins, and the table they are at."""
-        asked = {one: one.login for user in who for one in self.by_user.get(user, ()) if one.login}
-        if not asked:
+        login, connection.login, connection.shown = connection.login, None, {}
+        if not login:
             return
-        hashes = [login.token_hash for login in asked.values()]
-        found, _ = await self.run_quietly(partial(_tables_by_login, token_hashes=hashes))
-        for connection, login in asked.items():
-            if connection.login is not login:
-                continue
-            if login.token_hash in found:
-                self._show(connection, login.user.id, found[login.token_hash], connection is force)
-            else:
+        if connection in self.connections:
+            self.signed_out[connection] = time.monotonic()
+        user = login.user.id
+        self.by_user[user].discard(connection)
+        if not self.by_user[user]:
+            del self.by_user[user]
+            self.spawn(self.run(partial(self.store_presence, user=user, ago=connection.away_for)))
+
+    def store_presence(self, context: JobContext, user: int, ago: float = 0) -> None:
+        """Store whether a user has a connection here. That changed so many seconds `ago`."""
+        is_present, since = user in self.by_user, context.now - min(ago, self.limits.absent)
+        if presence.set_present(context, user, is_present, since):
+            for service in self.services:
+                service.on_presence(context, user, None if is_present else since)
+
+    def logins_of(self, users: Collection[int]) -> dict[Connection, ActiveLogin]:
+        return {one: one.login for user in users for one in self.by_user.get(user, ()) if one.login}
+
+    async def _check_logins(self, users: Collection[int]) -> None:
+        """Sign out those of these users' connections whose logins have ended."""
+        logins = self.logins_of(users)
+        valid = await self.run(partial(accounts.still_valid, candidates=logins.values()))
+        for connection, login in logins.items():
+            if connection.login is login and login.token_hash not in valid:
                 self.detach(connection)
                 connection.tell(SignedOut())
-
-    def show_to_attendees(self, table: HostedTable) -> None:
-        for user in table.attendees:
-            for connection in list(self.by_user.get(user, ())):
-                self._show(connection, user, table)
-
-    def _show(
-        self, connection: Connection, user: int, table: HostedTable | None, force: bool = False
-    ) -> None:
-        if table and user not in table.attendees:  # they left between the two queries
-            table = None
-        shown = (table.id, table.version) if table else None
-        if force or shown != connection.shown:
-            connection.shown = shown
-            connection.tell(Update(table.view_for(user) if table else None))
-
-    async def listing(self, user: int) -> Listing:
-        """Return the lobby's listing. It is cached, since all notified clients ask at once."""
-        async with self._asking:
-            if self._listing is None or self._listed != self._changes:
-                changes = self._changes
-                self._listing, self._listed = await self.run(presence.listing), changes
-            listing, rejoinable = self._listing
-            return replace(listing, rejoinable=tuple(rejoinable.get(user, ())))
-
-    def lobby_changed(self) -> None:
-        self._changes += 1
-        if self._notice is None:
-            loop = asyncio.get_running_loop()
-            self._notice = loop.call_later(self.limits.lobby_notice, self._send_lobby_changed)
-
-    def _send_lobby_changed(self) -> None:
-        self._notice = None
-        for connection in list(self.connections):
-            if connection.login and connection.shown is None and not connection.rooms:
-                connection.tell(LobbyChanged())
-
-
-def _tables_by_login(context: JobContext, token_hashes: list[str]) -> dict[str, HostedTable | None]:
-    """Return, for each login that is still valid, the table that its user is at."""
-    valid = logins.c.token_hash.in_(token_hashes) & (logins.c.expires > context.now)
-    query = select(logins.c.token_hash, users.c.table_id).join_from(logins, users).where(valid)
-    rows = context.db.execute(query).all()
-    tables = {
-        one: table_repository.load_attended(context, one)
-        for one in {row.table_id for row in rows}
-        if one
-    }
-    return {row.token_hash: tables.get(row.table_id) for row in rows}

@@ -6,7 +6,7 @@ from functools import cache
 import regex
 
 from rps_widgets.common.text import INVISIBLE, is_ordinary
-from rps_widgets.online.protocol import ServerError
+from rps_widgets.server.protocol import ServerError
 
 LONGEST_NAME = 24
 RESERVED, NOTES = ("you", "computer"), ("guest", "away", "left", "computer")

@@ -9,7 +9,7 @@ from typing import TypeVar
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
-from rps_widgets.online.protocol import ServerError
+from rps_widgets.server.protocol import ServerError
 
 SHORTEST, LONGEST = 8, 256
 

@@ -1,32 +1,24 @@
 """How processes that share a database learn of each other's changes."""
 
 import asyncio
+import json
 import logging
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import Any
 
 from sqlalchemy import Engine, func, select
 
-from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server import table_repository
 from rps_widgets.server.hub import Hub
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.store import JobContext
 
 log = logging.getLogger("rps_widgets")
 
 CHANNEL = "rps_widgets"
-LOOK_SECONDS = 0.25
-
-
-async def catch_up(hub: Hub) -> None:
-    """Refresh the lobby and every connected user, for when changes may have been missed."""
-    hub.lobby_changed()
-    await hub.refresh(list(hub.by_user))
-    await hub.followers.catch_up()
+POLL_SECONDS = 0.25
 
 
 class SqlitePubSub:
@@ -46,9 +38,9 @@ class SqlitePubSub:
                     lambda context: context.db.exec_driver_sql("PRAGMA data_version").scalar()
                 )
                 if seen not in (None, commits):
-                    await catch_up(hub)
+                    await hub.catch_up()
                 seen = commits
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
 
 
 class PostgresPubSub:
@@ -60,31 +52,27 @@ class PostgresPubSub:
 
     def publish(self, context: JobContext) -> None:
         """Queue a job's notifications in its transaction. PostgreSQL sends them on commit."""
-        changed: dict[str, Iterable[object]] = {
-            "table": context.tables,
-            "user": context.users,
-            "room": context.rooms,
-            "host": context.room_hosts,
-        }
-        notices = [f"{kind} {id}" for kind, ids in changed.items() for id in ids]
-        for notice in notices + ["lobby 0"] * context.lobby:
-            context.db.execute(select(func.pg_notify(CHANNEL, f"{self._name} {notice}")))
+        for kind, ids in context.changes.items():
+            for id in ids:
+                context.db.execute(
+                    select(func.pg_notify(CHANNEL, json.dumps([self._name, kind, id])))
+                )
 
     async def subscribe(self, hub: Hub) -> None:
         loop, stop = asyncio.get_running_loop(), threading.Event()
 
-        def hand_over(notice: str | None) -> None:
+        def deliver(notice: str | None) -> None:
             if not stop.is_set():
                 loop.call_soon_threadsafe(self._receive, hub, notice)
 
-        threading.Thread(target=self._listen_on_thread, args=(hand_over, stop), daemon=True).start()
+        threading.Thread(target=self._listen_on_thread, args=(deliver, stop), daemon=True).start()
         try:
             await asyncio.Future()
         finally:
             stop.set()
 
     def _listen_on_thread(
-        self, hand_over: Callable[[str | None], None], stop: threading.Event
+        self, deliver: Callable[[str | None], None], stop: threading.Event
     ) -> None:
         import psycopg  # an optional extra
 
@@ -93,13 +81,13 @@ class PostgresPubSub:
                 with self._own_connection() as connection:
                     connection.execute(f"LISTEN {CHANNEL}")
                     # None triggers `catch_up`, since notifications sent before LISTEN are lost.
-                    hand_over(None)
+                    deliver(None)
                     while not stop.is_set():
                         for notice in connection.notifies(timeout=1):
-                            hand_over(notice.payload)
+                            deliver(notice.payload)
             except psycopg.Error as error:
                 log.warning("Cannot listen to the database: %s", error)
-                stop.wait(LOOK_SECONDS * 2)
+                stop.wait(POLL_SECONDS * 2)
 
     @contextmanager
     def _own_connection(self) -> Iterator[Any]:
@@ -112,23 +100,9 @@ class PostgresPubSub:
             yield connection
 
     def _receive(self, hub: Hub, notice: str | None) -> None:
-        match notice and notice.split():
-            case None:
-                hub.spawn(catch_up(hub))
-            case [sender, *_] if sender == self._name:
-                pass
-            case [_, "table", table_id]:
-                hub.spawn(_broadcast_table(hub, table_id))
-            case [_, "user", user]:
-                hub.spawn(hub.refresh([int(user)]))
-            case [_, "room", room]:
-                hub.spawn(hub.followers.tell_everybody(room))
-            case [_, "host", room]:
-                hub.followers.tell_host_soon(room)
-            case _:
-                hub.lobby_changed()
-
-
-async def _broadcast_table(hub: Hub, table_id: str) -> None:
-    table, _ = await hub.run_quietly(partial(table_repository.load, table_id=table_id))
-    hub.show_to_attendees(table)
+        if notice is None:
+            hub.spawn(hub.catch_up())
+            return
+        sender, kind, id = json.loads(notice)
+        if sender != self._name:
+            hub.spawn(hub.announce({kind: {id: None}}))

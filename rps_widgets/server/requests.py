@@ -1,46 +1,27 @@
-"""Answers requests."""
+"""Answers the requests about logins and the connection, and hands the others to a service."""
 
 import time
-from collections.abc import Callable
 from functools import partial
 
-from rps_widgets.classroom.server.service import RoomDispatcher
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Guest, Person, Register, ServerError, Welcome
-from rps_widgets.online.server import ratings, seating, strict_clients
-from rps_widgets.online.server.seating import User
-from rps_widgets.server import accounts, names
+from rps_widgets.server import accounts, names, protocol
 from rps_widgets.server.addresses import is_loopback
 from rps_widgets.server.connection import Connection
 from rps_widgets.server.hub import Hub
 from rps_widgets.server.listening import reachable_addresses
 from rps_widgets.server.passwords import Passwords
-from rps_widgets.server.store import Job, JobContext
-
-JOBS: dict[type[protocol.Request], Callable[..., object]] = {
-    protocol.Act: seating.act,
-    protocol.Create: seating.create,
-    protocol.Join: seating.join,
-    protocol.Watch: seating.watch,
-    protocol.Leave: seating.leave,
-    protocol.AddComputer: seating.add_computer,
-    protocol.Rematch: seating.rematch,
-    protocol.ListPastGames: lambda context, user, request: ratings.past_games(context, user.id),
-    protocol.ListLeaders: lambda context, user, request: ratings.leaders(context),
-}
-TAKES_A_PLACE = protocol.Create, protocol.Join, protocol.Watch, protocol.Rematch
+from rps_widgets.server.protocol import Guest, Person, Register, ServerError, Welcome
+from rps_widgets.server.store import JobContext
 
 
 class Dispatcher:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._new_users = RateLimiter(hub.limits.new_users_burst, hub.limits.new_users_a_second)
-        self._rooms = RoomDispatcher(hub)
         self.listening = "127.0.0.1", 0
         self.passwords = Passwords(hub.limits.waiting_passwords)
 
-    async def answer(self, connection: Connection, request: protocol.AnyRequest) -> object:
+    async def answer(self, connection: Connection, request: protocol.Request) -> object:
         login = connection.login
         if isinstance(request, protocol.Ping):
             return None
@@ -48,35 +29,24 @@ class Dispatcher:
             return await self._sign_in(connection, request)
         if isinstance(request, protocol.Logout):
             if login:
-                await self._hub.run(partial(accounts.log_out, login=login))
+                await self._hub.run(partial(self._log_out, login=login))
             return None
         if login is None or login.expires <= time.time():
             raise ServerError("log in first, or join as a guest", "login")
-        if isinstance(request, protocol.RoomRequest):
-            return await self._rooms.answer(connection, login.user, request)
-        return await self._answer_user(connection, login.user, request)
+        if isinstance(request, protocol.Away):
+            connection.away_for = request.seconds
+            return None
+        if isinstance(request, protocol.ListAddresses):
+            # A client that came from elsewhere knows an address already, and is told no other.
+            is_local = is_loopback(connection.request.remote_ip or "")
+            return reachable_addresses(*self.listening) if is_local else []
+        (service,) = (one for one in self._hub.services if isinstance(request, one.requests))
+        return await service.answer(connection, login.user, request)
 
-    async def _answer_user(
-        self, connection: Connection, user: User, request: protocol.Request
-    ) -> object:
-        hub = self._hub
-        match request:
-            case protocol.ListAddresses():
-                # A client that came from elsewhere knows an address already, and is told no other.
-                is_local = is_loopback(connection.request.remote_ip or "")
-                return reachable_addresses(*self.listening) if is_local else []
-            case protocol.Resume():
-                await hub.refresh([user.id], force=connection)
-                return None
-            case protocol.Away(seconds):
-                connection.away_for = seconds
-                return None
-            case protocol.ListLobby():
-                return await hub.listing(user.id)
-        job: Job = partial(JOBS[type(request)], user=user, request=request)
-        if not connection.is_tolerant and isinstance(request, TAKES_A_PLACE):
-            job = partial(_unless_unreadable, job, user)
-        return await hub.run(job)
+    def _log_out(self, context: JobContext, login: accounts.ActiveLogin) -> None:
+        accounts.log_out(context, login)
+        for service in self._hub.services:
+            service.on_logout(context, login.user)
 
     async def _sign_in(self, connection: Connection, request: protocol.SignIn) -> Welcome:
         if isinstance(request, protocol.Return):
@@ -112,11 +82,3 @@ class Dispatcher:
             self.passwords.refuse_if_busy()
             hashed = await self.passwords.hash(request.password)
         return await self._hub.run(partial(accounts.sign_up, name=name, password_hash=hashed))
-
-
-def _unless_unreadable(job: Job, user: User, context: JobContext) -> None:
-    """Run a job, and roll it back if it puts a strict client at a table that it cannot read."""
-    job(context)
-    for table in context.tables.values():
-        if user.id in table.attendees:
-            strict_clients.require_readable(table.seating.game, table.seating.options)

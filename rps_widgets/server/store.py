@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,14 +13,13 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.server.limits import Limits
+from rps_widgets.server.protocol import ServerError
 
 log = logging.getLogger("rps_widgets")
 
-ATTEMPTS = 8
-BATCH = 50  # jobs in one transaction, at most
+MAX_ATTEMPTS = 8
+MAX_BATCH = 50  # jobs in one transaction
 OUTAGE_SECONDS = 3  # the clocks are checked far more often, so this long without a job is an outage
 
 DEADLOCK = "40P01"  # PostgreSQL's code
@@ -29,6 +29,13 @@ T = TypeVar("T")
 
 class ConflictError(Exception):
     """Another process wrote first. The job runs again, on what that one wrote."""
+
+
+class RepairableError(Exception):
+    """Damaged data is in a job's way. The job runs again once `repair` is committed."""
+
+    def repair(self, context: "JobContext") -> None:
+        raise NotImplementedError
 
 
 class UnavailableError(ServerError):
@@ -43,11 +50,13 @@ class JobContext:
     db: Connection
     limits: Limits
     now: float = field(default_factory=time.time)
-    tables: dict[str, HostedTable] = field(default_factory=dict)
-    users: set[int] = field(default_factory=set)  # who lost a table or a login
-    rooms: set[str] = field(default_factory=set)  # those that have changed for everybody in them
-    room_hosts: set[str] = field(default_factory=set)  # those that have changed for the host alone
-    lobby: bool = False
+    # These are the ids of what has changed, by kind. Each may have its new value, to save a query.
+    changes: dict[str, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
+
+    def announce(self, kind: str, *ids: int | str) -> None:
+        """Have the subscribers of `kind`, in every server process, told that these have changed."""
+        for id in ids:
+            self.changes[kind][id] = None
 
 
 Job = Callable[[JobContext], Any]
@@ -91,8 +100,8 @@ class Store:
         """Run the waiting jobs in batches that share a commit, so that a slow disk keeps up."""
         loop = asyncio.get_running_loop()
         while self._waiting:
-            jobs, answers = zip(*self._waiting[:BATCH], strict=True)
-            del self._waiting[:BATCH]
+            jobs, answers = zip(*self._waiting[:MAX_BATCH], strict=True)
+            del self._waiting[:MAX_BATCH]
             outcomes = await loop.run_in_executor(self._thread, self._run_batch, jobs)
             for answer, outcome in zip(answers, outcomes, strict=True):
                 if answer.cancelled():
@@ -114,7 +123,7 @@ class Store:
 
     def _run_with_retries(self, job: Job) -> Done | Exception:
         try:
-            for _ in range(ATTEMPTS):
+            for _ in range(MAX_ATTEMPTS):
                 with suppress(ConflictError):
                     return self._transact([job])[0]
         except Exception as error:

@@ -20,8 +20,9 @@ from tornado.httpclient import AsyncHTTPClient
 from tornado.web import Application
 from tornado.websocket import WebSocketHandler, websocket_connect
 
-from rps_widgets.online import Client, protocol
+from rps_widgets.online import Client
 from rps_widgets.server.client.client_socket import socket_address
+from rps_widgets.server.protocol import PATH
 from tests.server.processes import ServerProcess
 from tests.support import free_port, wait_until
 
@@ -48,7 +49,7 @@ class Relay(WebSocketHandler):
 
 def run_relay(port):
     async def serve():
-        Application([(protocol.PATH, Relay)]).listen(port, "127.0.0.1", backlog=1024)
+        Application([(PATH, Relay)]).listen(port, "127.0.0.1", backlog=1024)
         await asyncio.Future()
 
     asyncio.run(serve())

@@ -26,6 +26,8 @@ from rps_widgets.server import accounts
 from rps_widgets.server.client.client_socket import socket_address
 from rps_widgets.server.database import open_database
 from rps_widgets.server.limits import Limits
+from rps_widgets.server.presence import set_present
+from rps_widgets.server.protocol import PATH
 from rps_widgets.server.store import JobContext
 from tests.server.processes import ServerProcess
 from tests.support import free_port
@@ -36,9 +38,9 @@ DUELS, ACTIONS_A_SECOND, SECONDS, FINISHED = 500, 500, 20, 300
 def seat_a_duel(context, first_to):
     users = [accounts.add_user(context, name, None) for name in ("ada", "bob")]
     seating.create(context, users[0], protocol.Create("duel", {"first_to": first_to}))
-    table, _ = context.tables.popitem()
+    table, _ = context.changes["table"].popitem()
     seating.join(context, users[1], protocol.Join(table))
-    context.tables.clear()
+    context.changes["table"].clear()
     return table, users
 
 
@@ -58,7 +60,8 @@ def fill(database, scale):
         )  # the players of the extra tables have wandered off
         for user in (user for _, users in running[DUELS:] for user in users):
             for present in (True, False):
-                presence.set_present(context, user.id, present)
+                set_present(context, user.id, present, context.now)
+            presence.mark_at_table(context, user.id, context.now)
         return [(t, [accounts.log_in(context, u) for u in users]) for t, users in running[:DUELS]]
 
 
@@ -81,7 +84,7 @@ class Relay(WebSocketHandler):
 
 
 async def relay(port):
-    Application([(protocol.PATH, Relay)]).listen(port, "127.0.0.1")
+    Application([(PATH, Relay)]).listen(port, "127.0.0.1")
     await asyncio.Future()
 
 

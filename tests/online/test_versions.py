@@ -90,7 +90,7 @@ def test_added_fields_reach_no_strict_client_and_trouble_no_tolerant_one(game):
     for number, match in enumerate(turns(Match.start(game, 1))):
         if number % 9 == 0:
             later = replace(seen, view=with_new_fields(msgspec.to_builtins(match.view(0))))
-            validator.validate(strict_clients.readable(protocol.Update(later)).table.view)
+            validator.validate(strict_clients.readable_table(later).view)
             assert RemoteTable(later, print).view == match.view(0)
 
 

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.anyio
 async def test_twenty_kills_lose_no_acknowledged_action_and_double_none(
     tmp_path, enter, monkeypatch
 ):
-    monkeypatch.setattr(client_socket, "LONGEST_BACKOFF", 0.1)
+    monkeypatch.setattr(client_socket, "MAX_BACKOFF", 0.1)
     file, rng, acknowledged = tmp_path / "tables.sqlite", random.Random(1), ([], [])
     last_round = None
 

@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import WebSocketClosedError, websocket_connect
 
+from rps_widgets.classroom.protocol import Command
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.online import Client, protocol
+from rps_widgets.online import Client
+from rps_widgets.online.app import AnyRequest
 from rps_widgets.server.client.client_socket import socket_address
 from tests.server.wire import Wire, duel, first_beats_second
 from tests.support import PATIENCE
@@ -156,7 +158,7 @@ LIKELY = {
     "format": st.sampled_from(["cup", "rounds"]),
     "code": st.text(max_size=6),
     "room": st.just("ROOM"),
-    "command": st.sampled_from(get_args(protocol.Command)),
+    "command": st.sampled_from(get_args(Command)),
     "round": st.integers(0, 2),
     "hand": st.just("rock"),
     "reaction_ms": st.integers(0, 9),
@@ -170,7 +172,7 @@ def requests_of(kind):
     return st.builds(lambda a, b: json.dumps(a | b), sound, damage)
 
 
-MESSAGES = st.one_of(*map(requests_of, get_args(protocol.AnyRequest)), st.binary(), st.text())
+MESSAGES = st.one_of(*map(requests_of, get_args(AnyRequest)), st.binary(), st.text())
 
 
 @pytest.mark.limits(request_burst=10**6, sign_up_burst=100)

@@ -5,10 +5,10 @@ from functools import partial
 import pytest
 from sqlalchemy import event, insert, select
 
-from rps_widgets.online.protocol import ServerError
 from rps_widgets.server import accounts
 from rps_widgets.server.database import open_database
 from rps_widgets.server.limits import Limits
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import users
 from rps_widgets.server.store import Store
 

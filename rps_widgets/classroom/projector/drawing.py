@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 
 from markupsafe import Markup
 
 from rps_widgets.classroom.projector import charts
 from rps_widgets.classroom.views import HostView, RoomSummary, Standing
-from rps_widgets.common.markup import NOTHING, choices, join, pic, press, primary, tag
+from rps_widgets.common.markup import NOTHING, SMALL, choices, day, join, pic, press, primary, tag
 from rps_widgets.common.text import sentence
-from rps_widgets.online.screen.drawing import SMALL, day
 
 NAMES_SHOWN, AWAITED_SHOWN = 48, 6
 SETTINGS = {
@@ -52,7 +50,7 @@ def front(settings: Mapping[str, str], rooms: Sequence[RoomSummary]) -> Markup:
 
 
 def _room_entry(room: RoomSummary) -> Markup:
-    kept = join("kept until ", day(datetime.fromtimestamp(room.expires, UTC)))
+    kept = join("kept until ", day(room.expires))
     about = not room.damage and join(f", {STATUSES[room.status]}, ", kept)
     show = press(f"room:{room.room}", "Show", classes=SMALL, aria_label=f"Show {room.code}")
     return tag("li", tag("div", tag("b", room.code), f" {_title(room)}", about), show)

@@ -8,18 +8,17 @@ from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any, get_args
 
-import msgspec
 from markupsafe import Markup
 
-from rps_widgets.classroom.client import Room
+from rps_widgets.classroom import protocol
+from rps_widgets.classroom.client import Room, RoomSubscription
 from rps_widgets.classroom.export import places_csv
 from rps_widgets.classroom.projector import drawing, invitation
 from rps_widgets.classroom.views import Format, HostView, RoomSummary
 from rps_widgets.hands import NAMES
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import ServerError
 from rps_widgets.server.client import background
 from rps_widgets.server.client.connected import ConnectedScreen
+from rps_widgets.server.protocol import Guest, ListAddresses, Return, ServerError
 from rps_widgets.widgets.overlays import Answer
 
 Work = Callable[[], Coroutine[Any, Any, object]]
@@ -43,13 +42,14 @@ class Classroom(ConnectedScreen):
 
     def __init__(self, url: str | None = None) -> None:
         self._settings = {"rounds": "20", "against": "classmates", "clock": "15"}
+        self._subscription = RoomSubscription()
         self._rooms: list[RoomSummary] = []
         self._room: Room | None = None
         self._shows_names = False
         self._before_reload = ""  # what this tab showed
         self._origin, self._listened_on, self._address_number = "", list[str](), 0
         self._shown: tuple[HostView | None, float] = None, 0  # the last view, and when it came
-        super().__init__("Classroom", url, memory="host")
+        super().__init__("Classroom", url, memory="host", subscription=self._subscription)
         self._is_at_the_pages_origin = url is None and background.is_on_a_dashboard()
         self.add_class("rps-classroom")
         self._bridge.add_styles((), [*NAMES[:3], "trophy", "question"])
@@ -121,7 +121,7 @@ class Classroom(ConnectedScreen):
 
     async def _come_back(self, token: str) -> None:
         try:
-            await self._session.sign_in(protocol.Return(token))
+            await self._session.sign_in(Return(token))
         except ServerError:  # the login has ended, and its rooms expired before that
             self._bridge.remember("")
             return
@@ -136,7 +136,7 @@ class Classroom(ConnectedScreen):
         if signing_in := self._tasks.get("sign in"):
             await asyncio.wrap_future(signing_in)
         if not self._session.you:
-            await self._session.sign_in(protocol.Guest(f"Host {secrets.token_hex(3)}"))
+            await self._session.sign_in(Guest(f"Host {secrets.token_hex(3)}"))
         self._bridge.remember(self._session.token)
         options: dict[str, Any] = {"clock": int(self._settings["clock"])}
         if format == "rounds":
@@ -147,17 +147,13 @@ class Classroom(ConnectedScreen):
         await self._show(protocol.OpenRoom(format, options))
 
     async def _show(self, request: protocol.OpenRoom | protocol.FollowRoom) -> None:
-        room = await self._session.enter_room(request)
-        self._listened_on = msgspec.convert(
-            await self._session.ask(protocol.ListAddresses()), list[str]
-        )
-        self._room, self._shows_names = Room(self._session, room), False
-        self._bridge.remember_in_tab(room)
+        room = await Room.enter(self._session, self._subscription, request)
+        self._listened_on = await self._session.ask_for(list[str], ListAddresses())
+        self._room, self._shows_names = room, False
+        self._bridge.remember_in_tab(room.id)
 
     async def _list_rooms(self) -> None:
-        self._rooms = msgspec.convert(
-            await self._session.ask(protocol.ListRooms()), list[RoomSummary]
-        )
+        self._rooms = await self._session.ask_for(list[RoomSummary], protocol.ListRooms())
 
     async def _download(self, room: Room) -> None:
         self._save_csv(f"rps-room-{room.code}", await room.to_csv())
@@ -179,7 +175,7 @@ class Classroom(ConnectedScreen):
     # Drawing
 
     def _draw(self) -> None:
-        if self._room and self._room.id in self._session.lost_rooms:
+        if self._room and self._room.id not in self._subscription.followed:
             self._leave_room()
         if not self._room:
             self._stage.show([self._connection(), drawing.front(self._settings, self._rooms)])

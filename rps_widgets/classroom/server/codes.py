@@ -1,12 +1,11 @@
 """A room's short code, and the limits that keep one from being found by trying."""
 
 import asyncio
-import secrets
 from collections.abc import Hashable
 
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server.hosted_table import ID_LETTERS
+from rps_widgets.server.addresses import random_id
+from rps_widgets.server.protocol import ServerError
 
 LENGTH = 6  # there are 887 million codes
 WRONG_CODES, WRONG_CODES_A_SECOND = 10, 1 / 60  # for each login, and for each connection
@@ -16,7 +15,7 @@ MAX_GUESSERS = 20_000
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(ID_LETTERS) for _ in range(LENGTH)).upper()
+    return random_id(LENGTH).upper()
 
 
 def as_stored(typed: str) -> str:

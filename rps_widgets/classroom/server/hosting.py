@@ -5,15 +5,15 @@ import secrets
 import msgspec
 from sqlalchemy import func, insert, select
 
+from rps_widgets.classroom import protocol
 from rps_widgets.classroom.export import round_csv
 from rps_widgets.classroom.server import codes, repository, viewing
 from rps_widgets.classroom.server.repository import NOT_PLAYING, OpenedRoom
 from rps_widgets.classroom.state import VERSION, State
 from rps_widgets.classroom.views import RoomOptions, RoomSummary
 from rps_widgets.engine.validation import in_plain_words
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server.seating import User
+from rps_widgets.server.accounts import User
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import room_states, rooms
 from rps_widgets.server.store import JobContext
 

@@ -4,15 +4,15 @@ import itertools
 
 from sqlalchemy import bindparam, insert, select, update
 
+from rps_widgets.classroom import protocol
 from rps_widgets.classroom.referee import CHAMPION
 from rps_widgets.classroom.server import repository
 from rps_widgets.classroom.views import Progress
 from rps_widgets.hands import NAMES
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import ServerError
-from rps_widgets.online.server.clocks import AFTER_AN_OUTAGE
-from rps_widgets.online.server.seating import User
+from rps_widgets.server.accounts import User
+from rps_widgets.server.clocks import AFTER_AN_OUTAGE
 from rps_widgets.server.names import look_alike_keys
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import room_players, rooms, users
 from rps_widgets.server.store import JobContext
 
@@ -66,7 +66,7 @@ def join(context: JobContext, user: User, code: str) -> str | None:
     name, key = _free_name(context, room.id, user.name, room.arrivals)
     row = {"room_id": room.id, "user_id": user.id, "arrival": room.arrivals}
     context.db.execute(_ADD_PLAYER, row | {"name": name, "name_key": key})
-    context.room_hosts.add(room.id)
+    context.announce("host", room.id)
     return str(room.id)
 
 
@@ -130,7 +130,7 @@ def throw(context: JobContext, user: User, request: protocol.Throw) -> str | Non
     if not context.db.execute(_SEAL, who | seal).rowcount:
         context.db.execute(_COUNT_THROW, when | {"throws": -1})
         return _refusal(context, user, request)
-    context.room_hosts.add(request.room)
+    context.announce("host", request.room)
     if not awaited and (room := repository.lock(context, request.room)):
         repository.finish_round(context, room)
     return None

@@ -15,7 +15,7 @@ from rps_widgets.classroom import referee, standings
 from rps_widgets.classroom.champions import forget_champions
 from rps_widgets.classroom.state import VERSION, Entry, Sealed, State, Throw, Versioned
 from rps_widgets.classroom.views import Progress, RoomSummary
-from rps_widgets.online.protocol import ServerError
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import room_players, room_rounds, room_states, rooms
 from rps_widgets.server.store import JobContext
 
@@ -63,7 +63,7 @@ def lock(context: JobContext, room: str, **conditions: object) -> OpenedRoom | N
     locking = update(rooms).filter_by(id=room, **conditions).values(version=rooms.c.version + 1)
     if not (row := context.db.execute(locking.returning(rooms)).first()):
         return None
-    context.rooms.add(room)
+    context.announce("room", room)
     return OpenedRoom(row, *read(context, row))
 
 
@@ -170,7 +170,7 @@ def erase(context: JobContext, room: str) -> None:
     for table in (room_rounds, room_players, room_states):
         context.db.execute(delete(table).filter_by(room_id=room))
     context.db.execute(delete(rooms).filter_by(id=room))
-    context.rooms.add(room)
+    context.announce("room", room)
 
 
 def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:

@@ -1,16 +1,22 @@
-"""Answers the requests about rooms."""
+"""Answers the requests about rooms, and pushes their changes."""
 
 from collections.abc import Callable
 from functools import partial
 
-from rps_widgets.classroom.server import codes, hosting, playing
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import RoomGone, ServerError
-from rps_widgets.online.server.seating import User
+from sqlalchemy import select
+
+from rps_widgets.classroom import protocol
+from rps_widgets.classroom.protocol import RoomGone
+from rps_widgets.classroom.server import codes, followers, hosting, playing
+from rps_widgets.server import schema
+from rps_widgets.server.accounts import User
 from rps_widgets.server.connection import Connection
 from rps_widgets.server.hub import Hub
+from rps_widgets.server.protocol import ServerError
+from rps_widgets.server.service import Clock, Service
+from rps_widgets.server.store import JobContext
 
-JOBS: dict[type[protocol.Request], Callable[..., object]] = {
+JOBS: dict[type, Callable[..., object]] = {
     protocol.LeaveRoom: playing.leave,
     protocol.ListRooms: hosting.list_rooms,
     protocol.SteerRoom: hosting.steer,
@@ -19,9 +25,14 @@ JOBS: dict[type[protocol.Request], Callable[..., object]] = {
 }
 
 
-class RoomDispatcher:
+class Rooms(Service):
+    requests = protocol.RoomRequest
+    clock = Clock(schema.rooms, playing.time_out, playing.restart_clock)
+
     def __init__(self, hub: Hub) -> None:
         self._hub, self._guard = hub, codes.CodeGuard()
+        hub.subscribers["host"] = partial(followers.tell_hosts_soon, hub)
+        hub.subscribers["room"] = partial(followers.tell_everybody, hub)
 
     async def answer(
         self, connection: Connection, user: User, request: protocol.RoomRequest
@@ -42,9 +53,21 @@ class RoomDispatcher:
                 room = request.room
             case _:
                 return await run(partial(JOBS[type(request)], user=user, request=request))
-        if isinstance(push := await self._hub.followers.follow(connection, room), RoomGone):
+        push = await followers.follow(self._hub, connection, room)
+        if isinstance(push, RoomGone):
             raise ServerError(push.reason)
         return room
+
+    async def catch_up(self) -> None:
+        await followers.tell_everybody(self._hub, followers.followed_rooms(self._hub))
+
+    async def clean_up(self) -> None:
+        while await self._hub.try_to_run(hosting.erase_expired):
+            pass
+
+    def on_presence(self, context: JobContext, user: int, away_since: float | None) -> None:
+        own_rooms = select(schema.room_players.c.room_id).filter_by(user_id=user)
+        context.announce("host", *context.db.scalars(own_rooms))  # a host sees who is away
 
     async def _join(self, connection: Connection, user: User, code: str) -> str:
         guessers = user.id, connection.key

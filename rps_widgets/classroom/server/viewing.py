@@ -7,15 +7,13 @@ from msgspec.structs import asdict, replace
 from sqlalchemy import Row, bindparam, select
 
 from rps_widgets.classroom import referee, standings
+from rps_widgets.classroom.protocol import Push, RoomGone, RoomUpdate
 from rps_widgets.classroom.server import repository
 from rps_widgets.classroom.server.playing import REMOVED
 from rps_widgets.classroom.statistics import statistics_of
 from rps_widgets.classroom.views import HostView, PlaceView, Progress, RoomOptions, RoomSummary
-from rps_widgets.online.protocol import RoomGone, RoomUpdate
 from rps_widgets.server.schema import room_players, rooms, users
 from rps_widgets.server.store import JobContext
-
-RoomPush = RoomUpdate | RoomGone
 
 LEFT = "you have left this room: join again to come back"
 
@@ -33,7 +31,7 @@ def summary(room: Row[Any]) -> RoomSummary:
         return RoomSummary(room.id, str(room.code), RoomOptions("rounds"), "over", 0, str(error))
 
 
-def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[int, RoomPush]:
+def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[int, Push]:
     """Return what to tell each of these users. One who has no part in the room learns nothing."""
     # Another process may end a round between two queries, so the version is checked after them.
     while True:
@@ -46,7 +44,7 @@ def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[in
             }
 
 
-def _pushes(context: JobContext, room: Row[Any], users: Collection[int]) -> dict[int, RoomPush]:
+def _pushes(context: JobContext, room: Row[Any], users: Collection[int]) -> dict[int, Push]:
     try:
         return _views(context, room, set(users))
     except repository.DamagedRoomError as error:
@@ -56,8 +54,8 @@ def _pushes(context: JobContext, room: Row[Any], users: Collection[int]) -> dict
 
 
 @repository.reporting_damage()
-def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, RoomPush]:
-    found: dict[int, RoomPush] = {}
+def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, Push]:
+    found: dict[int, Push] = {}
     left = room.paused_with if room.deadline is None else max(0, room.deadline - context.now)
     about, left = repository.summary(room), left and round(left, 1)
     if room.host_id in users:

@@ -1,13 +1,14 @@
 """The lobby's pages, as markup."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from markupsafe import Markup
 
 from rps_widgets.common.markup import (
     NOTHING,
+    SMALL,
     choices,
+    day,
     field,
     form,
     grid,
@@ -19,11 +20,11 @@ from rps_widgets.common.markup import (
 )
 from rps_widgets.common.text import sentence
 from rps_widgets.engine.registry import game_named, game_names
-from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, TableSummary
+from rps_widgets.online.protocol import Leader, Listing, PastGame, TableSummary
 from rps_widgets.online.table import NEEDS_NEWER_VERSION
+from rps_widgets.server.protocol import Person
 
 TABS = {"tables": "Tables", "past": "My games", "leaders": "Leaders"}
-SMALL = ".button.small"
 WALK_OUTS: dict[object, Markup] = {
     "you": tag("small.soft", " (you left)"),
     "other": tag("small.soft", " (an opponent left)"),
@@ -140,7 +141,7 @@ def people(listing: Listing) -> Markup:
 def past_games(games: Sequence[PastGame]) -> Markup:
     rows = [
         (
-            day(datetime.fromtimestamp(one.finished, UTC)),
+            day(one.finished),
             join(
                 _title(one.game), " against ", tag("bdi", one.against), WALK_OUTS.get(one.walk_out)
             ),
@@ -154,13 +155,6 @@ def past_games(games: Sequence[PastGame]) -> Markup:
     ]
     empty = tag("p.soft", "You have not finished a game yet.")
     return grid(("Day", "Game", "Result"), rows, "Your past games") if rows else empty
-
-
-def day(moment: datetime) -> Markup:
-    """Return a date, which the bridge rewrites for the viewer's time zone."""
-    return tag(
-        "time.unbroken", f"{moment:%d %b} UTC", datetime=moment.isoformat(timespec="seconds")
-    )
 
 
 def leaderboard(leaders: Sequence[Leader]) -> Markup:

@@ -12,12 +12,12 @@ from rps_widgets.common.markup import NOTHING, parse_click
 from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
-from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.screen import drawing
 from rps_widgets.online.screen.lobby_page import LobbyPage
 from rps_widgets.online.screen.table_page import TablePage
-from rps_widgets.server.addresses import table_in
+from rps_widgets.online.table import TableSubscription
 from rps_widgets.server.client.connected import ConnectedScreen
+from rps_widgets.server.protocol import Guest, Login, Register, Request, Return, ServerError, SignIn
 
 
 class Lobby(ConnectedScreen):
@@ -30,6 +30,7 @@ class Lobby(ConnectedScreen):
     _stylesheets = ("stage", "lobby")
 
     def __init__(self, url: str | None = None) -> None:
+        self._tables = TableSubscription()
         self._lobby_page = LobbyPage()
         self._table_page: TablePage | None = None
         # This is the table of the link that was followed.
@@ -37,7 +38,7 @@ class Lobby(ConnectedScreen):
         self._remembered = self._left_table = ""
         self._requested_at = 0.0
         self._situation: object = None  # as it was last drawn
-        super().__init__("Online play", url, memory="login")
+        super().__init__("Online play", url, memory="login", subscription=self._tables)
         self.add_class("rps-lobby")
         self._bridge.add_styles((), [*NAMES[:3], "trophy"])
         self._listen("form", self._sign_in)
@@ -49,12 +50,12 @@ class Lobby(ConnectedScreen):
 
     def _sign_in(self, form: str, fields: dict[str, str]) -> None:
         name, password = fields.get("name", ""), fields.get("password", "")
-        account = protocol.Register if "register" in fields else protocol.Login
-        self._enter(protocol.Guest(name) if form == "guest" else account(name, password))
+        account = Register if "register" in fields else Login
+        self._enter(Guest(name) if form == "guest" else account(name, password))
 
     def _recall(self, token: str) -> None:
         if token:
-            self._enter(protocol.Return(token))
+            self._enter(Return(token))
 
     def _recall_devices(self, tokens: str) -> None:
         self._session.note_devices(re.findall(r"[\w-]{1,64}", tokens[:1000]))
@@ -77,27 +78,27 @@ class Lobby(ConnectedScreen):
 
     def _refuse_if_late(self, turn: str) -> None:
         """Refuse a move for a past turn, unless it counted and the browser has sent it again."""
-        table, sent = self._session.table, self._tasks.get((protocol.Act, turn))
+        table, sent = self._tables.table, self._tasks.get((protocol.Act, turn))
         has_counted = sent and sent.done() and not sent.exception()
         if table and table.played_for_you and turn not in ("", str(table.turn)) and not has_counted:
             raise ServerError(protocol.TOO_LATE)
 
     # To the server
 
-    def _enter(self, request: protocol.SignIn) -> None:
+    def _enter(self, request: SignIn) -> None:
         async def unless_in() -> None:
             try:
                 if not self._session.you:
                     await self._session.sign_in(request)
             except ServerError:
-                if isinstance(request, protocol.Return):
+                if isinstance(request, Return):
                     # The stored token is deleted, so that it is not refused at every visit.
                     self._bridge.remember("")
                 raise
 
-        self._once(protocol.SignIn, unless_in)
+        self._once(SignIn, unless_in)
 
-    def _request(self, request: protocol.Request) -> None:
+    def _request(self, request: Request) -> None:
         turn = str(request.turn) if isinstance(request, protocol.Act) else None
         ask = partial(self._session.ask, request)
         if isinstance(request, protocol.Create):
@@ -115,7 +116,7 @@ class Lobby(ConnectedScreen):
             await self._session.ask(protocol.Watch(table))
 
     def unfinished_work(self) -> str:
-        table = self._session.table
+        table = self._tables.table
         is_seated = table and table.seat is not None and table.status != "over"
         return "your seat at an online table" if is_seated else ""
 
@@ -124,7 +125,7 @@ class Lobby(ConnectedScreen):
     def _draw(self) -> None:
         session = self._session
         self._drop_outdated_toast()
-        self._follow_table(session.table)
+        self._follow_table(self._tables.table)
         if session.token != self._remembered:
             self._remembered = session.token
             self._bridge.remember(session.token)
@@ -140,17 +141,17 @@ class Lobby(ConnectedScreen):
             self._bridge.forget_place()
             self._once("invitation", partial(self._accept_invitation, invitation))
         if session.you and not self._table_page:
-            self._lobby_page.refresh(session, self._follow)
+            self._lobby_page.refresh(session, self._tables.lobby_changes, self._follow)
 
     def _unsent_move(self) -> Markup:
-        table = self._session.table
+        table = self._tables.table
         sending = table and self._tasks.get((protocol.Act, str(table.turn)))
         is_held_up = time.monotonic() - self._requested_at > 1 or not self._session.connected
         return drawing.UNSENT if sending and not sending.done() and is_held_up else NOTHING
 
     def _drop_outdated_toast(self) -> None:
         """Clear the toast when the table moves on, since "not your turn" may be false by now."""
-        session, table = self._session, self._session.table
+        session, table = self._session, self._tables.table
         situation = session.you, table and (session.connected, table.id, table.turn, table.to_act)
         if situation != self._situation:
             self._situation = situation
@@ -176,3 +177,12 @@ class Lobby(ConnectedScreen):
         if self._session.you:
             return self._lobby_page.draw(self._session.you)
         return [drawing.WELCOME, drawing.INVITED if self._invitation else NOTHING, drawing.SIGN_IN]
+
+
+def table_in(place: str) -> str:
+    """Return the id in the end of a link, without the punctuation of a sentence around it.
+
+    >>> table_in("K3F9x2ab)."), table_in("k3f9x2ab%E2%80%9D")
+    ('k3f9x2ab', 'k3f9x2ab')
+    """
+    return re.split("[^a-z0-9]", place.strip().lower())[0][:64]

@@ -12,13 +12,14 @@ from rps_widgets.engine.board import with_setting
 from rps_widgets.engine.match import checked_options
 from rps_widgets.engine.registry import all_games, game_named
 from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Leader, Listing, PastGame, Person, ServerError
+from rps_widgets.online.protocol import Leader, Listing, PastGame
 from rps_widgets.online.screen import drawing
 from rps_widgets.server.client import background
 from rps_widgets.server.client.session import Session
+from rps_widgets.server.protocol import Person, Request, ServerError
 
 # For each tab, what to ask the server, the type of its answer, and what draws that.
-QUERIES: dict[str, tuple[type[protocol.Request], Any, list[Callable[[Any], Markup]]]] = {
+QUERIES: dict[str, tuple[type[Request], Any, list[Callable[[Any], Markup]]]] = {
     "tables": (protocol.ListLobby, Listing, [drawing.tables, drawing.people]),
     "past": (protocol.ListPastGames, list[PastGame], [drawing.past_games]),
     "leaders": (protocol.ListLeaders, list[Leader], [drawing.leaderboard]),
@@ -34,7 +35,7 @@ class LobbyPage:
         self._clock = "45"
         self._choose("duel", {})
 
-    def click(self, verb: str, argument: str) -> protocol.Request | None:
+    def click(self, verb: str, argument: str) -> Request | None:
         """Answer a click, and return the request that it calls for, if any."""
         if verb == "tab" and argument in QUERIES:
             self.tab = argument
@@ -49,7 +50,7 @@ class LobbyPage:
             return protocol.Create(self._game, self._options, clock)
         return None
 
-    def refresh(self, session: Session, redraw: Callable[[], None]) -> None:
+    def refresh(self, session: Session, lobby_changes: int, redraw: Callable[[], None]) -> None:
         """Ask for what the tab shows, if the lobby has changed since it was last asked."""
         tab = self.tab
         query, kind, _ = QUERIES[tab]
@@ -57,11 +58,11 @@ class LobbyPage:
         async def ask() -> None:
             # A failed query is ignored, because the next change in the lobby repeats it.
             with suppress(ServerError, ConnectionError):
-                self._answers[tab] = msgspec.convert(await session.ask(query()), kind)
+                self._answers[tab] = await session.ask_for(kind, query())
                 redraw()
 
-        if session.connected and self._asked != (tab, session.lobby_changes):
-            self._asked = tab, session.lobby_changes
+        if session.connected and self._asked != (tab, lobby_changes):
+            self._asked = tab, lobby_changes
             asyncio.run_coroutine_threadsafe(ask(), background.loop())
 
     def forget(self) -> None:

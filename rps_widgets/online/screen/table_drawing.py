@@ -6,10 +6,11 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, field, join, pic, press, primary, tag
-from rps_widgets.online.protocol import Person, TableView
-from rps_widgets.online.screen.drawing import SMALL, heading, named, watching
+from rps_widgets.common.markup import NOTHING, SMALL, field, join, pic, press, primary, tag
+from rps_widgets.online.protocol import TableView
+from rps_widgets.online.screen.drawing import heading, named, watching
 from rps_widgets.server.addresses import is_loopback, link_to
+from rps_widgets.server.protocol import Person
 
 HURRY_SECONDS = 10
 

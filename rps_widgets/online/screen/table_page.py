@@ -10,17 +10,16 @@ from rps_widgets.common.text import sentence
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.registry import game_named
 from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Person, TableView
+from rps_widgets.online.protocol import TableView
 from rps_widgets.online.screen import drawing, table_drawing
 from rps_widgets.online.table import RemoteTable
+from rps_widgets.server.protocol import Person, Request
 
 
 class TablePage:
     """The waiting room, and then the game's own board."""
 
-    def __init__(
-        self, seen: TableView, send: Callable[[protocol.Request], None], server: str
-    ) -> None:
+    def __init__(self, seen: TableView, send: Callable[[Request], None], server: str) -> None:
         self.table = RemoteTable(seen, send)
         self._board: Board[object] | None = None
         self._server, self._leaving = server, False
@@ -36,7 +35,7 @@ class TablePage:
         elif seen.view is not None and not self._board:
             self._board = game_named(seen.game).board(self.table)
 
-    def click(self, click: str) -> protocol.Request | None:
+    def click(self, click: str) -> Request | None:
         """Answer a click, and return the request that it calls for, if any."""
         table = self.table
         self._leaving = click == "ask"

@@ -1,18 +1,8 @@
 """Turn clocks. A seat's clock runs only while another player is there to wait for it."""
 
-from sqlalchemy import Table, select
-
 from rps_widgets.online.server.hosted_table import HostedTable
-from rps_widgets.server.store import JobContext
 
 AFTER_A_TIMEOUT = 10  # seconds, so that somebody who has stopped playing holds nobody up for long
-AFTER_AN_OUTAGE = 15  # seconds to reconnect, on top of a whole clock
-
-
-def due(context: JobContext, kind: Table, by: float) -> list[tuple[str, float]]:
-    """Return the id and the deadline of each table or room whose clock runs out by then."""
-    late = select(kind.c.id, kind.c.deadline).where(kind.c.deadline <= by)
-    return [(row.id, row.deadline) for row in context.db.execute(late)]
 
 
 def set_deadlines(table: HostedTable, now: float) -> float | None:

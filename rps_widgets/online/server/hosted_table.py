@@ -1,6 +1,5 @@
 """One table: who sits where, and the match that they play. It knows no database."""
 
-import secrets
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,10 +13,10 @@ from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SeatKind
 from rps_widgets.engine.table import computer_name
-from rps_widgets.online.protocol import Ending, ServerError, Status, TableView
+from rps_widgets.online.protocol import Ending, Status, TableView
 from rps_widgets.online.server.occupants import Occupant, Seating
-
-ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
+from rps_widgets.server.addresses import random_id
+from rps_widgets.server.protocol import ServerError
 
 
 class Move(NamedTuple):
@@ -49,9 +48,8 @@ class HostedTable:
             "person" if n < most else "computer" for n in range(len(record.seats))
         ]
         seats = [None if n < most else Occupant(computer_name(n)) for n in range(len(kinds))]
-        table_id = "".join(secrets.choice(ID_LETTERS) for _ in range(8))
         match = Match(replace(record, seats=tuple(kinds)))
-        return cls(table_id, 0, "waiting", Seating(game, options, seats, clock=clock), match)
+        return cls(random_id(8), 0, "waiting", Seating(game, options, seats, clock=clock), match)
 
     @property
     def people(self) -> dict[int, Occupant]:

@@ -4,7 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from rps_widgets.online.protocol import Ending, Person, Status, TableSummary
+from rps_widgets.online.protocol import Ending, Status, TableSummary
+from rps_widgets.server.protocol import Person
 
 
 class Occupant(Struct, omit_defaults=True):

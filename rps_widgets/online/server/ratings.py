@@ -2,8 +2,9 @@
 
 from sqlalchemy import delete, exists, func, insert, select, update
 
-from rps_widgets.online.protocol import Leader, PastGame, Person
+from rps_widgets.online.protocol import Leader, PastGame
 from rps_widgets.online.server.hosted_table import HostedTable
+from rps_widgets.server.protocol import Person
 from rps_widgets.server.schema import logins, moves, results, users
 from rps_widgets.server.store import JobContext
 

@@ -2,9 +2,9 @@
 
 from copy import copy
 
-from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server import table_repository
 from rps_widgets.online.server.hosted_table import HostedTable
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.store import JobContext
 
 

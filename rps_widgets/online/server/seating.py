@@ -1,26 +1,17 @@
 """What a person can do at a table. Each function is a job for the store."""
 
-from typing import NamedTuple
-
 from sqlalchemy import select
 
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.online import protocol
-from rps_widgets.online.protocol import ServerError
 from rps_widgets.online.server import clocks, ratings, rematches, table_repository
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
+from rps_widgets.server.accounts import User
+from rps_widgets.server.clocks import AFTER_AN_OUTAGE
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import moves
 from rps_widgets.server.store import JobContext
-
-
-class User(NamedTuple):
-    id: int
-    name: str
-    guest: bool
-
-    def as_occupant(self) -> Occupant:
-        return Occupant(self.name, self.id, self.guest)
 
 
 def act(context: JobContext, user: User, request: protocol.Act) -> None:
@@ -37,7 +28,7 @@ def act(context: JobContext, user: User, request: protocol.Act) -> None:
         if context.db.scalar(select(moves.c.receipt).filter_by(**same)) != request.receipt:
             is_late = table.people[seat].played_for and request.turn < table.match.turn
             raise ServerError(protocol.TOO_LATE if is_late else str(refusal), "illegal") from None
-        context.tables[table.id] = table
+        context.changes["table"][table.id] = table
     else:
         table_repository.save(context, table)
 
@@ -50,7 +41,7 @@ def join(context: JobContext, user: User, request: protocol.AtTable) -> None:
     table = _open_table(context, request.table)
     old_seat = table.seat_of(user.id, even_if_left=True)
     if table.seat_of(user.id) is not None:
-        context.tables[table.id] = table
+        context.changes["table"][table.id] = table
     elif old_seat is not None and table.status == "playing":
         _leave_current_table(context, user, table)
         own = table.people[old_seat]
@@ -65,12 +56,12 @@ def join(context: JobContext, user: User, request: protocol.AtTable) -> None:
 def watch(context: JobContext, user: User, request: protocol.Watch) -> None:
     table = _open_table(context, request.table)
     if user.id in table.attendees:
-        context.tables[table.id] = table
+        context.changes["table"][table.id] = table
         return
     if len(table.seating.spectators) >= context.limits.spectators:
         raise ServerError(f"a table has room for {context.limits.spectators} spectators")
     _leave_current_table(context, user, table)
-    table.seating.spectators.append(user.as_occupant())
+    table.seating.spectators.append(Occupant(user.name, user.id, user.guest))
     table_repository.save_with_attendees(context, table)
 
 
@@ -100,7 +91,7 @@ def time_out(context: JobContext, id: str, deadline: float) -> None:
 def restart_clock(context: JobContext, id: str, deadline: float) -> None:
     table = table_repository.load(context, id)
     for one in table.players:  # saving stops the clocks of those who are not to act
-        one.deadline = context.now + clocks.AFTER_AN_OUTAGE + (table.seating.clock or 0)
+        one.deadline = context.now + AFTER_AN_OUTAGE + (table.seating.clock or 0)
     table_repository.save(context, table)
 
 
@@ -141,7 +132,7 @@ def _own_seat(table: HostedTable, user: User) -> int:
 
 def _sit(context: JobContext, user: User, table: HostedTable) -> None:
     _leave_current_table(context, user, table)
-    table.seat(user.as_occupant())
+    table.seat(Occupant(user.name, user.id, user.guest))
     table_repository.save_with_attendees(context, table)
     rematches.withdraw_if_dead(context, table)
 

@@ -1,6 +1,6 @@
 """What may be sent to a client that fails on a game or a field which it does not know.
 
-Any client that connects without `protocol.TOLERANT` is strict, as the first release's client is.
+Any client that connects without `TOLERANT` is strict, as the first release's client is.
 `first_games.json` has the options and views that they can read. It must never change.
 """
 
@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from rps_widgets.common import assets
 from rps_widgets.engine.match import checked_options
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Listing, PastGame, ServerError, TableView, Update
+from rps_widgets.online.protocol import Listing, PastGame, TableView
 from rps_widgets.online.pruning import Schema, pruned
+from rps_widgets.server.protocol import ServerError
+from rps_widgets.server.store import Job, JobContext
 
 
 @cache
@@ -36,25 +37,24 @@ def can_read(game: str, options: dict[str, Any]) -> bool:
     )
 
 
-def require_readable(game: str, options: dict[str, Any]) -> None:
-    if not can_read(game, options):
-        raise ServerError("that table needs a newer version of rps_widgets")
+def run_unless_unreadable(job: Job, user: int, context: JobContext) -> None:
+    """Run a job, and roll it back if it puts a strict client at a table that it cannot read."""
+    job(context)
+    for table in context.changes["table"].values():
+        if user in table.attendees and not can_read(table.seating.game, table.seating.options):
+            raise ServerError("that table needs a newer version of rps_widgets")
 
 
-def readable(message: protocol.FromServer) -> protocol.FromServer:
-    """Return a message without the tables, games and fields that a strict client cannot read."""
-    match message:
-        case Update(TableView() as table):
-            return Update(_readable_table(table))
-        case protocol.Reply(number, Listing() as listing):
-            tables = tuple(one for one in listing.tables if can_read(one.game, one.options))
-            return protocol.Reply(number, replace(listing, tables=tables))
-        case protocol.Reply(number, [PastGame(), *_] as games):
-            return protocol.Reply(number, [one for one in games if one.game in first_games()])
-    return message
+def readable_listing(listing: Listing) -> Listing:
+    tables = tuple(one for one in listing.tables if can_read(one.game, one.options))
+    return replace(listing, tables=tables)
 
 
-def _readable_table(table: TableView) -> TableView | None:
+def readable_games(games: list[PastGame]) -> list[PastGame]:
+    return [one for one in games if one.game in first_games()]
+
+
+def readable_table(table: TableView) -> TableView | None:
     if not can_read(table.game, table.options):  # the user joined it from a newer client
         return None
     view = pruned(msgspec.to_builtins(table.view), first_games()[table.game]["view"])

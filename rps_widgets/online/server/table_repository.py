@@ -1,6 +1,6 @@
 """Loads tables from the database and saves them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import get_args
 
@@ -10,12 +10,14 @@ from sqlalchemy import bindparam, insert, select, update
 from rps_widgets.engine import saves
 from rps_widgets.engine.match import Match
 from rps_widgets.engine.rules import require
-from rps_widgets.online.protocol import ServerError, Status
+from rps_widgets.online.protocol import Status
 from rps_widgets.online.server import clocks, ratings
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Seating
-from rps_widgets.server.schema import moves, tables, users
-from rps_widgets.server.store import ConflictError, JobContext
+from rps_widgets.server.accounts import ActiveLogin, still_valid
+from rps_widgets.server.protocol import ServerError
+from rps_widgets.server.schema import logins, moves, tables, users
+from rps_widgets.server.store import ConflictError, JobContext, RepairableError
 
 DAMAGED, STATUSES = "damaged", get_args(Status)
 
@@ -27,11 +29,18 @@ _UPDATE = update(tables).where(
 _ADD_MOVES = insert(moves)
 
 
-class DamagedTableError(Exception):
-    """A stored table cannot be played on. The hub sets it aside, and runs the job again."""
-
+class DamagedTableError(RepairableError):
     def __init__(self, table_id: str) -> None:
-        self.table_id = table_id
+        super().__init__(f"Table {table_id} is damaged, and is set aside")
+        self._id = table_id
+
+    def repair(self, context: JobContext) -> None:
+        """Free the table's people. Its row is kept, for the host to look into."""
+        damaged = update(tables).filter_by(id=self._id).values(status=DAMAGED, deadline=None)
+        context.db.execute(damaged)
+        freed = update(users).filter_by(table_id=self._id).values(table_id=None)
+        context.announce("seat", *context.db.scalars(freed.returning(users.c.id)))
+        context.announce("lobby", "tables")
 
 
 @contextmanager
@@ -77,12 +86,15 @@ def load_attended(context: JobContext, table_id: str) -> HostedTable:
     raise DamagedTableError(table_id)
 
 
-def set_aside(context: JobContext, table_id: str) -> None:
-    """Free a damaged table's people. Its row is kept, for the host to look into."""
-    context.db.execute(update(tables).filter_by(id=table_id).values(status=DAMAGED, deadline=None))
-    freed = update(users).filter_by(table_id=table_id).values(table_id=None)
-    context.users.update(context.db.scalars(freed.returning(users.c.id)))
-    context.lobby = True
+def by_login(
+    context: JobContext, candidates: Iterable[ActiveLogin]
+) -> dict[str, HostedTable | None]:
+    """Return the table that each user is at, by the token hash of each login that is valid."""
+    valid = logins.c.token_hash.in_(still_valid(context, candidates))
+    query = select(logins.c.token_hash, users.c.table_id).join_from(logins, users).where(valid)
+    rows = context.db.execute(query).all()
+    loaded = {id: load_attended(context, id) for id in {row.table_id for row in rows} if id}
+    return {row.token_hash: loaded.get(row.table_id) for row in rows}
 
 
 def table_id_of(context: JobContext, user: int) -> str | None:
@@ -97,7 +109,6 @@ def save(context: JobContext, table: HostedTable) -> None:
     with damage_to(table.id) if table.version else nullcontext():
         table.step_to_next_player()
     ends |= table.end_if_played_out()
-    context.lobby |= ends
     table.version += 1
     row = {
         "deadline": clocks.set_deadlines(table, context.now),
@@ -119,7 +130,8 @@ def save(context: JobContext, table: HostedTable) -> None:
         table.new_moves.clear()
     if ends:
         ratings.record(context, table)
-    context.tables[table.id] = table
+        context.announce("lobby", "tables")
+    context.changes["table"][table.id] = table
 
 
 def save_with_attendees(context: JobContext, table: HostedTable) -> None:
@@ -133,5 +145,5 @@ def save_with_attendees(context: JobContext, table: HostedTable) -> None:
         free = update(users).where(users.c.id == user, users.c.table_id.is_(None))
         if not context.db.execute(free.values(table_id=table.id)).rowcount:
             raise ConflictError
-    context.users |= gone
-    context.lobby = True
+    context.announce("seat", *gone)
+    context.announce("lobby", "tables")

@@ -13,16 +13,14 @@ from tornado.httpclient import HTTPClientError
 from tornado.iostream import StreamClosedError
 from tornado.websocket import WebSocketClientConnection, WebSocketError, websocket_connect
 
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Error, Push, Reply, Request, ServerError
+from rps_widgets.server import protocol
+from rps_widgets.server.protocol import Error, Reply, Request, ServerError
 
 PING_SECONDS = 10
-FIRST_BACKOFF, LONGEST_BACKOFF = 0.05, 2.0
+FIRST_BACKOFF, MAX_BACKOFF = 0.05, 2.0
 
 SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
 FAILURES = (OSError, HTTPClientError, StreamClosedError, WebSocketError)
-
-_decode = msgspec.json.Decoder(protocol.FromServer).decode
 
 
 def socket_address(url: str) -> str:
@@ -39,27 +37,33 @@ def socket_address(url: str) -> str:
 
 def backoff(attempt: int) -> float:
     """Return the seconds to wait before a retry: exponential backoff with random jitter."""
-    return min(FIRST_BACKOFF * 2.0 ** min(attempt, 10), LONGEST_BACKOFF) * random.uniform(0.5, 1)
+    return min(FIRST_BACKOFF * 2.0 ** min(attempt, 10), MAX_BACKOFF) * random.uniform(0.5, 1)
 
 
 class ClientSocket:
     """Wraps one websocket and matches answers to requests. It does not reconnect."""
 
-    def __init__(self, socket: WebSocketClientConnection, on_push: Callable[[Push], None]) -> None:
+    def __init__(
+        self, socket: WebSocketClientConnection, pushes: Any, on_push: Callable[[Any], None]
+    ) -> None:
         self._socket, self._on_push = socket, on_push
+        self._decode = msgspec.json.Decoder(Reply | Error | pushes).decode
         self._ids = itertools.count(1)
         self._asked: dict[int, asyncio.Future[Reply | Error | None]] = {}
         self.reading = asyncio.create_task(self._read())
 
     @classmethod
-    async def connect(cls, address: str, on_push: Callable[[Push], None]) -> "ClientSocket":
+    async def connect(
+        cls, address: str, pushes: Any, on_push: Callable[[Any], None]
+    ) -> "ClientSocket":
+        """Connect. `pushes` is the union of the message types that `on_push` is called with."""
         try:
             socket = await websocket_connect(
                 f"{address}?{protocol.TOLERANT}=1", connect_timeout=10, ping_interval=PING_SECONDS
             )
         except FAILURES as error:
             raise ConnectionError(f"no table server answers at {address}: {error}") from None
-        return cls(socket, on_push)
+        return cls(socket, pushes, on_push)
 
     async def ask(self, request: Request) -> Any:
         """Send a request and return its result, or raise `ServerError` or `ConnectionError`."""
@@ -97,7 +101,7 @@ class ClientSocket:
 
     def _receive(self, message: str | bytes) -> None:
         try:
-            received = _decode(message)
+            received = self._decode(message)
         except msgspec.DecodeError:
             return  # a newer server may send messages that this client does not know
         if isinstance(received, Reply | Error):

@@ -10,11 +10,11 @@ from markupsafe import Markup
 
 from rps_widgets.common.markup import NOTHING, tag
 from rps_widgets.engine.rules import IllegalAction
-from rps_widgets.online.protocol import ServerError
 from rps_widgets.server.client import background
 from rps_widgets.server.client.attendance import Attendance
 from rps_widgets.server.client.client_socket import socket_address
-from rps_widgets.server.client.session import Session
+from rps_widgets.server.client.session import Session, Subscription
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 
@@ -24,9 +24,11 @@ class ConnectedScreen(Screen):
 
     _refusals = (ServerError, IllegalAction, ConnectionError)
 
-    def __init__(self, title: str, url: str | None, memory: str) -> None:
+    def __init__(
+        self, title: str, url: str | None, memory: str, subscription: Subscription
+    ) -> None:
         self._url = background.local_server() if url is None else str(url).strip()
-        self._session = Session(self._url, self._follow)
+        self._session = Session(self._url, self._follow, subscription)
         self._tasks: dict[object, Future[Any]] = {}  # by kind
         self._was_connected = False
         super().__init__(title, {}, self._click)

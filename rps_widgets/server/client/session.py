@@ -5,25 +5,46 @@ import itertools
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import reduce
+from operator import or_
+from types import UnionType
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from rps_widgets.classroom.views import HostView, PlaceView
-from rps_widgets.online import protocol
-from rps_widgets.online.protocol import Person, Push, Request, ServerError, TableView, Welcome
+from rps_widgets.engine.rules import IllegalAction
+from rps_widgets.server import protocol
 from rps_widgets.server.client.client_socket import ClientSocket, backoff, socket_address
+from rps_widgets.server.protocol import Person, Request, ServerError, SignedOut, Welcome
 
 log = logging.getLogger("rps_widgets")
 
 TIMEOUT_SECONDS = 60  # how long a request waits for an unreachable or busy server
 
 
-class Session:
-    """Holds what the server last said, and calls `on_change` when any of it changes."""
+T = TypeVar("T")
 
-    def __init__(self, url: str, on_change: Callable[[], None]) -> None:
+
+class Subscription(Protocol):
+    """Keeps what the server last said about tables, or about rooms."""
+
+    pushes: UnionType
+
+    def receive(self, message: object) -> None:
+        """Take note of any push, or of the `Welcome` of a new login."""
+
+    def renewals(self) -> Sequence[Request]:
+        """Return the requests that bring it up to date on a new connection or login."""
+
+
+class Session:
+    """Hands the server's pushes to its subscriptions, and calls `on_change` after any change."""
+
+    def __init__(
+        self, url: str, on_change: Callable[[], None], *subscriptions: Subscription
+    ) -> None:
+        self._subscriptions = subscriptions
         self._address, self._on_change = socket_address(url), on_change
         self._socket: ClientSocket | None = None
         self._is_up, self._changed = asyncio.Event(), asyncio.Event()
@@ -34,10 +55,6 @@ class Session:
         """Earlier tokens of accounts, the latest first."""
         self.you: Person | None = None
         self.token = ""
-        self.table: TableView | None = None
-        self.lobby_changes = 0
-        self.rooms: dict[str, HostView | PlaceView] = {}
-        self.lost_rooms: set[str] = set()  # those of `rooms` that are no longer followed
 
     @property
     def connected(self) -> bool:
@@ -75,10 +92,6 @@ class Session:
     def resume(self) -> None:
         self._is_wanted.set()
 
-    def forget_table(self) -> None:
-        self.lost_rooms.update(self.rooms)
-        self._receive(protocol.Update(None))
-
     async def next_change(self) -> None:
         await self._changed.wait()
 
@@ -89,29 +102,20 @@ class Session:
             answer = await self.ask(request)
         welcome = msgspec.convert(answer, Welcome)
         self.you, self.token = welcome.you, welcome.token
-        self.lost_rooms.update(self.rooms)
         if not welcome.you.guest:
             self.note_devices([welcome.token])
-        await self.ask(protocol.Resume())
+        for subscription in self._subscriptions:
+            subscription.receive(welcome)
+        for renewal in self._renewals():
+            await self.ask(renewal)
         self._announce_change()
-
-    async def enter_room(self, request: protocol.RoomRequest) -> str:
-        """Send a request that leads into a room, and return the room's id. Its view comes first."""
-        try:
-            return msgspec.convert(await self.ask(request), str)
-        except ServerError as error:
-            if error.code == "malformed" and "`$.type`" in str(error):
-                raise ServerError(
-                    "rooms need a newer version of rps_widgets on the server"
-                ) from None
-            raise
 
     def note_devices(self, tokens: Sequence[str]) -> None:
         self.devices = (*dict.fromkeys([*tokens, *self.devices]),)[: protocol.MAX_DEVICES]
 
     async def sign_out(self) -> None:
         await self.ask(protocol.Logout())
-        self._receive(protocol.SignedOut())
+        self._receive(SignedOut())
 
     async def ask(self, request: Request) -> Any:
         """Send a request and return its result. Retry while that is safe and may help."""
@@ -123,13 +127,25 @@ class Session:
                     try:
                         return await socket.ask(request)
                     except (ConnectionError, ServerError) as error:
-                        if not _worth_repeating(request, error):
+                        if not _should_retry(request, error):
                             raise
                         reason = str(error)
                     await asyncio.sleep(backoff(attempt))
         raise ConnectionError(
             f"gave up on the table server after {TIMEOUT_SECONDS} seconds: {reason}"
         )
+
+    async def ask_for(self, result_type: type[T], request: Request) -> T:
+        return msgspec.convert(await self.ask(request), result_type)
+
+    async def play(self, move: Request) -> None:
+        """Send a move, and raise `IllegalAction` if the rules refuse it."""
+        try:
+            await self.ask(move)
+        except ServerError as error:
+            if error.code == "illegal":
+                raise IllegalAction(str(error)) from None
+            raise
 
     async def ask_if_known(self, request: Request, simpler: Request) -> Any:
         """Send a request, or a simpler one if the server is too old to know one of its fields."""
@@ -148,28 +164,30 @@ class Session:
         return self._socket
 
     async def _connect(self) -> None:
-        self._socket = socket = await ClientSocket.connect(self._address, self._receive)
+        pushes = reduce(or_, (one.pushes for one in self._subscriptions)) | SignedOut
+        self._socket = socket = await ClientSocket.connect(self._address, pushes, self._receive)
         try:
             if self.token:
                 await socket.ask(protocol.Return(self.token))
-                await socket.ask(protocol.Resume())
-                for room in self.rooms.keys() - self.lost_rooms:
-                    await self._follow_again(socket, room)
+                await self._renew(socket)
         except ServerError as error:
             if error.code != "login":
                 socket.close()
                 raise ConnectionError(str(error)) from None
-            self._receive(protocol.SignedOut())
+            self._receive(SignedOut())
         self._is_up.set()
-        # The lobby may have changed while we were disconnected.
-        self._receive(protocol.LobbyChanged())
+        self._announce_change()
 
-    async def _follow_again(self, socket: ClientSocket, room: str) -> None:
-        try:
-            await socket.ask(protocol.FollowRoom(room))
-        except ServerError as error:
-            if error.code != "refused":  # a room that has gone has said so in a push
-                raise
+    def _renewals(self) -> list[Request]:
+        return [request for one in self._subscriptions for request in one.renewals()]
+
+    async def _renew(self, socket: ClientSocket) -> None:
+        for request in self._renewals():
+            try:
+                await socket.ask(request)
+            except ServerError as error:
+                if error.code != "refused":  # a room that has gone has said so in a push
+                    raise
 
     async def _stay_connected(self) -> None:
         failures = 0
@@ -196,24 +214,20 @@ class Session:
         self._changed.set()  # this wakes all who wait at this moment
         self._changed.clear()
 
-    def _receive(self, push: Push) -> None:
-        match push:
-            case protocol.Update(table):
-                self.table = table
-            case protocol.SignedOut():
-                self.you, self.token, self.table = None, "", None
-                self.lost_rooms.update(self.rooms)
-            case protocol.RoomUpdate(host, place) if view := host or place:
-                self.rooms[view.room] = view
-                self.lost_rooms.discard(view.room)
-            case protocol.RoomGone(room):
-                self.lost_rooms.add(room)
-        # The server sends no `LobbyChanged` to a client at a table, so leaving one counts too.
-        if self.table is None:
-            self.lobby_changes += 1
+    def _receive(self, push: object) -> None:
+        if isinstance(push, SignedOut):
+            self.you, self.token = None, ""
+        for subscription in self._subscriptions:
+            subscription.receive(push)
+        self._announce_change()
+
+    def drop_subscriptions(self) -> None:
+        """Forget the table and the rooms, as at a logout, so that nobody waits for them."""
+        for subscription in self._subscriptions:
+            subscription.receive(SignedOut())
         self._announce_change()
 
 
-def _worth_repeating(request: Request, error: ConnectionError | ServerError) -> bool:
+def _should_retry(request: Request, error: ConnectionError | ServerError) -> bool:
     code = error.code if isinstance(error, ServerError) else "unavailable"
     return code == "busy" or (code == "unavailable" and request.repeatable)

@@ -1,0 +1,72 @@
+"""The messages about rooms."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from rps_widgets.classroom.views import HandName, HostView, PlaceView
+from rps_widgets.server.protocol import Request, Word
+
+Command = Literal["start", "pause", "end", "lock", "unlock", "delete", "close_round"]
+
+
+class OpenRoom(Request, tag="open_room"):
+    format: str
+    options: dict[str, Any] = field(default_factory=dict)
+    repeatable = False
+
+
+class ListRooms(Request, tag="rooms"):
+    pass
+
+
+class JoinRoom(Request, tag="join_room"):
+    code: Annotated[str, Meta(max_length=64)]
+
+
+class AboutRoom(Request):
+    room: Word
+
+
+class FollowRoom(AboutRoom, tag="follow_room"):
+    pass
+
+
+class LeaveRoom(AboutRoom, tag="leave_room"):
+    pass
+
+
+class SteerRoom(AboutRoom, tag="steer_room"):
+    command: Command
+    round: int | None = None  # the one to close, so that a repeat does not close the next
+
+
+class RemovePlayer(AboutRoom, tag="remove_player"):
+    name: str
+
+
+class RoomThrows(AboutRoom, tag="room_throws"):
+    round: Annotated[int, Meta(ge=1, le=2**30)]
+
+
+class Throw(AboutRoom, tag="throw"):
+    round: Annotated[int, Meta(ge=0, le=2**30)]
+    hand: HandName
+    reaction_ms: Annotated[int, Meta(ge=0, le=3_600_000)] | None = None
+
+
+class RoomUpdate(Struct, tag="room", omit_defaults=True):
+    """A room that you follow, as its host or as a player."""
+
+    host: HostView | None = None
+    place: PlaceView | None = None
+
+
+class RoomGone(Struct, tag="room_gone"):
+    room: str
+    reason: str
+
+
+HostRequest = OpenRoom | ListRooms | SteerRoom | RemovePlayer | RoomThrows
+RoomRequest = HostRequest | JoinRoom | LeaveRoom | FollowRoom | Throw
+Push = RoomUpdate | RoomGone
