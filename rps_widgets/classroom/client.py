@@ -1,27 +1,27 @@
 """The client's side of a classroom: `Room` for the host, and `Place` for a player."""
 
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from rps_widgets.classroom import export, protocol
 from rps_widgets.classroom.protocol import Command
-from rps_widgets.classroom.referee import HANDS
-from rps_widgets.classroom.views import HostView, PlaceView, Standing
+from rps_widgets.classroom.views import HANDS, HostView, PlaceView, Standing
 from rps_widgets.engine.match import as_json_value
 from rps_widgets.engine.rules import IllegalAction, hand_number
-from rps_widgets.online.protocol import Push
 from rps_widgets.server.client.session import Session
 from rps_widgets.server.protocol import Request, ServerError, SignedOut, Welcome
 
 OLD_SERVER = "rooms need a newer version of rps_widgets on the server"
 
+View = TypeVar("View", HostView, PlaceView)
+
 
 class RoomSubscription:
     """Keeps the last view of each room, also when the room goes or its player is removed."""
 
-    pushes = Push
+    pushes = protocol.Push
 
     def __init__(self) -> None:
         self.views: dict[str, Any] = {}
@@ -41,7 +41,7 @@ class RoomSubscription:
         return [protocol.FollowRoom(room) for room in self.followed]
 
 
-class InRoom:
+class InRoom(Generic[View]):
     """What a host's `Room` and a player's `Place` share."""
 
     def __init__(self, session: Session, rooms: RoomSubscription, room: str) -> None:
@@ -58,8 +58,14 @@ class InRoom:
             raise
 
     @property
+    def view(self) -> View:
+        """All that the projector, or a phone, shows."""
+        view: View = self._rooms.views[self.id]
+        return view
+
+    @property
     def over(self) -> bool:
-        return self.id not in self._rooms.followed or self._rooms.views[self.id].status == "over"
+        return self.id not in self._rooms.followed or self.view.status == "over"
 
     async def finished(self) -> None:
         """Wait until the room has ended."""
@@ -67,17 +73,11 @@ class InRoom:
             await self._session.next_change()
 
 
-class Room(InRoom):
+class Room(InRoom[HostView]):
     """A room that you host."""
 
     def __repr__(self) -> str:
         return f"<Room {self.code} of {self.view.options.format}, {self.view.status}>"
-
-    @property
-    def view(self) -> HostView:
-        """All that the projector shows."""
-        view: HostView = self._rooms.views[self.id]
-        return view
 
     @property
     def code(self) -> str:
@@ -127,17 +127,11 @@ class Room(InRoom):
         await self._session.ask(protocol.SteerRoom(self.id, command, round))
 
 
-class Place(InRoom):
+class Place(InRoom[PlaceView]):
     """Your place in a room."""
 
     def __repr__(self) -> str:
         return f"<Place of {self.view.name}, {self.view.status}>"
-
-    @property
-    def view(self) -> PlaceView:
-        """All that a phone shows."""
-        view: PlaceView = self._rooms.views[self.id]
-        return view
 
     @property
     def my_turn(self) -> bool:

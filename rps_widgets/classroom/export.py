@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rps_widgets.classroom.state import Throw
 from rps_widgets.classroom.views import HostView
-from rps_widgets.common.csv_text import spreadsheet_text, timestamp
+from rps_widgets.common.csv_text import csv_text, spreadsheet_text, timestamp
 
 THROWS_HEADER = (
     "player,opponent,round,hand,opponent_hand,result,missed,opponent_missed,time,reaction_ms,"
@@ -20,11 +20,11 @@ def round_csv(throws: Iterable[Throw]) -> str:
     rows = []
     for throw in throws:
         seen = throw.reveal
-        names = map(spreadsheet_text, (throw.player, seen.opponent))
+        names = throw.player, seen.opponent
         play = seen.round, seen.hand, seen.opponent_hand, seen.result
         missed = int(seen.missed), int(seen.opponent_missed)
         rows.append((*names, *play, *missed, timestamp(throw.time), throw.reaction_ms))
-    return _csv(rows)
+    return csv_text(rows)
 
 
 def throws_csv(rounds: Iterable[str], view: HostView) -> str:
@@ -32,17 +32,10 @@ def throws_csv(rounds: Iterable[str], view: HostView) -> str:
     staying = {spreadsheet_text(one.name): (0, one.place) for one in view.standings}
     other = (None, None) if view.damage else (1, None)
     rows = csv.reader(io.StringIO("".join(rounds)))
-    return THROWS_HEADER + _csv((*row, *staying.get(row[0], other)) for row in rows)
+    return THROWS_HEADER + csv_text((*row, *staying.get(row[0], other)) for row in rows)
 
 
 def places_csv(view: HostView) -> str:
-    return PLACES_HEADER + _csv(
-        (s.place, spreadsheet_text(s.name), s.wins, s.ties, s.losses, s.rounds_late, s.score)
-        for s in view.standings
+    return PLACES_HEADER + csv_text(
+        (s.place, s.name, s.wins, s.ties, s.losses, s.rounds_late, s.score) for s in view.standings
     )
-
-
-def _csv(rows: Iterable[Iterable[object]]) -> str:
-    file = io.StringIO()
-    csv.writer(file).writerows(rows)
-    return file.getvalue()

@@ -1,27 +1,27 @@
-"""The cup. Each group of players splits into winners and losers, until every place is settled."""
+"""A knockout bracket. Each group splits into winners and losers, until every place is settled."""
 
 import math
 from collections.abc import Iterator
 from itertools import groupby
 from random import Random
 
-from rps_widgets.classroom.state import Duel, Pair, State
+from rps_widgets.classroom.state import Duel, State
+from rps_widgets.classroom.views import HANDS, BracketStage, DuelView
 from rps_widgets.hands import LOSS, WIN, outcome
 
 WINS_NEEDED, WINS_IN_THE_FINAL = 2, 3
+DUELS_SHOWN = 32  # of one stage
 TITLES = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
 
 
-def next_pairs(state: State, rng: Random) -> list[Pair]:
-    """Return who throws next, which is nobody once the cup is over."""
+def running_duels(state: State, rng: Random) -> list[Duel]:
+    """Return the undecided duels, of the next stage if need be. At the end there are none."""
     if not state.groups:
         state.groups = [rng.sample(state.players, len(state.players))]
     while True:
         give_walkovers(state)
         if running := [duel for duel in state.duels if duel.winner is None]:
-            # The final waits for the other places, so that everybody can watch it.
-            now = [duel for duel in running if not duel.is_final] or running
-            return [(duel.players[0], duel.players[1]) for duel in now]
+            return running
         _split_groups(state)
         if all(len(group) == 1 for group in state.groups):
             return []
@@ -32,13 +32,13 @@ def wins_needed(duel: Duel) -> int:
     return WINS_IN_THE_FINAL if duel.is_final else WINS_NEEDED
 
 
-def throws_allowed(wins: int) -> int:
+def max_throws(wins: int) -> int:
     """Return after how many throws a duel goes to whoever is ahead."""
     return 2 * wins + 1
 
 
 def rule(wins: int) -> str:
-    return f"first to {wins}, or ahead after {throws_allowed(wins)} throws"
+    return f"first to {wins}, or ahead after {max_throws(wins)} throws"
 
 
 def count_throw(state: State, duel: Duel, hands: tuple[int, int], rng: Random) -> None:
@@ -47,9 +47,9 @@ def count_throw(state: State, duel: Duel, hands: tuple[int, int], rng: Random) -
     duel.wins = [duel.wins[0] + (result == WIN), duel.wins[1] + (result == LOSS)]
     duel.throws, duel.last_hands = duel.throws + 1, hands
     is_level = duel.wins[0] == duel.wins[1]
-    if needed in duel.wins or (duel.throws >= throws_allowed(needed) and not is_level):
+    if needed in duel.wins or (duel.throws >= max_throws(needed) and not is_level):
         _decide(state, duel, duel.wins.index(max(duel.wins)))
-    elif duel.throws >= throws_allowed(needed) + 2:
+    elif duel.throws >= max_throws(needed) + 2:
         _decide(state, duel, rng.randrange(2), by="lot")
 
 
@@ -76,6 +76,28 @@ def title(duel: Duel) -> str:
     if best > 1:
         return f"For place {best}" if duel.group_size == 2 else f"For places {best} to {worst}"
     return TITLES.get(2 ** math.ceil(math.log2(worst)), f"Last {worst}")
+
+
+def is_in_the_final(state: State) -> bool:
+    return any(duel.is_final and duel.players in state.pairs for duel in state.duels)
+
+
+def bracket(state: State) -> tuple[BracketStage, ...]:
+    """Return the duels for the title, as the projector shows them."""
+    present = [duel for duel in state.duels if duel.best_place == 1]
+    return tuple(
+        BracketStage(
+            title(duels[0]), tuple(_view(state, one) for one in duels[:DUELS_SHOWN]), len(duels)
+        )
+        for duels in (*state.bracket, present)
+        if duels
+    )
+
+
+def _view(state: State, duel: Duel) -> DuelView:
+    names = tuple(state.entries[player].shown_name for player in duel.players)
+    hands = tuple(HANDS[hand] for hand in duel.last_hands)
+    return DuelView(names, (duel.wins[0], duel.wins[1]), duel.winner, duel.decided_by, hands)
 
 
 def _decide(state: State, duel: Duel, winner: int, by: str = "") -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from rps_widgets.classroom.views import Reveal, RoomOptions
 
 VERSION = 1  # of the stored `State`. A change that a default cannot cover needs a new one.
+REMOVED_NAME = "(removed)"
 
 Pair = tuple[int, int | None]  # None stands for the computer or the champion
 
@@ -24,6 +25,10 @@ class Entry(Struct, omit_defaults=True):
     byes: int = 0
     history: str = ""  # against the champion: two digits a round, the player's hand first
     has_left: bool = False  # they keep their results, and may come back
+
+    @property
+    def shown_name(self) -> str:
+        return REMOVED_NAME if self.removed else self.name
 
     @property
     def is_out(self) -> bool:
@@ -71,8 +76,9 @@ class State(Versioned):
         return [player for player, entry in self.entries.items() if not entry.removed]
 
     @property
-    def is_cup(self) -> bool:
-        return self.options.format == "cup"
+    def staying(self) -> list[int]:
+        """The players who have not left, and so can be paired."""
+        return [player for player, entry in self.entries.items() if not entry.is_out]
 
 
 class Sealed(NamedTuple):

@@ -1,20 +1,26 @@
 """What the host and the players of a room are told. No view holds another's sealed throw."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct, field
 
-Format = Literal["cup", "rounds"]
 RoomStatus = Literal["waiting", "playing", "paused", "over"]
 HandName = Literal["rock", "paper", "scissors"]
 Result = Literal["win", "tie", "loss"]
 
+HANDS: tuple[HandName, ...] = get_args(HandName)
+RESULTS: tuple[Result, ...] = get_args(Result)
+
 
 class RoomOptions(Struct, frozen=True, forbid_unknown_fields=True):
-    format: Format
+    format: str  # the name of a file in `formats/`
     rounds: Annotated[int, Meta(ge=1, le=300)] = 20
     against: Literal["classmates", "champion"] = "classmates"
     clock: Annotated[float, Meta(ge=1, le=600)] = 15  # seconds for a throw
+
+    @property
+    def against_champion(self) -> bool:
+        return self.against == "champion"
 
 
 class Reveal(Struct, frozen=True):

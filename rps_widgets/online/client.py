@@ -9,7 +9,7 @@ from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Leader, Listing, PastGame
 from rps_widgets.online.table import ClientTable, TableSubscription
 from rps_widgets.server.client.session import Session
-from rps_widgets.server.protocol import Guest, Login, Register, ServerError
+from rps_widgets.server.protocol import Guest, Login, Register, ServerError, SignedOut
 
 
 class Client:
@@ -31,7 +31,7 @@ class Client:
 
     async def __aexit__(self, *_exception: object) -> None:
         await self._session.close()
-        self._session.drop_subscriptions()
+        self._session.notify(SignedOut())  # so that nobody waits at its table or in its rooms
 
     @property
     def connected(self) -> bool:

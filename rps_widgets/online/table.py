@@ -102,7 +102,7 @@ class ClientTable(RemoteTable):
         move_to: Callable[[protocol.SeatRequest], Awaitable["ClientTable"]],
     ) -> None:
         super().__init__(seen, session.ask)
-        self._session, self._ask, self._move_to = session, session.ask, move_to
+        self._session, self._move_to = session, move_to
         self._is_left = False
 
     def mark_as_left(self) -> None:
@@ -120,7 +120,7 @@ class ClientTable(RemoteTable):
         """Act, and return once that is stored. The rules' refusal is an `IllegalAction`."""
         # The update that gives us the turn may still be on its way, so the table is fetched.
         if not self.my_turn:
-            await self._ask(protocol.Resume())
+            await self._session.ask(protocol.Resume())
         await self._session.play(self._request(action))
 
     async def next_turn(self) -> bool:
@@ -131,11 +131,11 @@ class ClientTable(RemoteTable):
 
     async def add_computer(self) -> None:
         """Give a free seat to the computer."""
-        await self._ask(protocol.AddComputer(self.id))
+        await self._session.ask(protocol.AddComputer(self.id))
 
     async def leave(self) -> None:
         """Leave the table. In a running game that is a loss, once you have made a move."""
-        await self._ask(protocol.Leave(self.id))
+        await self._session.ask(protocol.Leave(self.id))
 
     async def rematch(self) -> "ClientTable":
         """Move to a new table with the same options, which is kept for the same players."""

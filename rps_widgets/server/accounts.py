@@ -13,7 +13,7 @@ from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import devices, logins, taken_names, users
 from rps_widgets.server.store import ConflictError, JobContext
 
-FREE_TRIES = 5  # then each failure doubles the wait
+FREE_TRIES = 5  # after these, each failure doubles the wait
 MAX_WAIT = 300  # seconds
 
 WRONG = "the name or the password is wrong"
@@ -61,7 +61,7 @@ def sign_up(context: JobContext, name: str, password_hash: str | None) -> str:
     return log_in(context, add_user(context, name, password_hash))
 
 
-def count_try(context: JobContext, name: str, earlier_tokens: Sequence[str]) -> Attempt:
+def count_attempt(context: JobContext, name: str, earlier_tokens: Sequence[str]) -> Attempt:
     """Count a login attempt as failed until `accept` resets it, so parallel guesses are slowed too.
 
     A device that has logged in before has a count of its own, which strangers cannot raise.
@@ -130,12 +130,12 @@ def still_valid(context: JobContext, candidates: Iterable[ActiveLogin]) -> set[s
 
 def log_out(context: JobContext, login: ActiveLogin) -> None:
     context.db.execute(delete(logins).filter_by(token_hash=login.token_hash))
-    context.announce("login", login.user.id)
+    context.announce("user", login.user.id)
 
 
 def forget_expired(context: JobContext) -> None:
     expired = delete(logins).where(logins.c.expires <= context.now)
-    context.announce("login", *context.db.scalars(expired.returning(logins.c.user_id)))
+    context.announce("user", *context.db.scalars(expired.returning(logins.c.user_id)))
 
 
 def _hash(token: str) -> str:

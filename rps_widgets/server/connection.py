@@ -103,9 +103,7 @@ class Connection(BoundedWebSocket):
                 f"at most {self._limits.requests_a_second:g} requests a second", "busy"
             )
         data = message.encode() if isinstance(message, str) else message
-        if len(data) > protocol.MAX_REQUEST_BYTES:
-            limit = protocol.MAX_REQUEST_BYTES
-            raise ServerError(f"a request has at most {limit:,} bytes", "malformed")
+        protocol.check_size(data)
         try:
             return self._decode(data)
         except (ValueError, RecursionError) as error:

@@ -33,10 +33,12 @@ def open_database(url: str | None) -> Engine:
     except ImportError:
         raise DatabaseError('PostgreSQL needs an extra: pip install ".[postgres]"') from None
     except CommandError:
-        raise DatabaseError(f"{_shown(address)} is from a newer version of rps_widgets") from None
+        raise DatabaseError(
+            f"{_without_password(address)} is from a newer version of rps_widgets"
+        ) from None
     except (DBAPIError, OSError) as error:
         cause = getattr(error, "orig", error)
-        raise DatabaseError(f"cannot open {_shown(address)}: {cause}") from None
+        raise DatabaseError(f"cannot open {_without_password(address)}: {cause}") from None
     return engine
 
 
@@ -47,18 +49,15 @@ def _address(url: str | None) -> URL:
         address = make_url(url.strip())
         if address.get_backend_name() in ("postgres", "postgresql"):
             return address.set(drivername="postgresql+psycopg")
-        if address.get_backend_name() == "sqlite" and address.database not in (
-            None,
-            "",
-            ":memory:",
-        ):
+        is_a_file = address.database not in (None, "", ":memory:")
+        if address.get_backend_name() == "sqlite" and is_a_file:
             return address.set(drivername="sqlite")
     except (ArgumentError, ValueError):
         pass
     raise DatabaseError("a database is sqlite:///FILE or postgresql://USER@HOST/NAME")
 
 
-def _shown(address: URL) -> str:
+def _without_password(address: URL) -> str:
     return address.set(query={}).render_as_string(hide_password=True)
 
 

@@ -55,8 +55,8 @@ class Hub:
         for kind, subscriber in self.subscribers.items():
             if kind in changes:
                 await subscriber(changes[kind])
-        if "login" in changes:
-            await self._check_logins(changes["login"])
+        if "user" in changes:  # they have lost a table or a login
+            await self._check_logins(changes["user"])
 
     async def catch_up(self) -> None:
         """Bring every client up to date, since announcements may have been missed."""
@@ -156,7 +156,8 @@ class Hub:
 
     async def _check_logins(self, users: Collection[int]) -> None:
         """Sign out those of these users' connections whose logins have ended."""
-        logins = self.logins_of(users)
+        if not (logins := self.logins_of(users)):
+            return
         valid = await self.run(partial(accounts.still_valid, candidates=logins.values()))
         for connection, login in logins.items():
             if connection.login is login and login.token_hash not in valid:

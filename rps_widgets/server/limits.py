@@ -12,13 +12,14 @@ class Limits(NamedTuple):
     unread_bytes: int = 1_000_000  # a client that lets more pile up is dropped
     new_users_burst: int = 2000  # for the whole server
     new_users_a_second: float = 5
-    sign_up_burst: int = 5  # with rooms left; by connection, since a school shares an address
+    # Sign-ups and `leave_room` are counted for each connection, since a school shares an address.
+    sign_up_burst: int = 5
     sign_ups_a_second: float = 1 / 20
     waiting_passwords: int = 100
     spectators: int = 100
     room_players: int = 1200
     rooms_a_host: int = 20
-    listed: int = 100  # people, tables, leaders or past games in one answer
+    list_length: int = 100  # people, tables, leaders or past games in one answer
 
     # Seconds
     sign_in: float = 20  # a connection that has not signed in by then is closed

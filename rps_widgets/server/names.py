@@ -8,8 +8,8 @@ import regex
 from rps_widgets.common.text import INVISIBLE, is_ordinary
 from rps_widgets.server.protocol import ServerError
 
-LONGEST_NAME = 24
-RESERVED, NOTES = ("you", "computer"), ("guest", "away", "left", "computer")
+MAX_LENGTH = 24
+RESERVED, LABELS = ("you", "computer"), ("guest", "away", "left", "computer")
 
 IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Some scripts and emoji need one of these after a character: a half-space, a joiner, a selector.
@@ -17,14 +17,14 @@ USEFUL_IGNORABLE = regex.compile(
     rf"(?<=[^\x00-\x7f])(?:{INVISIBLE.pattern}|\p{{Variation_Selector}})|\ufe0f\u20e3"
 )
 BLANK = regex.compile("[\u2800\ufffc\U0001d159]")  # these are symbols, and show nothing
-SHOWS = regex.compile(r"[^\p{Mark}\p{Separator}\p{Other}]|\p{Unassigned}")
+VISIBLE = regex.compile(r"[^\p{Mark}\p{Separator}\p{Other}]|\p{Unassigned}")
 
 
 def as_typed(typed: str) -> str:
     """Return a name with plain spaces, and with its accents composed."""
     name = " ".join(unicodedata.normalize("NFKC", typed).split())
-    if not 1 <= len(name) <= LONGEST_NAME:
-        raise ServerError(f"a name has 1 to {LONGEST_NAME} characters: type one that fits")
+    if not 1 <= len(name) <= MAX_LENGTH:
+        raise ServerError(f"a name has 1 to {MAX_LENGTH} characters: type one that fits")
     if not all(map(is_ordinary, name)):
         raise ServerError("a name cannot have invisible characters: delete it and type it again")
     return name
@@ -34,12 +34,13 @@ def new_name(typed: str) -> str:
     """Return a name for a newcomer, or refuse one that would mislead the others."""
     name = as_typed(typed)
     is_hiding = IGNORABLE.search(USEFUL_IGNORABLE.sub("", name)) or BLANK.search(name)
-    if is_hiding or not SHOWS.search(IGNORABLE.sub("", name)):
+    if is_hiding or not VISIBLE.search(IGNORABLE.sub("", name)):
         raise ServerError("a name cannot have invisible characters: delete it and type it again")
     unnumbered = look_alike_keys(regex.sub(r" \d+$", "", name))
-    notes = [regex.escape(_skeleton(note)) for note in NOTES]
-    has_note = any(regex.search(rf"\( ?({'|'.join(notes)})", key) for key in look_alike_keys(name))
-    if has_note or unnumbered & set(map(_skeleton, RESERVED)):
+    labels = [regex.escape(_skeleton(label)) for label in LABELS]
+    label = regex.compile(rf"\( ?({'|'.join(labels)})")  # the screens write these after a name
+    has_label = any(map(label.search, look_alike_keys(name)))
+    if has_label or unnumbered & set(map(_skeleton, RESERVED)):
         raise ServerError(f"{name!r} would be confusing in a game: choose another name")
     return name
 

@@ -11,7 +11,7 @@ from argon2.exceptions import VerifyMismatchError
 
 from rps_widgets.server.protocol import ServerError
 
-SHORTEST, LONGEST = 8, 256
+MIN_LENGTH, MAX_LENGTH = 8, 256
 
 # OWASP's first recommended setting: a whole class can log in within a second or two.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -20,18 +20,18 @@ T = TypeVar("T")
 
 
 class Passwords:
-    def __init__(self, most_waiting: int) -> None:
+    def __init__(self, max_waiting: int) -> None:
         self._thread = ThreadPoolExecutor(1, "rps-passwords")
-        self._queue_slots = asyncio.Semaphore(most_waiting)
+        self._queue_slots = asyncio.Semaphore(max_waiting)
 
     async def hash(self, password: str) -> str:
-        if not SHORTEST <= len(password) <= LONGEST:
-            raise ServerError(f"a password has {SHORTEST} to {LONGEST} characters")
-        return await self._run(lambda: _hasher.hash(_composed(password)))
+        if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
+            raise ServerError(f"a password has {MIN_LENGTH} to {MAX_LENGTH} characters")
+        return await self._run(lambda: _hasher.hash(_normalized(password)))
 
     async def match(self, password: str, hashed: str) -> bool:
         try:
-            return await self._run(lambda: _hasher.verify(hashed, _composed(password)))
+            return await self._run(lambda: _hasher.verify(hashed, _normalized(password)))
         except VerifyMismatchError:
             return False
 
@@ -47,5 +47,5 @@ class Passwords:
             return await asyncio.get_running_loop().run_in_executor(self._thread, job)
 
 
-def _composed(password: str) -> str:
+def _normalized(password: str) -> str:
     return unicodedata.normalize("NFKC", password)  # keyboards differ in how they send an é

@@ -27,6 +27,11 @@ class ServerError(Exception):
         self.code = code
 
 
+def check_size(request: bytes) -> None:
+    if len(request) > MAX_REQUEST_BYTES:
+        raise ServerError(f"a request has at most {MAX_REQUEST_BYTES:,} bytes", "malformed")
+
+
 # Requests. Each gets one `Reply` or `Error` with the same id.
 
 

@@ -1,16 +1,14 @@
 """How processes that share a database learn of each other's changes."""
 
 import asyncio
-import json
 import logging
 import secrets
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import suppress
+from functools import partial
 
-from sqlalchemy import Engine, func, select
+from sqlalchemy import Engine, func, select, text
 
+from rps_widgets.server.database import POSTGRES
 from rps_widgets.server.hub import Hub
 from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.store import JobContext
@@ -18,7 +16,7 @@ from rps_widgets.server.store import JobContext
 log = logging.getLogger("rps_widgets")
 
 CHANNEL = "rps_widgets"
-POLL_SECONDS = 0.25
+POLL_SECONDS, RETRY_SECONDS = 0.25, 0.5
 
 
 class SqlitePubSub:
@@ -34,9 +32,7 @@ class SqlitePubSub:
         seen = None
         while True:
             with suppress(ServerError):
-                commits = await hub.run(
-                    lambda context: context.db.exec_driver_sql("PRAGMA data_version").scalar()
-                )
+                commits = await hub.run(lambda job: job.db.scalar(text("PRAGMA data_version")))
                 if seen not in (None, commits):
                     await hub.catch_up()
                 seen = commits
@@ -54,55 +50,26 @@ class PostgresPubSub:
         """Queue a job's notifications in its transaction. PostgreSQL sends them on commit."""
         for kind, ids in context.changes.items():
             for id in ids:
-                context.db.execute(
-                    select(func.pg_notify(CHANNEL, json.dumps([self._name, kind, id])))
-                )
+                context.db.execute(select(func.pg_notify(CHANNEL, f"{self._name} {kind} {id}")))
 
     async def subscribe(self, hub: Hub) -> None:
-        loop, stop = asyncio.get_running_loop(), threading.Event()
-
-        def deliver(notice: str | None) -> None:
-            if not stop.is_set():
-                loop.call_soon_threadsafe(self._receive, hub, notice)
-
-        threading.Thread(target=self._listen_on_thread, args=(deliver, stop), daemon=True).start()
-        try:
-            await asyncio.Future()
-        finally:
-            stop.set()
-
-    def _listen_on_thread(
-        self, deliver: Callable[[str | None], None], stop: threading.Event
-    ) -> None:
         import psycopg  # an optional extra
 
-        while not stop.is_set():
+        # The engine reads the URL, so that it is read in one way only.
+        _, options = self._engine.dialect.create_connect_args(self._engine.url)
+        connect = partial(psycopg.AsyncConnection.connect, **{**options, **POSTGRES})
+        while True:
             try:
-                with self._own_connection() as connection:
-                    connection.execute(f"LISTEN {CHANNEL}")
-                    # None triggers `catch_up`, since notifications sent before LISTEN are lost.
-                    deliver(None)
-                    while not stop.is_set():
-                        for notice in connection.notifies(timeout=1):
-                            deliver(notice.payload)
+                async with await connect(autocommit=True) as connection:
+                    await connection.execute(f"LISTEN {CHANNEL}")
+                    hub.spawn(hub.catch_up())  # notifications from before LISTEN are lost
+                    async for notice in connection.notifies():
+                        self._receive(hub, notice.payload)
             except psycopg.Error as error:
                 log.warning("Cannot listen to the database: %s", error)
-                stop.wait(POLL_SECONDS * 2)
+                await asyncio.sleep(RETRY_SECONDS)
 
-    @contextmanager
-    def _own_connection(self) -> Iterator[Any]:
-        """Let the engine connect, so that the URL is read in one way only, and keep the result."""
-        pooled = self._engine.raw_connection()
-        connection: Any = pooled.driver_connection
-        pooled.detach()
-        connection.autocommit = True
-        with connection:
-            yield connection
-
-    def _receive(self, hub: Hub, notice: str | None) -> None:
-        if notice is None:
-            hub.spawn(hub.catch_up())
-            return
-        sender, kind, id = json.loads(notice)
+    def _receive(self, hub: Hub, notice: str) -> None:
+        sender, kind, id = notice.split()
         if sender != self._name:
-            hub.spawn(hub.announce({kind: {id: None}}))
+            hub.spawn(hub.announce({kind: {int(id) if kind == "user" else id: None}}))

@@ -63,7 +63,7 @@ class Dispatcher:
         # The rules for new names do not apply, since an account may be older than they are.
         name = names.as_typed(request.name)
         self.passwords.refuse_if_busy()
-        count = partial(accounts.count_try, name=name, earlier_tokens=request.devices)
+        count = partial(accounts.count_attempt, name=name, earlier_tokens=request.devices)
         attempt = await self._hub.run(count)
         if not await self.passwords.match(request.password, attempt.password_hash):
             raise ServerError(accounts.WRONG, "login")

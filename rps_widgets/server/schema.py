@@ -90,7 +90,7 @@ results = Table(
     Column("won", Boolean, nullable=False),
     Column("drawn", Boolean, nullable=False, server_default=false()),
     Column("rating_change", Double),
-    Column("walk_out", Text),  # a `protocol.WalkOut`
+    Column("walk_out", Text),  # a `online.protocol.WalkOut`
     Index("ix_results_user", "user_id", "finished"),
 )
 
@@ -117,7 +117,7 @@ room_states = Table(
     "room_states",
     metadata,
     Column("room_id", ForeignKey("rooms.id"), primary_key=True),
-    Column("state", Text, nullable=False),  # a `rooms.state.State` as JSON
+    Column("state", Text, nullable=False),  # a `classroom.state.State` as JSON
 )
 
 room_players = Table(
@@ -128,7 +128,7 @@ room_players = Table(
     Column("arrival", Integer, nullable=False),
     Column("name", Text, nullable=False),
     Column("name_key", Text, nullable=False),
-    Column("progress", Text, nullable=False, default="{}"),  # no longer read or written
+    Column("progress", Text, nullable=False, default="{}"),  # unused; released servers write it
     Column("removed", Boolean, nullable=False, default=False),
     Column("asked", Boolean, nullable=False, default=False),  # whether they throw in this round
     Column("hand", Integer),  # their sealed throw
@@ -142,5 +142,5 @@ room_rounds = Table(
     metadata,
     Column("room_id", ForeignKey("rooms.id"), primary_key=True),
     Column("round", Integer, primary_key=True),
-    Column("throws", Text, nullable=False),  # a list of `rooms.state.Throw` as JSON
+    Column("throws", Text, nullable=False),  # a list of `classroom.state.Throw` as JSON
 )

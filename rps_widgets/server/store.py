@@ -134,7 +134,7 @@ class Store:
         try:
             self._db = db = self._db or self._engine.connect()
             with db.begin():
-                done = [self._do(job, JobContext(db, self._limits)) for job in jobs]
+                done = [self._run_job(job, JobContext(db, self._limits)) for job in jobs]
         except DBAPIError as error:
             if isinstance(error, IntegrityError) or getattr(error.orig, "sqlstate", "") == DEADLOCK:
                 raise ConflictError from None
@@ -145,7 +145,7 @@ class Store:
         self._up_since, self._last_commit = self.up_since, time.time()
         return done
 
-    def _do(self, job: Job, context: JobContext) -> Done:
+    def _run_job(self, job: Job, context: JobContext) -> Done:
         result = job(context)
         self._before_commit(context)
         return result, context

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps_widgets.classroom import champions, referee, standings
+from rps_widgets.classroom import champions, knockout, referee, standings
+from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.state import Entry, Sealed, State
 from rps_widgets.classroom.statistics import shares, statistics_of
 from rps_widgets.classroom.views import RoomOptions
@@ -22,7 +23,8 @@ def room(players, format, seed=1, **options):
 def rounds_of(state, hand_of):
     """Play a room to its end, and yield each round's throws. A hand of None is a missed throw."""
     while referee.open_round(state):
-        standings.progress(state), standings.bracket(state), standings.stage(state)
+        standings.progress(state), knockout.bracket(state)
+        format_named(state.options.format).stage(state)
         hands = {player: hand_of(player) for player in referee.asked(state)}
         sealed = {
             player: Sealed(hand, 0, None) for player, hand in hands.items() if hand is not None

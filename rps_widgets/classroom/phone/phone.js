@@ -6,7 +6,7 @@ import { connect } from "./socket.js";
 
 // The hands wait while a reveal is shown, so that a double tap does not play the next round.
 const REVEAL_MS = 900;
-const LONGEST_REACTION_MS = 3_600_000;
+const MAX_REACTION_MS = 3_600_000;
 const RETRY_MS = 500;
 const HALF_AN_EMOJI = /\p{Surrogate}/gu; // the server could not read it
 const MAY_SUCCEED_LATER = ["busy", "unavailable"];
@@ -147,7 +147,7 @@ function onPush(message) {
 
 function throwHand(hand) {
   if (!mayThrow()) return;
-  const reaction = Math.min(Math.round(performance.now() - readyAt), LONGEST_REACTION_MS);
+  const reaction = Math.min(Math.round(performance.now() - readyAt), MAX_REACTION_MS);
   pending = { room: view.room, round: view.round, hand, reaction_ms: reaction };
   say("refusal", "");
   show();

@@ -1,7 +1,7 @@
 // A websocket to the table server that comes back by itself.
 
 const CHECK_MS = 5000; // a connection that is silent for so long is pinged, and then given up
-const LONGEST_WAIT_MS = 3000;
+const MAX_BACKOFF_MS = 3000;
 
 // Returns `ask`, which sends a request and gives its result. It throws an error with the server's
 // `code`, which is "lost" if no answer came.
@@ -38,7 +38,7 @@ export function connect(url, { onOpen, onClose, onPush }) {
     waiting.clear();
     onClose(failures);
     // The wait is random, so that a whole hall does not come back in the same instant.
-    retry = setTimeout(open, Math.random() * Math.min(250 * 2 ** failures++, LONGEST_WAIT_MS));
+    retry = setTimeout(open, Math.random() * Math.min(250 * 2 ** failures++, MAX_BACKOFF_MS));
   }
 
   function open() {

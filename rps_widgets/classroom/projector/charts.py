@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from rps_widgets.classroom import knockout as cup
+from rps_widgets.classroom import knockout
 from rps_widgets.classroom.standings import leaders
 from rps_widgets.classroom.views import BracketStage, DuelView, Share, Standing, Statistics
 from rps_widgets.common.markup import NOTHING, grid, join, pic, press, tag
@@ -128,7 +128,7 @@ def final(duel: DuelView) -> Markup:
         )
         for name, wins, hand in zip(duel.names, duel.wins, hands, strict=True)
     )
-    rule = tag("p", sentence(cup.rule(cup.WINS_IN_THE_FINAL)))
+    rule = tag("p", sentence(knockout.rule(knockout.WINS_IN_THE_FINAL)))
     return tag("div.final", sides, last_throw(duel), rule)
 
 

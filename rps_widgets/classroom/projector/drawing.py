@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
+from rps_widgets.classroom.format import all_formats, format_named
 from rps_widgets.classroom.projector import charts
 from rps_widgets.classroom.views import HostView, RoomSummary, Standing
 from rps_widgets.common.markup import NOTHING, SMALL, choices, day, join, pic, press, primary, tag
@@ -16,6 +17,7 @@ SETTINGS = {
     "against": {"classmates": "Against classmates", "champion": "The champion"},
     "clock": {"10": "10 s", "15": "15 s a throw", "30": "30 s", "60": "60 s"},
 }
+DEFAULT_SETTINGS = {"rounds": "20", "against": "classmates", "clock": "15"}
 STATUSES = {"waiting": "not started", "playing": "running", "paused": "paused", "over": "ended"}
 
 
@@ -23,27 +25,22 @@ def front(settings: Mapping[str, str], rooms: Sequence[RoomSummary]) -> Markup:
     def setting(name: str) -> Markup:
         return choices(f"set:{name}", name.capitalize(), SETTINGS[name], settings[name])
 
-    cup = tag(
-        "div.panel.format",
-        pic("trophy"),
-        tag("h2", "Cup"),
-        tag("p", "A knockout of short duels. Those who are out play on for places."),
-        primary("open:cup", "Open a cup"),
-    )
-    rounds = tag(
-        "div.panel.format",
-        pic("scissors"),
-        tag("h2", "Rounds"),
-        tag("p", "An experiment: does the class throw at random?"),
-        setting("rounds"),
-        setting("against"),
-        primary("open:rounds", "Open rounds"),
+    cards = (
+        tag(
+            "div.panel.format",
+            pic(format.picture),
+            tag("h2", format.title),
+            tag("p", format.description),
+            map(setting, format.options),
+            primary(f"open:{name}", format.button),
+        )
+        for name, format in all_formats().items()
     )
     return tag(
         "div.panel.first-page",
         tag("h1", "Classroom"),
         tag("p", "Put this screen on the projector. The class joins on their phones."),
-        tag("div.formats", cup, rounds),
+        tag("div.formats", cards),
         setting("clock"),
         bool(rooms) and join(tag("h2", "Your rooms"), tag("ul.tables", map(_room_entry, rooms))),
     )
@@ -57,18 +54,16 @@ def _room_entry(room: RoomSummary) -> Markup:
 
 
 def _title(room: RoomSummary) -> str:
-    options = room.options
     if room.damage:
         return "Unreadable room"
-    if options.format == "cup":
-        return "Cup"
-    opponent = "the champion" if options.against == "champion" else "classmates"
-    return f"{options.rounds} rounds against {opponent}"
+    return format_named(room.options.format).heading(room.options)
 
 
 def top(view: HostView, address: str) -> Markup:
     is_running = view.status in ("playing", "paused") and not view.damage
-    may_join = is_running and view.options.format == "rounds" and not view.locked
+    may_join = (
+        is_running and format_named(view.options.format).admits_latecomers and not view.locked
+    )
     stage = f"Paused: {view.stage}" if view.status == "paused" else view.stage
     title = stage if is_running else _title(view)
     late = may_join and tag(
@@ -127,12 +122,12 @@ def names(view: HostView, shown: Sequence[Standing]) -> Markup:
 
 def scene(view: HostView) -> Markup:
     """Return the middle of the screen, once the room has started."""
-    is_cup, is_over = view.options.format == "cup", view.status == "over"
+    is_over = view.status == "over"
     if view.damage:
         return tag("p", sentence(view.damage), role="alert")
     if view.is_final:
         return charts.final(view.bracket[-1].duels[0])
-    if is_cup and not is_over:
+    if view.bracket and not is_over:
         return charts.bracket(view.bracket)
     if not view.finished_rounds:
         return tag(
@@ -141,14 +136,13 @@ def scene(view: HostView) -> Markup:
             if is_over
             else join(map(pic, ("rock", "paper", "scissors")), "Throw!"),
         )
-    is_against_champion = view.options.against == "champion"
     beside = (
-        charts.statistics(view.statistics, is_against_champion)
+        charts.statistics(view.statistics, view.options.against_champion)
         if view.statistics
         else charts.bracket(view.bracket)
     )
     final = [stage.duels[0] for stage in view.bracket if stage.title == "Final"]
-    ranking = charts.ranking(view.standings, has_scores=not is_cup)
+    ranking = charts.ranking(view.standings, has_scores=view.statistics is not None)
     return join(
         is_over and charts.winners(view.standings),
         bool(final) and charts.last_throw(final[0]),

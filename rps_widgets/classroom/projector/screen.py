@@ -6,15 +6,16 @@ import secrets
 import time
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from markupsafe import Markup
 
 from rps_widgets.classroom import protocol
 from rps_widgets.classroom.client import Room, RoomSubscription
 from rps_widgets.classroom.export import places_csv
+from rps_widgets.classroom.format import all_formats, format_named
 from rps_widgets.classroom.projector import drawing, invitation
-from rps_widgets.classroom.views import Format, HostView, RoomSummary
+from rps_widgets.classroom.views import HostView, RoomSummary
 from rps_widgets.hands import NAMES
 from rps_widgets.server.client import background
 from rps_widgets.server.client.connected import ConnectedScreen
@@ -41,7 +42,7 @@ class Classroom(ConnectedScreen):
     _stylesheets = ("stage", "lobby", "classroom")
 
     def __init__(self, url: str | None = None) -> None:
-        self._settings = {"rounds": "20", "against": "classmates", "clock": "15"}
+        self._settings = dict(drawing.DEFAULT_SETTINGS)
         self._subscription = RoomSubscription()
         self._rooms: list[RoomSummary] = []
         self._room: Room | None = None
@@ -52,7 +53,8 @@ class Classroom(ConnectedScreen):
         super().__init__("Classroom", url, memory="host", subscription=self._subscription)
         self._is_at_the_pages_origin = url is None and background.is_on_a_dashboard()
         self.add_class("rps-classroom")
-        self._bridge.add_styles((), [*NAMES[:3], "trophy", "question"])
+        pictures = {format.picture for format in all_formats().values()}
+        self._bridge.add_styles((), sorted({*NAMES[:3], "trophy", "question", *pictures}))
         self._bridge.tab_memory = "classroom"
         self._listen("recall_tab", partial(setattr, self, "_before_reload"))
         self._listen("recall", self._recall)
@@ -74,7 +76,7 @@ class Classroom(ConnectedScreen):
         name, _, value = argument.partition(":")
         if verb == "set" and value in drawing.SETTINGS.get(name, ()):
             self._settings[name] = value
-        elif verb == "open" and argument in get_args(Format) and not self._room:
+        elif verb == "open" and argument in all_formats() and not self._room:
             self._do("room", partial(self._open, argument))
         elif verb == "room":
             self._do("room", partial(self._show, protocol.FollowRoom(argument)))
@@ -138,12 +140,8 @@ class Classroom(ConnectedScreen):
         if not self._session.you:
             await self._session.sign_in(Guest(f"Host {secrets.token_hex(3)}"))
         self._bridge.remember(self._session.token)
-        options: dict[str, Any] = {"clock": int(self._settings["clock"])}
-        if format == "rounds":
-            options |= {
-                "rounds": int(self._settings["rounds"]),
-                "against": self._settings["against"],
-            }
+        chosen = {name: self._settings[name] for name in ("clock", *format_named(format).options)}
+        options = {name: int(text) if text.isdecimal() else text for name, text in chosen.items()}
         await self._show(protocol.OpenRoom(format, options))
 
     async def _show(self, request: protocol.OpenRoom | protocol.FollowRoom) -> None:

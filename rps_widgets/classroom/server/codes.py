@@ -1,4 +1,4 @@
-"""A room's short code, and the limits that keep one from being found by trying."""
+"""A room's short code, and the limits that keep one from being guessed."""
 
 import asyncio
 from collections.abc import Hashable
@@ -18,10 +18,10 @@ def new_code() -> str:
     return random_id(LENGTH).upper()
 
 
-def as_stored(typed: str) -> str:
+def normalized(typed: str) -> str:
     """Read a code as people type it.
 
-    >>> as_stored(" k3f-9x2.")
+    >>> normalized(" k3f-9x2.")
     'K3F9X2'
     """
     return "".join(filter(str.isalnum, typed)).upper()
@@ -35,7 +35,7 @@ class CodeGuard:
         self._everyone = RateLimiter(ALL_WRONG_CODES, ALL_WRONG_CODES_A_SECOND)
 
     async def admit(self, *guessers: Hashable) -> None:
-        """Refuse or delay a try before its code is looked at, so that a right one is no quicker."""
+        """Refuse or delay an attempt before its code is looked at, so that a right one is no quicker."""
         if any(one in self._guessers and self._guessers[one].is_spent for one in guessers):
             raise ServerError("too many wrong codes: wait a minute, then try again")
         if self._everyone.is_spent:

@@ -7,6 +7,7 @@ from sqlalchemy import func, insert, select
 
 from rps_widgets.classroom import protocol
 from rps_widgets.classroom.export import round_csv
+from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.server import codes, repository, viewing
 from rps_widgets.classroom.server.repository import NOT_PLAYING, OpenedRoom
 from rps_widgets.classroom.state import VERSION, State
@@ -18,13 +19,15 @@ from rps_widgets.server.schema import room_states, rooms
 from rps_widgets.server.store import JobContext
 
 NOT_YOURS = "you host no such room"
-LEAST_AFTER_A_PAUSE = 5  # seconds
+RANGES = "A clock has 1 to 600 s, and there are 1 to 300 rounds against 'classmates' or 'champion'"
+MIN_SECONDS_AFTER_A_PAUSE = 5
 
 
 def open_room(context: JobContext, user: User, request: protocol.OpenRoom) -> str:
-    options, most = _checked(request), context.limits.rooms_a_host
-    if (context.db.scalar(select(func.count()).where(rooms.c.host_id == user.id)) or 0) >= most:
-        raise ServerError(f"a host can have {most} rooms: delete one first")
+    options, maximum = _checked(request), context.limits.rooms_a_host
+    hosted = select(func.count()).where(rooms.c.host_id == user.id)
+    if context.db.execute(hosted).scalar_one() >= maximum:
+        raise ServerError(f"a host can have {maximum} rooms: delete one first")
     room = secrets.token_hex(8)
     row = {"id": room, "code": codes.new_code(), "host_id": user.id, "status": "waiting"}
     more = {
@@ -50,12 +53,14 @@ def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
     room = _own_room(context, user, request.room)
     match request.command, room.row.status:
         case "start", "waiting":
-            least = 2 if room.state.is_cup else 1
-            if len(room.state.players) < least:
-                raise ServerError(f"it needs at least {least} player{'s' * (least > 1)} to start")
+            minimum = format_named(room.state.options.format).min_players
+            if len(room.state.players) < minimum:
+                raise ServerError(
+                    f"it needs at least {minimum} player{'s' * (minimum > 1)} to start"
+                )
             repository.begin_round(context, room)
         case "start", "paused":
-            deadline = context.now + max(room.row.paused_with, LEAST_AFTER_A_PAUSE)
+            deadline = context.now + max(room.row.paused_with, MIN_SECONDS_AFTER_A_PAUSE)
             repository.change(
                 context, request.room, status="playing", deadline=deadline, paused_with=None
             )
@@ -117,11 +122,13 @@ def _checked(request: protocol.OpenRoom) -> RoomOptions:
     tidy = {name: v.strip().lower() if isinstance(v, str) else v for name, v in given.items()}
     try:
         options = msgspec.convert(tidy, RoomOptions)
+        format = format_named(options.format)
     except msgspec.ValidationError as error:
         raise ServerError(
-            f"that room cannot be opened: {in_plain_words(error)}. It is 'cup' or 'rounds', with a "
-            "clock of 1 to 600 s, and 1 to 300 rounds against 'classmates' or 'champion'"
+            f"that room cannot be opened: {in_plain_words(error)}. {RANGES}"
         ) from None
-    if options.format == "cup" and tidy.keys() & {"rounds", "against"}:
-        raise ServerError("a cup takes no `rounds` and no `against`")
+    except ValueError as error:
+        raise ServerError(f"that room cannot be opened: {error}") from None
+    for name in tidy.keys() - {"format", "clock", *format.options}:
+        raise ServerError(f"the format {options.format!r} takes no `{name}`")
     return options

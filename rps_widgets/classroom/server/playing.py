@@ -5,7 +5,8 @@ import itertools
 from sqlalchemy import bindparam, insert, select, update
 
 from rps_widgets.classroom import protocol
-from rps_widgets.classroom.referee import CHAMPION
+from rps_widgets.classroom.champions import CHAMPION
+from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.server import repository
 from rps_widgets.classroom.views import Progress
 from rps_widgets.hands import NAMES
@@ -52,11 +53,12 @@ def join(context: JobContext, user: User, code: str) -> str | None:
         if repository.progress(context, room.id).get(user.id, Progress()).has_left:
             _come_back(context, room.id, user.id)
         return str(room.id)
-    is_cup = repository.summary(room).options.format == "cup"
+    format = format_named(repository.summary(room).options.format)
+    is_too_late = room.status != "waiting" and not format.admits_latecomers
     refusals = {
         "the host is no player: join from another device": room.host_id == user.id,
         "that room has ended: ask the host for a new code": room.status == "over",
-        "that cup has begun: watch, and join the next one": is_cup and room.status != "waiting",
+        f"that {format.title.lower()} has begun: watch, and join the next one": is_too_late,
         "that room is locked: ask the host to unlock it": room.locked,
     }
     for refusal in filter(refusals.get, refusals):

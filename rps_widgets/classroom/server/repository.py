@@ -10,9 +10,8 @@ from typing import Any, Literal
 import msgspec
 from sqlalchemy import Row, bindparam, delete, insert, select, update
 
-from rps_widgets.classroom import knockout as cup
 from rps_widgets.classroom import referee, standings
-from rps_widgets.classroom.champions import forget_champions
+from rps_widgets.classroom.format import all_formats, format_named
 from rps_widgets.classroom.state import VERSION, Entry, Sealed, State, Throw, Versioned
 from rps_widgets.classroom.views import Progress, RoomSummary
 from rps_widgets.server.protocol import ServerError
@@ -72,7 +71,10 @@ def summary(room: Row[Any]) -> RoomSummary:
     """Read and check the room's own row."""
     msgspec.convert((room.version, room.round, room.awaited, room.arrivals), tuple[int, ...])
     cells = {"room": room.id, "code": room.code, "status": room.status, "expires": room.expires}
-    return msgspec.convert(cells | {"options": msgspec.json.decode(room.options)}, RoomSummary)
+    found = msgspec.convert(cells | {"options": msgspec.json.decode(room.options)}, RoomSummary)
+    if found.options.format not in all_formats():
+        raise DamagedRoomError(TOO_NEW)
+    return found
 
 
 @reporting_damage()
@@ -136,7 +138,7 @@ def begin_round(context: JobContext, room: OpenedRoom) -> None:
 
 def end(context: JobContext, room: OpenedRoom) -> None:
     room.state.pairs, room.state.round = [], room.state.finished_rounds
-    forget_champions(room.state.seed)
+    format_named(room.state.options.format).after_end(room.state)
     _save(context, room, status="over", deadline=None, paused_with=None)
 
 
@@ -149,7 +151,7 @@ def remove_player(context: JobContext, room: OpenedRoom, player: int) -> None:
 def save_players(context: JobContext, room: OpenedRoom) -> None:
     """Save a change of who plays, and end the round if it waits for nobody else."""
     if room.row.status != "over":
-        cup.give_walkovers(room.state)
+        format_named(room.state.options.format).after_leaving(room.state)
     _save(context, room, arrivals=len(room.state.players))
     if room.row.status == "playing" and referee.asked(room.state) <= room.sealed.keys():
         finish_round(context, room)
@@ -158,7 +160,7 @@ def save_players(context: JobContext, room: OpenedRoom) -> None:
 def erase_player(context: JobContext, room: OpenedRoom, player: int) -> None:
     del room.state.entries[player]
     context.db.execute(delete(room_players).filter_by(room_id=room.row.id, user_id=player))
-    _save(context, room, arrivals=len(room.state.players))
+    save_players(context, room)
 
 
 def change(context: JobContext, room: str, **values: object) -> None:

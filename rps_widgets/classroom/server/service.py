@@ -72,7 +72,7 @@ class Rooms(Service):
     async def _join(self, connection: Connection, user: User, code: str) -> str:
         guessers = user.id, connection.key
         await self._guard.admit(*guessers)
-        join = partial(playing.join, user=user, code=codes.as_stored(code))
+        join = partial(playing.join, user=user, code=codes.normalized(code))
         if room := await self._hub.run(join):
             return room
         self._guard.note_wrong(*guessers)

@@ -6,12 +6,20 @@ from typing import Any
 from msgspec.structs import asdict, replace
 from sqlalchemy import Row, bindparam, select
 
-from rps_widgets.classroom import referee, standings
+from rps_widgets.classroom import knockout, referee, standings
+from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.protocol import Push, RoomGone, RoomUpdate
 from rps_widgets.classroom.server import repository
 from rps_widgets.classroom.server.playing import REMOVED
 from rps_widgets.classroom.statistics import statistics_of
-from rps_widgets.classroom.views import HostView, PlaceView, Progress, RoomOptions, RoomSummary
+from rps_widgets.classroom.views import (
+    HANDS,
+    HostView,
+    PlaceView,
+    Progress,
+    RoomOptions,
+    RoomSummary,
+)
 from rps_widgets.server.schema import room_players, rooms, users
 from rps_widgets.server.store import JobContext
 
@@ -65,13 +73,13 @@ def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, Pu
     query = _ONE_PLAYER if len(players) == 1 else _PLAYERS
     progress, clock = repository.progress(context, room.id), about.options.clock
     shared = room.id, room.version, room.status
-    is_last_round = about.options.format == "rounds" and room.round == about.options.rounds
+    is_last_round = format_named(about.options.format).is_last_round(about.options, room.round)
     for row in context.db.execute(query, {"room": room.id, "user": min(players)}).all():
         own = progress.get(row.user_id) or Progress()
         if row.removed or own.has_left:
             found[row.user_id] = RoomGone(room.id, REMOVED if row.removed else LEFT)
         elif row.user_id in players:
-            hand = None if row.hand is None else referee.HANDS[row.hand]
+            hand = None if row.hand is None else HANDS[row.hand]
             view = PlaceView(
                 *shared, row.name, room.round, row.asked, hand, clock, left, own, is_last_round
             )
@@ -83,7 +91,8 @@ def _host_view(
     context: JobContext, room: Row[Any], about: RoomSummary, left: float | None
 ) -> HostView:
     state, sealed = repository.read(context, room)
-    has_statistics = state.finished_rounds and not state.is_cup
+    format = format_named(state.options.format)
+    players = [state.entries[one] for one in state.players]
     asked = referee.asked(state)
     return HostView(
         **asdict(about),
@@ -91,16 +100,14 @@ def _host_view(
         locked=room.locked,
         round=state.round,
         finished_rounds=state.finished_rounds,
-        stage=standings.stage(state),
-        is_final=standings.is_in_the_final(state),
+        stage=format.stage(state),
+        is_final=knockout.is_in_the_final(state),
         asked=len(asked),
         thrown=len(asked & sealed.keys()),
         seconds_left=left,
         standings=tuple(standings.ranking(state).values()),
-        statistics=statistics_of([state.entries[one] for one in state.players])
-        if has_statistics
-        else None,
-        bracket=standings.bracket(state),
+        statistics=statistics_of(players) if state.finished_rounds and format.has_scores else None,
+        bracket=knockout.bracket(state),
         awaited=tuple(sorted(state.entries[one].name for one in asked - sealed.keys())),
         away=tuple(sorted(row.name for row in context.db.execute(_AWAY, {"room": room.id}))),
     )

@@ -62,7 +62,7 @@ def clean_up_table(context: JobContext, table_id: str) -> None:
 
 def listing(context: JobContext) -> tuple[Listing, dict[int | None, list[str]]]:
     """Return the lobby's listing, and by user the tables that they may join again."""
-    max_listed = context.limits.listed
+    max_listed = context.limits.list_length
     # A hall full of phones would crowd out the people who are looking for a table.
     in_a_room = (
         users.c.account.is_(None)

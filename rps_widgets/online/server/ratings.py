@@ -91,7 +91,7 @@ def past_games(context: JobContext, user: int) -> list[PastGame]:
         PastGame(
             row.game, row.finished, row.against, row.won, row.rating_change, row.drawn, row.walk_out
         )
-        for row in context.db.execute(latest.limit(context.limits.listed))
+        for row in context.db.execute(latest.limit(context.limits.list_length))
     ]
 
 
@@ -104,5 +104,5 @@ def leaders(context: JobContext) -> list[Leader]:
     best = rated.order_by(users.c.rating.desc())
     return [
         Leader(Person(row.name, guest=row.account is None), row.rating, row.rated_games)
-        for row in context.db.execute(best.limit(context.limits.listed))
+        for row in context.db.execute(best.limit(context.limits.list_length))
     ]

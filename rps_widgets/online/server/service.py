@@ -42,7 +42,7 @@ class Tables(Service):
         hub.subscribers |= {
             "table": self._show_tables,
             "lobby": self._lobby_changed,
-            "seat": self._refresh,
+            "user": self._refresh,
         }
 
     async def answer(

@@ -39,7 +39,7 @@ class DamagedTableError(RepairableError):
         damaged = update(tables).filter_by(id=self._id).values(status=DAMAGED, deadline=None)
         context.db.execute(damaged)
         freed = update(users).filter_by(table_id=self._id).values(table_id=None)
-        context.announce("seat", *context.db.scalars(freed.returning(users.c.id)))
+        context.announce("user", *context.db.scalars(freed.returning(users.c.id)))
         context.announce("lobby", "tables")
 
 
@@ -145,5 +145,5 @@ def save_with_attendees(context: JobContext, table: HostedTable) -> None:
         free = update(users).where(users.c.id == user, users.c.table_id.is_(None))
         if not context.db.execute(free.values(table_id=table.id)).rowcount:
             raise ConflictError
-    context.announce("seat", *gone)
+    context.announce("user", *gone)
     context.announce("lobby", "tables")

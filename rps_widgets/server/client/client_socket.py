@@ -69,9 +69,7 @@ class ClientSocket:
         """Send a request and return its result, or raise `ServerError` or `ConnectionError`."""
         request.id = number = next(self._ids)
         message = msgspec.json.encode(request)
-        if len(message) > protocol.MAX_REQUEST_BYTES:
-            limit = protocol.MAX_REQUEST_BYTES
-            raise ServerError(f"a request has at most {limit:,} bytes", "malformed")
+        protocol.check_size(message)
         answer = None
         if not self.reading.done():
             future = self._asked[number] = asyncio.get_running_loop().create_future()

@@ -217,14 +217,11 @@ class Session:
     def _receive(self, push: object) -> None:
         if isinstance(push, SignedOut):
             self.you, self.token = None, ""
-        for subscription in self._subscriptions:
-            subscription.receive(push)
-        self._announce_change()
+        self.notify(push)
 
-    def drop_subscriptions(self) -> None:
-        """Forget the table and the rooms, as at a logout, so that nobody waits for them."""
+    def notify(self, message: object) -> None:
         for subscription in self._subscriptions:
-            subscription.receive(SignedOut())
+            subscription.receive(message)
         self._announce_change()
 
 

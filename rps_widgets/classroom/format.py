@@ -1,0 +1,101 @@
+"""What a format decides. Each file in `formats/` has one, as `FORMAT`, and is named after it."""
+
+import pkgutil
+from abc import ABC, abstractmethod
+from functools import cache
+from importlib import import_module
+from random import Random
+
+from msgspec.structs import replace
+
+from rps_widgets.classroom.state import Entry, Pair, State
+from rps_widgets.classroom.views import HANDS, Progress, RoomOptions, Standing
+
+PACKAGE = "rps_widgets.classroom.formats"
+
+
+class Format(ABC):
+    """Who meets whom, and who stands where. By default each stands by wins less losses."""
+
+    # Its card on the projector's first page
+    title: str
+    picture = "scissors"
+    description: str
+    button = "Open it"
+
+    options: tuple[str, ...] = ()  # those of `RoomOptions` that it takes, besides the clock
+    min_players = 1
+    admits_latecomers = True
+    has_scores = True  # whether the projector shows scores and statistics
+
+    def heading(self, options: RoomOptions) -> str:
+        return self.title
+
+    # Pairing
+
+    @abstractmethod
+    def next_pairs(self, state: State, rng: Random) -> list[Pair]:
+        """Return who throws in the next round, which is nobody once the room is over."""
+
+    def is_last_round(self, options: RoomOptions, number: int) -> bool:
+        """Return whether a latecomer is too late for any throw."""
+        return False
+
+    def computer_name(self, options: RoomOptions) -> str:
+        return "Computer"
+
+    def computer_hand(self, state: State, player: int, rng: Random) -> int:
+        """Return the hand against a player who was paired with None."""
+        return rng.randrange(len(HANDS))
+
+    # Events, after which a format may change the state
+
+    def after_round(self, state: State, hands: dict[Pair, tuple[int, int]], rng: Random) -> None:
+        """A round's throws have been counted."""
+
+    def after_leaving(self, state: State) -> None:
+        """A player has left or has been removed."""
+
+    def after_end(self, state: State) -> None:
+        """The room has ended."""
+
+    # Scoring
+
+    def standing(self, state: State, entry: Entry) -> Standing:
+        """Return a player's results, still without a place."""
+        absent = state.finished_rounds - sum(entry.results)
+        return replace(Standing(0, entry.name, *entry.results), rounds_late=absent)
+
+    def rank_keys(self, state: State) -> dict[int, int]:
+        """Return a number for each player. The lowest comes first, and equals share a place."""
+        return {one: -self.standing(state, state.entries[one]).score for one in state.players}
+
+    def unsettled(self, state: State) -> set[int]:
+        """Return the players whose places are not shown yet."""
+        return set()
+
+    # Words
+
+    def stage(self, state: State) -> str:
+        return f"Round {state.round}" if state.round else ""
+
+    def progress(self, state: State, standings: dict[int, Standing]) -> dict[int, Progress]:
+        """Return what each phone shows, apart from the place and the last throw."""
+        stage, found = self.stage(state), {}
+        for player, own in standings.items():
+            absent = own.rounds_late if own.place else 0
+            note = f"Rounds that you were not in count as lost: {absent}." if absent else ""
+            found[player] = Progress(stage, note=note, wins=own.wins, losses=own.losses)
+        return found
+
+
+@cache
+def all_formats() -> dict[str, Format]:
+    files = pkgutil.iter_modules(import_module(PACKAGE).__path__)
+    return {one.name: import_module(f"{PACKAGE}.{one.name}").FORMAT for one in files}
+
+
+def format_named(name: str) -> Format:
+    if name not in all_formats():
+        raise ValueError(f"{name!r:.60} is not a format: choose one of {', '.join(all_formats())}")
+    return all_formats()[name]

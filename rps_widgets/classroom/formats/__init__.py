@@ -1,0 +1,1 @@
+"""The ways in which a room can play: one `Format` in each file."""

@@ -1,0 +1,66 @@
+"""A fixed number of rounds, against classmates who are drawn anew or against the champion."""
+
+from itertools import zip_longest
+from random import Random
+
+from msgspec.structs import replace
+
+from rps_widgets.classroom.champions import CHAMPION, champions_hand, forget_champions
+from rps_widgets.classroom.format import Format
+from rps_widgets.classroom.state import Pair, State
+from rps_widgets.classroom.views import Progress, RoomOptions, Standing
+
+
+class Rounds(Format):
+    title = "Rounds"
+    description = "An experiment: does the class throw at random?"
+    button = "Open rounds"
+    options = ("rounds", "against")
+
+    def heading(self, options: RoomOptions) -> str:
+        opponent = "the champion" if options.against_champion else "classmates"
+        return f"{options.rounds} rounds against {opponent}"
+
+    def next_pairs(self, state: State, rng: Random) -> list[Pair]:
+        players = state.staying
+        if state.round >= state.options.rounds:
+            return []
+        if not state.options.against_champion:
+            rng.shuffle(players)
+            return list(zip_longest(players[::2], players[1::2]))
+        if state.round == 0:
+            # Champions are slow to make, so that is done now, while nobody waits for a result.
+            for player in players:
+                self.computer_hand(state, player, rng)
+        return [(player, None) for player in players]
+
+    def is_last_round(self, options: RoomOptions, number: int) -> bool:
+        return number == options.rounds
+
+    def computer_name(self, options: RoomOptions) -> str:
+        return CHAMPION if options.against_champion else super().computer_name(options)
+
+    def computer_hand(self, state: State, player: int, rng: Random) -> int:
+        if state.options.against_champion:
+            return champions_hand(state.seed, player, state.entries[player].history)
+        return super().computer_hand(state, player, rng)
+
+    def after_round(self, state: State, hands: dict[Pair, tuple[int, int]], rng: Random) -> None:
+        if state.options.against_champion:
+            for (player, _), (own, champions) in hands.items():
+                state.entries[player].history += f"{own}{champions}"
+
+    def after_end(self, state: State) -> None:
+        forget_champions(state.seed)
+
+    def stage(self, state: State) -> str:
+        return f"Round {state.round} of {state.options.rounds}" if state.round else ""
+
+    def progress(self, state: State, standings: dict[int, Standing]) -> dict[int, Progress]:
+        # A classmate's name is kept back until the reveal, so that no two can agree on their hands.
+        opponent = CHAMPION if state.options.against_champion else ""
+        found = super().progress(state, standings)
+        return {player: replace(own, opponent=opponent) for player, own in found.items()}
+
+
+FORMAT = Rounds()
