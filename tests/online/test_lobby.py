@@ -202,5 +202,5 @@ def test_who_has_left_a_card_game_is_offered_their_seat_again(lobby, url):
     shows(ada, "Join again")
     shows(bob, "ada has left")
     when_offered(ada, "join:")
-    shows(ada, "Stock")
+    shows(ada, "You were away")  # what else the board shows depends on the deal
     wait_until(lambda: "ada has left" not in words(bob))

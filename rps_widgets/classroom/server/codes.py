@@ -35,7 +35,7 @@ class CodeGuard:
         self._everyone = RateLimiter(ALL_WRONG_CODES, ALL_WRONG_CODES_A_SECOND)
 
     async def admit(self, *guessers: Hashable) -> None:
-        """Refuse or delay an attempt before its code is looked at, so that a right one is no quicker."""
+        """Refuse or delay an attempt before reading its code, so that a right one is no quicker."""
         if any(one in self._guessers and self._guessers[one].is_spent for one in guessers):
             raise ServerError("too many wrong codes: wait a minute, then try again")
         if self._everyone.is_spent:

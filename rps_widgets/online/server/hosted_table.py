@@ -41,13 +41,14 @@ class HostedTable:
             options = msgspec.to_builtins(checked_options(game, options))
         except ValueError as error:
             raise ServerError(str(error)) from None
-        record, most = initial_record(game, None, options), game_named(game).rules.max_players
+        record = initial_record(game, None, options)
+        max_players = game_named(game).rules.max_players
         # Every seat that a person could take is a "person" seat in the match. If the computer takes
         # one, `step_to_next_player` plays it.
         kinds: list[SeatKind] = [
-            "person" if n < most else "computer" for n in range(len(record.seats))
+            "person" if n < max_players else "computer" for n in range(len(record.seats))
         ]
-        seats = [None if n < most else Occupant(computer_name(n)) for n in range(len(kinds))]
+        seats = [None if n < max_players else Occupant(computer_name(n)) for n in range(len(kinds))]
         match = Match(replace(record, seats=tuple(kinds)))
         return cls(random_id(8), 0, "waiting", Seating(game, options, seats, clock=clock), match)
 
