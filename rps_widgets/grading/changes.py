@@ -7,6 +7,7 @@ from pathlib import Path
 from rps_widgets.common.text import printable
 from rps_widgets.grading.downloads.file_names import files_below
 from rps_widgets.grading.downloads.hand_in import HandIn
+from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.snapshot import CHANGED, Snapshot, files_of
 
 
@@ -25,6 +26,7 @@ class ChangeWatch:
         for one in hand_ins:
             files = files_below(one.folder) if one.folder else files_of(one.bot)
             self._copies[one] = Snapshot(set(files) - {self._download.resolve()})
+            one.checksum = fingerprint(*sorted(map(str, self._copies[one].digests.values())))
 
     def changed_hand_ins(self) -> dict[HandIn, str]:
         """Return a message for each changed hand-in. Raise `ValueError` for a shared file."""

@@ -1,20 +1,27 @@
 """The marks and comments that a teacher sets, in marks.csv or from a notebook."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from rps_widgets.common.text import folded, printable
 from rps_widgets.grading import words
-from rps_widgets.grading.gradebook.sheet import as_number, naming, readings_of
+from rps_widgets.grading.gradebook.sheet import Sheet, as_number, naming, readings_of
 from rps_widgets.grading.gradebook.students import id_key
 from rps_widgets.grading.register import Concern, Line
+from rps_widgets.grading.rubric import Rubric
+from rps_widgets.runner.entrants import tidy
+from rps_widgets.runner.seeds import fingerprint
 
-HEADINGS = ("id", "name", "points", "rubric_points", "comment")
+HEADINGS = ("id", "name", "points", "rubric_points", "comment", "version")
 MAX_COMMENT_LENGTH = 5000
 BEFORE_FORMULA = re.compile(r"^'(?=\s*[-=+@])")  # the apostrophe that `csv_text` adds
+OUTDATED = (
+    "Your change still counts, but the hand-in or its marking is no longer the same. "
+    "To confirm it, empty its `version` in marks.csv, or give it to `change` again."
+)
 
 
 class Edit(NamedTuple):
@@ -23,6 +30,7 @@ class Edit(NamedTuple):
 
 
 NO_EDIT = Edit()
+Entries = set[tuple[str, str, float | str | None]]
 
 
 class EditedRow(NamedTuple):
@@ -31,26 +39,53 @@ class EditedRow(NamedTuple):
     id: str
     name: str
     edit: Edit
+    version: str  # of the work that the teacher saw, or "" if they have confirmed the edit
+
+
+def version_of(line: Line, rubric: Rubric) -> str:
+    """Return a code that changes with the student's files, the tasks and the points earned."""
+    tasks = [(one.against.name, one.margin, one.points, one.partial_from) for one in rubric.tasks]
+    files = line.hand_in and line.hand_in.checksum
+    # The letter keeps a spreadsheet from taking the code for a number.
+    return f"v{fingerprint(files, rubric.title, tasks, line.points_text)}"
+
+
+def read_marks(file: Path) -> Sheet:
+    with naming(repr(file.name)):
+        for sheet in readings_of(file):
+            if all(len(sheet.columns({folded(heading)})) == 1 for heading in HEADINGS):
+                sheet.check_widths()
+                return sheet
+        raise ValueError(
+            f"it needs one of each of the columns {', '.join(HEADINGS)}. "
+            "Grade without it, and make your changes in the new marks.csv"
+        )
+
+
+def checksum_of_rest(sheet: Sheet) -> bytes:
+    """Return an HTML comment that changes if the teacher writes in a cell that is not theirs."""
+    editable = sheet.columns({"id", "name", "points", "comment", "version"})
+    rest = (
+        row[n] for row in sheet.body.values() for n in range(len(row.written)) if n not in editable
+    )
+    values = (cell if as_number(cell) is None else as_number(cell) for cell in rest if cell)
+    return f"\n<!-- Rest of marks.csv: {fingerprint(sorted(map(str, values)))} -->".encode()
 
 
 def read_edits(file: Path) -> Iterator[EditedRow]:
     """Yield the rows that have a comment, or other points than the rubric gave at the time."""
-    with naming(repr(file.name)):
-        for sheet in readings_of(file):
-            columns = [sheet.columns({folded(heading)}) for heading in HEADINGS]
-            if all(len(one) == 1 for one in columns):
-                break
-        else:
-            raise ValueError(f"it needs one of each of the columns {', '.join(HEADINGS)}")
-        sheet.check_widths()
+    sheet = read_marks(file)
+    columns = [sheet.columns({folded(heading)})[0] for heading in HEADINGS]
     for place, row in sheet.body.items():
-        id, name, points, earned, comment = (BEFORE_FORMULA.sub("", row[n]) for (n,) in columns)
+        id, name, points, earned, comment, version = (
+            BEFORE_FORMULA.sub("", row[n]) for n in columns
+        )
         with naming(repr(file.name), place + 1):
             edit = Edit(_new_points(points, earned), comment.replace("\r\n", "\n"))
             if edit != NO_EDIT and len(row.values) > len(sheet.headings):
                 raise ValueError("it has more cells than there are headings")
         if edit != NO_EDIT:
-            yield EditedRow(file, place + 1, id, name, edit)
+            yield EditedRow(file, place + 1, id, name, edit, version)
 
 
 def _new_points(cell: str, earned: str) -> float | None:
@@ -67,37 +102,56 @@ def checked(edit: Edit, maximum: float) -> Edit:
         raise ValueError(f"the points must be from 0 to {words.number(maximum)}, not {edit.points}")
     if len(edit.comment) > MAX_COMMENT_LENGTH:
         raise ValueError(f"the comment is over {MAX_COMMENT_LENGTH:,} characters")
-    return edit._replace(comment="\n".join(map(printable, edit.comment.strip().splitlines())))
+    lines = edit.comment.strip().expandtabs(4).splitlines()
+    return edit._replace(comment="\n".join(map(printable, lines)))
 
 
-def place_of(lines: Sequence[Line], id: str, name: str) -> int:
-    """Return the index of a student's line. The name decides if ids are equal or missing."""
-    key = id_key(id or name)
-    places = [n for n, line in enumerate(lines) if id_key(line.id or line.name) == key]
-    if len(places) > 1:
-        places = [n for n in places if lines[n].name == name] or places
+def place_of(lines: Sequence[Line], id: str, name: str | None = None) -> int:
+    """Return the index of a student's line. Ids recur in groups and courses, so a name must fit."""
+    who = id or name or ""
+    places = [n for n, line in enumerate(lines) if id_key(line.id or line.name) == id_key(who)]
+    if places and name is not None:
+        other = lines[places[0]].name
+        places = [n for n in places if id_key(lines[n].name) == id_key(tidy(name))]
+        if not places:
+            raise ValueError(
+                f"the id {id!r:.60} belongs to {other!r}, not to {name!r:.60}. Use the download "
+                "and the gradebook that these marks came from, or correct the row's id and name"
+            )
     if len(places) != 1:
-        who = "several students have" if places else "no student has"
-        raise ValueError(f"{who} the id {id or name!r:.60}")
+        problem = "several students have" if places else "no student has"
+        raise ValueError(f"{problem} the id {who!r:.60}")
     return places[0]
 
 
-def by_line(rows: Sequence[EditedRow], lines: Sequence[Line], maximum: float) -> list[Edit]:
-    """Return an edit for each line, from the rows of a marks.csv."""
-    edits = [NO_EDIT] * len(lines)
-    row_numbers: dict[int, int] = {}
+def by_line(
+    rows: Sequence[EditedRow], lines: Sequence[Line], maximum: float
+) -> dict[int, EditedRow]:
+    """Return the checked rows of a marks.csv, by the index of their student's line."""
+    found: dict[int, EditedRow] = {}
     for row in rows:
         with naming(repr(row.file.name), row.number):
             place = place_of(lines, row.id, row.name)
-            if row_numbers.setdefault(place, row.number) != row.number:
-                raise ValueError(f"row {row_numbers[place]} is for the same student")
-            edits[place] = checked(row.edit, maximum)
-    return edits
+            if place in found:
+                raise ValueError(f"row {found[place].number} is for the same student")
+            found[place] = row._replace(edit=checked(row.edit, maximum))
+    return found
 
 
-def edited(line: Line, edit: Edit, page_edits: set[Edit]) -> Line:
+def entries(rows: Iterable[tuple[str, str, Edit]]) -> Entries:
+    """Return each mark and each comment with its student's id and name, to compare two sets."""
+    return {
+        (id_key(id), id_key(name), value)
+        for id, name, edit in rows
+        for value in edit
+        if value not in NO_EDIT
+    }
+
+
+def edited(line: Line, edit: Edit, page_edits: set[Edit], is_outdated: bool) -> Line:
     """Return a copy of the line, with the teacher's points and a note that says so."""
-    line, sentences = replace(line, concerns=dict(line.concerns)), []
+    line = replace(line, concerns=dict(line.concerns))
+    sentences = [OUTDATED] if is_outdated else []
     if edit.points is not None:
         earned = "no mark" if line.points is None else words.number(line.points)
         sentences.append(f"The teacher set {words.number(edit.points)} in place of {earned}.")
@@ -110,5 +164,5 @@ def edited(line: Line, edit: Edit, page_edits: set[Edit]) -> Line:
         sentences.append("The group's page does not show this, since its members differ.")
     if edit.comment:
         sentences.append(f"Comment: {' '.join(edit.comment.split())}")
-    line.concerns[Concern.EDITED] = " ".join(sentences)
+    line.concerns[Concern.OUTDATED if is_outdated else Concern.EDITED] = " ".join(sentences)
     return line

@@ -38,8 +38,9 @@ def _task(result: TaskResult, is_open: bool) -> Markup:
         tag("span.report-goal", words.goal(result)),
         tag("span", f"{words.number(result.points)} / {words.number(result.task.points)}"),
     )
+    state = "passed" if result.passed else "partly" if result.points else "missed"
     return tag(
-        f"details.report-task.report-{'passed' if result.passed else 'missed'}",
+        f"details.report-task.report-{state}",
         heading,
         tag("p", words.outcome(result) or "The bot made no move, so this task was not played."),
         result.example and _example(result, result.example),

@@ -12,9 +12,10 @@ from rps_widgets.common.csv_text import csv_text
 from rps_widgets.common.markup import join
 from rps_widgets.grading import edits, feedback, output_folder, words
 from rps_widgets.grading.edits import NO_EDIT, Edit, EditedRow, read_edits
-from rps_widgets.grading.gradebook.students import id_key
+from rps_widgets.grading.gradebook import cells
+from rps_widgets.grading.gradebook.sheet import Sheet
 from rps_widgets.grading.match_cache import MatchCache, as_comment
-from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOK, MARKS, SUMMARY
+from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOK, MARKS, SUMMARY, EarlierMarks
 from rps_widgets.grading.register import Line, entered
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.summary import Summary
@@ -40,7 +41,14 @@ class Marks:
     ) -> None:
         self._summary, self._sources, self._cache = summary, sources, cache
         self._unedited = summary.lines
-        self._edits = edits.by_line(edited_rows, summary.lines, summary.rubric.points)
+        self._versions = [edits.version_of(line, summary.rubric) for line in summary.lines]
+        self._edits = [NO_EDIT] * len(summary.lines)
+        self._outdated: dict[int, str] = {}  # the version that an edit was made for, by line
+        for place, row in edits.by_line(edited_rows, summary.lines, summary.rubric.points).items():
+            self._edits[place] = row.edit
+            if row.version not in ("", self._versions[place]):
+                self._outdated[place] = row.version
+        self._last_read_or_saved = edits.entries((n.id, n.name, n.edit) for n in edited_rows)
         self._apply_edits()
 
     def change(
@@ -52,7 +60,7 @@ class Marks:
         """
         if isinstance(points, str | bool) or not isinstance(comment, str | None):
             raise TypeError("points must be a number, and a comment must be text")
-        place = edits.place_of(self._unedited, str(id), str(id))
+        place = edits.place_of(self._unedited, str(id))
         edit = self._edits[place]
         if points is not None:
             is_undone = points == self._unedited[place].points
@@ -60,13 +68,18 @@ class Marks:
         if comment is not None:
             edit = edit._replace(comment=comment)
         self._edits[place] = edits.checked(edit, self._summary.rubric.points)
+        keeps_old_points = points is None and edit.points is not None
+        keeps_old_comment = comment is None and edit.comment
+        if not (keeps_old_points or keeps_old_comment):
+            self._outdated.pop(place, None)
         self._apply_edits()
 
     def _apply_edits(self) -> None:
         lines, book = list(self._unedited), self._summary.book
         for place, edit in enumerate(self._edits):
             if edit != NO_EDIT:
-                lines[place] = edits.edited(lines[place], edit, self._edits_of_page(lines[place]))
+                page_edits = self._edits_of_page(lines[place])
+                lines[place] = edits.edited(lines[place], edit, page_edits, place in self._outdated)
                 if book and place < len(book.students):  # their lines come first, in their order
                     entered(lines[place], book.students[place], book)
         self._summary.lines = lines
@@ -108,33 +121,45 @@ class Marks:
         target = Path(folder).expanduser()
         output_folder.check_target(target, self._sources)
         page = as_page(self._summary.rubric.title, "Summary", self._summary.body())
-        summary = page.encode() + as_comment(self._cache)
-        files = {MARKS: self._csv(), FEEDBACK: self._feedback(), SUMMARY: summary}
+        text = self._csv()
+        rest = edits.checksum_of_rest(Sheet("", ",", cells.split(text, ","), 0))
+        files = {
+            MARKS: text.encode("utf-8-sig"),  # without the byte-order mark, Excel garbles accents
+            FEEDBACK: self._feedback(),
+            SUMMARY: page.encode() + as_comment(self._cache) + rest,
+        }
         if book := self._summary.book:
             lines = self._summary.lines
             points = {n.student: n.points for n in lines if n.student and n.points is not None}
             files[GRADEBOOK] = book.filled_in(points)
-        keep_marks = self._lacks_edits_in(target / MARKS)
-        output_folder.replace_results(target, files, keep_marks)
-
-    def _lacks_edits_in(self, file: Path) -> bool:
-        """Return whether an earlier marks.csv has a mark or a comment that is not among these."""
         pairs = zip(self.rows, self._edits, strict=True)
-        own = {(id_key(row.id), value) for row, edit in pairs for value in edit}
-        try:
-            earlier = {(id_key(row.id), value) for row in read_edits(file) for value in row.edit}
-        except (OSError, ValueError):  # the checksums protect a file that cannot be read
-            return False
-        return any(value not in NO_EDIT for _, value in earlier - own)
+        own = edits.entries((row.id, row.name, edit) for row, edit in pairs)
+        output_folder.replace_results(target, files, self._earlier_marks(target, own))
+        self._last_read_or_saved = own
 
-    def _csv(self) -> bytes:
-        lines = zip(self._summary.lines, self._unedited, self._edits, strict=True)
-        rows = (
-            (n.id, n.name, n.points_text, "yes" * n.late, n.note, earned.points_text, edit.comment)
-            for n, earned, edit in lines
-        )
-        text = csv_text([(*Mark._fields, "rubric_points", "comment"), *rows])
-        return text.encode("utf-8-sig")  # without the byte-order mark, Excel garbles accents
+    def _earlier_marks(self, folder: Path, own: edits.Entries) -> EarlierMarks:
+        """Return whether replacing the folder's marks.csv would lose anything of the teacher's."""
+        try:
+            earlier = edits.entries((n.id, n.name, n.edit) for n in read_edits(folder / MARKS))
+            if earlier - self._last_read_or_saved - own:
+                return EarlierMarks.NOT_APPLIED
+            rest = edits.checksum_of_rest(edits.read_marks(folder / MARKS))
+            if earlier == self._last_read_or_saved and rest in (folder / SUMMARY).read_bytes():
+                return EarlierMarks.APPLIED
+        except (OSError, ValueError):  # the checksums protect a file that cannot be read
+            pass
+        return EarlierMarks.UNKNOWN
+
+    def _csv(self) -> str:
+        rows = [(*Mark._fields, "rubric_points", "comment", "version")]
+        for place, (n, edit) in enumerate(zip(self._summary.lines, self._edits, strict=True)):
+            earned = self._unedited[place].points_text
+            if edit.points is not None and earned == n.points_text:
+                earned = "same as yours"  # two equal numbers would undo the change in the next run
+            version = self._outdated.get(place, self._versions[place])
+            shown = n.id, n.name, n.points_text, "yes" * n.late, n.note
+            rows.append((*shown, earned, edit.comment, version))
+        return csv_text(rows)
 
     def _feedback(self) -> bytes:
         file = io.BytesIO()

@@ -8,6 +8,7 @@ import re
 import secrets
 import shutil
 from contextlib import ExitStack, suppress
+from enum import Enum, auto
 from pathlib import Path
 
 from rps_widgets.common.signals import signals_deferred
@@ -25,6 +26,14 @@ NOT_APPLIED = (
 )
 
 
+class EarlierMarks(Enum):
+    """What has become of the teacher's changes in the marks.csv that is about to be replaced."""
+
+    APPLIED = auto()
+    NOT_APPLIED = auto()
+    UNKNOWN = auto()  # then its checksum decides, as for the other files
+
+
 def check_target(folder: Path, sources: list[Path]) -> None:
     """Refuse a folder in which the results cannot be saved, or would replace a source."""
     nearest = next(one for one in (folder, *folder.resolve().parents) if one.exists())
@@ -40,21 +49,24 @@ def check_target(folder: Path, sources: list[Path]) -> None:
             raise ValueError(f"nothing can be saved in {str(folder)!r}: {file.name!r} is a folder")
 
 
-def replace_results(folder: Path, files: dict[str, bytes], keep_marks: bool = False) -> None:
-    """Save `files`, and remove an earlier run's. What the teacher wrote is renamed instead.
-
-    `keep_marks` says that the earlier marks.csv has changes by the teacher that the new one lacks.
-    """
+def replace_results(
+    folder: Path, files: dict[str, bytes], marks: EarlierMarks = EarlierMarks.UNKNOWN
+) -> None:
+    """Save `files`, and remove an earlier run's. What the teacher wrote is renamed instead."""
     checksums = b"".join(_checksum(name, content) for name, content in files.items())
     files = files | {SUMMARY: files[SUMMARY] + checksums}
     try:
         with signals_deferred():
             earlier, teachers = _in_the_way(folder, files)
-            kept = {name: _unused_name(folder / name) for name in teachers + [MARKS] * keep_marks}
-            _swap(folder, files, [name for name in earlier if name not in kept], kept)
+            if marks == EarlierMarks.APPLIED:
+                earlier, teachers = earlier | {MARKS}, teachers - {MARKS}
+            elif marks == EarlierMarks.NOT_APPLIED:
+                earlier, teachers = earlier - {MARKS}, teachers | {MARKS}
+            kept = {name: _unused_name(folder / name) for name in sorted(teachers)}
+            _swap(folder, files, sorted(earlier), kept)
             for name, file in kept.items():
                 log.warning(KEPT, name, file)
-            if keep_marks:
+            if marks == EarlierMarks.NOT_APPLIED:
                 log.warning(NOT_APPLIED, kept[MARKS].name)
     except OSError as error:
         cause = error.strerror or str(error)
@@ -67,7 +79,7 @@ def _checksum(name: str, content: bytes) -> bytes:
     return f"\n<!-- SHA-256 of {name}: {hashlib.sha256(content).hexdigest()} -->".encode()
 
 
-def _in_the_way(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list[str]]:
+def _in_the_way(folder: Path, files: dict[str, bytes]) -> tuple[set[str], set[str]]:
     """Return the files to move away: an earlier run's unchanged ones, and the teacher's."""
     found = {name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}
     summary = found.get(SUMMARY, b"")
@@ -78,8 +90,8 @@ def _in_the_way(folder: Path, files: dict[str, bytes]) -> tuple[list[str], list[
     may_be_filled_in = GRADEBOOK in recorded if recorded else MARKS in found
     if GRADEBOOK not in files and not may_be_filled_in:
         found.pop(GRADEBOOK, None)
-    earlier = [name for name, content in found.items() if _checksum(name, content) in summary]
-    return earlier, [name for name in found if name not in earlier]
+    earlier = {name for name, content in found.items() if _checksum(name, content) in summary}
+    return earlier, found.keys() - earlier
 
 
 def _unused_name(file: Path) -> Path:

@@ -1,7 +1,7 @@
 """Makes a line of the marks for every student and hand-in, and notes what needs a human look."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -16,18 +16,24 @@ from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.runner.entrants import tidy
 
 TEAMMATE = (
-    "They may share a teammate's hand-in: the download names only one member of each group. "
-    "After the upload, check that they have their group's mark."
+    "They may share a teammate's hand-in: Canvas names only one member of each group. "
+    "If the work was done in groups, check after the upload that they have their group's mark."
+)
+OTHER_NAME = (
+    "The hand-in has their id, but the name {name!r}. They got its mark: "
+    "check that this is their group, or another name of theirs."
 )
 
 
 class Concern(StrEnum):
     """The summary's headings, in its order."""
 
+    OUTDATED = "Changed by the teacher, for an earlier hand-in or rubric"
     NOT_MARKED = "Handed in, but not marked"
     NO_STUDENT = "Handed in, but not entered in the gradebook"
     DROPPED = "The learning system will not take the mark"
-    TEAM = "Teammates share a hand-in"
+    OTHER_NAME = "Handed in under another name"
+    TEAM = "Teammates may share a hand-in"
     MISSING = "Nothing handed in"
     DRAFT = "Only a draft"
     ATTEMPTS = "A later attempt replaces an earlier one"
@@ -67,13 +73,19 @@ def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> 
         return [_line(hand_in, scorecard) for hand_in, scorecard in scorecards.items()]
     owners = find_owners(list(scorecards), book.owners_of)
     handed_in = {student: hand_in for hand_in in owners for student in owners[hand_in].students}
-    groups, lines = book.unlisted_groups(owners), []
+    misnamed, lines = book.under_other_names(owners), []
+    may_have_groups = len(misnamed) > len(owners) / 2
     for student in book.students:
         if hand_in := handed_in.get(student):
             lines.append(line := entered(_line(hand_in, scorecards[hand_in]), student, book))
-            _note_group(line, student, owners[hand_in].students, is_unlisted=hand_in in groups)
+            members = owners[hand_in].students
+            if len(members) > 1 or (may_have_groups and hand_in in misnamed):
+                line.group = tidy(hand_in.name)
+                line.feedback_path = line.feedback_path if student == members[0] else ""
+            if hand_in in misnamed:
+                line.concerns[Concern.OTHER_NAME] = OTHER_NAME.format(name=tidy(hand_in.name))
         else:
-            lines.append(_missing(student, owners, groups))
+            lines.append(_missing(student, owners, may_have_groups))
     for hand_in, found in owners.items():
         if not found.students:
             lines.append(line := _line(hand_in, scorecards[hand_in]))
@@ -125,18 +137,10 @@ def entered(line: Line, student: Student, book: Gradebook) -> Line:
     return line
 
 
-def _note_group(line: Line, student: Student, members: list[Student], is_unlisted: bool) -> None:
-    if line.hand_in and (is_unlisted or len(members) > 1):
-        line.group = tidy(line.hand_in.name)
-        line.feedback_path = line.feedback_path if student == members[0] else ""
-    if is_unlisted:
-        line.concerns[Concern.TEAM] = f"It is the hand-in of {line.group}, whose members share it."
-
-
-def _missing(student: Student, owners: Mapping[HandIn, Owners], groups: Sequence[HandIn]) -> Line:
+def _missing(student: Student, owners: Mapping[HandIn, Owners], may_have_groups: bool) -> Line:
     concern, note = Concern.MISSING, "Nothing was handed in."
     if possible := [one.id for one, found in owners.items() if student in found.candidates]:
         note = f"No hand-in is surely theirs: see {', '.join(possible)}."
-    elif groups:
+    elif may_have_groups:
         concern, note = Concern.TEAM, TEAMMATE
     return Line(tidy(student.id), tidy(student.name), concerns={concern: note})

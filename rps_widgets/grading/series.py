@@ -13,7 +13,9 @@ from rps_widgets.runner.series import Series, series, student_t
 
 # A series grows through these lengths until each task's points are sure.
 LENGTHS = (2, 5, 10, 40)
-MAX_UNCERTAIN_SHARE = 0.1  # of a task with partial credit, between the ends of the interval
+# With partial credit, the interval spans a share of the task's points. Matches are added until that
+# share is at most the target, and the mark is only in doubt if it stays above the maximum.
+TARGET_SHARE, MAX_UNCERTAIN_SHARE = 0.1, 0.5
 
 
 class TaskSeries:
@@ -45,17 +47,18 @@ class TaskSeries:
         """Return the matches to play next, which are none once the series is settled."""
         if self.failure:
             return []
-        if len(self._reports) == self._length and not all(map(self.is_sure, self._tasks)):
+        settled = (self.is_sure(task, TARGET_SHARE) for task in self._tasks)
+        if len(self._reports) == self._length and not all(settled):
             self._length = next((one for one in LENGTHS if one > self._length), self._length)
         repeats = (repeat for repeat in range(self._length) if repeat not in self._reports)
         return [Fixture(self._bot, self._opponent, repeat) for repeat in repeats]
 
-    def is_sure(self, task: Task) -> bool:
+    def is_sure(self, task: Task, max_share: float = MAX_UNCERTAIN_SHARE) -> bool:
         played = self.played
         margin, error = played.margin, uncertainty(played)
         if task.partial_from is None:
             return not played.used_chance or abs(margin - task.margin) > error
-        return task.share(margin + error) - task.share(margin - error) <= MAX_UNCERTAIN_SHARE
+        return task.share(margin + error) - task.share(margin - error) <= max_share
 
 
 def uncertainty(played: Series) -> float:

@@ -37,8 +37,12 @@ class Summary:
     replayed: int  # how many bots were played although an earlier run's matches were given
 
     @property
+    def students(self) -> list[Line]:
+        return [line for line in self.lines if Concern.NO_STUDENT not in line.concerns]
+
+    @property
     def points(self) -> list[float]:
-        return [line.points for line in self.lines if line.points is not None]
+        return [line.points for line in self.students if line.points is not None]
 
     @property
     def read_as(self) -> str:
@@ -52,7 +56,7 @@ class Summary:
 
     @property
     def headline(self) -> str:
-        marked = f"{len(self.points)} of {len(self.lines)} marked"
+        marked = f"{len(self.points)} of {len(self.students)} marked"
         if not self.points:
             return marked
         median = number(statistics.median(self.points))
@@ -69,6 +73,10 @@ class Summary:
             )
         if book and all(Concern.NO_STUDENT in one.concerns for one in self.lines if one.hand_in):
             yield f"No mark was entered in the gradebook. {self._why_nobody_fits(book)}"
+        elif unmatched := len(self.lines) - len(self.students):
+            yield f"Hand-ins that fit no student, and are not counted above: {unmatched}."
+        if outdated := sum(Concern.OUTDATED in one.concerns for one in self.lines):
+            yield f"Your changes that were made for an earlier hand-in or rubric: {outdated}."
         if self.replayed:
             yield f"Bots that were played now, as they or the rubric changed: {self.replayed}."
 
@@ -103,6 +111,7 @@ class Summary:
             sections or tag("p", "Nothing."),
             tag("details", tag("summary", "All marks"), self.table()),
             tag("p.report-note", f"Seed: {self.rubric.seed}. ", MEANING),
+            tag("p.report-note", "Do not hand this file out: it stores every student's matches."),
         )
 
     def opening(self) -> Markup:
@@ -119,7 +128,7 @@ class Summary:
         return tag("div.report-scroll", table, tabindex=0)
 
     def _tasks(self) -> Markup:
-        cards = [one.scorecard for one in self.lines if one.scorecard and one.points is not None]
+        cards = [n.scorecard for n in self.students if n.scorecard and n.points is not None]
         rows = []
         for place, task in enumerate(self.rubric.tasks):
             passed = f"{sum(card.results[place].passed for card in cards)} of {len(cards)}"

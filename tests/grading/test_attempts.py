@@ -60,6 +60,24 @@ def test_brightspace_with_and_without_folders(graded, tmp_path, joint):
     assert (tmp_path / "out/gradebook.csv").read_bytes() == with_mark(BRIGHTSPACE, "2.5")
 
 
+def test_blackboards_usernames_are_not_guessed(graded):
+    book = BLACKBOARD.replace("b_marsh", "s_1").replace("marsh", "1").encode()
+    files = {f"HW_s_{n}_attempt_2026-10-01-20-30-10_bot.py": PAPER for n in (1, 2)}
+    marks = graded(files, gradebook=book)
+    assert (points(marks)["1"], points(marks)["s_1"]) == (None, None)
+    assert "not known without Blackboard's .txt receipt" in notes(marks)["HW_s_1"]
+    marks = graded(files | {"HW_al_attempt_2026-10-01-20-30-10_bot.py": ROCK}, gradebook=book)
+    assert (points(marks)["1"], points(marks)["s_1"]) == (None, 2.5)
+
+
+@pytest.mark.parametrize(
+    "name", ["1-{} - Al - Oct 1, 2026 926 PM/bot.py", "{}_al_attempt_2026-10-01-20-30-10_bot.py"]
+)
+def test_another_assignment_is_no_later_attempt(graded, name):
+    with pytest.raises(ValueError, match="mixes the assignments '2', '3'"):
+        graded({name.format(2): PAPER, name.format(3): ROCK})
+
+
 def test_attempts_in_an_unknown_order_are_not_marked(graded):
     times = {"1-9 - Al - 1 août 2026 0926": PAPER, "1-9 - Al - 2 mai 2026 0926": ROCK}
     files = {f"{name}/bot.py": bot for name, bot in times.items()}

@@ -77,13 +77,16 @@ def test_points_rise_evenly_from_partial_from_to_the_line(graded, tmp_path):
     for shown in (page, repr(card), test["output"]):
         assert "from a margin of 400 to 800, so this earns 1.8 of 2." in shown
     assert "Partly" in page
+    assert 'rps-report-partly"' in page
 
 
-def test_partial_points_that_depend_on_chance_get_more_matches(tmp_path):
-    rubric = PARTIAL.replace("800", "100").replace("400", "-100")
+@pytest.mark.parametrize(("line", "is_sure"), [(30, True), (5, False)])
+def test_partial_points_get_more_matches_and_are_in_doubt_only_if_steep(tmp_path, line, is_sure):
+    rubric = PARTIAL.replace("800", f"{line}").replace("400", f"{-line}")
     write(tmp_path, {"me.py": DICE, "r.toml": rubric})
     (result,) = check(tmp_path / "me.py", rubric=tmp_path / "r.toml").results
-    assert (result.matches, result.points) == (40, pytest.approx(1, abs=0.2))
+    assert (result.matches, result.is_sure) == (40, is_sure)
+    assert result.margin == pytest.approx(0, abs=20)
 
 
 def test_a_failure_costs_one_task_and_shows_its_lines_prints_and_moves(graded, tmp_path):

@@ -55,8 +55,30 @@ def test_where_nothing_fits_the_warning_says_so(graded):
 def test_canvas_teammates_are_not_called_absent(graded):
     marks = graded({"teamred_1_10_bot.py": PAPER}, gradebook=with_mark(CANVAS, ""))
     assert points(marks) == {"1": 2.5, "2": None, "3": None}
-    assert repr(marks).splitlines()[1:] == ["Teammates share a hand-in: 3"]
+    lists = ["Handed in under another name: 1", "Teammates may share a hand-in: 2"]
+    assert repr(marks).splitlines()[1:] == lists
     assert notes(marks)["3"].startswith("They may share a teammate's hand-in")
+
+
+def test_one_changed_name_on_canvas_is_listed_and_makes_no_teammates(graded):
+    book = "Student,ID,SIS Login ID,Bot homework (7)\nAl Fox,1,,\nCy Reed,2,,\nDi Fenn,3,,\n"
+    marks = graded({"foxal_1_5_a.py": PAPER, "stonecy_2_6_a.py": PAPER}, gradebook=book.encode())
+    assert (notes(marks)["1"], notes(marks)["3"]) == ("", "Nothing was handed in.")
+    assert "has their id, but the name 'stonecy'" in notes(marks)["2"]
+
+
+def test_moodles_groups_are_told_apart_by_every_character_that_a_folder_keeps(graded):
+    groups = ["G 1.1", "G 11", "C#", "C++", "T 🦊", "T 🐍", "Zoë's_team", "1/2", "12"]
+    book = "Identifier,Full name,Status,Group,Grade,Maximum grade\n" + "".join(
+        f"Participant {id},Student {id},,{group},,2.5\n" for id, group in enumerate(groups, 1)
+    )
+    folders = ["G 11_21", "C++_22", "T 🐍_23", "Zoe\u0308s team_24", "12_25"]
+    files = {f"{folder}_assignsubmission_file/a.py": PAPER for folder in folders}
+    marks = graded(files, gradebook=book.encode())
+    assert [id for id, mark in points(marks).items() if mark] == ["2", "4", "6", "7", "25"]
+    assert notes(marks)["25"] == "It could be from 1/2 or 12."
+    assert "4 of 9 marked" in repr(marks)
+    assert "fit no student, and are not counted above: 1." in repr(marks)
 
 
 def test_a_moodle_scale_of_words_is_refused(tmp_path):

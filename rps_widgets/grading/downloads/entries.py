@@ -22,6 +22,14 @@ def grouped(entries: Entries, part: str) -> dict[str, Entries]:
     return groups
 
 
+def check_one_assignment(assignments: set[str]) -> None:
+    if len(assignments) > 1:
+        raise ValueError(
+            f"the download mixes the assignments {', '.join(map(repr, sorted(assignments)))}: "
+            "keep only the hand-ins of one"
+        )
+
+
 def move_into(folder: Path, entry: Path, name: str | None) -> None:
     """Move a folder's contents, or a file as `name`. A receipt has no `name`, and is removed."""
     folder.mkdir(parents=True, exist_ok=True)

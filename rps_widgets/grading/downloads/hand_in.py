@@ -35,6 +35,7 @@ class HandIn:
     notes: list[str] = field(default_factory=list)  # on what was done to its files
     doubts: list[str] = field(default_factory=list)  # notes that the teacher should check
     common_files: set[str] = field(default_factory=set)  # scripts that most of the class has too
+    checksum: str = ""  # of its files' contents
     bot: Entrant = NOT_READ_YET  # once it is marked, the candidate that counts
     omissions: str = ""  # for a mark under full: the lines that were skipped or replaced
 

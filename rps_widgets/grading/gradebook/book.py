@@ -55,8 +55,8 @@ class Gradebook:
         is_exact = self.ids_match_download and hand_in.system == self.system
         return (by_id if is_exact else by_id_or_name)(hand_in, self.students)
 
-    def unlisted_groups(self, owners: Mapping[HandIn, Owners]) -> list[HandIn]:
-        """Return the hand-ins of groups whose other members the gradebook does not list."""
+    def under_other_names(self, owners: Mapping[HandIn, Owners]) -> list[HandIn]:
+        """Return the hand-ins that were matched by their id, although their name does not fit."""
         return []
 
     def why_dropped(self, student: Student, points: float) -> str:

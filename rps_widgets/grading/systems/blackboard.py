@@ -1,11 +1,16 @@
 """Blackboard's files are called ASSIGNMENT_USERNAME_attempt_TIME_FILE, beside a .txt receipt."""
 
-import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rps_widgets.grading.downloads.entries import Entries, grouped, keep_attempt, named_like
+from rps_widgets.grading.downloads.entries import (
+    Entries,
+    check_one_assignment,
+    grouped,
+    keep_attempt,
+    named_like,
+)
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.gradebook.sheet import Sheet
@@ -23,17 +28,27 @@ def own_files(root: Path) -> Entries:
 
 def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
     by_owner = grouped(own_files(root), "owner")
-    assignment = os.path.commonprefix(list(by_owner)).rpartition("_")[0]  # noqa: RUF071
+    receipts = {owner: found for owner, own in by_owner.items() if (found := _receipt(owner, own))}
+    # Assignments and usernames may have underscores, so only a receipt or a lone one divides them.
+    assignments = {owner.removesuffix(found["username"]) for owner, found in receipts.items()}
+    assignments |= {f"{owner.split('_')[0]}_" for owner in by_owner if owner.count("_") == 1}
+    check_one_assignment({one.removesuffix("_") for one in assignments})
     for owner, own in by_owner.items():
-        # Underscores may be in the assignment and in the username, so the receipt is trusted first.
-        username = name = owner.removeprefix(f"{assignment}_")
-        for receipt in (file for file in own if not own[file]["file"] and file.is_file()):
-            found = RECEIPT.match(receipt.read_text("utf-8", errors="replace")[:300])
-            if found and owner.endswith(f"_{found['username']}"):
-                username, name = found["username"], found["name"]
+        username = owner.removeprefix(min(assignments, default=""))
+        name = receipts[owner]["name"] if owner in receipts else username
         hand_in = HandIn(SYSTEM, username, name, target / f"{owner}_", f"{owner}_feedback.html")
+        if username == owner:
+            hand_in.doubts.append("Its username is not known without Blackboard's .txt receipt.")
         keep_attempt(hand_in, own, max(parts["time"] for parts in own.values()))
         yield hand_in
+
+
+def _receipt(owner: str, own: Entries) -> re.Match[str] | None:
+    for file in (file for file in own if not own[file]["file"] and file.is_file()):
+        found = RECEIPT.match(file.read_text("utf-8", errors="replace")[:300])
+        if found and owner.endswith(f"_{found['username']}"):
+            return found
+    return None
 
 
 class GradeCenter(Gradebook):

@@ -7,7 +7,13 @@ from datetime import datetime
 from pathlib import Path
 
 from rps_widgets.common.text import folded
-from rps_widgets.grading.downloads.entries import Entries, grouped, keep_attempt, named_like
+from rps_widgets.grading.downloads.entries import (
+    Entries,
+    check_one_assignment,
+    grouped,
+    keep_attempt,
+    named_like,
+)
 from rps_widgets.grading.downloads.hand_in import HandIn, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.gradebook.matching import Owners, only, spellings
@@ -16,7 +22,8 @@ from rps_widgets.grading.gradebook.students import id_key
 
 SYSTEM = System.BRIGHTSPACE
 ENTRY = re.compile(
-    r"(?P<attempt>(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>((?! - ).)*20\d\d\b((?! - ).)+))"
+    r"(?P<attempt>(?P<id>\d+)-(?P<dropbox>\d+) - (?P<name>.+?) - "
+    r"(?P<time>((?! - ).)*20\d\d\b((?! - ).)+))"
     r"( - (?P<file>.+))?"
 )
 TIME = re.compile(r"(?P<day>.+) (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)\s?(?P<half>[AP]M)?")
@@ -32,7 +39,9 @@ def own_files(root: Path) -> Entries:
 def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
     if (index := root / "index.html").is_file():
         index.unlink()  # it only lists the attempts
-    for id, own in grouped(own_files(root), "id").items():
+    entries = own_files(root)
+    check_one_assignment({parts["dropbox"] for parts in entries.values()})
+    for id, own in grouped(entries, "id").items():
         last = max(own.values(), key=lambda parts: _time(parts["time"]) or datetime.min)
         page = f"{last['attempt']}{' - ' if last['file'] else '/'}feedback.html"
         hand_in = HandIn(SYSTEM, id, last["name"], target / id, page, has_internal_id=True)

@@ -85,15 +85,14 @@ class GradesExport(Gradebook):
         has_assignments = sheet.columns({"section"}) and sheet.columns_like(ASSIGNMENT)
         return bool(sheet.columns({"sisuserid", "sisloginid"}) or has_assignments)
 
-    def unlisted_groups(self, owners: Mapping[HandIn, Owners]) -> list[HandIn]:
+    def under_other_names(self, owners: Mapping[HandIn, Owners]) -> list[HandIn]:
         """A group's files have the group's name, but the id of just one of its members."""
-        groups = [
+        return [
             one
             for one, found in owners.items()
             if one.system == SYSTEM and one.name != one.id and found.students
             if not may_be_called(folded(one.name), found.students[0].name)
         ]
-        return groups if len(groups) >= len(owners) / 4 else []  # a few may have changed names
 
     def _students(self) -> Iterator[Student]:
         return (one for one in super()._students() if folded(one.name) not in TEST_STUDENT)

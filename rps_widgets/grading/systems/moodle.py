@@ -1,6 +1,7 @@
 """Moodle's download has Full Name_PARTICIPANT_assignsubmission_file, as a folder or a prefix."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -22,6 +23,7 @@ ENTRY = re.compile(
     r"(?P<owner>(?P<name>((?!_\d+_).)*?)(_(?P<id>\d+))?)"
     r"_assignsubmission_(?P<plugin>[a-z]+)(_(?P<file>.*))?"
 )
+NOT_IN_FILE_NAMES = re.compile(r"""[&<>"`|':\\/]""")
 
 # The worksheet is in the site's language, so it is read by the order of its columns where it can.
 IDENTIFIER = re.compile(r"(?P<word>[^\d\s]{3}\D*?)\s*(?P<id>\d+)")  # "Participant 123"
@@ -84,8 +86,11 @@ class Worksheet(Gradebook):
         by_id = [one for one in self.students if one.id == hand_in.id]
         anonymous = self.sheet.rows[self.students[0].row][0].rstrip("0123456789")
         same = [one for one in by_id if may_be_called(name, one.name, anonymous)]
-        members = [one for one in self.students if name in one.groups]
+        groups = self._groups.get(_as_in_file_name(hand_in.name), set())
+        members = [one for one in self.students if groups & one.groups]
         if members and not any(name in spellings(one.name) for one in same):
+            if len(groups) > 1:
+                return Owners([], f"It could be from {' or '.join(sorted(groups))}.", members)
             return Owners(members)
         if by_id and not same:
             return Owners([], "The gradebook has another name under its id.", by_id)
@@ -105,6 +110,14 @@ class Worksheet(Gradebook):
     def _grade(self) -> int:
         return _grade_column(self.sheet)
 
+    @cached_property
+    def _groups(self) -> dict[str, set[str]]:
+        """The groups that a folder's name can stand for."""
+        groups: dict[str, set[str]] = {}
+        for group in (group for one in self.students for group in one.groups):
+            groups.setdefault(_as_in_file_name(group), set()).add(group)
+        return groups
+
     def _students(self) -> Iterator[Student]:
         statuses = self.sheet.columns(STATUS_HEADINGS)
         is_blind = self._grade == 2 or 1 in statuses  # then the status comes in place of the name
@@ -115,7 +128,7 @@ class Worksheet(Gradebook):
             ids = id_keys([identifier["id"], *(fact for fact in facts if "@" in fact)])
             late = bool(LATE & set(map(folded, status.split())))
             is_draft = folded(status).startswith(DRAFT)
-            name, groups = "" if is_blind else row[1], frozenset(map(folded, facts))
+            name, groups = "" if is_blind else row[1], frozenset(filter(None, facts))
             yield Student(place, identifier["id"], name, ids, late, is_draft, groups)
 
     def _default_columns(self) -> list[int]:
@@ -130,6 +143,12 @@ class Worksheet(Gradebook):
                 "worksheet again, or grade without it"
             )
         return as_number(limit)
+
+
+def _as_in_file_name(group: str) -> str:
+    """Change a name only as Moodle does, so that "C#" and "C++" stay two groups."""
+    words = NOT_IN_FILE_NAMES.sub("", group).replace("_", " ").split()
+    return unicodedata.normalize("NFC", " ".join(words))
 
 
 def _participants(sheet: Sheet) -> dict[int, re.Match[str]]:
