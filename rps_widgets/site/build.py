@@ -9,7 +9,7 @@ from string import Template
 from tempfile import TemporaryDirectory
 
 from rps_widgets.common import assets
-from rps_widgets.site import stand_ins, target, tools
+from rps_widgets.site import target, tools
 
 WEB = Path(__file__).with_name("web")
 SERVER_ONLY = ("arena", "classroom", "dashboard", "grading", "online", "runner", "server")
@@ -26,8 +26,6 @@ def build_site(folder: Path) -> None:
         _fetch(work)
         ignore = shutil.ignore_patterns(*SERVER_ONLY, *BUILD_ONLY)
         shutil.copytree(assets.PACKAGE, work / "packages" / "rps_widgets", ignore=ignore)
-        stdlib = work / "node_modules" / "pyodide" / "python_stdlib.zip"
-        stand_ins.write_standard_library(stdlib, work / "packages", work / "stdlib.zip")
         tools.run([node, "build.js"], work, "the site could not be packed")
         site = work / "site"
         _write_pages(work, site, _name_by_content(site))

@@ -5,7 +5,7 @@
 | `stdlib.bin` | The standard modules that the games import | At the start |
 | `app.bin` | The packages' modules that they import, and our pictures and styles | At the start |
 | `numpy.bin` | All that the champion imports on top of those | On demand |
-| `rest.bin` | Every other module but NumPy's, for a path that the rehearsal missed | On demand |
+| `rest.bin` | The other modules, in case the rehearsal missed one | On demand |
 """
 
 import gzip
@@ -23,6 +23,8 @@ from rps_widgets.site import on_demand, preview, rehearsal
 Files = dict[str, bytes]  # by path within an archive
 
 PYC_HEADER = MAGIC_NUMBER + bytes(12)  # no flags, and no time or size of a source to check
+# The rest of these packages is too large for `rest.bin`. ipywidgets imports the last two.
+ONLY_AS_REHEARSED = ("numpy/", "IPython/", "pygments/")
 
 
 def pack(work: str) -> None:
@@ -40,7 +42,7 @@ def pack(work: str) -> None:
         path: content
         for path, content in everything.items()
         if path.endswith(".py")
-        and not path.startswith("numpy/")
+        and not path.startswith(ONLY_AS_REHEARSED)
         and _module(path) not in at_start | for_champion
     }
     index = {_module(path): "rest.bin" for path in rest}
@@ -84,11 +86,12 @@ def _compiled(files: Files, modules: set[str]) -> Files:
 
 
 def _data(packages: Files) -> Files:
-    """Return our pictures, styles and scripts."""
+    """Return our pictures, styles and scripts, and the file with anywidget's version."""
     return {
         path: content
         for path, content in packages.items()
-        if path.startswith("rps_widgets/") and not path.endswith(".py")
+        if (path.startswith("rps_widgets/") and not path.endswith(".py"))
+        or Path(path).match("anywidget-*/METADATA")
     }
 
 

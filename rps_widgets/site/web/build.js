@@ -1,7 +1,6 @@
 // The part of the build that runs in Node.js: it bundles the scripts, and has Pyodide pack Python.
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { loadPyodide } from "pyodide";
@@ -25,7 +24,7 @@ writeFileSync("site/runtime.bin", gzipSync(runtime, { level: 9 }));
 
 // Bytecode without column numbers is smaller, and a fixed hash seed makes builds alike.
 const env = { PYTHONNODEBUGRANGES: "1", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1" };
-const pyodide = await loadPyodide({ env, stdLibURL: resolve("stdlib.zip") });
+const pyodide = await loadPyodide({ env });
 const MOUNT = "/build"; // where this folder lies in Pyodide's own file system
 pyodide.mountNodeFS(MOUNT, process.cwd());
 try {
