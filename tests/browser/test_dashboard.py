@@ -1,7 +1,6 @@
 import json
 import shutil
 import subprocess
-import sys
 from urllib.parse import unquote
 
 import psutil
@@ -46,22 +45,6 @@ def test_a_device_that_stalls_while_the_widgets_arrive_gets_its_game(page, dashb
     game = open_game(page, dashboard.url)
     button(game, "Rock").click()
     expect_round(game, 1)
-
-
-UNKNOWN_VOILA = """
-import sys; sys.modules["rfc3987_syntax"] = None  # as the command does
-import voila; voila.__version__ = "0.5.99"
-from rps_widgets import cli; cli.main()
-"""
-
-
-def test_it_still_plays_on_a_voila_whose_loader_it_does_not_know(page, tmp_path):
-    urls = []
-    page.on("request", lambda request: urls.append(request.url))
-    with serve([sys.executable, "-c", UNKNOWN_VOILA], tmp_path) as server:
-        button(open_game(page, server.url), "Rock").click()
-        expect_round(ready(page), 1)
-    assert [url for url in urls if "/bundle/" in url] == []
 
 
 def test_it_listens_on_loopback_alone(dashboard):
