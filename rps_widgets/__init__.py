@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rps_widgets.arena.api import tournament
     from rps_widgets.arena.screen.arena import Arena
     from rps_widgets.arena.spar import spar
+    from rps_widgets.classroom.analysis.lesson import analyse
     from rps_widgets.classroom.projector.screen import Classroom
     from rps_widgets.engine.match import Match
     from rps_widgets.engine.rules import IllegalAction
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from rps_widgets.games.classic.screen import RpsGame
     from rps_widgets.games.regatta.screen import Regatta
     from rps_widgets.grading.api import check, grade
-    from rps_widgets.hands import Rps
+    from rps_widgets.hands import Hands, Rps
     from rps_widgets.online.screen.lobby import Lobby
     from rps_widgets.player import Player
 
@@ -36,6 +37,7 @@ __all__ = [
     "Campaign",
     "Cards",
     "Classroom",
+    "Hands",
     "IllegalAction",
     "Lobby",
     "Match",
@@ -44,6 +46,7 @@ __all__ = [
     "Rps",
     "RpsGame",
     "SaveError",
+    "analyse",
     "bots",
     "check",
     "grade",
@@ -58,6 +61,7 @@ _HOMES = {
     "Campaign": "games.campaign.screen",
     "Cards": "games.cards.screen",
     "Classroom": "classroom.projector.screen",
+    "Hands": "hands",
     "IllegalAction": "engine.rules",
     "Lobby": "online.screen.lobby",
     "Match": "engine.match",
@@ -66,6 +70,7 @@ _HOMES = {
     "Rps": "hands",
     "RpsGame": "games.classic.screen",
     "SaveError": "engine.saves",
+    "analyse": "classroom.analysis.lesson",
     "check": "grading.api",
     "grade": "grading.api",
     "spar": "arena.spar",

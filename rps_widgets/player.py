@@ -5,7 +5,7 @@ from typing import Any
 
 from traitlets import HasTraits, Instance, Int, TraitError, validate
 
-from rps_widgets.hands import Hand, hand_set
+from rps_widgets.hands import Hand, Hands, hand_set
 
 
 class Score(Int[int, int]):
@@ -20,7 +20,7 @@ class Score(Int[int, int]):
 class Player(HasTraits):
     """A person or the computer.
 
-    `hands` is 3 or 5. With a `seed`, the random moves are the same in every run.
+    `hands` is 3, 5 or your own `Hands`. With a `seed`, the random moves are the same in every run.
     `move` and `score` are traits, so they can be observed and linked:
 
     >>> ada = Player()
@@ -33,10 +33,10 @@ class Player(HasTraits):
     """
 
     move = Instance(Hand, allow_none=True, help="The hand last thrown, or None before the first.")
-    score = Score(0, min=0, help="Rounds won.")
+    score = Score(0, min=0, help="Points won: by default, one for each round.")
 
-    def __init__(self, *, score: int = 0, hands: int = 3, seed: int | None = None) -> None:
-        self._hands = hand_set(hands)
+    def __init__(self, *, score: int = 0, hands: int | Hands = 3, seed: int | None = None) -> None:
+        self._hands = hand_set(hands).members
         self._random = random.Random(seed)
         super().__init__(score=score)
 

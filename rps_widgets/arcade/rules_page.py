@@ -8,7 +8,7 @@ from markupsafe import Markup
 from rps_widgets.common.assets import picture_class
 from rps_widgets.common.markup import join, manual, pic, tag
 from rps_widgets.engine.registry import all_games
-from rps_widgets.hands import NAMES, beaten_by, spoken
+from rps_widgets.hands import FIVE, NAMES, spoken
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 
@@ -37,7 +37,7 @@ def what_beats_what() -> Markup:
         return tag("span.named", pic(NAMES[hand]), spoken(hand).capitalize())
 
     rows = (
-        tag("li", named(hand), tag("b", " beats "), map(named, beaten_by(hand, len(NAMES))))
+        tag("li", named(hand), tag("b", " beats "), map(named, FIVE.beaten_by(hand)))
         for hand in range(len(NAMES))
     )
     return tag("ul.beats", rows)

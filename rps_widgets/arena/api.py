@@ -8,6 +8,7 @@ from tqdm.auto import tqdm
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.running import Tournament
 from rps_widgets.common.signals import cleanup_on_signals
+from rps_widgets.hands import Hands
 from rps_widgets.runner.backends import limited_reading
 from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.records import WORKER_FLAG
@@ -24,7 +25,7 @@ def tournament(
     against: object = (),
     throws: int = 1000,
     repeats: int = 3,
-    hands: int = 3,
+    hands: int | Hands = 3,
     seed: int | None = None,
     time_limit: float | None = None,
     workers: int | None = None,

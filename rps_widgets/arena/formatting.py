@@ -10,7 +10,6 @@ from rps_widgets.arena.standings import Standing
 from rps_widgets.common.markup import join, tag
 
 HEADINGS = ("Rank", "Bot", "Score", "95% interval")
-MEANING = "Score: wins minus losses a match"
 TOO_FEW = "too few matches"
 ADVICE = f"Where there are {TOO_FEW} for an interval, raise the repeats."
 
@@ -31,7 +30,7 @@ class Sheet(NamedTuple):
     @property
     def footnote(self) -> str:
         lacks_intervals = any(row[-1] == TOO_FEW for row in self.rows)
-        return f"{MEANING}; {self.summary}.{f' {ADVICE}' * lacks_intervals}"
+        return f"{self.summary}.{f' {ADVICE}' * lacks_intervals}"
 
     def messages(self, heading: str) -> Iterator[tuple[str, str]]:
         for name, message in self.lists[heading].items():

@@ -1,6 +1,5 @@
-"""The results as matplotlib figures. They need no pyplot, so any thread may draw them."""
+"""The results as matplotlib figures."""
 
-import io
 import math
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -10,24 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rps_widgets.arena.standings import Standing
-from rps_widgets.hands import NAMES, outcome
+from rps_widgets.common.figures import ACCENT, GREY, Plot, label
+from rps_widgets.hands import Hands
 
-ACCENT, GREY = "#4a4fb5", "#8a8190"
-MAX_LABEL_LENGTH = 19
 MAX_CELLS_WITH_NUMBERS, MAX_NAMES = 9, 40  # along a side of the heat map
 HEAT_MAP_WIDTH = 4.2  # inches; at that width its text can be read on a phone
-
-
-class Plot(Figure):
-    def _repr_png_(self) -> bytes:
-        """Show in a notebook even if `%matplotlib inline` was never run."""
-        return png(self, dpi=100)
-
-
-def png(figure: Figure, dpi: int = 160) -> bytes:
-    file = io.BytesIO()
-    figure.savefig(file, format="png", dpi=dpi)
-    return file.getvalue()
 
 
 def new_plot(width: float, height: float) -> tuple[Plot, Axes]:
@@ -35,11 +21,6 @@ def new_plot(width: float, height: float) -> tuple[Plot, Axes]:
     axes = figure.add_subplot()
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
-
-
-def label(name: str) -> str:
-    short = name if len(name) <= MAX_LABEL_LENGTH else name[: MAX_LABEL_LENGTH - 1] + "…"
-    return short.replace("$", r"\$")  # or matplotlib reads it as mathematics
 
 
 def ranking(standings: Sequence[Standing]) -> Figure:
@@ -56,7 +37,7 @@ def ranking(standings: Sequence[Standing]) -> Figure:
     axes.grid(axis="y", alpha=0.25)
     lacks_intervals = any(row.low is None for row in ranked)
     note = "\nA dot alone: too few matches for one" * lacks_intervals
-    axes.set_xlabel(f"Wins minus losses a match, with 95% interval{note}")
+    axes.set_xlabel(f"Margin a match, with 95% interval{note}")
     return figure
 
 
@@ -108,11 +89,11 @@ def write_margins(axes: Axes, margins: list[list[float]], reach: float) -> None:
                 axes.text(x, y, f"{margin:z.0f}", color=colour, size=8, ha="center", va="center")
 
 
-def lead(name: str, opponent: str, moves: Sequence[tuple[str, str]]) -> Figure:
-    outcomes = (outcome(NAMES.index(own), NAMES.index(other)) for own, other in moves)
-    leads = list(accumulate(outcomes, initial=0))
-    decided = accumulate((own != other for own, other in moves), initial=0)
-    luck = [1.96 * math.sqrt(count) for count in decided]
+def lead(name: str, opponent: str, moves: Sequence[tuple[str, str]], hands: Hands) -> Figure:
+    gains = [hands.gains[hands.names.index(own)][hands.names.index(other)] for own, other in moves]
+    leads = list(accumulate(gains, initial=0))
+    variances = accumulate((gain**2 for gain in gains), initial=0)
+    luck = [1.96 * math.sqrt(variance) for variance in variances]
     figure, axes = new_plot(5.5, 2.8)
     rounds = range(len(leads))
     band = "Luck alone, 95% of the time"

@@ -12,9 +12,8 @@ from rps_widgets.arena import formatting
 from rps_widgets.arena.standings import rank
 from rps_widgets.common.csv_text import as_csv
 from rps_widgets.common.text import printable
-from rps_widgets.hands import NAMES
 from rps_widgets.runner.backends import protection
-from rps_widgets.runner.interface import HANDS, Report
+from rps_widgets.runner.interface import Report, pairs
 from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.runner.series import Series, series
 
@@ -41,10 +40,12 @@ class Results:
         by_pair: dict[tuple[str, str], list[Report]] = defaultdict(list)
         for report in sorted(reports, key=lambda one: one.fixture):
             by_pair[report.fixture.first, report.fixture.second].append(report)
+        self._hands = settings.hands
         self._matches = {pair: [one.throws for one in own] for pair, own in by_pair.items()}
         self._series: dict[str, dict[str, Series]] = {name: {} for name in (*names, *opponents)}
         for (first, second), own in by_pair.items():
-            found = series(self._matches[first, second], any(one.used_chance for one in own))
+            used_chance = any(one.used_chance for one in own)
+            found = series(self._matches[first, second], used_chance, settings.hands)
             self._series[first][second], self._series[second][first] = found, found.reversed()
 
         remarks = {name: text for one in reports for name, text in one.remarks.items() if text}
@@ -68,7 +69,8 @@ class Results:
         order = [row.name for row in self.standings] if opponents == names else opponents
         self._opponents = [name for name in order if self._series[name]]
         times = "1 match" if repeats == 1 else f"{repeats} matches"
-        self._summary = f"{times} of {settings.throws:,} throws a pair, seed {seed}"
+        length = f"{times} of {settings.throws:,} throws a pair"
+        self._summary = f"Score: {settings.hands.margin_in_words} a match; {length}, seed {seed}"
         has_files = any(one.cells for one in (*entrants, *against))
         self._protection = protection(settings.sandbox) if has_files else ""
 
@@ -85,7 +87,7 @@ class Results:
         return {name: {o: self.margin(name, o) for o in self._opponents} for name in ranked}
 
     def margin(self, name: str, opponent: str) -> float:
-        """Return the mean wins minus losses a match. NaN if one forfeited or they did not meet."""
+        """Return the mean margin a match. NaN if one forfeited or they did not meet."""
         self._check(name, opponent)
         found = self._series[name].get(opponent)
         return found.margin if found else math.nan
@@ -100,7 +102,8 @@ class Results:
             raise ValueError(f"there is no match of {name!r} against {opponent!r}: {why}")
         if repeat not in range(len(matches)):
             raise ValueError(f"repeat must be from 0 to {len(matches) - 1}, not {repeat!r}")
-        return [(NAMES[HANDS[t][own]], NAMES[HANDS[t][other]]) for t in matches[repeat]]
+        names = self._hands.names
+        return [(names[throw[own]], names[throw[other]]) for throw in pairs(matches[repeat])]
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
         """Write the standings and the margin against each opponent, or return them as text."""
@@ -133,7 +136,7 @@ class Results:
         """Draw how the lead went in one match."""
         from rps_widgets.arena import plots
 
-        return plots.lead(name, opponent, self.moves(name, opponent, repeat))
+        return plots.lead(name, opponent, self.moves(name, opponent, repeat), self._hands)
 
     @property
     def _sheet(self) -> formatting.Sheet:

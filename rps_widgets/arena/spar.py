@@ -8,15 +8,16 @@ from types import TracebackType
 from rps_widgets.bots.moves import NotAMoveError
 from rps_widgets.common.lead_chart import lead_chart
 from rps_widgets.common.markup import join, tag
-from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome
+from rps_widgets.hands import LOSS, TIE, WIN, Hands
 from rps_widgets.runner.entrants import code_fingerprint, one_entrant, tidy
 from rps_widgets.runner.faults import diagnose, is_library
 from rps_widgets.runner.in_process import InProcessRunner
-from rps_widgets.runner.interface import HANDS
+from rps_widgets.runner.interface import pairs
 from rps_widgets.runner.records import Entrant, Fixture, UnfitError
 from rps_widgets.runner.report_html import in_cell, throws_strip
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import checked_seed, make_settings
+from rps_widgets.runner.submissions.limited import reading_for
 from rps_widgets.runner.tryouts import skipped_in_a_helper
 
 THROWS_SHOWN, MOVES_IN_AN_ERROR = 60, 5
@@ -25,37 +26,45 @@ THROWS_SHOWN, MOVES_IN_AN_ERROR = 60, 5
 class PracticeMatch:
     """A finished practice match. A notebook shows its throws as pictures, and plots the lead."""
 
-    def __init__(self, throws: list[tuple[int, int]], opponent: str, seed: int) -> None:
-        self._throws, self._opponent = throws, opponent
-        self.moves = [(NAMES[own], NAMES[other]) for own, other in throws]
+    def __init__(
+        self, throws: list[tuple[int, int]], opponent: str, seed: int, hands: Hands
+    ) -> None:
+        self._throws, self._opponent, self._hands = throws, opponent, hands
+        self._gains = [hands.gains[own][other] for own, other in throws]
+        self.moves = [(hands.names[own], hands.names[other]) for own, other in throws]
         """Your move and the opponent's, in each round."""
-        self.margin = sum(starmap(outcome, throws))
-        """Wins minus losses."""
+        self.margin = sum(self._gains)
+        """Points won less points conceded: wins minus losses, unless a hand pays more."""
         self.seed = seed
 
     def __repr__(self) -> str:
-        won, tied, lost = map(list(starmap(outcome, self._throws)).count, (WIN, TIE, LOSS))
-        return f"Won {won}, tied {tied} and lost {lost} against {self._opponent} (seed {self.seed})"
+        outcomes = list(starmap(self._hands.outcome, self._throws))
+        won, tied, lost = map(outcomes.count, (WIN, TIE, LOSS))
+        margin = f", a margin of {self.margin} points" * bool(self._hands.stakes)
+        results = f"Won {won}, tied {tied} and lost {lost}"
+        return f"{results} against {self._opponent}{margin} (seed {self.seed})"
 
     def _repr_html_(self) -> str:
         shown = "The throws" if len(self._throws) <= THROWS_SHOWN else "The last throws"
-        strip = throws_strip(self._throws, THROWS_SHOWN, self._opponent)
+        strip = throws_strip(self._throws, THROWS_SHOWN, self._opponent, self._hands)
         return in_cell(
             join(
                 tag("p.report-score", repr(self)),
                 tag("figure", tag("figcaption", shown), strip),
-                tag(
-                    "figure",
-                    tag("figcaption", "Your lead"),
-                    lead_chart(starmap(outcome, self._throws)),
-                ),
-            )
+                tag("figure", tag("figcaption", "Your lead"), lead_chart(self._gains)),
+            ),
+            self._hands,
         )
 
 
 @skipped_in_a_helper
 def spar(
-    bot: object, opponent: object, *, throws: int = 30, hands: int = 3, seed: int | None = None
+    bot: object,
+    opponent: object,
+    *,
+    throws: int = 30,
+    hands: int | Hands = 3,
+    seed: int | None = None,
 ) -> PracticeMatch:
     """Play one match here, with no time limit: prints show, errors raise and `%debug` works.
 
@@ -66,14 +75,15 @@ def spar(
     """
     __tracebackhide__ = True  # IPython then leaves this frame out
     settings, seed = make_settings(hands, throws, None), checked_seed(seed)
-    sides = {"bot": _described(bot), "opponent": _described(opponent)}
+    with reading_for(settings.hands.names):
+        sides = {"bot": _described(bot), "opponent": _described(opponent)}
     # These are the seeds of the first match that a rubric with this seed plays.
     runner = InProcessRunner(settings, Seeds(seed, is_grading=True), Event())
     (report,) = runner.play(sides, [Fixture("bot", "opponent", 0)], lambda _: None)
-    played = [HANDS[letter] for letter in report.throws]
+    played = pairs(report.throws)
     if runner.last_error:
-        raise _with_story(runner.last_error, played, sides["opponent"].name)
-    return PracticeMatch(played, sides["opponent"].name, seed)
+        raise _with_story(runner.last_error, played, sides["opponent"].name, settings.hands)
+    return PracticeMatch(played, sides["opponent"].name, seed, settings.hands)
 
 
 def _described(bot: object) -> Entrant:
@@ -89,7 +99,7 @@ def _described(bot: object) -> Entrant:
 
 
 def _with_story(
-    error: BaseException, played: list[tuple[int, int]], opponent: str
+    error: BaseException, played: list[tuple[int, int]], opponent: str, hands: Hands
 ) -> BaseException:
     """Return the error without our own frames, and with the round and the moves before it."""
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
@@ -100,7 +110,7 @@ def _with_story(
         error, hint = ValueError(error.args[0]), error.args[1]
     error.add_note(f"That was in round {len(played) + 1} against {opponent}. {hint}".strip())
     for name, side in (("mine", 0), ("theirs", 1)) if played else ():
-        moves = ", ".join(repr(NAMES[throw[side]]) for throw in played[-MOVES_IN_AN_ERROR:])
+        moves = ", ".join(repr(hands.names[throw[side]]) for throw in played[-MOVES_IN_AN_ERROR:])
         error.add_note(f"{name} = [{'..., ' * (len(played) > MOVES_IN_AN_ERROR)}{moves}]")
     return error.with_traceback(_from_the_bots_code(error.__traceback__))
 

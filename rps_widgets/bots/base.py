@@ -7,7 +7,7 @@ from operator import mul
 from typing import Protocol, runtime_checkable
 
 from rps_widgets.bots.explanation import Explanation
-from rps_widgets.hands import OUTCOMES, hand_set
+from rps_widgets.hands import Hands, hand_set
 
 
 @runtime_checkable
@@ -21,11 +21,20 @@ class Bot(Protocol):
         """Learn what both sides threw."""
 
 
+class ResettableBot(ABC):
+    """A bot of ours that a game cannot make anew, and so tells to start again."""
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Forget the game so far."""
+
+
 class BuiltInBot(ABC):
     """The base of the built-in bots. Each decides once a throw and can explain its choice."""
 
-    def __init__(self, hands: int = 3, seed: int | None = None) -> None:
-        self.hands = len(hand_set(hands))
+    def __init__(self, hands: int | Hands = 3, seed: int | None = None) -> None:
+        self.game = hand_set(hands)
+        self.hands = len(self.game)
         self._legal = range(self.hands)
         self._seed, self._rng = seed, random.Random(seed)
         self._choice: int | None = None
@@ -70,6 +79,6 @@ class BuiltInBot(ABC):
 
     def _best_reply(self, weights: Sequence[float]) -> int:
         """Return the hand that gains most if the opponent throws in proportion to `weights`."""
-        gains = [sum(map(mul, weights, outcomes)) for outcomes in OUTCOMES[: self.hands]]
+        gains = [sum(map(mul, weights, row)) for row in self.game.gains]
         best = max(gains)
         return self._rng.choice([own for own, gain in enumerate(gains) if gain == best])

@@ -4,13 +4,13 @@ from abc import abstractmethod
 
 from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.bots.explanation import Explanation, times
-from rps_widgets.hands import spoken
+from rps_widgets.hands import Hands
 
 
 class Counter(BuiltInBot):
     """Keeps one tally of the opponent's hands for each situation that it tells apart."""
 
-    def __init__(self, hands: int = 3, seed: int | None = None) -> None:
+    def __init__(self, hands: int | Hands = 3, seed: int | None = None) -> None:
         super().__init__(hands, seed)
         self._tallies: dict[int | None, list[int]] = {}
         self._situation: int | None = None
@@ -20,14 +20,14 @@ class Counter(BuiltInBot):
         if self._consulted is None:
             return Explanation(None, "It has not seen you throw yet.")
         situation, tally = self._consulted
-        seen, most = sum(tally), max(tally)
+        seen, highest = sum(tally), max(tally)
         # Laplace's rule: adding one to each count keeps a short tally from looking certain.
         forecast = tuple((count + 1) / (seen + self.hands) for count in tally)
         if not seen:
             return Explanation(forecast, "It had nothing to go on yet, so it threw at random.")
-        opening = "You" if situation is None else f"After {spoken(situation)} you"
-        hand = spoken(tally.index(most))
-        return Explanation(forecast, f"{opening} threw {hand} {times(most, seen)}.")
+        opening = "You" if situation is None else f"After {self.game.spoken(situation)} you"
+        hand = self.game.spoken(tally.index(highest))
+        return Explanation(forecast, f"{opening} threw {hand} {times(highest, seen)}.")
 
     @abstractmethod
     def _situation_after(self, other: int) -> int | None:

@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.bots.explanation import Explanation
-from rps_widgets.hands import WIN, outcome, spoken
+from rps_widgets.hands import WIN, Hands
 
-ROCK = 0
+FIRST_HAND = 0  # rock, in the built-in sets
 
 
 class Habit(BuiltInBot):
@@ -16,14 +16,14 @@ class Habit(BuiltInBot):
     _last: tuple[int, int] | None = None
 
     def explain(self) -> Explanation:
-        return Explanation(None, self.habit)
+        return Explanation(None, self.habit.format(first=self.game.spoken(FIRST_HAND)))
 
     def _learn(self, own: int, other: int) -> None:
         self._last = own, other
 
 
 class Uniform(Habit):
-    """Throws at random. This is the Nash equilibrium: on average it neither wins nor loses."""
+    """Throws at random. In the built-in sets, nobody can beat that on average."""
 
     habit = "It throws every hand with the same chance, whatever you do."
 
@@ -32,22 +32,22 @@ class Uniform(Habit):
 
 
 class Constant(Habit):
-    """Always throws rock."""
+    """Always throws the first hand."""
 
-    habit = "It always throws rock."
+    habit = "It always throws {first}."
 
     def _decide(self) -> int:
-        return ROCK
+        return FIRST_HAND
 
 
 class Cycle(Habit):
     """Throws the hands in order, and then starts again."""
 
-    habit = "It goes through the hands in order, starting from rock."
+    habit = "It goes through the hands in order, starting from {first}."
 
     def _decide(self) -> int:
         if self._last is None:
-            return ROCK
+            return FIRST_HAND
         own, _ = self._last
         return (own + 1) % self.hands
 
@@ -73,7 +73,7 @@ class WinStayLoseShift(Habit):
         if self._last is None:
             return self._any_hand()
         own, other = self._last
-        return own if outcome(own, other) == WIN else (own + 1) % self.hands
+        return own if self.game.outcome(own, other) == WIN else (own + 1) % self.hands
 
 
 class Biased(Habit):
@@ -81,12 +81,12 @@ class Biased(Habit):
 
     FAVOURITE_SHARE = 0.6
 
-    def __init__(self, hands: int = 3, seed: int | None = None) -> None:
+    def __init__(self, hands: int | Hands = 3, seed: int | None = None) -> None:
         super().__init__(hands, seed)
         self._favourite = self._any_hand()
 
     def explain(self) -> Explanation:
-        favourite, share = spoken(self._favourite), self.FAVOURITE_SHARE
+        favourite, share = self.game.spoken(self._favourite), self.FAVOURITE_SHARE
         return Explanation(None, f"It throws at random, but {favourite} {share:.0%} of the time.")
 
     def _decide(self) -> int:

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 from typing import NoReturn, SupportsIndex
 
-from rps_widgets.hands import NAMES, Hand
+from rps_widgets.hands import Hand, Hands
 
 INITIALS = {"r": "rock", "p": "paper", "s": "scissors"}
 
@@ -31,14 +31,15 @@ class Moves(list[str]):
         return list, (list(self),)
 
 
-def read_move(answer: object, hands: int) -> int:
+def read_move(answer: object, hands: Hands) -> int:
     """Return the number of the hand that a bot means by a name, an initial or a number.
 
-    >>> read_move(" Paper", 3), read_move("S", 3), read_move(4, 5)
+    >>> from rps_widgets.hands import FIVE
+    >>> read_move(" Paper", FIVE), read_move("S", FIVE), read_move(4, FIVE)
     (1, 2, 4)
     """
     if isinstance(answer, str | Hand):
-        return _read_name(str(answer), NAMES[:hands])
+        return _read_name(str(answer), hands)
     if answer is None:
         raise NotAMoveError(answer, "A `return` is probably missing.")
     if isinstance(answer, SupportsIndex) and not isinstance(answer, bool | Sequence):
@@ -46,19 +47,20 @@ def read_move(answer: object, hands: int) -> int:
             number = operator.index(answer)
         except TypeError:  # an array of several numbers
             raise NotAMoveError(answer, "Return one move, not several.") from None
-        if not 0 <= number < hands:
-            raise NotAMoveError(number, f"Return a number from 0 to {hands - 1}, or a name.")
+        if not 0 <= number < len(hands):
+            raise NotAMoveError(number, f"Return a number from 0 to {len(hands) - 1}, or a name.")
         return number
     if isinstance(answer, float):
         raise NotAMoveError(answer, "Return a whole number, not a float: write // for /.")
-    raise NotAMoveError(answer, f"Return one name, such as 'rock', not a {type(answer).__name__}.")
+    kind = type(answer).__name__
+    raise NotAMoveError(answer, f"Return one name, such as {hands.names[0]!r}, not a {kind}.")
 
 
-def _read_name(answer: str, names: Sequence[str]) -> int:
-    name = answer.strip().lower()
-    name = INITIALS.get(name, name)
-    if name in names:
-        return names.index(name)
+def _read_name(answer: str, hands: Hands) -> int:
+    name, names = answer.strip().lower(), hands.names
+    for meaning in (name, INITIALS.get(name, name)):
+        if (number := hands.find(meaning)) is not None:
+            return number
     from difflib import get_close_matches  # it is slow to import, and every worker loads this file
 
     if close := get_close_matches(name[:60], names, n=1):

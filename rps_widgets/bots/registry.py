@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 from rps_widgets.bots import counters, habits
 from rps_widgets.bots.base import BuiltInBot
+from rps_widgets.hands import Hands
 
 
-def _champion(hands: int, seed: int | None) -> BuiltInBot:
+def _champion(hands: int | Hands, seed: int | None) -> BuiltInBot:
     # Imported here because the champion alone needs NumPy, which is slow to load.
     from rps_widgets.bots.champion import Champion
 
     return Champion(hands, seed)
 
 
-_FACTORIES: dict[str, Callable[[int, int | None], BuiltInBot]] = {
+_FACTORIES: dict[str, Callable[[int | Hands, int | None], BuiltInBot]] = {
     "constant": habits.Constant,
     "cycle": habits.Cycle,
     "biased": habits.Biased,
@@ -35,8 +36,8 @@ def names() -> list[str]:
     return list(_FACTORIES)
 
 
-def create(name: str, hands: int = 3, seed: int | None = None) -> BuiltInBot:
-    """Return a new bot for a game of 3 or 5 hands. The same seed gives the same play.
+def create(name: str, hands: int | Hands = 3, seed: int | None = None) -> BuiltInBot:
+    """Return a new bot for 3 hands, 5, or your own `Hands`. The same seed gives the same play.
 
     Case and outer spaces in `name` are ignored.
 

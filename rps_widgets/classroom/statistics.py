@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from rps_widgets.classroom.state import Entry
 from rps_widgets.classroom.views import Share, Statistics
+from rps_widgets.runner.series import student_t
 
 Z = 1.96
 
@@ -17,10 +18,10 @@ def statistics_of(entries: Collection[Entry]) -> Statistics:
     )
 
 
-def shares(counts: Sequence[Sequence[int]]) -> tuple[Share, ...]:
-    """Return the share of each of three kinds, given each player's counts of them."""
+def shares(counts: Sequence[Sequence[int]], kinds: int = 3) -> tuple[Share, ...]:
+    """Return the share of each kind, given each player's or each group's counts of them."""
     totals = [sum(own) for own in counts]
-    return tuple(_share([own[kind] for own in counts], totals) for kind in range(3))
+    return tuple(_share([own[kind] for own in counts], totals) for kind in range(kinds))
 
 
 def _share(counts: Sequence[int], totals: Sequence[int]) -> Share:
@@ -36,7 +37,9 @@ def _share(counts: Sequence[int], totals: Sequence[int]) -> Share:
         spread = sum(
             (own - share * all_own) ** 2 for own, all_own in zip(counts, totals, strict=True)
         )
-        throws /= max(1, spread * people / (people - 1) / (total * share * (1 - share)))
+        # The spread among few is itself uncertain, which Student's t allows for.
+        spread *= people / (people - 1) * (student_t(people - 1) / Z) ** 2
+        throws /= max(1, spread / (total * share * (1 - share)))
     middle = (share + Z**2 / (2 * throws)) / (1 + Z**2 / throws)
     half = (
         Z * math.sqrt(share * (1 - share) / throws + Z**2 / (4 * throws**2)) / (1 + Z**2 / throws)

@@ -42,9 +42,9 @@ def picture_class(name: str) -> str:
     return f"pic-{name.replace('/', '-')}"
 
 
-def picture_css(name: str) -> str:
+def picture_css(name: str, svg: bytes = b"") -> str:
     """Return a rule that paints a picture, so that markup need only name it."""
-    return f".rps-{picture_class(name)} {{ background-image: {_inlined(picture(name))}; }}"
+    return f".rps-{picture_class(name)} {{ background-image: {_inlined(svg or picture(name))}; }}"
 
 
 def of_game(game: str, kind: Kind) -> list[str]:

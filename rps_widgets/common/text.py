@@ -28,13 +28,18 @@ def printable(text: str) -> str:
     return "".join(char if is_ordinary(char) else ascii(char)[1:-1] for char in text)
 
 
+def capitalized(words: str) -> str:
+    """Raise the first letter. `str.capitalize` would also lower the rest of a user's name."""
+    return words[:1].upper() + words[1:]
+
+
 def sentence(words: str) -> str:
     """Turn an error's message into a sentence for a screen.
 
     >>> sentence("a chain needs Spock")
     'A chain needs Spock.'
     """
-    return f"{words[:1].upper()}{words[1:]}{'' if words.endswith(('.', '!', '?')) else '.'}"
+    return f"{capitalized(words)}{'' if words.endswith(('.', '!', '?')) else '.'}"
 
 
 def folded(text: str) -> str:

@@ -82,6 +82,6 @@ def require(condition: object, message: str) -> None:
 def hand_number(name: str, hands: int) -> int:
     """Return the number of the hand that an action names."""
     try:
-        return hand_set(hands).get_rps(name).value
+        return hand_set(hands).members.get_rps(name).value
     except ValueError as error:
         raise IllegalAction(str(error)) from None

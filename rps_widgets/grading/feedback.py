@@ -1,7 +1,6 @@
 """A student's feedback as HTML. It is given nothing of any other student."""
 
 from collections.abc import Sequence
-from itertools import starmap
 
 from markupsafe import Markup
 
@@ -9,7 +8,7 @@ from rps_widgets.common.lead_chart import lead_chart
 from rps_widgets.common.markup import join, tag
 from rps_widgets.grading import words
 from rps_widgets.grading.results import Example, TaskResult
-from rps_widgets.hands import outcome
+from rps_widgets.hands import Hands
 from rps_widgets.runner.report_html import throws_strip
 
 
@@ -17,6 +16,7 @@ def body(
     headline: str,
     results: Sequence[TaskResult],
     notes: Sequence[str],
+    hands: Hands,
     is_folded: bool,
     from_teacher: Sequence[str] = (),
 ) -> Markup:
@@ -27,7 +27,7 @@ def body(
         bool(from_teacher) and tag("div.report-teacher", (tag("p", one) for one in from_teacher)),
         (tag("p.report-note", note) for note in notes),
         (_task(one, is_open=one is first_missed or not is_folded) for one in results),
-        tag("p.report-note", words.MEANING),
+        tag("p.report-note", words.meaning(hands)),
     )
 
 
@@ -51,9 +51,10 @@ def _task(result: TaskResult, is_open: bool) -> Markup:
 def _example(result: TaskResult, example: Example) -> Markup:
     throws, opponent = example.throws, result.task.against.name
     match = "that match" if result.fault else "your worst match"
+    gains = (example.hands.gains[own][other] for own, other in throws)
     plot = len(throws) > 1 and _part(
         f"Your lead in {match}",
-        lead_chart(starmap(outcome, throws), result.task.margin if not result.fault else None),
+        lead_chart(gains, result.task.margin if not result.fault else None),
     )
     if result.passed:
         return join(plot)
@@ -62,7 +63,10 @@ def _example(result: TaskResult, example: Example) -> Markup:
         bool(example.prints)
         and _part("Your last prints", tag("pre", words.prints(example), tabindex=0)),
         bool(throws)
-        and _part(words.moves_heading(result), throws_strip(throws, words.MOVES_SHOWN, opponent)),
+        and _part(
+            words.moves_heading(result),
+            throws_strip(throws, words.MOVES_SHOWN, opponent, example.hands),
+        ),
         plot,
     )
 

@@ -57,9 +57,11 @@ class Marking:
         return list(self._series.values())
 
     def _new_series(self, bot: Entrant) -> ByOpponent:
-        tasks = self._rubric.tasks
+        tasks, hands = self._rubric.tasks, self._rubric.settings.hands
         return {
-            name: TaskSeries(bot.name, opponent, [t for t in tasks if t.against.name == name])
+            name: TaskSeries(
+                bot.name, opponent, [t for t in tasks if t.against.name == name], hands
+            )
             for name, opponent in self._rubric.opponents.items()
         }
 

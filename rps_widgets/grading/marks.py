@@ -167,7 +167,9 @@ class Marks:
             for line in self._unedited:
                 if line.hand_in and line.feedback_path and (card := line.scorecard):
                     body = _feedback_body(card, line.points, self._edits_of_page(line))
-                    page = as_page(card.rubric.title, line.group or line.name, body).encode()
+                    page = as_page(
+                        card.rubric.title, line.group or line.name, body, card.hands
+                    ).encode()
                     files = {line.feedback_path: page} | line.hand_in.beside_feedback
                     for path, content in files.items():
                         # `writestr` would add the time, and equal marks should give equal files.
@@ -187,7 +189,9 @@ def _feedback_body(card: Scorecard, earned: float | None, page_edits: set[Edit])
     if len({edit.points for edit in page_edits}) > 1:
         said.append("Your teacher set marks that are not the same for every member of your group.")
     results = () if earned is None else card.results
-    return feedback.body(headline, results, card.notes, is_folded=False, from_teacher=said)
+    return feedback.body(
+        headline, results, card.notes, card.hands, is_folded=False, from_teacher=said
+    )
 
 
 def _margins(line: Line) -> dict[str, float | None]:

@@ -8,20 +8,22 @@ from rps_widgets.common.text import printable
 from rps_widgets.grading.rubric import Task
 from rps_widgets.grading.series import TaskSeries, uncertainty
 from rps_widgets.grading.tracebacks import traceback_text
-from rps_widgets.runner.interface import HANDS, Report
+from rps_widgets.hands import Hands
+from rps_widgets.runner.interface import Report, pairs
 from rps_widgets.runner.records import Entrant, Printed
 
 
 class Example(NamedTuple):
     """The match in which a bot failed, or else its worst."""
 
-    letters: str
+    codes: bytes
+    hands: Hands
     prints: list[Printed]
     traceback: str
 
     @property
     def throws(self) -> list[tuple[int, int]]:
-        return [HANDS[letter] for letter in self.letters]
+        return pairs(self.codes)
 
 
 class TaskResult(NamedTuple):
@@ -50,7 +52,9 @@ def task_result(
 ) -> TaskResult:
     if failure := series.failure:
         return TaskResult(
-            task, _fault(failure, bot, private), example=_example(failure, bot, private)
+            task,
+            _fault(failure, bot, private),
+            example=_example(failure, series.hands, bot, private),
         )
     if not series.reports or series.missing():
         return TaskResult(task)
@@ -62,17 +66,17 @@ def task_result(
         uncertainty=uncertainty(played),
         matches=len(played.margins),
         is_sure=series.is_sure(task),
-        example=_example(worst, bot, private),
+        example=_example(worst, series.hands, bot, private),
     )
 
 
-def _example(report: Report, bot: Entrant, private: Container[str]) -> Example:
+def _example(report: Report, hands: Hands, bot: Entrant, private: Container[str]) -> Example:
     name = report.fixture.first
     prints = [Printed(number, printable(text)) for number, text in report.prints.get(name, [])]
     if _classmates_files(bot, private):  # a print may come from a classmate's file
         prints = []
     frames = report.causes[name].frames if name in report.causes else ()
-    return Example(report.throws, prints, traceback_text(frames, bot, private))
+    return Example(report.throws, hands, prints, traceback_text(frames, bot, private))
 
 
 def _fault(report: Report, bot: Entrant, private: Container[str]) -> str:

@@ -5,17 +5,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta, Struct
 
 from rps_widgets import bots
+from rps_widgets.common.pictures import is_emoji
 from rps_widgets.common.text import printable
+from rps_widgets.hands import Hands
 from rps_widgets.runner.entrants import Gatherer, tidy
 from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.runner.settings import checked_sandbox, make_settings
 from rps_widgets.runner.snapshot import source_paths
+from rps_widgets.runner.submissions.limited import reading_for
 
 THROWS = 1000
 MAX_TASKS, MAX_RUBRIC_KB = 20, 100
@@ -24,9 +27,9 @@ DEFAULT = Path(__file__).with_name("default_rubric.toml")
 
 class WrittenTask(Struct, forbid_unknown_fields=True):
     against: str
-    margin: Annotated[float, Meta(ge=-THROWS, le=THROWS)]
+    margin: float
     points: Annotated[float, Meta(ge=0, le=10_000)]
-    partial_from: Annotated[float, Meta(ge=-THROWS)] | None = None
+    partial_from: float | None = None
 
     def __post_init__(self) -> None:
         if self.partial_from is not None and self.partial_from >= self.margin:
@@ -37,7 +40,7 @@ class WrittenRubric(Struct, forbid_unknown_fields=True):
     task: Annotated[list[WrittenTask], Meta(min_length=1, max_length=MAX_TASKS)]
     title: str = "Bot homework"
     seed: int = 1
-    hands: Literal[3, 5] = 3
+    hands: Literal[3, 5] | dict[str, Any] = 3
     time_limit: float | None = None
     starter: str | None = None
     due: Annotated[datetime, Meta(tz=True)] | None = None
@@ -45,7 +48,7 @@ class WrittenRubric(Struct, forbid_unknown_fields=True):
 
 class Task(NamedTuple):
     against: Entrant
-    margin: float  # the minimum mean of wins minus losses that earns all the points
+    margin: float  # the minimum mean margin that earns all the points
     points: float
     partial_from: float | None = None
 
@@ -99,9 +102,13 @@ def read_rubric(file: str | os.PathLike[str] | None) -> Rubric:
 
 
 def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
+    hands = _hands(written.hands, folder)
+    settings = make_settings(hands, THROWS, written.time_limit)._replace(keeps_prints=True)
+    _check_margins(written.task, THROWS * max(settings.hands.pays))
     given = [_opponent(task.against, folder) for task in written.task]
     different = list(dict.fromkeys(given))
-    groups = Gatherer().gather(*different)
+    with reading_for(settings.hands.names):
+        groups = Gatherer().gather(*different)
     opponents = {one: entrant for one, (entrant,) in zip(different, groups, strict=True)}
     for opponent in opponents.values():
         if opponent.problem:
@@ -114,10 +121,32 @@ def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
         tidy(written.title),
         written.seed,
         tuple(Task(opponents[one], t.margin, t.points, t.partial_from) for one, t in tasks),
-        make_settings(written.hands, THROWS, written.time_limit)._replace(keeps_prints=True),
+        settings,
         starter,
         written.due,
     )
+
+
+def _hands(written: int | dict[str, Any], folder: Path) -> int | Hands:
+    """Read a table of who beats whom, in which `pays` and `pictures` may be tables themselves."""
+    if isinstance(written, int):
+        return written
+    tables = {key: value for key, value in written.items() if isinstance(value, dict)}
+    beats = {key: value for key, value in written.items() if key not in tables}
+    if unknown := tables.keys() - {"beats", "pays", "pictures"}:
+        raise ValueError(f"`hands` has no table {min(unknown)!r:.60}: write `pays` or `pictures`")
+    pictures = {
+        hand: picture if is_emoji(picture) else folder / str(picture)
+        for hand, picture in tables.get("pictures", {}).items()
+    }
+    return Hands(beats | tables.get("beats", {}), pays=tables.get("pays"), pictures=pictures)
+
+
+def _check_margins(tasks: Iterable[WrittenTask], limit: int) -> None:
+    for number, task in enumerate(tasks, start=1):
+        for key, margin in {"margin": task.margin, "partial_from": task.partial_from or 0}.items():
+            if not -limit <= margin <= limit:
+                raise ValueError(f"`{key}` of task {number} must be from {-limit} to {limit}")
 
 
 def _opponent(against: str, folder: Path) -> str | Path:

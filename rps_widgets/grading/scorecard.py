@@ -7,6 +7,7 @@ from textwrap import indent
 from rps_widgets.grading import feedback, words
 from rps_widgets.grading.results import TaskResult
 from rps_widgets.grading.rubric import Rubric
+from rps_widgets.hands import Hands
 from rps_widgets.runner.report_html import in_cell
 
 
@@ -21,6 +22,10 @@ class Scorecard:
     @property
     def points(self) -> float:
         return round(sum(result.points for result in self.results), 6)
+
+    @property
+    def hands(self) -> Hands:
+        return self.rubric.settings.hands
 
     @property
     def passed(self) -> bool:
@@ -42,7 +47,8 @@ class Scorecard:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        return in_cell(feedback.body(self.headline, self.results, self.notes, is_folded=True))
+        body = feedback.body(self.headline, self.results, self.notes, self.hands, is_folded=True)
+        return in_cell(body, self.hands)
 
     def for_gradescope(self) -> dict[str, object]:
         tests = [

@@ -7,6 +7,7 @@ from functools import cache
 
 from rps_widgets import bots
 from rps_widgets.grading.rubric import Task
+from rps_widgets.hands import Hands
 from rps_widgets.runner.interface import Report
 from rps_widgets.runner.records import Entrant, Fixture
 from rps_widgets.runner.series import Series, series, student_t
@@ -21,7 +22,8 @@ TARGET_SHARE, MAX_UNCERTAIN_SHARE = 0.1, 0.5
 class TaskSeries:
     """Match number n has the same seeds for every student, so each meets the same opponent."""
 
-    def __init__(self, bot: str, opponent: Entrant, tasks: Sequence[Task]) -> None:
+    def __init__(self, bot: str, opponent: Entrant, tasks: Sequence[Task], hands: Hands) -> None:
+        self.hands = hands
         self._bot, self._opponent, self._tasks = bot, opponent.name, tasks
         self._reports: dict[int, Report] = {}
         self._length = LENGTHS[1] if _opens_at_random(opponent) else LENGTHS[0]
@@ -41,7 +43,8 @@ class TaskSeries:
     @property
     def played(self) -> Series:
         reports = self.reports
-        return series([one.throws for one in reports], any(one.used_chance for one in reports))
+        used_chance = any(one.used_chance for one in reports)
+        return series([one.throws for one in reports], used_chance, self.hands)
 
     def missing(self) -> list[Fixture]:
         """Return the matches to play next, which are none once the series is settled."""

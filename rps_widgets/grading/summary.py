@@ -13,7 +13,7 @@ from rps_widgets.grading.downloads.hand_in import Download, System
 from rps_widgets.grading.gradebook.book import Gradebook
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
-from rps_widgets.grading.words import MEANING, number
+from rps_widgets.grading.words import meaning, number
 from rps_widgets.runner.backends import protection
 from rps_widgets.runner.entrants import tidy
 
@@ -110,7 +110,9 @@ class Summary:
             tag("h2", "What needs a look"),
             sections or tag("p", "Nothing."),
             tag("details", tag("summary", "All marks"), self.table()),
-            tag("p.report-note", f"Seed: {self.rubric.seed}. ", MEANING),
+            tag(
+                "p.report-note", f"Seed: {self.rubric.seed}. ", meaning(self.rubric.settings.hands)
+            ),
             tag("p.report-note", "Do not hand this file out: it stores every student's matches."),
         )
 

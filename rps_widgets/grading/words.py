@@ -4,10 +4,14 @@ import math
 
 from rps_widgets.grading.results import Example, TaskResult
 from rps_widgets.grading.rubric import THROWS
-from rps_widgets.hands import NAMES
+from rps_widgets.hands import Hands
 
 MOVES_SHOWN = 12
-MEANING = f"A margin is wins minus losses in {THROWS:,} throws, as the mean of several matches."
+
+
+def meaning(hands: Hands) -> str:
+    margin = hands.margin_in_words
+    return f"A margin is {margin} in {THROWS:,} throws, as the mean of several matches."
 
 
 def number(points: float) -> str:
@@ -58,6 +62,7 @@ def moves_heading(result: TaskResult) -> str:
 
 def moves(example: Example) -> str:
     rounds = list(enumerate(example.throws, start=1))[-MOVES_SHOWN:]
+    names = example.hands.names
     return "\n".join(
-        f"round {n}: {NAMES[own]} against {NAMES[other]}" for n, (own, other) in rounds
+        f"round {n}: {names[own]} against {names[other]}" for n, (own, other) in rounds
     )

@@ -4,13 +4,15 @@
 """
 
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from threading import Event
 
 from rps_widgets.runner.in_process import InProcessRunner
 from rps_widgets.runner.interface import Runner
 from rps_widgets.runner.records import MatchSettings
 from rps_widgets.runner.seeds import Seeds
+from rps_widgets.runner.submissions.limited import reading_for
 
 HAS_PROCESSES = sys.platform != "emscripten"
 
@@ -24,13 +26,16 @@ def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event
     return ConfinedRunner(settings, seeds, workers, stop)
 
 
-def limited_reading(settings: MatchSettings) -> AbstractContextManager[None]:
-    """Return a block in which submissions are read under the limits that hold for playing them."""
-    if not HAS_PROCESSES:
-        return nullcontext()
-    from rps_widgets.runner.confined.reader_process import reading_in_a_worker
+@contextmanager
+def limited_reading(settings: MatchSettings) -> Iterator[None]:
+    """Read submissions for these hands, under the limits that hold for playing them."""
+    with ExitStack() as block:
+        block.enter_context(reading_for(settings.hands.names))
+        if HAS_PROCESSES:
+            from rps_widgets.runner.confined.reader_process import reading_in_a_worker
 
-    return reading_in_a_worker(settings)
+            block.enter_context(reading_in_a_worker(settings))
+        yield
 
 
 def protection(sandbox: bool) -> str:

@@ -1,22 +1,33 @@
 """An entrant in a process of its own, behind `choose` and `observe`, for a person to play."""
 
-import secrets
+import random
 import threading
 
+from rps_widgets.bots.base import ResettableBot
+from rps_widgets.hands import Hands
+from rps_widgets.runner.backends import limited_reading
 from rps_widgets.runner.confined.pool import ProcessPool
 from rps_widgets.runner.confined.side import Side
+from rps_widgets.runner.entrants import one_entrant
 from rps_widgets.runner.records import Entrant, MatchSettings
+from rps_widgets.runner.settings import make_settings
+
+THROWS = 1000  # what a bot is told if it asks; a game against a person has no end
 
 
 class ForfeitError(Exception):
     """The bot has failed. The argument says how."""
 
 
-class BotProcess:
-    def __init__(self, entrant: Entrant, opponent: str, settings: MatchSettings) -> None:
+class BotProcess(ResettableBot):
+    def __init__(self, entrant: Entrant, settings: MatchSettings, seed: int | None = None) -> None:
         self.__name__ = entrant.name
-        self._entrant, self._opponent = entrant, opponent
+        self._entrant, self._seed = entrant, seed
         self._pool = ProcessPool(settings, threading.Event())
+        self.reset()
+
+    def reset(self) -> None:
+        self._pool.keep_only(())
         self._side: Side | None = None
         self._own: int | None = None
         self._other = 0
@@ -30,7 +41,7 @@ class BotProcess:
             self._own = side.receive()[0]
         if side.faults or self._own is None:
             fault, number = side.faults[0]
-            raise ForfeitError(fault.message(self._entrant.origin, number, self._opponent))
+            raise ForfeitError(fault.message(self._entrant.origin, number, "you"))
         return self._own
 
     def observe(self, own: int, other: int) -> None:
@@ -41,8 +52,18 @@ class BotProcess:
 
     def _loaded(self) -> Side:
         (process,) = self._pool.processes_for([self._entrant])
-        side = Side(self._pool, process, [secrets.randbits(64)])
+        side = Side(self._pool, process, [random.Random(self._seed).getrandbits(64)])
         self._pool.watchdog.allowances = [side.allowance]
         side.ask_to_load()
         side.receive()
         return side
+
+
+def open_bot(file: object, hands: Hands, seed: int | None) -> BotProcess:
+    """Return the bot in a file or a folder, confined as in a tournament."""
+    settings = make_settings(hands, THROWS, None)
+    with limited_reading(settings):
+        entrant = one_entrant(file)
+    if entrant.problem:
+        raise ValueError(entrant.problem)
+    return BotProcess(entrant, settings, seed)

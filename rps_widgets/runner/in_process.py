@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from threading import Event
 
 from rps_widgets.runner.faults import Fault, diagnose
-from rps_widgets.runner.interface import LETTERS, OnProgress, Report, StoppedError
+from rps_widgets.runner.interface import OnProgress, Report, StoppedError
 from rps_widgets.runner.loading import formats
 from rps_widgets.runner.loading.imports import is_helper
 from rps_widgets.runner.loading.loader import MODULE, Loaded, load
@@ -52,14 +52,14 @@ class InProcessRunner:
         # The shared generators keep the seed of the last to load, which a built-in bot never uses.
         for side in sides if pair[0].built_in else reversed(sides):
             side.load(seeds[side])
-        letters: list[str] = []
+        throws = bytearray()
         first = second = None
-        while len(letters) < self._settings.throws and not (one.error or other.error):
+        while len(throws) < self._settings.throws and not (one.error or other.error):
             first, second = one.throw(second), other.throw(first)
             if first is not None and second is not None:
-                letters.append(LETTERS[first][second])
+                throws.append(16 * first + second)
         self.last_error = one.error or other.error
-        return _report(fixture, "".join(letters), dict(zip(fixture[:2], sides, strict=True)))
+        return _report(fixture, bytes(throws), dict(zip(fixture[:2], sides, strict=True)))
 
 
 class _Side:
@@ -99,7 +99,7 @@ class _Side:
             return None
 
 
-def _report(fixture: Fixture, throws: str, sides: dict[str, _Side]) -> Report:
+def _report(fixture: Fixture, throws: bytes, sides: dict[str, _Side]) -> Report:
     causes: dict[str, Fault] = {}
     messages = {}
     for (name, side), opponent in zip(sides.items(), reversed(sides), strict=True):

@@ -7,10 +7,6 @@ from typing import Protocol
 from rps_widgets.runner.faults import Fault
 from rps_widgets.runner.records import Entrant, Fixture, Printed
 
-# A match is kept as a string with a letter for each throw: LETTERS[first's hand][second's hand].
-LETTERS = ("abcde", "fghij", "klmno", "pqrst", "uvwxy")
-HANDS = {letter: (a, b) for a, row in enumerate(LETTERS) for b, letter in enumerate(row)}
-
 OnProgress = Callable[[float], object]  # it hears how many matches have been played
 
 
@@ -23,12 +19,21 @@ class Report:
     """How a fixture went: its throws, and a message for each bot that failed in it."""
 
     fixture: Fixture
-    throws: str  # up to the first fault, if there was one
+    throws: bytes  # up to the first fault; each is 16 * the first's hand + the second's
     faults: dict[str, str]
     used_chance: bool = False
     remarks: dict[str, str] = field(default_factory=dict)  # these three are by the bot's name
     causes: dict[str, Fault] = field(default_factory=dict)
     prints: dict[str, list[Printed]] = field(default_factory=dict)
+
+
+def pairs(throws: bytes) -> list[tuple[int, int]]:
+    """Return both hands of each throw.
+
+    >>> pairs(bytes([0x01, 0xE2]))
+    [(0, 1), (14, 2)]
+    """
+    return [divmod(throw, 16) for throw in throws]
 
 
 class Runner(Protocol):

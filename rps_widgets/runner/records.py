@@ -6,6 +6,8 @@ Every worker imports this module as it starts, so it imports little itself.
 from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
 
+from rps_widgets.hands import MAX_HANDS, Hands
+
 MIN_LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
 WORKER_FLAG = "RPS_WIDGETS_WORKER"  # an environment variable that is set in every worker
 MAX_CANDIDATES = 20  # of one hand-in, that grading plays
@@ -35,7 +37,7 @@ class UnfitError(Exception):
 
 
 class MatchSettings(NamedTuple):
-    hands: int
+    hands: Hands
     throws: int
     time_limit: float  # seconds that one bot may think in one match
     keeps_prints: bool = False
@@ -110,7 +112,7 @@ class Fixture(NamedTuple):
 
 
 # In a step, each byte is a hand's number, or this for a match that has been given up.
-GIVEN_UP = 9
+GIVEN_UP = MAX_HANDS
 # Any other order starts with this byte, and any other answer is a line of JSON.
 ORDER_MARK = 255
 # A worker that is interrupted writes its stack, and then this and its prints as JSON.

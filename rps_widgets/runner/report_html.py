@@ -1,5 +1,6 @@
 """Matches as plain HTML, which needs no widget, no script and no other file."""
 
+import zlib
 from collections.abc import Sequence
 from functools import cache
 
@@ -7,7 +8,7 @@ from markupsafe import Markup
 
 from rps_widgets.common import assets
 from rps_widgets.common.markup import join, pic, tag
-from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken
+from rps_widgets.hands import FIVE, LOSS, TIE, WIN, Hands
 
 Throws = Sequence[tuple[int, int]]
 
@@ -16,16 +17,17 @@ RESULTS = {WIN: "won", TIE: "tied", LOSS: "lost"}
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
-def throws_strip(throws: Throws, most: int, opponent: str) -> Markup:
+def throws_strip(throws: Throws, count: int, opponent: str, hands: Hands) -> Markup:
     """Return the last throws as pictures, the bot's hand above the opponent's."""
-    rounds = list(enumerate(throws, start=1))[-most:]
+    rounds = list(enumerate(throws, start=1))[-count:]
+    pictures = _pictures(hands)
     items = (
         tag(
-            f"li.report-{RESULTS[outcome(own, other)]}",
+            f"li.report-{RESULTS[hands.outcome(own, other)]}",
             tag("small", number),
-            pic(NAMES[own], spoken(own)),
-            pic(NAMES[other], f"against {spoken(other)}"),
-            tag("small", RESULTS[outcome(own, other)]),
+            pic(pictures[own], hands.spoken(own)),
+            pic(pictures[other], f"against {hands.spoken(other)}"),
+            tag("small", RESULTS[hands.outcome(own, other)]),
         )
         for number, (own, other) in rounds
     )
@@ -35,12 +37,14 @@ def throws_strip(throws: Throws, most: int, opponent: str) -> Markup:
     )
 
 
-def in_cell(body: Markup) -> str:
+def in_cell(body: Markup, hands: Hands = FIVE) -> str:
     # The last two classes keep MathJax from typesetting a text with dollar signs in it.
-    return str(tag("div", _style(body), body, class_="rps-report tex2jax_ignore mathjax_ignore"))
+    return str(
+        tag("div", _style(body, hands), body, class_="rps-report tex2jax_ignore mathjax_ignore")
+    )
 
 
-def as_page(title: str, subtitle: str, body: Markup) -> str:
+def as_page(title: str, subtitle: str, body: Markup, hands: Hands = FIVE) -> str:
     head = Markup(
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
         '<meta http-equiv="Content-Security-Policy" content="{}">'
@@ -48,7 +52,7 @@ def as_page(title: str, subtitle: str, body: Markup) -> str:
     main = tag("main.report", tag("h1", title, tag("small", subtitle)), body)
     page = tag(
         "html.report-page",
-        tag("head", head, tag("title", f"{title}: {subtitle}"), _style(body)),
+        tag("head", head, tag("title", f"{title}: {subtitle}"), _style(body, hands)),
         tag("body", main),
         lang="en",
     )
@@ -58,9 +62,15 @@ def as_page(title: str, subtitle: str, body: Markup) -> str:
     )
 
 
-def _style(body: Markup) -> Markup:
-    hands = (name for name in NAMES if f"rps-{assets.picture_class(name)}" in body)
-    return tag("style", Markup(_stylesheet() + "".join(map(assets.picture_css, hands))))
+def _pictures(hands: Hands) -> list[str]:
+    """Name each hand's picture by its content, since one notebook may show several games."""
+    return [f"{zlib.crc32(hands.picture(hand)):08x}" for hand in range(len(hands))]
+
+
+def _style(body: Markup, hands: Hands) -> Markup:
+    used = ((n, name) for n, name in enumerate(_pictures(hands)) if f"pic-{name}" in body)
+    rules = (assets.picture_css(name, hands.picture(hand)) for hand, name in used)
+    return tag("style", Markup(_stylesheet() + "".join(rules)))
 
 
 @cache

@@ -3,15 +3,10 @@
 import random
 import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from rps_widgets.hands import LOSS, WIN, outcome
-from rps_widgets.runner.interface import HANDS
-
-SIGNS = str.maketrans(
-    {letter: {WIN: "+", LOSS: "-"}.get(outcome(*pair), "=") for letter, pair in HANDS.items()}
-)
+from rps_widgets.hands import MAX_PAY, Hands, Payoffs
 
 
 class Series(NamedTuple):
@@ -29,18 +24,25 @@ class Series(NamedTuple):
         return self._replace(margins=tuple(-margin for margin in self.margins))
 
 
-def series(matches: Sequence[str], used_chance: bool) -> Series:
-    signs = [match.translate(SIGNS) for match in matches]
-    margins = tuple(match.count("+") - match.count("-") for match in signs)
+def series(matches: Sequence[bytes], used_chance: bool, hands: Hands) -> Series:
+    table = _gains_as_bytes(hands.gains)
+    margins = tuple(sum(match.translate(table)) - MAX_PAY * len(match) for match in matches)
     used_chance = used_chance or len(set(matches)) > 1
     # Two bots that mostly follow patterns can lock into a cycle that one of them always wins.
     may_lock = used_chance and any(map(follows_patterns, matches))
-    return Series(margins, used_chance, len(matches[0]) if may_lock else 0)
+    return Series(margins, used_chance, len(matches[0]) * max(hands.pays) if may_lock else 0)
 
 
-def follows_patterns(match: str) -> bool:
+@lru_cache(maxsize=8)
+def _gains_as_bytes(gains: Payoffs) -> bytes:
+    """Return each throw's gain plus `MAX_PAY`, which makes it fit in a byte."""
+    rows = (bytes(gain + MAX_PAY for gain in row).ljust(16) for row in gains)
+    return b"".join(rows).ljust(256)
+
+
+def follows_patterns(match: bytes) -> bool:
     """Return whether a match compresses better than it could if either bot threw at random."""
-    return len(zlib.compress(match.encode())) < 0.9 * _compressed_size_of_luck(len(match))
+    return len(zlib.compress(match)) < 0.9 * _compressed_size_of_luck(len(match))
 
 
 @cache

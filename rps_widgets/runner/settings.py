@@ -3,7 +3,7 @@
 import os
 import secrets
 
-from rps_widgets.hands import hand_set
+from rps_widgets.hands import Hands, hand_set
 from rps_widgets.runner.records import MatchSettings
 
 MAX_THROWS, MAX_TIME_LIMIT = 100_000, 86_400
@@ -23,9 +23,8 @@ def checked_sandbox(sandbox: bool) -> bool:
 
 
 def make_settings(
-    hands: int, throws: int, time_limit: float | None, sandbox: bool = True
+    hands: int | Hands, throws: int, time_limit: float | None, sandbox: bool = True
 ) -> MatchSettings:
-    hand_set(hands)
     check_count("throws", throws, MAX_THROWS)
     if time_limit is None:
         time_limit = max(MIN_SECONDS, SECONDS_PER_THROW * throws)
@@ -33,7 +32,7 @@ def make_settings(
         raise ValueError(
             f"time_limit must be over 0 and at most {MAX_TIME_LIMIT} s, not {time_limit!r:.60}"
         )
-    return MatchSettings(hands, throws, time_limit, sandbox=checked_sandbox(sandbox))
+    return MatchSettings(hand_set(hands), throws, time_limit, sandbox=checked_sandbox(sandbox))
 
 
 def check_count(name: str, value: int, maximum: int) -> None:

@@ -32,8 +32,10 @@ def html(markup: str, *classes: str) -> HTML:
     return styled(HTML(markup), *classes)
 
 
-def image(name: str, *classes: str) -> Image:
-    return styled(Image(value=assets.picture(name), format="svg+xml"), *classes)
+def image(picture: str | bytes, *classes: str) -> Image:
+    """Return one of our pictures by its name, or any SVG."""
+    svg = assets.picture(picture) if isinstance(picture, str) else picture
+    return styled(Image(value=svg, format="svg+xml"), *classes)
 
 
 def button(text: str, on_click: Callable[[], None], *classes: str) -> Button:

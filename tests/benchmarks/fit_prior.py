@@ -19,6 +19,7 @@ from rps_widgets.bots.champion import prior
 from rps_widgets.bots.champion.leanings import certainties
 from rps_widgets.bots.champion.predictors import Predictors, named
 from rps_widgets.bots.champion.prior import HANDS, Prior, cues
+from rps_widgets.hands import THREE
 from tests.benchmarks.games import Game, read_games
 
 SHIPPED = Path(prior.__file__).with_name("prior.json")
@@ -42,7 +43,7 @@ Array = NDArray[np.float64]
 
 def features(game: Game) -> Iterator[Array]:
     """Yield, for each throw, the leanings of all cues and predictors, by hand and name."""
-    predictors, sure = Predictors(HANDS, Prior(HANDS, {})), certainties(HANDS)
+    predictors, sure = Predictors(THREE, Prior(HANDS, {})), certainties(HANDS)
     for person, computer in zip(game.person, game.computer, strict=True):
         reading = predictors.read()
         of_cues = np.zeros((HANDS, len(CUES)))

@@ -10,8 +10,7 @@ import statistics
 
 from rps_widgets import tournament
 from rps_widgets.arena import standings
-from rps_widgets.hands import NAMES
-from rps_widgets.runner.interface import LETTERS
+from rps_widgets.hands import NAMES, THREE
 from rps_widgets.runner.series import Series, series
 
 BEATER = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
@@ -34,21 +33,21 @@ def matches_of(bot, opponents, count):
     """Return, for each opponent, `count` matches as a series each."""
     results = tournament({"bot": bot}, against=opponents, repeats=count, seed=1, progress=False)
 
-    def letters(opponent, repeat):
+    def codes(opponent, repeat):
         moves = results.moves("bot", opponent, repeat)
-        return "".join(LETTERS[NAMES.index(own)][NAMES.index(other)] for own, other in moves)
+        return bytes(16 * NAMES.index(own) + NAMES.index(other) for own, other in moves)
 
-    return [singly([letters(opponent, n) for n in range(count)]) for opponent in opponents]
+    return [singly([codes(opponent, n) for n in range(count)]) for opponent in opponents]
 
 
 def simulated_matches(throws, seed):
-    rng, letters = random.Random(seed), [letter for row in LETTERS[:3] for letter in row[:3]]
-    return singly(["".join(rng.choices(letters, k=throws)) for _ in range(300)])
+    rng, codes = random.Random(seed), [16 * own + other for own in range(3) for other in range(3)]
+    return singly([bytes(rng.choices(codes, k=throws)) for _ in range(300)])
 
 
 def singly(matches):
     used_chance = len(set(matches)) > 1
-    return [series([match], used_chance) for match in matches]
+    return [series([match], used_chance, THREE) for match in matches]
 
 
 def coverage(population, repeats, tournaments=2000):

@@ -9,7 +9,7 @@ import pytest
 from rps_widgets import bots
 from rps_widgets.bots.champion import echoes, guard, judges, prior, probe
 from rps_widgets.bots.champion.predictors import named
-from rps_widgets.hands import LOSS, TIE, WIN, outcome
+from rps_widgets.hands import LOSS, THREE, TIE, WIN, outcome
 from tests.benchmarks.contest import ContestScript
 from tests.benchmarks.matches import Shadow, play
 from tests.benchmarks.rule_followers import RuleFollower
@@ -100,7 +100,7 @@ def test_the_guard_protects_a_lead():
 
 def probe_after(results, answers=True):
     """The champion always throws rock, and the opponent either answers that or goes round."""
-    trial = probe.Probe(3)
+    trial = probe.Probe(THREE)
     for throw, result in enumerate((results * probe.FIRST_TRY)[: probe.FIRST_TRY]):
         assert not trial.active
         trial.learn(result, 0, 1 if answers else throw % 3)
@@ -216,5 +216,5 @@ def test_its_forecast_stays_sound_when_the_evidence_is_overwhelming(hands):
 
 
 def test_the_shipped_prior_fits_todays_predictors():
-    weights = prior.shipped(3).judge([predictor.name for predictor in named(3)])
+    weights = prior.shipped().judge([predictor.name for predictor in named(3)])
     assert np.abs(weights).sum(axis=0).all()

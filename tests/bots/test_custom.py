@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 from rps_widgets.bots.custom import FunctionBot
 from rps_widgets.bots.moves import NotAMoveError, read_move
+from rps_widgets.hands import hand_set
 
 
 def history_after(*moves):
     seen = []
-    bot = FunctionBot(lambda mine, theirs: seen.append(theirs) or "rock", hands=3)
+    bot = FunctionBot(lambda mine, theirs: seen.append(theirs) or "rock", hands=hand_set(3))
     for move in moves:
         bot.observe(0, move)
     bot.choose()
@@ -40,7 +41,7 @@ def test_a_history_cannot_be_changed_but_a_copy_can(change):
 @given(st.sampled_from([3, 5]), st.from_type(str | int | float | bytes | list[int] | None))
 def test_any_answer_is_a_legal_move_or_a_clear_error(hands, answer):
     try:
-        number = read_move(answer, hands)
+        number = read_move(answer, hand_set(hands))
     except NotAMoveError:
         return
     assert type(answer) in (str, int)

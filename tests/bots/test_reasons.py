@@ -8,7 +8,7 @@ import pytest
 
 from rps_widgets import bots
 from rps_widgets.bots.champion import lags, reasons
-from rps_widgets.hands import outcome
+from rps_widgets.hands import THREE, outcome
 from tests.benchmarks.matches import Shadow
 from tests.benchmarks.rule_followers import RuleFollower
 
@@ -155,8 +155,8 @@ def test_its_first_throw_rests_on_other_people_or_with_five_hands_on_nothing():
 
 def test_it_owns_up_to_the_guard():
     said = [reason for reason, _ in game(bots.create("champion", seed=1), Shadow(3, 2), 200)]
-    assert reasons.GUARDED not in said[:20]
-    assert reasons.GUARDED in said
+    assert reasons.guarded(THREE) not in said[:20]
+    assert reasons.guarded(THREE) in said
 
 
 def test_it_owns_up_to_the_probe_with_a_true_count():

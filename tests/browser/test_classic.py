@@ -13,6 +13,7 @@ from tests.browser.playing import (
     scrolls_sideways,
     serious_violations,
 )
+from tests.support import ROOT
 
 GREEN, RED = "rgb(46, 139, 61)", "rgb(211, 33, 45)"
 PANEL = "Why did it throw that?"
@@ -150,3 +151,17 @@ def test_an_error_shows_under_the_game_as_text(open_notebook):
     button(game, "Rock").click()
     expect(game.get_by_role("alert")).to_contain_text("'<b>well</b>' is not a move")
     expect_scores(game, 0, 0)
+
+
+def test_fifteen_hands_of_ones_own_fit_a_phone(open_notebook, page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    sets = (ROOT / "tests/hand_sets.py").read_text("utf-8")
+    open_notebook(
+        "voila/render", f"{sets}import rps_widgets\nrps_widgets.RpsGame('constant', hands=FIFTEEN)"
+    )
+    button(page, "Lightning").click()
+    expect_scores(page, 5, 0)
+    for part in (*page.locator(".rps-move").all(), page.locator(".rps-result")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.get_by_text("What beats what").click()
+    expect(page.get_by_text("for 5 points", exact=True)).to_be_visible()

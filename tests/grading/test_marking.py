@@ -21,7 +21,7 @@ TWO_TASKS = tasks(("cycle", -10), ("constant", 900), head="time_limit = 1")
     [
         ("title = 'x'", "missing required field `task`"),
         (RUBRIC.replace("margin", "margn"), "unknown field `margn`"),
-        (RUBRIC.replace("900", "9000"), r"<= 1000.*task\[0\].margin"),
+        (RUBRIC.replace("900", "9000"), r"`margin` of task 1 must be from -1000 to 1000"),
         (RUBRIC.replace("2.5", "nan"), "points"),
         (RUBRIC.replace("2.5", "2,5"), "line 4"),
         (RUBRIC.replace("constant", "markow"), "'markow' is no file beside it.*markov"),

@@ -10,6 +10,7 @@ from threading import Event
 import numpy as np
 import pytest
 
+from rps_widgets.hands import THREE
 from rps_widgets.runner.confined.runner import ConfinedRunner
 from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.in_process import InProcessRunner
@@ -35,7 +36,7 @@ FILES = {
     "lizard.py": bot("return 'lizard'"),
 }
 FAILING = {"crashes", "broken", "lizard"}
-SETTINGS = MatchSettings(hands=3, throws=40, time_limit=60, keeps_prints=True)
+SETTINGS = MatchSettings(hands=THREE, throws=40, time_limit=60, keeps_prints=True)
 BACK_ENDS = {
     "confined": lambda seeds, stop: ConfinedRunner(SETTINGS, seeds, 2, stop),
     "in process": lambda seeds, stop: InProcessRunner(SETTINGS, seeds, stop),

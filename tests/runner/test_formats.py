@@ -202,7 +202,7 @@ def test_five_hands(against_rock):
         100,
         -100,
     )
-    assert "Play with three" in results.errors["camp"]
+    assert "play with rock, paper and scissors" in results.errors["camp"]
 
 
 SEEN = []

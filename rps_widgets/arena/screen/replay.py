@@ -5,9 +5,9 @@ from functools import partial
 
 from ipywidgets import Dropdown, Image, IntSlider, VBox
 
-from rps_widgets.arena import plots
 from rps_widgets.arena.results import Results
 from rps_widgets.common import assets
+from rps_widgets.common.figures import png
 from rps_widgets.common.markup import join, tag
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken
 from rps_widgets.widgets.bridge import Attributes
@@ -65,7 +65,7 @@ class Replay(VBox):
     def _show_match(self) -> None:
         match = self._first.value, self._second.value, self._repeat.value - 1
         self._moves = [(NAMES.index(a), NAMES.index(b)) for a, b in self._results.moves(*match)]
-        self._plot.value = plots.png(self._results.plot_lead(*match))
+        self._plot.value = png(self._results.plot_lead(*match))
         self._round.max = len(self._moves)
         self._show_round()
 

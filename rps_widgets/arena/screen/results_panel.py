@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from ipywidgets import Image, VBox
 
-from rps_widgets.arena import plots
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.screen import replay
+from rps_widgets.common.figures import png
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import column, html, replace_children, styled
 from rps_widgets.widgets.switch import Switch
@@ -23,7 +23,7 @@ def draw_plots(results: Results) -> dict[str, bytes]:
     if not results.head_to_head:
         return {}
     figures = results.plot_ranking(), results.plot_heat_map()
-    return dict(zip(PLOTS, map(plots.png, figures), strict=True))
+    return dict(zip(PLOTS, map(png, figures), strict=True))
 
 
 class ResultsPanel(VBox):

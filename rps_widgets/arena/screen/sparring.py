@@ -6,13 +6,11 @@ from ipywidgets import Dropdown, VBox
 
 from rps_widgets.arena.screen.replay import Guard
 from rps_widgets.games.classic.screen import RpsGame
-from rps_widgets.runner.bot_process import BotProcess
+from rps_widgets.runner.bot_process import THROWS, BotProcess
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.settings import make_settings
 from rps_widgets.runner.snapshot import source_paths
 from rps_widgets.widgets.parts import button, row, styled
-
-THROWS = 1000  # what a bot is told if it asks; the game itself has no end
 
 
 class Sparring(VBox):
@@ -40,6 +38,6 @@ class Sparring(VBox):
             # Even by hand, a submission gets a process: its endless loop must not take the kernel.
             settings = make_settings(hands, THROWS, None, self._sandbox)
             settings = settings._replace(private_paths=source_paths(self._entrants.values()))
-            self._bot = BotProcess(entrant, "you", settings)
+            self._bot = BotProcess(entrant, settings)
         self._game = RpsGame(self._bot or entrant.built_in, hands=hands)
         self.children = [*self.children, styled(self._game, "rps-scroll-to")]

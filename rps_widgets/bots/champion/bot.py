@@ -13,12 +13,12 @@ from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.bots.champion import reasons
 from rps_widgets.bots.champion.guard import Guard
 from rps_widgets.bots.champion.leanings import Floats
-from rps_widgets.bots.champion.mixer import Mix, Mixer
+from rps_widgets.bots.champion.mixer import MIN_TRUST, Mix, Mixer
 from rps_widgets.bots.champion.predictors import Predictors, Reading, named
-from rps_widgets.bots.champion.prior import Prior, shipped
+from rps_widgets.bots.champion.prior import Prior, empty, shipped
 from rps_widgets.bots.champion.probe import Probe
 from rps_widgets.bots.explanation import Explanation
-from rps_widgets.hands import outcome
+from rps_widgets.hands import THREE, Hands
 
 # This much noise settles close calls, so that moves which beat the bot once may not do so again.
 JITTER = 0.12
@@ -43,14 +43,21 @@ def _first_weights(prior: Prior, hands: int) -> Floats:
 class Champion(BuiltInBot):
     """Learns the opponent's patterns, and the opponent's view of its own."""
 
-    def __init__(self, hands: int = 3, seed: int | None = None, prior: Prior | None = None) -> None:
+    def __init__(
+        self, hands: int | Hands = 3, seed: int | None = None, prior: Prior | None = None
+    ) -> None:
         super().__init__(hands, seed)
-        prior = prior or shipped(hands)
-        self._predictors = Predictors(hands, prior)
-        self._mixer = Mixer(_first_weights(prior, hands))
+        game = self.game
+        is_classic = (game.names, game.outcomes) == (THREE.names, THREE.outcomes)
+        prior = prior or (shipped() if is_classic else empty(self.hands))
+        self._predictors = Predictors(game, prior)
+        self._mixer = Mixer(_first_weights(prior, self.hands))
         self._guard = Guard()
-        self._probe = Probe(hands)
-        self._results = [[outcome(own, other) for other in range(hands)] for own in range(hands)]
+        self._probe = Probe(game)
+        # Gains are in units of the mean win, so the margins for luck hold whatever the stakes.
+        unit = sum(game.pays) / self.hands
+        self._gains = [[gain / unit for gain in row] for row in game.gains]
+        self._against_uniform = [sum(row) / unit / self.hands for row in game.gains]
         self._thought: Thought
         self._last_thought: Thought | None = None
 
@@ -59,9 +66,9 @@ class Champion(BuiltInBot):
         if thought is None:
             return Explanation(None, "It has not seen you throw yet.")
         if thought.guarded:
-            reason = reasons.GUARDED
+            reason = reasons.guarded(self.game)
         elif thought.probed_mix:
-            reason = reasons.probed(thought.probed_mix)
+            reason = reasons.probed(thought.probed_mix, self.game)
         else:
             reason = reasons.weightiest(thought.reading, thought.mix)
         return Explanation(thought.mix.forecast(), reason)
@@ -69,28 +76,34 @@ class Champion(BuiltInBot):
     def _decide(self) -> int:
         reading = self._predictors.read()
         mix = self._mixer.mix(reading.leanings)
-        reply = self._reply_to(mix.leaning)
+        reply = self._reply_to(mix)
         guarded = self._guard.active
         probed_mix = self._probe.recent_mix.copy() if self._probe.active else None
         self._thought = Thought(reading, mix, reply, guarded, probed_mix)
         if guarded:
-            return self._any_hand()
+            return self._safe_hand()
         return self._best_reply(probed_mix) if probed_mix else reply
 
-    def _reply_to(self, leaning: list[float]) -> int:
-        reply, most = 0, -math.inf
-        for hand, results in enumerate(self._results):
-            gain = sum(map(mul, results, leaning)) + JITTER * self._rng.random()
-            if gain > most:
-                reply, most = hand, gain
+    def _safe_hand(self) -> int:
+        if not any(self._against_uniform):
+            return self._any_hand()
+        return self._rng.choices(self._legal, list(self.game.equilibrium.values()))[0]
+
+    def _reply_to(self, mix: Mix) -> int:
+        """Return the hand that gains most against the forecast: uniform plus trust * leaning."""
+        leaning, trust = mix.leaning, max(mix.trust, MIN_TRUST)
+        reply, best = 0, -math.inf
+        for hand, gains in enumerate(self._gains):
+            gain = self._against_uniform[hand] / trust + sum(map(mul, gains, leaning))
+            if (gain := gain + JITTER * self._rng.random()) > best:
+                reply, best = hand, gain
         return reply
 
     def _learn(self, own: int, other: int) -> None:
         thought = self._last_thought = self._thought
-        result_of_reply = self._results[thought.reply][other]
-        self._mixer.learn(thought.mix, other, result_of_reply)
+        self._mixer.learn(thought.mix, other, self.game.outcomes[thought.reply][other])
         self._predictors.learn(own, other)
         # In a replay `own` is someone else's hand, and its result says nothing about ours.
-        result = self._results[self.choose()][other]
-        self._guard.learn(result, result_of_reply)
+        result = self._gains[self.choose()][other]
+        self._guard.learn(result, self._gains[thought.reply][other])
         self._probe.learn(result, own, other)

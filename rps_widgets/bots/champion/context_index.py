@@ -4,13 +4,14 @@ Working that out context by context would take longer than all the rest of a mov
 it is tabulated once. A throw then costs three look-ups and two additions.
 """
 
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate, product
 
 import numpy as np
 
 from rps_widgets.bots.champion.contexts import Moment, Reaction, Sequel, Throw, contexts
 from rps_widgets.bots.champion.leanings import Indices
+from rps_widgets.hands import Payoffs
 
 
 class ContextIndex:
@@ -20,8 +21,9 @@ class ContextIndex:
     the last hand.
     """
 
-    def __init__(self, hands: int) -> None:
-        self.hands = hands
+    def __init__(self, outcomes: Payoffs) -> None:
+        self._outcomes = outcomes
+        hands = self.hands = len(outcomes)
         self._contexts = contexts(hands)
         sizes = [context.situations(hands) * hands for context in self._contexts]
         # Cell 0 is a dummy, for contexts that look back more throws than have been played.
@@ -39,7 +41,7 @@ class ContextIndex:
         cells: Indices = (
             self._by_own_trail[own_trail]
             + self._by_other_trail[other_trail]
-            + self._by_moment[own_trail % self._pairs][other_trail % self._pairs][throws % 2]
+            + self._by_moment[own_trail % self.hands][other_trail % self._pairs][throws % 2]
         )
         if throws < self.depth:
             cells[:, self.depths > throws] = 0
@@ -58,10 +60,11 @@ class ContextIndex:
     def _tabulate_moments(self) -> Indices:
         """Work out the rest of each cell's number, which depends on the last two throws at most."""
         hands, pairs = self.hands, range(self._pairs)
-        table = np.zeros((len(pairs), len(pairs), 2, hands, len(self._contexts)), np.intp)
-        for own, other, odd in product(pairs, pairs, range(2)):
-            last, before = Throw(own % hands, other % hands), Throw(own // hands, other // hands)
-            table[own, other, odd] = self._offsets(Moment(last, before, bool(odd)))
+        table = np.zeros((hands, len(pairs), 2, hands, len(self._contexts)), np.intp)
+        for own, other, odd in product(range(hands), pairs, range(2)):
+            before, last = divmod(other, hands)
+            moment = Moment(Throw(own, last), self._outcomes[own][last], before, bool(odd))
+            table[own, other, odd] = self._offsets(moment)
         return table + self._starts
 
     def _offsets(self, moment: Moment) -> Indices:
@@ -78,12 +81,12 @@ class ContextIndex:
         offsets: Indices = situations * hands + steps
         return offsets
 
-    def __reduce__(self) -> tuple[object, tuple[int]]:
+    def __reduce__(self) -> tuple[object, tuple[Payoffs]]:
         # The tables are the same for every bot, so a pickle or a copy need not hold them.
-        return context_index, (self.hands,)
+        return context_index, (self._outcomes,)
 
 
-@cache
-def context_index(hands: int) -> ContextIndex:
-    """Return the index for a game of this many hands, shared by all champions."""
-    return ContextIndex(hands)
+@lru_cache(maxsize=8)
+def context_index(outcomes: Payoffs) -> ContextIndex:
+    """Return the index for a game, shared by all champions."""
+    return ContextIndex(outcomes)

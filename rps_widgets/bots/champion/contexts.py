@@ -7,8 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rps_widgets.hands import outcome
-
 
 class Throw(NamedTuple):
     """What both sides threw."""
@@ -21,7 +19,8 @@ class Moment(NamedTuple):
     """All that a reaction may depend on."""
 
     last: Throw
-    before: Throw
+    result: int
+    others_hand_before: int
     odd: bool
     """Whether an odd number of throws has been played."""
 
@@ -70,9 +69,9 @@ class Reaction:
         """Number the situation, from 0 to below `situations`."""
         number = 0
         if self.by_result:
-            number = outcome(*moment.last) + 1
+            number = moment.result + 1
         if self.by_step:
-            number = number * hands + (moment.last.other - moment.before.other) % hands
+            number = number * hands + (moment.last.other - moment.others_hand_before) % hands
         if self.by_rhythm:
             number = number * 2 + moment.odd
         return number

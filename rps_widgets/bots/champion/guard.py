@@ -1,7 +1,7 @@
 """Keeps an opponent that sees through the champion from winning much.
 
 Whoever knows how a forecast is made can beat the reply to it every time. Nobody can
-beat random throws, so the champion falls back on them while it is well behind.
+beat the equilibrium, so the champion falls back on it while it is well behind.
 """
 
 LIMIT = 25  # how far behind it may fall
@@ -17,14 +17,14 @@ class Guard:
     """Watches the score, and says when to throw at random."""
 
     def __init__(self) -> None:
-        self._standing = 0
+        self._standing = 0.0
         self._form = 0.0
 
     @property
     def active(self) -> bool:
         return self._standing <= -LIMIT and self._form < GOOD_FORM
 
-    def learn(self, result: int, result_of_reply: int) -> None:
+    def learn(self, result: float, result_of_reply: float) -> None:
         """Take in a throw's result, and the result that the reply to the forecast had earned."""
         self._standing = min(self._standing + result, CUSHION)
         self._form = self._form * FORM_MEMORY + result_of_reply

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rps_widgets.bots.champion.leanings import Floats, Indices, certainties, shifted
-from rps_widgets.hands import LOSS, OUTCOMES
+from rps_widgets.hands import LOSS, Payoffs
 
 SOFTNESS = 0.5  # what a win adds to the log of a candidate's share in a soft pick
 VOTE_SIZE = 0.8  # a vote is scaled to about the length of a leaning towards one sure hand
@@ -49,7 +49,8 @@ IMITATIONS = 2 * len(PICKS) + len(PICKS_OF_PICKS) + 2 * len(VOTES)
 class Pickers:
     """Rivals that throw their best candidate. A candidate is a recalled hand, under some shift."""
 
-    def __init__(self, hands: int, echoes: int) -> None:
+    def __init__(self, outcomes: Payoffs, echoes: int) -> None:
+        self._outcomes, hands = outcomes, len(outcomes)
         self._hands, self._certainties = hands, certainties(hands)
         self._scores = np.zeros((len(PICKS), echoes * hands), np.float32)
         self._scores_of_picks = np.zeros((len(PICKS_OF_PICKS), len(PICKS)), np.float32)
@@ -67,7 +68,7 @@ class Pickers:
         )
 
     def learn(self, own: int, other: int) -> None:
-        (keep, gain), (keep_picks, gain_picks) = _score_changes(self._hands, own, other)
+        (keep, gain), (keep_picks, gain_picks) = _score_changes(self._outcomes, own, other)
         self._scores *= keep.take(self._candidates, 1)
         self._scores += gain.take(self._candidates, 1)
         self._scores_of_picks *= keep_picks.take(self._picks, 1)
@@ -82,14 +83,14 @@ def _candidates(hands: int, recalled: tuple[int, ...]) -> tuple[Indices, Floats]
     return candidates, np.concatenate((certainties(hands).take(candidates, 1), ones))
 
 
-@cache
-def _score_changes(hands: int, own: int, other: int) -> list[tuple[Floats, Floats]]:
+@lru_cache(maxsize=1000)
+def _score_changes(outcomes: Payoffs, own: int, other: int) -> list[tuple[Floats, Floats]]:
     """Return what a throw keeps of a score and what it adds, by scoring and candidate."""
-    changes = []
+    changes, hands = [], len(outcomes)
     for scorings in (PICKS, PICKS_OF_PICKS):
         keep, gain = np.zeros((2, len(scorings), hands), np.float32)
         for (row, scoring), candidate in product(enumerate(scorings), range(hands)):
-            result = OUTCOMES[candidate][scoring.target(own, other, hands)]
+            result = outcomes[candidate][scoring.target(own, other, hands)]
             if not (scoring.wiped_by_loss and result == LOSS):
                 keep[row, candidate], gain[row, candidate] = scoring.memory, SOFTNESS * result
         changes.append((keep, gain))

@@ -10,6 +10,7 @@ from rps_widgets.bots.champion.lags import Lag, Lags
 from rps_widgets.bots.champion.leanings import Floats
 from rps_widgets.bots.champion.prior import Prior, Recent
 from rps_widgets.bots.champion.tallies import Tallies, Tally, tallies
+from rps_widgets.hands import Hands
 
 THROWS_KEPT = 6  # enough to describe the situation of any context
 
@@ -29,14 +30,16 @@ class Reading:
     lags: list[Lag]
     recent: Recent
     throws: int
+    hands: Hands
 
 
 class Predictors:
     """Shows each throw to all predictors, and gathers their leanings."""
 
-    def __init__(self, hands: int, prior: Prior) -> None:
-        self._tallies, self._echoes, self._lags = Tallies(hands), Echoes(hands), Lags(hands)
-        self._pickers = Pickers(hands, len(ECHOES))
+    def __init__(self, game: Hands, prior: Prior) -> None:
+        self._game, hands = game, len(game)
+        self._tallies, self._echoes, self._lags = Tallies(game), Echoes(hands), Lags(hands)
+        self._pickers = Pickers(game.outcomes, len(ECHOES))
         self._voters = Voters(hands, len(tallies(hands)), len(ECHOES))
         self._prior = prior
         self._recent: Recent = ()
@@ -49,10 +52,8 @@ class Predictors:
         people = self._prior.leaning(self._recent[-2:])
         imitated = (*self._pickers.leanings(recalled), self._voters.leanings(guesses))
         leanings = np.concatenate((guesses, people, self._lags.leaning(), *imitated), 1)
-        counts, lengths = self._tallies.counts, self._echoes.lengths
-        return Reading(
-            leanings, counts, lengths, self._lags.significant, self._recent, self._throws
-        )
+        counts, lengths, lags = self._tallies.counts, self._echoes.lengths, self._lags.significant
+        return Reading(leanings, counts, lengths, lags, self._recent, self._throws, self._game)
 
     def learn(self, own: int, other: int) -> None:
         for part in (self._tallies, self._echoes, self._lags, self._pickers, self._voters):

@@ -3,7 +3,7 @@
 The weights in `prior.json` are fitted by `tests/benchmarks/fit_prior.py` on games that
 Erik Brockbank and Edward Vul published under CC0 with "Repeated rock, paper, scissors
 play reveals limits in adaptive sequential behavior", Cognitive Psychology 151 (2024).
-Those games have three hands, so with five the champion starts with no prior.
+Those games have the three classic hands, so with others the champion starts with no prior.
 """
 
 import json
@@ -77,9 +77,12 @@ class Prior:
 
 
 @cache
-def shipped(hands: int) -> Prior:
+def empty(hands: int) -> Prior:
+    return Prior(hands, {})
+
+
+@cache
+def shipped() -> Prior:
     """Return the prior that comes with the package."""
-    if hands != HANDS:
-        return Prior(hands, {})
     text = resources.files(__package__).joinpath("prior.json").read_text(encoding="utf-8")
-    return Prior(hands, json.loads(text)["weights"])
+    return Prior(HANDS, json.loads(text)["weights"])

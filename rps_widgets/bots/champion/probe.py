@@ -10,7 +10,7 @@ Runs can mislead only an opponent that answers the champion's own mix, so no oth
 from collections import deque
 from operator import mul
 
-from rps_widgets.hands import OUTCOMES
+from rps_widgets.hands import Hands
 
 WINDOW = 30  # throws in a recent mix
 FIRST_TRY = 64  # not before this throw
@@ -24,14 +24,15 @@ STAKE = 15.0  # how much worse than usual a try may do before it ends
 class Probe:
     """Decides when to start answering the opponent's recent mix, and when to stop."""
 
-    def __init__(self, hands: int) -> None:
-        self.recent_mix, self._own_mix = [0] * hands, [0] * hands
+    def __init__(self, hands: Hands) -> None:
+        self._outcomes = hands.outcomes
+        self.recent_mix, self._own_mix = [0] * len(hands), [0] * len(hands)
         self._recent: deque[tuple[int, int]] = deque()
         # The opponent's results against the champion's recent mix, and their squares.
         self._answers = self._scatter = 0
         self._wait = FIRST_TRY
         self._pause = PAUSE
-        self._lead = self._throws = 0
+        self._lead, self._throws = 0.0, 0
         self._usual_pace = 0.0
         self._budget = 0.0
 
@@ -39,7 +40,7 @@ class Probe:
     def active(self) -> bool:
         return self._budget > 0
 
-    def learn(self, result: int, own: int, other: int) -> None:
+    def learn(self, result: float, own: int, other: int) -> None:
         self._remember(own, other)
         self._lead += result
         self._throws += 1
@@ -60,7 +61,7 @@ class Probe:
         return bool(is_ahead and self._answers > ANSWERS * self._scatter**0.5)
 
     def _remember(self, own: int, other: int) -> None:
-        answer = sum(map(mul, self._own_mix, OUTCOMES[other]))
+        answer = sum(map(mul, self._own_mix, self._outcomes[other]))
         self._answers += answer
         self._scatter += answer * answer
         self._recent.append((own, other))

@@ -17,10 +17,10 @@ from rps_widgets.bots.champion.mixer import Mix
 from rps_widgets.bots.champion.predictors import Reading
 from rps_widgets.bots.champion.tallies import MEMORIES, Tally, tallies
 from rps_widgets.common.text import sentence
-from rps_widgets.hands import WIN, outcome, spoken
+from rps_widgets.hands import WIN, Hands
 
-GUARDED = "You were so far ahead of it that it ignored its forecast and threw at random."
 NO_IDEA = "It had nothing to go on yet, so it threw at random."
+NO_IDEA_OF_OWN_GAME = "It had nothing to go on yet, so it took all your hands as equally likely."
 PEOPLE = "It went by how other people play, which pointed to {}."
 RIVALS = "It expected you to try to outguess it, and its models of that pointed to {}."
 SMALL_SIGNS = "No one habit stood out, but many small signs together pointed to {}."
@@ -41,12 +41,17 @@ class Habit(NamedTuple):
     push: float  # how far its predictors moved the forecast
 
 
-def probed(recent_mix: list[int]) -> str:
+def guarded(hands: Hands) -> str:
+    how = "" if hands.is_built_in else ", in the shares of the equilibrium"
+    return f"You were so far ahead of it that it ignored its forecast and threw at random{how}."
+
+
+def probed(recent_mix: list[int], hands: Hands) -> str:
     """Explain a throw that the probe decided."""
-    most = max(recent_mix)
+    count = max(recent_mix)
     return (
         "To test how fast you adapt, it ignored its forecast and answered your recent mix: "
-        f"{spoken(recent_mix.index(most))} in {most} of your last {sum(recent_mix)} throws."
+        f"{hands.spoken(recent_mix.index(count))} in {count} of your last {sum(recent_mix)} throws."
     )
 
 
@@ -54,22 +59,23 @@ def weightiest(reading: Reading, mix: Mix) -> str:
     """Describe what pushed furthest in the direction of the forecast."""
     pushes, hands = np.dot(mix.leaning, mix.contributions()), len(mix.leaning)
     if pushes.max() < 1e-6:
-        return NO_IDEA
+        return NO_IDEA if reading.hands.is_built_in else NO_IDEA_OF_OWN_GAME
     expected, families = int(np.argmax(mix.leaning)), _families(hands)
     family = max(dict.fromkeys(families), key=lambda name: pushes[families == name].sum())
     if habit := _habit_behind(family, expected, _habits(reading, pushes)):
         seen = sentences.of_tally(*habit[:4], reading)
-        return sentence(seen + _inference(habit.tally.side, habit.hand, expected))
+        return sentence(seen + _inference(habit.tally.side, habit.hand, expected, reading.hands))
     if family == "echoes":
         columns = families == family
         strongest = int(pushes[columns].argmax())
         echo, hand = ECHOES[strongest], int(reading.leanings[:, columns][:, strongest].argmax())
         if reading.leanings[:, columns][:, strongest].any():
             seen = sentences.of_echo(echo, hand, reading)
-            return sentence(seen + _inference(echo.side, hand, expected))
+            return sentence(seen + _inference(echo.side, hand, expected, reading.hands))
     if family == "lags" and reading.lags:
         return sentence(sentences.of_lag(reading.lags[0], hands))
-    return {"people": PEOPLE, "rivals": RIVALS}.get(family, SMALL_SIGNS).format(spoken(expected))
+    reason = {"people": PEOPLE, "rivals": RIVALS}.get(family, SMALL_SIGNS)
+    return reason.format(reading.hands.spoken(expected))
 
 
 def _families(hands: int) -> np.ndarray:
@@ -125,11 +131,11 @@ def _clarity(habit: Habit) -> float:
     return habit.evidence * (REFLEX if is_reflex else ROUNDABOUT)
 
 
-def _inference(side: str, favourite: int, expected: int) -> str:
+def _inference(side: str, favourite: int, expected: int, hands: Hands) -> str:
     """Say how the pattern was read, unless it was simply expected to go on."""
-    hand = spoken(expected)
+    hand = hands.spoken(expected)
     if side == "other":
         return "" if expected == favourite else f", but now it expected {hand}"
-    if outcome(expected, favourite) == WIN:
+    if hands.outcome(expected, favourite) == WIN:
         return f", so it expected you to counter with {hand}"
     return f", and it took that as a sign that you would throw {hand}"

@@ -13,6 +13,7 @@ import numpy as np
 from rps_widgets.bots.champion.context_index import context_index
 from rps_widgets.bots.champion.contexts import Context, contexts
 from rps_widgets.bots.champion.leanings import Floats, certainties
+from rps_widgets.hands import Hands
 
 SIDES = ("own", "other")
 
@@ -73,9 +74,9 @@ class Tallies:
     counts: Floats
     """The current counts, by hand and predictor. `learn` replaces it, so it is safe to keep."""
 
-    def __init__(self, hands: int) -> None:
-        self._hands = hands
-        self._index, self._constants = context_index(hands), constants(hands)
+    def __init__(self, hands: Hands) -> None:
+        self._hands = len(hands)
+        self._index, self._constants = context_index(hands.outcomes), constants(len(hands))
         self._table = np.zeros(self._index.size, CELL)
         self._own_trail = self._other_trail = self._throws = 0
         self._look_up()

@@ -3,11 +3,12 @@
 from markupsafe import Markup
 
 from rps_widgets.common.markup import NOTHING, flag, meter, pic, press, tag, tile
+from rps_widgets.common.text import capitalized
 from rps_widgets.games.campaign import fight, words
 from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
 from rps_widgets.games.campaign.scenes import RESULTS, damage, hands, office, portrait
 from rps_widgets.games.campaign.state import ItemUsed, Run
-from rps_widgets.hands import LOSS, NAMES, TIE, WIN, Rpsls, beaten_by, outcome, spoken
+from rps_widgets.hands import FIVE, LOSS, NAMES, TIE, WIN, Rpsls, outcome, spoken
 
 RECENT_THROWS = 10
 MARKS = {WIN: "✓", TIE: "=", LOSS: "✗"}
@@ -23,7 +24,7 @@ def colour(health: int) -> str:
 
 def opponent(run: Run) -> Markup:
     clash = run.clash if run.bout_length else None
-    name = words.capitalised(words.name(run))
+    name = capitalized(words.name(run))
     dealt = clash.damage if clash and outcome(clash.yours, clash.theirs) == WIN else 0
     health = run.opponent_health
     plate = meter(name, health, run.opponent.health, health + dealt)
@@ -51,8 +52,8 @@ def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
     headline, comment = words.report(run)
     if picked is not None:
         picture = pic(NAMES[picked], classes=".picked")
-        headline = words.capitalised(spoken(picked))
-        beaten = " and ".join(map(spoken, beaten_by(picked, len(NAMES))))
+        headline = capitalized(spoken(picked))
+        beaten = " and ".join(map(spoken, FIVE.beaten_by(picked)))
         comment = f"beats {beaten}. Tap it again to throw."
     elif isinstance(run.last, ItemUsed):
         picture = pic(f"campaign/{run.last.item}")
@@ -70,7 +71,7 @@ def hand_buttons(run: Run, picked: int | None) -> Markup:
 
 
 def _hand_button(run: Run, hand: int, picked: int | None) -> Markup:
-    name, beaten = NAMES[hand], beaten_by(hand, len(NAMES))
+    name, beaten = NAMES[hand], FIVE.beaten_by(hand)
     is_their_weakness = run.opponent.weak_to is Rpsls(hand)
     return tile(
         f"pick:{name}",

@@ -1,6 +1,7 @@
 """The campaign's part of the Rules page."""
 
 from rps_widgets.common.markup import legend
+from rps_widgets.common.text import capitalized
 from rps_widgets.games.campaign import words
 from rps_widgets.games.campaign.bosses import BONUS
 
@@ -8,7 +9,7 @@ MANUAL = (
     "At Janken Holdings nobody is promoted by review. It is your first day, the corner office "
     "is five desks away, and at each of them somebody is warming up a hand.",
     legend(
-        (f"campaign/{key}", words.capitalised(character.name), character.clue)
+        (f"campaign/{key}", capitalized(character.name), character.clue)
         for key, character in words.CHARACTERS.items()
     ),
     "Each has a habit, and mostly follows it. On Easy you are told what it is. Above that, you get "

@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from rps_widgets.common.markup import NOTHING, join, meter, panel, pic, press, primary, tag
+from rps_widgets.common.text import capitalized
 from rps_widgets.games.campaign import fight, words
 from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
 from rps_widgets.games.campaign.state import Clash, Run
@@ -17,7 +18,7 @@ def office(*children: object) -> Markup:
 
 def portrait(run: Run, floor: int, classes: str = "") -> Markup:
     key = run.balance.bosses[floor].key
-    return pic(f"campaign/{key}", words.capitalised(words.name(run, floor)), f".portrait{classes}")
+    return pic(f"campaign/{key}", capitalized(words.name(run, floor)), f".portrait{classes}")
 
 
 def top_bar(run: Run) -> Markup:
@@ -67,7 +68,7 @@ def meeting(run: Run) -> list[Markup]:
 def _bonus_hand(hand: Hand | None) -> Markup:
     if hand is None:
         return join("None")
-    name = words.capitalised(spoken(hand.value))
+    name = capitalized(spoken(hand.value))
     return join(pic(str(hand)), name, tag("small", f"\u00d7{BONUS}"))
 
 
@@ -98,7 +99,7 @@ def end_text(run: Run) -> tuple[str, str, str]:
     if run.health:
         cheer = "Congratulations! The corner office is yours, and so, it seems, is the cat."
         return "You Win!", words.knockout(run, run.clash) if run.clash else "", cheer
-    comfort = f"{words.capitalised(words.name(run))} shows you out. {words.consolation(run)}"
+    comfort = f"{capitalized(words.name(run))} shows you out. {words.consolation(run)}"
     return "Game Over!", words.final_blow(run.clash) if run.clash else "", comfort
 
 

@@ -72,10 +72,6 @@ def name(run: Run, floor: int | None = None) -> str:
     return CHARACTERS[run.balance.bosses[run.floor if floor is None else floor].key].name
 
 
-def capitalised(words: str) -> str:
-    return f"{words[:1].upper()}{words[1:]}"
-
-
 def clue(run: Run) -> str:
     if run.meets_champion:
         return CHAMPION_CLUE

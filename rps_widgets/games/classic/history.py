@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rps_widgets.common.csv_text import csv_text, timestamp
 from rps_widgets.games.classic.seal import Seal
-from rps_widgets.hands import LOSS, TIE, WIN, Hand, outcome
+from rps_widgets.hands import LOSS, TIE, WIN, Hand
 
 RESULTS = {WIN: "win", TIE: "tie", LOSS: "loss"}
 COLUMNS = ("round", "human", "computer", "result", "opponent", "time", "reaction_ms")
@@ -25,7 +25,12 @@ class Round(NamedTuple):
     @property
     def outcome(self) -> int:
         """WIN, TIE or LOSS, as the person sees it."""
-        return outcome(self.human.value, self.computer.value)
+        return self.human.hands.outcome(self.human.value, self.computer.value)
+
+    @property
+    def gain(self) -> int:
+        """The points that the person won, or below zero those that the computer won."""
+        return self.human.hands.gains[self.human.value][self.computer.value]
 
 
 def to_records(rounds: Sequence[Round]) -> list[Record]:

@@ -49,7 +49,7 @@ def restore(referee: Referee, text: str) -> None:
         if len(rounds) == MAX_ROUNDS:
             raise JournalError(f"this is a new game: a reload keeps under {MAX_ROUNDS:,} rounds")
         if ROUND.fullmatch(entry):
-            human, computer = (referee.hands(int(digit)) for digit in entry)
+            human, computer = (referee.hands.members(int(digit)) for digit in entry)
             rounds.append(Round(human, computer, opponent))
         elif entry in LEVELS.values():
             opponent = entry

@@ -1,16 +1,23 @@
 """The computer's side of the classic game."""
 
+import os
+
 from rps_widgets import bots
-from rps_widgets.bots.base import Bot, BuiltInBot
+from rps_widgets.bots.base import Bot, BuiltInBot, ResettableBot
 from rps_widgets.bots.custom import FunctionBot, Strategy
 from rps_widgets.bots.explanation import Explanation
 from rps_widgets.bots.moves import read_move
 from rps_widgets.games.classic.seal import Seal
-from rps_widgets.hands import Hand, hand_set
+from rps_widgets.hands import Hand, Hands
 
 LEVELS = {"easy": "win-stay-lose-shift", "normal": "random", "hard": "champion"}
 
 OpponentChoice = str | Bot | Strategy
+
+
+def is_file(opponent: object) -> bool:
+    is_named_so = isinstance(opponent, str) and opponent.lower().endswith((".py", ".ipynb"))
+    return is_named_so or isinstance(opponent, os.PathLike)
 
 
 def name_of(choice: OpponentChoice) -> str:
@@ -25,31 +32,34 @@ def name_of(choice: OpponentChoice) -> str:
     return str(getattr(choice, "__name__", type(choice).__name__))
 
 
-def make_bot(choice: OpponentChoice, hands: int, seed: int | None) -> Bot:
+def make_bot(choice: OpponentChoice, hands: Hands, seed: int | None) -> Bot:
     if isinstance(choice, str):
         return bots.create(name_of(choice), hands, seed)
     if isinstance(choice, type):
         raise TypeError(f"the opponent is a class: pass an instance, as in {choice.__name__}()")
-    if isinstance(choice, BuiltInBot) and choice.hands != hands:
-        raise ValueError(f"the opponent plays {choice.hands} hands and the game has {hands}")
+    if isinstance(choice, BuiltInBot) and choice.game.gains != hands.gains:
+        others = f"{choice.hands} hands and the game has {len(hands)}"
+        raise ValueError(f"the opponent plays {others}: create it with the game's own `hands`")
+    if isinstance(choice, ResettableBot):
+        choice.reset()
     if isinstance(choice, Bot):
         return choice
     if callable(choice):
         return FunctionBot(choice, hands)
     raise TypeError(
-        "the opponent must be a bot's name, a function play(mine, theirs), or an object with "
-        f"choose() and observe(own, other), not {choice!r:.60}"
+        "the opponent must be a bot's name or file, a function play(mine, theirs), "
+        f"or an object with choose() and observe(own, other), not {choice!r:.60}"
     )
 
 
 class Opponent:
     """A bot whose next pick is sealed before the person throws."""
 
-    def __init__(self, choice: OpponentChoice, hands: int, seed: int | None) -> None:
+    def __init__(self, choice: OpponentChoice, hands: Hands, seed: int | None) -> None:
         self.choice = choice
         self.name = name_of(choice)
         self.has_played = False
-        self._hands = hand_set(hands)
+        self._hands = hands
         self._bot = make_bot(choice, hands, seed)
         self._next = self._pick()
 
@@ -79,7 +89,7 @@ class Opponent:
 
     def _pick(self) -> Seal | BaseException:
         try:
-            return Seal(self._hands(read_move(self._bot.choose(), len(self._hands))))
+            return Seal(self._hands.members(read_move(self._bot.choose(), self._hands)))
         except (Exception, SystemExit) as error:
             # The error belongs to the coming round, not to the one that was just played.
             return error

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from rps_widgets.games.classic.history import Round
 from rps_widgets.games.classic.opponent import Opponent, OpponentChoice
-from rps_widgets.hands import LOSS, WIN, Hand, hand_set
+from rps_widgets.hands import LOSS, WIN, Hand, Hands
 from rps_widgets.player import Player
 
 
@@ -15,14 +15,16 @@ class Referee:
     """Plays rounds between two Players, and keeps the list of them."""
 
     def __init__(
-        self, opponent: OpponentChoice, hands: int, seed: int | None, most_rounds: int | None = None
+        self,
+        opponent: OpponentChoice,
+        hands: Hands,
+        seed: int | None,
+        max_rounds: int | None = None,
+        first_to: int | None = None,
     ) -> None:
-        if most_rounds is not None and (type(most_rounds) is not int or most_rounds < 1):
-            raise ValueError(
-                f"rounds must be None or a whole number from 1 up, not {most_rounds!r:.60}"
-            )
-        self.most_rounds = most_rounds
-        self.hands = hand_set(hands)
+        self.max_rounds = _checked_limit("rounds", max_rounds)
+        self.first_to = _checked_limit("first_to", first_to)
+        self.hands = hands
         self.human = Player(hands=hands)
         self.computer = Player(hands=hands, seed=seed)
         self.rounds: list[Round] = []
@@ -36,29 +38,35 @@ class Referee:
 
     @property
     def is_over(self) -> bool:
-        return self.most_rounds is not None and len(self.rounds) >= self.most_rounds
+        if self.first_to and max(self.human.score, self.computer.score) >= self.first_to:
+            return True
+        return len(self.rounds) == self.max_rounds
 
     def change_opponent(self, choice: OpponentChoice) -> None:
-        self.opponent = Opponent(choice, len(self.hands), self._seed)
+        self.opponent = Opponent(choice, self.hands, self._seed)
 
     def play(self, move: str | Hand, reaction_ms: int | None = None) -> None:
         """Play one round. If anything raises, the round is undone."""
         if self.is_over:
-            raise RuntimeError(f"the game is over: all {self.most_rounds} rounds are played")
+            why = f"all {self.max_rounds} rounds are played"
+            if len(self.rounds) != self.max_rounds:
+                why = f"a score has reached {self.first_to}"
+            raise RuntimeError(f"the game is over: {why}")
         if self._in_round:
             raise RuntimeError("an observer cannot play a round inside another round")
         # The opponent is noted first, because an observer of the score may reset the game.
         opponent = self.opponent
-        hand, seal = self.hands.get_rps(move), opponent.unseal()
+        hand, seal = self.hands.members.get_rps(move), opponent.unseal()
         played = Round(hand, seal.pick, opponent.name, seal, time.time(), reaction_ms)
         with self._undone_on_error():
             self.rounds.append(played)
             self.human.make_move(played.human)
             self.computer.make_move(played.computer)
-            if played.outcome == WIN:
-                self.human.increment_score()
-            elif played.outcome == LOSS:
-                self.computer.increment_score()
+            winner = self.human if played.outcome == WIN else self.computer
+            if abs(played.gain) == 1:
+                winner.increment_score()
+            else:
+                winner.score += abs(played.gain)
             if opponent is self.opponent:
                 opponent.observe(played.computer, played.human)
 
@@ -106,3 +114,9 @@ class Referee:
             raise
         finally:
             self._in_round = was_in_round
+
+
+def _checked_limit(name: str, limit: int | None) -> int | None:
+    if limit is not None and (type(limit) is not int or limit < 1):
+        raise ValueError(f"{name} must be None or a whole number from 1 up, not {limit!r:.60}")
+    return limit

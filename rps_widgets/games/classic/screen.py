@@ -1,9 +1,13 @@
 """The classic game's screen."""
 
 from collections.abc import Callable
+from contextlib import ExitStack, closing
+from os import PathLike
+from typing import cast
 
 from rps_widgets.common import assets
 from rps_widgets.common.markup import flag
+from rps_widgets.common.text import capitalized
 from rps_widgets.games.classic import words
 from rps_widgets.games.classic.history import (
     RESULTS,
@@ -14,13 +18,13 @@ from rps_widgets.games.classic.history import (
     to_records,
 )
 from rps_widgets.games.classic.insights.panel import InsightsPanel
-from rps_widgets.games.classic.opponent import LEVELS, OpponentChoice, name_of
+from rps_widgets.games.classic.opponent import LEVELS, OpponentChoice, is_file, name_of
 from rps_widgets.games.classic.referee import Referee
-from rps_widgets.hands import Hand
+from rps_widgets.hands import Hand, Hands, hand_set
 from rps_widgets.player import Player
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.hand_picker import HandPicker
-from rps_widgets.widgets.parts import button, image, label, row
+from rps_widgets.widgets.parts import button, html, image, label, row
 from rps_widgets.widgets.scoreboard import Scoreboard
 from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.switch import Switch
@@ -37,13 +41,23 @@ def levels(first: OpponentChoice) -> list[tuple[str, OpponentChoice]]:
     return [*((level.capitalize(), bot) for level, bot in LEVELS.items()), *own]
 
 
+def _choice_of(
+    opponent: OpponentChoice | PathLike[str], hands: Hands, seed: int | None, resources: ExitStack
+) -> OpponentChoice:
+    if is_file(opponent):
+        from rps_widgets.runner.bot_process import open_bot  # most games need no process
+
+        return resources.enter_context(closing(open_bot(opponent, hands, seed)))
+    return name_of(opponent) if isinstance(opponent, str) else cast(OpponentChoice, opponent)
+
+
 class RpsGame(Screen):
     """Rock, paper, scissors against the computer: a widget to display or to put in a layout.
 
-    `opponent` is a level ("easy", "normal", "hard"), a name from `bots.names()`, a bot, or a
-    function `play(mine, theirs)` that returns a move's name. `hands` is 3 or 5. With a `seed`,
-    an opponent given by name answers the same moves in the same way. With `rounds`, the game
-    ends after so many.
+    `opponent` is a level ("easy", "normal", "hard"), a name from `bots.names()`, a bot, a bot's
+    file, or a function `play(mine, theirs)` that returns a move's name. `hands` is 3, 5 or your own
+    `Hands`. With a `seed`, an opponent given by name or file answers the same moves in the same
+    way. The game ends after so many `rounds`, or when a score reaches `first_to`.
 
     >>> game = RpsGame(opponent=lambda mine, theirs: "rock")
     >>> game.play("paper")
@@ -56,16 +70,19 @@ class RpsGame(Screen):
 
     def __init__(
         self,
-        opponent: OpponentChoice = "random",
+        opponent: OpponentChoice | PathLike[str] = "random",
         *,
-        hands: int = 3,
+        hands: int | Hands = 3,
         seed: int | None = None,
         rounds: int | None = None,
+        first_to: int | None = None,
     ) -> None:
-        if isinstance(opponent, str):
-            opponent = name_of(opponent)
-        # The referee comes first: if it refuses an argument, no widget is left behind.
-        self._referee = Referee(opponent, hands, seed, rounds)
+        hands = hand_set(hands)
+        with ExitStack() as resources:
+            choice = _choice_of(opponent, hands, seed, resources)
+            # The referee comes first: if it refuses an argument, no widget is left behind.
+            self._referee = Referee(choice, hands, seed, rounds, first_to)
+            self._resources = resources.pop_all()
         self._round_callbacks: list[Callable[[TimedRecord], object]] = []
         self._reaction_ms: int | None = None  # of the click that is being played
         self._picker = HandPicker(self._referee.hands)
@@ -76,7 +93,7 @@ class RpsGame(Screen):
         self._reply = image("question", "rps-reply", "rps-reveal")
         self._result = label("", "rps-result", "rps-reveal")
         self._scores = Scoreboard({"Your Score:": self.human, "Computer Score:": self.computer})
-        self._levels = Switch("Opponent", levels(opponent), self._guarded(self._change_opponent))
+        self._levels = Switch("Opponent", levels(choice), self._guarded(self._change_opponent))
         self._insights = InsightsPanel(
             self._referee, self._guarded(self._toggle_insights), self._guarded(self._download)
         )
@@ -84,12 +101,13 @@ class RpsGame(Screen):
         leave = button("Exit", self._guarded(self._exit), "rps-exit")
         self._lay_out(
             [
-                label("Play Rock, Paper, Scissors!", "rps-title"),
+                label(words.title(hands), "rps-title"),
                 self._prompt,
                 self._picker,
                 row([label("Computer chooses:"), self._reply], "rps-computer"),
                 self._result,
                 self._scores,
+                *([] if hands.is_built_in else [html(words.rules(hands), "rps-beats")]),
                 row([reset, leave], "rps-actions"),
                 self._levels,
                 self._insights,
@@ -115,7 +133,7 @@ class RpsGame(Screen):
 
     @property
     def over(self) -> bool:
-        """Whether all of a set number of `rounds` are played."""
+        """Whether all `rounds` are played, or a score has reached `first_to`."""
         return self._referee.is_over
 
     def on_round(self, callback: Callable[[TimedRecord], object]) -> None:
@@ -141,10 +159,10 @@ class RpsGame(Screen):
             self._referee.reset()
             self._draw(words.news(self._referee))
 
-    def _click(self, hand: str) -> None:
+    def _click(self, click: str) -> None:
         if not self.over:  # a tap may already be on its way when the last round ends
             self._reaction_ms = self._bridge.reaction_ms
-            self.play(hand)
+            self.play(self._picker.by_id.get(click, click))
 
     def _change_opponent(self, choice: OpponentChoice) -> None:
         if choice != self._referee.opponent.choice:
@@ -164,13 +182,17 @@ class RpsGame(Screen):
     def _end(self) -> None:
         super()._end()
         self._scores.unlink()
+        self._resources.close()
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:
         """Make the screen show the referee's state. The score labels follow by their links."""
         if self.ended:  # an observer of the score may have closed the game
             return
         last = self._referee.last_round
-        self._reply.value = assets.picture(str(last.computer) if last else "question")
+        hands = self._referee.hands
+        self._reply.value = (
+            hands.picture(last.computer.value) if last else assets.picture("question")
+        )
         self._result.value = words.VERDICTS[last.outcome] if last else ""
         self._prompt.value = words.prompt(self._referee)
         self._insights.draw()
@@ -184,14 +206,14 @@ class RpsGame(Screen):
     def _live_attributes(self) -> Attributes:
         last = self._referee.last_round
         return {
-            ".rps-reply": {"alt": str(last.computer).capitalize() if last else "Question mark"},
+            ".rps-reply": {"alt": capitalized(str(last.computer)) if last else "Question mark"},
             ".rps-result": {
                 "data-result": RESULTS[last.outcome] if last else "",
                 "data-caption": words.caption(self._referee),
             },
             **(
                 {".rps-move": {"aria-disabled": flag(self.over)}}
-                if self._referee.most_rounds
+                if self._referee.max_rounds or self._referee.first_to
                 else {}
             ),
             **self._picker.marks(last.human if last else None),

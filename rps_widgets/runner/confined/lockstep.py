@@ -12,12 +12,10 @@ from operator import itemgetter
 from rps_widgets.runner.confined.pool import ProcessPool
 from rps_widgets.runner.confined.process import GARBLED
 from rps_widgets.runner.confined.side import Side
-from rps_widgets.runner.interface import LETTERS, OnProgress, Report, StoppedError
+from rps_widgets.runner.interface import OnProgress, Report, StoppedError
 from rps_widgets.runner.records import GIVEN_UP, Entrant, Fixture
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import usable_cores
-
-TO_LETTERS = bytes.maketrans(bytes(range(25)), "".join(LETTERS).encode())
 
 
 class Lockstep:
@@ -79,7 +77,7 @@ class Lockstep:
     def _step(self, opponents_hands: bytes) -> bytes:
         if self._pool.stop.is_set():
             raise StoppedError
-        answers, legal = [], bytes(range(self._pool.settings.hands))
+        answers, legal = [], bytes(range(len(self._pool.settings.hands)))
         for batch in self._batches:
             for side in batch:
                 side.ask_to_throw(opponents_hands[side.columns])
@@ -131,11 +129,11 @@ class Lockstep:
         one, other = (
             table[side.columns.start + place :: self._width][:finished] for _, side, place in sides
         )
-        # As one large number each, all throws are combined at once: 5 * first + second.
-        codes = (5 * int.from_bytes(one) + int.from_bytes(other)).to_bytes(finished)
+        # As one large number each, all throws are combined at once: 16 * first + second.
+        codes = (16 * int.from_bytes(one) + int.from_bytes(other)).to_bytes(finished)
         return Report(
             fixture,
-            codes.translate(TO_LETTERS).decode(),
+            codes,
             messages,
             used_chance=any(place in side.used_chance for _, side, place in sides),
             remarks={name: side.remark for name, side, _ in sides},

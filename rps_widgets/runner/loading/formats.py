@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any
 
 from rps_widgets.bots.moves import Moves, read_move
-from rps_widgets.hands import NAMES, OUTCOMES
+from rps_widgets.hands import THREE
 from rps_widgets.runner.loading.signatures import arity
 from rps_widgets.runner.records import Format, MatchSettings, UnfitError
 
@@ -20,8 +20,6 @@ Function = Callable[..., Any]
 RPS = "RPS"
 NUMBERS = {letter: number for number, letter in enumerate(RPS)}
 
-# The hand that each answer so far has meant, in a game of three and of five.
-KNOWN: dict[int, dict[str, int]] = {3: {}, 5: {}}
 remarks: set[str] = set()  # what the results should say about how the bot was read
 
 
@@ -34,7 +32,8 @@ def idle() -> MoveGenerator:
 def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
     """`play(mine, theirs)` returns a move's name."""
     mine, theirs, append = Moves(), Moves(), list.append
-    known = KNOWN[settings.hands]
+    names = settings.hands.names
+    known = {name: number for number, name in enumerate(names)}
     while True:
         answer = play(mine, theirs)
         try:
@@ -44,25 +43,26 @@ def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
             if type(answer) is str:  # not numbers, since True and 1.0 would be found under 1
                 known[answer] = own
         other = yield own
-        append(mine, NAMES[own])
-        append(theirs, NAMES[other])
+        append(mine, names[own])
+        append(theirs, names[other])
 
 
 def chooser(bot: Any, settings: MatchSettings) -> MoveGenerator:
     """An object with `choose()` and `observe(own, other)`."""
-    hands = settings.hands
+    hands = len(settings.hands)
     while True:
         own = bot.choose()
         if type(own) is not int or not 0 <= own < hands:
-            own = read_move(own, hands)
+            own = read_move(own, settings.hands)
         bot.observe(own, (yield own))
 
 
 def udacity(bot: Any, settings: MatchSettings) -> MoveGenerator:
     """An object with `move()` and `learn(my_move, their_move)`, as in Udacity's course."""
+    names = settings.hands.names
     while True:
         own = read_move(bot.move(), settings.hands)
-        bot.learn(NAMES[own], NAMES[(yield own)])
+        bot.learn(names[own], names[(yield own)])
 
 
 class KaggleFields(dict[str, Any]):
@@ -77,23 +77,23 @@ def kaggle_fields(fields: dict[str, Any]) -> KaggleFields:
 
 def kaggle(agent: Function, settings: MatchSettings, none_is_rock: bool = True) -> MoveGenerator:
     """`agent(observation, configuration)` returns a number, and may take fewer arguments."""
-    hands, count = settings.hands, arity(agent)
+    hands, gains, count = len(settings.hands), settings.hands.gains, arity(agent)
     times = {"actTimeout": 1, "agentTimeout": 60, "runTimeout": 1200}
     # Kaggle counts the state before the first throw as a step.
     sizes = {"signs": hands, "episodeSteps": settings.throws + 1, "tieRewardThreshold": 20}
     configuration = kaggle_fields(sizes | times)
-    step = reward = 0
+    step, reward, first = 0, 0, settings.hands.names[0]
     observation = kaggle_fields({"step": 0, "reward": 0, "remainingOverageTime": 60})
     while True:
         own = agent(*(observation, configuration)[:count])
         if own is None and none_is_rock:
-            remarks.add("It returned None, which Kaggle's runner reads as rock.")
+            remarks.add(f"It returned None, which Kaggle's runner reads as {first}.")
             own = 0
         elif type(own) is not int or not 0 <= own < hands:
-            own = read_move(own, hands)
+            own = read_move(own, settings.hands)
         other = yield own
         step += 1
-        reward += OUTCOMES[own][other]
+        reward += gains[own][other]
         observation = kaggle_fields(
             {
                 "step": step,
@@ -106,8 +106,9 @@ def kaggle(agent: Function, settings: MatchSettings, none_is_rock: bool = True) 
 
 def camp(player: Function, settings: MatchSettings) -> MoveGenerator:
     """freeCodeCamp's `player(prev_play)` gets and returns "R", "P" or "S"."""
-    if settings.hands != len(RPS):
-        raise UnfitError("a bot that speaks in R, P and S met five hands", "Play with three.")
+    if settings.hands.names != THREE.names:
+        hint = "Write `def play(mine, theirs):`, or play with rock, paper and scissors."
+        raise UnfitError("a bot that speaks in R, P and S met other hands", hint)
     previous = ""
     while True:
         answer = player(previous)

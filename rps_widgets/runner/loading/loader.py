@@ -7,6 +7,8 @@ from functools import cache
 from types import CodeType
 from typing import Any, NamedTuple
 
+from rps_widgets import bots
+from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.runner.loading import formats, side_effects
 from rps_widgets.runner.loading.imports import OwnImports
 from rps_widgets.runner.loading.seeding import seed_modules, shared_chance
@@ -68,9 +70,11 @@ def load_object(
     """Make a player of a function, a class or an object."""
     wanted = {}
     if isinstance(bot, type):
-        offered = {"hands": settings.hands, "seed": seed}
+        offered = {"hands": len(settings.hands), "seed": seed}
         wanted = {key: offered[key] for key in parameter_names(bot) if key in offered}
         bot = bot(**wanted)
+    if isinstance(bot, BuiltInBot) and bot.game.gains != settings.hands.gains:
+        raise UnfitError(f"{name or 'it'} was made for other hands", "Pass it the same `hands`.")
     if _has_methods(bot, "choose", "observe"):
         generator, mover = formats.chooser(bot, settings), bot.choose
     elif _has_methods(bot, "move", "learn"):
@@ -83,8 +87,6 @@ def load_object(
 
 
 def _load_built_in(name: str, settings: MatchSettings, seed: int) -> Loaded:
-    from rps_widgets import bots
-
     with shared_chance.importing():
         bot = bots.create(name, settings.hands, seed)
     return Loaded(formats.chooser(bot, settings), lambda: bot.has_used_chance)

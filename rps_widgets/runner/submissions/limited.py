@@ -7,12 +7,18 @@ from functools import partial
 from operator import call
 from typing import Any, ParamSpec, TypeVar
 
+from rps_widgets.hands import NAMES
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Caller = Callable[[Callable[[], Any]], Any]
 
 # By default the call is made in this process, as `spar` needs.
 _caller: ContextVar[Caller] = ContextVar("caller", default=call)
+
+
+move_names: ContextVar[tuple[str, ...]] = ContextVar("move_names", default=NAMES)
+"""The strings that a function can return to be taken for a bot."""
 
 
 class OverLimitError(Exception):
@@ -28,9 +34,25 @@ def calling_through(caller: Caller) -> Iterator[None]:
         _caller.reset(token)
 
 
+@contextmanager
+def reading_for(names: tuple[str, ...]) -> Iterator[None]:
+    token = move_names.set(NAMES if {*names} <= {*NAMES} else tuple(name.lower() for name in names))
+    try:
+        yield
+    finally:
+        move_names.reset(token)
+
+
 def within_limits(
     function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
     """Call a module-level function. Its arguments and its result must be plain data."""
-    result: Result = _caller.get()(partial(function, *args, **kwargs))
+    result: Result = _caller.get()(
+        partial(_call, move_names.get(), partial(function, *args, **kwargs))
+    )
     return result
+
+
+def _call(names: tuple[str, ...], function: Callable[[], Result]) -> Result:
+    with reading_for(names):
+        return function()

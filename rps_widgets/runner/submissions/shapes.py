@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from rps_widgets.hands import NAMES
 from rps_widgets.runner.records import KAGGLE_FIELDS, Format, format_by_first_parameter
+from rps_widgets.runner.submissions.limited import move_names
 from rps_widgets.runner.submissions.scopes import Function, body_nodes
 
 LIST_FUNCTIONS = {"len", "reversed", "set", "list", "zip", "enumerate", "sorted", "Counter"}
@@ -112,9 +112,9 @@ def _as(nodes: list[ast.expr], use: Use) -> list[tuple[str, Use]]:
 def _may_be_a_move(value: ast.expr) -> bool:
     match value:
         case ast.Constant(str(text)):
-            return text.strip().lower() in {*NAMES, "r", "p", "s"}
+            return text.strip().lower() in {*move_names.get(), "r", "p", "s"}
         case ast.Constant(constant):
-            return type(constant) is int and constant < len(NAMES)
+            return type(constant) is int and constant < len(move_names.get())
         case ast.IfExp(_, one, other):
             return _may_be_a_move(one) or _may_be_a_move(other)
         case ast.BoolOp(_, values):

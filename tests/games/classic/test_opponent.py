@@ -90,7 +90,7 @@ def test_an_error_in_observing_leaves_the_scores(new_game):
     ("options", "cause"),
     [
         ({"opponent": "champ"}, "champion"),
-        ({"opponent": 7}, "a bot's name, a function"),
+        ({"opponent": 7}, "a bot's name or file, a function"),
         ({"opponent": dict}, "pass an instance"),
         ({"opponent": bots.create("random", hands=5)}, "plays 5 hands and the game has 3"),
         ({"hands": 4}, "3 or 5"),

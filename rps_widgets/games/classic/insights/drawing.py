@@ -6,10 +6,11 @@ from markupsafe import Markup
 
 from rps_widgets.common.lead_chart import lead_chart
 from rps_widgets.common.markup import join, tag
+from rps_widgets.common.text import capitalized
 from rps_widgets.games.classic.history import RESULTS
 from rps_widgets.games.classic.insights import habits
 from rps_widgets.games.classic.referee import Referee
-from rps_widgets.hands import LOSS, TIE, WIN, Hand
+from rps_widgets.hands import LOSS, TIE, WIN, Hand, Hands
 
 SURPRISING = 0.05  # a lead that luck gives less often than this is called more than luck
 
@@ -27,7 +28,7 @@ def why(referee: Referee) -> Markup:
     reason = tag("p.reason", explanation.reason)
     if explanation.forecast is None:
         return reason
-    forecast = dict(zip(referee.hands, explanation.forecast, strict=True))
+    forecast = dict(zip(referee.hands.members, explanation.forecast, strict=True))
     return join(tag("h3", "What it expected you to throw"), bars(forecast, last.human), reason)
 
 
@@ -36,15 +37,17 @@ def you(referee: Referee) -> Markup:
     if not rounds:
         return tag("p", "Your habits show here once you have played.")
     thrown = habits.mix(rounds)
-    outcomes = [played.outcome for played in rounds]
+    gains = [played.gain for played in rounds]
+    # The sign test needs every win to count the same.
+    verdict = lead(sum(gains)) if referee.hands.stakes else luck(gains.count(1), gains.count(-1))
     return join(
         tag("h3", "Your hands"),
-        bars({hand: thrown[hand] / len(rounds) for hand in referee.hands}),
+        bars({hand: thrown[hand] / len(rounds) for hand in referee.hands.members}),
         tag("h3", "Your next hand"),
-        reaction_table(habits.reactions(rounds)),
+        reaction_table(habits.reactions(rounds, referee.hands), referee.hands),
         tag("h3", "Your lead"),
-        lead_chart(outcomes),
-        tag("p", luck(outcomes.count(WIN), outcomes.count(LOSS))),
+        lead_chart(gains),
+        tag("p", verdict),
     )
 
 
@@ -69,7 +72,7 @@ def bars(shares: Mapping[Hand, float], thrown: Hand | None = None) -> Markup:
     rows = (
         tag(
             "li",
-            tag("span", str(hand).capitalize()),
+            tag("span", capitalized(str(hand))),
             tag("svg", tag("rect", width=f"{share:.1%}", height="100%"), aria_hidden="true"),
             tag("span", f"{share:.0%}"),
             hand is thrown and tag("em", "you threw"),
@@ -79,8 +82,8 @@ def bars(shares: Mapping[Hand, float], thrown: Hand | None = None) -> Markup:
     return tag("ul.bars", rows)
 
 
-def reaction_table(counts: Mapping[tuple[int, int], int]) -> Markup:
-    steps = {habits.STAYED: "Same", habits.STEPPED_UP: "Up", habits.STEPPED_DOWN: "Down"}
+def reaction_table(counts: Mapping[tuple[int, int], int], hands: Hands) -> Markup:
+    steps = dict(enumerate(map(capitalized, hands.steps)))
     head = tag("tr", (tag("th", name, scope="col") for name in ("After a", *steps.values())))
     rows = (
         tag(
@@ -90,8 +93,14 @@ def reaction_table(counts: Mapping[tuple[int, int], int]) -> Markup:
         )
         for outcome in (WIN, LOSS, TIE)
     )
-    note = tag("p.note", "Up is a hand that beats your last one, as rock to paper.")
+    example = ", as rock to paper" * hands.is_built_in
+    note = tag("p.note", f"Up is a hand that beats your last one{example}.")
     return join(tag("table", head, rows), note)
+
+
+def lead(margin: int) -> str:
+    leader = "You lead" if margin > 0 else "The computer leads"
+    return f"{leader} by {abs(margin)}." if margin else "You are level."
 
 
 def luck(wins: int, losses: int) -> str:
@@ -102,13 +111,13 @@ def luck(wins: int, losses: int) -> str:
     >>> luck(1, 0)
     'You lead by 1. That could well be luck.'
     """
+    standing = lead(wins - losses)
     if wins == losses:
-        return "You are level."
-    lead = f"{'You lead' if wins > losses else 'The computer leads'} by {abs(wins - losses)}."
+        return standing
     chance = habits.chance_by_luck(wins, losses)
     if chance > 0.99:
-        return f"{lead} That could well be luck."
+        return f"{standing} That could well be luck."
     often = "under 1%" if chance < 0.01 else f"{chance:.0%}"
     # The figure is compared as it is shown, so that one figure always has one verdict.
     verdict = "looks like more than" if round(chance, 2) < SURPRISING else "could be"
-    return f"{lead} That {verdict} luck, which gives such a gap in {often} of games."
+    return f"{standing} That {verdict} luck, which gives such a gap in {often} of games."

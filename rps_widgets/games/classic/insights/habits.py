@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rps_widgets.games.classic.history import Round
-from rps_widgets.hands import LOSS, TIE, WIN, Hand, outcome
-
-STAYED, STEPPED_UP, STEPPED_DOWN = TIE, WIN, LOSS
+from rps_widgets.hands import Hand, Hands
 
 
 def mix(rounds: Sequence[Round]) -> Counter[Hand]:
@@ -16,13 +14,10 @@ def mix(rounds: Sequence[Round]) -> Counter[Hand]:
     return Counter(played.human for played in rounds)
 
 
-def reactions(rounds: Sequence[Round]) -> Counter[tuple[int, int]]:
-    """Count each outcome together with what came next.
-
-    Next came the same hand (STAYED), one that beats it (STEPPED_UP) or one that loses to it.
-    """
+def reactions(rounds: Sequence[Round], hands: Hands) -> Counter[tuple[int, int]]:
+    """Count each outcome together with the step to the next hand."""
     return Counter(
-        (before.outcome, outcome(after.human.value, before.human.value))
+        (before.outcome, hands.step(before.human.value, after.human.value))
         for before, after in pairwise(rounds)
     )
 

@@ -1,0 +1,1 @@
+"""What a room's CSV file says about how the class played."""

@@ -1,0 +1,101 @@
+"""Reads the throws in a room's CSV file, also after a spreadsheet has saved it."""
+
+import csv
+import io
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rps_widgets.hands import FIVE, THREE, Hands, hand_set
+
+NEEDED = ("round", "player", "hand", "opponent_hand")
+MAX_FILE_MB = 100
+YES = ("1", "1.0", "true")
+
+Row = dict[str, str]
+
+
+class Throw(NamedTuple):
+    round: int
+    player: str
+    group: str
+    hand: int
+    opponents_hand: int
+
+
+def read_throws(
+    source: str | os.PathLike[str], given: int | Hands | None
+) -> tuple[list[Throw], Hands]:
+    """Return the throws that people made themselves, in the order of the rounds, and their game."""
+    rows = _rows(_text(source))
+    hands = _hands_in(list(rows.values())) if given is None else hand_set(given)
+    throws: dict[tuple[int, str, str], Throw] = {}
+    for line, row in rows.items():
+        try:
+            throw = _throw(row, hands)
+            if throw[:3] in throws:
+                raise ValueError(f"{throw.player!r:.60} throws twice in round {throw.round}")
+        except ValueError as error:
+            raise ValueError(f"row {line} of the CSV: {error}") from None
+        if not any(row.get(column, "").lower() in YES for column in ("missed", "removed")):
+            throws[throw[:3]] = throw
+    if not throws:
+        raise ValueError("the CSV holds no throw that a player made")
+    return sorted(throws.values()), hands
+
+
+def _text(source: str | os.PathLike[str]) -> str:
+    if isinstance(source, str) and "\n" in source:
+        return source.removeprefix("\ufeff")
+    if (path := Path(source).expanduser()).stat().st_size > MAX_FILE_MB * 10**6:
+        raise ValueError(f"{path.name!r} is over {MAX_FILE_MB} MB")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeError:
+        raise ValueError(f"{path.name!r} is not UTF-8: save it as CSV UTF-8") from None
+
+
+def _rows(text: str) -> dict[int, Row]:
+    """Return the rows that are not empty, by their numbers in a spreadsheet."""
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    try:
+        first, *table = [*csv.reader(io.StringIO(text), delimiter=separator)] or [[]]
+    except csv.Error as error:
+        raise ValueError(f"the CSV cannot be read: {error}") from None
+    headings = [heading.strip().lower().replace(" ", "_") for heading in first]
+    if missing := [column for column in NEEDED if column not in headings]:
+        raise ValueError(f"the CSV has no column {missing[0]!r}: it needs {', '.join(NEEDED)}")
+    return {
+        line: dict.fromkeys(NEEDED, "") | dict(zip(headings, map(_unquoted, row), strict=False))
+        for line, row in enumerate(table, start=2)
+        if "".join(row).strip()
+    }
+
+
+def _unquoted(cell: str) -> str:
+    """Undo the apostrophe that keeps a spreadsheet from running a name."""
+    return cell.strip()[cell.strip().startswith(("'=", "'+", "'-", "'@")) :]
+
+
+def _hands_in(rows: Sequence[Row]) -> Hands:
+    """Return a built-in game that fits the file, or else the game that its results show."""
+    names = {row[column].lower(): row[column] for row in rows for column in NEEDED[2:]}
+    wins = {(r["hand"], r["opponent_hand"]) for r in rows if r.get("result", "").lower() == "win"}
+    for hands in (THREE, FIVE):
+        agrees = all(other.lower() in hands.beats.get(own.lower(), ()) for own, other in wins)
+        if names.keys() - {""} <= set(hands.names) and agrees:
+            return hands
+    if not wins or len(names) < len(THREE):
+        listed = ", ".join(names.values())
+        raise ValueError(f"the CSV does not say who beats whom among {listed!r:.200}: pass hands=")
+    return Hands({name: [b for a, b in wins if a.lower() == key] for key, name in names.items()})
+
+
+def _throw(row: Row, hands: Hands) -> Throw:
+    if not (number := row["round"].removesuffix(".0")).isdecimal():
+        raise ValueError(f"{number!r:.60} is not the number of a round")
+    if not row["player"]:
+        raise ValueError("it names no player")
+    own, other = (hands.members.get_rps(row[column]).value for column in NEEDED[2:])
+    return Throw(int(number), row["player"], row.get("group", ""), own, other)

@@ -1,0 +1,87 @@
+"""Makes an SVG of a hand's picture: an emoji, an image file, one of ours, or the name on a tile."""
+
+import os
+import textwrap
+import unicodedata
+from base64 import b64encode
+from pathlib import Path
+
+from markupsafe import Markup
+
+from rps_widgets.common import assets
+from rps_widgets.common.markup import join, tag
+
+MAX_PICTURE_KB, MAX_EMOJI_LENGTH = 1000, 12
+OUR_PICTURES = ("rock", "paper", "scissors", "spock", "lizard", "well")
+# These bytes stand near the start of a file of each type.
+TYPES = {
+    b"\x89PNG": "png",
+    b"\xff\xd8\xff": "jpeg",
+    b"GIF8": "gif",
+    b"WEBP": "webp",
+    b"<svg": "svg+xml",
+}
+GOLDEN_ANGLE = 137  # hues this far apart stay distinct however many there are
+INK, TEXT_WIDTH, MAX_FONT_SIZE = "#3a2a35", 150, 64
+
+
+def is_emoji(text: object) -> bool:
+    """Return whether it is a short run of symbols, which no file's name would be."""
+    if not isinstance(text, str) or text.isascii() or len(text) > MAX_EMOJI_LENGTH:
+        return False
+    return not any(char.isalpha() or char in "./\\" or char < " " for char in text)
+
+
+def read_picture(hand: str, given: str | os.PathLike[str]) -> str:
+    """Return an emoji as it is, and an image file as a data URL."""
+    if not isinstance(given, str | os.PathLike):
+        raise TypeError(f"the picture of {hand!r} must be an emoji or a file, not {given!r:.60}")
+    if not given or is_emoji(str(given).strip()):
+        return str(given).strip()
+    path, subject = Path(given).expanduser(), f"the picture of {hand!r}, {str(given)!r:.200},"
+    if not os.path.isfile(path):  # noqa: PTH113, never raises
+        raise ValueError(f"{subject} is no emoji, and there is no such file")
+    if path.stat().st_size > MAX_PICTURE_KB * 1000:
+        raise ValueError(f"{subject} is over {MAX_PICTURE_KB:,} kB: 300 pixels across are enough")
+    data = path.read_bytes()
+    if not (kind := next((kind for mark, kind in TYPES.items() if mark in data[:1000]), "")):
+        raise ValueError(f"{subject} is no PNG, JPEG, GIF, WebP or SVG image")
+    return f"data:image/{kind};base64,{b64encode(data).decode()}"
+
+
+def as_svg(picture: str, name: str, number: int) -> bytes:
+    if not picture and name.lower() in OUR_PICTURES:
+        return assets.picture(name.lower())
+    disc = tag("circle", cx=100, cy=102, r=88, fill=f"hsl({40 + GOLDEN_ANGLE * number} 70% 85%)")
+    if picture.startswith("data:"):  # within <image>, a browser runs no script of a user's SVG
+        content = tag("image", href=picture, x=8, y=8, width=184, height=184)
+    else:
+        content = join(disc, _lines([picture], 110) if picture else _tile(name))
+    svg = tag("svg", content, xmlns="http://www.w3.org/2000/svg", viewBox="0 0 200 200", width=200)
+    return svg.encode()
+
+
+def _tile(name: str) -> Markup:
+    lines = textwrap.wrap(name, 12) or [name]
+    return _lines(
+        lines, min(MAX_FONT_SIZE, TEXT_WIDTH / max(map(_width, lines))) / len(lines) ** 0.3
+    )
+
+
+def _width(line: str) -> float:
+    """Estimate the width of bold text, as a multiple of the font's size."""
+    return sum(
+        1.05 if unicodedata.east_asian_width(c) in "WF" or c in "MWmw" else 0.68 for c in line
+    )
+
+
+def _lines(lines: list[str], size: float) -> Markup:
+    top = 102 - size * (len(lines) - 1) / 2
+    return tag(
+        "g",
+        (
+            tag("text", line, x=100, y=round(top + size * n), dy=".35em")
+            for n, line in enumerate(lines)
+        ),
+        style=f"font: bold {size:.0f}px sans-serif; text-anchor: middle; fill: {INK}",
+    )

@@ -1,0 +1,114 @@
+"""`analyse` on simulated groups whose play is known."""
+
+import csv
+import io
+import random
+
+import pytest
+
+from rps_widgets import analyse
+from tests.hand_sets import ELEMENTS, FIFTEEN, HEAVY
+
+RPS = ("rock", "paper", "scissors")
+HEADER = "round,player,group,hand,opponent_hand\n"
+
+
+def room(throw, rounds=30, groups=2, names=RPS):
+    """Return the CSV of groups of six, given each player's hand by round, group and seat."""
+    rows = []
+    for number in range(1, rounds + 1):
+        for group in range(groups):
+            hands = [names[throw(number, group, seat) % len(names)] for seat in range(6)]
+            rows += [(number, f"p{group}{n}", group, hands[n], hands[n ^ 1]) for n in range(6)]
+    file = io.StringIO()
+    csv.writer(file).writerows(rows)
+    return HEADER + file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("throw", "turns"),
+    [
+        (lambda number, group, seat: number, 1 / 3),
+        (lambda number, group, seat: -number, -1 / 3),
+        (lambda number, group, seat: (number + seat % 2) // 2, 1 / 6),  # half move on at a time
+        (lambda number, group, seat: number if group else 0, 1 / 6),  # the mean over groups
+        (lambda number, group, seat: number + seat, 0),  # always at the centre
+        (lambda number, group, seat: number % 2 * (1 + seat % 2), 0),  # half turns
+        (lambda number, group, seat: seat if number % 10 == 5 else number, 23 / 29 / 3),
+    ],
+)
+def test_cycling_is_the_mean_of_each_groups_turns_a_round(throw, turns):
+    assert analyse(room(throw)).cycling == pytest.approx(turns)
+
+
+def test_towards_the_winning_hand_is_positive_in_any_game():
+    towards_the_winner = room(lambda number, *_: -number, names=ELEMENTS.names)
+    assert analyse(towards_the_winner, hands=ELEMENTS).cycling == pytest.approx(1 / 3)
+
+
+def test_the_mix_its_course_and_the_responses():
+    lesson = analyse(room(lambda number, group, seat: number if seat % 2 else 0))
+    assert [one.share for one in lesson.mix.values()] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
+    assert lesson.time_course[2] == {"rock": 0.5, "paper": 0, "scissors": 0.5}
+    assert {step: one.share for step, one in lesson.responses["tie"].items()} == {
+        "same": 0.5,
+        "up": 0.5,
+        "down": 0,
+    }
+
+
+def test_an_interval_holds_although_groups_differ():
+    rng, held = random.Random(1), 0
+    for _ in range(200):
+        favourites = [rng.randrange(3) for _ in range(8)]
+
+        def throw(number, group, seat, favourites=favourites):
+            return favourites[group] if rng.random() < 0.3 else rng.randrange(3)
+
+        rock = analyse(room(throw, rounds=10, groups=8)).mix["rock"]
+        held += rock.low <= 1 / 3 <= rock.high
+    assert 182 <= held <= 199
+
+
+def test_missed_throws_and_removed_players_are_left_out():
+    rows = "1,ada,rock,paper,0,0\n2,ada,paper,rock,1,0\n3,ada,rock,rock,0,0\n1,eve,paper,rock,0,1"
+    lesson = analyse(f"round,player,hand,opponent_hand,missed,removed\n{rows}")
+    assert (lesson.mix["rock"].share, lesson.responses["loss"], lesson.cycling) == (1, {}, None)
+    assert lesson._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_file_as_a_spreadsheet_saves_it_gives_the_same(tmp_path):
+    text = room(lambda number, group, seat: number * seat + group)
+    header, *rows = text.title().replace(",", " ;").splitlines()
+    (tmp_path / "a.csv").write_text("\r\n".join([header, *rows[::-1], ";;;"]), "utf-8-sig")
+    assert analyse(tmp_path / "a.csv").responses == analyse(text).responses
+
+
+def test_the_results_in_the_file_say_who_beats_whom():
+    rows = "1,ada,'=a,b,win\n2,ada,c,b,loss\n3,ada,c,'=a,win\n2,bob,b,c,win"
+    lesson = analyse(f"round,player,hand,opponent_hand,result\n{rows}")
+    assert (list(lesson.mix), lesson.responses["win"]["up"].share) == (["=a", "b", "c"], 1)
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.parametrize(("hands", "plots"), [(HEAVY, 4), (FIFTEEN, 3)])
+def test_it_shows_itself_as_plots(hands, plots):
+    lesson = analyse(room(lambda number, _, seat: number * seat, names=hands.names), hands=hands)
+    assert len(lesson.plot().axes) == plots
+    assert list(lesson.plot().axes[0].lines[0].get_ydata()) == list(hands.equilibrium.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("round,player,hand\n1,ada,rock", "no column 'opponent_hand'"),
+        (HEADER, "no throw"),
+        (f"{HEADER}one,ada,1,rock,rock", "row 2 of the CSV: 'one' is not the number"),
+        (f"{HEADER}1,ada,1,rock,rock\n1,ada,1,rock,rock", "row 3 .* 'ada' throws twice in round 1"),
+        (f"{HEADER}1,ada,1,rock", "row 2 of the CSV: '' is not a move"),
+        (f"{HEADER}1,ada,1,fire,water", "who beats whom among 'fire, water': pass hands="),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(text, cause):
+    with pytest.raises(ValueError, match=cause):
+        analyse(text)
