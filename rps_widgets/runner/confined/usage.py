@@ -1,5 +1,6 @@
 """Measures what a worker uses, together with all that it has started."""
 
+import ctypes
 import os
 import re
 import sys
@@ -13,6 +14,8 @@ import psutil
 # Only Linux tells a process that waits for a free core from one that waits for something else.
 CAN_SEE_RUNNING = sys.platform == "linux"
 RUNNING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+# Asked for another process's time, Wine answers with the caller's. Its threads' times are right.
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
 WAITING_FUNCTIONS = re.compile(b"futex|poll|select")  # these are the names in Linux's kernel
 
 Family = list[psutil.Process]
@@ -32,7 +35,10 @@ def cpu_seconds(family: Family) -> float:
     seconds = 0.0
     for process in family:
         with suppress(psutil.Error):
-            seconds += sum(process.cpu_times()[:4])  # with that of the children that have ended
+            if IS_WINE:
+                seconds += sum(one.user_time + one.system_time for one in process.threads())
+            else:
+                seconds += sum(process.cpu_times()[:4])  # with that of the children that have ended
     return seconds
 
 
