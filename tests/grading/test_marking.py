@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -123,6 +124,7 @@ def test_feedback_holds_no_line_of_a_classmate(graded, tmp_path):
     assert "secret" not in page
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no file can have that name")
 def test_students_text_stays_text(graded, tmp_path):
     marks = graded({"=1+1<img>\x1b[2J.py": bot("raise ValueError('<script>\\x1b')")})
     (page,) = feedback(marks, tmp_path / "out").values()
