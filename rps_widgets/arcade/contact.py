@@ -47,7 +47,7 @@ class ContactPage(Screen):
     def _deliver(self, letter: dict[str, str]) -> dict[str, str]:
         if not inbox.has_reader():
             return {"": UNREAD}
-        if not self._rate_limiter.allows():
+        if not self._rate_limiter.try_acquire():
             return {"": "That is a lot of messages. Please wait a minute."}
         try:
             inbox.deliver(letter)

@@ -69,7 +69,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
     async def on_message(self, message: str | bytes) -> None:
         # Tornado reads no further until this returns, so a flood only slows its own sender.
         for _ in range(len(message) // BYTES_PER_MESSAGE + 1):
-            while not self._rate_limiter.allows():
+            while not self._rate_limiter.try_acquire():
                 await asyncio.sleep(1 / MESSAGES_PER_SECOND)
         if self._sockets.get(self.kernel_id) is not self:
             return
@@ -78,7 +78,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
                 self.connection.handle_incoming_message(message)
                 return
         except Exception as error:  # Jupyter's parsers raise many kinds
-            if log_limiter.allows():
+            if log_limiter.try_acquire():
                 log.warning("Closed a page's socket, because its message failed: %.200r", error)
         self.drop("that is no message of a page")
 

@@ -96,8 +96,8 @@ class Connection(BoundedWebSocket):
             self.tell(update())
 
     def _read(self, message: str | bytes) -> protocol.Request:
-        if not self._rate_limiter.allows():
-            if not self._warnings.allows():
+        if not self._rate_limiter.try_acquire():
+            if not self._warnings.try_acquire():
                 self.drop("too many requests")
             raise ServerError(
                 f"at most {self._limits.requests_a_second:g} requests a second", "busy"

@@ -71,13 +71,13 @@ class Dispatcher:
 
     async def _sign_up(self, connection: Connection, request: Register | Guest) -> str:
         name, hashed = names.new_name(request.name), None
-        if connection.sign_ups.is_spent:
+        if connection.sign_ups.is_exhausted:
             raise ServerError("too many new names on one connection: wait a moment", "busy")
         try:
             await self._new_users.acquire(self._hub.limits.sign_up_queue)
         except TimeoutError:
             raise ServerError("too many newcomers at once: try again", "busy") from None
-        connection.sign_ups.allows()
+        connection.sign_ups.try_acquire()
         if isinstance(request, Register):
             self.passwords.refuse_if_busy()
             hashed = await self.passwords.hash(request.password)

@@ -36,16 +36,16 @@ class CodeGuard:
 
     async def admit(self, *guessers: Hashable) -> None:
         """Refuse or delay an attempt before reading its code, so that a right one is no quicker."""
-        if any(one in self._guessers and self._guessers[one].is_spent for one in guessers):
+        if any(one in self._guessers and self._guessers[one].is_exhausted for one in guessers):
             raise ServerError("too many wrong codes: wait a minute, then try again")
-        if self._everyone.is_spent:
+        if self._everyone.is_exhausted:
             await asyncio.sleep(DELAY_SECONDS)
 
     def note_wrong(self, *guessers: Hashable) -> None:
-        self._everyone.allows()
+        self._everyone.try_acquire()
         for one in guessers:
             limiter = self._guessers.pop(one, RateLimiter(WRONG_CODES, WRONG_CODES_A_SECOND))
-            limiter.allows()
+            limiter.try_acquire()
             self._guessers[one] = limiter
         while len(self._guessers) > MAX_GUESSERS:
             del self._guessers[next(iter(self._guessers))]

@@ -47,7 +47,8 @@ class Rooms(Service):
                 room = await run(partial(hosting.open_room, user=user, request=request))
             case protocol.JoinRoom(code):
                 room = await self._join(connection, user, code)
-            case protocol.LeaveRoom() if not connection.sign_ups.allows():  # all phones are told
+            # Leaving is rate-limited, because all phones are told of it.
+            case protocol.LeaveRoom() if not connection.sign_ups.try_acquire():
                 raise ServerError("too much coming and going: wait a moment", "busy")
             case protocol.FollowRoom():
                 room = request.room
