@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
+from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.state import Throw
 from rps_widgets.classroom.views import HostView
 from rps_widgets.common.csv_text import csv_text, spreadsheet_text, timestamp
@@ -36,6 +37,8 @@ def throws_csv(rounds: Iterable[str], view: HostView) -> str:
 
 
 def places_csv(view: HostView) -> str:
+    has_scores = format_named(view.options.format).has_scores
     return PLACES_HEADER + csv_text(
-        (s.place, s.name, s.wins, s.ties, s.losses, s.rounds_late, s.score) for s in view.standings
+        (s.place, s.name, s.wins, s.ties, s.losses, s.rounds_late, s.score if has_scores else None)
+        for s in view.standings
     )

@@ -70,6 +70,10 @@ class Format(ABC):
         """Return a number for each player. The lowest comes first, and equals share a place."""
         return {one: -self.standing(state, state.entries[one]).score for one in state.players}
 
+    def ranked(self, state: State) -> list[int]:
+        """Return the players who get a place."""
+        return [one for one in state.players if state.entries[one].has_played]
+
     def unsettled(self, state: State) -> set[int]:
         """Return the players whose places are not shown yet."""
         return set()

@@ -14,7 +14,7 @@ def ranking(state: State) -> dict[int, Standing]:
     format = format_named(state.options.format)
     found = {player: format.standing(state, state.entries[player]) for player in state.players}
     keys, unsettled = format.rank_keys(state), format.unsettled(state)
-    played = sorted((one for one in found if state.entries[one].has_played), key=keys.__getitem__)
+    played = sorted(format.ranked(state), key=keys.__getitem__)
     place_by_key: dict[int, int] = {}
     for number, player in enumerate(played, start=1):
         if player not in unsettled:
@@ -31,11 +31,11 @@ def leaders(standings: Collection[Standing]) -> list[str]:
 
 def progress(state: State) -> dict[int, Progress]:
     """Return what each player's phone shows."""
-    ranked = ranking(state)
-    players = sum(state.entries[player].has_played for player in ranked)
+    ranked, format = ranking(state), format_named(state.options.format)
+    players = len(format.ranked(state))
     leading = set(leaders(ranked.values()))
     removed = {entry.name for entry in state.entries.values() if entry.removed}
-    found = format_named(state.options.format).progress(state, ranked)
+    found = format.progress(state, ranked)
     for player, own in ranked.items():
         entry = state.entries[player]
         last = entry.last

@@ -141,6 +141,9 @@ def test_a_student_closes_the_tab_changes_rooms_and_throws_too_late(visitor, das
     expect(host.get_by_role("heading", name="Round 2 of 20")).to_be_visible()
     relay.mend()
     expect(phone.get_by_text("Your rock did not count")).to_be_visible()
+    for caption in ("Close the round", "Close it"):
+        button(host, caption).click()
+    expect(phone.get_by_text("Your rock did not count")).to_be_hidden()
 
 
 def test_cup(visitor, dashboard, relay):

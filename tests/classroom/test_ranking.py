@@ -36,6 +36,8 @@ async def check_that_all_agree(room, phones, removed):
     assert {int(row["round"]) for row in throws} == set(range(1, view.finished_rounds + 1))
 
     played = {row["player"] for row in throws if row["missed"] == "0"} - removed
+    if played and view.options.format == "cup":  # a bye or a walkover has spared them every throw
+        played |= standings.keys() - {row["player"] for row in throws}
     results = Counter((row["player"], row["result"]) for row in throws)
     shown = re.findall(r"<tr><td>(\d+)</td><td><bdi>(\w+)", charts.ranking(view.standings, True))
     assert shown == [(place, name) for name, place in as_text.items() if place][:10]
@@ -130,6 +132,38 @@ async def test_nobody_gets_a_trophy_without_a_round_or_if_all_are_level(classroo
     await until(lambda: all(one.over for one in places))
     seen = {(one.view.progress.place, one.view.progress.leads) for one in places}
     assert seen == {(rounds_played or None, False)}
+
+
+async def reach_the_final(classroom):
+    """Return a cup of three, its semi-final's winner and loser, and who had the bye."""
+    room, *places = await classroom("ada", "bob", "cy", format="cup", start=False)
+    await room.start()
+    await until(lambda: sum(one.my_turn for one in places) == 2)
+    lucky, winner, loser = sorted(places, key=lambda one: one.my_turn)
+    for _ in range(2):
+        await winner.act("paper")
+        await loser.act("rock")
+    return room, winner, loser, lucky
+
+
+async def test_finalists_share_first_place_though_one_had_a_bye(classroom):
+    room, *places = await reach_the_final(classroom)
+    await room.end()
+    await until(lambda: all(one.over for one in places))
+    assert [one.view.progress.place for one in places] == [1, 3, 1]
+    assert "share first place" in drawing.scene(room.view)
+    assert {row["score"] for row in csv.DictReader(places_csv(room.view).splitlines())} == {""}
+
+
+async def test_a_final_says_who_threw_what_or_that_it_was_a_walkover(classroom):
+    room, leader, _, other = await reach_the_final(classroom)
+    await leader.act("paper")
+    await other.act("rock")
+    await until(lambda: f"{other.view.name} threw rock" in drawing.scene(room.view).striptags())
+    await room.remove(leader.view.name)
+    words = drawing.scene(room.view).striptags()
+    assert f"{other.view.name} wins!The final was decided by walkover." in words
+    assert "Last throw" not in words
 
 
 @pytest.mark.limits(room_players=2)

@@ -226,6 +226,33 @@ async def test_guests_who_have_gone_give_way_in_a_full_room(url, classroom):
     assert refusal["message"] == "a room holds 3 players: ask the host to free a place"
 
 
+@pytest.mark.limits(room_players=3)
+async def test_in_a_running_room_those_give_way_who_have_gone_without_a_throw(url, classroom):
+    (room,) = await classroom(start=False)
+    paired, asleep = await joined(url, room, "paired"), await joined(url, room, "asleep")
+    await room.start()
+    await asleep.ask("throw", room=room.id, round=1, hand="rock")
+    await room.close_round()
+    for wire in (paired, asleep, await joined(url, room, "late")):
+        wire.socket.close()
+    await until(lambda: len(room.view.away) == 3)
+    _present = [await joined(url, room, name) for name in ("bob", "cy")]
+    await until(lambda: {one.name for one in room.standings} == {"asleep", "bob", "cy"})
+    refusal = await (await Wire.to(url, "dee")).ask("join_room", code=room.code)
+    assert "holds 3 players" in refusal["message"]
+
+
+async def test_a_throw_shows_in_the_players_other_tab(url, classroom):
+    room, _ = await classroom("bob", start=False)
+    first, second = await joined(url, room, "ada"), await Wire.to(url)
+    await room.start()
+    await second.ask("return", token=first.token)
+    await second.ask("follow_room", room=room.id)
+    await first.ask("throw", room=room.id, round=1, hand="paper")
+    assert (await second.next("room"))["place"]["hand"] == "paper"
+    assert "paper" not in json.dumps(first.heard)
+
+
 async def test_guessing_codes_stops_the_guesser_and_not_the_class(classroom, guest):
     (room,), eve = await classroom(start=False), await guest("eve")
     for _ in range(codes.WRONG_CODES):

@@ -123,3 +123,15 @@ def test_the_champions_are_made_before_anybody_waits_for_a_result(monkeypatch):
     throws = referee.close_round(state, {}, now=0)
     champions.forget_champions(state.seed)
     assert [throw.reveal.opponent for throw in throws] == ["Champion"] * 3
+
+
+@given(st.integers(2, 12), st.integers(0, 10**6))
+def test_a_place_that_a_cup_has_shown_never_changes(players, seed):
+    state, rng, shown = room(players, "cup", seed), Random(seed), set()
+
+    def hand_of(player):
+        shown.update((one, own.place) for one, own in standings.ranking(state).items() if own.place)
+        return rng.choice([0, 1, 2, None]) if player % 3 else None
+
+    list(rounds_of(state, hand_of))
+    assert shown <= {(one, own.place) for one, own in standings.ranking(state).items()}

@@ -37,9 +37,19 @@ class Cup(Format):
     def rank_keys(self, state: State) -> dict[int, int]:
         return {player: best for player, (best, _) in knockout.places_at_stake(state).items()}
 
+    def ranked(self, state: State) -> list[int]:
+        played = super().ranked(state)
+        # After a bye or a walkover, one has come this far without being asked for a throw.
+        unasked = [one for one in state.players if not any(state.entries[one].results)]
+        return played and played + unasked
+
     def unsettled(self, state: State) -> set[int]:
         at_stake = knockout.places_at_stake(state) if state.pairs else {}
-        return {player for player, (best, worst) in at_stake.items() if best < worst}
+        undecided = {player for player, (best, worst) in at_stake.items() if best < worst}
+        # Whether one who has yet to play gets a place decides all the places below.
+        in_doubt = [at_stake[one][0] for one in undecided if not state.entries[one].has_played]
+        limit = min(in_doubt, default=len(at_stake))
+        return undecided | {player for player, (best, _) in at_stake.items() if best > limit}
 
     def stage(self, state: State) -> str:
         if not state.duels:

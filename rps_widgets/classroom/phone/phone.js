@@ -57,7 +57,7 @@ function receive(next) {
     readyAt = receivedAt + (isNewReveal ? REVEAL_MS : 0);
   }
   if (next.status !== view?.status) remember("latest", { code: next.status === "over" ? "" : code });
-  if (next.status !== view?.status && next.status !== "paused") say("refusal", "");
+  if (isNewReveal || (next.status !== view?.status && next.status !== "paused")) say("refusal", "");
   view = next;
   show();
   if (isNewReveal) playReveal();

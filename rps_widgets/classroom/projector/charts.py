@@ -9,7 +9,7 @@ from rps_widgets.classroom.standings import leaders
 from rps_widgets.classroom.views import BracketStage, DuelView, Share, Standing, Statistics
 from rps_widgets.common.markup import NOTHING, grid, join, pic, press, tag
 from rps_widgets.common.text import sentence
-from rps_widgets.hands import NAMES, verdict
+from rps_widgets.hands import NAMES
 
 RANKS_SHOWN, STAGES_SHOWN, DUELS_IN_A_COLUMN = 10, 3, 8
 AFTER = ("After a win", "After a tie", "After a loss")
@@ -133,10 +133,16 @@ def final(duel: DuelView) -> Markup:
 
 
 def last_throw(duel: DuelView) -> Markup:
+    """Say who threw what, since the last throw need not be the winner's."""
+    if duel.decided_by:
+        return tag("p.last-throw", f"The final was decided by {duel.decided_by}.")
     if not duel.last_hands:
         return NOTHING
-    words = f" Last throw: {verdict(*map(NAMES.index, duel.last_hands))}."
-    return tag("p.last-throw", map(pic, duel.last_hands), words)
+    first, second = (
+        join(tag("bdi", name), " threw ", pic(hand), " ", hand)
+        for name, hand in zip(duel.names, duel.last_hands, strict=True)
+    )
+    return tag("p.last-throw", "Last throw: ", first, ", and ", second, ".")
 
 
 def winners(standings: Sequence[Standing]) -> Markup:

@@ -21,14 +21,21 @@ async def follow(hub: Hub, connection: Connection, room: str) -> Push | None:
     return (await _push(hub, room, [connection])).get(connection)
 
 
-def followed_rooms(hub: Hub) -> set[str]:
-    topics = {topic for connection in hub.connections for topic in connection.shown}
+def followed_rooms(connections: Iterable[Connection]) -> set[str]:
+    topics = {topic for connection in connections for topic in connection.shown}
     return {topic[1] for topic in topics if isinstance(topic, tuple) and topic[0] == "room"}
 
 
 async def tell_everybody(hub: Hub, rooms: Iterable[str]) -> None:
     for room in rooms:
         await _push(hub, room, [one for one in hub.connections if ("room", room) in one.shown])
+
+
+async def tell_other_tabs(hub: Hub, throwing: set[Connection], users: Iterable[str]) -> None:
+    """Show players their own throws, except on the connections that are waiting for the reply."""
+    for connection in hub.logins_of([*map(int, users)]).keys() - throwing:
+        for room in followed_rooms([connection]):
+            await _push(hub, room, [connection])
 
 
 async def tell_hosts_soon(hub: Hub, rooms: Iterable[str]) -> None:
@@ -65,4 +72,4 @@ def _show(connection: Connection, room: str, push: Push) -> None:
     elif push.host:  # throws and arrivals raise no version, so the whole view is compared
         connection.push(("room", room), replace(push.host, seconds_left=None), lambda: push)
     elif push.place:
-        connection.push(("room", room), push.place.version, lambda: push)
+        connection.push(("room", room), (push.place.version, push.place.hand), lambda: push)

@@ -93,13 +93,18 @@ def _come_back(context: JobContext, room_id: str, player: int) -> None:
 
 
 def _free_a_place(context: JobContext, room: str) -> None:
-    """Before the start the newest guest who is away gives way, so that ghosts fill no room."""
-    staying = select(room_players.c.user_id).filter_by(room_id=room, removed=False)
+    """The newest who is away and has never thrown gives way, so that ghosts fill no room."""
+    staying = select(room_players.c.user_id).filter_by(room_id=room, removed=False, hand=None)
     away = context.db.scalars(staying.join(users).where(~users.c.present)).all()
-    if not (away and (waiting := repository.lock(context, room, status="waiting"))):
+    full = repository.lock(context, room) if away else None
+    ghosts = [one for one in away if full and not full.state.entries[one].has_played]
+    if not (full and ghosts):
         maximum = context.limits.room_players
         raise ServerError(f"a room holds {maximum:,} players: ask the host to free a place")
-    repository.erase_player(context, waiting, max(away))
+    ghost = max(ghosts)
+    # One who has been paired is part of another's results, and so cannot vanish.
+    is_paired = full.state.entries[ghost].last or any(ghost in pair for pair in full.state.pairs)
+    (repository.remove_player if is_paired else repository.erase_player)(context, full, ghost)
     repository.change(context, room, arrivals=rooms.c.arrivals + 1)
 
 
@@ -133,6 +138,7 @@ def throw(context: JobContext, user: User, request: protocol.Throw) -> str | Non
         context.db.execute(_COUNT_THROW, when | {"throws": -1})
         return _refusal(context, user, request)
     context.announce("host", request.room)
+    context.announce("thrower", str(user.id))
     if not awaited and (room := repository.lock(context, request.room)):
         repository.finish_round(context, room)
     return None

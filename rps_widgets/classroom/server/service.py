@@ -31,8 +31,10 @@ class Rooms(Service):
 
     def __init__(self, hub: Hub) -> None:
         self._hub, self._guard = hub, codes.CodeGuard()
+        self._throwing: set[Connection] = set()
         hub.subscribers["host"] = partial(followers.tell_hosts_soon, hub)
         hub.subscribers["room"] = partial(followers.tell_everybody, hub)
+        hub.subscribers["thrower"] = partial(followers.tell_other_tabs, hub, self._throwing)
 
     async def answer(
         self, connection: Connection, user: User, request: protocol.RoomRequest
@@ -40,8 +42,12 @@ class Rooms(Service):
         run = self._hub.run
         match request:
             case protocol.Throw():
-                if refusal := await run(partial(playing.throw, user=user, request=request)):
-                    raise ServerError(refusal, "illegal")
+                self._throwing.add(connection)
+                try:
+                    if refusal := await run(partial(playing.throw, user=user, request=request)):
+                        raise ServerError(refusal, "illegal")
+                finally:
+                    self._throwing.remove(connection)
                 return None
             case protocol.OpenRoom():
                 room = await run(partial(hosting.open_room, user=user, request=request))
@@ -60,7 +66,7 @@ class Rooms(Service):
         return room
 
     async def catch_up(self) -> None:
-        await followers.tell_everybody(self._hub, followers.followed_rooms(self._hub))
+        await followers.tell_everybody(self._hub, followers.followed_rooms(self._hub.connections))
 
     async def clean_up(self) -> None:
         while await self._hub.try_to_run(hosting.erase_expired):
