@@ -128,7 +128,7 @@ def test_an_unknown_address_is_a_404_with_a_link_home(page, dashboard, path):
 def test_a_dead_kernel_is_a_lost_connection(page, dashboard):
     _, kernel = visit(page, dashboard)
     kernel.kill()
-    expect(page.get_by_text("Connection lost")).to_be_visible()
+    expect(page.get_by_text("Connection lost for good")).to_be_visible()
     button(page, "Reload").click()
     expect(page.get_by_text("Connection lost")).to_have_count(0)
     button(ready(page), "Rock").click()

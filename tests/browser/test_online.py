@@ -49,7 +49,7 @@ def test_two_players_and_a_spectator_finish_a_duel_with_a_reload_midway(visitor,
     assert "a long password" not in dashboard.log.read_text()
 
 
-def test_a_throw_that_a_dead_socket_swallowed_is_sent_again(page, dashboard):
+def test_a_table_outlasts_a_dead_socket_and_a_dead_kernel(page, dashboard):
     with Relay(dashboard.port) as relay:
         arrive(page, f"{relay.url}#lobby", "Cy")
         for caption in ("Open a table", "Add the computer"):
@@ -60,6 +60,11 @@ def test_a_throw_that_a_dead_socket_swallowed_is_sent_again(page, dashboard):
         relay.cut()
         relay.mend()
         expect(page.locator(".rps-opened")).to_contain_text("Round 1:")
+        dashboard.kernel_of(page).kill()
+        expect(page.get_by_text("If you tapped meanwhile, tap again")).to_be_visible()
+        expect(page.locator(".rps-opened")).to_contain_text("Round 1:")
+        button(page, "Rock").press("Enter")
+        expect(page.locator(".rps-opened")).to_contain_text("Round 2:")
         page.goto("about:blank")  # this frees the kernel while the relay still runs
 
 

@@ -32,6 +32,7 @@ class ConnectedScreen(Screen):
         self._tasks: dict[object, Future[Any]] = {}  # by kind
         self._was_connected = False
         super().__init__(title, {}, self._click)
+        self.add_class("rps-connected")  # connection.js reloads its page if the kernel has gone
         # A token is valid only at the server that issued it, so each has its own storage key.
         self._bridge.login_memory = f"{memory} at {socket_address(url) if url else 'home'}"
         self._attendance = Attendance(self._bridge, self._session)

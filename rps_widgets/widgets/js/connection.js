@@ -2,28 +2,46 @@
 // Voila itself says nothing, and after an outage it waits up to 30 seconds to try again.
 
 import { pageConfig } from "./dom.js";
+import { read, tabKeyFor, write } from "./storage.js";
 
 const CHECK_EVERY_MS = 1500;
 const ANSWER_TIMEOUT_MS = 5000; // for the server or the kernel
 const RESTORE_TIMEOUT_MS = 60_000; // for the widgets' state, which is one large message
 const MAX_BACKOFF_MS = 40_000; // between two tries to reconnect
+const RELOADED_NOTICE_MS = 10_000;
 
-function lostBanner() {
-  const banner = document.createElement("div");
-  banner.className = "rps-lost";
-  banner.setAttribute("role", "alert");
-  const reload = document.createElement("button");
-  reload.className = "rps-button";
-  reload.textContent = "Reload";
-  reload.onclick = () => location.reload();
-  banner.append("Connection lost. Moves wait until it is back.", reload);
-  return banner;
+const LOST = "Connection lost. Moves wait until it is back.";
+const GONE = "Connection lost for good. Reload to go on.";
+const RELOADED = "Back online. If you tapped meanwhile, tap again.";
+
+const removeBanner = () => document.querySelector(".rps-lost")?.remove();
+
+function showBanner(words) {
+  if (document.querySelector(".rps-lost")?.firstChild.data === words) return;
+  removeBanner();
+  const banner = Object.assign(document.createElement("div"), { className: "rps-lost" });
+  const button = Object.assign(document.createElement("button"), { className: "rps-button" });
+  const isOnline = words === RELOADED;
+  banner.setAttribute("role", isOnline ? "status" : "alert");
+  button.textContent = isOnline ? "OK" : "Reload";
+  button.onclick = isOnline ? removeBanner : () => location.reload();
+  banner.append(words, button);
+  document.body.prepend(banner);
+  if (isOnline) setTimeout(() => banner.remove(), RELOADED_NOTICE_MS);
 }
 
-function showLost(isLost) {
-  const banner = document.querySelector(".rps-lost");
-  if (!isLost) banner?.remove();
-  else if (!banner) document.body.prepend(lostBanner());
+// Only a reload gets a new kernel. A table or a room is kept by the server, and others wait there,
+// so its page reloads by itself. Any other page may show something that a reload would wipe.
+function reloadIfSafe() {
+  const screens = [...document.querySelectorAll(".rps-connected")];
+  if (document.hidden || !screens.some((screen) => screen.checkVisibility())) return;
+  write("sessionStorage", tabKeyFor("reloaded"), "yes");
+  location.reload();
+}
+
+function explainReload() {
+  if (read("sessionStorage", tabKeyFor("reloaded"))) showBanner(RELOADED);
+  write("sessionStorage", tabKeyFor("reloaded"), "");
 }
 
 // Returns "unreachable", "gone", or whether the server's end of the socket is "open" or "closed".
@@ -117,20 +135,26 @@ export async function watchConnection(manager) {
   const isRestoring = trackRestoring(manager);
   const hasExited = () => document.body.classList.contains("rps-exited");
   let [server, failures] = ["open", 0];
-  while (server !== "gone") {
+  explainReload();
+  while (true) {
     await new Promise((wake) => setTimeout(wake, CHECK_EVERY_MS));
     if (hasExited()) return;
     const wasUnreachable = server === "unreachable";
     if (silence() > CHECK_EVERY_MS) ping(kernel);
     server = await askServer(kernel);
     if (hasExited()) return;
-    const isReachable = server === "open" || server === "closed";
+    if (server === "gone") break;
+    const isReachable = server !== "unreachable";
     const isOpen = server === "open" && kernel.connectionStatus === "connected";
     const isDead = !isOpen || silence() > (isRestoring() ? RESTORE_TIMEOUT_MS : ANSWER_TIMEOUT_MS);
     failures = isDead || isRestoring() ? failures + 1 : 0;
     // A socket that closes is often back at once, which is not worth a banner.
-    showLost(!isReachable || failures > 1 || silence() > ANSWER_TIMEOUT_MS);
+    if (!isReachable || failures > 1 || silence() > ANSWER_TIMEOUT_MS) showBanner(LOST);
+    else document.querySelector(".rps-lost[role=alert]")?.remove();
     if (isReachable && isDead && (wasUnreachable || failures > 1)) reconnect(wasUnreachable);
-    if (server === "unreachable" && !silence()) ping(kernel);
+    if (!isReachable && !silence()) ping(kernel);
   }
+  showBanner(GONE);
+  reloadIfSafe();
+  document.addEventListener("visibilitychange", reloadIfSafe);
 }
