@@ -49,9 +49,10 @@ def fill(database, scale):
     with open_database(database).begin() as connection:
         context = JobContext(connection, Limits())
         for _ in range(FINISHED * scale):
-            table, users = seat_a_duel(context, first_to=1)
-            for user, hand in zip(users, ("paper", "rock"), strict=True):
-                seating.act(context, user, protocol.Act(table, 0, hand, "receipt"))
+            table, users = seat_a_duel(context, first_to=2)
+            for turn in range(2):
+                for user, hand in zip(users, ("paper", "rock"), strict=True):
+                    seating.act(context, user, protocol.Act(table, turn, hand, "receipt"))
             for user in users:
                 seating.leave(context, user, protocol.Leave(table))
         running = [seat_a_duel(context, first_to=1000) for _ in range(DUELS * scale)]

@@ -62,11 +62,11 @@ async def test_an_observers_error_is_logged_and_the_connection_stays(guest, capl
 @pytest.mark.limits(cleanup_interval=0.01, closed=0)
 async def test_a_guest_who_has_gone_leaves_the_board_and_only_what_has_a_result_is_kept(guest, sql):
     ada, bob, passer = await guest("ada"), await guest("bob"), await guest("passer")
-    await first_beats_second(*await duel(ada, bob, first_to=1))
+    await first_beats_second(*await duel(ada, bob, first_to=2))
     await passer.create_table("duel")
     await passer.logout()
     await ada.logout()
     assert [one.person.name for one in await bob.leaderboard()] == ["bob"]
     await until(lambda: sql("SELECT name, rating FROM users") == [("ada", 1016), ("bob", 984)])
     await until(lambda: len(sql("SELECT id FROM tables")) == 1)
-    assert len(sql("SELECT * FROM results")) == len(sql("SELECT * FROM moves")) == 2
+    assert (len(sql("SELECT * FROM results")), len(sql("SELECT * FROM moves"))) == (2, 4)

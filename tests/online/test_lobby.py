@@ -45,8 +45,11 @@ def test_names_stay_text_in_the_hall_at_the_table_and_in_the_results(lobby, url)
     push(ada, "set:first_to:1")
     push(ada, "create")
     when_offered(bob, "join:")
-    when_offered(ada, "throw:paper")
-    when_offered(bob, "throw:rock")
+    for number, hand in ((1, "rock"), (2, "paper")):
+        when_offered(ada, f"throw:{hand}")
+        when_offered(bob, "throw:rock")
+        for screen in (ada, bob):
+            shows(screen, f"Round {number}:")
     assert shows(bob, "<i>ada</i> wins!")
     pages = [markup(bob)]
     push(bob, "leave")

@@ -44,8 +44,8 @@ async def test_a_draw_is_recorded_as_a_draw(dice, guest, monkeypatch):
     apply = rules.apply
     always_six = type("Loaded", (), {"randint": lambda *_: 6})()
     monkeypatch.setattr(rules, "apply", lambda *how: apply(*how[:-1], always_six))
-    ada, hers, his = await dice_table(guest, dice=1)
-    for table in (hers, his):
+    ada, hers, his = await dice_table(guest, dice=2)
+    for table in (hers, his) * 2:
         await table.act("roll")
     (past,) = await ada.past_games()
     assert (past.won, past.drawn, past.rating_change) == (False, True, 0)

@@ -25,8 +25,10 @@ async def throw_rounds(hers, his, *his_hands):
 
 async def cards_in_which_all_have_moved(guest, *names):
     clients = [await guest(name) for name in names]
-    tables = [await clients[0].create_table("cards", seats=len(names), quick=True)]
+    tables = [await clients[0].create_table("cards", seats=3, quick=True)]
     tables += [await one.join(tables[0].id) for one in clients[1:]]
+    if len(names) == 2:
+        await tables[0].add_computer()
     moves = Counter()
     while min(moves[table] for table in tables) < ratings.MIN_MOVES:
         for client, table in zip(clients, tables, strict=True):
@@ -37,35 +39,49 @@ async def cards_in_which_all_have_moved(guest, *names):
     return clients, tables
 
 
-async def test_the_one_who_stays_wins_at_once_whatever_the_score(guest):
+@pytest.mark.parametrize("his_hands", [["paper"] * 2, ["rock"] * 3, ["scissors"] * 2])
+async def test_whatever_the_score_a_walk_out_loses_points_that_nobody_gets(guest, his_hands):
     ada, bob = await guest("ada"), await guest("bob")
     hers, his = await duel(ada, bob)
-    await throw_rounds(hers, his, "paper", "paper", "rock")
+    await throw_rounds(hers, his, *his_hands)
     await his.leave()
     await until(lambda: hers.over)
     assert (hers.winners, await hers.next_turn()) == ((0,), False)
     with pytest.raises(IllegalAction, match="over"):
         await hers.act("rock")
     await hers.leave()
-    assert await results_of(ada) == [(True, 16, "other")]
-    assert await results_of(bob) == [(False, -16, "you")]
-
-
-@pytest.mark.parametrize("throws", [1, 2])
-async def test_a_guest_who_hardly_plays_and_leaves_loses_and_lifts_nobody(guest, throws):
-    ada, bob = await guest("ada"), await guest("bob")
-    hers, his = await duel(ada, bob)
-    await throw_rounds(hers, his, *["paper"] * throws)
-    await his.leave()
     assert await results_of(ada) == [(True, None, "other")]
     assert await results_of(bob) == [(False, -16, "you")]
 
 
-async def test_leaving_a_host_who_never_moved_changes_no_rating(guest):
+@pytest.mark.parametrize("first_to", [1, 3])
+async def test_one_throw_moves_no_rating(guest, first_to):
     ada, bob = await guest("ada"), await guest("bob")
-    _, his = await duel(ada, bob)
+    hers, his = await duel(ada, bob, first_to=first_to)
+    await throw_rounds(hers, his, "scissors")
+    await his.leave()
+    assert [one.won for one in (*await ada.past_games(), *await bob.past_games())] == [True, False]
+    assert await ada.leaderboard() == []
+
+
+@pytest.mark.parametrize("rounds", [0, 1, 2])
+async def test_leaving_a_host_who_has_closed_the_tab_moves_no_rating(guest, rounds):
+    ada, bob = await guest("ada"), await guest("bob")
+    hers, his = await duel(ada, bob)
+    await throw_rounds(hers, his, *["paper"] * rounds)
     await ada.__aexit__()
-    await his.act("rock")
+    await until(lambda: his.seen.players[0].away)
+    await his.act("paper")
+    await his.leave()
+    assert (await results_of(bob), await bob.leaderboard()) == ([(False, None, "you")], [])
+
+
+@pytest.mark.limits(absent=0)
+async def test_leaving_somebody_who_has_stopped_throwing_moves_no_rating(guest):
+    ada, bob = await guest("ada"), await guest("bob")
+    hers, his = await duel(ada, bob)
+    await throw_rounds(hers, his, "paper", "paper")
+    await his.act("paper")
     await his.leave()
     assert (await results_of(bob), await bob.leaderboard()) == ([(False, None, "you")], [])
 
@@ -74,8 +90,8 @@ async def test_a_duel_that_the_computer_played_for_both_changes_no_rating(guest,
     monkeypatch.setattr(clocks, "AFTER_A_TIMEOUT", 0.01)
     monkeypatch.setattr(DuelRules, "policy", lambda _, view, rng: ("rock", "paper")[view.seat])
     ada, bob = await guest("ada"), await guest("bob")
-    hers, his = await duel(ada, bob, first_to=5, clock=2)
-    await throw_rounds(hers, his, "rock")
+    hers, his = await duel(ada, bob, first_to=1, clock=2)
+    await throw_rounds(hers, his, "rock", "rock")
     await until(lambda: hers.over)
     assert (await results_of(bob), await bob.leaderboard()) == ([(True, None, None)], [])
 
@@ -90,8 +106,8 @@ async def test_who_lets_the_computer_play_can_lose_points_and_win_none(
     monkeypatch.setattr(DuelRules, "policy", lambda *_: "rock")
     ada, bob = await guest("ada"), await enter(url)
     await bob.register("bob", PASSWORD)
-    hers, his = await duel(ada, bob)
-    await throw_rounds(hers, his, "rock")
+    hers, his = await duel(ada, bob, first_to=1)
+    await throw_rounds(hers, his, "rock", "rock")
     await bob.__aexit__()
     await play_out(hers, lambda: her_hand)
     await (bob := await enter(url)).login("bob", PASSWORD)
@@ -132,15 +148,24 @@ async def test_among_three_a_leaver_has_lost_unless_they_return_and_the_last_one
         guest, "ada", "bob", "cy"
     )
     await his.leave()
-    assert await results_of(bob) == [(False, None, "you")]
+    assert await results_of(bob) == [(False, -16, "you")]
     namesake = await guest("bob")
     assert [(await one.lobby()).rejoinable for one in (bob, namesake)] == [(hers.id,), ()]
     his = await bob.join(hers.id)
-    assert (his.over, await results_of(bob)) == (False, [])
+    assert (his.over, await results_of(bob), await bob.leaderboard()) == (False, [], [])
     await his.leave()
     await theirs.leave()
-    assert await results_of(ada) == [(True, 16, "other")]
-    assert await results_of(bob) == await results_of(cy) == [(False, -8, "you")]
+    assert await results_of(ada) == [(True, None, "other")]
+    assert await results_of(bob) == await results_of(cy) == [(False, -16, "you")]
+    assert [(one.rating, one.games) for one in await ada.leaderboard()] == [(984, 1)] * 2
+
+
+async def test_a_walk_out_keeps_its_cost_when_the_last_person_leaves_too(guest):
+    (ada, bob), (hers, his) = await cards_in_which_all_have_moved(guest, "ada", "bob")
+    await his.leave()
+    await hers.leave()
+    assert await results_of(ada) == [(False, None, "you")]
+    assert await results_of(bob) == [(False, -16, "you")]
 
 
 async def finished_duel(guest):
@@ -184,4 +209,4 @@ async def test_nobody_gains_by_a_loss_because_another_has_left(guest):
     await asyncio.gather(play_out(his, his.hint), play_out(theirs, theirs.hint))
     for client in clients:
         ((won, change, _),) = await results_of(client)
-        assert (change > 0) == won
+        assert ((change or 0) > 0) == won

@@ -32,7 +32,11 @@ WALK_OUTS: dict[object, Markup] = {
 
 UNREADABLE = tag("p.refusal", sentence(NEEDS_NEWER_VERSION))
 
-RATING_RULE = tag("p.soft", "Points are won only in games that two people really played.")
+RATING_RULE = tag(
+    "p.soft",
+    "You win points only in a game that two people play to its end, with two moves each or more. "
+    "Walk out on somebody who is still playing, and you lose points that nobody gets.",
+)
 UNSENT = tag("p.offline", "Your move has not arrived yet. Still trying…", role="alert")
 
 CLOCKS = {"15": "15 s", "45": "45 s a move", "none": "No clock"}

@@ -37,6 +37,7 @@ class Seating(Struct):
     rematch: str | None = None
     invited: list[Occupant] = []  # the people of the previous table, as they are now
     clock: float | None = None
+    moved_at: float | None = None  # when the last move was made
     ending: Ending | None = None
     winners: tuple[int, ...] | None = None  # after a walk-out, which the match knows nothing of
     leavers: tuple[int, ...] = ()  # the seats whose walk-outs ended the game

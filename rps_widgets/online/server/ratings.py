@@ -1,4 +1,10 @@
-"""Results and Elo ratings. Points are lost only to, and won only by, those who really played."""
+"""Results and Elo ratings.
+
+Points are won only in a game that two people play to its end. Whoever walks out on somebody who
+is still playing loses points at once, and nobody gets them.
+"""
+
+from statistics import fmean
 
 from sqlalchemy import delete, exists, func, insert, select, update
 
@@ -10,7 +16,9 @@ from rps_widgets.server.store import JobContext
 
 FIRST_RATING = 1000.0
 STAKE = 32  # Elo's K
-MIN_MOVES = 3  # who leaves sooner has not really played
+MIN_MOVES = 2  # of their own; with fewer, a person neither wins nor loses points
+# These are the places. A leaver ranks below a loser, so that leaving a lost game does not pay.
+LEFT, NOT_WON, WON = -1, 0, 1
 
 _rating = func.coalesce(users.c.rating, FIRST_RATING)
 
@@ -25,63 +33,83 @@ def surprise(rating: float, opponent: float, lead: int) -> float:
     return score - 1 / (1 + 10 ** ((opponent - rating) / 400))
 
 
-def _really_played(context: JobContext, table: HostedTable, user: int) -> bool:
-    """Return whether somebody made most of their own moves, and did not leave at the start."""
-    counts = select(func.count(moves.c.receipt), func.count())  # the computer's have no receipt
-    seat = table.seat_of(user, even_if_left=True)
-    own, total = context.db.execute(counts.filter_by(table_id=table.id, seat=seat)).one()
-    return bool(own > total / 2 and (own >= MIN_MOVES or table.seat_of(user) is not None))
-
-
-def _rate(context: JobContext, table: HostedTable, standing: dict[int, int]) -> dict[int, float]:
-    """Return the rating changes. Each opponent who really played counts as one match."""
-    stored = context.db.execute(select(users.c.id, _rating).where(users.c.id.in_(standing)))
-    elo = {user: rating for user, rating in stored}  # noqa: C416
-    played = {user for user in standing if _really_played(context, table, user)}
-    gains = {}
-    for user, place in standing.items():
-        matches = [surprise(elo[user], elo[one], place - standing[one]) for one in played - {user}]
-        if matches and (user in played or sum(matches) < 0):
-            gain = STAKE * sum(matches) / len(matches)
-            # Nobody gains by a game that they lost, even if a leaver ranks below them.
-            gains[user] = min(0, gain) if place < 1 and table.winners else gain
-    return gains
-
-
 def record(context: JobContext, table: HostedTable) -> None:
-    """Write the results of a game as it stands, in place of any that were written before.
-
-    While it runs, those are the losses of the people who have left. Ratings change at its end.
-    """
+    """Write the results that are now settled: a leaver's at once, and the others' at the end."""
     if table.seating.ending in ("void", "unplayed"):
-        return  # one who had walked out before keeps the loss that they were told of
-    context.db.execute(delete(results).filter_by(table_id=table.id))
-    # A player who left ranks below one who lost, so that leaving a lost game does not pay.
-    standing = {
-        one.user: -1 if one.left else int(seat in table.winners)
+        return
+    places = {
+        one.user: LEFT if one.left else WON if seat in table.winners else NOT_WON
         for seat, one in table.people.items()
-        if one.user and (one.left or table.has_ended)
+        if one.user
     }
-    gains = _rate(context, table, standing) if table.has_ended and table.players else {}
-    for user in standing:
-        result = _result(table, user, standing) | {"rating_change": gains.get(user)}
-        context.db.execute(insert(results), {"finished": context.now, **result})
-    for user, gain in gains.items():
-        more = {"rating": _rating + gain, "rated_games": users.c.rated_games + 1}
-        context.db.execute(update(users).where(users.c.id == user).values(more))
+    written = set(context.db.scalars(select(results.c.user_id).filter_by(table_id=table.id)))
+    changes = _rating_changes(context, table, places)
+    for user, place in places.items():
+        if user not in written and (place == LEFT or table.has_ended):
+            result = _result(table, user, places) | {"rating_change": changes.get(user)}
+            context.db.execute(insert(results), {"finished": context.now, **result})
+            _change_rating(context, user, changes.get(user))
 
 
-def _result(table: HostedTable, user: int, standing: dict[int, int]) -> dict[str, object]:
+def cancel_walk_out(context: JobContext, table: HostedTable, user: int) -> None:
+    """Take back the loss of somebody who has joined their game again."""
+    loss = delete(results).filter_by(table_id=table.id, user_id=user)
+    if (change := context.db.scalar(loss.returning(results.c.rating_change))) is not None:
+        _change_rating(context, user, -change, games=-1)
+
+
+def _change_rating(context: JobContext, user: int, change: float | None, games: int = 1) -> None:
+    if change is not None:
+        new = {"rating": _rating + change, "rated_games": users.c.rated_games + games}
+        context.db.execute(update(users).filter_by(id=user).values(new))
+
+
+def _rating_changes(
+    context: JobContext, table: HostedTable, places: dict[int, int]
+) -> dict[int, float]:
+    """Return the changes by user. Each opponent who is still playing counts as one match."""
+    stored = context.db.execute(select(users.c.id, _rating).where(users.c.id.in_(places)))
+    elo = {user: rating for user, rating in stored}  # noqa: C416
+    rated, playing = _participants(context, table)
+    changes = {}
+    for user in rated:
+        place, opponents = places[user], playing - {user}
+        if opponents:
+            surprises = (surprise(elo[user], elo[one], place - places[one]) for one in opponents)
+            change = STAKE * fmean(surprises)
+            may_gain = user in playing and (place == WON or not table.winners)
+            if may_gain or change < 0:
+                changes[user] = change
+    return changes
+
+
+def _participants(context: JobContext, table: HostedTable) -> tuple[set[int], set[int]]:
+    """Return the users who have made enough moves to be rated, and those of them who still play."""
+    counts = select(func.count(moves.c.receipt), func.count())  # the computer's have no receipt
+    is_stalled = context.now - (table.seating.moved_at or context.now) > context.limits.absent
+    rated, playing = set(), set()
+    for seat, one in table.people.items():
+        own, total = context.db.execute(counts.filter_by(table_id=table.id, seat=seat)).one()
+        if one.user and own >= MIN_MOVES:
+            rated.add(one.user)
+            is_here = not one.left and one.away_since is None
+            moves_in_person = own > total / 2 and not one.played_for
+            if is_here and moves_in_person and not (is_stalled and seat in table.match.to_act):
+                playing.add(one.user)
+    return rated, playing
+
+
+def _result(table: HostedTable, user: int, places: dict[int, int]) -> dict[str, object]:
     others = (one.as_person() for one in table.seating.seats if one and one.user != user)
-    place = standing[user]
+    place = places[user]
     return {
         "table_id": table.id,
         "user_id": user,
         "game": table.seating.game,
         "against": ", ".join(map(str, others)),
-        "won": place == 1,
-        "drawn": place == 0 and not table.winners,
-        "walk_out": "you" if place == -1 else "other" if -1 in standing.values() else None,
+        "won": place == WON,
+        "drawn": place == NOT_WON and not table.winners,
+        "walk_out": "you" if place == LEFT else "other" if LEFT in places.values() else None,
     }
 
 
@@ -98,9 +126,8 @@ def past_games(context: JobContext, user: int) -> list[PastGame]:
 def leaders(context: JobContext) -> list[Leader]:
     # A guest whose login has ended can never play again.
     has_login = exists().where(logins.c.user_id == users.c.id, logins.c.expires > context.now)
-    rated = select(users).where(
-        users.c.rating.is_not(None), users.c.account.is_not(None) | has_login
-    )
+    has_rating = users.c.rating.is_not(None) & (users.c.rated_games > 0)
+    rated = select(users).where(has_rating, users.c.account.is_not(None) | has_login)
     best = rated.order_by(users.c.rating.desc())
     return [
         Leader(Person(row.name, guest=row.account is None), row.rating, row.rated_games)

@@ -46,7 +46,7 @@ def join(context: JobContext, user: User, request: protocol.AtTable) -> None:
         _leave_current_table(context, user, table)
         own = table.people[old_seat]
         own.left, own.stand_in, own.away_since = False, False, None
-        ratings.record(context, table)
+        ratings.cancel_walk_out(context, table, user.id)
         table_repository.save_with_attendees(context, table)
     else:
         rematches.refuse_if_kept(table, user.id)

@@ -109,6 +109,8 @@ def save(context: JobContext, table: HostedTable) -> None:
     with damage_to(table.id) if table.version else nullcontext():
         table.step_to_next_player()
     ends |= table.end_if_played_out()
+    if table.new_moves:
+        table.seating.moved_at = context.now
     table.version += 1
     row = {
         "deadline": clocks.set_deadlines(table, context.now),
