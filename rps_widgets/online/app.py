@@ -19,13 +19,12 @@ from rps_widgets.classroom.server.service import Rooms
 from rps_widgets.online.protocol import TableRequest
 from rps_widgets.online.server.service import Tables
 from rps_widgets.server import clocks, event_loop, housekeeping, open_files, protocol
-from rps_widgets.server.connection import Connection
 from rps_widgets.server.database import DatabaseError, open_database
 from rps_widgets.server.http_server import MAX_CONNECTIONS, BoundedServer
 from rps_widgets.server.hub import Hub
 from rps_widgets.server.limits import Limits
 from rps_widgets.server.pubsub import PostgresPubSub, SqlitePubSub
-from rps_widgets.server.requests import Dispatcher
+from rps_widgets.server.requests import RequestSocket
 from rps_widgets.server.store import Store
 
 log = logging.getLogger("rps_widgets")
@@ -43,24 +42,20 @@ class TableServer:
         self._pubsub = SqlitePubSub() if on_sqlite else PostgresPubSub(engine)
         self._hub = Hub(Store(engine, limits, self._pubsub.publish), limits)
         self._hub.services += [Tables(self._hub), Rooms(self._hub)]
-        self._dispatcher = Dispatcher(self._hub)
 
     def routes(self) -> list[Any]:
-        decode = msgspec.json.Decoder(AnyRequest).decode
-        options = {"registry": self._hub, "decode": decode, "answer": self._dispatcher.answer}
-        return [(protocol.PATH, Connection, options), (join_page.ROUTE, join_page.JoinPage)]
+        options = {"hub": self._hub, "decode": msgspec.json.Decoder(AnyRequest).decode}
+        return [(protocol.PATH, RequestSocket, options), (join_page.ROUTE, join_page.JoinPage)]
 
     def start(self, ip: str, port: int) -> None:
         """Start the background tasks, given where it listens. It needs a running event loop."""
-        self._dispatcher.listening = ip, port
+        self._hub.listening = ip, port
         self._hub.spawn(self._pubsub.subscribe(self._hub))
         self._hub.spawn(housekeeping.clean_up_periodically(self._hub))
         self._hub.spawn(clocks.watch(self._hub))
 
     def stop(self) -> None:
         self._hub.close()
-        self._dispatcher.passwords.close()
-        self._hub.store.close()
 
 
 def collect_garbage_rarely() -> None:

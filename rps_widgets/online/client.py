@@ -106,7 +106,7 @@ class Client:
     def _follow(self) -> None:
         seen = self._tables.table
         if self.table and (seen is None or seen.id != self.table.id):
-            self.table.mark_as_left()
+            self.table.is_left = True
             self.table = None
         if seen and not self.table:
             self.table = ClientTable(seen, self._session, self._sit)

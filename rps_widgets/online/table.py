@@ -103,11 +103,7 @@ class ClientTable(RemoteTable):
     ) -> None:
         super().__init__(seen, session.ask)
         self._session, self._move_to = session, move_to
-        self._is_left = False
-
-    def mark_as_left(self) -> None:
-        """Note that the client is no longer at this table, so that nobody waits for a turn."""
-        self._is_left = True
+        self.is_left = False  # the client sets it, so that nobody waits for a turn here
 
     def __repr__(self) -> str:
         return f"<Table {self.id} of {self.game}, {self.seen.status}>"
@@ -125,9 +121,9 @@ class ClientTable(RemoteTable):
 
     async def next_turn(self) -> bool:
         """Wait for your turn and return True, or return False if the game ends or you leave."""
-        while not (self._is_left or self.over or self.my_turn):
+        while not (self.is_left or self.over or self.my_turn):
             await self._session.next_change()
-        return not (self._is_left or self.over)
+        return not (self.is_left or self.over)
 
     async def add_computer(self) -> None:
         """Give a free seat to the computer."""

@@ -1,4 +1,4 @@
-"""Accounts and logins, as jobs for the store."""
+"""Accounts, logins and presence, as jobs for the store."""
 
 import hashlib
 import secrets
@@ -131,6 +131,12 @@ def still_valid(context: JobContext, candidates: Iterable[ActiveLogin]) -> set[s
 def log_out(context: JobContext, login: ActiveLogin) -> None:
     context.db.execute(delete(logins).filter_by(token_hash=login.token_hash))
     context.announce("user", login.user.id)
+
+
+def set_present(context: JobContext, user: int, present: bool, since: float) -> bool:
+    """Mark a user as present or away, and return whether that is a change."""
+    differing = update(users).filter_by(id=user, present=not present)
+    return bool(context.db.execute(differing.values(present=present, seen_at=since)).rowcount)
 
 
 def forget_expired(context: JobContext) -> None:

@@ -1,10 +1,15 @@
-"""Links that lead others to the server, and the ids in them."""
+"""The addresses and links at which others reach the server, and the ids in them."""
 
 import secrets
+import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+import psutil
+
 ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that look alike
+# These interfaces lead to containers, virtual machines and tunnels, where no phone is.
+VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "vethernet", "tun", "utun", "wg")
 
 
 def random_id(length: int) -> str:
@@ -26,3 +31,24 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def reachable_addresses(ip: str, port: int) -> list[str]:
+    """Return the likeliest first, and none if the server listens on loopback alone."""
+    if ip not in ("", "0.0.0.0", "::"):
+        hosts = [] if is_loopback(ip) else [ip]
+    else:
+        hosts = _own_hosts(socket.AF_INET6 if ip == "::" else socket.AF_INET)
+    return [f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}" for host in hosts]
+
+
+def _own_hosts(family: int) -> list[str]:
+    running = {name for name, status in psutil.net_if_stats().items() if status.isup}
+    found = [
+        (name.lower().startswith(VIRTUAL), one.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for one in addresses
+        if name in running and one.family == family
+    ]
+    ordered = [host for _, host in sorted(found, key=lambda one: one[0])]
+    return [host for host in ordered if not (is_loopback(host) or ip_address(host).is_link_local)]

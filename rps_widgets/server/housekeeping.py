@@ -2,11 +2,12 @@
 
 import asyncio
 import itertools
+from collections.abc import Collection
 from functools import partial
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import delete, exists, select, update
 
-from rps_widgets.server import accounts, presence
+from rps_widgets.server import accounts
 from rps_widgets.server.hub import Hub
 from rps_widgets.server.schema import (
     devices,
@@ -22,6 +23,8 @@ from rps_widgets.server.store import JobContext
 
 CLEAN_UPS_A_SWEEP = 60
 MAX_SWEPT = 500  # rows in one job, since players wait while it runs
+# A user who misses this many heartbeats is marked absent: their server has probably crashed.
+MISSED_HEARTBEATS = 3
 
 
 async def clean_up_periodically(hub: Hub) -> None:
@@ -29,7 +32,7 @@ async def clean_up_periodically(hub: Hub) -> None:
     for number in itertools.count():
         await asyncio.sleep(hub.limits.cleanup_interval)
         hub.drop_signed_out(hub.limits.sign_in)
-        heartbeat = partial(presence.heartbeat, connected=list(hub.by_user))
+        heartbeat = partial(_heartbeat, connected=list(hub.by_user))
         for user in await hub.try_to_run(heartbeat) or ():
             await hub.try_to_run(partial(hub.store_presence, user=user))
         await hub.try_to_run(accounts.forget_expired)
@@ -37,6 +40,16 @@ async def clean_up_periodically(hub: Hub) -> None:
             await service.clean_up()
         while number % CLEAN_UPS_A_SWEEP == 0 and await hub.try_to_run(_sweep):
             pass
+
+
+def _heartbeat(context: JobContext, connected: Collection[int]) -> list[int]:
+    """Update `seen_at` for connected users, and return all whose `present` flag is wrong."""
+    here = users.c.id.in_(connected)
+    context.db.execute(update(users).where(here).values(seen_at=context.now))
+    long_ago = context.now - MISSED_HEARTBEATS * context.limits.cleanup_interval
+    timed_out = select(users.c.id).filter_by(present=True).where(users.c.seen_at < long_ago)
+    marked_absent = select(users.c.id).where(here, ~users.c.present)
+    return [*context.db.scalars(timed_out), *context.db.scalars(marked_absent)]
 
 
 def _sweep(context: JobContext) -> bool:

@@ -8,10 +8,12 @@ from functools import partial
 from itertools import islice, takewhile
 from typing import Any, TypeVar
 
-from rps_widgets.server import accounts, presence
+from rps_widgets.common.rate_limiter import RateLimiter
+from rps_widgets.server import accounts
 from rps_widgets.server.accounts import ActiveLogin
 from rps_widgets.server.connection import Connection
 from rps_widgets.server.limits import Limits
+from rps_widgets.server.passwords import Passwords
 from rps_widgets.server.protocol import ServerError, SignedOut
 from rps_widgets.server.service import Service
 from rps_widgets.server.store import JobContext, RepairableError, Store
@@ -27,6 +29,9 @@ class Hub:
 
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store, self.limits = store, limits
+        self.listening = "127.0.0.1", 0
+        self.passwords = Passwords(limits.waiting_passwords)
+        self.new_users = RateLimiter(limits.new_users_burst, limits.new_users_a_second)
         self.services: list[Service] = []
         self.subscribers: dict[str, Subscriber] = {}  # by kind of change, in the order of calling
         self.connections: set[Connection] = set()
@@ -99,6 +104,8 @@ class Hub:
             connection.close(1001, "the server is stopping")
         for task in self._tasks:
             task.cancel()
+        self.passwords.close()
+        self.store.close()
 
     def add(self, connection: Connection) -> None:
         self.connections.add(connection)
@@ -147,7 +154,7 @@ class Hub:
     def store_presence(self, context: JobContext, user: int, ago: float = 0) -> None:
         """Store whether a user has a connection here. That changed so many seconds `ago`."""
         is_present, since = user in self.by_user, context.now - min(ago, self.limits.absent)
-        if presence.set_present(context, user, is_present, since):
+        if accounts.set_present(context, user, is_present, since):
             for service in self.services:
                 service.on_presence(context, user, None if is_present else since)
 

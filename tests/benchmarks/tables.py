@@ -26,7 +26,6 @@ from rps_widgets.server import accounts
 from rps_widgets.server.client.client_socket import socket_address
 from rps_widgets.server.database import open_database
 from rps_widgets.server.limits import Limits
-from rps_widgets.server.presence import set_present
 from rps_widgets.server.protocol import PATH
 from rps_widgets.server.store import JobContext
 from tests.server.processes import ServerProcess
@@ -61,7 +60,7 @@ def fill(database, scale):
         )  # the players of the extra tables have wandered off
         for user in (user for _, users in running[DUELS:] for user in users):
             for present in (True, False):
-                set_present(context, user.id, present, context.now)
+                accounts.set_present(context, user.id, present, context.now)
             presence.mark_at_table(context, user.id, context.now)
         return [(t, [accounts.log_in(context, u) for u in users]) for t, users in running[:DUELS]]
 

@@ -10,7 +10,7 @@ from rps_widgets import IllegalAction
 from rps_widgets.classroom.projector.invitation import addresses_for_phones, invitation
 from rps_widgets.classroom.server import codes
 from rps_widgets.online import ServerError
-from rps_widgets.server.listening import reachable_addresses
+from rps_widgets.server.addresses import reachable_addresses
 from tests.server.processes import ServerProcess
 from tests.server.wire import Wire, play_out, rows_of, until
 from tests.support import PATIENCE, example_in

@@ -161,7 +161,8 @@ def at_a_duel(lobby, url):
 
 def test_a_link_leads_to_its_table_which_has_a_clock_and_tells_of_a_walk_out(lobby, url):
     ada, bob = at_a_duel(lobby, url)
-    assert re.search(r"You have [34]\d s", words(ada))
+    # The clock has 45 s, or 60 s if the server has only just started.
+    assert re.search(r"You have [3-6]\d s", words(ada))
     push(bob, "ask")
     assert "Leaving counts as a loss." in words(bob)
     push(bob, "leave")
