@@ -3,6 +3,7 @@
 from threading import Lock
 
 from rps_widgets import bots
+from rps_widgets.hands import Hands
 
 CHAMPION = "Champion"
 MAX_CACHED = 1200  # each takes about 330 kB after 60 rounds
@@ -13,17 +14,17 @@ _cache: dict[tuple[int, int], tuple[bots.Bot, str]] = {}  # with the history tha
 _lock = Lock()  # several servers may run in one process
 
 
-def champions_hand(room_seed: int, player: int, history: str) -> int:
+def champions_hand(room_seed: int, player: int, history: str, game: Hands) -> int:
     """Return the champion's next hand. `history` has only rounds that have been revealed."""
     with _lock:
         bot, seen = _cache.pop((room_seed, player), (None, ""))
         if bot is None or not history.startswith(seen):
             bot, seen = (
-                bots.create("champion", seed=room_seed + player),
+                bots.create("champion", game, seed=room_seed + player),
                 history[: -2 * ROUNDS_RELEARNT],
             )
         for place in range(len(seen), len(history), 2):
-            bot.observe(int(history[place + 1]), int(history[place]))
+            bot.observe(int(history[place + 1], 16), int(history[place], 16))
         if len(_cache) >= MAX_CACHED:
             del _cache[next(iter(_cache))]
         _cache[room_seed, player] = bot, history

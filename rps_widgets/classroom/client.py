@@ -7,15 +7,29 @@ from msgspec.structs import replace
 
 from rps_widgets.classroom import export, protocol
 from rps_widgets.classroom.protocol import Command
-from rps_widgets.classroom.views import HANDS, HostView, PlaceView, Standing
+from rps_widgets.classroom.room_hands import as_data, from_data
+from rps_widgets.classroom.views import HostView, PlaceView, Standing
 from rps_widgets.engine.match import as_json_value
 from rps_widgets.engine.rules import IllegalAction, hand_number
+from rps_widgets.hands import THREE, Hands
 from rps_widgets.server.client.session import Session
 from rps_widgets.server.protocol import Request, ServerError, SignedOut, Welcome
 
 OLD_SERVER = "rooms need a newer version of rps_widgets on the server"
 
 View = TypeVar("View", HostView, PlaceView)
+
+
+def opening(format: str, options: dict[str, object]) -> protocol.OpenRoom:
+    """Return the request for a new room. It leaves out the defaults that an older server lacks."""
+    defaults = [("hands", 3), ("hands", THREE), ("group_size", None), ("hide_equilibrium", False)]
+    chosen = {name: value for name, value in options.items() if (name, value) not in defaults}
+    if isinstance(hands := chosen.get("hands"), Hands):
+        try:
+            chosen["hands"] = as_data(hands)
+        except ValueError as error:
+            raise ServerError(f"that room cannot be opened: {error}") from None
+    return protocol.OpenRoom(format, chosen)
 
 
 class RoomSubscription:
@@ -25,11 +39,14 @@ class RoomSubscription:
 
     def __init__(self) -> None:
         self.views: dict[str, Any] = {}
+        self.games: dict[str, Hands] = {}  # a player's, unless it is the classic one
         self.followed: set[str] = set()
 
     def receive(self, message: object) -> None:
         match message:
-            case protocol.RoomUpdate(host, place) if view := host or place:
+            case protocol.RoomUpdate(host, place, hands) if view := host or place:
+                if hands:
+                    self.games[view.room] = from_data(hands)
                 self.views[view.room] = view
                 self.followed.add(view.room)
             case protocol.RoomGone(room):
@@ -146,7 +163,8 @@ class Place(InRoom[PlaceView]):
 
     async def act(self, hand: object, reaction_ms: int | None = None) -> None:
         """Throw, and return once that is stored. A refusal is an `IllegalAction`."""
-        name = HANDS[hand_number(as_json_value(hand), len(HANDS))]
+        game = self._rooms.games.get(self.id, THREE)
+        name = game.names[hand_number(as_json_value(hand), game)]
         if not self.my_turn and not self.over:  # the next round may still be on its way
             await self._session.ask(protocol.FollowRoom(self.id))
         if self.view.hand:

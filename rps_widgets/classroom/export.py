@@ -11,9 +11,9 @@ from rps_widgets.common.csv_text import csv_text, spreadsheet_text, timestamp
 
 THROWS_HEADER = (
     "player,opponent,round,hand,opponent_hand,result,missed,opponent_missed,time,reaction_ms,"
-    "removed,place\r\n"
+    "removed,place,group,points\r\n"
 )
-PLACES_HEADER = "place,player,wins,ties,losses,rounds_late,score\r\n"
+PLACES_HEADER = "place,player,wins,ties,losses,rounds_late,score,points\r\n"
 
 
 def round_csv(throws: Iterable[Throw]) -> str:
@@ -24,7 +24,8 @@ def round_csv(throws: Iterable[Throw]) -> str:
         names = throw.player, seen.opponent
         play = seen.round, seen.hand, seen.opponent_hand, seen.result
         missed = int(seen.missed), int(seen.opponent_missed)
-        rows.append((*names, *play, *missed, timestamp(throw.time), throw.reaction_ms))
+        times = timestamp(throw.time), throw.reaction_ms
+        rows.append((*names, *play, *missed, *times, *(throw.group_and_points or ())))
     return csv_text(rows)
 
 
@@ -32,13 +33,16 @@ def throws_csv(rounds: Iterable[str], view: HostView) -> str:
     """Join the rounds' rows, and add to each whether its player was removed, and their place."""
     staying = {spreadsheet_text(one.name): (0, one.place) for one in view.standings}
     other = (None, None) if view.damage else (1, None)
-    rows = csv.reader(io.StringIO("".join(rounds)))
-    return THROWS_HEADER + csv_text((*row, *staying.get(row[0], other)) for row in rows)
+    return THROWS_HEADER + csv_text(
+        (*row[:10], *staying.get(row[0], other), *(row[10:] or (None, int(row[5] == "win"))))
+        for row in csv.reader(io.StringIO("".join(rounds)))
+    )
 
 
 def places_csv(view: HostView) -> str:
     has_scores = format_named(view.options.format).has_scores
-    return PLACES_HEADER + csv_text(
-        (s.place, s.name, s.wins, s.ties, s.losses, s.rounds_late, s.score if has_scores else None)
-        for s in view.standings
-    )
+    rows = []
+    for one in view.standings:
+        results = one.wins, one.ties, one.losses, one.rounds_late
+        rows.append((one.place, one.name, *results, one.score if has_scores else None, one.points))
+    return PLACES_HEADER + csv_text(rows)

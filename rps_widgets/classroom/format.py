@@ -6,16 +6,14 @@ from functools import cache
 from importlib import import_module
 from random import Random
 
-from msgspec.structs import replace
-
 from rps_widgets.classroom.state import Entry, Pair, State
-from rps_widgets.classroom.views import HANDS, Progress, RoomOptions, Standing
+from rps_widgets.classroom.views import Progress, RoomOptions, Standing
 
 PACKAGE = "rps_widgets.classroom.formats"
 
 
 class Format(ABC):
-    """Who meets whom, and who stands where. By default each stands by wins less losses."""
+    """Who meets whom, and who stands where. By default each stands by their margin."""
 
     # Its card on the projector's first page
     title: str
@@ -23,7 +21,7 @@ class Format(ABC):
     description: str
     button = "Open it"
 
-    options: tuple[str, ...] = ()  # those of `RoomOptions` that it takes, besides the clock
+    options: tuple[str, ...] = ()  # those of `RoomOptions` that it takes, besides clock and hands
     min_players = 1
     admits_latecomers = True
     has_scores = True  # whether the projector shows scores and statistics
@@ -45,8 +43,9 @@ class Format(ABC):
         return "Computer"
 
     def computer_hand(self, state: State, player: int, rng: Random) -> int:
-        """Return the hand against a player who was paired with None."""
-        return rng.randrange(len(HANDS))
+        """Return the hand against one who was paired with None, who must not gain by that."""
+        game = state.options.game
+        return rng.choices(range(len(game)), list(game.equilibrium.values()))[0]
 
     # Events, after which a format may change the state
 
@@ -63,8 +62,10 @@ class Format(ABC):
 
     def standing(self, state: State, entry: Entry) -> Standing:
         """Return a player's results, still without a place."""
-        absent = state.finished_rounds - sum(entry.results)
-        return replace(Standing(0, entry.name, *entry.results), rounds_late=absent)
+        (wins, ties, losses), (won, conceded) = entry.results, entry.points
+        if absent := (state.finished_rounds - wins - ties - losses) * self.has_scores:
+            conceded += absent * max(state.options.game.pays)
+        return Standing(0, entry.name, wins, ties, losses, absent, won, won - conceded)
 
     def rank_keys(self, state: State) -> dict[int, int]:
         """Return a number for each player. The lowest comes first, and equals share a place."""
@@ -86,10 +87,13 @@ class Format(ABC):
     def progress(self, state: State, standings: dict[int, Standing]) -> dict[int, Progress]:
         """Return what each phone shows, apart from the place and the last throw."""
         stage, found = self.stage(state), {}
+        worst = max(state.options.game.pays)
+        lost = f"lost by {worst} points" if worst > 1 else "lost"
         for player, own in standings.items():
             absent = own.rounds_late if own.place else 0
-            note = f"Rounds that you were not in count as lost: {absent}." if absent else ""
-            found[player] = Progress(stage, note=note, wins=own.wins, losses=own.losses)
+            note = f"Rounds that you were not in count as {lost}: {absent}." if absent else ""
+            points = state.entries[player].points
+            found[player] = Progress(stage, "", note, own.wins, own.losses, points=points)
         return found
 
 

@@ -6,8 +6,7 @@ from itertools import groupby
 from random import Random
 
 from rps_widgets.classroom.state import Duel, State
-from rps_widgets.classroom.views import HANDS, BracketStage, DuelView
-from rps_widgets.hands import LOSS, WIN, outcome
+from rps_widgets.classroom.views import BracketStage, DuelView
 
 WINS_NEEDED, WINS_IN_THE_FINAL = 2, 3
 DUELS_SHOWN = 32  # of one stage
@@ -43,11 +42,11 @@ def rule(wins: int) -> str:
 
 def count_throw(state: State, duel: Duel, hands: tuple[int, int], rng: Random) -> None:
     """Count a throw. Everybody waits for the longest duel, so ties cannot draw one out for ever."""
-    result, needed = outcome(*hands), wins_needed(duel)
-    duel.wins = [duel.wins[0] + (result == WIN), duel.wins[1] + (result == LOSS)]
+    gain, needed = state.options.game.gains[hands[0]][hands[1]], wins_needed(duel)
+    duel.wins = [duel.wins[0] + max(gain, 0), duel.wins[1] + max(-gain, 0)]
     duel.throws, duel.last_hands = duel.throws + 1, hands
     is_level = duel.wins[0] == duel.wins[1]
-    if needed in duel.wins or (duel.throws >= max_throws(needed) and not is_level):
+    if max(duel.wins) >= needed or (duel.throws >= max_throws(needed) and not is_level):
         _decide(state, duel, duel.wins.index(max(duel.wins)))
     elif duel.throws >= max_throws(needed) + 2:
         _decide(state, duel, rng.randrange(2), by="lot")
@@ -96,7 +95,7 @@ def bracket(state: State) -> tuple[BracketStage, ...]:
 
 def _view(state: State, duel: Duel) -> DuelView:
     names = tuple(state.entries[player].shown_name for player in duel.players)
-    hands = tuple(HANDS[hand] for hand in duel.last_hands)
+    hands = tuple(state.options.game.names[hand] for hand in duel.last_hands)
     return DuelView(names, (duel.wins[0], duel.wins[1]), duel.winner, duel.decided_by, hands)
 
 

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from rps_widgets.classroom.views import HandName, HostView, PlaceView
+from rps_widgets.classroom.room_hands import PhoneHand
+from rps_widgets.classroom.views import HostView, PlaceView
 from rps_widgets.server.protocol import Request, Word
 
 Command = Literal["start", "pause", "end", "lock", "unlock", "delete", "close_round"]
@@ -51,7 +52,7 @@ class RoomThrows(AboutRoom, tag="room_throws"):
 
 class Throw(AboutRoom, tag="throw"):
     round: Annotated[int, Meta(ge=0, le=2**30)]
-    hand: HandName
+    hand: str
     reaction_ms: Annotated[int, Meta(ge=0, le=3_600_000)] | None = None
 
 
@@ -60,6 +61,7 @@ class RoomUpdate(Struct, tag="room", omit_defaults=True):
 
     host: HostView | None = None
     place: PlaceView | None = None
+    hands: tuple[PhoneHand, ...] = ()  # with a player's first view, unless the game is classic
 
 
 class RoomGone(Struct, tag="room_gone"):

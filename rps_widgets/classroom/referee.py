@@ -5,8 +5,8 @@ from random import Random
 
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.state import Entry, Pair, Sealed, State, Throw
-from rps_widgets.classroom.views import HANDS, RESULTS, Reveal
-from rps_widgets.hands import WIN, outcome
+from rps_widgets.classroom.views import RESULTS, Reveal
+from rps_widgets.hands import WIN, Hands
 
 
 def open_round(state: State) -> bool:
@@ -26,11 +26,11 @@ def asked(state: State) -> set[int]:
 def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[Throw]:
     """Reveal the open round. A throw that is missing is made at random."""
     rng, throws = Random(f"{state.seed} throws {state.round}"), []
-    format = format_named(state.options.format)
+    format, game = format_named(state.options.format), state.options.game
     thrown: dict[Pair, tuple[int, int]] = {}
 
     def hand_of(player: int) -> int:
-        return sealed[player].hand if player in sealed else rng.randrange(len(HANDS))
+        return sealed[player].hand if player in sealed else rng.randrange(len(game))
 
     for pair in _still_playing(state):
         first, second = pair
@@ -41,9 +41,12 @@ def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[
         for side, player in enumerate(pair):
             if player is not None:
                 entry, own = state.entries[player], sealed.get(player)
-                reveal = _reveal(state, pair, side, hands, sealed)
-                _count(entry, reveal)
-                throws.append(Throw(entry.name, reveal, *(own[1:] if own else (now, None))))
+                reveal = _reveal(state, game, pair, side, hands, sealed)
+                gain = game.gains[hands[side]][hands[1 - side]]
+                _count(entry, game, reveal, gain)
+                time, reaction_ms = own[1:] if own else (now, None)
+                more = None if state.options.is_plain else (entry.group or None, max(gain, 0))
+                throws.append(Throw(entry.name, reveal, time, reaction_ms, more))
     format.after_round(state, thrown, rng)
     state.finished_rounds += bool(throws)  # a round of nothing but walkovers was not played
     state.pairs, state.round = [], state.finished_rounds
@@ -56,28 +59,36 @@ def _still_playing(state: State) -> list[Pair]:
 
 
 def _reveal(
-    state: State, pair: Pair, side: int, hands: tuple[int, int], sealed: Mapping[int, Sealed]
+    state: State,
+    game: Hands,
+    pair: Pair,
+    side: int,
+    hands: tuple[int, int],
+    sealed: Mapping[int, Sealed],
 ) -> Reveal:
     own, other, opponent = hands[side], hands[1 - side], pair[1 - side]
     computer = format_named(state.options.format).computer_name(state.options)
     return Reveal(
         state.round,
         computer if opponent is None else state.entries[opponent].name,
-        HANDS[own],
-        HANDS[other],
-        RESULTS[WIN - outcome(own, other)],
+        game.names[own],
+        game.names[other],
+        RESULTS[WIN - game.outcome(own, other)],
         missed=pair[side] not in sealed,
         opponent_missed=opponent is not None and opponent not in sealed,
     )
 
 
-def _count(entry: Entry, reveal: Reveal) -> None:
-    hand, result, before = HANDS.index(reveal.hand), RESULTS.index(reveal.result), entry.last
+def _count(entry: Entry, game: Hands, reveal: Reveal, gain: int) -> None:
+    hand, result, before = game.names.index(reveal.hand), RESULTS.index(reveal.result), entry.last
     entry.results[result] += 1
+    if abs(gain) > 1:
+        entry.bonus = entry.bonus[0] + max(gain - 1, 0), entry.bonus[1] + max(-gain - 1, 0)
     if not reveal.missed:
         entry.own_results[result] += 1
         entry.hands[hand] += 1
+        entry.chosen = entry.chosen.ljust(reveal.round - 1) + f"{hand:x}"
         if before and not before.missed:
-            step = (hand - HANDS.index(before.hand)) % len(HANDS)
+            step = game.step(game.names.index(before.hand), hand)
             entry.responses[RESULTS.index(before.result)][step] += 1
     entry.last, entry.note = reveal, ""

@@ -48,5 +48,6 @@ def progress(state: State) -> dict[int, Progress]:
             last=last,
             leads=own.name in leading,
             has_left=entry.has_left,
+            group=entry.group,
         )
     return found

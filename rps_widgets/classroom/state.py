@@ -23,12 +23,20 @@ class Entry(Struct, omit_defaults=True):
     last: Reveal | None = None
     note: str = ""  # how their last duel ended
     byes: int = 0
-    history: str = ""  # against the champion: two digits a round, the player's hand first
+    history: str = ""  # against the champion: two hex digits a round, the player's hand first
+    chosen: str = ""  # a hex digit for the hand of each round, or a space if they chose none
+    bonus: tuple[int, int] = (0, 0)  # the points won and conceded beyond one a throw
+    group: int = 0  # counted from 1, in a room with groups
     has_left: bool = False  # they keep their results, and may come back
 
     @property
     def shown_name(self) -> str:
         return REMOVED_NAME if self.removed else self.name
+
+    @property
+    def points(self) -> tuple[int, int]:
+        """The points won and conceded."""
+        return self.results[0] + self.bonus[0], self.results[2] + self.bonus[1]
 
     @property
     def is_out(self) -> bool:
@@ -44,7 +52,7 @@ class Duel(Struct):
     players: tuple[int, ...]  # one player has a bye
     best_place: int  # of the group that it is part of
     group_size: int
-    wins: list[int] = field(default_factory=lambda: [0, 0])
+    wins: list[int] = field(default_factory=lambda: [0, 0])  # in points
     throws: int = 0
     winner: int | None = None  # a place in `players`
     decided_by: str = ""
@@ -71,6 +79,11 @@ class State(Versioned):
     duels: list[Duel] = []
     bracket: list[list[Duel]] = []  # the best group's duels in the earlier stages
 
+    def add(self, player: int, name: str) -> None:
+        game = self.options.game
+        responses = [[0] * len(game.steps) for _ in range(3)]
+        self.entries[player] = Entry(name, hands=[0] * len(game), responses=responses)
+
     @property
     def players(self) -> list[int]:
         return [player for player, entry in self.entries.items() if not entry.removed]
@@ -94,3 +107,4 @@ class Throw(Struct, array_like=True):
     reveal: Reveal
     time: float
     reaction_ms: int | None
+    group_and_points: tuple[int | None, int] | None = None  # a plain room has neither

@@ -1,20 +1,40 @@
 """What the class did, as in Wang, Xu and Zhou (2014), Scientific Reports 4, 5830."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
-from rps_widgets.classroom.state import Entry
+from rps_widgets.classroom.state import Entry, State
 from rps_widgets.classroom.views import Share, Statistics
 from rps_widgets.runner.series import student_t
 
 Z = 1.96
 
 
-def statistics_of(entries: Collection[Entry]) -> Statistics:
+def statistics_of(state: State) -> Statistics:
+    game, rounds = state.options.game, state.finished_rounds
+    entries = [entry for one in state.players if (entry := state.entries[one]).has_played]
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[entry.group].append(entry)
+
+    def shares_of(counts: Callable[[Entry], list[int]], kinds: int) -> tuple[Share, ...]:
+        if len(groups) < 2:
+            return shares([*map(counts, entries)], kinds)
+        # Those who meet only each other are not independent, so a group counts as one.
+        by_group = (zip(*map(counts, group), strict=True) for group in groups.values())
+        return shares([[*map(sum, own)] for own in by_group], kinds)
+
+    def responses(result: int) -> tuple[Share, ...]:
+        return shares_of(lambda entry: entry.responses[result], len(game.steps))
+
+    chosen = "".join(entry.chosen.ljust(rounds) for entry in entries)
+    by_round = (chosen[number::rounds] for number in range(rounds))
     return Statistics(
-        hands=shares([entry.hands for entry in entries]),
-        responses=tuple(shares([entry.responses[n] for entry in entries]) for n in range(3)),
-        results=shares([entry.own_results for entry in entries]),
+        hands=shares_of(lambda entry: entry.hands, len(game)),
+        responses=tuple(map(responses, range(3))),
+        results=shares_of(lambda entry: entry.own_results, 3),
+        by_round=tuple(tuple(one.count(f"{n:x}") for n in range(len(game))) for one in by_round),
     )
 
 

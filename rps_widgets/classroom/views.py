@@ -2,13 +2,14 @@
 
 from typing import Annotated, Literal, get_args
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
+
+from rps_widgets.classroom.room_hands import HandData, from_data
+from rps_widgets.hands import Hands
 
 RoomStatus = Literal["waiting", "playing", "paused", "over"]
-HandName = Literal["rock", "paper", "scissors"]
 Result = Literal["win", "tie", "loss"]
 
-HANDS: tuple[HandName, ...] = get_args(HandName)
 RESULTS: tuple[Result, ...] = get_args(Result)
 
 
@@ -17,6 +18,26 @@ class RoomOptions(Struct, frozen=True, forbid_unknown_fields=True):
     rounds: Annotated[int, Meta(ge=1, le=300)] = 20
     against: Literal["classmates", "champion"] = "classmates"
     clock: Annotated[float, Meta(ge=1, le=600)] = 15  # seconds for a throw
+    # Released clients refuse options that they do not know, so these are sent only if they are set.
+    hands: Literal[3, 5] | tuple[HandData, ...] | UnsetType = UNSET
+    group_size: Annotated[int, Meta(ge=2, le=1200)] | UnsetType = UNSET
+    hide_equilibrium: bool | UnsetType = UNSET
+
+    def __post_init__(self) -> None:
+        from_data(self.hands or 3)
+        if self.hands == ():
+            raise ValueError("its list of hands is empty")
+        if self.group_size and self.against_champion:
+            raise ValueError("against the champion there are no groups")
+
+    @property
+    def game(self) -> Hands:
+        return from_data(self.hands or 3)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a released client can host it."""
+        return self.hands is self.group_size is self.hide_equilibrium is UNSET
 
     @property
     def against_champion(self) -> bool:
@@ -28,8 +49,8 @@ class Reveal(Struct, frozen=True):
 
     round: int
     opponent: str
-    hand: HandName
-    opponent_hand: HandName
+    hand: str
+    opponent_hand: str
     result: Result
     missed: bool  # the clock ran out, and the hand was drawn at random
     opponent_missed: bool
@@ -48,6 +69,8 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     last: Reveal | None = None
     leads: bool = False  # whether they get a trophy if the room ends now
     has_left: bool = False
+    points: tuple[int, int] = (0, 0)  # won and conceded, over the same throws as `wins`
+    group: int = 0
 
 
 class PlaceView(Struct, frozen=True):
@@ -59,7 +82,7 @@ class PlaceView(Struct, frozen=True):
     name: str
     round: int
     is_asked: bool  # whether this player has a throw in this round
-    hand: HandName | None  # their own, if they have thrown
+    hand: str | None  # their own, if they have thrown
     clock: float
     seconds_left: float | None  # when this was sent
     progress: Progress
@@ -73,6 +96,9 @@ class Standing(Struct, frozen=True):
     ties: int
     losses: int
     rounds_late: int = 0  # the rounds before this player joined, or after they left
+    points: int | None = None  # those won. A released server sends neither these nor the margin.
+    # Absent rounds count as the worst loss, so that coming late or leaving early never pays.
+    margin: int | None = None
 
     @property
     def place(self) -> int | None:
@@ -81,8 +107,8 @@ class Standing(Struct, frozen=True):
 
     @property
     def score(self) -> int:
-        """Absent rounds count as lost, so that coming late or leaving early never pays."""
-        return self.wins - self.losses - self.rounds_late
+        """The margin, under its released name."""
+        return self.wins - self.losses if self.margin is None else self.margin
 
 
 class Share(Struct, frozen=True):
@@ -97,10 +123,10 @@ class Share(Struct, frozen=True):
 class Statistics(Struct, frozen=True):
     """Missed throws are left out of these."""
 
-    hands: tuple[Share, ...]  # rock, paper, scissors
-    # After a win, a tie and a loss: the same hand, the one that beats it, the one that it beats.
-    responses: tuple[tuple[Share, ...], ...]
+    hands: tuple[Share, ...]
+    responses: tuple[tuple[Share, ...], ...]  # after a win, a tie and a loss: each of `Hands.steps`
     results: tuple[Share, ...]  # wins, ties, losses
+    by_round: tuple[tuple[int, ...], ...] = ()  # how often each hand was thrown
 
 
 class DuelView(Struct, frozen=True):
@@ -108,7 +134,7 @@ class DuelView(Struct, frozen=True):
     wins: tuple[int, int]
     winner: int | None  # a place in `names`
     decided_by: str  # "lot", "walkover" or ""
-    last_hands: tuple[HandName, ...]
+    last_hands: tuple[str, ...]
 
 
 class BracketStage(Struct, frozen=True):
@@ -145,3 +171,4 @@ class HostView(RoomSummary, frozen=True):
     bracket: tuple[BracketStage, ...] = ()
     awaited: tuple[str, ...] = ()  # the names of those whose throws the round still lacks
     away: tuple[str, ...] = ()  # the names of those who have no connection
+    equilibrium: tuple[float, ...] = ()  # empty while it is hidden

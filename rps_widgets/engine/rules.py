@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
-from rps_widgets.hands import hand_set
+from rps_widgets.hands import Hands, hand_set
 
 Options = TypeVar("Options")
 State = TypeVar("State")
@@ -79,7 +79,7 @@ def require(condition: object, message: str) -> None:
         raise ValueError(message)
 
 
-def hand_number(name: str, hands: int) -> int:
+def hand_number(name: str, hands: int | Hands) -> int:
     """Return the number of the hand that an action names."""
     try:
         return hand_set(hands).members.get_rps(name).value

@@ -2,8 +2,8 @@
 
 from typing import Self
 
-from rps_widgets.classroom.client import Place, Room, RoomSubscription
-from rps_widgets.classroom.protocol import FollowRoom, JoinRoom, ListRooms, OpenRoom
+from rps_widgets.classroom.client import Place, Room, RoomSubscription, opening
+from rps_widgets.classroom.protocol import FollowRoom, JoinRoom, ListRooms
 from rps_widgets.classroom.views import RoomSummary
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Leader, Listing, PastGame
@@ -84,8 +84,8 @@ class Client:
         return await self._session.ask_for(list[Leader], protocol.ListLeaders())
 
     async def open_room(self, format: str, **options: object) -> Room:
-        """Host a "cup" or "rounds" for a class. The options are `clock`, `rounds` and `against`."""
-        return await Room.enter(self._session, self._rooms, OpenRoom(format, options))
+        """Host a "cup" or "rounds" for a class. docs/classroom.md lists the options."""
+        return await Room.enter(self._session, self._rooms, opening(format, options))
 
     async def join_room(self, code: str) -> Place:
         """Take a place in a room, or find your own again."""

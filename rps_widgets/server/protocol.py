@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 VERSION = 1
 PATH = f"/tables/v{VERSION}"
 # A client that ignores unknown games and fields says so with this query argument in its URL.
-TOLERANT = "tolerant"
+TOLERANT, OWN_HANDS = "tolerant", "own_hands"
+QUERY = f"{TOLERANT}=1&{OWN_HANDS}=1"  # what this version's client can read
 MAX_REQUEST_BYTES = 4096
 MAX_DEVICES = 5
 

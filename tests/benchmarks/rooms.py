@@ -20,10 +20,13 @@ from tornado.httpclient import AsyncHTTPClient
 from tornado.web import Application
 from tornado.websocket import WebSocketHandler, websocket_connect
 
+from rps_widgets.hands import THREE
 from rps_widgets.online import Client
 from rps_widgets.server.client.client_socket import socket_address
-from rps_widgets.server.protocol import PATH
+from rps_widgets.server.protocol import PATH, QUERY
+from tests.hand_sets import FIFTEEN
 from tests.server.processes import ServerProcess
+from tests.server.wire import rows_of
 from tests.support import free_port, wait_until
 
 HALL, THROWS_IN_ALL, THROWING_SECONDS, JOINING_AT_ONCE = 1000, 8000, 2, 100
@@ -63,7 +66,7 @@ async def hear(socket, kind):
 async def join(url, code, number, turns):
     async with turns:
         await AsyncHTTPClient().fetch(f"{url}/join/{code}", request_timeout=120)
-        socket = await websocket_connect(socket_address(url))
+        socket = await websocket_connect(f"{socket_address(url)}?{QUERY}")
         for request in (
             {"type": "guest", "name": f"student {number}"},
             {"type": "join_room", "code": code},
@@ -73,10 +76,10 @@ async def join(url, code, number, turns):
     return socket
 
 
-async def play_round(sockets, room, number):
+async def play_round(sockets, room, number, hands):
     async def throw(socket, due):
         await asyncio.sleep(due - time.perf_counter())
-        hand = random.choice(("rock", "paper", "scissors"))
+        hand = random.choice(hands.names)
         socket.write_message(
             json.dumps({"type": "throw", "room": room, "round": number, "hand": hand})
         )
@@ -89,17 +92,18 @@ async def play_round(sockets, room, number):
     return [heard - max(dues) for heard in await asyncio.gather(*map(throw, sockets, dues))]
 
 
-async def measure(name, sockets, room, server):
+async def measure(name, sockets, room, server, hands=THREE):
     before, delays = sum(server.cpu_times()[:2]), []
     gc.disable()  # a pause of the clients' is no delay of the server's
     for number in range(THROWS_IN_ALL // len(sockets)):
-        delays += await play_round(sockets, room, number + 1)
+        delays += await play_round(sockets, room, number + 1, hands)
     gc.enable()
     cpu = (sum(server.cpu_times()[:2]) - before) / len(delays)
     cuts = statistics.quantiles(delays, n=100)
     print(f"{name}: p50 {cuts[49]:.3f} s, p95 {cuts[94]:.3f} s, CPU {cpu * 1000:.2f} ms a throw")
     for socket in sockets:
         socket.close()
+    return cuts[94]
 
 
 async def measure_relay(port, pid):
@@ -108,21 +112,23 @@ async def measure_relay(port, pid):
     await measure(f"Bare relay, {HALL}", sockets, "room", psutil.Process(pid))
 
 
-async def measure_room(url, pid, players, against):
+async def measure_room(url, pid, players, name, options):
     server, turns = psutil.Process(pid), asyncio.Semaphore(JOINING_AT_ONCE)
     async with Client(url) as host:
         await host.guest("host")
         rounds = THROWS_IN_ALL // players
-        room = await host.open_room("rounds", rounds=rounds, clock=60, against=against)
+        room = await host.open_room("rounds", rounds=rounds, clock=60, **options)
         memory, start = server.memory_info().rss, time.perf_counter()
         sockets = await asyncio.gather(*(join(url, room.code, n, turns) for n in range(players)))
         joining = time.perf_counter() - start
         await room.start()
         await asyncio.gather(*(hear(socket, "room") for socket in sockets))
-        await measure(f"Ours, {players} against {against}", sockets, room.id, server)
+        game = room.view.options.game
+        p95 = await measure(f"Ours, {players} {name}", sockets, room.id, server, game)
         each = (server.memory_info().rss - memory) / players / 1000
         print(f"  joined in {joining:.1f} s, {each:.0f} kB a player")
-        assert (await room.to_csv()).count(",0,0,") == THROWS_IN_ALL
+        assert [row["missed"] for row in await rows_of(room)] == ["0"] * THROWS_IN_ALL
+    return p95
 
 
 def main():
@@ -134,12 +140,21 @@ def main():
     wait_until(psutil.Process(relay.pid).net_connections)
     asyncio.run(measure_relay(port, relay.pid))
     relay.kill()
-    for players, against in ((100, "classmates"), (HALL, "classmates"), (HALL, "champion")):
+    p95 = {}
+    for players, name, options in (
+        (100, "against classmates", {}),
+        (HALL, "against classmates", {}),
+        (HALL, "with own hands and groups", {"hands": FIFTEEN, "group_size": 6}),
+        (HALL, "against the champion", {"against": "champion"}),
+    ):
         with (
             tempfile.TemporaryDirectory() as folder,
             ServerProcess(f"sqlite:///{folder}/tables.sqlite", Path(folder)) as server,
         ):
-            asyncio.run(measure_room(server.url, server.process.pid, players, against))
+            measuring = measure_room(server.url, server.process.pid, players, name, options)
+            p95[name] = asyncio.run(measuring)
+    ratio = p95["with own hands and groups"] / p95["against classmates"]
+    print(f"With own hands and groups, p95 is {ratio:.2f} times the plain room's")
 
 
 if __name__ == "__main__":

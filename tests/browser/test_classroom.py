@@ -170,6 +170,31 @@ async def throw_rock(url, code, names):
     await asyncio.wait_for(asyncio.gather(*map(play, names)), 2 * PATIENCE)
 
 
+def test_a_host_types_stakes_fixes_partners_and_compares_two_rooms(visitor, dashboard):
+    host, phone = visitor(), visitor(viewport={"width": 360, "height": 640})
+    host.goto(f"{dashboard.url}#classroom")
+    for caption in ("The well", "Open rounds", "All rooms", "Stakes"):
+        button(host, caption).click()
+    host.get_by_label("Paper pays").fill("3")
+    for caption in ("Fixed partners", "Hidden until the end", "60 s", "Open rounds"):
+        button(host, caption).click()
+    phone.goto(f"{dashboard.url}join/{host.locator('.rps-room-code').inner_text()}")
+    phone.get_by_label("Your name").fill("Ada")
+    button(phone, "Join").click()
+    expect(phone.get_by_text("Paper beats rock for 3 points")).to_be_in_viewport()
+    button(host, "Start").click()
+    play_until([phone], ["paper"], host.locator(".rps-mix").is_visible)
+    expect(phone.locator("#stage")).to_contain_text("group 1")
+    expect(phone.locator("#score")).to_contain_text("Points won")
+    expect(host.locator(".rps-course-mark")).to_have_count(0)
+    for caption in ("End", "End it"):
+        button(host, caption).click()
+    expect(host.locator(".rps-course-mark")).to_have_count(3)
+    button(host, "Compare").click()
+    host.locator(".rps-tables button").click()
+    expect(host.locator(".rps-comparison")).to_contain_text("rock/paper/scissors/well")
+
+
 def test_thirty_long_names_fit_the_projector_and_the_smallest_phone(visitor, dashboard):
     host = visitor(viewport={"width": 1920, "height": 1080})
     host.goto(f"{dashboard.url}#classroom")

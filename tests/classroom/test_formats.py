@@ -10,6 +10,7 @@ import pytest
 from rps_widgets.classroom import formats
 from rps_widgets.classroom.format import all_formats
 from rps_widgets.classroom.projector import drawing
+from rps_widgets.classroom.projector.front import FrontPage
 from rps_widgets.online import ServerError
 from tests.server.wire import play_out, rows_of
 
@@ -55,7 +56,7 @@ async def test_one_file_adds_a_format_to_the_server_and_the_projector(league, cl
     assert [(one.name, one.place) for one in room.standings] == [("bob", 1), ("ada", 2), ("cy", 2)]
     assert len(await rows_of(room)) == 6
     assert "<bdi>bob</bdi> wins!" in drawing.scene(room.view)
-    assert "open:league" in drawing.front(drawing.DEFAULT_SETTINGS, [room.view])
+    assert "open:league" in FrontPage().regions([room.view])[1]
 
 
 async def test_an_unknown_format_is_not_opened(guest):

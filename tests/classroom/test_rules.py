@@ -9,15 +9,18 @@ from hypothesis import strategies as st
 
 from rps_widgets.classroom import champions, knockout, referee, standings
 from rps_widgets.classroom.format import format_named
-from rps_widgets.classroom.state import Entry, Sealed, State
+from rps_widgets.classroom.room_hands import as_data
+from rps_widgets.classroom.state import Sealed, State
 from rps_widgets.classroom.statistics import shares, statistics_of
 from rps_widgets.classroom.views import RoomOptions
+from tests.hand_sets import FIFTEEN, HEAVY
 
 
 def room(players, format, seed=1, **options):
-    return State(
-        RoomOptions(format, **options), seed, {n: Entry(f"p{n}") for n in range(1, players + 1)}
-    )
+    state = State(RoomOptions(format, **options), seed)
+    for player in range(1, players + 1):
+        state.add(player, f"p{player}")
+    return state
 
 
 def rounds_of(state, hand_of):
@@ -83,7 +86,9 @@ def test_the_statistics_count_responses_and_leave_missed_throws_out():
     # The first player ties, wins, misses, and then loses twice, against paper.
     state, own = room(2, "rounds", rounds=5), iter([1, 2, None, 0, 0])
     list(rounds_of(state, lambda player: next(own) if player == 1 else 1))
-    found = statistics_of([state.entries[1]])
+    state.entries[2].removed = True
+    found = statistics_of(state)
+    assert found.by_round == ((0, 1, 0), (0, 0, 1), (0, 0, 0), (1, 0, 0), (1, 0, 0))
     assert [one.count for one in found.hands] == [2, 1, 1]
     assert [[one.count for one in row] for row in found.responses] == [
         [0, 0, 0],
@@ -103,17 +108,18 @@ def test_an_interval_holds_the_truth_whether_or_not_people_differ(taste):
     assert 0.91 <= held / 300 <= 0.99
 
 
-def test_the_champion_learns_a_player_and_is_the_same_after_a_restart():
+@pytest.mark.parametrize(("game", "hand"), [(3, 0), (as_data(FIFTEEN), 13)])
+def test_the_champion_learns_a_player_and_is_the_same_after_a_restart(game, hand):
     def champions_hands(forgets):
-        state, hands = room(1, "rounds", rounds=20, against="champion"), []
-        for (throw,) in rounds_of(state, lambda _: 0):
-            hands.append(throw.reveal.opponent_hand)
+        state, hands = room(1, "rounds", rounds=20, against="champion", hands=game), []
+        for (throw,) in rounds_of(state, lambda _: hand):
+            hands.append((throw.reveal.opponent_hand, throw.reveal.result))
             if forgets or state.round == 20:
                 champions.forget_champions(state.seed)
         return hands
 
     assert champions_hands(forgets=True) == champions_hands(forgets=False)
-    assert champions_hands(forgets=False).count("paper") >= 15
+    assert {result for _, result in champions_hands(forgets=False)[-5:]} == {"loss"}
 
 
 def test_the_champions_are_made_before_anybody_waits_for_a_result(monkeypatch):
@@ -135,3 +141,52 @@ def test_a_place_that_a_cup_has_shown_never_changes(players, seed):
 
     list(rounds_of(state, hand_of))
     assert shown <= {(one, own.place) for one, own in standings.ranking(state).items()}
+
+
+@given(st.integers(1, 20), st.sampled_from([2, 3, 6]), st.integers(0, 10**6))
+def test_groups_are_fixed_and_leave_nobody_out_whoever_comes_and_goes(players, size, seed):
+    state, rng = room(players, "rounds", seed, rounds=8, group_size=size), Random(seed)
+    groups = {}
+    for throws in rounds_of(state, lambda _: 0):
+        assert sorted(t.player for t in throws) == sorted(f"p{one}" for one in state.staying)
+        for throw in throws:
+            group = throw.group_and_points[0]
+            assert groups.setdefault(throw.player, group) == group
+        assert all(
+            groups.get(t.reveal.opponent, groups[t.player]) == groups[t.player] for t in throws
+        )
+        members = Counter(groups[throw.player] for throw in throws)
+        assert max(members.values()) <= (2 if size == 2 else 2 * size - 1)
+        assert sum(t.reveal.opponent == "Computer" for t in throws) == sum(
+            count % 2 for count in members.values()
+        )
+        for _ in range(rng.randrange(3)):
+            state.add(number := len(state.entries) + 1, f"p{number}")
+        setattr(state.entries[rng.choice(state.players)], rng.choice(["removed", "has_left"]), True)
+        if not state.staying:
+            break
+
+
+@pytest.mark.parametrize(
+    ("players", "size", "sizes"),
+    [(12, 6, [6, 6]), (13, 6, [6, 7]), (14, 6, [2, 6, 6]), (4, 6, [4]), (5, 2, [1, 2, 2])],
+)
+def test_those_left_over_make_a_group_or_join_the_last(players, size, sizes):
+    state = room(players, "rounds", group_size=size)
+    referee.open_round(state)
+    assert sorted(Counter(one.group for one in state.entries.values()).values()) == sizes
+
+
+def test_places_go_by_the_margin_and_an_absent_round_is_the_worst_loss():
+    state = room(2, "rounds", rounds=4, hands=as_data(HEAVY), group_size=2)
+    for _ in rounds_of(state, lambda player: {1: 0, 2: 2, 3: 0, 4: 2}[player]):
+        if state.round == 3:
+            state.add(3, "p3"), state.add(4, "p4")
+    found = [(s.name, s.place, s.points, s.margin) for s in standings.ranking(state).values()]
+    assert found == [("p1", 1, 8, 8), ("p3", 2, 2, -4), ("p2", 3, 0, -8), ("p4", 3, 0, -8)]
+
+
+def test_a_duel_is_won_by_points():
+    state = room(2, "cup", hands=as_data(HEAVY))
+    assert len(list(rounds_of(state, {1: 2, 2: 0}.get))) == 2
+    assert [(s.name, s.points) for s in standings.ranking(state).values()] == [("p2", 4), ("p1", 0)]

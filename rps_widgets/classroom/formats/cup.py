@@ -4,7 +4,7 @@ from random import Random
 
 from rps_widgets.classroom import knockout
 from rps_widgets.classroom.format import Format
-from rps_widgets.classroom.state import Duel, Entry, Pair, State
+from rps_widgets.classroom.state import Duel, Pair, State
 from rps_widgets.classroom.views import Progress, Standing
 
 
@@ -30,9 +30,6 @@ class Cup(Format):
 
     def after_leaving(self, state: State) -> None:
         knockout.give_walkovers(state)
-
-    def standing(self, state: State, entry: Entry) -> Standing:
-        return Standing(0, entry.name, *entry.results)
 
     def rank_keys(self, state: State) -> dict[int, int]:
         return {player: best for player, (best, _) in knockout.places_at_stake(state).items()}
@@ -71,7 +68,8 @@ def _progress(state: State, player: int, duel: Duel | None) -> Progress:
     side = duel.players.index(player)
     title = f"{knockout.title(duel)}, {knockout.rule(knockout.wins_needed(duel))}"
     opponent = state.entries[duel.players[1 - side]].shown_name
-    return Progress(title, opponent, note, duel.wins[side], duel.wins[1 - side])
+    points = duel.wins[side], duel.wins[1 - side]
+    return Progress(title, opponent, note, *points, points=points)
 
 
 FORMAT = Cup()

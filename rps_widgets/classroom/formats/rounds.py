@@ -1,5 +1,6 @@
 """A fixed number of rounds, against classmates who are drawn anew or against the champion."""
 
+from collections import defaultdict
 from itertools import zip_longest
 from random import Random
 
@@ -15,7 +16,7 @@ class Rounds(Format):
     title = "Rounds"
     description = "An experiment: does the class throw at random?"
     button = "Open rounds"
-    options = ("rounds", "against")
+    options = ("rounds", "against", "group_size", "hide_equilibrium")
 
     def heading(self, options: RoomOptions) -> str:
         opponent = "the champion" if options.against_champion else "classmates"
@@ -27,7 +28,8 @@ class Rounds(Format):
             return []
         if not state.options.against_champion:
             rng.shuffle(players)
-            return list(zip_longest(players[::2], players[1::2]))
+            groups = _groups(state, players).values()
+            return [pair for group in groups for pair in zip_longest(group[::2], group[1::2])]
         if state.round == 0:
             # Champions are slow to make, so that is done now, while nobody waits for a result.
             for player in players:
@@ -42,13 +44,14 @@ class Rounds(Format):
 
     def computer_hand(self, state: State, player: int, rng: Random) -> int:
         if state.options.against_champion:
-            return champions_hand(state.seed, player, state.entries[player].history)
+            history = state.entries[player].history
+            return champions_hand(state.seed, player, history, state.options.game)
         return super().computer_hand(state, player, rng)
 
     def after_round(self, state: State, hands: dict[Pair, tuple[int, int]], rng: Random) -> None:
         if state.options.against_champion:
             for (player, _), (own, champions) in hands.items():
-                state.entries[player].history += f"{own}{champions}"
+                state.entries[player].history += f"{own:x}{champions:x}"
 
     def after_end(self, state: State) -> None:
         forget_champions(state.seed)
@@ -61,6 +64,24 @@ class Rounds(Format):
         opponent = CHAMPION if state.options.against_champion else ""
         found = super().progress(state, standings)
         return {player: replace(own, opponent=opponent) for player, own in found.items()}
+
+
+def _groups(state: State, players: list[int]) -> dict[int, list[int]]:
+    """Return these players by their groups. Who has none yet is given one for good."""
+    newcomers = [state.entries[one] for one in players if not state.entries[one].group]
+    if newcomers and (size := state.options.group_size):
+        last = max(1, *(entry.group for entry in state.entries.values()))
+        members = sum(state.entries[one].group == last for one in state.players)
+        for entry in newcomers:
+            # A larger group is better than being alone, but partners stay two.
+            stays = entry is newcomers[-1] and size > 2 and members < 2 * size - 1
+            if members >= size and not stays:
+                last, members = last + 1, 0
+            entry.group, members = last, members + 1
+    groups = defaultdict(list)
+    for player in players:
+        groups[state.entries[player].group].append(player)
+    return groups
 
 
 FORMAT = Rounds()

@@ -4,22 +4,69 @@ export const part = (id) => document.getElementById(id);
 
 const RESULTS = { win: "You won", tie: "A tie", loss: "You lost" };
 const HURRY_SECONDS = 5;
+const MAX_RULES_SHOWN = 5;
+const CLASSIC = ["rock", "paper", "scissors"].map((name) => ({ name, beats: [], pays: 1 }));
+
+let hands = CLASSIC;
 
 export function say(id, text) {
   if (part(id).textContent !== text) part(id).textContent = text;
 }
 
-export const sentence = (words) => words && `${words[0].toUpperCase()}${words.slice(1)}.`;
+const capitalized = (words) => words.replace(/^./u, (first) => first.toUpperCase());
+export const sentence = (words) => words && `${capitalized(words)}.`;
+const named = (name) => hands.find((hand) => hand.name === name);
+const hasStakes = () => hands.some((hand) => hand.pays > 1);
 
-function showHand(id, hand) {
-  part(id).className = `rps-pic rps-pic-${hand ?? "question"}`;
-  part(id).setAttribute("aria-label", hand ?? "No throw yet");
+function element(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+// The page has the pictures of the classic hands. Any others come with the room.
+function paint(picture, { name, image } = { name: "question" }) {
+  picture.className = image ? "rps-pic" : `rps-pic rps-pic-${name}`;
+  picture.style.backgroundImage = image ? `url(${image})` : "";
+  return picture;
+}
+
+function handButton(hand, number) {
+  const name = element("bdi", capitalized(hand.name));
+  const button = element("button", paint(element("span"), hand), name);
+  if (hand.pays > 1) button.append(element("small", `pays ${hand.pays}`));
+  if (number < 9) button.setAttribute("aria-keyshortcuts", number + 1);
+  return Object.assign(button, { value: hand.name });
+}
+
+function rule({ name, beats, pays }) {
+  const beaten = beats.flatMap((number) => [", ", element("bdi", hands[number].name)]).slice(1);
+  const stake = pays > 1 ? ` for ${pays} points` : "";
+  const winner = element("b", element("bdi", capitalized(name)));
+  return element("li", winner, " beats ", ...(beats.length ? beaten : ["nothing"]), stake);
+}
+
+export function drawHands(ownHands) {
+  hands = ownHands ?? CLASSIC;
+  part("hands").replaceChildren(...hands.map(handButton));
+  part("beats").replaceChildren(...hands.map(rule));
+  Object.assign(part("rules"), { hidden: !ownHands, open: hands.length <= MAX_RULES_SHOWN });
+}
+
+function showHand(id, name) {
+  paint(part(id), named(name)).setAttribute("aria-label", name ?? "No throw yet");
+}
+
+function pointWords({ result, hand, opponent_hand: other }) {
+  if (result === "tie" || !hasStakes()) return "";
+  const { pays } = named(result === "win" ? hand : other);
+  return ` ${pays} point${pays > 1 ? "s" : ""}`;
 }
 
 function resultWords({ last, note }) {
   const missed = last?.missed ? "Your time ran out, so your hand was drawn at random. " : "";
-  const result = last ? `${RESULTS[last.result]}: ${last.hand} against ${last.opponent_hand}.` : "";
-  return `${missed}${result} ${note ?? ""}`.trim();
+  const result = last && `${RESULTS[last.result]}${pointWords(last)}: ${last.hand} against ${last.opponent_hand}.`;
+  return `${missed}${result ?? ""} ${note ?? ""}`.trim();
 }
 
 function endWords({ place, leads }) {
@@ -40,11 +87,11 @@ function callWords({ status, is_asked: isAsked, is_last_round: isLastRound, hand
 
 export function draw(view, pending, mayThrow) {
   const { progress, status } = view;
-  const { last, place, players, wins = 0, losses = 0 } = progress;
+  const { last, place, players, group, points: [won, lost] = [0, 0] } = progress;
   say("name", view.name);
   say("place", place ? `Place ${place} of ${players}` : "");
-  say("stage", status === "over" ? "" : (progress.stage ?? ""));
-  say("score", progress.stage ? `Won ${wins}, lost ${losses}` : "");
+  say("stage", status === "over" ? "" : `${progress.stage ?? ""}${group ? `, group ${group}` : ""}`);
+  say("score", progress.stage ? `${hasStakes() ? "Points won" : "Won"} ${won}, lost ${lost}` : "");
   showHand("own", last?.hand);
   showHand("other", last?.opponent_hand);
   say("opponent", last?.opponent ?? "");

@@ -1,6 +1,6 @@
 // The page at /join. It shows what the server says and sends taps, and knows no rule.
 
-import { draw, drawClock, part, playReveal, say, sentence } from "./drawing.js";
+import { draw, drawClock, drawHands, part, playReveal, say, sentence } from "./drawing.js";
 import { latestCode, recall, remember } from "./memory.js";
 import { connect } from "./socket.js";
 
@@ -49,7 +49,8 @@ function showForm(reason) {
   show();
 }
 
-function receive(next) {
+function receive({ place: next, hands }) {
+  if (hands || next.room !== view?.room) drawHands(hands);
   const isNewReveal = view && next.progress.last?.round !== view.progress.last?.round;
   receivedAt = performance.now();
   // The reaction time counts from when the hands can be tapped.
@@ -140,13 +141,13 @@ function catchUp() {
 }
 
 function onPush(message) {
-  if (message.type === "room" && !left && message.place) receive(message.place);
+  if (message.type === "room" && !left && message.place) receive(message);
   else if (message.type === "room_gone" && message.room === seat?.room) showForm(message.reason);
   else if (message.type === "signed_out") showForm(EXPIRED);
 }
 
 function throwHand(hand) {
-  if (!mayThrow()) return;
+  if (!hand || !mayThrow()) return;
   const reaction = Math.min(Math.round(performance.now() - readyAt), MAX_REACTION_MS);
   pending = { room: view.room, round: view.round, hand, reaction_ms: reaction };
   say("refusal", "");
@@ -154,7 +155,7 @@ function throwHand(hand) {
   sendThrow();
 }
 
-const ask = connect(`${location.origin.replace("http", "ws")}${base}/tables/v1?tolerant=1`, {
+const ask = connect(`${location.origin.replace("http", "ws")}${base}/tables/v1?tolerant=1&own_hands=1`, {
   onOpen: catchUp,
   onPush,
   // The server closes a connection that has not signed in, which is not worth a word.
@@ -168,7 +169,7 @@ part("entry").onsubmit = (event) => {
   say("refusal", "");
   catchUp();
 };
-for (const button of part("hands").children) button.onclick = () => throwHand(button.value);
+part("hands").onclick = ({ target }) => throwHand(target.closest("button")?.value);
 part("another").onclick = () => {
   giveUp(seat);
   remember(code, (guest = null));

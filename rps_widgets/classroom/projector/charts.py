@@ -1,35 +1,35 @@
-"""The projector's pictures of a room: the ranking, the statistics and the bracket."""
+"""The projector's pictures of a room: the ranking and the bracket."""
 
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
 from rps_widgets.classroom import knockout
+from rps_widgets.classroom.room_hands import for_phones
 from rps_widgets.classroom.standings import leaders
-from rps_widgets.classroom.views import BracketStage, DuelView, Share, Standing, Statistics
+from rps_widgets.classroom.views import BracketStage, DuelView, Standing
 from rps_widgets.common.markup import NOTHING, grid, join, pic, press, tag
 from rps_widgets.common.text import sentence
-from rps_widgets.hands import NAMES
+from rps_widgets.hands import Hands
 
 RANKS_SHOWN, STAGES_SHOWN, DUELS_IN_A_COLUMN = 10, 3, 8
-AFTER = ("After a win", "After a tie", "After a loss")
-RESPONSES = ("Stayed", "Up", "Down")
-MEANING = (
-    "Up is rock to paper, paper to scissors, scissors to rock. The upright line is one third, and "
-    "the thin bar a 95% interval. Missed throws are left out."
-)
 
 
-def ranking(standings: Sequence[Standing], has_scores: bool) -> Markup:
+def hand_picture(game: Hands, name: str, alt: str = "") -> Markup:
+    return tag("img.pic", src=for_phones(game)[game.names.index(name)].image, alt=alt)
+
+
+def ranking(standings: Sequence[Standing], has_scores: bool, has_stakes: bool = False) -> Markup:
     placed = [one for one in standings if one.place]
     rows = [
-        (one.place, tag("bdi", one.name), *[score(one)] * has_scores)
+        (one.place, tag("bdi", one.name), *[one.points] * has_stakes, *[score(one)] * has_scores)
         for one in placed[:RANKS_SHOWN]
     ]
     more = len(standings) - len(rows)
+    scores = ["Points", "Margin"] if has_stakes else ["Won − lost"] * has_scores  # noqa: RUF001
     return tag(
         "div.ranking",
-        grid(("Place", "Name", *["Won − lost"] * has_scores), rows, "Ranking"),  # noqa: RUF001
+        grid(("Place", "Name", *scores), rows, "Ranking"),
         more > 0 and press("names", f"Show {more:,} more", classes=".button.quiet"),
     )
 
@@ -37,50 +37,6 @@ def ranking(standings: Sequence[Standing], has_scores: bool) -> Markup:
 def score(standing: Standing) -> Markup:
     late = standing.rounds_late > 0 and tag("small.soft", f"{standing.rounds_late} absent ")
     return join(late, f"{standing.score:+}" if standing.score else "0")
-
-
-def statistics(found: Statistics, is_against_champion: bool) -> Markup:
-    hands = [join(pic(name), name.capitalize()) for name in NAMES[:3]]
-    return tag(
-        "div.findings",
-        is_against_champion and _against_the_machine(found.results),
-        _bars("The class's hands", hands, found.hands),
-        (_bars(after, RESPONSES, own) for after, own in zip(AFTER, found.responses, strict=True)),
-        tag("p.soft", MEANING),
-    )
-
-
-def _against_the_machine(results: Sequence[Share]) -> Markup:
-    won, _, lost = (share.count for share in results)
-    return tag(
-        "div.machine",
-        tag("h3", "Class ", tag("b", f"{won:,} : {lost:,}"), " Champion"),
-        _bars("", ("Won", "Tied", "Lost"), results),
-    )
-
-
-def _bars(title: str, labels: Sequence[object], shares: Sequence[Share]) -> Markup:
-    total = shares[0].total
-    return tag(
-        "div.shares",
-        bool(title)
-        and tag("h3", title, " ", tag("small.soft", f"{total:,} throw{'s' * (total != 1)}")),
-        (_bar(label, share) for label, share in zip(labels, shares, strict=True)),
-    )
-
-
-def _bar(label: object, share: Share) -> Markup:
-    if not share.total:
-        return tag("p.share-row", tag("span", label), tag("span.share-track"), tag("b"))
-    part = share.count / share.total
-    track = tag(
-        "span.share-track",
-        tag("span.share-fill", style=f"width:{part:.1%}"),
-        tag("span.share-interval", style=f"left:{share.low:.1%};right:{1 - share.high:.1%}"),
-        role="img",
-        aria_label=f"between {share.low:.0%} and {share.high:.0%}",
-    )
-    return tag("p.share-row", tag("span", label), track, tag("b", f"{part:.0%}"))
 
 
 def bracket(stages: Sequence[BracketStage]) -> Markup:
@@ -117,29 +73,24 @@ def _duel(duel: DuelView) -> Markup:
     return tag("div.bracket-duel", sides)
 
 
-def final(duel: DuelView) -> Markup:
-    hands = duel.last_hands or ("question", "question")
+def final(duel: DuelView, game: Hands) -> Markup:
+    hands = [hand_picture(game, name, name) for name in duel.last_hands] or [pic("question")] * 2
     sides = (
-        tag(
-            "div.finalist",
-            tag("bdi", name),
-            tag("b", wins),
-            pic(hand, hand if duel.last_hands else ""),
-        )
+        tag("div.finalist", tag("bdi", name), tag("b", wins), hand)
         for name, wins, hand in zip(duel.names, duel.wins, hands, strict=True)
     )
     rule = tag("p", sentence(knockout.rule(knockout.WINS_IN_THE_FINAL)))
-    return tag("div.final", sides, last_throw(duel), rule)
+    return tag("div.final", sides, last_throw(duel, game), rule)
 
 
-def last_throw(duel: DuelView) -> Markup:
+def last_throw(duel: DuelView, game: Hands) -> Markup:
     """Say who threw what, since the last throw need not be the winner's."""
     if duel.decided_by:
         return tag("p.last-throw", f"The final was decided by {duel.decided_by}.")
     if not duel.last_hands:
         return NOTHING
     first, second = (
-        join(tag("bdi", name), " threw ", pic(hand), " ", hand)
+        join(tag("bdi", name), " threw ", hand_picture(game, hand), " ", tag("bdi", hand))
         for name, hand in zip(duel.names, duel.last_hands, strict=True)
     )
     return tag("p.last-throw", "Last throw: ", first, ", and ", second, ".")

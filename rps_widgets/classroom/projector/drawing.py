@@ -1,56 +1,48 @@
 """The classroom's pages, as markup."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from rps_widgets.classroom.format import all_formats, format_named
+from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.projector import charts
+from rps_widgets.classroom.projector.findings import findings
 from rps_widgets.classroom.views import HostView, RoomSummary, Standing
-from rps_widgets.common.markup import NOTHING, SMALL, choices, day, join, pic, press, primary, tag
+from rps_widgets.common.markup import NOTHING, SMALL, day, join, press, primary, tag
 from rps_widgets.common.text import sentence
+from rps_widgets.hands import FIVE, THREE
 
 NAMES_SHOWN, AWAITED_SHOWN = 48, 6
-SETTINGS = {
-    "rounds": {"10": "10 rounds", "20": "20", "50": "50"},
-    "against": {"classmates": "Against classmates", "champion": "The champion"},
-    "clock": {"10": "10 s", "15": "15 s a throw", "30": "30 s", "60": "60 s"},
-}
-DEFAULT_SETTINGS = {"rounds": "20", "against": "classmates", "clock": "15"}
 STATUSES = {"waiting": "not started", "playing": "running", "paused": "paused", "over": "ended"}
 
 
-def front(settings: Mapping[str, str], rooms: Sequence[RoomSummary]) -> Markup:
-    def setting(name: str) -> Markup:
-        return choices(f"set:{name}", name.capitalize(), SETTINGS[name], settings[name])
-
-    cards = (
-        tag(
-            "div.panel.format",
-            pic(format.picture),
-            tag("h2", format.title),
-            tag("p", format.description),
-            map(setting, format.options),
-            primary(f"open:{name}", format.button),
-        )
-        for name, format in all_formats().items()
-    )
-    return tag(
-        "div.panel.first-page",
-        tag("h1", "Classroom"),
-        tag("p", "Put this screen on the projector. The class joins on their phones."),
-        tag("div.formats", cards),
-        setting("clock"),
-        bool(rooms) and join(tag("h2", "Your rooms"), tag("ul.tables", map(_room_entry, rooms))),
-    )
+def room_list(heading: str, rooms: Sequence[RoomSummary], verb: str) -> Markup:
+    return join(tag("h2", heading), tag("ul.tables", (_room_entry(one, verb) for one in rooms)))
 
 
-def _room_entry(room: RoomSummary) -> Markup:
+def _room_entry(room: RoomSummary, verb: str) -> Markup:
     kept = join("kept until ", day(room.expires))
     about = not room.damage and join(f", {STATUSES[room.status]}, ", kept)
-    show = press(f"room:{room.room}", "Show", classes=SMALL, aria_label=f"Show {room.code}")
-    return tag("li", tag("div", tag("b", room.code), f" {_title(room)}", about), show)
+    show = press(
+        f"{verb.lower()}:{room.room}", verb, classes=SMALL, aria_label=f"{verb} {room.code}"
+    )
+    return tag("li", tag("div", _described(room), about), show)
+
+
+def _described(room: RoomSummary) -> Markup:
+    return join(tag("b", room.code), " ", ", ".join([_title(room), *_particulars(room)]))
+
+
+def _particulars(room: RoomSummary) -> list[str]:
+    """Return how a room differs from the classic game among the whole class."""
+    game, size = room.options.game, room.options.group_size
+    words = [f"{name} pays {pay}" for name, pay in game.stakes.items()]
+    if game.beats != THREE.beats:
+        words.insert(0, "/".join(game.names) if len(game) <= len(FIVE) else f"{len(game)} hands")
+    if size:
+        words.append("fixed partners" if size == 2 else f"groups of {size}")
+    return words
 
 
 def _title(room: RoomSummary) -> str:
@@ -69,7 +61,7 @@ def top(view: HostView, address: str) -> Markup:
     late = may_join and tag(
         "p.latecomers", address and f"Join at {address} with ", tag("b", view.code)
     )
-    return tag("div.top-bar", tag("h1", title), late)
+    return tag("div.top-bar", tag("h1", title), tag("p.soft", ", ".join(_particulars(view))), late)
 
 
 def clock(view: HostView, elapsed: float) -> Markup:
@@ -122,35 +114,42 @@ def names(view: HostView, shown: Sequence[Standing]) -> Markup:
 
 def scene(view: HostView) -> Markup:
     """Return the middle of the screen, once the room has started."""
-    is_over = view.status == "over"
+    is_over, game = view.status == "over", view.options.game
     if view.damage:
         return tag("p", sentence(view.damage), role="alert")
     if view.is_final:
-        return charts.final(view.bracket[-1].duels[0])
+        return charts.final(view.bracket[-1].duels[0], game)
     if view.bracket and not is_over:
         return charts.bracket(view.bracket)
     if not view.finished_rounds:
-        return tag(
-            "p.winners",
-            "No round was played."
-            if is_over
-            else join(map(pic, ("rock", "paper", "scissors")), "Throw!"),
-        )
-    beside = (
-        charts.statistics(view.statistics, view.options.against_champion)
-        if view.statistics
-        else charts.bracket(view.bracket)
-    )
+        hands = (charts.hand_picture(game, name) for name in game.names)
+        return tag("p.winners", "No round was played." if is_over else join(hands, "Throw!"))
+    has_scores = view.statistics is not None
+    beside = findings(view, view.equilibrium) if has_scores else charts.bracket(view.bracket)
     final = [stage.duels[0] for stage in view.bracket if stage.title == "Final"]
-    ranking = charts.ranking(view.standings, has_scores=view.statistics is not None)
+    ranking = charts.ranking(view.standings, has_scores, has_scores and bool(game.stakes))
     return join(
         is_over and charts.winners(view.standings),
-        bool(final) and charts.last_throw(final[0]),
+        bool(final) and charts.last_throw(final[0], game),
         tag("div.room-results", ranking, beside),
     )
 
 
-def controls(view: HostView, shows_names: bool) -> Markup:
+def comparison(*views: HostView) -> Markup:
+    # The same game's equilibrium in the other room would give a hidden one away.
+    hidden = {view.options.game.gains for view in views if not view.equilibrium}
+    columns = (
+        tag(
+            "div",
+            tag("p", _described(view)),
+            findings(view, () if view.options.game.gains in hidden else view.equilibrium),
+        )
+        for view in views
+    )
+    return tag("div.comparison", columns)
+
+
+def controls(view: HostView, page: str) -> Markup:
     status = "damaged" if view.damage else view.status
     is_open, has_results = status in ("waiting", "playing", "paused"), view.finished_rounds > 0
     return tag(
@@ -160,7 +159,8 @@ def controls(view: HostView, shows_names: bool) -> Markup:
         status == "playing" and press("pause", "Pause"),
         status == "playing" and press(f"close:{view.round}", "Close the round"),
         is_open and (press("unlock", "Unlock") if view.locked else press("lock", "Lock")),
-        not view.damage and press("names", "Back" if shows_names else "All names"),
+        not view.damage and press("names", "Back" if page == "names" else "All names"),
+        view.statistics and press("others", "Back" if page == "others" else "Compare"),
         (has_results or status == "damaged") and press("download", "Download CSV"),
         has_results and press("places", "Download places"),
         view.status in ("playing", "paused") and press("end", "End"),

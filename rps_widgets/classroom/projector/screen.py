@@ -11,12 +11,12 @@ from typing import Any
 from markupsafe import Markup
 
 from rps_widgets.classroom import protocol
-from rps_widgets.classroom.client import Room, RoomSubscription
+from rps_widgets.classroom.client import Room, RoomSubscription, opening
 from rps_widgets.classroom.export import places_csv
 from rps_widgets.classroom.format import all_formats, format_named
 from rps_widgets.classroom.projector import drawing, invitation
+from rps_widgets.classroom.projector.front import FrontPage
 from rps_widgets.classroom.views import HostView, RoomSummary
-from rps_widgets.hands import NAMES
 from rps_widgets.server.client import background
 from rps_widgets.server.client.connected import ConnectedScreen
 from rps_widgets.server.protocol import Guest, ListAddresses, Return, ServerError
@@ -42,11 +42,12 @@ class Classroom(ConnectedScreen):
     _stylesheets = ("stage", "lobby", "classroom")
 
     def __init__(self, url: str | None = None) -> None:
-        self._settings = dict(drawing.DEFAULT_SETTINGS)
+        self._front = FrontPage()
         self._subscription = RoomSubscription()
         self._rooms: list[RoomSummary] = []
         self._room: Room | None = None
-        self._shows_names = False
+        self._page = ""  # "names" or "others", if one of these covers the room
+        self._compared: Room | None = None
         self._before_reload = ""  # what this tab showed
         self._origin, self._listened_on, self._address_number = "", list[str](), 0
         self._shown: tuple[HostView | None, float] = None, 0  # the last view, and when it came
@@ -54,10 +55,11 @@ class Classroom(ConnectedScreen):
         self._is_at_the_pages_origin = url is None and background.is_on_a_dashboard()
         self.add_class("rps-classroom")
         pictures = {format.picture for format in all_formats().values()}
-        self._bridge.add_styles((), sorted({*NAMES[:3], "trophy", "question", *pictures}))
+        self._bridge.add_styles((), sorted({"trophy", "question", *pictures}))
         self._bridge.tab_memory = "classroom"
         self._listen("recall_tab", partial(setattr, self, "_before_reload"))
         self._listen("recall", self._recall)
+        self._listen("form", self._open_with_stakes)
         self._listen("origin", self._note_origin)
         self._connect()
 
@@ -71,14 +73,19 @@ class Classroom(ConnectedScreen):
         if self._is_at_the_pages_origin and re.fullmatch(r"https?://[\w.:\[\]-]{1,200}", origin):
             self._origin = origin
 
+    def _open_with_stakes(self, form: str, fields: dict[str, str]) -> None:
+        self._front.stakes = fields
+        self._click(f"open:{fields.get('format')}")
+
     def _click(self, click: str) -> None:
         verb, _, argument = click.partition(":")
         name, _, value = argument.partition(":")
-        if verb == "set" and value in drawing.SETTINGS.get(name, ()):
-            self._settings[name] = value
+        if verb == "set":
+            self._front.choose(name, value)
         elif verb == "open" and argument in all_formats() and not self._room:
-            self._do("room", partial(self._open, argument))
-        elif verb == "room":
+            request = opening(argument, self._front.options(format_named(argument)))
+            self._do("room", partial(self._open, request))
+        elif verb == "show":
             self._do("room", partial(self._show, protocol.FollowRoom(argument)))
         elif self._room:
             self._click_in_room(self._room, verb, argument)
@@ -94,6 +101,8 @@ class Classroom(ConnectedScreen):
             "close": lambda: room.close_round(int(argument)),
             "remove": partial(room.remove, argument),
             "delete": room.delete,
+            "others": self._list_rooms,
+            "compare": partial(self._compare_with, argument),
         }
         if verb == "close" and argument != str(room.view.round):
             return  # the round that the host saw has ended
@@ -109,7 +118,8 @@ class Classroom(ConnectedScreen):
             self._save_csv(f"rps-places-{room.code}", places_csv(room.view))
         elif verb == "rooms":
             self._leave_room()
-        self._shows_names ^= verb == "names"
+        if verb in ("names", "others"):
+            self._page, self._compared = "" if self._page == verb else verb, None
         self._address_number += verb == "address"
 
     # To the server
@@ -134,21 +144,23 @@ class Classroom(ConnectedScreen):
             room = self._before_reload if self._before_reload in ids else ids[0]
             await self._show(protocol.FollowRoom(room))
 
-    async def _open(self, format: str) -> None:
+    async def _open(self, request: protocol.OpenRoom) -> None:
         if signing_in := self._tasks.get("sign in"):
             await asyncio.wrap_future(signing_in)
         if not self._session.you:
             await self._session.sign_in(Guest(f"Host {secrets.token_hex(3)}"))
         self._bridge.remember(self._session.token)
-        chosen = {name: self._settings[name] for name in ("clock", *format_named(format).options)}
-        options = {name: int(text) if text.isdecimal() else text for name, text in chosen.items()}
-        await self._show(protocol.OpenRoom(format, options))
+        await self._show(request)
 
     async def _show(self, request: protocol.OpenRoom | protocol.FollowRoom) -> None:
         room = await Room.enter(self._session, self._subscription, request)
         self._listened_on = await self._session.ask_for(list[str], ListAddresses())
-        self._room, self._shows_names = room, False
+        self._room, self._page = room, ""
         self._bridge.remember_in_tab(room.id)
+
+    async def _compare_with(self, other: str) -> None:
+        request = protocol.FollowRoom(other)
+        self._compared = await Room.enter(self._session, self._subscription, request)
 
     async def _list_rooms(self) -> None:
         self._rooms = await self._session.ask_for(list[RoomSummary], protocol.ListRooms())
@@ -176,7 +188,7 @@ class Classroom(ConnectedScreen):
         if self._room and self._room.id not in self._subscription.followed:
             self._leave_room()
         if not self._room:
-            self._stage.show([self._connection(), drawing.front(self._settings, self._rooms)])
+            self._stage.show([self._connection(), *self._front.regions(self._rooms)])
             return
         view = self._room.view
         if view is not self._shown[0]:
@@ -190,7 +202,9 @@ class Classroom(ConnectedScreen):
         addresses = invitation.addresses_for_phones([self._origin, self._url], self._listened_on)
         first = self._address_number % (len(addresses) or 1)
         addresses = addresses[first:] + addresses[:first]
-        if self._shows_names:
+        if self._page == "others":
+            middle = [self._comparison(view)]
+        elif self._page == "names":
             by_name = sorted(view.standings, key=lambda one: one.name.casefold())
             middle = [drawing.names(view, view.standings if view.finished_rounds else by_name)]
         elif view.status == "waiting" and not view.damage:
@@ -202,4 +216,12 @@ class Classroom(ConnectedScreen):
             clock = drawing.clock(view, time.monotonic() - self._shown[1])
             middle = [clock, drawing.awaited(view), drawing.scene(view)]
         top = drawing.top(view, invitation.short(addresses[0]) if addresses else "")
-        return [top, drawing.controls(view, self._shows_names), *middle]
+        return [top, drawing.controls(view, self._page), *middle]
+
+    def _comparison(self, view: HostView) -> Markup:
+        if self._compared and self._compared.id in self._subscription.followed:
+            return drawing.comparison(view, self._compared.view)
+        readable = (one for one in self._rooms if one.room != view.room and not one.damage)
+        others = [one for one in readable if format_named(one.options.format).has_scores]
+        heading = "Compare with" if others else "Play another room of rounds to compare it with"
+        return drawing.room_list(heading, others, "Compare")

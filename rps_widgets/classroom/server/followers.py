@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rps_widgets.classroom.protocol import Push, RoomGone
+from rps_widgets.classroom.protocol import Push, RoomGone, RoomUpdate
 from rps_widgets.classroom.server import viewing
 from rps_widgets.classroom.views import HostView
 from rps_widgets.server.connection import Connection
@@ -72,4 +72,6 @@ def _show(connection: Connection, room: str, push: Push) -> None:
     elif push.host:  # throws and arrivals raise no version, so the whole view is compared
         connection.push(("room", room), replace(push.host, seconds_left=None), lambda: push)
     elif push.place:
-        connection.push(("room", room), (push.place.version, push.place.hand), lambda: push)
+        # The hands' pictures are large, so only the first update has them.
+        update = RoomUpdate(place=push.place) if connection.shown["room", room] else push
+        connection.push(("room", room), (push.place.version, push.place.hand), lambda: update)

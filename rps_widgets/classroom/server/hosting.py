@@ -19,7 +19,10 @@ from rps_widgets.server.schema import room_states, rooms
 from rps_widgets.server.store import JobContext
 
 NOT_YOURS = "you host no such room"
-RANGES = "A clock has 1 to 600 s, and there are 1 to 300 rounds against 'classmates' or 'champion'"
+RANGES = (
+    "A clock has 1 to 600 s, there are 1 to 300 rounds against 'classmates' or 'champion', "
+    "a group has 2 to 1,200 players, and hands is 3, 5 or a Hands"
+)
 MIN_SECONDS_AFTER_A_PAUSE = 5
 
 
@@ -40,7 +43,7 @@ def open_room(context: JobContext, user: User, request: protocol.OpenRoom) -> st
     return room
 
 
-def list_rooms(context: JobContext, user: User, request: protocol.ListRooms) -> list[RoomSummary]:
+def list_rooms(context: JobContext, user: User) -> list[RoomSummary]:
     own = select(rooms).filter_by(host_id=user.id).order_by(rooms.c.expires.desc())
     return [viewing.summary(row) for row in context.db.execute(own)]
 
@@ -124,11 +127,10 @@ def _checked(request: protocol.OpenRoom) -> RoomOptions:
         options = msgspec.convert(tidy, RoomOptions)
         format = format_named(options.format)
     except msgspec.ValidationError as error:
-        raise ServerError(
-            f"that room cannot be opened: {in_plain_words(error)}. {RANGES}"
-        ) from None
+        ranges = f". {RANGES}" * ("`" in str(error))  # our own refusals need no more words
+        raise ServerError(f"that room cannot be opened: {in_plain_words(error)}{ranges}") from None
     except ValueError as error:
         raise ServerError(f"that room cannot be opened: {error}") from None
-    for name in tidy.keys() - {"format", "clock", *format.options}:
+    for name in tidy.keys() - {"format", "clock", "hands", *format.options}:
         raise ServerError(f"the format {options.format!r} takes no `{name}`")
     return options

@@ -9,7 +9,7 @@ from rps_widgets.classroom.champions import CHAMPION
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.server import repository
 from rps_widgets.classroom.views import Progress
-from rps_widgets.hands import NAMES
+from rps_widgets.hands import THREE
 from rps_widgets.server.accounts import User
 from rps_widgets.server.clocks import AFTER_AN_OUTAGE
 from rps_widgets.server.names import look_alike_keys
@@ -27,7 +27,7 @@ _COUNT_THROW = (
     update(rooms)
     .where(_ROOM, rooms.c.round == bindparam("number"), rooms.c.status == "playing")
     .values(awaited=rooms.c.awaited - bindparam("throws"))
-    .returning(rooms.c.awaited)
+    .returning(rooms.c.awaited, rooms.c.options)
 )
 _SEAL = update(room_players).where(_PLAYER, room_players.c.asked, room_players.c.hand.is_(None))
 _COUNT_ARRIVAL = (
@@ -41,10 +41,12 @@ _NAMESAKE = select(room_players).where(_IN_ROOM, room_players.c.name_key == bind
 _ADD_PLAYER = insert(room_players)
 
 
-def join(context: JobContext, user: User, code: str) -> str | None:
+def join(context: JobContext, user: User, code: str, is_released: bool) -> str | None:
     """Take a place, or find one's own again. Return the room, or None if no room has that code."""
     if not (room := context.db.execute(_COUNT_ARRIVAL, {"wanted": code}).first()):
         return None
+    if is_released and set(repository.game_in(room.options).names) != set(THREE.names):
+        raise ServerError("that room has hands of its own: upgrade rps_widgets, or join at /join")
     own = context.db.execute(_OWN_ROW, {"room": room.id, "user": user.id}).first()
     if own and own.removed:
         raise ServerError(REMOVED)
@@ -126,20 +128,16 @@ def throw(context: JobContext, user: User, request: protocol.Throw) -> str | Non
     """Seal a throw, or return why not. Raising would undo the others' throws in this commit."""
     who = {"room": request.room, "user": user.id}
     when = {"room": request.room, "number": request.round}
-    awaited = context.db.scalar(_COUNT_THROW, when | {"throws": 1})
-    if awaited is None:
+    if not (counted := context.db.execute(_COUNT_THROW, when | {"throws": 1}).first()):
         return _refusal(context, user, request)
-    seal = {
-        "hand": NAMES.index(request.hand),
-        "thrown_at": context.now,
-        "reaction_ms": request.reaction_ms,
-    }
-    if not context.db.execute(_SEAL, who | seal).rowcount:
+    hand = repository.game_in(counted.options).find(request.hand)
+    seal = {"hand": hand, "thrown_at": context.now, "reaction_ms": request.reaction_ms}
+    if hand is None or not context.db.execute(_SEAL, who | seal).rowcount:
         context.db.execute(_COUNT_THROW, when | {"throws": -1})
         return _refusal(context, user, request)
     context.announce("host", request.room)
     context.announce("thrower", str(user.id))
-    if not awaited and (room := repository.lock(context, request.room)):
+    if not counted.awaited and (room := repository.lock(context, request.room)):
         repository.finish_round(context, room)
     return None
 
@@ -150,11 +148,14 @@ def _refusal(context: JobContext, user: User, request: protocol.Throw) -> str | 
     own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
     if not (room and own) or own.removed:
         return REMOVED if own else "you have no place in that room: join it first"
+    game = repository.game_in(room.options)
+    if (hand := game.find(request.hand)) is None:
+        return f"{request.hand!r:.60} is not a hand here: choose one of {', '.join(game.names)}"
     is_open, is_over = room.round == request.round, room.status == "over"
     if is_open and own.hand is not None:
-        return None if NAMES[own.hand] == request.hand else "you have thrown: wait for the result"
+        return None if own.hand == hand else "you have thrown: wait for the result"
     for one in repository.throws(context, room.id, request.round):
-        if (one.player, one.reveal.hand, one.reveal.missed) == (own.name, request.hand, False):
+        if (one.player, one.reveal.hand, one.reveal.missed) == (own.name, game.names[hand], False):
             return None
     cause = "you have no throw in this round" if is_open else "that round has ended"
     advice = "join another room" if is_over else "throw when you are next asked"

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from sqlalchemy import Row, bindparam, delete, insert, select, update
 
 from rps_widgets.classroom import referee, standings
 from rps_widgets.classroom.format import all_formats, format_named
-from rps_widgets.classroom.state import VERSION, Entry, Sealed, State, Throw, Versioned
-from rps_widgets.classroom.views import Progress, RoomSummary
+from rps_widgets.classroom.state import VERSION, Sealed, State, Throw, Versioned
+from rps_widgets.classroom.views import Progress, RoomOptions, RoomSummary
+from rps_widgets.hands import Hands
 from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import room_players, room_rounds, room_states, rooms
 from rps_widgets.server.store import JobContext
@@ -77,19 +78,25 @@ def summary(room: Row[Any]) -> RoomSummary:
     return found
 
 
+@lru_cache(maxsize=256)  # every throw asks
+@reporting_damage()
+def game_in(options: str) -> Hands:
+    return msgspec.json.decode(options, type=RoomOptions).game
+
+
 @reporting_damage()
 def read(context: JobContext, room: Row[Any]) -> tuple[State, dict[int, Sealed]]:
     """Return a room's state with those who have come since it was saved, and the sealed throws."""
     summary(room)
     state = _decode(context.db.scalar(_STATE, {"room": room.id}))
-    sealed, columns = {}, room_players.c
+    sealed, columns, hands = {}, room_players.c, range(len(state.options.game))
     wanted = columns.user_id, columns.name, columns.hand, columns.thrown_at, columns.reaction_ms
     players = select(*wanted).filter_by(room_id=room.id).order_by(columns.arrival)
     for user, name, hand, time, reaction_ms in context.db.execute(players).all():
         if user not in state.entries:
-            state.entries[user] = Entry(name)
+            state.add(user, name)
         if hand is not None:
-            sealed[user] = Sealed(msgspec.convert(hand, Literal[0, 1, 2]), time, reaction_ms)
+            sealed[user] = Sealed(hands.index(hand), time, reaction_ms)
     return state, sealed
 
 

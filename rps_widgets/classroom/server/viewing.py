@@ -9,17 +9,12 @@ from sqlalchemy import Row, bindparam, select
 from rps_widgets.classroom import knockout, referee, standings
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.protocol import Push, RoomGone, RoomUpdate
+from rps_widgets.classroom.room_hands import for_phones
 from rps_widgets.classroom.server import repository
 from rps_widgets.classroom.server.playing import REMOVED
 from rps_widgets.classroom.statistics import statistics_of
-from rps_widgets.classroom.views import (
-    HANDS,
-    HostView,
-    PlaceView,
-    Progress,
-    RoomOptions,
-    RoomSummary,
-)
+from rps_widgets.classroom.views import HostView, PlaceView, Progress, RoomOptions, RoomSummary
+from rps_widgets.hands import THREE
 from rps_widgets.server.schema import room_players, rooms, users
 from rps_widgets.server.store import JobContext
 
@@ -72,6 +67,8 @@ def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, Pu
         return found
     query = _ONE_PLAYER if len(players) == 1 else _PLAYERS
     progress, clock = repository.progress(context, room.id), about.options.clock
+    game = about.options.game
+    hands = () if game is THREE else for_phones(game)
     shared = room.id, room.version, room.status
     is_last_round = format_named(about.options.format).is_last_round(about.options, room.round)
     for row in context.db.execute(query, {"room": room.id, "user": min(players)}).all():
@@ -79,11 +76,11 @@ def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, Pu
         if row.removed or own.has_left:
             found[row.user_id] = RoomGone(room.id, REMOVED if row.removed else LEFT)
         elif row.user_id in players:
-            hand = None if row.hand is None else HANDS[row.hand]
+            hand = None if row.hand is None else game.names[row.hand]
             view = PlaceView(
                 *shared, row.name, room.round, row.asked, hand, clock, left, own, is_last_round
             )
-            found[row.user_id] = RoomUpdate(place=view)
+            found[row.user_id] = RoomUpdate(place=view, hands=hands)
     return found
 
 
@@ -92,7 +89,7 @@ def _host_view(
 ) -> HostView:
     state, sealed = repository.read(context, room)
     format = format_named(state.options.format)
-    players = [state.entries[one] for one in state.players]
+    is_hidden = state.options.hide_equilibrium and room.status != "over"
     asked = referee.asked(state)
     return HostView(
         **asdict(about),
@@ -106,8 +103,9 @@ def _host_view(
         thrown=len(asked & sealed.keys()),
         seconds_left=left,
         standings=tuple(standings.ranking(state).values()),
-        statistics=statistics_of(players) if state.finished_rounds and format.has_scores else None,
+        statistics=statistics_of(state) if state.finished_rounds and format.has_scores else None,
         bracket=knockout.bracket(state),
         awaited=tuple(sorted(state.entries[one].name for one in asked - sealed.keys())),
         away=tuple(sorted(row.name for row in context.db.execute(_AWAY, {"room": room.id}))),
+        equilibrium=() if is_hidden else tuple(state.options.game.equilibrium.values()),
     )

@@ -59,7 +59,7 @@ class ClientSocket:
         """Connect. `pushes` is the union of the message types that `on_push` is called with."""
         try:
             socket = await websocket_connect(
-                f"{address}?{protocol.TOLERANT}=1", connect_timeout=10, ping_interval=PING_SECONDS
+                f"{address}?{protocol.QUERY}", connect_timeout=10, ping_interval=PING_SECONDS
             )
         except FAILURES as error:
             raise ConnectionError(f"no table server answers at {address}: {error}") from None

@@ -1,0 +1,58 @@
+"""A room's `Hands` as plain data, which is how they are sent and stored."""
+
+from base64 import b64encode
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from rps_widgets.common.pictures import is_emoji
+from rps_widgets.hands import Hands, hand_set
+
+
+class HandData(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    # These are numbers, since a request has no space for a hundred long names.
+    beats: tuple[Annotated[int, Meta(ge=0)], ...]
+    pays: int = 1
+    picture: str = ""
+
+
+class PhoneHand(HandData, frozen=True, forbid_unknown_fields=False):
+    image: str = ""  # a data URL
+
+
+def as_data(hands: Hands) -> tuple[HandData, ...]:
+    return tuple(
+        HandData(name, tuple(hands.beaten_by(n)), hands.pays[n], _emoji(name, hands.pictures[n]))
+        for n, name in enumerate(hands.names)
+    )
+
+
+@lru_cache(maxsize=256)
+def from_data(data: int | tuple[HandData, ...]) -> Hands:
+    if isinstance(data, int):
+        return hand_set(data)
+    names = [one.name for one in data]
+    if len(set(names)) < len(names) or any(n >= len(names) for one in data for n in one.beats):
+        raise ValueError("each hand needs a name of its own, and can beat only hands in the list")
+    beats = {one.name: [names[n] for n in one.beats] for one in data}
+    pictures = {one.name: _emoji(one.name, one.picture) for one in data}
+    return hand_set(Hands(beats, pays={one.name: one.pays for one in data}, pictures=pictures))
+
+
+def _emoji(name: str, picture: str) -> str:
+    """Refuse any other picture, which `Hands` would look for among the server's files."""
+    if picture and not is_emoji(picture.strip()):
+        raise ValueError(f"in a room, the picture of {name!r:.60} must be an emoji, not a file")
+    return picture
+
+
+@lru_cache(maxsize=256)
+def for_phones(hands: Hands) -> tuple[PhoneHand, ...]:
+    images = (b64encode(hands.picture(n)).decode() for n in range(len(hands)))
+    return tuple(
+        PhoneHand(**asdict(one), image=f"data:image/svg+xml;base64,{image}")
+        for one, image in zip(as_data(hands), images, strict=True)
+    )
