@@ -102,12 +102,18 @@ class Hands:
         return ("same", "up", "down", "aside") if has_other_ties else ("same", "up", "down")
 
     @property
+    def has_wins(self) -> bool:
+        return any(map(any, self.outcomes))
+
+    @property
     def is_built_in(self) -> bool:
         return self in (THREE, FIVE)
 
     @cached_property
     def members(self) -> "type[Hand]":
         """The enum of these hands."""
+        if (built_in := hand_set(self)) is not self:
+            return built_in.members
         make_enum: Any = Hand
         members = make_enum("Hand", {f"HAND_{hand}": hand for hand in range(len(self))})
         members.hands = self
@@ -222,6 +228,9 @@ class Hand(Enum):
     def value(self) -> int:
         return self._value_
 
+    def __reduce_ex__(self, _protocol: object) -> tuple[Any, ...]:
+        return _member, (self.hands, self.value)
+
     def __str__(self) -> str:
         """Return the display name.
 
@@ -262,6 +271,10 @@ class Hand(Enum):
         (True, False, False)
         """
         return self.hands.outcome(self.value, self.get_rps(other).value) == WIN
+
+
+def _member(hands: Hands, number: int) -> Hand:
+    return hands.members(number)
 
 
 class Rps(Hand):

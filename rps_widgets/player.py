@@ -36,7 +36,7 @@ class Player(HasTraits):
     score = Score(0, min=0, help="Points won: by default, one for each round.")
 
     def __init__(self, *, score: int = 0, hands: int | Hands = 3, seed: int | None = None) -> None:
-        self._hands = hand_set(hands).members
+        self._hands = hand_set(hands)
         self._random = random.Random(seed)
         super().__init__(score=score)
 
@@ -56,7 +56,7 @@ class Player(HasTraits):
         >>> ada.move, str(ada)
         (<Rps.ROCK: 0>, 'rock')
         """
-        self.move = self._hands.get_rps(name)
+        self.move = self._hands.members.get_rps(name)
 
     def make_random_move(self) -> Hand:
         """Throw any hand, each with the same chance, and return it.
@@ -64,7 +64,7 @@ class Player(HasTraits):
         >>> Player(seed=7).make_random_move() is Player(seed=7).make_random_move()
         True
         """
-        move = self._random.choice(list(self._hands))
+        move = self._random.choice(list(self._hands.members))
         self.move = move
         return move
 
@@ -82,6 +82,6 @@ class Player(HasTraits):
     def _own_hands_only(self, proposal: dict[str, Any]) -> Hand | None:
         move = proposal["value"]
         try:
-            return None if move is None else self._hands.get_rps(move)
+            return None if move is None else self._hands.members.get_rps(move)
         except ValueError as error:
             raise TraitError(str(error)) from None

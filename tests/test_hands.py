@@ -146,11 +146,16 @@ def test_the_classic_set_written_out_is_the_classic_set():
 
 
 def test_every_picture_is_an_svg_that_holds_no_markup_of_the_users(tmp_path):
-    (tmp_path / "a.svg").write_text("<svg><script>alert(1)</script></svg>")
+    (tmp_path / "a.svg").write_text(
+        "<svg xmlns='http://www.w3.org/2000/svg'><script>alert(1)</script></svg>"
+    )
     names = ["file", "emoji", "<script>&", "well"]
     hands = Hands(dict.fromkeys(names, ()), pictures={"file": tmp_path / "a.svg", "emoji": "🔥"})
     (tmp_path / "a.svg").unlink()
-    Player(hands=hands)
+    ada = Player(hands=hands)
+    ada.make_move("well")
+    assert str(pickle.loads(pickle.dumps(ada))) == "well"
+    assert pickle.loads(pickle.dumps(Player())).make_random_move() in Rps
     copy = pickle.loads(pickle.dumps(hands))
     trees = [ElementTree.fromstring(copy.picture(hand)) for hand in range(4)]
     assert ["".join(tree.itertext()).strip() for tree in trees] == ["", "🔥", "<script>&", ""]

@@ -35,7 +35,7 @@ def test_a_bad_move_changes_nothing():
     with pytest.raises(ValueError, match="'lizard' is not a move"):
         player.make_move("lizard")
     with pytest.raises(TraitError):
-        player.move = Player(hands=5)._hands.LIZARD
+        player.move = Player(hands=5)._hands.members.LIZARD
     assert player.move is Rps.ROCK
 
 

@@ -104,7 +104,8 @@ def _with_story(
     """Return the error without our own frames, and with the round and the moves before it."""
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
         error = error.__cause__  # our generator wrapped what the bot raised
-    hint = "" if isinstance(error, NotAMoveError) else diagnose(error, not played, ("", 0)).hint
+    first_move = "" if played else hands.names[0]
+    hint = "" if isinstance(error, NotAMoveError) else diagnose(error, first_move, ("", 0)).hint
     error.__suppress_context__ |= isinstance(error, NotAMoveError)  # ours was a failed look-up
     if isinstance(error, UnfitError):
         error, hint = ValueError(error.args[0]), error.args[1]

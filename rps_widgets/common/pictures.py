@@ -1,6 +1,7 @@
 """Makes an SVG of a hand's picture: an emoji, an image file, one of ours, or the name on a tile."""
 
 import os
+import re
 import textwrap
 import unicodedata
 from base64 import b64encode
@@ -19,8 +20,8 @@ TYPES = {
     b"\xff\xd8\xff": "jpeg",
     b"GIF8": "gif",
     b"WEBP": "webp",
-    b"<svg": "svg+xml",
 }
+SVG_NAMESPACE = "http://www.w3.org/2000/svg"  # a browser shows no SVG that lacks it
 GOLDEN_ANGLE = 137  # hues this far apart stay distinct however many there are
 INK, TEXT_WIDTH, MAX_FONT_SIZE = "#3a2a35", 150, 64
 
@@ -29,6 +30,7 @@ def is_emoji(text: object) -> bool:
     """Return whether it is a short run of symbols, which no file's name would be."""
     if not isinstance(text, str) or text.isascii() or len(text) > MAX_EMOJI_LENGTH:
         return False
+    text = re.sub(".\ufe0f", "", text)  # that mark makes an emoji even of a letter
     return not any(char.isalpha() or char in "./\\" or char < " " for char in text)
 
 
@@ -44,7 +46,8 @@ def read_picture(hand: str, given: str | os.PathLike[str]) -> str:
     if path.stat().st_size > MAX_PICTURE_KB * 1000:
         raise ValueError(f"{subject} is over {MAX_PICTURE_KB:,} kB: 300 pixels across are enough")
     data = path.read_bytes()
-    if not (kind := next((kind for mark, kind in TYPES.items() if mark in data[:1000]), "")):
+    svg = "svg+xml" if SVG_NAMESPACE.encode() in data else ""
+    if not (kind := next((kind for mark, kind in TYPES.items() if mark in data[:12]), svg)):
         raise ValueError(f"{subject} is no PNG, JPEG, GIF, WebP or SVG image")
     return f"data:image/{kind};base64,{b64encode(data).decode()}"
 
@@ -54,10 +57,11 @@ def as_svg(picture: str, name: str, number: int) -> bytes:
         return assets.picture(name.lower())
     disc = tag("circle", cx=100, cy=102, r=88, fill=f"hsl({40 + GOLDEN_ANGLE * number} 70% 85%)")
     if picture.startswith("data:"):  # within <image>, a browser runs no script of a user's SVG
-        content = tag("image", href=picture, x=8, y=8, width=184, height=184)
+        paper = tag("rect", x=4, y=4, width=192, height=192, rx=16, fill="#fff")
+        content = join(paper, tag("image", href=picture, x=12, y=12, width=176, height=176))
     else:
         content = join(disc, _lines([picture], 110) if picture else _tile(name))
-    svg = tag("svg", content, xmlns="http://www.w3.org/2000/svg", viewBox="0 0 200 200", width=200)
+    svg = tag("svg", content, xmlns=SVG_NAMESPACE, viewBox="0 0 200 200", width=200)
     return svg.encode()
 
 

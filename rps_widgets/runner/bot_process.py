@@ -38,6 +38,7 @@ class BotProcess(ResettableBot):
         side = self._side = self._side or self._loaded()
         if self._own is None and not side.faults:
             side.ask_to_throw(bytes([self._other]))
+            side.allowance.begin(self._pool.settings.time_limit)  # it holds for each throw
             self._own = side.receive()[0]
         if side.faults or self._own is None:
             fault, number = side.faults[0]

@@ -55,7 +55,7 @@ HINTS = {
     "": "Run that line yourself to see why.",
 }
 EMPTY_HISTORY = "^(IndexError|ZeroDivisionError)|empty"
-EMPTY_HISTORY_HINT = "The history is empty in round 1: begin with `if not theirs: return 'rock'`."
+EMPTY_HISTORY_HINT = "The history is empty in round 1: begin with `if not theirs: return {!r}`."
 
 LIBRARIES = (
     *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
@@ -116,8 +116,11 @@ def is_library(file: str) -> bool:
     return file.startswith(LIBRARIES) or "site-packages" in file
 
 
-def diagnose(error: BaseException, first_round: bool, definition: tuple[str, int]) -> Fault:
-    """Explain an exception. `definition` is the place to name if it arose outside the bot."""
+def diagnose(error: BaseException, first_move: str, definition: tuple[str, int]) -> Fault:
+    """Explain an exception. `definition` is the place to name if it arose outside the bot.
+
+    In round 1, `first_move` is a move for the hint to suggest. Later it is empty.
+    """
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
         error = error.__cause__  # our generator wrapped what the bot raised
     if isinstance(error, UnfitError):
@@ -128,10 +131,10 @@ def diagnose(error: BaseException, first_round: bool, definition: tuple[str, int
     ]
     if isinstance(error, SyntaxError):
         frames.append(Frame(error.filename or "", error.lineno or 0))
-    return _explained(error, first_round).at([Frame(*definition)]).at(frames)
+    return _explained(error, first_move).at([Frame(*definition)]).at(frames)
 
 
-def _explained(error: BaseException, first_round: bool) -> Fault:
+def _explained(error: BaseException, first_move: str) -> Fault:
     kind = type(error).__name__
     match error:
         case NotAMoveError():
@@ -142,13 +145,13 @@ def _explained(error: BaseException, first_round: bool) -> Fault:
             cause = "it used a result of `check`, a magic or a helper's `spar`, and got none"
             return Fault(cause, "Write the value itself into your code.")
         case SyntaxError():
-            hint = hint_for(f"{kind}: {error.msg}\n{error.text}", False)
+            hint = hint_for(f"{kind}: {error.msg}\n{error.text}", "")
             return Fault(f"{kind} ({error.msg})", hint)
     words = str(error)[:MAX_CAUSE_LENGTH]
-    return Fault(f"{kind} ({words})" if words else kind, hint_for(f"{kind}: {words}", first_round))
+    return Fault(f"{kind} ({words})" if words else kind, hint_for(f"{kind}: {words}", first_move))
 
 
-def hint_for(error: str, first_round: bool) -> str:
-    if first_round and re.search(EMPTY_HISTORY, error):
-        return EMPTY_HISTORY_HINT
+def hint_for(error: str, first_move: str) -> str:
+    if first_move and re.search(EMPTY_HISTORY, error):
+        return EMPTY_HISTORY_HINT.format(first_move)
     return next(hint for pattern, hint in HINTS.items() if re.search(pattern, error))

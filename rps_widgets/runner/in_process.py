@@ -76,6 +76,10 @@ class _Side:
     def used_chance(self) -> bool:
         return self._drew_while_loading or shared_chance.was_used or self.loaded.used_chance()
 
+    def fault(self, error: BaseException) -> Fault:
+        first_move = self._settings.hands.names[0] if self.round == 1 else ""
+        return diagnose(error, first_move, self.loaded.definition)
+
     def load(self, seed: int) -> None:
         shared_chance.seed(seed)
         if self._home:
@@ -104,7 +108,7 @@ def _report(fixture: Fixture, throws: bytes, sides: dict[str, _Side]) -> Report:
     messages = {}
     for (name, side), opponent in zip(sides.items(), reversed(sides), strict=True):
         if side.error:
-            causes[name] = diagnose(side.error, side.round == 1, side.loaded.definition)
+            causes[name] = side.fault(side.error)
             messages[name] = causes[name].message(side.entrant.origin, side.round, opponent)
     used_chance = any(side.used_chance() for side in sides.values())
     remarks = {name: " ".join(formats.remarks) for name in sides if sides[name].entrant.cells}

@@ -18,12 +18,17 @@ def test_fifteen_hands_pass_between_processes_and_each_format_knows_them(folder)
     files = {
         "named.py": "def helper(a): return 'no'\ndef mine(a, b): return 'Lightning'",
         "counts.py": "def agent(obs, conf): return obs.step % conf.signs",
+        "early.py": bot("return theirs[-1]"),
+        "scores.py": "from kaggle_environments.envs.rps.utils import get_score\n"
+        "def agent(obs, conf): return max(range(conf.signs), key=lambda n: get_score(n, 0))",
         "rock.py": bot("return 'rock'"),
         "camp.py": "def player(prev_play): return 'R'",
     }
     results = tournament(folder(files), against="cycle", hands=FIFTEEN, throws=30, repeats=2)
     assert results.moves("counts", "cycle") == [(name, name) for name in FIFTEEN.names] * 2
     assert results.margin("named", "cycle") == 2 * (7 * 5 - 7)
+    assert results.moves("scores", "cycle")[0][0] == "lightning"
+    assert "return 'Feuer'" in results.errors["early"]
     assert "Return one of Feuer, 水" in results.errors["rock"]
     assert "R, P and S met other hands" in results.errors["camp"]
 

@@ -55,3 +55,14 @@ def test_a_champion_that_is_seen_through_falls_back_on_the_equilibrium():
         guarded[hand] += champion._last_thought.guarded
     shares = [guarded[hand] / guarded.total() for hand in range(3)]
     assert shares == pytest.approx([0.25, 0.5, 0.25], abs=0.05)
+
+
+def test_an_opponent_who_knows_all_but_its_dice_wins_little_with_stakes():
+    champion, dice = bots.create("champion", HEAVY, seed=1), random.Random(2)
+
+    def counter_a_twin(_):
+        own_dice, champion._rng = champion._rng, dice
+        guess, champion._rng = champion._decide(), own_dice
+        return (guess + 1) % 3
+
+    assert play(champion, counter_a_twin, 3000)[1] > -0.08

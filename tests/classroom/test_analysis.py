@@ -70,6 +70,31 @@ def test_an_interval_holds_although_groups_differ():
     assert 182 <= held <= 199
 
 
+def test_an_interval_holds_for_one_class_whose_players_copy_each_other():
+    rng, held = random.Random(1), 0
+    for _ in range(200):
+        rows, hands = [], rng.choices(RPS, k=20)
+        for number in range(30):
+            seats = rng.sample(range(20), 20)
+            met = {seat: hands[other] for seat, other in zip(seats, seats[::-1], strict=True)}
+            rows += [f"{number},p{seat},1,{hands[seat]},{met[seat]}" for seat in seats]
+            hands = [met[seat] if rng.random() < 0.7 else rng.choice(RPS) for seat in range(20)]
+        rock = analyse(HEADER + "\n".join(rows)).mix["rock"]
+        held += rock.low <= 1 / 3 <= rock.high
+    assert held >= 180
+
+
+def test_a_file_that_leaves_the_rules_open_gives_only_the_mix_and_says_so():
+    with pytest.warns(UserWarning, match="who beats whom among 'rock, paper, rokc'"):
+        lesson = analyse(f"{HEADER}1,ada,1,rock,paper\n2,ada,1,rokc,rock")
+    assert (lesson.mix["rokc"].share, lesson.responses["tie"], lesson.cycling) == (0.5, {}, None)
+
+
+def test_hands_that_contradict_the_results_are_refused():
+    with pytest.raises(ValueError, match="it says loss, but in this game fire beats grass"):
+        analyse("round,player,hand,opponent_hand,result\n1,ada,fire,grass,loss", hands=ELEMENTS)
+
+
 def test_missed_throws_and_removed_players_are_left_out():
     rows = "1,ada,rock,paper,0,0\n2,ada,paper,rock,1,0\n3,ada,rock,rock,0,0\n1,eve,paper,rock,0,1"
     lesson = analyse(f"round,player,hand,opponent_hand,missed,removed\n{rows}")
@@ -103,6 +128,7 @@ def test_it_shows_itself_as_plots(hands, plots):
     [
         ("round,player,hand\n1,ada,rock", "no column 'opponent_hand'"),
         (HEADER, "no throw"),
+        ("round,player,hand,opponent_hand,missed\n1,ada,rock,rock,ja", "missed must be 0 or 1"),
         (f"{HEADER}one,ada,1,rock,rock", "row 2 of the CSV: 'one' is not the number"),
         (f"{HEADER}1,ada,1,rock,rock\n1,ada,1,rock,rock", "row 3 .* 'ada' throws twice in round 1"),
         (f"{HEADER}1,ada,1,rock", "row 2 of the CSV: '' is not a move"),

@@ -18,13 +18,17 @@ class Guard:
 
     def __init__(self) -> None:
         self._standing = 0.0
-        self._form = 0.0
+        self._form = self._lost_on_form = 0.0
 
     @property
     def active(self) -> bool:
-        return self._standing <= -LIMIT and self._form < GOOD_FORM
+        # With stakes an opponent can fake good form, so the bar rises with what that has cost.
+        bar = GOOD_FORM + max(0, self._lost_on_form - LIMIT)
+        return self._standing <= -LIMIT and self._form < bar
 
     def learn(self, result: float, result_of_reply: float) -> None:
         """Take in a throw's result, and the result that the reply to the forecast had earned."""
+        if self._standing <= -LIMIT and not self.active:
+            self._lost_on_form = max(0, self._lost_on_form - result)
         self._standing = min(self._standing + result, CUSHION)
         self._form = self._form * FORM_MEMORY + result_of_reply

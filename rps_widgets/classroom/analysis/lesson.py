@@ -4,19 +4,20 @@ import math
 import os
 import statistics
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rps_widgets.classroom.analysis.cycling import turns_per_round
-from rps_widgets.classroom.analysis.reading import Throw, read_throws
+from rps_widgets.classroom.analysis.reading import RESULTS, Throw, read_throws
 from rps_widgets.classroom.statistics import shares
-from rps_widgets.hands import LOSS, TIE, WIN, Hands
+from rps_widgets.hands import LOSS, Hands
 from rps_widgets.runner.series import student_t
 
 if TYPE_CHECKING:
     from rps_widgets.common.figures import Plot
 
-RESULTS = {"win": WIN, "tie": TIE, "loss": LOSS}
+BLOCKS = 5  # of rounds, which are compared where there is only one group
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -35,9 +36,13 @@ class Lesson:
     def __init__(self, throws: Sequence[Throw], hands: Hands, shows_equilibrium: bool) -> None:
         self._throws, self._hands = throws, hands
         self._equilibrium = hands.equilibrium if shows_equilibrium else {}
-        # Those who meet only each other are not independent, so then a group counts as one.
-        self._has_groups = len({throw.group for throw in throws}) > 1
-        self.mix = self._estimates(hands.names, ((one, one.hand) for one in throws))
+        # People who meet each other are not independent, so an interval compares whole groups.
+        # With one group it compares the players and also blocks of rounds, and takes the wider.
+        first, rounds = throws[0].round, throws[-1].round - throws[0].round + 1
+        self._units: list[Callable[[Throw], Hashable]] = [attrgetter("group")]
+        if len({throw.group for throw in throws}) == 1:
+            self._units = [attrgetter("player"), lambda one: (one.round - first) * BLOCKS // rounds]
+        self.mix = self._estimates(hands.names, [(one, one.hand) for one in throws])
         """Each hand's share of all throws."""
         by_round = _counts(((one.round, one.hand) for one in throws), len(hands))
         self.time_course = {
@@ -47,7 +52,7 @@ class Lesson:
         """The mix in each round."""
         self.responses = {name: self._responses(result) for name, result in RESULTS.items()}
         """After a win, a tie and a loss: how often people stayed, went up and went down."""
-        turns = self._turns_by_group() if len(hands) == 3 else []
+        turns = self._turns_by_group() if len(hands) == 3 and hands.has_wins else []
         self.cycling = statistics.fmean(turns) if turns else None
         """Turns a round, as the mean over the groups. It needs three hands and two rounds."""
         self.cycling_interval = _interval(turns) if len(turns) > 1 else None
@@ -82,22 +87,23 @@ class Lesson:
         return f"Cycling: {self.cycling:+.3f} turns a round\n({doubt})"
 
     def _estimates(
-        self, kinds: Sequence[str], cases: Iterable[tuple[Throw, int]]
+        self, kinds: Sequence[str], cases: Sequence[tuple[Throw, int]]
     ) -> dict[str, Estimate]:
-        units = ((one.group if self._has_groups else one.player, kind) for one, kind in cases)
-        if not (counts := list(_counts(units, len(kinds)).values())):
+        if not cases:
             return {}
-        found = (
-            Estimate(one.count / one.total, one.low, one.high) for one in shares(counts, len(kinds))
-        )
-        return dict(zip(kinds, found, strict=True))
+        counts = (_counts(((unit(one), n) for one, n in cases), len(kinds)) for unit in self._units)
+        by_kind = zip(*(shares(list(one.values()), len(kinds)) for one in counts), strict=True)
+        widest = (max(found, key=lambda one: one.high - one.low) for found in by_kind)
+        estimates = (Estimate(one.count / one.total, one.low, one.high) for one in widest)
+        return dict(zip(kinds, estimates, strict=True))
 
     def _responses(self, result: int) -> dict[str, Estimate]:
         outcomes, by_key = self._hands.outcomes, {one[:3]: one for one in self._throws}
         steps = [
             (before, self._hands.step(before.hand, after.hand))
             for before in self._throws
-            if outcomes[before.hand][before.opponents_hand] == result
+            if self._hands.has_wins
+            and outcomes[before.hand][before.opponents_hand] == result
             and (after := by_key.get((before.round + 1, before.player, before.group)))
         ]
         return self._estimates(self._hands.steps, steps)

@@ -14,6 +14,7 @@ Estimate = tuple[float, float, float]  # a share, and the two ends of its interv
 Mix = Mapping[str, float]
 
 COLOURS = [colormaps["tab20"](place) for place in (*range(0, 20, 2), *range(1, 20, 2))]
+MAX_IN_LEGEND = 6
 CORNERS = [cmath.rect(1, cmath.pi / 2 + corner * cmath.tau / 3) for corner in range(3)]
 
 
@@ -29,12 +30,21 @@ def mix(axes: Axes, estimates: Mapping[str, Estimate], equilibrium: Mix) -> None
 
 def time_course(axes: Axes, mixes: Mapping[int, Mix], equilibrium: Mix) -> None:
     names = next(iter(mixes.values()))
-    for name, colour in zip(names, COLOURS, strict=False):
+    for n, (name, colour) in enumerate(zip(names, COLOURS, strict=False)):
         axes.plot(
-            list(mixes), [one[name] for one in mixes.values()], ".-", color=colour, lw=1, ms=3
+            list(mixes),
+            [one[name] for one in mixes.values()],
+            ".-",
+            color=colour,
+            lw=1,
+            ms=3,
+            label=label(name),
         )
-        if equilibrium:
-            axes.axhline(equilibrium[name], color=colour, linestyle="--", lw=1)
+        if equilibrium:  # the dashes are staggered, so that equal shares do not hide each other
+            axes.axhline(equilibrium[name], color=colour, linestyle=(4 * n, (4, 8)), lw=1.5)
+    axes.margins(y=0.25)
+    if len(names) <= MAX_IN_LEGEND:  # the bars beside it have the same colours
+        axes.legend(frameon=False, ncols=3, loc="upper center", columnspacing=1)
     axes.set(title="The mix in each round", xlabel="Round", ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -49,7 +59,7 @@ def responses(
         estimates = (by_result[result][step] for result in seen)
         _bars(axes, places, estimates, width=width, color=COLOURS[4 + n], label=step)
     axes.set_xticks(range(len(seen)), [f"after a {result}" for result in seen])
-    axes.set_title("The next hand" if seen else "Nobody threw in two rounds running")
+    axes.set_title("The next hand" if seen else "The next hand needs two rounds, and the rules")
     if seen:
         axes.legend(frameon=False, ncols=len(steps), loc="upper center", columnspacing=1)
 

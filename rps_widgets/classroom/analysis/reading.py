@@ -3,15 +3,18 @@
 import csv
 import io
 import os
+import warnings
 from collections.abc import Sequence
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from rps_widgets.hands import FIVE, THREE, Hands, hand_set
+from rps_widgets.hands import FIVE, LOSS, MAX_HANDS, MIN_HANDS, THREE, TIE, WIN, Hands, hand_set
 
 NEEDED = ("round", "player", "hand", "opponent_hand")
 MAX_FILE_MB = 100
-YES = ("1", "1.0", "true")
+FLAGS = dict.fromkeys(("1", "1.0", "true"), True) | dict.fromkeys(("", "0", "0.0", "false"), False)
+RESULTS = {"win": WIN, "tie": TIE, "loss": LOSS}
 
 Row = dict[str, str]
 
@@ -34,11 +37,12 @@ def read_throws(
     for line, row in rows.items():
         try:
             throw = _throw(row, hands)
+            is_left_out = any([_flag(row, "missed"), _flag(row, "removed")])
             if throw[:3] in throws:
                 raise ValueError(f"{throw.player!r:.60} throws twice in round {throw.round}")
         except ValueError as error:
             raise ValueError(f"row {line} of the CSV: {error}") from None
-        if not any(row.get(column, "").lower() in YES for column in ("missed", "removed")):
+        if not is_left_out:
             throws[throw[:3]] = throw
     if not throws:
         raise ValueError("the CSV holds no throw that a player made")
@@ -79,17 +83,33 @@ def _unquoted(cell: str) -> str:
 
 
 def _hands_in(rows: Sequence[Row]) -> Hands:
-    """Return a built-in game that fits the file, or else the game that its results show."""
-    names = {row[column].lower(): row[column] for row in rows for column in NEEDED[2:]}
-    wins = {(r["hand"], r["opponent_hand"]) for r in rows if r.get("result", "").lower() == "win"}
+    """Return the game that the file shows. If it leaves a pair open, no hand beats another."""
+    names = {
+        row[column].lower(): row[column] for row in rows for column in NEEDED[2:] if row[column]
+    }
+    results = {
+        (row["hand"].lower(), row["opponent_hand"].lower()): RESULTS[row["result"].lower()]
+        for row in rows
+        if row.get("result", "").lower() in RESULTS
+    }
+    results |= {(other, own): -result for (own, other), result in results.items()}
+    wins = [pair for pair, result in results.items() if result == WIN]
     for hands in (THREE, FIVE):
-        agrees = all(other.lower() in hands.beats.get(own.lower(), ()) for own, other in wins)
-        if names.keys() - {""} <= set(hands.names) and agrees:
+        if names.keys() <= set(hands.names) and all(b in hands.beats.get(a, ()) for a, b in wins):
             return hands
-    if not wins or len(names) < len(THREE):
-        listed = ", ".join(names.values())
-        raise ValueError(f"the CSV does not say who beats whom among {listed!r:.200}: pass hands=")
-    return Hands({name: [b for a, b in wins if a.lower() == key] for key, name in names.items()})
+    if not wins or not results.keys() >= set(combinations(names, 2)):
+        doubt = f"the CSV does not say who beats whom among {', '.join(names.values())!r:.200}"
+        if not MIN_HANDS <= len(names) <= MAX_HANDS:
+            raise ValueError(f"{doubt}: pass hands=")
+        warnings.warn(f"{doubt}: pass hands= for the responses and the cycling", stacklevel=4)
+        wins = []
+    return Hands({name: [b for a, b in wins if a == key] for key, name in names.items()})
+
+
+def _flag(row: Row, column: str) -> bool:
+    if (cell := row.get(column, "").lower()) not in FLAGS:
+        raise ValueError(f"{column} must be 0 or 1, not {cell!r:.60}")
+    return FLAGS[cell]
 
 
 def _throw(row: Row, hands: Hands) -> Throw:
@@ -98,4 +118,7 @@ def _throw(row: Row, hands: Hands) -> Throw:
     if not row["player"]:
         raise ValueError("it names no player")
     own, other = (hands.members.get_rps(row[column]).value for column in NEEDED[2:])
+    result = RESULTS.get(row.get("result", "").lower())
+    if hands.has_wins and result not in (None, hands.outcome(own, other)):
+        raise ValueError(f"it says {row['result']}, but in this game {hands.verdict(own, other)}")
     return Throw(int(number), row["player"], row.get("group", ""), own, other)

@@ -39,6 +39,7 @@ def make_bot(choice: OpponentChoice, hands: Hands, seed: int | None) -> Bot:
         raise TypeError(f"the opponent is a class: pass an instance, as in {choice.__name__}()")
     if isinstance(choice, BuiltInBot) and choice.game.gains != hands.gains:
         others = f"{choice.hands} hands and the game has {len(hands)}"
+        others = "by other rules" if choice.hands == len(hands) else others
         raise ValueError(f"the opponent plays {others}: create it with the game's own `hands`")
     if isinstance(choice, ResettableBot):
         choice.reset()

@@ -1,5 +1,6 @@
 """The classic game's screen."""
 
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from os import PathLike
@@ -45,6 +46,8 @@ def _choice_of(
     opponent: OpponentChoice | PathLike[str], hands: Hands, seed: int | None, resources: ExitStack
 ) -> OpponentChoice:
     if is_file(opponent):
+        if sys.platform == "emscripten":
+            raise ValueError("a file needs a process, which a browser lacks: pass its function")
         from rps_widgets.runner.bot_process import open_bot  # most games need no process
 
         return resources.enter_context(closing(open_bot(opponent, hands, seed)))

@@ -50,8 +50,9 @@ def caption(referee: Referee) -> str:
     if last is None:
         return ""
     of_all = f" of {referee.max_rounds}" if referee.max_rounds else ""
+    ending = ". That ends the game" if referee.first_to and referee.is_over else ""
     verdict = referee.hands.verdict(last.human.value, last.computer.value)
-    return f"Round {len(referee.rounds)}{of_all}: {verdict}"
+    return f"Round {len(referee.rounds)}{of_all}: {verdict}{ending}"
 
 
 def news(referee: Referee) -> str:

@@ -15,6 +15,7 @@ from importlib.machinery import PathFinder
 from types import CodeType, ModuleType
 from typing import Any
 
+from rps_widgets.runner.loading.kaggle import provide_if_missing
 from rps_widgets.runner.loading.seeding import shared_chance
 
 RANDOM_MODULES = ("random", "numpy.random")
@@ -126,8 +127,6 @@ class OwnImports:
 
 def _import_library(name: str, fromlist: Sequence[str]) -> ModuleType:
     if name.startswith("kaggle_environments"):
-        from rps_widgets.runner.loading.kaggle import provide_if_missing
-
         provide_if_missing()
     with shared_chance.importing():
         return __import__(name, fromlist=fromlist)

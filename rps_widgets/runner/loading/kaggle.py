@@ -5,14 +5,16 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import NoReturn
 
-from rps_widgets.hands import outcome
+from rps_widgets.hands import FIVE
 
 UTILS = "kaggle_environments.envs.rps.utils"
 
+hands = FIVE  # the loader sets it to the game that is being played
+
 
 def get_score(left_move: int, right_move: int) -> float:
-    """Return 1, 0 or -1 for the first hand."""
-    return float(outcome(left_move, right_move))
+    """Return what the first hand gains."""
+    return float(hands.gains[left_move][right_move])
 
 
 def _unavailable(*_args: object, **_kwargs: object) -> NoReturn:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from rps_widgets import bots
 from rps_widgets.bots.base import BuiltInBot
-from rps_widgets.runner.loading import formats, side_effects
+from rps_widgets.hands import FIVE
+from rps_widgets.runner.loading import formats, kaggle, side_effects
 from rps_widgets.runner.loading.imports import OwnImports
 from rps_widgets.runner.loading.seeding import seed_modules, shared_chance
 from rps_widgets.runner.loading.signatures import format_of, parameter_names
@@ -34,6 +35,7 @@ def load(
     if entrant.original is not None:
         seed_modules(seed)  # it has already imported them, so it gets no generators of its own
         return load_object(entrant.original, entrant.name, None, settings, seed)
+    kaggle.hands = FIVE if settings.hands.is_built_in else settings.hands
     file = os.path.join(folder, entrant.path)
     folders = (os.path.dirname(file), folder) if folder else ()
     helpers_first = entrant.owns_folder or bool(entrant.written)

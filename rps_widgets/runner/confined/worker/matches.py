@@ -124,7 +124,8 @@ class Matches:
             from rps_widgets.runner.faults import diagnose  # most workers never need it
 
         loaded = self._loaded[place]
-        fault = diagnose(error, self._round == 1, loaded.definition if loaded else ("", 0))
+        first_move = self._settings.hands.names[0] if self._round == 1 else ""
+        fault = diagnose(error, first_move, loaded.definition if loaded else ("", 0))
         if self._settings.sandbox and self._folder and (refusal := refusal_in(error)):
             fault = fault._replace(cause=refusal, hint=WAY_OUT)
             refusals.clear()
