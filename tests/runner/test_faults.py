@@ -42,7 +42,7 @@ FORFEITS = {
     "exits.py": (bot("exit()"), "line 3: it called exit"),
     "exits_early.py": (bot("x", "import sys; x = sys.exit()"), "line 1: it called exit while load"),
     "dies.py": (bot("os._exit(0)", "import os"), "it ended its process in round 1"),
-    "crashes.py": (bot("ctypes.string_at(0)", "import ctypes"), "line 3: it ended its process"),
+    "crashes.py": (bot("os.abort()", "import os"), "line 3: it ended its process"),
     "asks.py": (bot("return input('Move?')"), "line 3: EOFError", "input()"),
     "no_module.py": (bot("not_installed", "import not_installed"), "line 1: ModuleNotFoundError"),
     "colon.py": ("\ndef play(a, b)\n    pass", "line 2: SyntaxError (expected ':')"),
@@ -120,7 +120,8 @@ def test_a_nuisance_plays_on_and_changes_nobodys_moves(folder, capfd):
 def test_a_hang_of_any_kind_is_out_of_time(against_rock):
     errors = against_rock(HANGS, time_limit=1, workers=3, repeats=1).errors
     assert sorted(message.partition(" against")[0] for message in errors.values()) == [
-        "Zoë.py, line 3: out of time in round 6",
+        # On Windows the line is reported by a thread, which a loop in C never lets run.
+        f"Zoë.py{', line 3' * (sys.platform != 'win32')}: out of time in round 6",
         "loop.py, line 3: out of time in round 6",
         "stubborn.py, line 4: out of time in round 6",
     ]

@@ -86,4 +86,6 @@ class Watchdog:
 def find_families(processes: list[EntrantProcess]) -> None:
     found = usage.families([process.pid for process in processes]) if processes else {}
     for process in processes:
-        process.family = found[process.pid]
+        # On Windows, a child whose parent has ended is no longer found as a descendant.
+        orphans = (one for one in process.family if one not in found[process.pid])
+        process.family = [*found[process.pid], *(one for one in orphans if one.is_running())]
