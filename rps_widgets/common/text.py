@@ -42,6 +42,15 @@ def sentence(words: str) -> str:
     return f"{capitalized(words)}{'' if words.endswith(('.', '!', '?')) else '.'}"
 
 
+def number(points: float) -> str:
+    """Write points as a gradebook does.
+
+    >>> number(2.0), number(0.1 + 0.2), number(10)
+    ('2', '0.3', '10')
+    """
+    return f"{points:z.6f}".rstrip("0").rstrip(".")
+
+
 def folded(text: str) -> str:
     """Keep only the letters and digits, without case or accents, so that spellings compare equal.
 

@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 
 from rps_widgets.common.signals import cleanup_on_signals, temporary_folder
+from rps_widgets.course.starter import Handout, given_files
+from rps_widgets.course.systems.reading import read_download, read_own_hand_in
+from rps_widgets.course.systems.recognition import read_gradebook
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.edits import read_edits
 from rps_widgets.grading.marks import Marks
@@ -14,10 +17,7 @@ from rps_widgets.grading.rubric import Rubric, read_rubric, rubric_path
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.scoring import mark_all
 from rps_widgets.grading.similarity import alike_groups
-from rps_widgets.grading.starter import given_files
 from rps_widgets.grading.summary import Summary
-from rps_widgets.grading.systems.reading import read_download, read_own_hand_in
-from rps_widgets.grading.systems.recognition import read_gradebook
 from rps_widgets.runner.backends import limited_reading
 from rps_widgets.runner.records import WORKER_FLAG
 from rps_widgets.runner.snapshot import files_of
@@ -57,12 +57,13 @@ def grade(
     saved = [file := Path(marks).expanduser(), file.with_name(SUMMARY)] if marks else []
     edits, earlier = (list(read_edits(saved[0])), read_cache(saved[1])) if saved else ([], {})
     tasks, watch = _start(source, rubric, books + saved, sandbox)
-    cache = dict(earlier)
+    cache, handout = dict(earlier), _handout(tasks)
     with temporary_folder() as workspace, limited_reading(tasks.settings):
-        found = read_download(source, workspace, tasks, assignment)
+        found = read_download(source, workspace, handout, assignment)
         book = read_gradebook(books[0], tasks.title, column, found.assignment) if books else None
         scorecards = mark_all(found.hand_ins, tasks, watch, cache, progress)
-        alike = alike_groups([one.bot for one in found.hand_ins], given_files(tasks, found.starter))
+        given = given_files(handout, found.starter)
+        alike = alike_groups([one.bot for one in found.hand_ins], given)
     replayed = len({one.first for one in cache.keys() - earlier.keys()}) if marks else 0
     summary = Summary(tasks, found, book, register(scorecards, book), alike, replayed)
     return Marks(summary, [one.resolve() for one in (source, *books)], cache, edits)
@@ -81,8 +82,13 @@ def check(bot: object, *, rubric: File | None = None, sandbox: bool = True) -> S
     path = Path(bot).expanduser() if isinstance(bot, str | os.PathLike) else None
     tasks, watch = _start(path, rubric, [], sandbox)
     with temporary_folder() as workspace, limited_reading(tasks.settings):
-        hand_in = read_own_hand_in(bot, path, workspace, tasks)
+        hand_in = read_own_hand_in(bot, path, workspace, _handout(tasks))
         return mark_all([hand_in], tasks, watch, {}, progress=False)[hand_in]
+
+
+def _handout(rubric: Rubric) -> Handout:
+    opponents = [Path(one.folder, one.origin) for one in rubric.opponents.values() if one.cells]
+    return Handout(rubric.title, rubric.due, [*opponents, *filter(None, [rubric.starter])])
 
 
 def _start(

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from rps_widgets.common.text import printable
-from rps_widgets.grading.downloads.file_names import files_below
-from rps_widgets.grading.downloads.hand_in import HandIn
+from rps_widgets.course.downloads.file_names import files_below
+from rps_widgets.course.downloads.hand_in import HandIn
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.snapshot import CHANGED, Snapshot, files_of
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from rps_widgets.common.text import folded, printable
-from rps_widgets.grading import words
-from rps_widgets.grading.gradebook.sheet import Sheet, as_number, naming, readings_of
-from rps_widgets.grading.gradebook.students import id_key
+from rps_widgets.common.text import folded, number, printable
+from rps_widgets.course.gradebook.sheet import Sheet, as_number, naming, readings_of
+from rps_widgets.course.gradebook.students import id_key
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.runner.entrants import tidy
@@ -99,7 +98,7 @@ def _new_points(cell: str, earned: str) -> float | None:
 
 def checked(edit: Edit, maximum: float) -> Edit:
     if edit.points is not None and not 0 <= edit.points <= maximum:
-        raise ValueError(f"the points must be from 0 to {words.number(maximum)}, not {edit.points}")
+        raise ValueError(f"the points must be from 0 to {number(maximum)}, not {edit.points}")
     if len(edit.comment) > MAX_COMMENT_LENGTH:
         raise ValueError(f"the comment is over {MAX_COMMENT_LENGTH:,} characters")
     lines = edit.comment.strip().expandtabs(4).splitlines()
@@ -153,8 +152,8 @@ def edited(line: Line, edit: Edit, page_edits: set[Edit], is_outdated: bool) -> 
     line = replace(line, concerns=dict(line.concerns))
     sentences = [OUTDATED] if is_outdated else []
     if edit.points is not None:
-        earned = "no mark" if line.points is None else words.number(line.points)
-        sentences.append(f"The teacher set {words.number(edit.points)} in place of {earned}.")
+        earned = "no mark" if line.points is None else number(line.points)
+        sentences.append(f"The teacher set {number(edit.points)} in place of {earned}.")
         line.points = edit.points
         for outdated in (Concern.NOT_MARKED, Concern.DROPPED, Concern.ENTRY):
             line.concerns.pop(outdated, None)

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from rps_widgets.common.lead_chart import lead_chart
 from rps_widgets.common.markup import join, tag
+from rps_widgets.common.text import number
 from rps_widgets.grading import words
 from rps_widgets.grading.results import Example, TaskResult
 from rps_widgets.hands import Hands
@@ -36,7 +37,7 @@ def _task(result: TaskResult, is_open: bool) -> Markup:
         "summary",
         tag("b.report-verdict", words.verdict(result)),
         tag("span.report-goal", words.goal(result)),
-        tag("span", f"{words.number(result.points)} / {words.number(result.task.points)}"),
+        tag("span", f"{number(result.points)} / {number(result.task.points)}"),
     )
     state = "passed" if result.passed else "partly" if result.points else "missed"
     return tag(

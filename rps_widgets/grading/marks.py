@@ -10,10 +10,11 @@ from markupsafe import Markup
 
 from rps_widgets.common.csv_text import csv_text
 from rps_widgets.common.markup import join
-from rps_widgets.grading import edits, feedback, output_folder, words
+from rps_widgets.common.text import number
+from rps_widgets.course.gradebook import cells
+from rps_widgets.course.gradebook.sheet import Sheet
+from rps_widgets.grading import edits, feedback, output_folder
 from rps_widgets.grading.edits import NO_EDIT, Edit, EditedRow, read_edits
-from rps_widgets.grading.gradebook import cells
-from rps_widgets.grading.gradebook.sheet import Sheet
 from rps_widgets.grading.match_cache import MatchCache, as_comment
 from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOK, MARKS, SUMMARY, EarlierMarks
 from rps_widgets.grading.register import Line, entered
@@ -183,8 +184,8 @@ def _feedback_body(card: Scorecard, earned: float | None, page_edits: set[Edit])
     said = [f"Your teacher's comment: {comment}"] if comment else []
     headline = "Not marked yet" if earned is None else card.headline
     if points is not None:
-        headline = f"{words.number(points)} of {words.number(card.rubric.points)} points"
-        tasks = "" if earned is None else f" The tasks below add up to {words.number(earned)}."
+        headline = f"{number(points)} of {number(card.rubric.points)} points"
+        tasks = "" if earned is None else f" The tasks below add up to {number(earned)}."
         said.insert(0, f"Your teacher set this mark.{tasks}")
     if len({edit.points for edit in page_edits}) > 1:
         said.append("Your teacher set marks that are not the same for every member of your group.")

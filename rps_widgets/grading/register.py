@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from rps_widgets.common.text import printable
+from rps_widgets.common.text import number, printable
+from rps_widgets.course.downloads.hand_in import HandIn, System
+from rps_widgets.course.gradebook.book import Gradebook
+from rps_widgets.course.gradebook.matching import Owners, find_owners
+from rps_widgets.course.gradebook.sheet import as_number
+from rps_widgets.course.gradebook.students import Student
 from rps_widgets.grading import words
-from rps_widgets.grading.downloads.hand_in import HandIn, System
-from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.gradebook.matching import Owners, find_owners
-from rps_widgets.grading.gradebook.sheet import as_number
-from rps_widgets.grading.gradebook.students import Student
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.runner.entrants import tidy
 
@@ -64,7 +64,7 @@ class Line:
 
     @property
     def points_text(self) -> str:
-        return "" if self.points is None else words.number(self.points)
+        return "" if self.points is None else number(self.points)
 
 
 def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> list[Line]:

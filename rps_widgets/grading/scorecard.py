@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import indent
 
+from rps_widgets.common.text import number
 from rps_widgets.grading import feedback, words
 from rps_widgets.grading.results import TaskResult
 from rps_widgets.grading.rubric import Rubric
@@ -34,7 +35,7 @@ class Scorecard:
 
     @property
     def headline(self) -> str:
-        return f"{words.number(self.points)} of {words.number(self.rubric.points)} points"
+        return f"{number(self.points)} of {number(self.rubric.points)} points"
 
     def __repr__(self) -> str:
         lines = [f"{self.rubric.title}: {self.headline}", *self.notes]

@@ -5,8 +5,8 @@ from collections.abc import Container, Sequence
 from tqdm.auto import tqdm
 
 from rps_widgets.common.text import printable
+from rps_widgets.course.downloads.hand_in import HandIn
 from rps_widgets.grading.changes import ChangeWatch
-from rps_widgets.grading.downloads.hand_in import HandIn
 from rps_widgets.grading.marking import ByOpponent, Marking
 from rps_widgets.grading.match_cache import MatchCache
 from rps_widgets.grading.omissions import omissions

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 
+from rps_widgets.course.starter import held_by_most, statements_in
 from rps_widgets.grading.omissions import statements_of
-from rps_widgets.grading.starter import held_by_most, statements_in
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.submissions.folders import READ_ERRORS
 from rps_widgets.runner.submissions.limited import within_limits

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from rps_widgets.common.markup import grid, join, tag
-from rps_widgets.common.text import printable
-from rps_widgets.grading.downloads.hand_in import Download, System
-from rps_widgets.grading.gradebook.book import Gradebook
+from rps_widgets.common.text import number, printable
+from rps_widgets.course.downloads.hand_in import Download, System
+from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
-from rps_widgets.grading.words import meaning, number
+from rps_widgets.grading.words import meaning
 from rps_widgets.runner.backends import protection
 from rps_widgets.runner.entrants import tidy
 

@@ -2,6 +2,7 @@
 
 import math
 
+from rps_widgets.common.text import number
 from rps_widgets.grading.results import Example, TaskResult
 from rps_widgets.grading.rubric import THROWS
 from rps_widgets.hands import Hands
@@ -12,15 +13,6 @@ MOVES_SHOWN = 12
 def meaning(hands: Hands) -> str:
     margin = hands.margin_in_words
     return f"A margin is {margin} in {THROWS:,} throws, as the mean of several matches."
-
-
-def number(points: float) -> str:
-    """Write points as a gradebook does.
-
-    >>> number(2.0), number(0.1 + 0.2), number(10)
-    ('2', '0.3', '10')
-    """
-    return f"{points:z.6f}".rstrip("0").rstrip(".")
 
 
 def goal(result: TaskResult) -> str:

@@ -12,7 +12,7 @@ from rps_widgets.common import assets
 from rps_widgets.site import target, tools
 
 WEB = Path(__file__).with_name("web")
-SERVER_ONLY = ("arena", "classroom", "dashboard", "grading", "online", "runner", "server")
+SERVER_ONLY = ("arena", "classroom", "course", "dashboard", "grading", "online", "runner", "server")
 BUILD_ONLY = ("js", "web", "__pycache__")
 ON_DEMAND_ONLY = "numpy.bin"  # the service worker caches all other files at the first visit
 

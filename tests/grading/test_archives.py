@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import grade
-from rps_widgets.grading.downloads import file_names, unpacking
-from rps_widgets.grading.downloads.file_names import restore_folder
+from rps_widgets.course.downloads import file_names, unpacking
+from rps_widgets.course.downloads.file_names import restore_folder
 from tests.grading.files import ROCK, RUBRIC, notes, points, zipped
 from tests.runner.files import PAPER, write
 

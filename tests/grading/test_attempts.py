@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps_widgets.grading.systems import brightspace
+from rps_widgets.course.systems import brightspace
 from tests.grading.files import ROCK, feedback, notes, points
 from tests.grading.test_gradebook import open_book, with_mark
 from tests.runner.files import PAPER

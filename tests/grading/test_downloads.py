@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import grade
-from rps_widgets.grading.downloads import file_names, unpacking
-from rps_widgets.grading.systems import canvas
+from rps_widgets.course.downloads import file_names, unpacking
+from rps_widgets.course.systems import canvas
 from tests.grading.files import ROCK, RUBRIC, feedback, notes, points, zipped
 from tests.runner.files import PAPER, notebook, write
 

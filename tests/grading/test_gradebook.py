@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rps_widgets.grading.gradebook import cells
-from rps_widgets.grading.systems.recognition import read_gradebook
+from rps_widgets.course.gradebook import cells
+from rps_widgets.course.systems.recognition import read_gradebook
 from tests.grading.files import ROCK, feedback, notes, points
 from tests.runner.files import PAPER
 

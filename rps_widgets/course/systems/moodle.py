@@ -6,16 +6,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.common.text import folded
-from rps_widgets.grading.downloads.entries import Entries, grouped, move_into, named_like
-from rps_widgets.grading.downloads.hand_in import HandIn, System
-from rps_widgets.grading.downloads.unpacking import writable_name
-from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.gradebook.cells import Row
-from rps_widgets.grading.gradebook.matching import Owners, may_be_called, only, spellings
-from rps_widgets.grading.gradebook.sheet import PERSON_HEADINGS, Sheet, as_number
-from rps_widgets.grading.gradebook.students import Student, id_keys
-from rps_widgets.grading.words import number
+from rps_widgets.common.text import folded, number
+from rps_widgets.course.downloads.entries import Entries, grouped, move_into, named_like
+from rps_widgets.course.downloads.hand_in import HandIn, System
+from rps_widgets.course.downloads.unpacking import writable_name
+from rps_widgets.course.gradebook.book import Gradebook
+from rps_widgets.course.gradebook.cells import Row
+from rps_widgets.course.gradebook.matching import Owners, may_be_called, only, spellings
+from rps_widgets.course.gradebook.sheet import PERSON_HEADINGS, Sheet, as_number
+from rps_widgets.course.gradebook.students import Student, id_keys
 
 SYSTEM = System.MOODLE
 # A group's folder has the group's name and id, and the default group has no id.

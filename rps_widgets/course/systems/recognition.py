@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from rps_widgets.grading.downloads.hand_in import HandIn, System
-from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.gradebook.sheet import naming, readings_of
-from rps_widgets.grading.systems import (
+from rps_widgets.course.downloads.hand_in import HandIn, System
+from rps_widgets.course.gradebook.book import Gradebook
+from rps_widgets.course.gradebook.sheet import naming, readings_of
+from rps_widgets.course.systems import (
     blackboard,
     brightspace,
     canvas,

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
 from rps_widgets.common.text import folded
-from rps_widgets.grading.downloads.entries import Entries, grouped, named_like
-from rps_widgets.grading.downloads.hand_in import HandIn, System
-from rps_widgets.grading.downloads.unpacking import writable_name
-from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.gradebook.matching import Owners, may_be_called
-from rps_widgets.grading.gradebook.sheet import Sheet, as_number
-from rps_widgets.grading.gradebook.students import Student
+from rps_widgets.course.downloads.entries import Entries, grouped, named_like
+from rps_widgets.course.downloads.hand_in import HandIn, System
+from rps_widgets.course.downloads.unpacking import writable_name
+from rps_widgets.course.gradebook.book import Gradebook
+from rps_widgets.course.gradebook.matching import Owners, may_be_called
+from rps_widgets.course.gradebook.sheet import Sheet, as_number
+from rps_widgets.course.gradebook.students import Student
 from rps_widgets.runner.submissions.folders import visible
 
 SYSTEM = System.CANVAS

@@ -11,8 +11,8 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from rps_widgets.common.text import printable
-from rps_widgets.grading.downloads.archives import Entry, entries_of, format_of
-from rps_widgets.grading.downloads.budget import Budget, Quota, TooLargeError, UnpackError
+from rps_widgets.course.downloads.archives import Entry, entries_of, format_of
+from rps_widgets.course.downloads.budget import Budget, Quota, TooLargeError, UnpackError
 from rps_widgets.runner.submissions.folders import IGNORED
 
 MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # the students' own archives count as files

@@ -4,8 +4,8 @@ import re
 import shutil
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.grading.downloads.hand_in import HandIn
-from rps_widgets.grading.downloads.unpacking import writable_name
+from rps_widgets.course.downloads.hand_in import HandIn
+from rps_widgets.course.downloads.unpacking import writable_name
 from rps_widgets.runner.submissions.folders import visible
 
 Entries = dict[Path, re.Match[str]]  # each with the parts of its name

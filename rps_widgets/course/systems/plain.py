@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from rps_widgets.grading.downloads.file_names import archive_stem, code_name
-from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
+from rps_widgets.course.downloads.file_names import archive_stem, code_name
+from rps_widgets.course.downloads.hand_in import Download, HandIn, System
 from rps_widgets.runner.submissions.folders import SharedFolder, visible
 from rps_widgets.runner.submissions.submission import Starter
 

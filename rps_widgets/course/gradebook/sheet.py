@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from rps_widgets.common.text import folded, printable
-from rps_widgets.grading.gradebook import cells
-from rps_widgets.grading.gradebook.cells import Row
-from rps_widgets.grading.words import number
+from rps_widgets.common.text import folded, number, printable
+from rps_widgets.course.gradebook import cells
+from rps_widgets.course.gradebook.cells import Row
 
 MAX_GRADEBOOK_MB, MAX_ROWS_ABOVE = 20, 30
 BYTE_ORDER_MARK = "\ufeff"

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rps_widgets.grading.downloads.entries import (
+from rps_widgets.course.downloads.entries import (
     Entries,
     check_one_assignment,
     grouped,
     keep_attempt,
     named_like,
 )
-from rps_widgets.grading.downloads.hand_in import HandIn, System
-from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.gradebook.sheet import Sheet
+from rps_widgets.course.downloads.hand_in import HandIn, System
+from rps_widgets.course.gradebook.book import Gradebook
+from rps_widgets.course.gradebook.sheet import Sheet
 
 SYSTEM = System.BLACKBOARD
 FILE = re.compile(r"(?P<owner>.+?_.+?)_attempt_(?P<time>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))")

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
-from rps_widgets.grading.downloads.budget import Budget
+from rps_widgets.course.downloads.budget import Budget
 
 # A browser calls its second copy "hw.tar (1).gz".
 ARCHIVE_ENDING = re.compile(r"\.(zip|(?P<tar>tar|tgz|tar( ?\(\d+\))?\.gz))$", re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from rps_widgets.grading.downloads.hand_in import HandIn, System
+from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.runner.submissions.folders import visible
 
 SYSTEM = System.REPOSITORIES

@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rps_widgets.common.text import folded
-from rps_widgets.grading.downloads.hand_in import HandIn
-from rps_widgets.grading.gradebook.students import Student, id_key
+from rps_widgets.course.downloads.hand_in import HandIn
+from rps_widgets.course.gradebook.students import Student, id_key
 
 NOBODY = "No student in the gradebook has this id or name."
 

@@ -4,13 +4,12 @@ import shutil
 from pathlib import Path
 
 from rps_widgets.common.text import printable
-from rps_widgets.grading.downloads.file_names import code_name, is_archive, restore_folder
-from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
-from rps_widgets.grading.downloads.unpacking import LeftOut, copy_download, download_budget
-from rps_widgets.grading.rubric import Rubric
-from rps_widgets.grading.starter import common_files, starter_code
-from rps_widgets.grading.systems import nbgrader, plain, repositories
-from rps_widgets.grading.systems.recognition import layout_of
+from rps_widgets.course.downloads.file_names import code_name, is_archive, restore_folder
+from rps_widgets.course.downloads.hand_in import Download, HandIn, System
+from rps_widgets.course.downloads.unpacking import LeftOut, copy_download, download_budget
+from rps_widgets.course.starter import Handout, common_files, starter_code
+from rps_widgets.course.systems import nbgrader, plain, repositories
+from rps_widgets.course.systems.recognition import layout_of
 from rps_widgets.runner.entrants import finalized, one_entrant
 from rps_widgets.runner.submissions.choice import USUAL_STEMS
 from rps_widgets.runner.submissions.folders import SharedFolder, is_code, read_own_folder, visible
@@ -23,11 +22,11 @@ TEACHER_SUFFIXES = (".csv", ".xlsx", ".toml", ".txt", ".md", ".ini", ".db")
 
 
 def read_download(
-    source: Path, workspace: Path, rubric: Rubric, assignment: str | None
+    source: Path, workspace: Path, handout: Handout, assignment: str | None
 ) -> Download:
     """Read a zip or a folder, which is left as it is. The hand-ins' files go into `workspace`."""
     root, left_out = _unpacked(source, workspace / "download")
-    download = _sorted_by_student(root, workspace / "students", rubric, assignment)
+    download = _sorted_by_student(root, workspace / "students", handout, assignment)
     download.passed_over |= left_out
     if not download.hand_ins:
         seen = "".join(f"; {n}: {why}" for n, why in list(download.passed_over.items())[:5])
@@ -36,13 +35,13 @@ def read_download(
         raise ValueError(
             f"{len(download.hand_ins):,} hand-ins are too many: the limit is {MAX_STUDENTS:,}"
         )
-    _read_bots(download.hand_ins, starter_code(rubric, download.starter))
+    _read_bots(download.hand_ins, starter_code(handout, download.starter))
     return download
 
 
-def read_own_hand_in(bot: object, path: Path | None, workspace: Path, rubric: Rubric) -> HandIn:
+def read_own_hand_in(bot: object, path: Path | None, workspace: Path, handout: Handout) -> HandIn:
     """Read the one bot that was given to `check`. `path` is None for a function or an object."""
-    hand_in, starter = HandIn(System.PLAIN, "", ""), starter_code(rubric)
+    hand_in, starter = HandIn(System.PLAIN, "", ""), starter_code(handout)
     if not path or not path.exists() or (path.is_file() and is_code(path)):
         hand_in.bot = one_entrant(bot, starter)
         return hand_in
@@ -119,13 +118,13 @@ def _is_one_submission(folder: Path) -> bool:
 
 
 def _sorted_by_student(
-    root: Path, target: Path, rubric: Rubric, assignment: str | None
+    root: Path, target: Path, handout: Handout, assignment: str | None
 ) -> Download:
     if submitted := nbgrader.submitted_folder(root):
-        return nbgrader.read(submitted, assignment, rubric.title, rubric.due)
+        return nbgrader.read(submitted, assignment, handout.title, handout.due)
     system, hand_ins = System.PLAIN, []
     if layout := layout_of(root):
         system, hand_ins = layout.SYSTEM, list(layout.hand_ins(root, target / "system"))
     # The remaining files may have been put in by the teacher, such as a bot that came by mail.
-    rest = plain.read(root, target / "plain", starter_code(rubric))
+    rest = plain.read(root, target / "plain", starter_code(handout))
     return Download(system, hand_ins + rest.hand_ins, rest.passed_over)

@@ -7,18 +7,18 @@ from datetime import datetime
 from pathlib import Path
 
 from rps_widgets.common.text import folded
-from rps_widgets.grading.downloads.entries import (
+from rps_widgets.course.downloads.entries import (
     Entries,
     check_one_assignment,
     grouped,
     keep_attempt,
     named_like,
 )
-from rps_widgets.grading.downloads.hand_in import HandIn, System
-from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.gradebook.matching import Owners, only, spellings
-from rps_widgets.grading.gradebook.sheet import Sheet
-from rps_widgets.grading.gradebook.students import id_key
+from rps_widgets.course.downloads.hand_in import HandIn, System
+from rps_widgets.course.gradebook.book import Gradebook
+from rps_widgets.course.gradebook.matching import Owners, only, spellings
+from rps_widgets.course.gradebook.sheet import Sheet
+from rps_widgets.course.gradebook.students import id_key
 
 SYSTEM = System.BRIGHTSPACE
 ENTRY = re.compile(

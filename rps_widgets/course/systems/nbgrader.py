@@ -5,9 +5,9 @@ from datetime import datetime
 from pathlib import Path
 
 from rps_widgets.common.text import folded
-from rps_widgets.grading.downloads.hand_in import Download, HandIn, System
-from rps_widgets.grading.gradebook.book import Gradebook
-from rps_widgets.grading.gradebook.sheet import Sheet
+from rps_widgets.course.downloads.hand_in import Download, HandIn, System
+from rps_widgets.course.gradebook.book import Gradebook
+from rps_widgets.course.gradebook.sheet import Sheet
 from rps_widgets.runner.submissions.folders import visible
 
 SECRET = "submission_secret.txt"  # older versions of nbgrader write none, and need none

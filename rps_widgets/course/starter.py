@@ -4,12 +4,12 @@ import ast
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from rps_widgets.grading.downloads.file_names import files_below
-from rps_widgets.grading.rubric import Rubric
+from rps_widgets.course.downloads.file_names import files_below
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.submissions.candidates import Candidate
 from rps_widgets.runner.submissions.folders import READ_ERRORS, is_code
@@ -25,21 +25,28 @@ BINDING_STATEMENT = Definition | ast.Assign | ast.AnnAssign | ast.AugAssign
 Item = TypeVar("Item", bound=Hashable)
 
 
+class Handout(NamedTuple):
+    """What the course gave out."""
+
+    title: str = ""
+    due: datetime | None = None
+    code: Sequence[Path] = ()  # files and folders
+
+
 def held_by_most(holders: Counter[Item], students: int) -> set[Item]:
     """Return what over half of a class has, which is taken to come from the course."""
     return {one for one, count in holders.items() if count > students / 2 and count >= MIN_HOLDERS}
 
 
-def given_files(rubric: Rubric, release: Path | None) -> Iterator[Path]:
+def given_files(handout: Handout, release: Path | None) -> Iterator[Path]:
     """Yield the code files that come from the course. `release` is nbgrader's starter folder."""
-    yield from (Path(one.folder, one.origin) for one in rubric.opponents.values() if one.cells)
-    for path in filter(None, [rubric.starter, release]):
+    for path in filter(None, [*handout.code, release]):
         yield from filter(is_code, files_below(path)) if path.is_dir() else [path]
 
 
-def starter_code(rubric: Rubric, release: Path | None = None) -> Starter:
+def starter_code(handout: Handout, release: Path | None = None) -> Starter:
     keys: set[str] = set()
-    for file in given_files(rubric, release):
+    for file in given_files(handout, release):
         with suppress(*READ_ERRORS):  # what cannot be read cannot be played either
             keys |= within_limits(_code_keys, file.resolve())
     return partial(_is_given, keys) if keys else None

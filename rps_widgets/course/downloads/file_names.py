@@ -4,9 +4,9 @@ import re
 import shutil
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.grading.downloads.archives import ARCHIVE_ENDING, format_of
-from rps_widgets.grading.downloads.budget import Budget, OverBudgetError, UnpackError
-from rps_widgets.grading.downloads.unpacking import unpack
+from rps_widgets.course.downloads.archives import ARCHIVE_ENDING, format_of
+from rps_widgets.course.downloads.budget import Budget, OverBudgetError, UnpackError
+from rps_widgets.course.downloads.unpacking import unpack
 from rps_widgets.runner.submissions.folders import MAX_FILES, MAX_FOLDER_MB, files_in, is_code
 
 MAX_ARCHIVE_DEPTH = 3

@@ -1,0 +1,1 @@
+"""Reads a learning system's download and gradebook, for tournaments and for marks alike."""
