@@ -177,6 +177,17 @@ def test_those_left_over_make_a_group_or_join_the_last(players, size, sizes):
     assert sorted(Counter(one.group for one in state.entries.values()).values()) == sizes
 
 
+@pytest.mark.parametrize("size", [2, 6])
+def test_a_latecomer_takes_the_place_of_one_who_was_removed(size):
+    state = room(12, "rounds", rounds=2, group_size=size)
+    rounds = rounds_of(state, lambda _: 0)
+    next(rounds)
+    next(one for one in state.entries.values() if one.group == 1).removed = True
+    state.add(13, "late")
+    assert "Computer" not in {throw.reveal.opponent for throw in next(rounds)}
+    assert state.entries[13].group == 1
+
+
 def test_places_go_by_the_margin_and_an_absent_round_is_the_worst_loss():
     state = room(2, "rounds", rounds=4, hands=as_data(HEAVY), group_size=2)
     for _ in rounds_of(state, lambda player: {1: 0, 2: 2, 3: 0, 4: 2}[player]):

@@ -1,6 +1,6 @@
 """A fixed number of rounds, against classmates who are drawn anew or against the champion."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import zip_longest
 from random import Random
 
@@ -70,14 +70,16 @@ def _groups(state: State, players: list[int]) -> dict[int, list[int]]:
     """Return these players by their groups. Who has none yet is given one for good."""
     newcomers = [state.entries[one] for one in players if not state.entries[one].group]
     if newcomers and (size := state.options.group_size):
-        last = max(1, *(entry.group for entry in state.entries.values()))
-        members = sum(state.entries[one].group == last for one in state.players)
+        members, group = Counter(state.entries[one].group for one in state.players), 1
         for entry in newcomers:
+            while members[group] >= size:
+                group += 1
             # A larger group is better than being alone, but partners stay two.
-            stays = entry is newcomers[-1] and size > 2 and members < 2 * size - 1
-            if members >= size and not stays:
-                last, members = last + 1, 0
-            entry.group, members = last, members + 1
+            is_alone = entry is newcomers[-1] and group > 1 and not members[group]
+            if is_alone and size > 2 and members[group - 1] < 2 * size - 1:
+                group -= 1
+            entry.group = group
+            members[group] += 1
     groups = defaultdict(list)
     for player in players:
         groups[state.entries[player].group].append(player)
