@@ -132,7 +132,8 @@ def test_it_shows_itself_as_plots(hands, plots):
         (f"{HEADER}one,ada,1,rock,rock", "row 2 of the CSV: 'one' is not the number"),
         (f"{HEADER}1,ada,1,rock,rock\n1,ada,1,rock,rock", "row 3 .* 'ada' throws twice in round 1"),
         (f"{HEADER}1,ada,1,rock", "row 2 of the CSV: '' is not a move"),
-        (f"{HEADER}1,ada,1,fire,water", "who beats whom among 'fire, water': pass hands="),
+        (f"{HEADER}1,ada,1,fire,water", "the hands 'fire, water': pass hands="),
+        ("round,player,hand,opponent_hand,result\n1,ada,water,fire,win", "pass hands="),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(text, cause):

@@ -97,10 +97,11 @@ def _hands_in(rows: Sequence[Row]) -> Hands:
     for hands in (THREE, FIVE):
         if names.keys() <= set(hands.names) and all(b in hands.beats.get(a, ()) for a, b in wins):
             return hands
+    listed = f"{', '.join(names.values())!r:.200}"
+    if not MIN_HANDS <= len(names) <= MAX_HANDS:
+        raise ValueError(f"the CSV does not show which game has the hands {listed}: pass hands=")
     if not wins or not results.keys() >= set(combinations(names, 2)):
-        doubt = f"the CSV does not say who beats whom among {', '.join(names.values())!r:.200}"
-        if not MIN_HANDS <= len(names) <= MAX_HANDS:
-            raise ValueError(f"{doubt}: pass hands=")
+        doubt = f"the CSV does not say who beats whom among {listed}"
         warnings.warn(f"{doubt}: pass hands= for the responses and the cycling", stacklevel=4)
         wins = []
     return Hands({name: [b for a, b in wins if a == key] for key, name in names.items()})
