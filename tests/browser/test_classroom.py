@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
+from rps_widgets import Hands
 from rps_widgets.online import Client
 from tests.browser.playing import button, looks_right
+from tests.hand_sets import FIFTEEN
 from tests.relay import Relay
 from tests.server.wire import play_out
 from tests.support import PATIENCE, wait_until
@@ -193,6 +195,27 @@ def test_a_host_types_stakes_fixes_partners_and_compares_two_rooms(visitor, dash
     button(host, "Compare").click()
     host.locator(".rps-tables button").click()
     expect(host.locator(".rps-comparison")).to_contain_text("rock/paper/scissors/well")
+
+
+async def open_by_script(url, hands):
+    async with Client(url) as client:
+        await client.guest("teacher")
+        return (await client.open_room("rounds", hands=hands)).code
+
+
+def test_fifteen_hands_and_their_stakes_fit_a_phone(visitor, dashboard):
+    game = Hands(FIFTEEN.beats, pays=dict.fromkeys(FIFTEEN.names, 100))
+    with ThreadPoolExecutor() as pool:
+        code = pool.submit(asyncio.run, open_by_script(dashboard.url, game)).result()
+    phone = visitor(viewport={"width": 360, "height": 640})
+    phone.goto(f"{dashboard.url}join/{code}")
+    phone.get_by_label("Your name").fill("Ada")
+    button(phone, "Join").click()
+    expect(phone.locator("#hands button")).to_have_count(15)
+    expect(phone.locator("#hands")).to_be_in_viewport(ratio=1)
+    # On two lines, a stake would cover its hand's picture.
+    assert phone.get_by_text("pays 100").first.bounding_box()["height"] < 20
+    looks_right(phone)
 
 
 def test_thirty_long_names_fit_the_projector_and_the_smallest_phone(visitor, dashboard):

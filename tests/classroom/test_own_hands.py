@@ -65,6 +65,11 @@ async def test_the_largest_game_is_played_in_each_format(classroom, format, opti
     assert room.view.options.game == LARGEST
 
 
+async def test_the_projector_sums_up_many_stakes(classroom):
+    (room,) = await classroom(start=False, hands=LARGEST, group_size=6)
+    assert ">15 hands, stakes up to 100, groups of 6<" in drawing.top(room.view, "")
+
+
 async def test_a_plain_rooms_csv_has_points_and_no_group(classroom):
     room, ada, bob = await classroom("ada", "bob", hands=3, group_size=None)
     await ada.act("paper")

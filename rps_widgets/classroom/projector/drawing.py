@@ -13,7 +13,7 @@ from rps_widgets.common.markup import NOTHING, SMALL, day, join, press, primary,
 from rps_widgets.common.text import sentence
 from rps_widgets.hands import FIVE, THREE
 
-NAMES_SHOWN, AWAITED_SHOWN = 48, 6
+NAMES_SHOWN, AWAITED_SHOWN, STAKES_SHOWN = 48, 6, 3
 STATUSES = {"waiting": "not started", "playing": "running", "paused": "paused", "over": "ended"}
 
 
@@ -38,6 +38,8 @@ def _particulars(room: RoomSummary) -> list[str]:
     """Return how a room differs from the classic game among the whole class."""
     game, size = room.options.game, room.options.group_size
     words = [f"{name} pays {pay}" for name, pay in game.stakes.items()]
+    if len(words) > STAKES_SHOWN:
+        words = [f"stakes up to {max(game.pays)}"]
     if game.beats != THREE.beats:
         words.insert(0, "/".join(game.names) if len(game) <= len(FIVE) else f"{len(game)} hands")
     if size:
