@@ -1,14 +1,17 @@
 """`grade()` for the teacher and `check()` for the student, which mark in the same way."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rps_widgets.common.signals import cleanup_on_signals, temporary_folder
-from rps_widgets.course.starter import Handout, given_files
+from rps_widgets.course.starter import given_files
 from rps_widgets.course.systems.reading import read_download, read_own_hand_in
 from rps_widgets.course.systems.recognition import read_gradebook
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.edits import read_edits
+from rps_widgets.grading.marking import Marking
 from rps_widgets.grading.marks import Marks
 from rps_widgets.grading.match_cache import read_cache
 from rps_widgets.grading.output_folder import SUMMARY
@@ -57,11 +60,12 @@ def grade(
     saved = [file := Path(marks).expanduser(), file.with_name(SUMMARY)] if marks else []
     edits, earlier = (list(read_edits(saved[0])), read_cache(saved[1])) if saved else ([], {})
     tasks, watch = _start(source, rubric, books + saved, sandbox)
-    cache, handout = dict(earlier), _handout(tasks)
+    cache, handout = dict(earlier), tasks.handout
     with temporary_folder() as workspace, limited_reading(tasks.settings):
         found = read_download(source, workspace, handout, assignment)
         book = read_gradebook(books[0], tasks.title, column, found.assignment) if books else None
-        scorecards = mark_all(found.hand_ins, tasks, watch, cache, progress)
+        with _progress_bar(len(found.hand_ins), progress) as show:
+            scorecards = mark_all(found.hand_ins, tasks, watch, cache, show)
         given = given_files(handout, found.starter)
         alike = alike_groups([one.bot for one in found.hand_ins], given)
     replayed = len({one.first for one in cache.keys() - earlier.keys()}) if marks else 0
@@ -82,13 +86,17 @@ def check(bot: object, *, rubric: File | None = None, sandbox: bool = True) -> S
     path = Path(bot).expanduser() if isinstance(bot, str | os.PathLike) else None
     tasks, watch = _start(path, rubric, [], sandbox)
     with temporary_folder() as workspace, limited_reading(tasks.settings):
-        hand_in = read_own_hand_in(bot, path, workspace, _handout(tasks))
-        return mark_all([hand_in], tasks, watch, {}, progress=False)[hand_in]
+        hand_in = read_own_hand_in(bot, path, workspace, tasks.handout)
+        return mark_all([hand_in], tasks, watch, {}, lambda _: None)[hand_in]
 
 
-def _handout(rubric: Rubric) -> Handout:
-    opponents = [Path(one.folder, one.origin) for one in rubric.opponents.values() if one.cells]
-    return Handout(rubric.title, rubric.due, [*opponents, *filter(None, [rubric.starter])])
+@contextmanager
+def _progress_bar(total: int, is_shown: bool) -> Iterator[Callable[[Marking], object]]:
+    from tqdm.auto import tqdm  # `check` works without it, as it must under Pyodide
+
+    # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
+    with tqdm(total=total, unit=" bots", leave=False, disable=None if is_shown else True) as bar:
+        yield lambda marking: bar.update(int(marking.share_done * total) - bar.n)
 
 
 def _start(

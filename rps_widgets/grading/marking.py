@@ -10,9 +10,9 @@ from queue import SimpleQueue
 from rps_widgets.grading.match_cache import MatchCache, cache_names
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.series import TaskSeries
-from rps_widgets.runner.backends import open_runner
+from rps_widgets.runner.backends import HAS_PROCESSES, open_runner
 from rps_widgets.runner.faults import OUT_OF_TIME
-from rps_widgets.runner.interface import Report
+from rps_widgets.runner.interface import Report, Runner
 from rps_widgets.runner.records import Entrant, Fixture
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import usable_cores
@@ -35,9 +35,32 @@ class Marking:
         self._series = {bot.name: self._new_series(bot) for bot in self._bots}
         self._finished = {bot.name for bot in self._bots if bot.problem}
 
-    def run(self, on_progress: Callable[[int], object]) -> list[ByOpponent]:
-        """Return each bot's series. `on_progress` gets the number of finished bots."""
-        bots, cores = [bot for bot in self._bots if not bot.problem], usable_cores()
+    @property
+    def share_done(self) -> float:
+        return len(self._finished) / len(self._bots)
+
+    @property
+    def played(self) -> list[ByOpponent]:
+        """Each bot's series so far."""
+        return list(self._series.values())
+
+    def run(self, on_progress: Callable[[], object]) -> None:
+        bots = [bot for bot in self._bots if not bot.problem]
+        if HAS_PROCESSES:
+            self._run_in_threads(bots, on_progress)
+        else:
+            self._run_match_by_match(bots, on_progress)
+
+    def _run_match_by_match(self, bots: list[Entrant], on_progress: Callable[[], object]) -> None:
+        """Finish each task before the next, without threads, which Pyodide lacks."""
+        with closing(self._open_runner(workers=1)) as runner:
+            for bot in bots:
+                while fixtures := self._missing(bot.name):
+                    self._play(runner, [bot], fixtures[:1])
+                    on_progress()
+
+    def _run_in_threads(self, bots: list[Entrant], on_progress: Callable[[], object]) -> None:
+        cores = usable_cores()
         size = min(MAX_BATCH_SIZE, math.ceil(len(bots) / cores / MIN_BATCHES_PER_CORE)) or 1
         batches = [bots[start : start + size] for start in range(0, len(bots), size)]
         threads = min(cores, len(batches)) or 1
@@ -51,10 +74,9 @@ class Marking:
                     done, running = wait(running, timeout=0.2, return_when=FIRST_EXCEPTION)
                     for thread in done:
                         thread.result()
-                    on_progress(len(self._finished))
+                    on_progress()
             finally:
                 self._stop.set()
-        return list(self._series.values())
 
     def _new_series(self, bot: Entrant) -> ByOpponent:
         tasks, hands = self._rubric.tasks, self._rubric.settings.hands
@@ -66,14 +88,20 @@ class Marking:
         }
 
     def _work(self, queue: BatchQueue, workers: int) -> None:
-        seeds = Seeds(self._rubric.seed, is_grading=True)
-        with closing(open_runner(self._rubric.settings, seeds, workers, self._stop)) as runner:
+        with closing(self._open_runner(workers)) as runner:
             for batch in iter(queue.get, None):
-                entrants = {bot.name: bot for bot in batch} | self._rubric.opponents
                 while fixtures := [one for bot in batch for one in self._missing(bot.name)]:
-                    cached = [self._cache[one] for one in fixtures if one in self._cache]
-                    for report in cached or runner.play(entrants, fixtures, lambda _: None):
-                        self._record(report)
+                    self._play(runner, batch, fixtures)
+
+    def _open_runner(self, workers: int) -> Runner:
+        seeds = Seeds(self._rubric.seed, is_grading=True)
+        return open_runner(self._rubric.settings, seeds, workers, self._stop)
+
+    def _play(self, runner: Runner, bots: list[Entrant], fixtures: list[Fixture]) -> None:
+        entrants = {bot.name: bot for bot in bots} | self._rubric.opponents
+        cached = [self._cache[one] for one in fixtures if one in self._cache]
+        for report in cached or runner.play(entrants, fixtures, lambda _: None):
+            self._record(report)
 
     def _missing(self, bot: str) -> list[Fixture]:
         own = self._series[bot].values()

@@ -20,6 +20,7 @@ class Example(NamedTuple):
     hands: Hands
     prints: list[Printed]
     traceback: str
+    line: int = 0  # where the bot's own file failed
 
     @property
     def throws(self) -> list[tuple[int, int]]:
@@ -76,7 +77,8 @@ def _example(report: Report, hands: Hands, bot: Entrant, private: Container[str]
     if _classmates_files(bot, private):  # a print may come from a classmate's file
         prints = []
     frames = report.causes[name].frames if name in report.causes else ()
-    return Example(report.throws, hands, prints, traceback_text(frames, bot, private))
+    line = next((one.line for one in reversed(frames) if one.file == bot.origin), 0)
+    return Example(report.throws, hands, prints, traceback_text(frames, bot, private), line)
 
 
 def _fault(report: Report, bot: Entrant, private: Container[str]) -> str:

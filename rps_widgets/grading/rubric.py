@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 from rps_widgets import bots
 from rps_widgets.common.pictures import is_emoji
 from rps_widgets.common.text import printable
+from rps_widgets.course.starter import Handout
 from rps_widgets.hands import Hands
 from rps_widgets.runner.entrants import Gatherer, tidy
 from rps_widgets.runner.records import Entrant, MatchSettings
@@ -20,8 +21,8 @@ from rps_widgets.runner.settings import checked_sandbox, make_settings
 from rps_widgets.runner.snapshot import source_paths
 from rps_widgets.runner.submissions.limited import reading_for
 
-THROWS = 1000
-MAX_TASKS, MAX_RUBRIC_KB = 20, 100
+THROWS, MAX_PRINTS = 1000, 10
+MAX_TASKS, MAX_RUBRIC_KB, MAX_HINT_LENGTH = 20, 100, 2000
 DEFAULT = Path(__file__).with_name("default_rubric.toml")
 
 
@@ -30,6 +31,7 @@ class WrittenTask(Struct, forbid_unknown_fields=True):
     margin: float
     points: Annotated[float, Meta(ge=0, le=10_000)]
     partial_from: float | None = None
+    hint: Annotated[str, Meta(max_length=MAX_HINT_LENGTH)] = ""
 
     def __post_init__(self) -> None:
         if self.partial_from is not None and self.partial_from >= self.margin:
@@ -51,6 +53,7 @@ class Task(NamedTuple):
     margin: float  # the minimum mean margin that earns all the points
     points: float
     partial_from: float | None = None
+    hint: str = ""  # the workshop shows it on request
 
     def share(self, margin: float) -> float:
         """Return the part of the points that a margin earns, from 0 to 1."""
@@ -75,6 +78,11 @@ class Rubric:
     @property
     def opponents(self) -> dict[str, Entrant]:
         return {task.against.name: task.against for task in self.tasks}
+
+    @property
+    def handout(self) -> Handout:
+        opponents = [Path(one.folder, one.origin) for one in self.opponents.values() if one.cells]
+        return Handout(self.title, self.due, [*opponents, *filter(None, [self.starter])])
 
     def confined(self, sandbox: bool, private: Iterable[Path]) -> "Rubric":
         """Return the rubric for a run in which no bot may read `private` or an opponent's file."""
@@ -103,7 +111,7 @@ def read_rubric(file: str | os.PathLike[str] | None) -> Rubric:
 
 def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
     hands = _hands(written.hands, folder)
-    settings = make_settings(hands, THROWS, written.time_limit)._replace(keeps_prints=True)
+    settings = make_settings(hands, THROWS, written.time_limit)._replace(max_prints=MAX_PRINTS)
     _check_margins(written.task, THROWS * max(settings.hands.pays))
     given = [_opponent(task.against, folder) for task in written.task]
     different = list(dict.fromkeys(given))
@@ -116,15 +124,11 @@ def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
     starter = folder / written.starter if written.starter else None
     if starter and not starter.exists():
         raise ValueError(f"there is no starter {written.starter!r} beside it")
-    tasks = zip(given, written.task, strict=True)
-    return Rubric(
-        tidy(written.title),
-        written.seed,
-        tuple(Task(opponents[one], t.margin, t.points, t.partial_from) for one, t in tasks),
-        settings,
-        starter,
-        written.due,
+    tasks = tuple(
+        Task(opponents[one], task.margin, task.points, task.partial_from, task.hint.strip())
+        for one, task in zip(given, written.task, strict=True)
     )
+    return Rubric(tidy(written.title), written.seed, tasks, settings, starter, written.due)
 
 
 def _hands(written: int | dict[str, Any], folder: Path) -> int | Hands:

@@ -1,8 +1,6 @@
 """Plays the hand-ins, and makes a scorecard of each."""
 
-from collections.abc import Container, Sequence
-
-from tqdm.auto import tqdm
+from collections.abc import Callable, Container, Sequence
 
 from rps_widgets.common.text import printable
 from rps_widgets.course.downloads.hand_in import HandIn
@@ -21,16 +19,15 @@ def mark_all(
     rubric: Rubric,
     watch: ChangeWatch,
     cache: MatchCache,
-    progress: bool,
+    on_progress: Callable[[Marking], object],
 ) -> dict[HandIn, Scorecard]:
     """Play every candidate of each hand-in. A hand-in whose files change meanwhile gets no mark."""
     watch.add_copies(hand_ins)
     candidates = {one: one.bot.candidates or (one.bot,) for one in hand_ins}
     bots = [bot for own in candidates.values() for bot in own]
-    marking, total = Marking(bots, rubric, cache), len(hand_ins)
-    # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
-    with tqdm(total=total, unit=" bots", leave=False, disable=None if progress else True) as bar:
-        series = iter(marking.run(lambda done: bar.update(done * total // len(bots) - bar.n)))
+    marking = Marking(bots, rubric, cache)
+    marking.run(lambda: on_progress(marking))
+    series = iter(marking.played)
     # In a plain folder a bot can import a classmate's, whose lines must stay out of its feedback.
     loose_files = {one.bot.path for one in hand_ins if not one.folder}
     scorecards = {}

@@ -1,6 +1,6 @@
 """Chooses the back end: confined processes, or the caller's own where Python can start none.
 
-`confined/` is imported only when it is used, because Pyodide lacks what it needs.
+Each is imported only when it is used, because it needs what the other's Python lacks.
 """
 
 import sys
@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event
 
-from rps_widgets.runner.in_process import InProcessRunner
 from rps_widgets.runner.interface import Runner
 from rps_widgets.runner.records import MatchSettings
 from rps_widgets.runner.seeds import Seeds
@@ -20,7 +19,9 @@ HAS_PROCESSES = sys.platform != "emscripten"
 def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event) -> Runner:
     """Return a runner, which raises `StoppedError` soon after `stop` is set."""
     if not HAS_PROCESSES:
-        return InProcessRunner(settings, seeds, stop)
+        from rps_widgets.runner.pyodide_runner import PyodideRunner
+
+        return PyodideRunner(settings, seeds, stop)
     from rps_widgets.runner.confined.runner import ConfinedRunner
 
     return ConfinedRunner(settings, seeds, workers, stop)
@@ -41,7 +42,7 @@ def limited_reading(settings: MatchSettings) -> Iterator[None]:
 def protection(sandbox: bool) -> str:
     """Return a sentence that says what kept submissions from doing harm."""
     if not HAS_PROCESSES:
-        return "This Python cannot start processes: submissions ran with no sandbox and no limits."
+        return "This Python cannot start processes: submissions ran with no sandbox."
     if not sandbox:
         return "The sandbox was off: submissions ran with all your rights."
     from rps_widgets.runner.confined.sandbox import describe_sandbox

@@ -59,6 +59,7 @@ EMPTY_HISTORY_HINT = "The history is empty in round 1: begin with `if not theirs
 
 LIBRARIES = (
     *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
+    str(Path(re.__file__).parents[1]),  # under Pyodide, the standard library is a zip
     str(Path(__file__).parents[1]),
     "<frozen",
     "<string>",
@@ -107,6 +108,10 @@ OUT_OF_TIME = Fault(
 )
 
 
+class OutOfTimeError(BaseException):
+    """Ends a bot that plays in this process. A bot's `except Exception` does not catch it."""
+
+
 def is_cell(file: str) -> bool:
     """Return whether a file name is one that a kernel made up for a notebook's cell."""
     return bool(re.search(r"ipykernel_\d+|ipython-input-|^<", file))
@@ -137,6 +142,8 @@ def diagnose(error: BaseException, first_move: str, definition: tuple[str, int])
 def _explained(error: BaseException, first_move: str) -> Fault:
     kind = type(error).__name__
     match error:
+        case OutOfTimeError():
+            return OUT_OF_TIME
         case NotAMoveError():
             return Fault(f"it returned {error.answer}", f"That is no move. {error.hint}")
         case SystemExit():

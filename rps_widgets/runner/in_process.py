@@ -37,16 +37,25 @@ class InProcessRunner:
             if self._stop.is_set():
                 raise StoppedError
             pair = entrants[fixture.first], entrants[fixture.second]
-            with shared_chance.borrowed(), _own_modules(pair), chdir("."):
-                reports.append(self._play_match(fixture, pair))
+            with self.sides(pair) as (one, other):
+                reports.append(self._play_match(fixture, one, other))
             on_progress(len(reports))
         return reports
 
     def close(self) -> None:
         """It holds nothing between matches."""
 
-    def _play_match(self, fixture: Fixture, pair: tuple[Entrant, Entrant]) -> Report:
-        one, other = sides = [_Side(entrant, self._settings) for entrant in pair]
+    @contextmanager
+    def sides(self, entrants: Sequence[Entrant]) -> Iterator[list["Side"]]:
+        """Yield a side for each entrant of one match, and then undo what they did to Python."""
+        with shared_chance.borrowed(), _own_modules(entrants), chdir("."):
+            yield [self._new_side(entrant) for entrant in entrants]
+
+    def _new_side(self, entrant: Entrant) -> "Side":
+        return Side(entrant, self._settings)
+
+    def _play_match(self, fixture: Fixture, one: "Side", other: "Side") -> Report:
+        sides, pair = (one, other), (one.entrant, other.entrant)
         seeds = dict(zip(sides, self._seeds.of_match(*pair, fixture.repeat), strict=True))
         formats.remarks.clear()
         # The shared generators keep the seed of the last to load, which a built-in bot never uses.
@@ -62,14 +71,16 @@ class InProcessRunner:
         return _report(fixture, bytes(throws), dict(zip(fixture[:2], sides, strict=True)))
 
 
-class _Side:
+class Side:
     """One entrant's player in one match. It keeps the error that ends it."""
+
+    caught: tuple[type[BaseException], ...] = (Exception, SystemExit)  # Ctrl-C is the caller's
 
     def __init__(self, entrant: Entrant, settings: MatchSettings) -> None:
         self.entrant, self._settings, self.round = entrant, settings, 0
         self._home = str(Path(entrant.folder, entrant.path).parent) if entrant.cells else ""
         self.loaded = Loaded(formats.idle(), lambda: False)
-        self.own_print = OwnPrint(lambda: self.round)
+        self.own_print = OwnPrint(lambda: self.round, settings.max_prints)
         self.error: BaseException | None = None
         self._drew_while_loading = False
 
@@ -84,10 +95,10 @@ class _Side:
         shared_chance.seed(seed)
         if self._home:
             os.chdir(self._home)
-        own_print = self.own_print if self._settings.keeps_prints else print
+        own_print = self.own_print if self._settings.max_prints else print
         try:
             self.loaded = load(self.entrant, self._settings, seed, self.entrant.folder, own_print)
-        except (Exception, SystemExit) as error:
+        except self.caught as error:
             self.error = error
         self._drew_while_loading = shared_chance.was_used
 
@@ -98,12 +109,12 @@ class _Side:
         try:
             moves = self.loaded.generator
             return next(moves) if opponents_hand is None else moves.send(opponents_hand)
-        except (Exception, SystemExit) as error:
+        except self.caught as error:
             self.error = error
             return None
 
 
-def _report(fixture: Fixture, throws: bytes, sides: dict[str, _Side]) -> Report:
+def _report(fixture: Fixture, throws: bytes, sides: dict[str, Side]) -> Report:
     causes: dict[str, Fault] = {}
     messages = {}
     for (name, side), opponent in zip(sides.items(), reversed(sides), strict=True):

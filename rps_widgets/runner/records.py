@@ -10,6 +10,8 @@ from rps_widgets.hands import MAX_HANDS, Hands
 
 MIN_LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
 WORKER_FLAG = "RPS_WIDGETS_WORKER"  # an environment variable that is set in every worker
+MAX_MEMORY_MB = 1000
+SLACK_SECONDS = 0.2  # on top of a time limit, for our own share of the time
 MAX_CANDIDATES = 20  # of one hand-in, that grading plays
 
 Format = Literal["beginner", "kaggle", "camp", "contest"]
@@ -40,7 +42,7 @@ class MatchSettings(NamedTuple):
     hands: Hands
     throws: int
     time_limit: float  # seconds that one bot may think in one match
-    keeps_prints: bool = False
+    max_prints: int = 0  # how many of a bot's last prints are kept; with 0 they show as usual
     sandbox: bool = True
     private_paths: tuple[str, ...] = ()  # no bot may read these, even if they lie among modules
 

@@ -1,7 +1,10 @@
-"""Finds the files that entrants came from, and notices those that change during a run."""
+"""Finds and copies the entrants' files, and notices those that change during a run."""
 
+import errno
 import hashlib
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from rps_widgets.runner.records import Entrant
@@ -20,6 +23,22 @@ class Snapshot:
 
 def files_of(entrant: Entrant) -> list[Path]:
     return [Path(entrant.folder, name) for name in entrant.files]
+
+
+def copy_files(entrant: Entrant, folder: Path) -> None:
+    """Copy the entrant's files, and add those that its notebook writes."""
+    home = (folder / entrant.path).parent
+    home.mkdir(parents=True, exist_ok=True)
+    for name in entrant.files:
+        with suppress(FileNotFoundError):  # another machine lacks them, and a bot may need none
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(Path(entrant.folder, name), folder / name)
+    for name, text in entrant.written:
+        try:
+            (home / name).write_text(text, encoding="utf-8")
+        except (OSError, ValueError) as error:  # a notebook may name a file that cannot exist
+            if getattr(error, "errno", None) == errno.ENOSPC:
+                raise
 
 
 def source_paths(entrants: Iterable[Entrant]) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ FILES = {
     "lizard.py": bot("return 'lizard'"),
 }
 FAILING = {"crashes", "broken", "lizard"}
-SETTINGS = MatchSettings(hands=THREE, throws=40, time_limit=60, keeps_prints=True)
+SETTINGS = MatchSettings(hands=THREE, throws=40, time_limit=60, max_prints=10)
 BACK_ENDS = {
     "confined": lambda seeds, stop: ConfinedRunner(SETTINGS, seeds, 2, stop),
     "in process": lambda seeds, stop: InProcessRunner(SETTINGS, seeds, stop),

@@ -8,9 +8,9 @@ import threading
 from rps_widgets.runner.confined import usage
 from rps_widgets.runner.confined.process import MAX_DISK_MB, EntrantProcess
 from rps_widgets.runner.faults import OUT_OF_TIME, Fault
+from rps_widgets.runner.records import MAX_MEMORY_MB, SLACK_SECONDS
 
-MAX_MEMORY_MB, MAX_NEW_FILES = 1000, 10_000
-SLACK_SECONDS = 0.2  # for the worker's own share of the time
+MAX_NEW_FILES = 10_000
 # With several matches, a bot has this share of each limit. Beyond that it takes them one at a
 # time, where the limits are exact. So a slow bot cannot use up many matches' time before it is out.
 SHARE_OF_TIME, SHARE_OF_MEMORY = 0.5, 0.25

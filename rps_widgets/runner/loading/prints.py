@@ -7,15 +7,15 @@ from typing import Any
 
 from rps_widgets.runner.records import Printed
 
-MAX_PRINTS, MAX_LENGTH = 10, 160
+MAX_LENGTH = 160
 
 
 class OwnPrint:
     """Stands in for print(). A worker plays several matches at once, and each has its own."""
 
-    def __init__(self, current_round: Callable[[], int]) -> None:
+    def __init__(self, current_round: Callable[[], int], max_prints: int) -> None:
         self._current_round = current_round
-        self.kept: deque[Printed] = deque(maxlen=MAX_PRINTS)
+        self.kept: deque[Printed] = deque(maxlen=max_prints)
 
     def __call__(
         self,

@@ -65,7 +65,7 @@ def serve(pipes: Pipes) -> None:
     settings = told.settings
     own_copy = _move_in(told) if told.entrant.cells else ""
     matches = Matches(told.entrant, settings, own_copy)
-    last_prints = matches.last_prints if settings.keeps_prints else None
+    last_prints = matches.last_prints if settings.max_prints else None
     interrupts = Interrupts(pipes.answers, told.folder, last_prints)
     try:
         if told.access:

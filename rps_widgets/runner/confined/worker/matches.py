@@ -104,9 +104,9 @@ class Matches:
         return [list(one.kept) for one in self._prints]
 
     def _new_print(self) -> object:
-        if not self._settings.keeps_prints:
+        if not self._settings.max_prints:
             return print
-        self._prints.append(OwnPrint(lambda: self._round))
+        self._prints.append(OwnPrint(lambda: self._round, self._settings.max_prints))
         return self._prints[-1]
 
     @property
