@@ -29,6 +29,9 @@ rubric_option = click.option(
     type=EXISTING_FILE,
     help="A TOML file of tasks.  [default: a ladder from constant to markov]",
 )
+assignment_option = click.option(
+    "--assignment", help="Which of nbgrader's assignments, if there are several."
+)
 sandbox_option = click.option(
     "--sandbox/--no-sandbox",
     default=True,
@@ -129,6 +132,8 @@ def run_server(ip: str, port: int, database: str | None) -> None:
 
 @main.command("tournament")
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
+@click.option("--gradebook", type=EXISTING_FILE, help="The course's CSV file, for students' names.")
+@assignment_option
 @click.option(
     "--against",
     multiple=True,
@@ -148,7 +153,7 @@ def run_server(ip: str, port: int, database: str | None) -> None:
 def run_tournament(
     folder: Path, against: tuple[str, ...], csv: Path | None, **options: Any
 ) -> None:
-    """Rank the bots in FOLDER."""
+    """Rank the bots in FOLDER, which may be a learning system's download, zipped or not."""
     from rps_widgets import tournament
 
     if csv and not csv.parent.is_dir():  # this fails before the matches, and not after
@@ -174,7 +179,7 @@ def run_tournament(
 @rubric_option
 @click.option("--gradebook", type=EXISTING_FILE, help="The course's CSV file. A copy is filled in.")
 @click.option("--column", help="The gradebook's column.  [default: the rubric's title]")
-@click.option("--assignment", help="Which of nbgrader's assignments, if there are several.")
+@assignment_option
 @click.option(
     "--marks",
     type=EXISTING_FILE,

@@ -2,15 +2,15 @@
 
 import os
 from concurrent.futures import Executor
+from contextlib import closing
 
 from tqdm.auto import tqdm
 
 from rps_widgets.arena.results import Results
+from rps_widgets.arena.roster import File, Roster
 from rps_widgets.arena.running import Tournament
 from rps_widgets.common.signals import cleanup_on_signals
 from rps_widgets.hands import Hands
-from rps_widgets.runner.backends import limited_reading
-from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.records import WORKER_FLAG
 from rps_widgets.runner.settings import check_count, checked_seed, make_settings
 
@@ -22,6 +22,8 @@ MAX_MATCHES, MAX_THROWS_IN_ALL = 1_000_000, 500_000_000  # every throw is kept, 
 def tournament(
     entrants: object,
     *,
+    gradebook: File | None = None,
+    assignment: str | None = None,
     against: object = (),
     throws: int = 1000,
     repeats: int = 3,
@@ -40,6 +42,9 @@ def tournament(
     `throws` throws, in which a bot may think for `time_limit` seconds. A bot that fails is left
     out, and `results.errors` says why.
 
+    A learning system's download can stand for a folder, zipped or not, as in `grade`. Its bots get
+    their students' names from `gradebook`, and `assignment` picks one of nbgrader's.
+
     A file or a folder is kept to its own files, unless `sandbox` is False. A function that you
     pass is your own code, and runs with your rights.
 
@@ -56,18 +61,23 @@ def tournament(
     check_count("repeats", repeats, MAX_REPEATS)
     if workers is not None:
         check_count("workers", workers, MAX_WORKERS)
-    gatherer = Gatherer()
-    with limited_reading(settings):
-        field, opponents = gatherer.gather(entrants, () if against is None else against)
-    check_size(len(field), len(opponents), repeats, throws)
+    with closing(Roster(entrants, gradebook, assignment)) as roster:
+        field, opponents = roster.read(settings, () if against is None else against)
+        check_size(len(field), len(opponents), repeats, throws)
+        event = Tournament(field, opponents, roster.confined(settings), repeats, seed)
+        results = _run(event, workers, executor, progress)
+    results.passed_over = roster.passed_over
+    return results
 
-    event = Tournament(field, opponents, settings, repeats, seed)
+
+def _run(
+    event: Tournament, workers: int | None, executor: Executor | None, progress: bool
+) -> Results:
     total = len(event.schedule.fixtures)
     # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
     with tqdm(total=total, unit=" matches", leave=False, disable=None if progress else True) as bar:
         results = event.run(lambda finished: bar.update(finished - bar.n), workers, executor)
         bar.update(total - bar.n)
-    results.passed_over = gatherer.passed_over
     return results
 
 

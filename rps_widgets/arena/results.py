@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rps_widgets.arena import formatting
+from rps_widgets.arena.finale.program import make_program
 from rps_widgets.arena.standings import rank
 from rps_widgets.common.csv_text import as_csv
 from rps_widgets.common.text import printable
@@ -20,6 +21,8 @@ from rps_widgets.runner.series import Series, series
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
+
+    from rps_widgets.arena.finale.screen import Finale
 
 
 class Results:
@@ -94,16 +97,17 @@ class Results:
 
     def moves(self, name: str, opponent: str, repeat: int = 0) -> list[tuple[str, str]]:
         """Return both bots' moves in each round of one match. `repeat` counts from 0."""
-        self._check(name, opponent)
-        own, other = (0, 1) if (name, opponent) in self._matches else (1, 0)
-        matches = self._matches.get(((name, opponent)[own], (name, opponent)[other]))
-        if not matches:
-            why = self.errors.get(name) or self.errors.get(opponent) or "they did not meet"
-            raise ValueError(f"there is no match of {name!r} against {opponent!r}: {why}")
-        if repeat not in range(len(matches)):
-            raise ValueError(f"repeat must be from 0 to {len(matches) - 1}, not {repeat!r}")
         names = self._hands.names
-        return [(names[throw[own]], names[throw[other]]) for throw in pairs(matches[repeat])]
+        return [(names[own], names[other]) for own, other in self._throws(name, opponent, repeat)]
+
+    def show(self) -> "Finale":
+        """Return a finale for the projector: the top places one by one, then the best two's match.
+
+        It shows no errors, ids or last places. Make it the last line of a notebook's cell.
+        """
+        from rps_widgets.arena.finale.screen import Finale  # a script needs no widgets
+
+        return Finale(make_program(self.standings, self.head_to_head, self._throws, self._hands))
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
         """Write the standings and the margin against each opponent, or return them as text."""
@@ -142,6 +146,17 @@ class Results:
     def _sheet(self) -> formatting.Sheet:
         lists = {"Forfeits": self.errors, "Passed over": self.passed_over}
         return formatting.Sheet(self.standings, self.played, self._summary, lists, self._protection)
+
+    def _throws(self, name: str, opponent: str, repeat: int = 0) -> list[tuple[int, int]]:
+        self._check(name, opponent)
+        own, other = (0, 1) if (name, opponent) in self._matches else (1, 0)
+        matches = self._matches.get(((name, opponent)[own], (name, opponent)[other]))
+        if not matches:
+            why = self.errors.get(name) or self.errors.get(opponent) or "they did not meet"
+            raise ValueError(f"there is no match of {name!r} against {opponent!r}: {why}")
+        if repeat not in range(len(matches)):
+            raise ValueError(f"repeat must be from 0 to {len(matches) - 1}, not {repeat!r}")
+        return [(throw[own], throw[other]) for throw in pairs(matches[repeat])]
 
     def _records(self) -> list[dict[str, object]]:
         return [

@@ -38,7 +38,8 @@ class Tournament:
         self.stop = threading.Event()
         self.schedule = Schedule(entrants, opponents, repeats)
         self._entrants, self._opponents = entrants, opponents
-        self._settings = settings._replace(private_paths=source_paths([*entrants, *opponents]))
+        private = (*settings.private_paths, *source_paths([*entrants, *opponents]))
+        self._settings = settings._replace(private_paths=private)
         self._repeats = repeats
         self._seeds = Seeds(seed, is_grading=bool(opponents))
         self._everyone = {entrant.name: entrant for entrant in (*entrants, *opponents)}

@@ -9,32 +9,43 @@ from markupsafe import Markup
 from rps_widgets.common.markup import tag
 
 WIDTH, HEIGHT, MAX_POINTS = 200, 100, 120
+MIN_REACH = 5  # so that the first win does not fill the chart
 
 
-def lead_chart(outcomes: Iterable[int], goal: float | None = None) -> Markup:
-    """Return the lead over the rounds, and a dashed line at the goal. The labels are HTML."""
+def lead_chart(
+    outcomes: Iterable[int], goal: float | None = None, *, length: int = 0, whose: str = "Your"
+) -> Markup:
+    """Return the lead over the rounds, and a dashed line at the goal. The labels are HTML.
+
+    With the `length` of a match that is under way, the line grows from the middle of the left edge.
+    """
     leads = list(accumulate(outcomes, initial=0))
     rounds, now = len(leads) - 1, leads[-1]
     levels = [*leads, goal or 0]
+    if length:
+        reach = max(*map(abs, levels), MIN_REACH)
+        levels = [-reach, reach]
+    width = length or rounds
     bottom = math.floor(min(levels))
     top = max(math.ceil(max(levels)), bottom + 1)
 
     def line(kind: str, points: Sequence[tuple[int, float]]) -> Markup:
         scaled = (
-            f"{WIDTH * x / rounds:.1f},{HEIGHT * (top - y) / (top - bottom):.1f}" for x, y in points
+            f"{WIDTH * x / width:.1f},{HEIGHT * (top - y) / (top - bottom):.1f}" for x, y in points
         )
         return tag(f"polyline.chart-{kind}", points=" ".join(scaled))
 
-    shown = [*range(0, rounds, math.ceil(rounds / MAX_POINTS)), rounds]
+    shown = [*range(0, rounds, math.ceil(width / MAX_POINTS)), rounds]
+    course = f"from {min(leads)} to {max(leads)}, now {now}"
     drawing = tag(
         "svg",
-        line("zero", [(0, 0), (rounds, 0)]),
-        goal is not None and line("goal", [(0, goal), (rounds, goal)]),
+        line("zero", [(0, 0), (width, 0)]),
+        goal is not None and line("goal", [(0, goal), (width, goal)]),
         line("lead", [(number, leads[number]) for number in shown]),
         viewBox=f"0 0 {WIDTH} {HEIGHT}",
         preserveAspectRatio="none",
         role="img",
-        aria_label=f"Your lead up to round {rounds}: from {min(leads)} to {max(leads)}, now {now}",
+        aria_label=f"{whose} lead up to round {rounds}: {course}",
     )
     dashed = "" if goal is None else "Dashed: the goal. "
     return tag(

@@ -64,8 +64,8 @@ class Bridge(Box):
     - "embedded", if the bridge has an `address` and its screen is only part of the page;
     - "reconnected", when the page has reconnected, and may have missed changes.
 
-    An element with `aria-keyshortcuts` can be clicked by that key. The text in a
-    `data-rps-draft` form outlasts a reload.
+    An element with `aria-keyshortcuts` can be clicked by those keys. The text in a
+    `data-rps-draft` form outlasts a reload. A `data-rps-fullscreen` button fills the display.
     """
 
     stylesheets = Dict(help="The screen's own CSS, by name.").tag(sync=True)

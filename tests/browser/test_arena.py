@@ -6,6 +6,10 @@ CELL = """
 from rps_widgets import Arena
 Arena({"<i>ada</i>": lambda mine, theirs: "paper", "bob": lambda mine, theirs: theirs[-1]}, seed=1)
 """
+FINALE = """
+from rps_widgets import Arena
+Arena({"$ada$": "markov", "bob": lambda mine, theirs: "paper", "cy": "constant"}, seed=1)
+"""
 
 
 def test_a_teacher_runs_a_class_reads_the_results_and_plays_an_entrant(open_notebook):
@@ -32,3 +36,33 @@ def test_a_teacher_runs_a_class_reads_the_results_and_plays_an_entrant(open_note
     page.set_viewport_size({"width": 320, "height": 640})
     page.wait_for_function("document.querySelector('.rps-arena').clientWidth < 320")
     assert not scrolls_sideways(page)
+
+
+def test_a_finale_hides_the_table_and_goes_on_by_one_step_for_each_press(open_notebook):
+    page = open_notebook("voila/render", FINALE)
+    button(page, "Run").click(timeout=90_000)
+    button(page, "Show the finale").click()
+    scene = page.locator(".rps-show")
+    expect(page.locator(".rps-finale")).to_be_focused()
+    expect(page.locator(".rps-standings")).to_be_hidden()
+
+    for _ in range(5):  # a key that is held
+        page.keyboard.down("Space")
+        expect(scene).to_contain_text("In second place")
+    page.keyboard.up("Space")
+    button(page, "Reveal").dblclick()
+    expect(scene).to_contain_text("We have a winner!$ada$")
+    assert serious_violations(page, ".rps-finale") == []
+    page.keyboard.press("PageDown")
+    expect(scene).to_contain_text("Throw 0 of 300")
+    page.keyboard.press("ArrowRight")
+    expect(scene).to_contain_text("Throw 1 of 300")
+    page.keyboard.press("f")
+    page.wait_for_function("document.fullscreenElement?.matches('.rps-finale')")
+    page.keyboard.press("Space")
+    expect(scene).to_contain_text("Throw 3 of 300")
+    page.keyboard.press("End")
+    expect(scene).to_contain_text("Throw 300 of 300")
+    page.keyboard.press("f")
+    button(page, "Back to the results").click()
+    expect(page.locator(".rps-standings")).to_be_visible()

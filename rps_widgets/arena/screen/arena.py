@@ -1,6 +1,5 @@
 """The arena's screen: choose bots, run them in the background, read the results."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,14 +8,15 @@ from ipywidgets import IntProgress
 from rps_widgets import bots
 from rps_widgets.arena.api import check_size
 from rps_widgets.arena.results import Results
+from rps_widgets.arena.roster import File, Roster
 from rps_widgets.arena.running import Tournament
 from rps_widgets.arena.screen.lineup import Lineup
 from rps_widgets.arena.screen.sparring import Sparring
-from rps_widgets.runner.backends import limited_reading
 from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.interface import StoppedError
-from rps_widgets.runner.records import Entrant
+from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.runner.settings import checked_seed, make_settings
+from rps_widgets.runner.snapshot import source_paths
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, column, label, replace_children, row
 from rps_widgets.widgets.screen import Screen
@@ -35,16 +35,22 @@ class Arena(Screen):
     """Run tournaments by clicks: a widget to display or to put in a layout.
 
     It offers the built-in bots, and any `entrants` in a form that `tournament` takes.
-    `sandbox` is as there. Nothing that a browser sends is ever run.
+    `gradebook`, `assignment` and `sandbox` are as there. Nothing that a browser sends is ever run.
     """
 
     _stylesheets = ("arena",)
 
     def __init__(
-        self, entrants: object = (), *, seed: int | None = None, sandbox: bool = True
+        self,
+        entrants: object = (),
+        *,
+        gradebook: File | None = None,
+        assignment: str | None = None,
+        seed: int | None = None,
+        sandbox: bool = True,
     ) -> None:
         checked_seed(seed)  # a bad seed is better refused now than at the first run
-        self._given = list(entrants) if isinstance(entrants, Iterator) else entrants
+        self._roster = Roster(entrants, gradebook, assignment)
         self._seed, self._sandbox = seed, sandbox
         self._entrants: dict[str, Entrant] = {}
         own = self._read_entrants()
@@ -63,7 +69,9 @@ class Arena(Screen):
         self._progress = IntProgress()
         self._status = label("", "rps-status")
         self._report = column([], "rps-results")
-        self._sparring = Sparring(self._entrants, self._lineup.hands, self._guarded, sandbox)
+        self._sparring = Sparring(self._entrants, self._lineup.hands, self._guarded, self._settings)
+        self._finale: Screen | None = None
+        self._curtain = column([], "rps-curtain")
         self._lay_out(
             [
                 label("The bot arena", "rps-title"),
@@ -73,6 +81,7 @@ class Arena(Screen):
                 self._status,
                 self._report,
                 self._sparring,
+                self._curtain,
             ]
         )
         self._draw()
@@ -84,14 +93,16 @@ class Arena(Screen):
 
     def _read_entrants(self) -> list[str]:
         """Read the files as they are now, and return the names of the user's own entrants."""
-        gatherer = Gatherer()
-        with limited_reading(make_settings(3, 1, None, self._sandbox)):
-            (own,) = gatherer.gather(self._given)
-        self._passed_over = gatherer.passed_over
+        own, _ = self._roster.read(self._settings(3, 1))
         others = [name for name in bots.names() if name not in {one.built_in for one in own}]
-        own, built_in = gatherer.gather(own, others)
+        own, built_in = Gatherer().gather(own, others)
         self._entrants.update((entrant.name, entrant) for entrant in (*own, *built_in))
         return [entrant.name for entrant in own]
+
+    def _settings(self, hands: int, throws: int) -> MatchSettings:
+        settings = make_settings(hands, throws, None, self._sandbox)
+        private = source_paths(self._entrants.values())
+        return self._roster.confined(settings._replace(private_paths=private))
 
     def _choose(self, name: str) -> None:
         self._lineup.click(name)
@@ -105,8 +116,10 @@ class Arena(Screen):
             self._toast.show("Choose at least two bots.", is_error=True)
             return
         check_size(len(lineup.chosen), 0, repeats, lineup.throws.value)
+        if self._roster.downloads:
+            self._sparring.stop()  # its bot's files are about to be replaced
         self._read_entrants()
-        settings = make_settings(lineup.hands.value, lineup.throws.value, None, self._sandbox)
+        settings = self._settings(lineup.hands.value, lineup.throws.value)
         chosen = [self._entrants[name] for name in lineup.chosen]
         self._running = Tournament(chosen, [], settings, repeats, checked_seed(self._seed))
         self._progress.value, self._progress.max = 0, len(self._running.schedule.fixtures)
@@ -130,13 +143,27 @@ class Arena(Screen):
     def _finish(self, results: Results, pictures: dict[str, bytes], repeats: int) -> None:
         from rps_widgets.arena.screen.results_panel import ResultsPanel
 
-        results.passed_over = self._passed_over
+        results.passed_over = self._roster.passed_over
         self._running, self._results = None, results
         self._panel = ResultsPanel(results, pictures, repeats, self._guarded, self._draw)
         download = button("Download as CSV", self._guarded(self._download))
-        replace_children(self._report, [self._panel, download])
+        finale = [button("Show the finale", self._guarded(self._open_finale))] if pictures else []
+        replace_children(self._report, [*finale, self._panel, download])
         winners = [row.name for row in results.standings if row.rank == 1]
         self._draw(f"First place: {', '.join(winners)}" if winners else "No match counted.")
+
+    def _open_finale(self) -> None:
+        """The stylesheet hides all else meanwhile, since the table has errors and last places."""
+        if self._results and not self._finale:
+            self._finale = self._results.show()
+            back = button("Back to the results", self._guarded(self._close_finale))
+            self._curtain.children = [self._finale, back]
+
+    def _close_finale(self) -> None:
+        if self._finale:
+            self._finale.close()
+            self._finale = None
+            replace_children(self._curtain, [])
 
     def _give_up(self, error: Exception) -> None:
         self._running = None
@@ -161,6 +188,8 @@ class Arena(Screen):
         super()._end()
         self._interrupt()
         self._sparring.stop()
+        self._close_finale()
+        self._roster.close()
 
     def _draw(self, status: str | None = None) -> None:
         if status is not None:

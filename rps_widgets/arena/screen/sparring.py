@@ -1,23 +1,25 @@
 """A classic game against any entrant."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ipywidgets import Dropdown, VBox
 
 from rps_widgets.arena.screen.replay import Guard
 from rps_widgets.games.classic.screen import RpsGame
 from rps_widgets.runner.bot_process import THROWS, BotProcess
-from rps_widgets.runner.records import Entrant
-from rps_widgets.runner.settings import make_settings
-from rps_widgets.runner.snapshot import source_paths
+from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.widgets.parts import button, row, styled
 
 
 class Sparring(VBox):
     def __init__(
-        self, entrants: Mapping[str, Entrant], hands: Dropdown, guarded: Guard, sandbox: bool
+        self,
+        entrants: Mapping[str, Entrant],
+        hands: Dropdown,
+        guarded: Guard,
+        settings: Callable[[int, int], MatchSettings],  # for these hands and throws
     ) -> None:
-        self._entrants, self._hands, self._sandbox = entrants, hands, sandbox
+        self._entrants, self._hands, self._settings = entrants, hands, settings
         self._game: RpsGame | None = None
         self._bot: BotProcess | None = None
         self._picker = Dropdown(description="Play it yourself", options=list(entrants))
@@ -36,8 +38,6 @@ class Sparring(VBox):
         entrant, hands = self._entrants[self._picker.value], self._hands.value
         if not entrant.built_in:
             # Even by hand, a submission gets a process: its endless loop must not take the kernel.
-            settings = make_settings(hands, THROWS, None, self._sandbox)
-            settings = settings._replace(private_paths=source_paths(self._entrants.values()))
-            self._bot = BotProcess(entrant, settings)
+            self._bot = BotProcess(entrant, self._settings(hands, THROWS))
         self._game = RpsGame(self._bot or entrant.built_in, hands=hands)
         self.children = [*self.children, styled(self._game, "rps-scroll-to")]

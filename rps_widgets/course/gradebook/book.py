@@ -28,7 +28,7 @@ class Gradebook:
     title_affixes = re.compile(r"^Assignment: |\s*\((\d+|Real)\)$", re.IGNORECASE)
     blank_cell = re.compile("-?")  # what the column holds before there is a mark
 
-    def __init__(self, sheet: Sheet, title: str, column: str | None, assignment: str) -> None:
+    def __init__(self, sheet: Sheet, assignment: str) -> None:
         self.sheet = sheet
         # A list may have a row for each student and assignment, as nbgrader's has.
         assignment_columns = sheet.columns({"assignment"}) if assignment else []
@@ -42,9 +42,12 @@ class Gradebook:
             raise ValueError(f"no row below its headings names a student{whose}")
         if self.ids_match_download and any(ROUNDED.fullmatch(one.id) for one in self.students):
             raise ValueError("a spreadsheet has rounded its ids, as in 2.026E+11: export it again")
-        self._column = self._choose_column(title, column)
         sheet.check_widths()
-        self.heading = tidy([*sheet.headings, spreadsheet_text(title)][self._column])
+
+    def use_column(self, title: str, column: str | None) -> None:
+        """Choose where the marks go. The students can be read without that."""
+        self._column = self._choose_column(title, column)
+        self.heading = tidy([*self.sheet.headings, spreadsheet_text(title)][self._column])
         self.max_points = self._maximum()
 
     @staticmethod

@@ -21,6 +21,22 @@ MAIN_STEMS = {*USUAL_STEMS, "main"}
 TEACHER_SUFFIXES = (".csv", ".xlsx", ".toml", ".txt", ".md", ".ini", ".db")
 
 
+def is_download(path: Path) -> bool:
+    """Return whether it is an archive or a learning system's folder, and no plain folder."""
+    for _ in range(MAX_WRAPPERS):
+        if not path.is_dir():
+            return is_archive(path)
+        layout = layout_of(path)
+        if layout is repositories:
+            return repositories.are_clones(path)
+        if layout or nbgrader.submitted_folder(path):
+            return True
+        if not (wrapper := _only_entry(path)):
+            break
+        path = wrapper
+    return False
+
+
 def read_download(
     source: Path, workspace: Path, handout: Handout, assignment: str | None
 ) -> Download:

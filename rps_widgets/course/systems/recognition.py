@@ -45,11 +45,19 @@ def layout_of(root: Path) -> Layout | None:
 
 
 def read_gradebook(path: Path, title: str, column: str | None, assignment: str) -> Gradebook:
+    book = read_students(path, assignment)
+    with naming(f"the gradebook {path.name!r}"):
+        book.use_column(title, column)
+    return book
+
+
+def read_students(path: Path, assignment: str) -> Gradebook:
+    """Read a gradebook only for who is in it."""
     with naming(f"the gradebook {path.name!r}"):
         readings = readings_of(path)
         for kind in GRADEBOOKS:
             if sheet := next(filter(kind.recognises, readings), None):
-                return kind(sheet, title, column, assignment)
+                return kind(sheet, assignment)
         raise ValueError(
             "it fits no learning system's gradebook, and no row of headings was found. "
             "Name a column ID, Name, Student, Username or Email"

@@ -17,6 +17,11 @@ def own_files(root: Path) -> list[Path]:
     return [one for one in visible(root) if prefix and one.is_dir() and one.name.startswith(prefix)]
 
 
+def are_clones(root: Path) -> bool:
+    """Tell real repositories from folders such as team-red and team-blue with a README each."""
+    return root.name.endswith(FOLDER_SUFFIX) or any(root.glob("*/.git"))
+
+
 def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
     target.mkdir(parents=True, exist_ok=True)
     prefix = _prefix(root)

@@ -12,11 +12,18 @@ function acknowledge(target) {
   if (target.matches(".rps-move, button")) target.animate({ opacity: [0.5, 1] }, 250);
 }
 
+function toggleFullScreen(root) {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else root.requestFullscreen?.(); // an iPhone has none
+  root.focus({ preventScroll: true }); // or the next Space would press this button again
+}
+
 function onClick(root, bridge, event, waited) {
   const target = event.target.closest("[data-rps-click]");
   if (owns(root, target)) {
     event.preventDefault();
     if (target.dataset.rpsUpload) upload(root, bridge, Number(target.dataset.rpsUpload));
+    else if ("rpsFullscreen" in target.dataset) toggleFullScreen(root);
     else bridge.send((bridge.lastClick = { click: target.dataset.rpsClick, waited }));
     acknowledge(target);
   }

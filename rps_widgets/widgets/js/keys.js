@@ -18,9 +18,9 @@ function candidates(root, selector) {
 
 function hotKeyTarget(root, event) {
   // On a French keyboard the digits need Shift, so the key's place counts as well.
-  const key = (event.code.match(/^Digit(\d)$/)?.[1] ?? event.key).toUpperCase();
-  return candidates(root, "[aria-keyshortcuts]").find(
-    (element) => element.getAttribute("aria-keyshortcuts").toUpperCase() === key,
+  const key = (event.code.match(/^Digit(\d)$/)?.[1] ?? event.key).replace(" ", "Space");
+  return candidates(root, "[aria-keyshortcuts]").find((element) =>
+    element.getAttribute("aria-keyshortcuts").toUpperCase().split(" ").includes(key.toUpperCase()),
   );
 }
 
@@ -34,7 +34,8 @@ function keyTarget(root, event) {
     const [primary] = candidates(root, ".rps-primary[data-rps-click]");
     if (primary) return primary;
   }
-  if (event.key === "Enter" || event.key === " ") return event.target.closest("[data-rps-click]");
+  const control = event.target.closest("[data-rps-click]");
+  if (event.key === "Enter" || (event.key === " " && control)) return control;
   return hotKeyTarget(root, event);
 }
 
