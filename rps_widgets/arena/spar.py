@@ -18,7 +18,7 @@ from rps_widgets.runner.report_html import in_cell, throws_strip
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import checked_seed, make_settings
 from rps_widgets.runner.submissions.limited import reading_for
-from rps_widgets.runner.tryouts import skipped_in_a_helper
+from rps_widgets.runner.tryouts import is_called_by_a_helper, is_in_a_submission, no_result
 
 THROWS_SHOWN, MOVES_IN_AN_ERROR = 60, 5
 
@@ -57,7 +57,6 @@ class PracticeMatch:
         )
 
 
-@skipped_in_a_helper
 def spar(
     bot: object,
     opponent: object,
@@ -74,6 +73,10 @@ def spar(
     Won 5, tied 0 and lost 0 against constant (seed 1)
     """
     __tracebackhide__ = True  # IPython then leaves this frame out
+    if is_called_by_a_helper():
+        return no_result(PracticeMatch)
+    if seed is None and is_in_a_submission():  # a mark must be the same in every run
+        seed = 0
     settings, seed = make_settings(hands, throws, None), checked_seed(seed)
     with reading_for(settings.hands.names):
         sides = {"bot": _described(bot), "opponent": _described(opponent)}

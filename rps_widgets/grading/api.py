@@ -22,9 +22,8 @@ from rps_widgets.grading.scoring import mark_all
 from rps_widgets.grading.similarity import alike_groups
 from rps_widgets.grading.summary import Summary
 from rps_widgets.runner.backends import limited_reading
-from rps_widgets.runner.records import WORKER_FLAG
 from rps_widgets.runner.snapshot import files_of
-from rps_widgets.runner.tryouts import skipped_in_a_submission
+from rps_widgets.runner.tryouts import is_in_a_submission, no_result
 
 File = str | os.PathLike[str]
 
@@ -51,7 +50,7 @@ def grade(
 
     Each submission is kept to its own files, unless `sandbox` is False.
     """
-    if os.environ.get(WORKER_FLAG):
+    if is_in_a_submission():
         raise RuntimeError("a submission cannot grade a class of its own")
     if column and not gradebook:
         raise ValueError("a column was named, but no gradebook was given")
@@ -73,7 +72,6 @@ def grade(
     return Marks(summary, [one.resolve() for one in (source, *books)], cache, edits)
 
 
-@skipped_in_a_submission
 @cleanup_on_signals()
 def check(bot: object, *, rubric: File | None = None, sandbox: bool = True) -> Scorecard:
     """Mark one bot as `grade` will: a function, a class, a file, a zip or a folder.
@@ -83,6 +81,8 @@ def check(bot: object, *, rubric: File | None = None, sandbox: bool = True) -> S
     >>> check(play).points
     2.0
     """
+    if is_in_a_submission():
+        return no_result(Scorecard)
     path = Path(bot).expanduser() if isinstance(bot, str | os.PathLike) else None
     tasks, watch = _start(path, rubric, [], sandbox)
     with temporary_folder() as workspace, limited_reading(tasks.settings):

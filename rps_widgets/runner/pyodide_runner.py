@@ -4,13 +4,16 @@ A browser's worker has no timer that interrupts a loop. But Pyodide keeps readin
 buffer" for signals, so a buffer that looks at the clock gives Python a tick.
 """
 
+import builtins
 import gc
+import os
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from sys import monitoring  # type: ignore[attr-defined, unused-ignore]
 from types import CodeType, FrameType
+from typing import NoReturn
 
 from pyodide.code import run_js
 from pyodide_js import setInterruptBuffer
@@ -19,7 +22,13 @@ from rps_widgets.common.signals import temporary_folder
 from rps_widgets.runner.faults import OutOfTimeError, is_library
 from rps_widgets.runner.in_process import InProcessRunner, Side
 from rps_widgets.runner.loading.seeding import shared_chance
-from rps_widgets.runner.records import MIN_LOAD_SECONDS, SLACK_SECONDS, Entrant, MatchSettings
+from rps_widgets.runner.records import (
+    MIN_LOAD_SECONDS,
+    SLACK_SECONDS,
+    WORKER_FLAG,
+    Entrant,
+    MatchSettings,
+)
 from rps_widgets.runner.snapshot import copy_files
 
 TICK_MS = 20
@@ -42,7 +51,7 @@ class PyodideRunner(InProcessRunner):
         if self.last_error:  # its traceback holds all that the last bot has allocated
             self.last_error = None
             gc.collect()
-        with ExitStack() as block:
+        with _as_in_a_worker(), ExitStack() as block:
             copies = [block.enter_context(_in_own_folder(one)) for one in entrants]
             block.enter_context(watchdog.watching())
             yield block.enter_context(super().sides(copies))
@@ -53,12 +62,13 @@ class PyodideRunner(InProcessRunner):
 
 class LimitedSide(Side):
     caught = (BaseException,)
+    _reserve = b""  # one for all, since a finished side stays until the garbage is collected
 
     def __init__(self, entrant: Entrant, settings: MatchSettings) -> None:
         super().__init__(entrant, settings)
         self.seconds_left = 0.0
         # A bot that has filled the memory must leave us enough to say so.
-        self._reserve = bytes(RESERVE_BYTES)
+        LimitedSide._reserve = self._reserve or bytes(RESERVE_BYTES)
 
     def load(self, seed: int) -> None:
         self.allow(self._settings.load_limit)
@@ -83,7 +93,7 @@ class LimitedSide(Side):
         if self.seconds_left < -SLACK_SECONDS:
             self.error = watchdog.disarm()
         if self.error:
-            self._reserve = b""
+            LimitedSide._reserve = b""
 
 
 class Watchdog:
@@ -158,6 +168,20 @@ def _sleep_with_ticks(seconds: float, /) -> None:
     end = time.monotonic() + seconds
     while time.monotonic() < end:
         pass
+
+
+@contextmanager
+def _as_in_a_worker() -> Iterator[None]:
+    """Let a bot's try-outs do nothing, and keep JupyterLite from answering its `input()`."""
+    with ExitStack() as restore:
+        restore.callback(os.environ.pop, WORKER_FLAG, None)
+        restore.callback(setattr, builtins, "input", input)
+        os.environ[WORKER_FLAG], builtins.input = "1", _no_input
+        yield
+
+
+def _no_input(_prompt: object = "", /) -> NoReturn:
+    raise EOFError("EOF when reading a line")
 
 
 @contextmanager
