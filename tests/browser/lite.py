@@ -1,0 +1,74 @@
+"""Builds JupyterLite with the manual's commands, around a Pyodide that needs no other host."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+from packaging.utils import parse_wheel_filename
+
+from rps_widgets.site import build, tools
+from tests.support import ROOT, require
+
+SOURCES = ("docs", "notebooks", "rps_widgets")
+# This IPython is the one in Pyodide's own distribution.
+KERNEL_PACKAGES = ("comm", "ipython==9.12.0")
+OTHER_PACKAGES = ("cloudpickle", "markupsafe", "micropip", "msgspec", "numpy")
+
+
+def build_lite(folder):
+    """Return the built site. `folder` stands for the teacher's clone."""
+    for name in SOURCES:
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, folder)
+    add_pyodide(folder / "lite/static/pyodide", folder / "npm")
+    section = (ROOT / "docs/homework.md").read_text("utf-8").split("## JupyterLite")[1]
+    commands = section.split("```sh\n")[1].split("```")[0]
+    # In the tests' own environment, JupyterLab would load JupyterLite's extension.
+    env, uv = folder / ".venv", [sys.executable, "-m", "uv", "-q"]
+    subprocess.run([*uv, "venv", "--seed", f"--python={sys.executable}", env], check=True)
+    # uv is far quicker, and the manual's pip then finds everything there.
+    subprocess.run([*uv, *commands.splitlines()[0].split(), f"--python={env}"], check=True)
+    path = {"PATH": f"{env / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(["sh", "-ec", commands], cwd=folder, env=os.environ | path, check=True)
+    return folder / "lite/site"
+
+
+def add_pyodide(folder, scratch):
+    """Put together npm's runtime and PyPI's wheels, in place of Pyodide's own distribution."""
+    version = json.loads((build.WEB / "package.json").read_text())["dependencies"]["pyodide"]
+    npm = require("npm", "sudo apt-get install npm")
+    options = ["--ignore-scripts", "--no-audit", "--prefer-offline", f"--prefix={scratch}"]
+    subprocess.run([npm, "install", *options, f"pyodide@{version}"], check=True)
+    shutil.copytree(scratch / "node_modules/pyodide", folder)
+    kernel = fetch_wheels(folder, *KERNEL_PACKAGES)
+    packages = fetch_wheels(folder, f"--constraint={build.WEB}/requirements.txt", *OTHER_PACKAGES)
+    packages["ipython"]["depends"] = sorted(kernel.keys() - {"ipython"})
+    lock = folder / "pyodide-lock.json"
+    lock.write_text(json.dumps(json.loads(lock.read_text()) | {"packages": packages}))
+
+
+def fetch_wheels(folder, *requirements):
+    """Return the lock file's entries for all the wheels that are then in `folder`."""
+    options = ["--quiet", "--only-binary=:all:", f"--python-version={tools.PYTHON}"]
+    options += [f"--platform={one}" for one in tools.PLATFORMS]
+    pip = [sys.executable, "-m", "pip", "download", f"--dest={folder}"]
+    subprocess.run([*pip, *options, *requirements], check=True)
+    return {entry["name"]: entry for entry in map(lock_entry, folder.glob("*.whl"))}
+
+
+def lock_entry(wheel):
+    name, version, *_ = parse_wheel_filename(wheel.name)
+    return {
+        "name": name,
+        "version": str(version),
+        "file_name": wheel.name,
+        "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
+        "install_dir": "site",
+        "package_type": "package",
+        "imports": [],
+        "depends": [],
+    }
