@@ -12,7 +12,7 @@ from tests.browser.lite import build_lite
 from tests.support import PATIENCE, ROOT, free_port, running
 
 NOTEBOOK = "jupyterapp.shell.currentWidget"
-# The bot tunes itself with `spar`, draws on both generators, and has a helper with try-outs.
+# The bot's margin depends on `spar`, both generators and a set's order. Its helper has try-outs.
 FILES = {
     "rubric.toml": '[[task]]\nagainst = "constant"\nmargin = 750\npoints = 2',
     "helper.py": """
@@ -31,7 +31,7 @@ EVERY = 12 + spar(paper, "biased").margin % 5
 def play(mine, theirs):
     if numpy.random.randint(EVERY):
         return paper(mine, theirs)
-    return random.choice(["rock", "scissors"])
+    return random.choice(list({"rock", "paper", "scissors"})[:2])
 check(play)
 """,
 }
