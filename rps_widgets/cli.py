@@ -12,6 +12,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from rps_widgets.common.text import printable
+
 DEFAULT_PORT = 8866
 
 ip_option = click.option(
@@ -220,13 +222,21 @@ def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
 
 @main.command("site")
 @click.argument("folder", type=click.Path(path_type=Path))
-def write_site(folder: Path) -> None:
-    """Write the solo games to FOLDER as a static site. This needs npm and the network."""
+@rubric_option
+def write_site(folder: Path, rubric: Path | None) -> None:
+    """Write the solo games and the workshop to FOLDER as a site. This needs npm and the network."""
     from rps_widgets.site.build import build_site
 
     with one_line_errors():
-        build_site(folder)
+        files = build_site(folder, rubric)
     click.echo(f'Wrote the site. To try it: python -m http.server --directory "{folder}"')
+    if rubric:
+        named = f", and these files: {printable(', '.join(files))}" * bool(files)
+        click.echo(
+            "The assignment is at the site's address followed by #workshop.\n"
+            f"Publishing the site makes public: the rubric's tasks, hints, hands and seed{named}.\n"
+            "Change the rubric's seed before you grade."
+        )
 
 
 @main.command("inbox")

@@ -59,6 +59,7 @@ LAST = {
     "rules": Page("Rules", "question", _rules),
     "contact": Page("Contact", "paper", _contact, needs_server=True),
 }
+HOST_PAGES: dict[str, Page] = {}  # what only one host has, which that host adds
 
 
 def page_at(address: str) -> Page | None:
@@ -66,12 +67,12 @@ def page_at(address: str) -> Page | None:
     game = game_named(address) if address in game_names() else None
     if game and game.solo:
         return Page(game.title, game.solo.icon, partial(_solo, game), has_rules=True)
-    page = (FIRST | LAST).get(address)
+    page = (FIRST | HOST_PAGES | LAST).get(address)
     return page if page and (HAS_SERVER or not page.needs_server) else None
 
 
 def all_pages() -> dict[str, Page]:
     """Return the pages by address, in the order of the menu."""
     games = sorted((game.solo.menu_place, game.name) for game in all_games() if game.solo)
-    addresses = [*FIRST, *(name for _, name in games), *LAST]
+    addresses = [*FIRST, *(name for _, name in games), *HOST_PAGES, *LAST]
     return {address: page for address in addresses if (page := page_at(address))}

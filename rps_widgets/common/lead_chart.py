@@ -6,14 +6,19 @@ from itertools import accumulate
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import tag
+from rps_widgets.common.markup import NOTHING, tag
 
 WIDTH, HEIGHT, MAX_POINTS = 200, 100, 120
 MIN_REACH = 5  # so that the first win does not fill the chart
 
 
 def lead_chart(
-    outcomes: Iterable[int], goal: float | None = None, *, length: int = 0, whose: str = "Your"
+    outcomes: Iterable[int],
+    goal: float | None = None,
+    *,
+    length: int = 0,
+    whose: str = "Your",
+    overlay: Markup = NOTHING,
 ) -> Markup:
     """Return the lead over the rounds, and a dashed line at the goal. The labels are HTML.
 
@@ -42,6 +47,7 @@ def lead_chart(
         line("zero", [(0, 0), (width, 0)]),
         goal is not None and line("goal", [(0, goal), (width, goal)]),
         line("lead", [(number, leads[number]) for number in shown]),
+        overlay,
         viewBox=f"0 0 {WIDTH} {HEIGHT}",
         preserveAspectRatio="none",
         role="img",

@@ -36,7 +36,7 @@ def _task(result: TaskResult, is_open: bool) -> Markup:
     heading = tag(
         "summary",
         tag("b.report-verdict", words.verdict(result)),
-        tag("span.report-goal", words.goal(result)),
+        tag("span.report-goal", words.goal(result.task)),
         tag("span", f"{number(result.points)} / {number(result.task.points)}"),
     )
     state = "passed" if result.passed else "partly" if result.points else "missed"

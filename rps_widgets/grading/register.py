@@ -109,7 +109,7 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
         return
     yield Concern.FAILED, next((r.fault for r in scorecard.results if r.fault), bot.problem)
     close = (one for one in scorecard.results if not one.is_sure)
-    yield Concern.CLOSE, " ".join(f"{words.goal(one)}: {words.outcome(one)}" for one in close)
+    yield Concern.CLOSE, " ".join(f"{words.goal(one.task)}: {words.outcome(one)}" for one in close)
     # The note names other candidates, or lines to check, only if the choice of bot is in doubt.
     played = [f"Played {bot.played}."] if re.search(r", and not |\. Check ", bot.played) else []
     yield Concern.UNSURE, " ".join(hand_in.doubts + played)

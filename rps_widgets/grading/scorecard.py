@@ -41,7 +41,9 @@ class Scorecard:
         lines = [f"{self.rubric.title}: {self.headline}", *self.notes]
         first_fault = next((result for result in self.results if result.fault), None)
         for result in self.results:
-            line = f"{words.verdict(result):<10}  {words.goal(result)}. {words.outcome(result)}"
+            line = (
+                f"{words.verdict(result):<10}  {words.goal(result.task)}. {words.outcome(result)}"
+            )
             lines.append(line.rstrip())
             if result is first_fault:
                 lines += (indent(part, " " * 12) for part in _evidence(result))
@@ -54,7 +56,7 @@ class Scorecard:
     def for_gradescope(self) -> dict[str, object]:
         tests = [
             {
-                "name": words.goal(result),
+                "name": words.goal(result.task),
                 "score": result.points,
                 "max_score": result.task.points,
                 "status": "passed" if result.passed else "failed",

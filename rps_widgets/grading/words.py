@@ -4,7 +4,7 @@ import math
 
 from rps_widgets.common.text import number
 from rps_widgets.grading.results import Example, TaskResult
-from rps_widgets.grading.rubric import THROWS
+from rps_widgets.grading.rubric import THROWS, Task
 from rps_widgets.hands import Hands
 
 MOVES_SHOWN = 12
@@ -15,8 +15,8 @@ def meaning(hands: Hands) -> str:
     return f"A margin is {margin} in {THROWS:,} throws, as the mean of several matches."
 
 
-def goal(result: TaskResult) -> str:
-    return f"Reach {number(result.task.margin)} against {result.task.against.name}"
+def goal(task: Task) -> str:
+    return f"Reach {number(task.margin)} against {task.against.name}"
 
 
 def verdict(result: TaskResult) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,27 +10,36 @@ from string import Template
 from tempfile import TemporaryDirectory
 
 from rps_widgets.common import assets
+from rps_widgets.grading.rubric import read_rubric
 from rps_widgets.site import target, tools
+from rps_widgets.workshop import assignment
 
 WEB = Path(__file__).with_name("web")
-SERVER_ONLY = ("arena", "classroom", "course", "dashboard", "grading", "online", "runner", "server")
+SERVER_ONLY = ("arena", "classroom", "dashboard", "online", "server")
 BUILD_ONLY = ("js", "web", "__pycache__")
-ON_DEMAND_ONLY = "numpy.bin"  # the service worker caches all other files at the first visit
+# The service worker caches all other files at the first visit.
+ON_DEMAND_ONLY = ("numpy.bin", "numpy-rest.bin")
 
 
-def build_site(folder: Path) -> None:
-    """Write the site to `folder`, or raise `SiteError` and leave the folder as it was."""
+def build_site(folder: Path, rubric: Path | None = None) -> list[str]:
+    """Write the site to `folder`, or raise `ValueError` and leave the folder as it was.
+
+    Return the names of the teacher's files that it holds.
+    """
     target.check(folder)
+    homework = assignment.pack(read_rubric(rubric))
     node, _ = tools.program("node"), tools.program("npm")
     with TemporaryDirectory() as temporary:
         work = Path(shutil.copytree(WEB, Path(temporary, "work"), copy_function=shutil.copyfile))
         _fetch(work)
         ignore = shutil.ignore_patterns(*SERVER_ONLY, *BUILD_ONLY)
-        shutil.copytree(assets.PACKAGE, work / "packages" / "rps_widgets", ignore=ignore)
+        package = shutil.copytree(assets.PACKAGE, work / "packages" / "rps_widgets", ignore=ignore)
+        (package / assignment.FILE.relative_to(assets.PACKAGE)).write_bytes(pickle.dumps(homework))
         tools.run([node, "build.js"], work, "the site could not be packed")
         site = work / "site"
         _write_pages(work, site, _name_by_content(site))
         target.replace(folder, site)
+    return sorted({Path(path).name for path in homework.files})
 
 
 def _fetch(work: Path) -> None:
@@ -65,8 +75,11 @@ def _write_pages(work: Path, site: Path, files: dict[str, Path]) -> None:
         shutil.copyfile(work / name, site / name)
     plan = {
         "page": _hash(page.encode()),  # a browser installs the service worker anew if it differs
-        "always": [*copied, *(path.name for name, path in files.items() if name != ON_DEMAND_ONLY)],
-        "onDemand": [files[ON_DEMAND_ONLY].name],
+        "always": [
+            *copied,
+            *(path.name for name, path in files.items() if name not in ON_DEMAND_ONLY),
+        ],
+        "onDemand": [files[name].name for name in ON_DEMAND_ONLY],
     }
     worker = f"const BUILD = {json.dumps(plan)};\n{text('service-worker.js')}"
     written = {"index.html": page, "service-worker.js": worker, "licences.txt": _licences(work)}

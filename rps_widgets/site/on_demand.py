@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 from collections.abc import Callable
+from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder
 from io import BytesIO
 from pathlib import Path
@@ -12,8 +13,9 @@ from zipfile import ZipFile
 from rps_widgets.widgets.errors import DownloadError
 
 INDEX = "on_demand.json"  # for each module, the archive that holds it
-FOLDER = Path("/on_demand")
+FOLDER = Path("/site-packages")  # by this name, a traceback tells a library from a student's file
 TITLES = {"numpy.bin": "NumPy, which the champion needs", "rest.bin": "a part of Python"}
+TITLES["numpy-rest.bin"] = "NumPy"
 
 # Takes an archive's name and title, and returns its bytes, which are empty if the download failed.
 Download = Callable[[str, str], bytes]
@@ -31,18 +33,21 @@ class OnDemandFinder:
         archive = self._archives.get(name)
         if archive is None:
             return None
-        if archive not in self._unpacked:
+        parent = [str(FOLDER.joinpath(*name.split(".")[:-1]))]
+        # An archive that is here may have brought the module too.
+        if archive not in self._unpacked and not PathFinder.find_spec(name, parent):
             self._unpack(archive)
-        return PathFinder.find_spec(name, [str(FOLDER.joinpath(archive, *name.split(".")[:-1]))])
+        return PathFinder.find_spec(name, parent)
 
     def _unpack(self, archive: str) -> None:
         data = self._download(archive, TITLES[archive])
         try:
-            ZipFile(BytesIO(gzip.decompress(data))).extractall(FOLDER / archive)
+            ZipFile(BytesIO(gzip.decompress(data))).extractall(FOLDER)
         except Exception as error:  # a login page of a hotel's network is no archive either
             advice = "go online and try again, or reload the page"
             raise DownloadError(f"could not fetch {TITLES[archive]}: {advice}") from error
         self._unpacked.add(archive)
+        invalidate_caches()
 
 
 def install(download: Download) -> None:

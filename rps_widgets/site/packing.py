@@ -5,7 +5,8 @@
 | `stdlib.bin` | The standard modules that the games import | At the start |
 | `app.bin` | The packages' modules that they import, and our pictures and styles | At the start |
 | `numpy.bin` | All that the champion imports on top of those | On demand |
-| `rest.bin` | The other modules, in case the rehearsal missed one | On demand |
+| `numpy-rest.bin` | The rest of NumPy, for students' bots | On demand |
+| `rest.bin` | The workshop, and the other standard modules | On demand |
 """
 
 import gzip
@@ -23,8 +24,10 @@ from rps_widgets.site import on_demand, preview, rehearsal
 Files = dict[str, bytes]  # by path within an archive
 
 PYC_HEADER = MAGIC_NUMBER + bytes(12)  # no flags, and no time or size of a source to check
-# The rest of these packages is too large for `rest.bin`. ipywidgets imports the last two.
-ONLY_AS_REHEARSED = ("numpy/", "IPython/", "pygments/")
+NOT_NEEDED = ("IPython/", "pygments/")  # beyond the parts that ipywidgets imports
+NUMPY = ("numpy/", "rps_widgets/bots/champion/")
+NUMPY_TOOLS = {"tests", "f2py", "distutils", "_pyinstaller", "_examples"}
+WORKSHOP = tuple(f"rps_widgets/{name}/" for name in ("grading", "runner", "workshop"))
 
 
 def pack(work: str) -> None:
@@ -34,29 +37,45 @@ def pack(work: str) -> None:
     played = rehearsal.play_every_page(arcade)
     at_start = played - {__name__, preview.__name__, rehearsal.__name__}
     for_champion = rehearsal.play_the_champion() - played
+    rehearsed = rehearsal.use_the_workshop()
 
     stdlib, packages = _standard_library(), _packages(folder / "packages")
-    everything = stdlib | packages
-    numpy = _compiled(everything, for_champion)
-    rest = {
-        path: content
-        for path, content in everything.items()
-        if path.endswith(".py")
-        and not path.startswith(ONLY_AS_REHEARSED)
-        and _module(path) not in at_start | for_champion
+    later = {
+        path: one for path, one in (stdlib | packages).items() if _module(path) not in at_start
     }
-    index = {_module(path): "rest.bin" for path in rest}
-    index |= {_module(path): "numpy.bin" for path in numpy}
-    app = _compiled(packages, at_start)
-    for path, content in _data(packages).items():
-        # A folder that is there without its code would be imported, as an empty package.
-        is_champions = _module(str(Path(path).parent)) in for_champion
-        (numpy if is_champions else app)[path] = content
-    app[f"rps_widgets/site/{on_demand.INDEX}"] = json.dumps(index).encode()
-
-    archives = {"stdlib": _compiled(stdlib, at_start), "app": app, "numpy": numpy, "rest": rest}
+    data = _data(packages)
+    archives = {
+        "stdlib": _compiled(stdlib, at_start),
+        "app": _compiled(packages, at_start) | _outside(data, NUMPY + WORKSHOP),
+        "rest": _rest(_outside(later, NUMPY + NOT_NEEDED), rehearsed) | _inside(data, WORKSHOP),
+        "numpy-rest": _rest_of_numpy(later, for_champion),
+        "numpy": _compiled(later, for_champion) | _inside(data, NUMPY),
+    }
+    # A standard module that the champion needs is in two archives, and the last one is named.
+    index = {_module(path): f"{name}.bin" for name in list(archives)[2:] for path in archives[name]}
+    archives["app"][f"rps_widgets/site/{on_demand.INDEX}"] = json.dumps(index).encode()
     for name, files in archives.items():
         (folder / "site" / f"{name}.bin").write_bytes(_archive(files))
+
+
+def _inside(files: Files, folders: tuple[str, ...]) -> Files:
+    return {path: content for path, content in files.items() if path.startswith(folders)}
+
+
+def _outside(files: Files, folders: tuple[str, ...]) -> Files:
+    return {path: content for path, content in files.items() if not path.startswith(folders)}
+
+
+def _rest(files: Files, rehearsed: set[str]) -> Files:
+    """Return the rehearsed modules as bytecode, and the others as source, which is smaller."""
+    others = {path for path in files if path.endswith(".py") and _module(path) not in rehearsed}
+    return _compiled(files, rehearsed) | {path: files[path] for path in others}
+
+
+def _rest_of_numpy(files: Files, for_champion: set[str]) -> Files:
+    paths = (path for path in _inside(files, NUMPY) if NUMPY_TOOLS.isdisjoint(path.split("/")))
+    modules = {_module(path) for path in paths if not _module(path).endswith("_tests")}
+    return _compiled(files, modules - for_champion)
 
 
 def _standard_library() -> Files:
@@ -78,7 +97,7 @@ def _compiled(files: Files, modules: set[str]) -> Files:
     found = {}
     for path, content in files.items():
         if _module(path) in modules and path.endswith(".py"):
-            code = compile(content, path, "exec", optimize=2)
+            code = compile(content, f"{on_demand.FOLDER}/{path}", "exec", optimize=2)
             found[f"{path}c"] = PYC_HEADER + marshal.dumps(code)
         elif _module(path) in modules and path.endswith("-emscripten.so"):
             found[path] = content

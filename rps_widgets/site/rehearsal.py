@@ -1,6 +1,7 @@
 """Plays the site's games at build time, under Pyodide, to learn which modules they import."""
 
 import codecs
+import json
 import random
 import sys
 
@@ -9,7 +10,7 @@ from rps_widgets.arcade.classic_page import ClassicPage
 from rps_widgets.arcade.pages import all_pages
 from rps_widgets.arcade.screen import Arcade
 from rps_widgets.engine.registry import all_games
-from rps_widgets.site import on_demand, worker  # noqa: F401  # the browser imports both
+from rps_widgets.site import on_demand, worker  # noqa: F401  # the browser imports it
 
 TURNS = 30
 ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp437")  # of saves, and of zips
@@ -28,6 +29,16 @@ def play_every_page(arcade: Arcade) -> set[str]:
         Match.load("save.json")
     for encoding in ENCODINGS:
         codecs.lookup(encoding)
+    return set(sys.modules)
+
+
+def use_the_workshop() -> set[str]:
+    from rps_widgets.workshop.worker import Worker
+
+    worker.workshop()
+    bot = Worker(post=lambda _text: None, on_tick=lambda _seconds: None)
+    for code in ("def play(mine, theirs): return 'a typo'", "def play(mine, theirs): 1 / 0"):
+        bot.receive(json.dumps({"type": "Mark", "code": code}))
     return set(sys.modules)
 
 

@@ -7,7 +7,9 @@ from typing import Any
 import comm
 from comm.base_comm import BaseComm
 
+from rps_widgets.arcade.pages import HOST_PAGES, Page
 from rps_widgets.arcade.screen import Arcade
+from rps_widgets.widgets.screen import Screen
 
 Message = tuple[str, list[bytes]]  # JSON, and the buffers that go with it
 
@@ -27,9 +29,17 @@ class PageComm(BaseComm):
         _outbox.append((json.dumps(message), [bytes(one) for one in buffers or ()]))
 
 
+def workshop() -> Screen:
+    from rps_widgets.workshop import assignment
+    from rps_widgets.workshop.screen import Workshop
+
+    return Workshop(assignment.load())
+
+
 def start() -> list[Message]:
     """Create the arcade. Return the messages for the page, of which the last says to show it."""
     comm.create_comm = PageComm
+    HOST_PAGES["workshop"] = Page("Workshop", "trophy", workshop)
     arcade = Arcade()
     arcade.exit_closes_all = False  # there is no kernel to free
     _outbox.append((json.dumps({"type": "show", "id": arcade.model_id}), []))

@@ -14,7 +14,10 @@ defineAnywidget((_needs, factory) => Object.assign(classes, factory(base)));
 
 class Manager extends ManagerBase {
   async loadClass(name) {
-    return classes[name];
+    if (name !== "EditorView") return classes[name];
+    // Only the workshop needs CodeMirror, so it is fetched when that page is opened.
+    const { url } = JSON.parse(document.getElementById("files").text)["editor.js"];
+    return (await import(new URL(url, location).href)).default(base);
   }
 }
 

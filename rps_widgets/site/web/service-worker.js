@@ -40,7 +40,8 @@ async function cacheBuild() {
 // Whoever could play the champion offline with the last build can do so with this one.
 async function refreshOnDemandFiles() {
   const requests = await (await caches.open(CACHE)).keys();
-  const wasCached = (url) => requests.some((one) => one.url.includes(`/${url.split("-")[0]}-`));
+  const unhashed = (url) => url.split("/").at(-1).replace(hashInName(url), "");
+  const wasCached = (url) => requests.some((one) => unhashed(one.url) === unhashed(url));
   await Promise.all(BUILD.onDemand.filter(wasCached).map(addToCache));
 }
 

@@ -1,11 +1,9 @@
 // The worker: it downloads Python, starts the arcade, and passes the widgets' messages on.
 
-import { loadPyodide } from "pyodide";
-import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import { gunzip, startPython } from "./python.js";
 
 const AT_START = ["runtime.bin", "stdlib.bin", "app.bin"];
 const ON_DEMAND_TIMEOUT_MS = 60_000; // no tap is answered meanwhile
-const NO_PACKAGES = { info: { abi_version: "2026_0", python: "3.14" }, packages: {} };
 
 // Returns a function that downloads and decompresses a file, and reports the bytes of all so far.
 function downloader(files) {
@@ -19,8 +17,7 @@ function downloader(files) {
   return async (name) => {
     const reply = await fetch(files[name].url);
     if (!reply.ok) throw new Error(`${files[name].url}: ${reply.status}`);
-    const counted = reply.body.pipeThrough(new TransformStream({ transform: count }));
-    return new Response(counted.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    return gunzip(reply.body.pipeThrough(new TransformStream({ transform: count })));
   };
 }
 
@@ -42,21 +39,6 @@ function downloadNow({ url, size }, title) {
   }
 }
 
-async function startPython(files) {
-  const download = downloader(files);
-  const [runtime, stdlib] = await Promise.all([download("runtime.bin"), download("stdlib.bin")]);
-  const app = download("app.bin"); // it arrives while Python starts
-  // Pyodide fetches its two files itself, and would hang if that failed. It is given ours instead.
-  const headers = { "Content-Type": "application/wasm" };
-  self.fetch = async (url) => new Response(`${url}`.endsWith(".wasm") ? runtime : stdlib, { headers });
-  const options = { indexURL: "./", createPyodideModule, lockFileContents: NO_PACKAGES };
-  const [pyodide, packages] = await Promise.all([loadPyodide(options), app]);
-  pyodide.unpackArchive(packages, "zip");
-  const fetchPart = (name, title) => pyodide.toPy(downloadNow(files[name], title));
-  pyodide.pyimport("rps_widgets.site.on_demand").install(fetchPart);
-  return pyodide;
-}
-
 function post(answers) {
   postMessage({ type: "widgets", messages: answers.toJs() });
   answers.destroy();
@@ -64,7 +46,8 @@ function post(answers) {
 
 onmessage = async ({ data: files }) => {
   try {
-    const pyodide = await startPython(files);
+    const fetchPart = (name, title) => downloadNow(files[name], title);
+    const pyodide = await startPython(downloader(files), fetchPart);
     const python = pyodide.pyimport("rps_widgets.site.worker");
     onmessage = ({ data: { text, buffers } }) => {
       const inPython = pyodide.toPy(buffers);

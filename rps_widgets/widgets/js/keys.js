@@ -44,7 +44,7 @@ function onKey(root, event) {
   // The browser's own shortcuts need no listener, so they go on working.
   event.stopPropagation();
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, textarea, select")) return; // typing is no hot key
+  if (event.target.matches("input, textarea, select, [contenteditable]")) return; // typing is no hot key
   const target = keyTarget(root, event);
   if (!target) return;
   event.preventDefault();

@@ -1,0 +1,140 @@
+"""The workshop's buttons and its ladder of tasks, as markup."""
+
+from markupsafe import Markup
+
+from rps_widgets.common.markup import SMALL, flag, join, pic, press, tag
+from rps_widgets.common.text import capitalized, number
+from rps_widgets.grading import words
+from rps_widgets.grading.rubric import Rubric, Task
+from rps_widgets.hands import LOSS, TIE, WIN, Hands
+from rps_widgets.runner.interface import pairs
+from rps_widgets.workshop import replay_drawing
+from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
+from rps_widgets.workshop.messages import TaskMark
+from rps_widgets.workshop.state import BY_HAND, Run, State
+
+MAX_UPLOAD_BYTES = 4 * MAX_CODE_LENGTH  # UTF-8 takes up to four bytes for a character
+COLOURS = {"Passed": "passed", "Partly": "partly", "Not yet": "missed", "Failed": "missed"}
+
+
+def toolbar(is_busy: bool) -> Markup:
+    return tag(
+        "div.toolbar",
+        press("run", "Run", classes=".button.run"),
+        press("stop", "Stop", aria_disabled=None if is_busy else "true"),
+        tag(
+            "div.file-buttons",
+            press("undo", "Undo", classes=SMALL, data_rps_repeat="undo"),
+            press("download", "Download bot.py", classes=SMALL),
+            press("open", "Open a file", classes=SMALL, data_rps_upload=MAX_UPLOAD_BYTES),
+            press("starter", "Back to the starter", classes=SMALL),
+        ),
+        tag(
+            "small.editor-keys", "Ctrl+Enter runs. Tab indents. Esc and then Tab leaves the editor."
+        ),
+    )
+
+
+def headline(run: Run | None, rubric: Rubric) -> str:
+    """Only a run that has reached its end has a total."""
+    if not run:
+        return f"{number(rubric.points)} points to win"
+    if run.status == "finished":
+        return f"{number(run.points)} of {number(rubric.points)} points"
+    return {"starting": "Starting Python…", "running": "Playing…", "stopped": "Stopped"}[run.status]
+
+
+def ladder(state: State, rubric: Rubric, code: str) -> list[Markup]:
+    """Return a region for the score, one for each row, and one for the notes."""
+    run, hands = state.run, rubric.settings.hands
+    tasks = [_task(state, place, task, hands) for place, task in enumerate(rubric.tasks)]
+    notes = (
+        tag("p.small-print", one) for one in [*(run.notes if run else ()), words.meaning(hands)]
+    )
+    return [_score(run, rubric, code), *tasks, _by_hand(state, hands, code), tag("div", notes)]
+
+
+def _score(run: Run | None, rubric: Rubric, code: str) -> Markup:
+    marks = run.marks if run else {}
+    segments = (
+        tag(f"span.{_colour(marks.get(place))}", style=f"flex-grow:{task.points}")
+        for place, task in enumerate(rubric.tasks)
+    )
+    is_full = run and run.status == "finished" and {*map(_colour, marks.values())} == {"passed"}
+    return tag(
+        "div.ladder-head",
+        tag("h1", rubric.title),
+        tag("p.total", bool(is_full) and pic("trophy"), headline(run, rubric)),
+        tag("div.segments", segments, aria_hidden="true"),
+        not run
+        and tag("p.soft", "Write your bot, and press Run to play it against each opponent."),
+        run and bool(run.problem) and tag("p.refusal", run.problem),
+        run and run.code != code and tag("p.soft", "You have changed the code since this run."),
+    )
+
+
+def _colour(mark: TaskMark | None) -> str:
+    return COLOURS.get(mark.verdict, "waiting") if mark else "waiting"
+
+
+def _task(state: State, place: int, task: Task, hands: Hands) -> Markup:
+    mark = state.run.marks.get(place) if state.run else None
+    earned = number(mark.points) if mark else "–"  # noqa: RUF001
+    caption = join(
+        tag("b.verdict", mark.verdict if mark else f"Task {place + 1}"),
+        tag("span.goal", words.goal(task)),
+        tag("span", f"{earned} / {number(task.points)}"),
+    )
+    if state.open_row != place:
+        return _row(place, _colour(mark), caption, None)
+    replay, goal = state.replay, task.margin
+    outcome = mark.outcome if mark else ""
+    if replay and not replay.fault:
+        outcome += " This is its worst."
+    body = join(
+        tag("p.refusal" if replay and replay.fault else "p", outcome or "It has not been played."),
+        bool(task.hint) and _hint(place, task, place in state.hints),
+        replay
+        and replay_drawing.draw(
+            replay, state.round, hands, task.against.name, None if replay.fault else goal
+        ),
+    )
+    return _row(place, _colour(mark), caption, body)
+
+
+def _hint(place: int, task: Task, is_shown: bool) -> Markup:
+    button = press(f"hint:{place}", "Hint", classes=SMALL, aria_expanded=flag(is_shown))
+    return tag("div.hint", button, is_shown and tag("p", task.hint))
+
+
+def _by_hand(state: State, hands: Hands, code: str) -> Markup:
+    caption = tag("span.goal", tag("b", "Play against your bot"))
+    if state.open_row != BY_HAND:
+        return _row(BY_HAND, "waiting", caption, None)
+    picker = (
+        press(
+            f"throw:{hand}",
+            pic(replay_drawing.picture_name(hand)),
+            tag("span", capitalized(name)),
+            classes=".hand",
+            data_rps_repeat="throw",
+        )
+        for hand, name in enumerate(hands.names)
+    )
+    body = tag("div.hand-row", picker)
+    if match := state.by_hand:
+        outcomes = [hands.outcome(*throw) for throw in pairs(match.replay.throws)]
+        bot, tied, you = map(outcomes.count, (WIN, TIE, LOSS))
+        score = tag("b", f"Rounds won: your bot {bot}, you {you}. Tied: {tied}.")
+        body += join(
+            tag("div.hint", press("rematch", "New match", classes=SMALL), score),
+            match.code != code and tag("p.soft", "Start a new match to meet your changed code."),
+            bool(match.replay.fault) and tag("p.refusal", match.replay.fault),
+            replay_drawing.draw(match.replay, state.round, hands, "You", None),
+        )
+    return _row(BY_HAND, "waiting", caption, body)
+
+
+def _row(place: int, colour: str, caption: Markup, body: Markup | None) -> Markup:
+    head = press(f"row:{place}", caption, classes=".row-head", aria_expanded=flag(body is not None))
+    return tag(f"section.ladder-row.{colour}", head, body and tag("div.row-body", body))

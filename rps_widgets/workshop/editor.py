@@ -1,0 +1,66 @@
+"""The widget whose browser half is the site's `web/editor.js`."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+from ipywidgets import DOMWidget
+from traitlets import Int, Unicode
+
+from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
+from rps_widgets.workshop.messages import Request
+
+Event = Literal["run", "saved", "too_long", "started", "answer", "ended"]
+
+
+class Editor(DOMWidget):
+    """CodeMirror, the browser's copy of the code, and the way to the bot's worker.
+
+    It calls its `listeners`:
+
+    - "run", at Ctrl+Enter;
+    - "saved", with whether the browser could keep the code;
+    - "too_long", when it has refused a change;
+    - "started", when the bot's worker has taken up a request;
+    - "answer", with a text from that worker;
+    - "ended", with "timeout", "crash" or "download", when a request will get no more answers.
+    """
+
+    _view_name = Unicode("EditorView").tag(sync=True)
+    _view_module = Unicode("rps_widgets").tag(sync=True)
+
+    code = Unicode(help="The text. Only the browser changes it.").tag(sync=True)
+    memory = Unicode(help="The storage key of the text and its undo history.").tag(sync=True)
+    max_length = Int(MAX_CODE_LENGTH).tag(sync=True)
+
+    def __init__(self, starter: str, memory: str) -> None:
+        super().__init__(code=starter, memory=memory)
+        self.add_class("rps-editor")
+        self.listeners: dict[Event, Callable[..., None]] = {}
+        self._job = 0  # answers to an earlier job may still be on their way
+        self.on_msg(self._receive)
+
+    def replace(self, code: str) -> None:
+        """Change the whole text, in a step that Undo takes back."""
+        self.send({"type": "replace", "code": code})
+
+    def undo(self) -> None:
+        self.send({"type": "undo"})
+
+    def mark_error(self, line: int, message: str) -> None:
+        """Show a message under a line until the text changes. Line 0 shows none."""
+        self.send({"type": "error", "line": line, "message": message})
+
+    def ask(self, request: Request) -> None:
+        self._job += 1
+        self.send({"type": "ask", "job": self._job, "text": msgspec.json.encode(request).decode()})
+
+    def stop(self) -> None:
+        self._job += 1
+        self.send({"type": "stop"})
+
+    def _receive(self, _widget: object, message: dict[str, object], _buffers: object) -> None:
+        match message:
+            case {"event": str(event), "values": list(values)} if event in self.listeners:
+                if message.get("job", self._job) == self._job:
+                    self.listeners[event](*values)

@@ -1,0 +1,46 @@
+"""What the screen asks of the bot's worker, and what that answers.
+
+A bot can make its worker say anything, so an answer is plain data, which the screen escapes.
+"""
+
+from msgspec import Struct
+
+from rps_widgets.runner.records import Printed
+
+MAX_PRINTS = 5000  # the last of one match
+
+
+class Mark(Struct, tag=True):
+    code: str
+
+
+class Throw(Struct, tag=True):
+    """One throw of the student against their bot. With `code`, it begins a new match."""
+
+    hand: int
+    code: str | None = None
+
+
+class Replay(Struct, tag=True):
+    """A match, with the bot's hand first in each throw."""
+
+    throws: bytes = b""
+    prints: list[Printed] = []
+    fault: str = ""
+    line: int = 0  # of the fault
+
+
+class TaskMark(Struct, tag=True):
+    task: int  # its place in the rubric
+    verdict: str
+    points: float
+    outcome: str
+    replay: Replay | None = None
+
+
+class Finished(Struct, tag=True):
+    notes: list[str]
+
+
+Request = Mark | Throw
+Answer = TaskMark | Finished | Replay

@@ -1,0 +1,53 @@
+"""What the workshop knows: the marks of the last run, and the match against the student."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rps_widgets.workshop.messages import Replay, TaskMark
+
+BY_HAND = -1  # the row below the tasks
+
+
+@dataclass
+class Run:
+    code: str
+    status: Literal["starting", "running", "finished", "stopped"] = "starting"
+    marks: dict[int, TaskMark] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    problem: str = ""  # why it has no total
+
+    @property
+    def is_busy(self) -> bool:
+        return self.status in ("starting", "running")
+
+    @property
+    def points(self) -> float:
+        return sum(mark.points for mark in self.marks.values())
+
+
+@dataclass
+class HandMatch:
+    code: str
+    replay: Replay = field(default_factory=Replay)
+    is_busy: bool = True
+
+
+@dataclass
+class State:
+    run: Run | None = None
+    by_hand: HandMatch | None = None
+    open_row: int | None = None  # a task's place, or BY_HAND
+    round: int = 1
+    hints: set[int] = field(default_factory=set)  # the tasks whose hint is shown
+
+    @property
+    def is_busy(self) -> bool:
+        return any(one and one.is_busy for one in (self.run, self.by_hand))
+
+    @property
+    def replay(self) -> Replay | None:
+        """The match of the open row."""
+        if self.open_row == BY_HAND:
+            return self.by_hand.replay if self.by_hand else None
+        mark = self.run.marks.get(self.open_row) if self.run and self.open_row is not None else None
+        return mark.replay if mark else None
