@@ -50,6 +50,7 @@ class PyodideRunner(InProcessRunner):
     def sides(self, entrants: Sequence[Entrant]) -> Iterator[list[Side]]:
         if self.last_error:  # its traceback holds all that the last bot has allocated
             self.last_error = None
+            watchdog.restart(MIN_LOAD_SECONDS)
             gc.collect()
         with _as_in_a_worker(), ExitStack() as block:
             copies = [block.enter_context(_in_own_folder(one)) for one in entrants]
@@ -92,6 +93,7 @@ class LimitedSide(Side):
         watchdog.side = None
         if self.seconds_left < -SLACK_SECONDS:
             self.error = watchdog.disarm()
+            watchdog.restart(MIN_LOAD_SECONDS)
         if self.error:
             LimitedSide._reserve = b""
 
@@ -133,7 +135,8 @@ class Watchdog:
     def _tick(self, _signal: int, frame: FrameType | None) -> None:
         now, side = time.monotonic(), self.side
         elapsed, self._last_tick = now - self._last_tick, now
-        self.on_tick(MIN_LOAD_SECONDS if shared_chance.is_importing else self._timeout)
+        if not side or side.seconds_left > -SLACK_SECONDS:
+            self.on_tick(MIN_LOAD_SECONDS if shared_chance.is_importing else self._timeout)
         # A library's first import takes far longer here than on a teacher's computer.
         if not side or shared_chance.is_importing:
             return
@@ -157,7 +160,8 @@ class Watchdog:
 
 def _is_in_a_bot(frame: FrameType | None) -> bool:
     """Return whether a bot's own code is on the stack, above the side that has called it."""
-    while frame and frame.f_globals.get("__name__") not in (__name__, Side.__module__):
+    callers = LimitedSide.load.__code__, LimitedSide.throw.__code__
+    while frame and frame.f_code not in callers:
         if not is_library(frame.f_code.co_filename):
             return True
         frame = frame.f_back

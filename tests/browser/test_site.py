@@ -123,7 +123,7 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
     throw(page, 3)
     expect(button(page, "Hard")).to_have_attribute("aria-pressed", "true")
     button(page, "Menu").click()
-    pages = ["Classic", "Janken Bossu", "Regatta", "Janken Phases", "Rules"]
+    pages = ["Classic", "Janken Bossu", "Regatta", "Janken Phases", "Workshop", "Rules"]
     expect(page.locator(".rps-menu a")).to_have_text(pages)
 
     page.get_by_role("link", name="Janken Bossu", exact=True).click()
@@ -135,6 +135,9 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
     open_page(page, "Janken Phases")
     press(page, "introduce", "start", "hint")
     expect(page.locator(".rps-felt")).to_contain_text("Hint: ")
+    open_page(page, "Workshop")
+    press(page, "run")
+    expect(page.locator(".rps-total")).to_have_text("0 of 10 points")
     open_page(page, "Rules")
     expect(page.get_by_role("heading", name="What beats what?")).to_be_visible()
     expect(page.locator(".rps-pages")).not_to_contain_text("Bot arena")

@@ -13,7 +13,8 @@ const BOOTSTRAP = `
     module ??= import(event.data.script);
     (await module).receive(event);
   };`;
-const asUrl = (script) => `data:text/javascript,${encodeURIComponent(script)}`;
+const asUrl = (script) =>
+  `data:text/javascript,${encodeURIComponent(`${script}\n//# sourceURL=bot-worker.js`)}`;
 
 const FILES = JSON.parse(document.getElementById("files").text);
 const downloads = new Map();
@@ -76,6 +77,7 @@ export class BotHost {
 
   receive({ type, text, seconds, cause }) {
     if (type === "ended") return this.end(cause === "download" ? cause : "crash");
+    if (type === "spent") return this.restart();
     if (type === "idle") return clearTimeout(this.timer);
     if (type === "answer") return this.report("answer", this.job, String(text));
     if (type === "started") this.report("started", this.job);

@@ -8,9 +8,11 @@ const PAGE_BYTES = 65536;
 const env = { PYTHONHASHSEED: "6", RPS_WIDGETS_WORKER: "1" };
 
 // Python then raises MemoryError at the bot's line, long before the browser ends the whole tab.
+let memoryBytes = 0;
 const { grow } = WebAssembly.Memory.prototype;
 WebAssembly.Memory.prototype.grow = function growWithinLimit(pages) {
-  if (this.buffer.byteLength + pages * PAGE_BYTES > MAX_MEMORY_BYTES) throw new RangeError();
+  memoryBytes = this.buffer.byteLength + pages * PAGE_BYTES;
+  if (memoryBytes > MAX_MEMORY_BYTES) throw new RangeError();
   return grow.call(this, pages);
 };
 
@@ -41,7 +43,9 @@ export async function receive({ data }) {
     if (!data.text) return;
     postMessage({ type: "started" });
     worker.receive(data.text);
-    postMessage({ type: "idle" });
+    // This memory never shrinks, so only a new worker can give it back.
+    const isSpent = memoryBytes > MAX_MEMORY_BYTES / 4 && JSON.parse(data.text).type === "Mark";
+    postMessage({ type: isSpent ? "spent" : "idle" });
   } catch (error) {
     console.warn(error);
     postMessage({ type: "ended", cause: "crash" });

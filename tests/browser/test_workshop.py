@@ -1,0 +1,213 @@
+"""A teacher publishes an assignment, and a student does it with nothing but a browser."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from rps_widgets import check, grade
+from rps_widgets.grading import words
+from tests.browser import webkit as safari
+from tests.browser.playing import button, kept_for_offline, looks_right
+from tests.relay import Relay
+from tests.runner.files import bot, write
+from tests.support import command, free_port, require, running, wait_until
+
+STARTER = "# Week 3\ndef play(mine, theirs):\n    return 'rock'\n"
+COURSE = {
+    "starter.py": STARTER,
+    "solution.py": bot("return 'paper'"),
+    "boss.py": bot("return open('habit.txt').read() if len(mine) % 3 else 'rock'"),
+    "habit.txt": "scissors",
+    "rubric.toml": """
+        title = "Week <3>"
+        starter = "starter.py"
+        time_limit = 2
+        task = [
+          {against = "constant", margin = 750, points = 2, hint = "Is it <always> the same?"},
+          {against = "boss.py", margin = 900, points = 3, partial_from = -1000},
+          {against = "cycle", margin = 900, points = 1, partial_from = -1000},
+          {against = "biased", margin = 250, points = 4},
+        ]""",
+}
+# Its marks depend on both generators, on the order of a set, and on a file that must not last.
+CHANCY = """\
+import random
+from pathlib import Path
+import numpy as np
+from rps_widgets import check
+
+BEATS = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
+is_new = not Path("seen").exists()
+Path("seen").touch()
+
+def play(mine, theirs):
+    print("round", len(mine) + 1, "<b>")
+    if not theirs or not is_new or random.random() < 0.05:
+        return int(np.random.randint(3))
+    recent = theirs[-30:]
+    return BEATS[max(set(recent), key=recent.count)]
+
+check(play)
+"""
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    require("npm", "sudo apt-get install npm")
+    folder = write(tmp_path_factory.mktemp("course"), COURSE)
+    arguments = [command("rps-widgets"), "site", "site", "--rubric", "rubric.toml"]
+    said = subprocess.check_output(arguments, cwd=folder, text=True)
+    assert "makes public" in said
+    assert "these files: boss.py, habit.txt, starter.py." in said
+    return folder
+
+
+@pytest.fixture(scope="module")
+def host(course):
+    port = free_port()
+    arguments = [sys.executable, "-m", "http.server", str(port), "--bind=127.0.0.1"]
+    with running(arguments, port, course / "site") as server:
+        yield server
+
+
+def editor(page):
+    return page.get_by_role("textbox", name="Your bot")
+
+
+def arrive(page, url):
+    page.goto(f"{url}#workshop")
+    editor(page).wait_for()
+    return page
+
+
+def press(page, name):
+    """Click without a pointer, since two quick clicks on one spot would count as a double tap."""
+    button(page, name).dispatch_event("click")
+
+
+def type_in(page, code):
+    editor(page).focus()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(code)
+
+
+def run(page, code, total):
+    type_in(page, code)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".rps-ladder")).not_to_contain_text("You have changed the code")
+    expect(page.locator(".rps-total")).to_have_text(total, timeout=90_000)
+
+
+def downloaded(page):
+    with page.expect_download() as started:
+        button(page, "Download bot.py").press("Enter")
+    assert started.value.suggested_filename == "bot.py"
+    return Path(started.value.path()).read_text()
+
+
+def test_the_marks_are_those_of_grade_also_offline(visitor, host, course, tmp_path):
+    expected = check(write(tmp_path, {"bot.py": CHANCY}) / "bot.py", rubric=course / "rubric.toml")
+    page = visitor(viewport={"width": 1366, "height": 680})
+    with Relay(host.port) as line:
+        arrive(page, line.url)
+        expect(page.get_by_role("heading", name="Week <3>")).to_be_visible()
+        assert downloaded(page) == STARTER
+        kept_for_offline(page)
+        numpy = [file.name for file in (course / "site").glob("numpy*")]
+        is_kept = "url => caches.match(url).then(Boolean)"
+        wait_until(lambda: all(page.evaluate(is_kept, url) for url in numpy))
+        line.cut()
+        page.reload()
+        run(page, CHANCY, expected.headline)
+    for row, result in zip(page.locator(".rps-ladder-row").all(), expected.results, strict=False):
+        if not row.locator(".rps-row-body").count():
+            row.locator(".rps-row-head").dispatch_event("click")
+        expect(row).to_contain_text(words.outcome(result))
+    press(page, "Next")
+    expect(page.locator(".rps-prints pre")).to_have_text("round 2 <b>")
+    press(page, "Last round")
+    expect(page.locator(".rps-prints pre")).to_have_text("round 1000 <b>")
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    looks_right(page)
+
+    handed_in = write(tmp_path / "class", {"ada.py": downloaded(page), "bob.py": STARTER})
+    grade(handed_in, rubric=course / "rubric.toml").save(tmp_path / "out")
+    assert expected.headline in next((tmp_path / "out").rglob("ada*.html")).read_text()
+
+
+def test_a_broken_bot_fails_at_its_line_and_the_page_survives(page, host):
+    arrive(page, host.url)
+    failures = {
+        "return theirs[-1]": "line 3: IndexError .* The history is empty in round 1",
+        "while True: print(1)": "line 3: out of time",
+        "while True:\n  try:\n    while True: time.sleep(9)\n  except: pass": "line 5: out of time",
+        "x = []\nwhile True: x.append(b'x' * 10**8)": "line 4: MemoryError",
+    }
+    for body, message in failures.items():
+        run(page, bot(body, "import time"), "0 of 10 points")
+        expect(page.locator(".rps-error-message")).to_have_text(re.compile(message))
+        line = int(message[5]) - 1
+        expect(page.locator(".cm-line").nth(line)).to_contain_class("rps-error-line")
+    looks_right(page)
+
+    run(page, bot("return sum(range(10**15))"), "Stopped")
+    expect(page.locator(".rps-ladder-head")).to_contain_text("Your bot ran out of time")
+    run(page, bot("while True: pass"), "Playing…")
+    press(page, "Stop")
+    expect(page.locator(".rps-ladder-head")).to_contain_text("You stopped it.")
+
+    for storage in ("js.caches.keys()", "js.indexedDB.open('a')", "js.localStorage"):
+        run(page, bot(f"{storage}\nreturn 'paper'", "import js"), "0 of 10 points")
+        expect(page.locator(".rps-error-message")).to_have_text(re.compile("Security|Attribute"))
+
+
+def test_the_code_is_kept_and_moved_and_the_bot_is_played_by_hand(visitor, host):
+    page = arrive(visitor(viewport={"width": 360, "height": 640}), host.url)
+    type_in(page, "")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("def play(mine, theirs):\nreturn theirs[-1] if theirs else 'paper'")
+    typed = "def play(mine, theirs):\n    return theirs[-1] if theirs else 'paper'"
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(button(page, "Run")).to_be_focused()
+    other_tab = arrive(page.context.new_page(), host.url)
+    assert downloaded(other_tab) == typed
+
+    press(page, "Back to the starter")
+    press(page, "Replace it")
+    expect(editor(other_tab)).to_contain_text("# Week 3")
+    page.reload()
+    expect(editor(page)).to_contain_text("# Week 3")
+    press(page, "Undo")
+    expect(editor(page)).to_contain_text("if theirs else")
+
+    press(page, "Play against your bot")
+    for number, hand in enumerate(("Scissors", "Rock", "Rock"), start=1):
+        press(page, hand)
+        expect(page.locator(".rps-throw")).to_have_count(number)
+    expect(page.locator(".rps-row-body")).to_contain_text("your bot 0, you 2. Tied: 1.")
+    page.locator(".rps-row-head").first.dispatch_event("click")
+    expect(page.locator(".rps-ladder")).not_to_contain_text("the same?")
+    press(page, "Hint")
+    expect(page.locator(".rps-ladder")).to_contain_text("Is it <always> the same?")
+    looks_right(page)
+
+    with page.expect_file_chooser() as chooser:
+        button(page, "Open a file").click()
+    saved_on_windows = {"name": "Bot.PY", "mimeType": "", "buffer": "\ufeff# é\r\nx\r\n".encode()}
+    chooser.value.set_files(saved_on_windows)
+    expect(editor(page)).to_contain_text("# é")
+    assert downloaded(page) == "# é\nx\n"
+
+
+def test_a_bot_runs_in_webkit(webkit, host, course):
+    webkit.get(f"{host.url}#workshop")
+    assert safari.shows(webkit, ".cm-content", "# Week 3")
+    safari.click(webkit, '[data-rps-click="run"]')
+    expected = check(course / "starter.py", rubric=course / "rubric.toml")
+    assert safari.shows(webkit, ".rps-total", expected.headline)
+    webkit.get("about:blank")

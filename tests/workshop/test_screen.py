@@ -1,0 +1,111 @@
+"""What a published assignment holds, and what the screen makes of its worker's answers."""
+
+import pickle
+
+import msgspec
+import pytest
+
+from rps_widgets import Arcade
+from rps_widgets.grading.rubric import read_rubric
+from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, pack
+from rps_widgets.workshop.messages import Finished, Replay, TaskMark
+from rps_widgets.workshop.screen import Workshop
+from tests.runner.files import PAPER, notebook, write
+from tests.screens import click, markup, send, tell, toast, words
+
+TASK = '[[task]]\nagainst = "{}"\nmargin = 1\npoints = 2\n'
+
+
+def packed(folder, head="", against="constant", **files):
+    write(folder, {"rubric.toml": head + TASK.format(against), **files})
+    return pack(read_rubric(folder / "rubric.toml"))
+
+
+@pytest.fixture
+def screen():
+    screen = Workshop(pack(read_rubric(None)))
+    screen.sent = []
+    screen._editor.send = screen.sent.append
+    yield screen
+    screen.close()
+
+
+def report(screen, event, *values, job=None):
+    job = job or next(one["job"] for one in reversed(screen.sent) if "job" in one)
+    send(screen._editor, method="custom", content={"event": event, "values": [*values], "job": job})
+
+
+def answer(screen, message, job=None):
+    report(screen, "answer", msgspec.json.encode(message).decode(), job=job)
+
+
+def test_an_assignment_holds_only_what_the_rubric_names_and_no_path(tmp_path):
+    files = {"boss.py": "import tools\n" + PAPER, "tools.py": "", "solution.py": PAPER}
+    assignment = packed(tmp_path, against="boss.py", **files)
+    assert sorted(path.rpartition("/")[2] for path in assignment.files) == ["boss.py", "tools.py"]
+    assert tmp_path.name.encode() not in pickle.dumps(assignment)
+
+
+def test_the_default_starter_plays_the_rubrics_own_hands(tmp_path):
+    hands = 'hands = {"l\'eau" = "feu", feu = "herbe", herbe = "l\'eau"}\n'
+    names = {}
+    exec(packed(tmp_path, hands).starter_code, names)
+    assert names["play"]([], []) == "l'eau"
+
+
+def test_a_starter_is_one_script_or_notebook(tmp_path):
+    files = {"one/start.ipynb": notebook("x = 1", PAPER), "two/a.py": PAPER, "two/b.py": ""}
+    assert packed(tmp_path, 'starter = "one"\n', **files).starter_code == f"x = 1\n\n{PAPER}"
+    with pytest.raises(ValueError, match="the workshop edits one file"):
+        packed(tmp_path, 'starter = "two"\n')
+
+
+def test_every_default_task_has_a_hint_without_code():
+    for task in read_rubric(None).tasks:
+        assert task.hint
+        assert not {"[", "(", "="} & {*task.hint}
+
+
+def test_an_arcade_with_a_kernel_has_no_workshop():
+    with pytest.raises(ValueError, match="there is no page"):
+        Arcade("workshop")
+
+
+def test_only_a_finished_run_has_a_total_and_a_stopped_runs_answers_are_dropped(screen):
+    click(screen, "run")
+    click(screen, "run")
+    (first,) = (one["job"] for one in screen.sent if one["type"] == "ask")
+    answer(screen, TaskMark(0, "Passed", 2, ""))
+    click(screen, "stop")
+    assert " of 10 points" not in words(screen)
+    click(screen, "run")
+    answer(screen, TaskMark(1, "Passed", 2, ""), job=first)
+    answer(screen, TaskMark(2, "Partly", 1.5, ""))
+    answer(screen, Finished([]))
+    assert "1.5 of 10 points" in words(screen)
+
+
+def test_an_answer_stays_text_and_marks_no_line_of_changed_code(screen):
+    click(screen, "run")
+    screen._editor.code += "\n"
+    answer(screen, TaskMark(0, "<i>", 0, "<i>", Replay(b"\x01", [(2, "<i>")], "<i>", line=3)))
+    answer(screen, Finished(["<i>"]))
+    assert markup(screen).count("&lt;i&gt;") == 4
+    assert "<i>" not in markup(screen)
+    assert "You have changed the code since this run" in words(screen)
+    assert not any(one.get("line") for one in screen.sent)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("bot.ipynb", notebook(PAPER), "is not a Python script"),
+        ("bot.py", "é".encode("latin-1"), "is not UTF-8 text"),
+        ("bot.py", b"#" * (MAX_CODE_LENGTH + 1), "at most 200,000 characters"),
+    ],
+    ids=["notebook", "latin-1", "long"],
+)
+def test_a_file_that_is_refused_leaves_the_code_alone(screen, name, content, cause):
+    tell(screen, [content], upload=name)
+    assert cause in toast(screen)
+    assert screen.sent == []
