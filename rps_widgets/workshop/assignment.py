@@ -17,13 +17,10 @@ FOLDER = "/assignment"  # where the bot's worker unpacks the files
 MAX_CODE_LENGTH, MAX_FILES_MB = 200_000, 5
 
 STARTER = """\
-# `mine` and `theirs` list the hands thrown so far, the oldest first.
-# Return {choices}.
-
 def play(mine, theirs):
-    if not theirs:  # the first round
-        return {first!r}
-    print("They threw", theirs[-1])
+    # Both lists hold the hands thrown so far, the oldest first.
+    # Return {choices}.
+    print("Their last hands:", theirs[-3:])
     return {first!r}
 """
 

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from rps_widgets.common.markup import SMALL, flag, join, pic, press, tag
-from rps_widgets.common.text import capitalized, number
+from rps_widgets.common.text import capitalized, number, sentence
 from rps_widgets.grading import words
 from rps_widgets.grading.rubric import Rubric, Task
 from rps_widgets.hands import LOSS, TIE, WIN, Hands
@@ -48,10 +48,18 @@ def ladder(state: State, rubric: Rubric, code: str) -> list[Markup]:
     """Return a region for the score, one for each row, and one for the notes."""
     run, hands = state.run, rubric.settings.hands
     tasks = [_task(state, place, task, hands) for place, task in enumerate(rubric.tasks)]
-    notes = (
-        tag("p.small-print", one) for one in [*(run.notes if run else ()), words.meaning(hands)]
-    )
+    lines = [*(run.notes if run else ()), words.meaning(hands), _what_beats_what(hands)]
+    notes = (tag("p.small-print", line) for line in lines)
     return [_score(run, rubric, code), *tasks, _by_hand(state, hands, code), tag("div", notes)]
+
+
+def _what_beats_what(hands: Hands) -> str:
+    def rule(hand: int) -> str:
+        beaten = ", ".join(map(hands.spoken, hands.beaten_by(hand))) or "nothing"
+        pay = f", for {hands.pays[hand]} points" * (hands.pays[hand] > 1)
+        return sentence(f"{hands.spoken(hand)} beats {beaten}{pay}")
+
+    return " ".join(map(rule, range(len(hands))))
 
 
 def _score(run: Run | None, rubric: Rubric, code: str) -> Markup:
@@ -90,7 +98,7 @@ def _task(state: State, place: int, task: Task, hands: Hands) -> Markup:
     replay, goal = state.replay, task.margin
     outcome = mark.outcome if mark else ""
     if replay and not replay.fault:
-        outcome += " This is its worst."
+        outcome += " The worst of them is shown."
     body = join(
         tag("p.refusal" if replay and replay.fault else "p", outcome or "It has not been played."),
         bool(task.hint) and _hint(place, task, place in state.hints),

@@ -118,4 +118,4 @@ def _chart(gains: list[int], now: int, goal: float | None) -> Markup:
         for step in range(CHART_STEPS)
     )
     cursor = tag("polyline.chart-cursor", points=f"{x},0 {x},{HEIGHT}")
-    return lead_chart(gains, goal, overlay=join(cursor, targets))
+    return lead_chart(gains, goal, whose="Your bot's", overlay=join(cursor, targets))

@@ -21,6 +21,7 @@ TOO_LONG = f"the workshop takes at most {MAX_CODE_LENGTH:,} characters"
 ENDINGS = {
     "timeout": f"Your bot ran out of time within one step, and had to be ended. {OUT_OF_TIME.hint}",
     "crash": "Your bot ended Python itself. Look for very deep nesting, or a call that exits.",
+    "start": "Python could not be started. Close other tabs, or try a newer browser.",
     "download": "A part of Python could not be fetched. Go online, and try again.",
 }
 
@@ -191,7 +192,9 @@ class Workshop(Screen):
 
     def _ended(self, cause: str) -> None:
         run = self._state.run
-        if run and run.status == "running" and cause != "download":
+        if run and run.status == "starting" and cause != "download":
+            cause = "start"
+        elif run and run.status == "running" and cause != "download":
             place = next((n for n in range(len(self._rubric.tasks)) if n not in run.marks), 0)
             run.marks[place] = TaskMark(place, "Failed", 0, ENDINGS[cause])
         self._give_up(ENDINGS[cause])

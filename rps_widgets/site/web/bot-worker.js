@@ -24,7 +24,7 @@ function fetchPart(name) {
 }
 
 async function start() {
-  const unzipped = (name) => gunzip(new Blob([files[name]]).stream());
+  const unzipped = (name) => gunzip(new Response(files[name]).body);
   const ignore = () => {};
   const options = { env, indexURL: "file:///", stdin: () => null, stdout: ignore, stderr: ignore };
   const pyodide = await startPython(unzipped, fetchPart, options);
