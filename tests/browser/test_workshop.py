@@ -1,5 +1,6 @@
 """A teacher publishes an assignment, and a student does it with nothing but a browser."""
 
+import csv
 import re
 import subprocess
 import sys
@@ -136,7 +137,8 @@ def test_the_marks_are_those_of_grade_also_offline(visitor, host, course, tmp_pa
 
     handed_in = write(tmp_path / "class", {"ada.py": downloaded(page), "bob.py": STARTER})
     grade(handed_in, rubric=course / "rubric.toml").save(tmp_path / "out")
-    assert expected.headline in next((tmp_path / "out").rglob("ada*.html")).read_text()
+    with (tmp_path / "out/marks.csv").open(encoding="utf-8-sig") as marks:
+        assert float(next(csv.DictReader(marks))["points"]) == expected.points
 
 
 def test_a_broken_bot_fails_at_its_line_and_the_page_survives(page, host):

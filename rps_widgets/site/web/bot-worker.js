@@ -5,7 +5,7 @@ import { gunzip, startPython } from "./python.js";
 const MAX_MEMORY_BYTES = 1e9; // as in marking
 const PAGE_BYTES = 65536;
 // With this seed, a set of "rock", "paper" and "scissors" has the order that it has in marking.
-const env = { PYTHONHASHSEED: "6", RPS_WIDGETS_WORKER: "1" };
+const env = { PYTHONHASHSEED: "6" };
 
 // Python then raises MemoryError at the bot's line, long before the browser ends the whole tab.
 let memoryBytes = 0;
