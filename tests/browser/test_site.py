@@ -168,14 +168,6 @@ def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
     expect_scores(classic(page), 0, 2)
     expect(toast(page)).to_contain_text("Your game goes on at Normal")
 
-    open_page(page, "Workshop")
-    press(page, "run")
-    expect(page.locator(".rps-total")).to_have_text("0 of 10 points")
-    page.get_by_role("textbox").fill("import numpy\ndef play(mine, theirs): return numpy.int8(0)")
-    press(page, "run")
-    expect(page.locator(".rps-ladder-head")).to_contain_text("could not be fetched")
-    expect(page.locator(".rps-ladder")).not_to_contain_text("Failed")
-
     save, hand = before_the_champion()
     open_page(page, "Janken Bossu")
     upload(page, save)
@@ -187,6 +179,19 @@ def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
     page.locator(".rps-campaign").press(str(NAMES.index(hand) + 1))
     page.locator(".rps-campaign").press("g")
     wait_until(lambda: json.loads(saved(page, "campaign"))["turn"] > json.loads(save)["turn"])
+
+
+def test_offline_without_numpy_the_workshop_runs_and_blames_no_bot(page, line):
+    page.goto(f"{line.url}{FOLDER}/")
+    kept_for_offline(page)
+    line.cut()
+    open_page(page, "Workshop")
+    press(page, "run")
+    expect(page.locator(".rps-total")).to_have_text("0 of 10 points")
+    page.get_by_role("textbox").fill("import numpy\ndef play(mine, theirs): return numpy.int8(0)")
+    press(page, "run")
+    expect(page.locator(".rps-ladder-head")).to_contain_text("could not be fetched")
+    expect(page.locator(".rps-ladder")).not_to_contain_text("Failed")
 
 
 def test_numpy_that_is_cut_short_is_neither_kept_nor_used(page, root, host):
