@@ -223,12 +223,15 @@ def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
 @main.command("site")
 @click.argument("folder", type=click.Path(path_type=Path))
 @rubric_option
-def write_site(folder: Path, rubric: Path | None) -> None:
+@click.option(
+    "--url", default="", help="Where it will be published, for the picture in a shared link."
+)
+def write_site(folder: Path, rubric: Path | None, url: str) -> None:
     """Write the solo games and the workshop to FOLDER as a site. This needs npm and the network."""
     from rps_widgets.site.build import build_site
 
     with one_line_errors():
-        files = build_site(folder, rubric)
+        files = build_site(folder, rubric, url)
     click.echo(f'Wrote the site. To try it: python -m http.server --directory "{folder}"')
     if rubric:
         named = f", and these files: {printable(', '.join(files))}" * bool(files)

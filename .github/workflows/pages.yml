@@ -8,6 +8,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -24,7 +25,11 @@ jobs:
         with:
           node-version: 22
       - run: python -m pip install .
-      - run: rps-widgets site _site
+      - id: pages
+        uses: actions/configure-pages@v5
+      - run: rps-widgets site _site --url "$SITE_URL"
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3
 
   publish:

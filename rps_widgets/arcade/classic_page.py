@@ -9,28 +9,44 @@ from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import Answer
 
 
-class ClassicPage(RpsGame):
-    """Keeps its game over a reload, and asks before its Exit ends what other pages hold."""
+class KeptGame(RpsGame):
+    """A game that its tab keeps over a reload, under the name `memory`."""
 
     _refusals = (journal.JournalError,)
+    _opponents: tuple[str, ...] = tuple(LEVELS.values())  # those that a kept game may name
 
-    def __init__(self) -> None:
+    def __init__(self, memory: str, opponent: str = "random", rounds: int | None = None) -> None:
         self._journal = journal.Journal([])
-        super().__init__()
-        self.lost_by_exit: Callable[[], list[str]] = list
-        """Returns what the rest of the arcade would lose by Exit."""
+        super().__init__(opponent, rounds=rounds)
         self._listen("recall_tab", self._recall)
-        self._bridge.tab_memory = "classic game"
+        self._bridge.tab_memory = memory
 
     def _recall(self, text: str) -> None:
         try:
             if not self._referee.rounds:
-                journal.restore(self._referee, text)
+                journal.restore(self._referee, text, self._opponents)
         except DownloadError as error:
-            journal.restore(self._referee, f"{text} {LEVELS['normal']}")
-            raise DownloadError(f"your game goes on at Normal, since the page {error}") from error
+            journal.restore(self._referee, f"{text} {LEVELS['normal']}", self._opponents)
+            raise DownloadError(f"{error}. Your game goes on at Normal") from error
         finally:
             self._draw()
+
+    def _draw(self, news: str | None = None, reveal: bool = False) -> None:
+        # The journal's change is sent in the same message as the drawing.
+        with self._bridge.hold_sync():
+            super()._draw(news, reveal)
+            if self._journal.rounds is not self._referee.rounds:  # a reset makes a new list
+                self._journal = journal.Journal(self._referee.rounds)
+            self._bridge.remember_in_tab(self._journal.text(self._referee.opponent.name))
+
+
+class ClassicPage(KeptGame):
+    """Asks before its Exit ends what other pages hold."""
+
+    def __init__(self) -> None:
+        super().__init__("classic game")
+        self.lost_by_exit: Callable[[], list[str]] = list
+        """Returns what the rest of the arcade would lose by Exit."""
 
     def _exit(self) -> None:
         if lost := self.lost_by_exit():
@@ -44,11 +60,3 @@ class ClassicPage(RpsGame):
     def _leave(self) -> None:
         self._bridge.remember_in_tab("")
         super()._exit()
-
-    def _draw(self, news: str | None = None, reveal: bool = False) -> None:
-        # The journal's change is sent in the same message as the drawing.
-        with self._bridge.hold_sync():
-            super()._draw(news, reveal)
-            if self._journal.rounds is not self._referee.rounds:  # a reset makes a new list
-                self._journal = journal.Journal(self._referee.rounds)
-            self._bridge.remember_in_tab(self._journal.text(self._referee.opponent.name))

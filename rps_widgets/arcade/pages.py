@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import rps_widgets
 from rps_widgets.arcade.classic_page import ClassicPage
-from rps_widgets.engine.game import Game
-from rps_widgets.engine.registry import all_games, game_named, game_names
+from rps_widgets.engine.registry import game_named, menu_entries
 from rps_widgets.widgets.screen import Screen
 
 TITLE = "Rock, Paper, Scissors"
@@ -23,10 +22,17 @@ class Page(NamedTuple):
     build: Callable[[], Screen]
     has_rules: bool = False  # on the Rules page, under its own address
     needs_server: bool = False
+    pitch: str = ""  # a page that has one gets a wide tile under the classic game
 
     @property
     def tab_title(self) -> str:
         return TITLE if self.build is ClassicPage else f"{self.caption} · {TITLE}"
+
+
+def _challenge() -> Screen:
+    from rps_widgets.arcade.challenge.page import ChallengePage
+
+    return ChallengePage()
 
 
 def _rules() -> Screen:
@@ -41,15 +47,20 @@ def _contact() -> Screen:
     return ContactPage()
 
 
-def _solo(game: Game) -> Screen:
+def _solo(name: str) -> Screen:
     from rps_widgets.widgets.solo import SoloScreen
 
-    return SoloScreen(game, options={}, seed=None, autosave=True)
+    return SoloScreen(game_named(name), options={}, seed=None, autosave=True)
 
 
 # In the menu, the games that have solo pages come between these two groups.
 # The lambdas delay each import, which happens when `rps_widgets` is first asked for the name.
-FIRST = {"classic": Page("Classic", "rock", ClassicPage, has_rules=True)}
+FIRST = {
+    "classic": Page("Classic", "rock", ClassicPage, has_rules=True),
+    "challenge": Page(
+        "Challenge", "eye", _challenge, pitch="Thirty throws against a bot that reads you"
+    ),
+}
 LAST = {
     "lobby": Page("Play online", "spock", lambda: rps_widgets.Lobby(), needs_server=True),
     "classroom": Page("Classroom", "scissors", lambda: rps_widgets.Classroom(), needs_server=True),
@@ -62,17 +73,11 @@ LAST = {
 HOST_PAGES: dict[str, Page] = {}  # what only one host has, which that host adds
 
 
-def page_at(address: str) -> Page | None:
-    """Return one page, without importing any game but its own."""
-    game = game_named(address) if address in game_names() else None
-    if game and game.solo:
-        return Page(game.title, game.solo.icon, partial(_solo, game), has_rules=True)
-    page = (FIRST | HOST_PAGES | LAST).get(address)
-    return page if page and (HAS_SERVER or not page.needs_server) else None
-
-
 def all_pages() -> dict[str, Page]:
-    """Return the pages by address, in the order of the menu."""
-    games = sorted((game.solo.menu_place, game.name) for game in all_games() if game.solo)
-    addresses = [*FIRST, *(name for _, name in games), *HOST_PAGES, *LAST]
-    return {address: page for address in addresses if (page := page_at(address))}
+    """Return this host's pages by address, in the order of the menu."""
+    games = {
+        name: Page(title, icon, partial(_solo, name), has_rules=True)
+        for name, title, icon in menu_entries()
+    }
+    pages = FIRST | games | HOST_PAGES | LAST
+    return {name: page for name, page in pages.items() if HAS_SERVER or not page.needs_server}

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from rps_widgets.arcade.classic_page import ClassicPage
-from rps_widgets.arcade.pages import Page, all_pages, page_at
+from rps_widgets.arcade.pages import Page, all_pages
 from rps_widgets.common.markup import flag, pic, press, tag
 from rps_widgets.widgets.parts import column, html, replace_children
 from rps_widgets.widgets.screen import Screen
@@ -35,7 +35,9 @@ class Arcade(Screen):
         self._listen("embedded", self._note_embedded)
         self._navigation = html("", "rps-navigation")
         self._pages = column([], "rps-pages")
-        self._lay_out([self._navigation, self._pages])
+        self._front_door = html("", "rps-front-door")
+        self._lay_out([self._navigation, self._pages, self._front_door])
+        self._bridge.add_styles((), [page.picture for page in all_pages().values()])
         self._show_page(page)
 
     def open_page(self, address: str) -> None:
@@ -84,7 +86,6 @@ class Arcade(Screen):
         if click != "menu":
             self._show_page(click)
             return
-        self._bridge.add_styles((), [page.picture for page in all_pages().values()])
         self._menu_is_open = not self._menu_is_open
         self._draw()
 
@@ -116,24 +117,33 @@ class Arcade(Screen):
         self._navigation.value = str(
             tag("nav", hamburger, where, calls or to_rules, self._menu_is_open and self._menu())
         )
+        self._front_door.value = str(self._tiles()) if self._current == "classic" else ""
+
+    def _tiles(self) -> Markup:
+        tiles = (
+            _link(address, page, bool(page.pitch) and tag("small", page.pitch))
+            for address, page in all_pages().items()
+            if address != self._current
+        )
+        # The open menu has the same links, and is all that can be used meanwhile.
+        hidden = {"inert": "", "aria_hidden": "true"} if self._menu_is_open else {}
+        return tag("nav", tiles, aria_label="More to play", **hidden)
 
     def _menu(self) -> Markup:
         links = (
-            tag(
-                "a",
-                pic(page.picture),
-                page.caption,
-                href=f"#{address}",
-                data_rps_click=address,
-                aria_current="page" if address == self._current else None,
-            )
+            _link(address, page, aria_current="page" if address == self._current else None)
             for address, page in all_pages().items()
         )
         return tag("div.backdrop", data_rps_click="menu") + tag("div.menu", links)
 
 
+def _link(address: str, page: Page, *more: object, **attributes: object) -> Markup:
+    content = pic(page.picture), tag("span", page.caption, more)
+    return tag("a", content, href=f"#{address}", data_rps_click=address, **attributes)
+
+
 def _page(name: str) -> Page:
-    if page := page_at(name):
+    if page := all_pages().get(name):
         return page
     raise NoSuchPageError(f"there is no page {name!r:.40}: choose from {', '.join(all_pages())}")
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 PACKAGE = Path(__file__).parents[1]
+PREVIEW_URL = "/voila/templates/rps/static/res/preview.png"  # as in `res/link_preview.html`
 
 Kind = Literal["res", "css"]
 SUFFIXES = {"res": ".svg", "css": ".css"}

@@ -3,9 +3,11 @@
 from typing import Any
 
 from jupyter_server.base.handlers import APIHandler
+from markupsafe import escape
 from tornado.web import HTTPError, RequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
+from rps_widgets.common import assets
 from rps_widgets.dashboard.adapters.kernel_manager import touch_warm_kernels, warm_kernel_ids
 from rps_widgets.dashboard.adapters.voila_routes import kernel_id_in
 from rps_widgets.dashboard.kernels import Kernels
@@ -15,7 +17,14 @@ from rps_widgets.dashboard.visits import Visit, Visits
 def send_notice(handler: RequestHandler, status: int, template: str) -> None:
     handler.set_status(status)
     handler.set_header("Cache-Control", "no-store")
-    handler.finish(handler.settings["voila_jinja2_env"].get_template(template).render())
+    page = handler.settings["voila_jinja2_env"].get_template(template).render()
+    handler.finish(with_full_preview_url(handler, page))
+
+
+def with_full_preview_url(handler: RequestHandler, page: str) -> str:
+    """Chat apps need the picture's whole URL, and a page is rendered before it is asked for."""
+    origin = escape(f"{handler.request.protocol}://{handler.request.host}")
+    return page.replace(assets.PREVIEW_URL, f"{origin}{assets.PREVIEW_URL}")
 
 
 class PlainErrors(RequestHandler):
@@ -86,7 +95,7 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
         try:
             async for piece in self.get_generator():
                 visit.kernel_id = visit.kernel_id or kernel_id_in(piece)
-                self.write(piece)
+                self.write(with_full_preview_url(self, piece))
                 self.flush()
         except Exception:
             self._visits.end(visit)

@@ -17,12 +17,8 @@ Migration = Callable[[dict[str, Any]], dict[str, Any]]
 class SoloPages(ABC, Generic[View]):
     """The pages around the board in a game against the computer."""
 
-    icon: ClassVar[str]
-    """The picture beside the game in the arcade's menu."""
     keys: ClassVar[Sequence[tuple[str, str]]] = ()
     """Each hot key, and what it does."""
-    menu_place: ClassVar[int] = 99
-    """Games with lower numbers stand higher in that menu."""
 
     @abstractmethod
     def front(self, settings: Markup, start_buttons: Markup) -> Markup:
@@ -53,7 +49,7 @@ class Game:
     manual: Sequence[str]
     """Its paragraphs on the Rules page, as text or as markup."""
     solo: SoloPages[Any] | None = None
-    """Its pages for play against the computer. A game that has them is in the arcade's menu."""
+    """Its pages for play against the computer. Its `__init__.py` puts it in the menu."""
     shared_pictures: Sequence[str] = ()
     """The pictures that it uses from the package's own `res/`, such as the hands."""
     migrations: Sequence[Migration] = ()

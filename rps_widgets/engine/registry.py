@@ -24,5 +24,14 @@ def game_named(name: str) -> Game:
     return game
 
 
+def menu_entries() -> list[tuple[str, str, str]]:
+    """Return the name, title and icon of each game with solo pages, without loading any game."""
+    packages = {name: import_module(f"{PACKAGE}.{name}") for name in game_names()}
+    places = sorted(
+        (one.MENU_PLACE, n) for n, one in packages.items() if hasattr(one, "MENU_PLACE")
+    )
+    return [(name, packages[name].TITLE, packages[name].ICON) for _, name in places]
+
+
 def all_games() -> list[Game]:
     return [game_named(name) for name in game_names()]

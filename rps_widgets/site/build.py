@@ -9,6 +9,8 @@ from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
 
+from markupsafe import escape
+
 from rps_widgets.common import assets
 from rps_widgets.grading.rubric import read_rubric
 from rps_widgets.site import target, tools
@@ -16,17 +18,19 @@ from rps_widgets.workshop import assignment
 
 WEB = Path(__file__).with_name("web")
 SERVER_ONLY = ("arena", "classroom", "dashboard", "online", "server")
-BUILD_ONLY = ("js", "web", "__pycache__")
+BUILD_ONLY = ("js", "web", "__pycache__", "preview.png")
 # The service worker caches all other files at the first visit.
 ON_DEMAND_ONLY = ("numpy.bin", "numpy-rest.bin")
 
 
-def build_site(folder: Path, rubric: Path | None = None) -> list[str]:
+def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[str]:
     """Write the site to `folder`, or raise `ValueError` and leave the folder as it was.
 
-    Return the names of the teacher's files that it holds.
+    `url` is where it will be published. Return the names of the teacher's files that it holds.
     """
     target.check(folder)
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise ValueError(f"the site's URL must begin with https:// or http://, unlike {url!r:.60}")
     homework = assignment.pack(read_rubric(rubric))
     node, _ = tools.program("node"), tools.program("npm")
     with TemporaryDirectory() as temporary:
@@ -37,7 +41,7 @@ def build_site(folder: Path, rubric: Path | None = None) -> list[str]:
         (package / assignment.FILE.relative_to(assets.PACKAGE)).write_bytes(pickle.dumps(homework))
         tools.run([node, "build.js"], work, "the site could not be packed")
         site = work / "site"
-        _write_pages(work, site, _name_by_content(site))
+        _write_pages(work, site, _name_by_content(site), url)
         target.replace(folder, site)
     return sorted({Path(path).name for path in homework.files})
 
@@ -58,14 +62,17 @@ def _name_by_content(site: Path) -> dict[str, Path]:
     }
 
 
-def _write_pages(work: Path, site: Path, files: dict[str, Path]) -> None:
+def _write_pages(work: Path, site: Path, files: dict[str, Path], url: str) -> None:
     def text(name: str) -> str:
         return (work / name).read_text(encoding="utf-8")
 
     table = {name: {"url": path.name, "size": path.stat().st_size} for name, path in files.items()}
     styles = (*map(assets.stylesheet, ("theme", "screen", "page")), text("site.css"))
+    picture = escape(f"{url.rstrip('/')}/preview.png" if url else "preview.png")
+    shutil.copyfile(assets.PACKAGE / "res/preview.png", site / "preview.png")
     page = Template(text("index.html")).substitute(
         files=json.dumps(table),
+        link_preview=assets.text("res/link_preview.html").replace(assets.PREVIEW_URL, picture),
         styles="".join((text("widgets.css"), *styles)),
         preview=text("preview.html"),
         script=text("page.js"),

@@ -14,8 +14,8 @@ from rps_widgets.widgets.errors import DownloadError
 
 INDEX = "on_demand.json"  # for each module, the archive that holds it
 FOLDER = Path("/site-packages")  # by this name, a traceback tells a library from a student's file
-TITLES = {"numpy.bin": "NumPy, which the champion needs", "rest.bin": "a part of Python"}
-TITLES["numpy-rest.bin"] = "NumPy"
+PURPOSES = {"numpy.bin": ("Hard", "the champion")}  # what needs an archive, and what it holds
+USUAL_PURPOSE = ("this page", "a part of Python")
 
 # Takes an archive's name and title, and returns its bytes, which are empty if the download failed.
 Download = Callable[[str, str], bytes]
@@ -40,12 +40,13 @@ class OnDemandFinder:
         return PathFinder.find_spec(name, parent)
 
     def _unpack(self, archive: str) -> None:
-        data = self._download(archive, TITLES[archive])
+        needed_by, title = PURPOSES.get(archive, USUAL_PURPOSE)
+        data = self._download(archive, title)
         try:
             ZipFile(BytesIO(gzip.decompress(data))).extractall(FOLDER)
         except Exception as error:  # a login page of a hotel's network is no archive either
-            advice = "go online and try again, or reload the page"
-            raise DownloadError(f"could not fetch {TITLES[archive]}: {advice}") from error
+            need = f"{needed_by} needs one visit online, to fetch {title}"
+            raise DownloadError(f"{need}: connect, and try again") from error
         self._unpacked.add(archive)
         invalidate_caches()
 

@@ -18,21 +18,20 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from rps_widgets.arcade.screen import Arcade
-from rps_widgets.site import on_demand, preview, rehearsal
+from rps_widgets.site import on_demand, preview, rehearsal, worker
 
 Files = dict[str, bytes]  # by path within an archive
 
 PYC_HEADER = MAGIC_NUMBER + bytes(12)  # no flags, and no time or size of a source to check
 NOT_NEEDED = ("IPython/", "pygments/")  # beyond the parts that ipywidgets imports
-NUMPY = ("numpy/", "rps_widgets/bots/champion/")
+NUMPY = ("numpy/", "rps_widgets/bots/champion/", "rps_widgets/arcade/challenge/")
 NUMPY_TOOLS = {"tests", "f2py", "distutils", "_pyinstaller", "_examples"}
 WORKSHOP = tuple(f"rps_widgets/{name}/" for name in ("grading", "runner", "workshop"))
 
 
 def pack(work: str) -> None:
     folder = Path(work)
-    arcade = Arcade()
+    arcade = worker.new_arcade()
     (folder / "preview.html").write_text(preview.first_screen(arcade), encoding="utf-8")
     played = rehearsal.play_every_page(arcade)
     at_start = played - {__name__, preview.__name__, rehearsal.__name__}

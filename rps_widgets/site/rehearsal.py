@@ -18,7 +18,7 @@ ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp437")  # of sav
 
 def play_every_page(arcade: Arcade) -> set[str]:
     """Return the modules that are loaded afterwards, as `play_the_champion` does."""
-    for address in all_pages():
+    for address in all_pages().keys() - {"challenge", "workshop"}:  # they fetch more on demand
         arcade.open_page(address)
     ClassicPage().play("rock")
     for game in all_games():
@@ -43,6 +43,7 @@ def use_the_workshop() -> set[str]:
 
 
 def play_the_champion() -> set[str]:
+    all_pages()["challenge"].build()
     rng = random.Random(1)
     for hands in (3, 5):
         champion = bots.create("champion", hands, seed=1)

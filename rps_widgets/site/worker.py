@@ -36,12 +36,17 @@ def workshop() -> Screen:
     return Workshop(assignment.load())
 
 
+def new_arcade() -> Arcade:
+    HOST_PAGES["workshop"] = Page("Workshop", "robot", workshop)
+    arcade = Arcade()
+    arcade.exit_closes_all = False  # there is no kernel to free
+    return arcade
+
+
 def start() -> list[Message]:
     """Create the arcade. Return the messages for the page, of which the last says to show it."""
     comm.create_comm = PageComm
-    HOST_PAGES["workshop"] = Page("Workshop", "trophy", workshop)
-    arcade = Arcade()
-    arcade.exit_closes_all = False  # there is no kernel to free
+    arcade = new_arcade()
     _outbox.append((json.dumps({"type": "show", "id": arcade.model_id}), []))
     return _take_outbox()
 

@@ -1,5 +1,6 @@
 """What floats above a screen: a toast that answers a click, and a confirmation dialog."""
 
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,12 +9,14 @@ from ipywidgets import HTML, Label
 from rps_widgets.common.markup import join, press, tag
 from rps_widgets.widgets.parts import styled
 
-MAX_TOAST_LENGTH = 300
+MAX_TOAST_LENGTH, HOLD_SECONDS = 300, 0.3
 ANSWER = "answer:"  # the prefix of a click on a question's button
 
 
 class Toast(Label):
     """A short message that stays visible wherever the page is scrolled to."""
+
+    _held_until = 0.0
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,7 +28,11 @@ class Toast(Label):
             self.value = words[:MAX_TOAST_LENGTH]
 
     def clear(self) -> None:
-        self.value = ""
+        if time.monotonic() >= self._held_until:
+            self.value = ""
+
+    def hold(self) -> None:
+        self._held_until = time.monotonic() + HOLD_SECONDS
 
 
 class Answer(NamedTuple):

@@ -50,8 +50,8 @@ class Screen(VBox):
         }
         self._bridge = Bridge(self._stylesheets, own | attributes)
         self._listen("click", self._route_click)
-        self._bridge.listeners["reconnected"] = self._guarded(self._send_again, clears=False)
-        self._bridge.listeners["saved"] = self._guarded(self._warn_unless_saved, clears=False)
+        self._listen("reconnected", self._send_again, clears=False)
+        self._listen("saved", self._warn_unless_saved, clears=False)
         super().__init__()
         self.add_class("rps-screen")
 
@@ -76,8 +76,8 @@ class Screen(VBox):
     def _lay_out(self, parts: Sequence[Widget]) -> None:
         replace_children(self, [*parts, self._toast, self._bridge])
 
-    def _listen(self, event: Event, handler: Callable[..., None]) -> None:
-        self._bridge.listeners[event] = self._guarded(handler)
+    def _listen(self, event: Event, handler: Callable[..., None], clears: bool = True) -> None:
+        self._bridge.listeners[event] = self._guarded(handler, clears)
 
     def _send_again(self) -> None:
         """Send the state of every widget here. A screen within this one does so for itself."""
@@ -132,8 +132,6 @@ class Screen(VBox):
         With `clears`, it first clears the toast. Pass False for what the person did not cause.
         """
 
-        refusals: tuple[type[Exception], ...] = (DownloadError, *self._refusals)
-
         def guarded_handler(*args: P.args, **kwargs: P.kwargs) -> None:
             with self._lock:
                 if self.ended:  # the click was already on its way
@@ -142,7 +140,10 @@ class Screen(VBox):
                     self._toast.clear()
                 try:
                     handler(*args, **kwargs)
-                except refusals as refusal:
+                except DownloadError as error:
+                    self._toast.show(sentence(str(error)), is_error=True)
+                    self._toast.hold()  # or a tap that has waited for the download would clear it
+                except self._refusals as refusal:
                     self._toast.show(sentence(str(refusal)), is_error=True)
                 except (Exception, SystemExit) as error:
                     log.exception("Error in a handler of %r", self)

@@ -27,6 +27,7 @@ from tests.relay import Relay
 from tests.support import command, free_port, require, running, wait_until
 
 FOLDER = "games/my rps"
+PUBLIC_URL = "https://school.example/games/"
 PHONE = {"width": 360, "height": 640}
 
 
@@ -34,7 +35,7 @@ PHONE = {"width": 360, "height": 640}
 def root(tmp_path_factory):
     require("npm", "sudo apt-get install npm")
     root = tmp_path_factory.mktemp("host")
-    subprocess.run([command("rps-widgets"), "site", root / FOLDER], check=True)
+    subprocess.run([command("rps-widgets"), "site", root / FOLDER, "--url", PUBLIC_URL], check=True)
     return root
 
 
@@ -123,7 +124,15 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
     throw(page, 3)
     expect(button(page, "Hard")).to_have_attribute("aria-pressed", "true")
     button(page, "Menu").click()
-    pages = ["Classic", "Janken Bossu", "Regatta", "Janken Phases", "Workshop", "Rules"]
+    pages = [
+        "Classic",
+        "Challenge",
+        "Janken Bossu",
+        "Regatta",
+        "Janken Phases",
+        "Workshop",
+        "Rules",
+    ]
     expect(page.locator(".rps-menu a")).to_have_text(pages)
 
     page.get_by_role("link", name="Janken Bossu", exact=True).click()
@@ -135,6 +144,9 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
     open_page(page, "Janken Phases")
     press(page, "introduce", "start", "hint")
     expect(page.locator(".rps-felt")).to_contain_text("Hint: ")
+    open_page(page, "Challenge")
+    button(page.locator(".rps-challenge"), "Rock").press("Enter")
+    expect(page.locator(".rps-challenge")).to_contain_text("29 throws left")
     open_page(page, "Rules")
     expect(page.get_by_role("heading", name="What beats what?")).to_be_visible()
     expect(page.locator(".rps-pages")).not_to_contain_text("Bot arena")
@@ -155,9 +167,11 @@ def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
     throw(page, 1)
     kept_for_offline(page)
     line.cut()
-    button(page, "Hard").click()
-    expect(toast(page)).to_contain_text("Could not fetch NumPy, which the champion needs")
-    expect(page.locator("#notice")).to_contain_text("Could not fetch NumPy")
+    both = """["opponent-2", "rock"].forEach((n) => document.querySelector(`.rps-${n}`).click())"""
+    page.evaluate(both)  # the second tap waits for the download, and must not clear its message
+    expect_round(classic(page), 2)
+    expect(toast(page)).to_contain_text("Hard needs one visit online")
+    expect(page.locator("#notice")).to_be_hidden()
     expect(button(page, "Normal")).to_have_attribute("aria-pressed", "true")
 
     page.evaluate("""() => addEventListener("pagehide", () => {
@@ -173,7 +187,7 @@ def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
     upload(page, save)
     remembered(page, save)
     press(page, f"pick:{hand}", "go")
-    expect(toast(page)).to_contain_text("Could not fetch NumPy")
+    expect(toast(page)).to_contain_text("Hard needs one visit online")
     assert saved(page, "campaign") == save
     line.mend()
     page.locator(".rps-campaign").press(str(NAMES.index(hand) + 1))
@@ -203,7 +217,7 @@ def test_numpy_that_is_cut_short_is_neither_kept_nor_used(page, root, host):
     kept_for_offline(page)
     page.evaluate("async url => (await caches.open((await caches.keys())[0])).add(url)", numpy.name)
     button(classic(page), "Hard").click()
-    expect(toast(page)).to_contain_text("Could not fetch NumPy")
+    expect(toast(page)).to_contain_text("Hard needs one visit online")
     numpy.write_bytes(whole)
     page.locator(".rps-opponent-2").dispatch_event("click")
     expect(button(page, "Hard")).to_have_attribute("aria-pressed", "true")
@@ -281,6 +295,9 @@ def test_a_new_build_replaces_the_kept_one_and_keeps_the_saves(
 
 def test_chromium_would_install_it(page, host):
     page.goto(f"{host.url}{FOLDER}/")
+    picture = page.locator('meta[property="og:image"]')
+    expect(picture).to_have_attribute("content", f"{PUBLIC_URL}preview.png")
+    assert page.request.get(f"{page.url}preview.png").ok
     browser = page.context.new_cdp_session(page)
     assert browser.send("Page.getAppManifest")["errors"] == []
     errors = browser.send("Page.getInstallabilityErrors")["installabilityErrors"]

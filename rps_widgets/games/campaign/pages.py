@@ -21,8 +21,6 @@ HOW_TO_WIN = {
 
 
 class CampaignPages(SoloPages[View]):
-    icon = "campaign/bossu"
-    menu_place = 1
     keys = (
         ("1 to 5", "pick a hand"),
         ("G or Enter", "go"),

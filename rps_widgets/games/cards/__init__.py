@@ -1,1 +1,4 @@
 """Janken Phases: phase rummy, with the three hands as suits."""
+
+TITLE = "Janken Phases"
+ICON, MENU_PLACE = "cards/wild", 3

@@ -1,6 +1,7 @@
 """Declares this game, so that the registry finds it."""
 
 from rps_widgets.engine.game import Game
+from rps_widgets.games.cards import TITLE
 from rps_widgets.games.cards.board import CardBoard
 from rps_widgets.games.cards.manual import MANUAL
 from rps_widgets.games.cards.pages import CardPages
@@ -9,7 +10,7 @@ from rps_widgets.hands import NAMES
 
 GAME = Game(
     name="cards",
-    title="Janken Phases",
+    title=TITLE,
     rules=CardRules(),
     board=CardBoard,
     manual=MANUAL,

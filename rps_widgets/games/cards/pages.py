@@ -14,8 +14,6 @@ FAN = ("rock 3", "paper 4", "wild", "scissors 5", "challenge")
 
 
 class CardPages(SoloPages[View]):
-    icon = "cards/wild"
-    menu_place = 3
     keys = (
         ("S", "draw from the stock"),
         ("D", "take or discard"),

@@ -5,9 +5,9 @@ computer's. `random 01 22 champion 10` is two rounds on Normal and one on Hard.
 """
 
 import re
+from collections.abc import Container
 
 from rps_widgets.games.classic.history import Round
-from rps_widgets.games.classic.opponent import LEVELS
 from rps_widgets.games.classic.referee import Referee
 
 MAX_ROUNDS = 20_000  # the champion learns them all again, which takes a few seconds
@@ -41,17 +41,17 @@ class Journal:
             self._opponent, self._text = name, f"{self._text} {name}"
 
 
-def restore(referee: Referee, text: str) -> None:
+def restore(referee: Referee, text: str, opponents: Container[str]) -> None:
     """Replay a text into a new game. On a `JournalError` the game is untouched."""
     rounds: list[Round] = []
     opponent = referee.opponent.name
     for entry in text.split():
         if len(rounds) == MAX_ROUNDS:
             raise JournalError(f"this is a new game: a reload keeps under {MAX_ROUNDS:,} rounds")
-        if ROUND.fullmatch(entry):
+        if ROUND.fullmatch(entry) and len(rounds) != referee.max_rounds:
             human, computer = (referee.hands.members(int(digit)) for digit in entry)
             rounds.append(Round(human, computer, opponent))
-        elif entry in LEVELS.values():
+        elif entry in opponents:
             opponent = entry
         else:
             raise JournalError("this is a new game: the one that this tab kept is damaged")

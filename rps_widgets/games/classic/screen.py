@@ -69,7 +69,7 @@ class RpsGame(Screen):
     >>> game.close()
     """
 
-    _stylesheets = ("classic", "insights", "lead_chart")
+    _stylesheets: tuple[str, ...] = ("classic", "insights", "lead_chart")
 
     def __init__(
         self,
@@ -102,14 +102,13 @@ class RpsGame(Screen):
         )
         reset = button("Reset", self._guarded(self.reset), "rps-reset")
         leave = button("Exit", self._guarded(self._exit), "rps-exit")
+        computer = row([label("Computer chooses:"), self._reply], "rps-computer")
+        self._board = [self._picker, computer, self._result, self._scores]
         self._lay_out(
             [
                 label(words.title(hands), "rps-title"),
                 self._prompt,
-                self._picker,
-                row([label("Computer chooses:"), self._reply], "rps-computer"),
-                self._result,
-                self._scores,
+                *self._board,
                 *([] if hands.is_built_in else [html(words.rules(hands), "rps-beats")]),
                 row([reset, leave], "rps-actions"),
                 self._levels,

@@ -1,6 +1,7 @@
 """Declares this game, so that the registry finds it."""
 
 from rps_widgets.engine.game import Game
+from rps_widgets.games.regatta import TITLE
 from rps_widgets.games.regatta.board import RegattaBoard
 from rps_widgets.games.regatta.manual import MANUAL
 from rps_widgets.games.regatta.pages import RegattaPages
@@ -9,7 +10,7 @@ from rps_widgets.hands import NAMES
 
 GAME = Game(
     name="regatta",
-    title="Regatta",
+    title=TITLE,
     rules=RegattaRules(),
     board=RegattaBoard,
     manual=MANUAL,

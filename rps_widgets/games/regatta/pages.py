@@ -9,8 +9,6 @@ from rps_widgets.games.regatta.state import View
 
 
 class RegattaPages(SoloPages[View]):
-    icon = "regatta/crab"
-    menu_place = 2
     keys = (
         ("Q W E", "rock"),
         ("A S D", "paper"),

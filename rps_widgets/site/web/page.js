@@ -10,22 +10,11 @@ element("jupyter-config-data").text = JSON.stringify({ baseUrl: folder });
 
 const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 
-const BRIEF_MS = 8000;
-let hideTimer;
-
 function say(words, share = null) {
-  clearTimeout(hideTimer);
   notice.hidden = !words;
-  element("bar").hidden = false;
   element("words").textContent = words;
   if (share === null) element("bar").removeAttribute("value");
   else element("bar").value = share;
-}
-
-function sayBriefly(words) {
-  say(words);
-  element("bar").hidden = true;
-  hideTimer = setTimeout(say, BRIEF_MS, "");
 }
 
 function fail(error) {
@@ -90,10 +79,9 @@ const handlers = {
     else say("Starting Python…");
   },
   fetching: ({ title, size }) => say(`Fetching ${title} (${megabytes(size)} MB)…`),
-  fetched({ title, url }) {
-    // The game says so too, but a tap that has waited meanwhile clears its message.
-    if (!url) return sayBriefly(`Could not fetch ${title}.`);
+  fetched({ url }) {
     say("");
+    if (!url) return; // the game says what has failed
     // The service worker may not have seen that request, on a first visit.
     navigator.serviceWorker?.ready.then(({ active }) => active.postMessage(url));
   },

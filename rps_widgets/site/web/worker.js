@@ -35,7 +35,7 @@ function downloadNow({ url, size }, title) {
   } catch {
     return new Uint8Array();
   } finally {
-    postMessage({ type: "fetched", title, url: request.response?.byteLength === size ? url : null });
+    postMessage({ type: "fetched", url: request.response?.byteLength === size ? url : null });
   }
 }
 

@@ -25,18 +25,27 @@ export function followAddress(root, bridge) {
   bridge.onMessage("address", (message) => goTo(message.address));
   bridge.onReconnect(report);
   // The arcade takes the focus, because the page that had it is now hidden.
-  bridge.onChange("address", () => root.focus({ preventScroll: true }));
+  bridge.onChange("address", () => {
+    root.focus({ preventScroll: true });
+    if (isWholePage()) scrollTo(0, 0); // a tile lies far down the page
+  });
   if (location.hash) report();
 }
 
-// Fills in the links to share, if others can open this arcade. Below the server's root, as on
-// Binder or JupyterHub, a link would lead them to a login page.
+// Returns the arcade's address, if others can open it. Below the server's root, as on Binder or
+// JupyterHub, a link would lead them to a login page.
+export function publicUrl(root) {
+  if (isInNotebook() || !frameOf(root)?.matches(".rps-arcade")) return null;
+  const { baseUrl } = pageConfig();
+  return isOnVoila() && location.pathname !== baseUrl ? null : `${location.origin}${baseUrl}`;
+}
+
 export function fillLinks(root) {
   const inputs = root.querySelectorAll("[data-rps-link]:not([data-public])");
-  if (!inputs.length || !isOnVoila() || !frameOf(root)?.matches(".rps-arcade")) return;
-  if (location.pathname !== pageConfig().baseUrl) return;
+  const url = inputs.length && publicUrl(root);
+  if (!url) return;
   for (const input of inputs) {
-    input.setAttribute("value", `${location.origin}${location.pathname}${input.dataset.rpsLink}`);
+    input.setAttribute("value", `${url}${input.dataset.rpsLink}`);
     input.dataset.public = "";
     input.onfocus = () => input.select();
   }

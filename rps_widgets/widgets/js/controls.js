@@ -2,6 +2,7 @@
 
 import { owns } from "./dom.js";
 import { upload } from "./files.js";
+import { share } from "./share.js";
 
 // Fields are cut to this length, which Python still refuses, to stay within the limit on messages.
 const MAX_FIELD_LENGTH = 20_000;
@@ -23,6 +24,7 @@ function onClick(root, bridge, event, waited) {
   if (owns(root, target)) {
     event.preventDefault();
     if (target.dataset.rpsUpload) upload(root, bridge, Number(target.dataset.rpsUpload));
+    else if (target.dataset.rpsShare) share(root, bridge, target.dataset);
     else if ("rpsFullscreen" in target.dataset) toggleFullScreen(root);
     else bridge.send((bridge.lastClick = { click: target.dataset.rpsClick, waited }));
     acknowledge(target);

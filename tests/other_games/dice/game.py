@@ -76,8 +76,6 @@ class DiceBoard(Board):
 
 
 class DicePages(SoloPages):
-    icon = "dice/die"
-
     def front(self, settings, start_buttons):
         return join(tag("h1", "Dice"), start_buttons)
 

@@ -1,0 +1,1 @@
+"""Thirty throws against the champion, which end on a card to share."""

@@ -1,0 +1,88 @@
+"""The challenge's page: the classic game with a countdown above it, and a card at its end."""
+
+import re
+
+import msgspec
+
+from rps_widgets.arcade.challenge import drawing
+from rps_widgets.arcade.challenge.findings import THROWS
+from rps_widgets.arcade.challenge.results import Results
+from rps_widgets.arcade.classic_page import KeptGame
+from rps_widgets.common.markup import NOTHING
+from rps_widgets.hands import THREE
+from rps_widgets.widgets.stage import Stage
+
+SCORE = re.compile(r"([+-]?[0-9]{1,2})[.,;:!?)/]*")  # a chat may add its sentence's last mark
+MAX_SHARED_LENGTH = 1000
+
+
+class ChallengePage(KeptGame):
+    _stylesheets = ("classic", "stage", "challenge")
+    _opponents = ("champion",)
+
+    def __init__(self) -> None:
+        self._to_beat: int | None = None
+        self._results, self._to_copy = Results(), ""
+        self._stage: Stage | None = None
+        super().__init__("challenge", "champion", rounds=THROWS)
+        self._stage = Stage()
+        self._lay_out([self._stage, *self._board])
+        self.add_class("rps-challenge")
+        self._bridge.add_styles((), [*THREE.names, "trophy", "eye"])
+        self._bridge.memory = "results of the challenge"
+        self._listen("recall", self._read_results, clears=False)
+        self._listen("other_tab", self._read_results, clears=False)
+        self._listen("form", self._shared)
+        self.on_round(lambda _record: self._keep_result())
+        self._draw()
+
+    def visit(self, place: str) -> None:
+        """Take the score to beat from a link, which anybody may have written."""
+        found = SCORE.fullmatch(place)
+        self._to_beat = int(found[1]) if found and abs(int(found[1])) <= THROWS else None
+        if self._to_beat is None:
+            self._toast.show("That link holds no score to beat, but you can play.", is_error=False)
+        self._draw()
+
+    def _read_results(self, text: str) -> None:
+        try:
+            self._results = msgspec.json.decode(text or "{}", type=Results)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            self._toast.show("The results that this browser kept are damaged.", is_error=True)
+        self._draw()
+
+    def _keep_result(self) -> None:
+        if self.over:
+            self._results.add(drawing.result_of(self._referee.rounds))
+            self._bridge.remember(msgspec.json.encode(self._results).decode())
+            self._draw()
+
+    def _click(self, click: str) -> None:
+        if click != "again":
+            super()._click(click)
+        elif self.over:
+            self._to_copy = ""
+            self.reset()
+
+    def _shared(self, _form: str, fields: dict[str, str]) -> None:
+        self._to_copy = fields.get("not_copied", "")[:MAX_SHARED_LENGTH]
+        if not self._to_copy:
+            self._toast.show("Copied. Paste it to a friend.", is_error=False)
+        self._draw()
+
+    def _draw(self, news: str | None = None, reveal: bool = False) -> None:
+        super()._draw(news, reveal)
+        if self.ended or not self._stage:
+            return
+        rounds = self._referee.rounds
+        if not self.over:
+            self._stage.show([drawing.countdown(rounds, self._to_beat, self._results)])
+            return
+        self._stage.show(
+            [
+                drawing.card(rounds, self._to_beat),
+                drawing.buttons(rounds),
+                drawing.to_copy(self._to_copy) if self._to_copy else NOTHING,
+                drawing.history(self._results),
+            ]
+        )

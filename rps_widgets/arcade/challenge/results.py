@@ -1,0 +1,51 @@
+"""A player's best and recent challenges, as the browser keeps them."""
+
+import math
+from statistics import fmean
+from typing import Annotated, NamedTuple
+
+import msgspec
+
+from rps_widgets.arcade.challenge.findings import THROWS
+
+MAX_RECENT, MIN_FOR_A_TREND = 10, 4
+LUCKS_SPREAD = math.sqrt(THROWS * 1 / 3 * 2 / 3)  # the standard deviation of a game's losses
+SURE = 1.96  # standard errors
+
+Count = Annotated[int, msgspec.Meta(ge=0, le=THROWS)]
+
+
+class Result(NamedTuple):
+    wins: Count
+    losses: Count
+
+    @property
+    def score(self) -> int:
+        return self.wins - self.losses
+
+
+class Results(msgspec.Struct):
+    best: Result | None = None
+    recent: Annotated[list[Result], msgspec.Meta(max_length=MAX_RECENT)] = []
+
+    def __post_init__(self) -> None:
+        if any(sum(one) > THROWS for one in (*self.recent, self.best or ())):
+            raise ValueError("a game has too many throws")
+
+    def add(self, result: Result) -> None:
+        self.best = max(self.best or result, result, key=lambda one: one.score)
+        self.recent = [*self.recent, result][-MAX_RECENT:]
+
+    def trend(self) -> str:
+        """Compare how often the champion won in the earlier and the later half of these games."""
+        if (missing := MIN_FOR_A_TREND - len(self.recent)) > 0:
+            return f"Play {missing} more to see whether you are getting harder to read."
+        losses, half = [one.losses for one in self.recent], len(self.recent) // 2
+        earlier, lately = fmean(losses[-2 * half : -half]), fmean(losses[-half:])
+        verdict = "No clear change yet"
+        if abs(lately - earlier) > SURE * LUCKS_SPREAD * math.sqrt(2 / half):
+            verdict = f"You are getting {'harder' if lately < earlier else 'easier'} to read"
+        return (
+            f"{verdict}: it won {lately:.1f} throws a game in your last {half}, "
+            f"and {earlier:.1f} in the {half} before."
+        )
