@@ -23,7 +23,7 @@ def test_every_page_opens_from_the_menu_and_the_game_waits(page, dashboard):
     for address, entry in reversed(all_pages().items()):
         open_page(page, entry.caption)
         expect(page).to_have_url(f"{dashboard.url}#{address}")
-        expect(page.locator(f".rps-pages > .rps-{address}")).to_be_focused()
+        expect(page.locator(f".rps-pages > .rps-{address}:visible")).to_be_focused()
         expect(page).to_have_title(entry.tab_title)
         looks_right(page)
     page.keyboard.press("2")
