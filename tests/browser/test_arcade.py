@@ -30,9 +30,9 @@ def test_every_page_opens_from_the_menu_and_the_game_waits(page, dashboard):
     expect_round(game, 2)
 
     page.go_back()
-    expect(page.get_by_role("heading", name="Janken Bossu")).to_be_visible()
+    expect(page.get_by_role("heading", name="30 throws left")).to_be_visible()
     button(page, "Menu").click()
-    expect(page.locator("a[aria-current=page]")).to_have_text("Janken Bossu")
+    expect(page.locator("a[aria-current=page]")).to_have_text("Challenge")
     looks_right(page)
     page.keyboard.press("Escape")
     expect(button(page, "Menu")).to_have_attribute("aria-expanded", "false")
