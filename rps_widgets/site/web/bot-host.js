@@ -47,7 +47,8 @@ export class BotHost {
   restart() {
     this.close();
     const started = (this.started = download(AT_START).then((files) => {
-      if (started !== this.started || AT_START.some((name) => !files[name])) return null;
+      if (started !== this.started) return null;
+      if (AT_START.some((name) => !files[name])) return (this.started = null); // `ask` tries again
       const worker = (this.worker = new Worker(asUrl(BOOTSTRAP), { type: "module" }));
       worker.onmessage = ({ data }) => this.receive(data);
       worker.onerror = () => this.end("crash");
@@ -65,8 +66,8 @@ export class BotHost {
   }
 
   async ask(job, text) {
-    if (!(await this.started)) this.restart();
-    this.job = job;
+    if (!this.started) this.restart();
+    this.job = job; // before any wait, so that a Stop in that time calls this job off
     const worker = await this.started;
     const files = worker && !this.hasNumpy ? await download(NUMPY) : {};
     if (job !== this.job) return;

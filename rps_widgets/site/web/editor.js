@@ -50,9 +50,19 @@ function markError(view, { line, message }) {
 
 function stored(key) {
   try {
-    return JSON.parse(localStorage.getItem(key));
+    const kept = JSON.parse(localStorage.getItem(key));
+    return typeof kept.doc === "string" ? kept : null;
   } catch {
     return null;
+  }
+}
+
+// A damaged undo history must cost neither the code nor the editor.
+function restore(kept, starter, extensions) {
+  try {
+    return EditorState.fromJSON(kept, { extensions }, STORED_FIELDS);
+  } catch {
+    return EditorState.create({ doc: kept?.doc ?? starter, extensions });
   }
 }
 
@@ -98,10 +108,7 @@ function createEditor(parent, model, tell) {
     EditorView.updateListener.of(onUpdate),
     EditorState.changeFilter.of(fits),
   ];
-  const kept = stored(key);
-  const state = kept
-    ? EditorState.fromJSON(kept, { extensions }, STORED_FIELDS)
-    : EditorState.create({ doc: model.get("code"), extensions });
+  const state = restore(stored(key), model.get("code"), extensions);
   const view = new EditorView({ state, parent });
   sync(state);
   // Two tabs show one text, so that neither can overwrite what the other has written.
