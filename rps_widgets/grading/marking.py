@@ -24,6 +24,10 @@ ByOpponent = dict[str, TaskSeries]
 BatchQueue = SimpleQueue[list[Entrant] | None]
 
 
+class OpponentError(ValueError):
+    """One of the teacher's own opponents has failed, so its task has no fair mark."""
+
+
 class Marking:
     """One run. Unlike in a tournament, a bot that fails against one opponent meets the others."""
 
@@ -113,7 +117,8 @@ class Marking:
     def _record(self, report: Report) -> None:
         bot, opponent, _ = report.fixture
         if opponent in report.faults:
-            raise ValueError(f"the rubric's opponent failed: {report.faults[opponent]}")
+            fault = report.faults[opponent].replace(bot, bot.rsplit("/", 2)[0])  # no cache name
+            raise OpponentError(f"the rubric's opponent failed: {fault}")
         self._series[bot][opponent].record(report)
         self._cache[report.fixture] = report
 

@@ -47,7 +47,7 @@ def test_a_file_can_be_the_opponent_and_its_fault_is_no_students(graded, tmp_pat
     assert points(graded({"ada.py": PAPER}, tasks(("rival.py", 1000), ("rival.py", 5)))) == {
         "ada": 2
     }
-    with pytest.raises(ValueError, match=r"opponent failed: faulty\.py, line 3: ZeroDivision"):
+    with pytest.raises(ValueError, match=r"failed: faulty\.py, line 3: Zero.* against ada\. "):
         graded({"ada.py": PAPER}, tasks(("faulty.py", 0)))
 
 
