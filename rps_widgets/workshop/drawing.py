@@ -100,7 +100,7 @@ def _task(state: State, place: int, task: Task, hands: Hands) -> Markup:
     if replay and not replay.fault:
         outcome += " The worst of them is shown."
     body = join(
-        tag("p.refusal" if replay and replay.fault else "p", outcome or "It has not been played."),
+        tag("p.refusal" if replay and replay.fault else "p", outcome or "It has no mark yet."),
         bool(task.hint) and _hint(place, task, place in state.hints),
         replay
         and replay_drawing.draw(
@@ -138,7 +138,7 @@ def _by_hand(state: State, hands: Hands, code: str) -> Markup:
             tag("div.hint", press("rematch", "New match", classes=SMALL), score),
             match.code != code and tag("p.soft", "Start a new match to meet your changed code."),
             bool(match.replay.fault) and tag("p.refusal", match.replay.fault),
-            replay_drawing.draw(match.replay, state.round, hands, "You", None),
+            replay_drawing.draw(match.replay, state.round, hands, replay_drawing.YOU, None),
         )
     return _row(BY_HAND, "waiting", caption, body)
 

@@ -42,5 +42,11 @@ class Finished(Struct, tag=True):
     notes: list[str]
 
 
+class Unmarked(Struct, tag=True):
+    """The run cannot go on, through no fault of the student's."""
+
+    why: str
+
+
 Request = Mark | Throw
-Answer = TaskMark | Finished | Replay
+Answer = TaskMark | Finished | Unmarked | Replay

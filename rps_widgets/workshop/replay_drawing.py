@@ -10,6 +10,8 @@ from rps_widgets.workshop.messages import MAX_PRINTS, Replay
 
 THROWS_SHOWN, PRINTS_SHOWN, CHART_STEPS = 7, 20, 50
 RESULTS = {WIN: "won", TIE: "tied", LOSS: "lost"}
+# Below the student's own hand, a plain "won" would read as theirs.
+YOU, RESULTS_AGAINST_YOU = "You", {WIN: "bot won", TIE: "tied", LOSS: "you won"}
 
 
 def picture_name(hand: int) -> str:
@@ -34,13 +36,14 @@ def draw(replay: Replay, now: int, hands: Hands, opponent: str, goal: float | No
 def _strip(replay: Replay, now: int, hands: Hands, opponent: str) -> Markup:
     start = max(0, min(now - 1 - THROWS_SHOWN // 2, len(replay.throws) - THROWS_SHOWN))
     shown = enumerate(pairs(replay.throws[start : start + THROWS_SHOWN]), start=start + 1)
+    results = RESULTS_AGAINST_YOU if opponent == YOU else RESULTS
     buttons = (
         press(
             f"round:{number}",
             tag("small", number),
             pic(picture_name(own), hands.spoken(own)),
             pic(picture_name(other), f"against {hands.spoken(other)}"),
-            tag("small", RESULTS[hands.outcome(own, other)]),
+            tag("small", results[hands.outcome(own, other)]),
             classes=f".throw.throw-{RESULTS[hands.outcome(own, other)]}",
             aria_current="true" if number == now else None,
         )

@@ -14,7 +14,7 @@ from rps_widgets.widgets.stage import Stage
 from rps_widgets.workshop import drawing, replay_drawing
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Assignment
 from rps_widgets.workshop.editor import Editor
-from rps_widgets.workshop.messages import Answer, Finished, Mark, Replay, TaskMark, Throw
+from rps_widgets.workshop.messages import Answer, Finished, Mark, Replay, TaskMark, Throw, Unmarked
 from rps_widgets.workshop.state import BY_HAND, HandMatch, Run, State
 
 TOO_LONG = f"the workshop takes at most {MAX_CODE_LENGTH:,} characters"
@@ -38,6 +38,7 @@ class Workshop(Screen):
         super().__init__("Workshop", {}, self._click)
         self._rubric, self._starter = assignment.rubric, assignment.starter_code
         self._hands, self._state = self._rubric.settings.hands, State()
+        self._opened_code: str | None = None
         self._editor = Editor(self._starter, memory=f"workshop {self._rubric.title}")
         self._editor.listeners = {
             "run": self._guarded(self._run),
@@ -47,7 +48,7 @@ class Workshop(Screen):
             "answer": self._guarded(self._answered, clears=False),
             "ended": self._guarded(self._ended, clears=False),
         }
-        self._editor.observe(self._guarded(lambda _change: self._draw()), "code")
+        self._editor.observe(self._guarded(self._code_changed, clears=False), "code")
         self._listen("upload", self._open_file)
         self._toolbar, self._ladder = Stage(), styled(Stage(), "rps-ladder")
         desk = column([self._editor, self._toolbar], "rps-code-pane")
@@ -95,6 +96,11 @@ class Workshop(Screen):
 
     # The code
 
+    def _code_changed(self, _change: object) -> None:
+        if self._editor.code != self._opened_code:  # or the toast is about this very change
+            self._toast.clear()
+        self._draw()
+
     def _open_file(self, name: str, content: bytes) -> None:
         if len(content) > drawing.MAX_UPLOAD_BYTES:
             self._refuse_length()
@@ -106,6 +112,7 @@ class Workshop(Screen):
             raise RefusalError(f"{name!r} is not a Python script: open a .py file")
         if len(code) > MAX_CODE_LENGTH:
             self._refuse_length()
+        self._opened_code = code
         self._editor.replace(code)
         self._toast.show(f"Opened {name}. Undo brings your earlier code back.", is_error=False)
 
@@ -161,6 +168,8 @@ class Workshop(Screen):
                 self._take_mark(run, mark)
             case Finished(notes) if run and run.is_busy:
                 self._finish(run, notes)
+            case Unmarked(why):
+                self._give_up(why)
             case Replay() as replay if match:
                 match.replay, match.is_busy = replay, False
                 self._open(self._state.open_row)
@@ -194,9 +203,6 @@ class Workshop(Screen):
         run = self._state.run
         if run and run.status == "starting" and cause != "download":
             cause = "start"
-        elif run and run.status == "running" and cause != "download":
-            place = next((n for n in range(len(self._rubric.tasks)) if n not in run.marks), 0)
-            run.marks[place] = TaskMark(place, "Failed", 0, ENDINGS[cause])
         self._give_up(ENDINGS[cause])
         self._draw()
 

@@ -15,7 +15,7 @@ from rps_widgets.course.downloads.hand_in import HandIn
 from rps_widgets.course.systems.reading import read_own_hand_in
 from rps_widgets.grading import words
 from rps_widgets.grading.changes import ChangeWatch
-from rps_widgets.grading.marking import Marking
+from rps_widgets.grading.marking import Marking, OpponentError
 from rps_widgets.grading.results import TaskResult, task_result
 from rps_widgets.grading.scoring import mark_all
 from rps_widgets.hands import THREE
@@ -33,6 +33,7 @@ from rps_widgets.workshop.messages import (
     Request,
     TaskMark,
     Throw,
+    Unmarked,
 )
 
 FILE_NAME = "bot.py"
@@ -54,7 +55,10 @@ class Worker:
     def receive(self, text: str) -> None:
         match msgspec.json.decode(text, type=Request):
             case Mark(code):
-                self._mark(code)
+                try:
+                    self._mark(code)
+                except OpponentError as error:
+                    self._answer(Unmarked(f"Tell your teacher that {error}"))
             case Throw(hand, code):
                 self._answer(self._throw(hand) if code is None else self._first_throw(hand, code))
 

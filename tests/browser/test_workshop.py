@@ -1,6 +1,7 @@
 """A teacher publishes an assignment, and a student does it with nothing but a browser."""
 
 import csv
+import json
 import re
 import subprocess
 import sys
@@ -21,7 +22,10 @@ STARTER = "# Week 3\ndef play(mine, theirs):\n    return 'rock'\n"
 COURSE = {
     "starter.py": STARTER,
     "solution.py": bot("return 'paper'"),
-    "boss.py": bot("return open('habit.txt').read() if len(mine) % 3 else 'rock'"),
+    "boss.py": bot(
+        "assert theirs != ['scissors'] * 500\n"
+        "return open('habit.txt').read() if len(mine) % 3 else 'rock'"
+    ),
     "habit.txt": "scissors",
     "rubric.toml": """
         title = "Week <3>"
@@ -162,6 +166,9 @@ def test_a_broken_bot_fails_at_its_line_and_the_page_survives(page, host):
     press(page, "Stop")
     expect(page.locator(".rps-ladder-head")).to_contain_text("You stopped it.")
 
+    run(page, bot("return 'scissors'"), "Stopped")
+    expect(page.locator(".rps-ladder-head")).to_contain_text("the rubric's opponent failed: boss")
+
     for storage in ("js.caches.keys()", "js.indexedDB.open('a')", "js.localStorage"):
         run(page, bot(f"{storage}\nreturn 'paper'", "import js"), "0 of 10 points")
         expect(page.locator(".rps-error-message")).to_have_text(re.compile("Security|Attribute"))
@@ -192,6 +199,7 @@ def test_the_code_is_kept_and_moved_and_the_bot_is_played_by_hand(visitor, host)
         press(page, hand)
         expect(page.locator(".rps-throw")).to_have_count(number)
     expect(page.locator(".rps-row-body")).to_contain_text("your bot 0, you 2. Tied: 1.")
+    expect(page.locator(".rps-throw").first).to_contain_text("you won")
     page.locator(".rps-row-head").first.dispatch_event("click")
     expect(page.locator(".rps-ladder")).not_to_contain_text("the same?")
     press(page, "Hint")
@@ -204,6 +212,20 @@ def test_the_code_is_kept_and_moved_and_the_bot_is_played_by_hand(visitor, host)
     chooser.value.set_files(saved_on_windows)
     expect(editor(page)).to_contain_text("# é")
     assert downloaded(page) == "# é\nx\n"
+
+
+def test_a_damaged_history_and_an_early_stop_leave_no_trace(visitor, host):
+    page, held = visitor(service_workers="block"), []
+    damaged = json.dumps({"doc": bot("while True: pass"), "history": 5})
+    page.add_init_script(f"localStorage['rps_widgets / workshop Week <3>'] = {damaged!r}")
+    page.route("**/bot-worker-*", lambda route: held.append(route))
+    expect(editor(arrive(page, host.url))).to_contain_text("while True")
+    for name, headline in (("Run", "Starting Python…"), ("Stop", "Stopped")):
+        press(page, name)
+        expect(page.locator(".rps-total")).to_have_text(headline)
+    with page.expect_worker():
+        held[0].continue_()
+    run(page, bot("return 'paper'"), re.compile("^[1-9].* of 10 points"))
 
 
 def test_a_bot_runs_in_webkit(webkit, host, course):

@@ -96,6 +96,22 @@ def test_an_answer_stays_text_and_marks_no_line_of_changed_code(screen):
     assert not any(one.get("line") for one in screen.sent)
 
 
+def test_a_hang_gives_no_task_a_mark_since_nobody_knows_whose_it_was(screen):
+    click(screen, "run")
+    report(screen, "started")
+    report(screen, "ended", "timeout")
+    assert "ran out of time" in words(screen)
+    assert "Failed" not in words(screen)
+
+
+def test_the_way_back_from_an_opened_file_is_shown_until_the_next_change(screen):
+    tell(screen, [b"x"], upload="bot.py")
+    screen._editor.code = "x"
+    assert "Undo brings your earlier code back" in toast(screen)
+    screen._editor.code = "xy"
+    assert not toast(screen)
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
