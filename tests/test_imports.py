@@ -33,7 +33,7 @@ def test_a_match_loads_no_widget():
 
 
 def test_every_name_that_the_manual_imports_is_public_and_no_other_is():
-    pages = [*ROOT.glob("docs/*.md"), ROOT / "README.md", *ROOT.glob("notebooks/*.ipynb")]
+    pages = [*ROOT.glob("docs/**/*.md"), ROOT / "README.md", *ROOT.glob("notebooks/*.ipynb")]
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
     imported = set(", ".join(re.findall(r"from rps_widgets import ([\w, ]+)", text)).split(", "))
     assert imported <= set(rps_widgets.__all__)
@@ -42,3 +42,9 @@ def test_every_name_that_the_manual_imports_is_public_and_no_other_is():
         assert re.search(rf"`{name}\b", text)
     with pytest.raises(AttributeError, match="RPSGame"):
         _ = rps_widgets.RPSGame
+
+
+def test_the_api_page_has_every_public_name():
+    page = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    listed = re.findall(r"^\.\. auto\w+:: (?:rps_widgets\.)?(\w+)", page, re.MULTILINE)
+    assert set(rps_widgets.__all__) <= set(listed)

@@ -1,4 +1,5 @@
-# Publishes the static site. In the repository's settings, set the source of Pages to GitHub Actions.
+# Publishes the static site, and the manual under manual/.
+# In the repository's settings, set the source of Pages to GitHub Actions.
 name: Pages
 
 on:
@@ -24,12 +25,13 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: python -m pip install .
+      - run: python -m pip install ".[docs]"
       - id: pages
         uses: actions/configure-pages@v5
       - run: rps-widgets site _site --url "$SITE_URL"
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
+      - run: sphinx-build --fail-on-warning --doctree-dir build/doctrees docs _site/manual
       - uses: actions/upload-pages-artifact@v3
 
   publish:

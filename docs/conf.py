@@ -1,0 +1,42 @@
+"""Sphinx's settings for the manual. developing.md has the command that builds it."""
+
+import re
+from pathlib import Path
+
+project = "rps_widgets"
+extensions = ["myst_parser", "sphinx.ext.autodoc"]
+myst_heading_anchors = 4  # the same anchors as on GitHub
+
+default_role = "code"  # docstrings mark code with single backticks
+add_module_names = False
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_title = "rps_widgets manual"
+html_favicon = "../rps_widgets/site/web/icon.png"
+html_copy_source = False
+html_show_copyright = False
+
+
+def add_sidebar(_app, page, source):
+    """Make the sidebar from the lists in index.md, so that GitHub shows no directive there."""
+    if page != "index":
+        return
+    for section in source[0].split("\n## ")[1:]:
+        caption = section.splitlines()[0]
+        pages = "\n".join(re.findall(r"^- \[.*?\]\((.*?)\.md\)", section, re.MULTILINE))
+        source[0] += f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{pages}\n```\n"
+
+
+def add_readme(_app, page, source):
+    """Build the README as a page too, so that its links are checked like the others."""
+    if page == "overview":
+        readme = Path(__file__).parents[1].joinpath("README.md").read_text(encoding="utf-8")
+        source[0] += "\n" + re.sub(r"\]\((?!#|\w+:)", "](../", readme)
+
+
+def setup(app):
+    app.connect("source-read", add_readme)
+    app.connect("source-read", add_sidebar)
