@@ -1,11 +1,13 @@
 """Sphinx's settings for the manual. developing.md has the command that builds it."""
 
+import inspect
 import re
 from pathlib import Path
 
 project = "rps_widgets"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 myst_heading_anchors = 4  # the same anchors as on GitHub
+smartquotes = False  # a quoted word is often a string to copy
 
 default_role = "code"  # docstrings mark code with single backticks
 add_module_names = False
@@ -37,6 +39,16 @@ def add_readme(_app, page, source):
         source[0] += "\n" + re.sub(r"\]\((?!#|\w+:)", "](../", readme)
 
 
+def widget_signature(_app, kind, _name, cls, _options, signature, _returns):
+    """Show the arguments of `__init__`, which traitlets hides behind those of its `__new__`."""
+    if kind != "class" or signature != "(*args, **kwargs)":
+        return None
+    _self, *parameters = inspect.signature(cls.__init__).parameters.values()
+    named = [one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
+    return str(inspect.Signature([one.replace(annotation=one.empty) for one in named])), None
+
+
 def setup(app):
+    app.connect("autodoc-process-signature", widget_signature)
     app.connect("source-read", add_readme)
     app.connect("source-read", add_sidebar)
