@@ -166,7 +166,8 @@ def test_plain_voila_serves_the_same_game(page, tmp_path):
 
 
 def test_the_path_of_the_binder_link_opens_the_game(page, jupyter):
-    link = next(w for w in (ROOT / "README.md").read_text().split() if "mybinder.org/v2" in w)
+    guide = (ROOT / "docs/guides/hosting.md").read_text("utf-8")
+    link = next(word for word in guide.split() if "mybinder.org/v2" in word)
     shutil.copytree(ROOT / "notebooks", jupyter.log.with_name("notebooks"))
     path = unquote(link.partition("?urlpath=")[2])
     game = open_game(page, f"{jupyter.url}user/ada/{path}?token=test")
