@@ -7,7 +7,7 @@ from tests.browser.playing import button, expect_round, open_game
 from tests.support import ROOT, require, serve
 
 
-def test_a_wheel_built_from_a_git_url_plays_in_a_clean_environment(page, tmp_path):
+def test_a_wheel_built_from_a_git_url_plays_with_the_oldest_libraries_that_it_allows(page, tmp_path):
     git = require("git", "sudo apt-get install git")
     clone, wheels, env, elsewhere = (tmp_path / name for name in ("git", "wheels", "env", "home"))
 
@@ -24,9 +24,11 @@ def test_a_wheel_built_from_a_git_url_plays_in_a_clean_environment(page, tmp_pat
     pip = [sys.executable, "-m", "pip", "-q"]
     run(*pip, "wheel", "--no-deps", f"--wheel-dir={wheels}", f"git+{clone.as_uri()}")
     venv.create(env)
-    run(
-        sys.executable, "-m", "uv", "pip", "install", "-q", f"--python={env}", *wheels.glob("*.whl")
-    )
+    # Every other test has the newest libraries.
+    oldest = ["--resolution=lowest-direct", "--only-binary=:all:", "-r", "pyproject.toml"]
+    install = [sys.executable, "-m", "uv", "pip", "install", "-q", f"--python={env}"]
+    run(*install, *oldest, *wheels.glob("*.whl"))
+    assert list(env.glob("**/site-packages/ipywidgets-8.1.0.dist-info"))
 
     elsewhere.mkdir()
     scripts = env / ("Scripts" if sys.platform == "win32" else "bin")
