@@ -15,6 +15,7 @@ AFTER_AN_OUTAGE = 15  # seconds to reconnect, on top of a whole clock
 
 async def watch(hub: Hub) -> None:
     """Time out whoever is late. After an outage, start every running clock again instead."""
+    await hub.try_to_run(lambda _context: None)  # or the start would count as two outages
     up_since = 0.0
     while True:
         now, before, up_since = time.time(), up_since, hub.store.up_since

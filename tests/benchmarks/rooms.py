@@ -131,6 +131,14 @@ async def measure_room(url, pid, players, name, options):
     return p95
 
 
+def room_p95(players, name, **options):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ServerProcess(f"sqlite:///{folder}/tables.sqlite", Path(folder)) as server,
+    ):
+        return asyncio.run(measure_room(server.url, server.process.pid, players, name, options))
+
+
 def main():
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
@@ -140,21 +148,18 @@ def main():
     wait_until(psutil.Process(relay.pid).net_connections)
     asyncio.run(measure_relay(port, relay.pid))
     relay.kill()
-    p95 = {}
-    for players, name, options in (
-        (100, "against classmates", {}),
-        (HALL, "against classmates", {}),
-        (HALL, "with own hands and groups", {"hands": FIFTEEN, "group_size": 6}),
-        (HALL, "against the champion", {"against": "champion"}),
-    ):
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            ServerProcess(f"sqlite:///{folder}/tables.sqlite", Path(folder)) as server,
-        ):
-            measuring = measure_room(server.url, server.process.pid, players, name, options)
-            p95[name] = asyncio.run(measuring)
-    ratio = p95["with own hands and groups"] / p95["against classmates"]
-    print(f"With own hands and groups, p95 is {ratio:.2f} times the plain room's")
+    room_p95(100, "against classmates")
+    room_p95(HALL, "against the champion", against="champion")
+    # One slow round decides a p95, so these two rooms take several turns.
+    turns = [
+        (
+            room_p95(HALL, "against classmates"),
+            room_p95(HALL, "with own hands and groups", hands=FIFTEEN, group_size=6),
+        )
+        for _ in range(TURNS)
+    ]
+    plain, own = map(statistics.median, zip(*turns, strict=True))
+    print(f"Median p95: plain {plain:.3f} s, own hands and groups {own:.3f} s ({own / plain:.2f})")
 
 
 if __name__ == "__main__":

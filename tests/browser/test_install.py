@@ -7,7 +7,9 @@ from tests.browser.playing import button, expect_round, open_game
 from tests.support import ROOT, require, serve
 
 
-def test_a_wheel_built_from_a_git_url_plays_with_the_oldest_libraries_that_it_allows(page, tmp_path):
+def test_a_wheel_built_from_a_git_url_plays_with_the_oldest_libraries_that_it_allows(
+    page, tmp_path
+):
     git = require("git", "sudo apt-get install git")
     clone, wheels, env, elsewhere = (tmp_path / name for name in ("git", "wheels", "env", "home"))
 
