@@ -37,7 +37,10 @@ class KeptGame(RpsGame):
             super()._draw(news, reveal)
             if self._journal.rounds is not self._referee.rounds:  # a reset makes a new list
                 self._journal = journal.Journal(self._referee.rounds)
-            self._bridge.remember_in_tab(self._journal.text(self._referee.opponent.name))
+            self._bridge.remember_in_tab(self._text_to_keep())
+
+    def _text_to_keep(self) -> str:
+        return self._journal.text(self._referee.opponent.name)
 
 
 class ClassicPage(KeptGame):

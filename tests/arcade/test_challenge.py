@@ -42,6 +42,7 @@ def test_thirty_throws_count_down_to_a_card_that_is_kept_once(page):
     wins, losses = page.human.score, page.computer.score
     assert f"{wins} won · {30 - wins - losses} tied · {losses} lost" in words(page)
     assert "It found a habit: you threw rock 30 times of 30." in words(page)
+    assert re.search("Your score is .* 30 times of 30. Pure chance", page._bridge.news)
     (kept,) = (json.loads(one["text"]) for one in sent if one["type"] == "remember")
     assert kept == {"best": [29, 0], "recent": [[3, 4], [wins, losses]]}
     click(page, "again")
@@ -50,11 +51,30 @@ def test_thirty_throws_count_down_to_a_card_that_is_kept_once(page):
 
 def test_a_reload_brings_the_card_back_and_keeps_no_second_result(page):
     sent = overhear(page)
-    tell(page, recall_tab="champion" + WON * 12 + LOST * 7 + TIED * 11)
+    tell(page, recall_tab="5:champion" + WON * 12 + LOST * 7 + TIED * 11)
     page.visit("5")
     assert "You beat the champion 12 won · 11 tied · 7 lost +5" in words(page)
     assert "You matched the link's score of +5." in words(page)
     assert sent == []
+
+
+@pytest.mark.parametrize("link_first", [True, False])
+@pytest.mark.parametrize(
+    ("kept", "shown"),
+    [
+        ("champion" + WON * 30, "30 throws left"),
+        ("3:champion" + WON * 30, "30 throws left"),
+        ("3:champion" + WON * 20, "10 throws left"),
+        ("4:champion" + WON * 30, "You beat the link's score"),
+    ],
+    ids=range(4),
+)
+def test_a_new_link_replaces_only_a_finished_game(page, link_first, kept, shown):
+    steps = [lambda: tell(page, recall_tab=kept), lambda: page.visit("4")]
+    for step in reversed(steps) if link_first else steps:
+        step()
+    assert re.search(rf"{shown} .* \+4\.", words(page))
+    assert page._bridge._tab_text.startswith("4:champion")
 
 
 @pytest.mark.parametrize("text", ["champion" + WON * 31, "random" + WON * 30])
@@ -107,7 +127,7 @@ def test_the_chance_is_that_of_random_throws():
     ("losses", "verdict"),
     [
         ([20, 20, 5], "Play 1 more"),
-        ([12, 12, 10, 9], "No clear change yet: it won 9.5 throws a game in your last 2, and 12.0"),
+        ([12, 12, 10, 9], "yet: the champion won 9.5 throws a game in your last 2, and 12.0"),
         ([0] * 9 + [15] * 5 + [11] * 5, "You are getting harder to read"),
         ([9, 9, 20, 20], "You are getting easier to read"),
     ],
@@ -116,7 +136,7 @@ def test_a_trend_is_claimed_only_beyond_luck(losses, verdict):
     results = Results()
     for lost in losses:
         results.add(Result(5, lost))
-    assert results.trend().startswith(verdict)
+    assert verdict in results.trend()
     assert results.best == (5, min(losses))
 
 

@@ -57,6 +57,7 @@ def card(rounds: Sequence[Round], to_beat: int | None) -> Markup:
             pic("trophy" if result.score > 0 else "eye"),
             tag(
                 "div",
+                tag("p.played-game", "Rock, paper, scissors"),
                 tag("h1", headline(result.score)),
                 tag("p", f"{result.wins} won · {tied} tied · {result.losses} lost"),
             ),
@@ -65,8 +66,16 @@ def card(rounds: Sequence[Round], to_beat: int | None) -> Markup:
         to_beat is not None and tag("p.versus", _versus(result.score, to_beat)),
         tag("ol", throws),
         tag("p.finding", findings.finding(rounds)),
-        tag("p", findings.luck(result.score)),
+        tag("p.luck", findings.luck(result.score)),
     )
+
+
+def spoken_card(rounds: Sequence[Round], to_beat: int | None) -> str:
+    """Return what a screen reader says when the card takes the place of the game."""
+    score = result_of(rounds).score
+    versus = "" if to_beat is None else f" {_versus(score, to_beat)}"
+    verdict = f"{headline(score)}. Your score is {signed(score)}.{versus}"
+    return f"{verdict} {findings.finding(rounds)} {findings.luck(score)}"
 
 
 def headline(score: int) -> str:

@@ -84,8 +84,8 @@ def luck(score: int) -> str:
     """Say how often chance does as well.
 
     >>> luck(5)
-    'Pure chance does as well or better in 16% of games.'
+    'Pure chance scores as well or better in 16% of games.'
     """
     chance = chance_of_at_least(score)
     often = "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
-    return f"Pure chance does as well or better in {often} of games."
+    return f"Pure chance scores as well or better in {often} of games."

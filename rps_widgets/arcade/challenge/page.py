@@ -16,6 +16,11 @@ SCORE = re.compile(r"([+-]?[0-9]{1,2})[.,;:!?)/]*")  # a chat may add its senten
 MAX_SHARED_LENGTH = 1000
 
 
+def _score_in(text: str) -> int | None:
+    found = SCORE.fullmatch(text)
+    return int(found[1]) if found and abs(int(found[1])) <= THROWS else None
+
+
 class ChallengePage(KeptGame):
     _stylesheets = ("classic", "stage", "challenge")
     _opponents = ("champion",)
@@ -38,10 +43,29 @@ class ChallengePage(KeptGame):
 
     def visit(self, place: str) -> None:
         """Take the score to beat from a link, which anybody may have written."""
-        found = SCORE.fullmatch(place)
-        self._to_beat = int(found[1]) if found and abs(int(found[1])) <= THROWS else None
-        if self._to_beat is None:
+        if (score := _score_in(place)) is None:
             self._toast.show("That link holds no score to beat, but you can play.", is_error=False)
+        else:
+            self._aim_at(score)
+
+    def _aim_at(self, score: int) -> None:
+        if score != self._to_beat:  # a game that ended before this link came is no answer to it
+            self._play_again()
+        self._to_beat = score
+        self._draw()
+
+    def _text_to_keep(self) -> str:
+        goal = "" if self._to_beat is None else f"{self._to_beat}:"
+        return goal + super()._text_to_keep()
+
+    def _recall(self, text: str) -> None:
+        """Restore the game and its score to beat, and then follow the link that opened the page."""
+        goal, _, game = text.rpartition(":")
+        from_link = self._to_beat
+        super()._recall(game)
+        self._to_beat = _score_in(goal)
+        if from_link is not None:
+            self._aim_at(from_link)
         self._draw()
 
     def _read_results(self, text: str) -> None:
@@ -55,12 +79,16 @@ class ChallengePage(KeptGame):
         if self.over:
             self._results.add(drawing.result_of(self._referee.rounds))
             self._bridge.remember(msgspec.json.encode(self._results).decode())
-            self._draw()
+            self._draw(drawing.spoken_card(self._referee.rounds, self._to_beat))
 
     def _click(self, click: str) -> None:
-        if click != "again":
+        if click == "again":
+            self._play_again()
+        else:
             super()._click(click)
-        elif self.over:
+
+    def _play_again(self) -> None:
+        if self.over:
             self._to_copy = ""
             self.reset()
 

@@ -46,6 +46,6 @@ class Results(msgspec.Struct):
         if abs(lately - earlier) > SURE * LUCKS_SPREAD * math.sqrt(2 / half):
             verdict = f"You are getting {'harder' if lately < earlier else 'easier'} to read"
         return (
-            f"{verdict}: it won {lately:.1f} throws a game in your last {half}, "
+            f"{verdict}: the champion won {lately:.1f} throws a game in your last {half}, "
             f"and {earlier:.1f} in the {half} before."
         )
