@@ -30,6 +30,7 @@ from tests.server.wire import rows_of
 from tests.support import free_port, wait_until
 
 HALL, THROWS_IN_ALL, THROWING_SECONDS, JOINING_AT_ONCE = 1000, 8000, 2, 100
+TURNS = 5
 RESULT = json.dumps({"type": "room", "place": "x" * 450})
 
 
