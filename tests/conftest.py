@@ -12,6 +12,24 @@ settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("tests.support")
 
+# `-m quick` runs the tests whose paths begin so: the core of every part of the product.
+QUICK = (
+    *("docs/", "rps_widgets/", "tests/test_", "tests/common/", "tests/engine/", "tests/widgets/"),
+    *("tests/bots/", "tests/games/", "tests/arcade/", "tests/workshop/"),
+    *("tests/runner/test_contract", "tests/runner/test_choice", "tests/runner/test_notebooks"),
+    *("tests/arena/test_results", "tests/arena/test_spar"),
+    *("tests/grading/test_gradebook", "tests/grading/test_own_hands"),
+    *("tests/classroom/test_rules", "tests/classroom/test_formats"),
+    *("tests/online/test_tables", "tests/server/test_database", "tests/dashboard/test_visits"),
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(QUICK) and not item.get_closest_marker("slow"):
+            item.add_marker("quick")
+
 
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path_factory, monkeypatch):

@@ -48,6 +48,7 @@ def test_random_play_finishes_29_8_percent_of_original_runs():
 
 
 @pytest.mark.parametrize(("difficulty", "share"), [("easy", 0.95), ("normal", 0.7), ("hard", 0.35)])
+@pytest.mark.slow
 def test_a_player_who_needs_ten_throws_for_a_habit_finishes_its_share(difficulty, share):
     finished, _ = runs(learning, 100, difficulty=difficulty)
     assert finished == pytest.approx(share, abs=0.1)

@@ -208,6 +208,7 @@ def test_an_impossible_race_is_refused(edit, cause):
         saves.decode(edited(Match.start("regatta", 1), lambda save: edit(save["state"])))
 
 
+@pytest.mark.slow
 def test_sprinting_always_or_never_loses_to_saving_it_for_the_rapids():
     always, never, planned = (
         wins(12, 0.1, sprint, difficulty="hard") for sprint in (True, False, None)
