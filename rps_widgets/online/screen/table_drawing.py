@@ -17,7 +17,7 @@ HURRY_SECONDS = 10
 
 def top(table: TableView, leaving: bool) -> Markup:
     if leaving:
-        # A server of the first release does not say who has acted, and counts every walk-out.
+        # A server of version 0.1 does not say who has acted, and counts every walk-out.
         is_free = table.acted[table.seat or 0 :][:1] == (False,)
         free = "You have not moved yet, so the game will not count."
         return tag(

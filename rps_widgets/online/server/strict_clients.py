@@ -1,6 +1,6 @@
 """What may be sent to a client that fails on a game or a field which it does not know.
 
-Any client that connects without `TOLERANT` is strict, as the first release's client is.
+Any client that connects without `TOLERANT` is strict, as the client of version 0.1 is.
 `first_games.json` has the options and views that they can read. It must never change.
 """
 

@@ -1,4 +1,4 @@
-"""Deals that were saved by the first release, each at a moment that is hard to show."""
+"""Deals that were saved by version 0.1, each at a moment that is hard to show."""
 
 import re
 from pathlib import Path

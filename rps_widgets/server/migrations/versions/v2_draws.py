@@ -1,4 +1,4 @@
-"""A result can be a draw. No game of the first release can end in one."""
+"""A result can be a draw. No game that schema 1 stored can have ended in one."""
 
 import sqlalchemy as sa
 from alembic import op
