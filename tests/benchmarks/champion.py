@@ -19,7 +19,8 @@ from rps_widgets.bots.champion import Champion
 from rps_widgets.bots.champion.prior import HANDS, Prior
 from tests.benchmarks import fit_prior
 from tests.benchmarks.contest import ContestScript
-from tests.benchmarks.games import read_games, replay
+from tests.benchmarks.games import LETTERS, read_games, replay
+from tests.benchmarks.lines import best_lines, net_wins
 from tests.benchmarks.matches import Shadow, play, seed_for, standard_error, until_clear
 from tests.benchmarks.rule_followers import RULES, RuleFollower
 
@@ -139,6 +140,26 @@ def people(seed: int, path: Path) -> None:
     print(f"{len(results)} people, net wins a throw")
     for label, end in {"first 20": 20, "first 50": 50, "all": None}.items():
         print(f"{label:9} {summary([fmean(game[:end]) for game in results], digits=3)}")
+
+
+@main.command()
+@seed_option
+@click.option("--search", default=200, type=several, help="Seeds on which lines are searched.")
+@click.option("--play", "played", default=1000, type=several, help="Other seeds, to play them on.")
+@click.option("--width", default=20, type=click.IntRange(min=1), help="Lines kept at each throw.")
+@click.option("--throws", multiple=True, default=(7, 20), type=click.IntRange(min=1))
+@click.option("--hands", default=3, type=click.Choice([3, 5]))
+def opening(
+    seed: int, search: int, played: int, width: int, throws: tuple[int, ...], hands: int
+) -> None:
+    """Net wins of the best fixed lines, found on some seeds and played on others."""
+    seeds = [seed_for(seed, number) for number in range(search + played)]
+    lines = best_lines(seeds[:search], max(throws), width, hands)
+    for length in throws:
+        line = lines[length - 1]
+        results = [net_wins(line, one, hands) for one in seeds[search:]]
+        letters = "".join((LETTERS + "KL")[hand] for hand in line)  # K is Spock
+        print(f"{length:3} throws {summary(results, digits=2):>13}  {letters}")
 
 
 @main.command()

@@ -11,6 +11,7 @@ from rps_widgets.bots.champion import echoes, guard, judges, prior, probe
 from rps_widgets.bots.champion.predictors import named
 from rps_widgets.hands import LOSS, THREE, TIE, WIN, outcome
 from tests.benchmarks.contest import ContestScript
+from tests.benchmarks.lines import best_lines, net_wins
 from tests.benchmarks.matches import Shadow, play
 from tests.benchmarks.rule_followers import RuleFollower
 
@@ -58,6 +59,23 @@ def test_it_follows_a_change_of_habit(hands):
 def test_a_copy_that_plays_one_step_ahead_wins_little(hands):
     margins = [play(bots.create("champion", hands, s), Shadow(hands, s + 99)) for s in range(4)]
     assert fmean(margins) > -80
+
+
+def test_rock_rock_scissors_rock_rock_paper_rock_wins_little():
+    assert fmean(net_wins([0, 0, 2, 0, 0, 1, 0], seed) for seed in range(200)) <= 2.5
+
+
+@both_games
+def test_a_line_that_is_found_on_some_seeds_wins_little_on_others(hands):
+    lines = best_lines(range(30), length=20, width=2, hands=hands)
+    for length, most in ((7, 2.5), (20, 6)):
+        assert fmean(net_wins(lines[length - 1], seed, hands) for seed in range(30, 130)) <= most
+
+
+def test_the_search_finds_a_line_that_wins_every_throw_if_the_opening_has_no_noise(monkeypatch):
+    monkeypatch.setattr(guard, "OPENING", 0)
+    line = best_lines(range(10), length=7, width=3)[-1]
+    assert fmean(net_wins(line, seed) for seed in range(10, 40)) > 6
 
 
 def test_seeds_differ_in_play():
@@ -188,7 +206,7 @@ def test_echoes_agree_with_a_plain_search_even_past_the_window(hands):
 
 @both_games
 def test_a_lesson_teaches_the_judges_what_its_throws_would_one_by_one(hands):
-    rng, throws, predictors = np.random.default_rng(1), judges.MAX_BATCH_SIZE, 40
+    rng, throws, predictors = np.random.default_rng(1), 8, 40
     leanings = rng.normal(size=(throws, hands, predictors)).astype(np.float32)
     others = rng.integers(hands, size=throws).tolist()
     verdicts = rng.normal(size=(throws, hands)).tolist()

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from rps_widgets import bots
+from rps_widgets.bots.champion import reasons
 from tests.hand_sets import ELEMENTS, FIFTEEN, HEAVY, WELL
 
 
@@ -52,7 +53,7 @@ def test_a_champion_that_is_seen_through_falls_back_on_the_equilibrium():
     guarded = Counter()
     for _ in range(3000):
         (hand,), _ = play(champion, counter_the_reply, 1)
-        guarded[hand] += champion._last_thought.guarded
+        guarded[hand] += champion._last_thought.overruled == reasons.guarded(HEAVY)
     shares = [guarded[hand] / guarded.total() for hand in range(3)]
     assert shares == pytest.approx([0.25, 0.5, 0.25], abs=0.05)
 

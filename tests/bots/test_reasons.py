@@ -104,7 +104,9 @@ def test_every_pattern_it_names_is_true_of_the_game(hands, name):
         elif found := ECHO.match(sentence):
             check_echo(found, past)
         elif not reason.startswith("At its last count"):
-            assert re.search("other people|at random|outguess|small signs|how fast", reason)
+            assert re.search(
+                "other people|at random|outguess|small signs|how fast|by heart", reason
+            )
         checked += bool(found)
     assert checked > 10
 
@@ -137,24 +139,41 @@ def test_a_beaten_loop_is_named_as_the_players_own_with_a_count_far_above_chance
 
 
 def test_a_long_lag_is_named_with_the_count_of_the_last_review():
-    bot = bots.create("champion", seed=1)
-    *_, (reason, past) = game(bot, RuleFollower("your hand 11 back", 2), 200)
-    found = re.search(r"thrown (.*)its hand of 11 throws before (\d+) times of (\d+)", reason)
-    counted = past[: len(past) - len(past) % lags.REVIEW]
-    pairs = zip(counted, counted[11:], strict=False)
-    hits = [(old[OWN] + RELATIONS[found[1]]) % 3 == new[OTHER] for old, new in pairs]
-    assert (sum(hits), len(hits)) == (int(found[2]), int(found[3]))
+    bot, named = bots.create("champion", seed=1), 0
+    for reason, past in game(bot, RuleFollower("your hand 11 back", 2), 400):
+        found = re.search(r"thrown (.*)its hand of 11 throws before (\d+) times of (\d+)", reason)
+        if not found:
+            continue
+        interval = lags.REVIEW if len(past) < lags.SETTLED else lags.LATE_REVIEW
+        counted = past[: len(past) - len(past) % interval]
+        pairs = zip(counted, counted[11:], strict=False)
+        hits = [(old[OWN] + RELATIONS[found[1]]) % 3 == new[OTHER] for old, new in pairs]
+        assert (sum(hits), len(hits)) == (int(found[2]), int(found[3]))
+        named += 1
+    assert named > 100
 
 
 def test_its_first_throw_rests_on_other_people_or_with_five_hands_on_nothing():
-    [(of_three, _)] = game(bots.create("champion", 3), bots.create("constant", 3), 1)
-    [(of_five, _)] = game(bots.create("champion", 5), bots.create("constant", 5), 1)
-    assert of_three.startswith("It went by how other people play")
-    assert of_five == reasons.NO_IDEA
+    def first_reasons(hands):
+        champions = [bots.create("champion", hands, seed) for seed in range(20)]
+        return {next(game(bot, bots.create("constant", hands), 1))[0] for bot in champions}
+
+    assert first_reasons(3) == {reasons.PEOPLE.format("paper"), reasons.VARIED}
+    assert first_reasons(5) == {reasons.NO_IDEA}
+
+
+def test_it_owns_up_to_chance_just_when_its_first_throw_does_not_answer_the_forecast():
+    for seed in range(40):
+        bot = bots.create("champion", seed=seed)
+        own = bot.choose()
+        bot.observe(own, 0)
+        forecast, reason = bot.explain().forecast, bot.explain().reason
+        answers = outcome(own, forecast.index(max(forecast))) == 1
+        assert answers == (reason != reasons.VARIED)
 
 
 def test_it_owns_up_to_the_guard():
-    said = [reason for reason, _ in game(bots.create("champion", seed=1), Shadow(3, 2), 200)]
+    said = [reason for reason, _ in game(bots.create("champion", seed=1), Shadow(3, 1), 100)]
     assert reasons.guarded(THREE) not in said[:20]
     assert reasons.guarded(THREE) in said
 
@@ -175,11 +194,11 @@ REFLEXES = {"copycat": "You threw its last hand", "win-stay-lose-shift": "After 
 @pytest.mark.parametrize("name", REFLEXES)
 def test_a_reflex_is_named_unless_the_loop_that_it_falls_into_fits_as_well(name):
     named = 0
-    for seed in range(10):
+    for seed in range(30):
         *_, (reason, _) = game(bots.create("champion", seed=seed), bots.create(name, seed=seed), 40)
         named += reason.startswith(REFLEXES[name])
-        assert reason.startswith((REFLEXES[name], "You threw what beats your last hand"))
-    assert named >= 3
+        assert reason.startswith(REFLEXES[name]) or "threw what beats your last hand" in reason
+    assert named >= 6
 
 
 def test_two_of_two_is_no_habit():

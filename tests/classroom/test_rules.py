@@ -122,6 +122,16 @@ def test_the_champion_learns_a_player_and_is_the_same_after_a_restart(game, hand
     assert {result for _, result in champions_hands(forgets=False)[-5:]} == {"loss"}
 
 
+def test_the_champions_of_one_room_open_differently_against_the_same_throws():
+    state = room(30, "rounds", rounds=7, against="champion")
+    rounds = [
+        [throw.reveal.opponent_hand for throw in throws] for throws in rounds_of(state, lambda _: 0)
+    ]
+    assert all(len(set(hands)) > 1 for hands in rounds[:3])
+    openings = Counter(zip(*rounds, strict=True))
+    assert max(openings.values()) <= 10
+
+
 def test_the_champions_are_made_before_anybody_waits_for_a_result(monkeypatch):
     state = room(3, "rounds", seed=77, against="champion")
     referee.open_round(state)

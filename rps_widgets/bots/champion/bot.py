@@ -1,7 +1,7 @@
 """The champion: predictors lean, the mixer forecasts, and the bot replies.
 
-Two things can overrule the reply: the guard when it is far behind, and the probe when
-it can afford an experiment.
+Two things can overrule the reply: the guard in the opening or when it is far behind, and
+the probe when it can afford an experiment.
 """
 
 import math
@@ -13,7 +13,7 @@ from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.bots.champion import reasons
 from rps_widgets.bots.champion.guard import Guard
 from rps_widgets.bots.champion.leanings import Floats
-from rps_widgets.bots.champion.mixer import MIN_TRUST, Mix, Mixer
+from rps_widgets.bots.champion.mixer import MIN_TRUST, PRIOR, Mix, Mixer
 from rps_widgets.bots.champion.predictors import Predictors, Reading, named
 from rps_widgets.bots.champion.prior import Prior, empty, shipped
 from rps_widgets.bots.champion.probe import Probe
@@ -22,6 +22,7 @@ from rps_widgets.hands import THREE, Hands
 
 # This much noise settles close calls, so that moves which beat the bot once may not do so again.
 JITTER = 0.12
+USUAL_STRENGTH = 0.2  # of the prior's verdict; it stands in where there is no prior
 
 
 @dataclass(slots=True)
@@ -31,8 +32,7 @@ class Thought:
     reading: Reading
     mix: Mix
     reply: int
-    guarded: bool
-    probed_mix: list[int] | None
+    overruled: str | None = None  # why it threw something other than the reply
 
 
 @lru_cache(maxsize=2)  # a classroom makes a thousand champions at once
@@ -65,37 +65,40 @@ class Champion(BuiltInBot):
         thought = self._last_thought
         if thought is None:
             return Explanation(None, "It has not seen you throw yet.")
-        if thought.guarded:
-            reason = reasons.guarded(self.game)
-        elif thought.probed_mix:
-            reason = reasons.probed(thought.probed_mix, self.game)
-        else:
-            reason = reasons.weightiest(thought.reading, thought.mix)
+        reason = thought.overruled or reasons.weightiest(thought.reading, thought.mix)
         return Explanation(thought.mix.forecast(), reason)
 
     def _decide(self) -> int:
         reading = self._predictors.read()
         mix = self._mixer.mix(reading.leanings)
-        reply = self._reply_to(mix)
-        guarded = self._guard.active
-        probed_mix = self._probe.recent_mix.copy() if self._probe.active else None
-        self._thought = Thought(reading, mix, reply, guarded, probed_mix)
-        if guarded:
+        reply = self._reply_to(mix, JITTER)
+        thought = self._thought = Thought(reading, mix, reply)
+        if self._guard.active:
+            thought.overruled = reasons.guarded(self.game)
             return self._safe_hand()
-        return self._best_reply(probed_mix) if probed_mix else reply
+        if self._probe.active:
+            thought.overruled = reasons.probed(self._probe.recent_mix, self.game)
+            return self._best_reply(self._probe.recent_mix)
+        if (noise := self._guard.noise()) and any(mix.leaning):
+            # A weak verdict wins next to nothing from people, so it is blurred most.
+            strength = mix.sizes[PRIOR] if any(mix.verdicts[PRIOR]) else USUAL_STRENGTH
+            if (varied := self._reply_to(mix, JITTER + noise / strength)) != reply:
+                thought.overruled = reasons.VARIED
+                return varied
+        return reply
 
     def _safe_hand(self) -> int:
         if not any(self._against_uniform):
             return self._any_hand()
         return self._rng.choices(self._legal, list(self.game.equilibrium.values()))[0]
 
-    def _reply_to(self, mix: Mix) -> int:
+    def _reply_to(self, mix: Mix, noise: float) -> int:
         """Return the hand that gains most against the forecast: uniform plus trust * leaning."""
         leaning, trust = mix.leaning, max(mix.trust, MIN_TRUST)
         reply, best = 0, -math.inf
         for hand, gains in enumerate(self._gains):
             gain = self._against_uniform[hand] / trust + sum(map(mul, gains, leaning))
-            if (gain := gain + JITTER * self._rng.random()) > best:
+            if (gain := gain + noise * self._rng.random()) > best:
                 reply, best = hand, gain
         return reply
 

@@ -39,62 +39,50 @@ PICKS = [
     *(Scoring(*parts) for parts in product(SIDES, (0.6, 0.8, 0.9, 0.97))),
     *(Scoring(side, 0.99, wiped_by_loss=True) for side in SIDES),
 ]
-PICKS_OF_PICKS = [Scoring("own", 0.9), Scoring("own", 0.96)]
 VOTES = [Scoring("own", 0.8), Scoring("own", 0.95), Scoring("own", 1.0), Scoring("other", 0.95)]
 
 # There are so many columns, in the order of `Pickers.leanings` and then `Voters.leanings`.
-IMITATIONS = 2 * len(PICKS) + len(PICKS_OF_PICKS) + 2 * len(VOTES)
+IMITATIONS = 2 * len(PICKS) + 2 * len(VOTES)
 
 
 class Pickers:
     """Rivals that throw their best candidate. A candidate is a recalled hand, under some shift."""
 
     def __init__(self, outcomes: Payoffs, echoes: int) -> None:
-        self._outcomes, hands = outcomes, len(outcomes)
-        self._hands, self._certainties = hands, certainties(hands)
-        self._scores = np.zeros((len(PICKS), echoes * hands), np.float32)
-        self._scores_of_picks = np.zeros((len(PICKS_OF_PICKS), len(PICKS)), np.float32)
+        self._outcomes, self._hands = outcomes, len(outcomes)
+        self._scores = np.zeros((len(PICKS), echoes * self._hands), np.float32)
 
-    def leanings(self, recalled: tuple[int, ...]) -> tuple[Floats, ...]:
-        """Return the picks, the soft picks, and the picks of those who choose among the picks."""
+    def leanings(self, recalled: tuple[int, ...]) -> tuple[Floats, Floats]:
+        """Return the picks, and the soft picks."""
         self._candidates, columns = _candidates(self._hands, recalled)
-        self._picks = self._candidates.take(self._scores.argmax(1))
-        best = self._picks.take(self._scores_of_picks.argmax(1))
+        picks = columns[: self._hands].take(self._scores.argmax(1), 1)
         soft = columns.dot(np.exp(self._scores).T)
-        return (
-            self._certainties.take(self._picks, 1),
-            soft[:-1] / soft[-1],
-            self._certainties.take(best, 1),
-        )
+        return picks, soft[: self._hands] / soft[self._hands :]
 
     def learn(self, own: int, other: int) -> None:
-        (keep, gain), (keep_picks, gain_picks) = _score_changes(self._outcomes, own, other)
+        keep, gain = _score_changes(self._outcomes, own, other)
         self._scores *= keep.take(self._candidates, 1)
         self._scores += gain.take(self._candidates, 1)
-        self._scores_of_picks *= keep_picks.take(self._picks, 1)
-        self._scores_of_picks += gain_picks.take(self._picks, 1)
 
 
 @lru_cache(maxsize=1000)  # enough for all that three hands can recall
 def _candidates(hands: int, recalled: tuple[int, ...]) -> tuple[Indices, Floats]:
-    """Return the candidates, and their leanings above a row of ones, which sums their odds."""
+    """Return the candidates, and their leanings above as many ones, which sum their odds."""
     candidates = (np.add.outer(recalled, range(hands)) % hands).ravel()
-    ones = np.ones((1, len(candidates)), np.float32)
-    return candidates, np.concatenate((certainties(hands).take(candidates, 1), ones))
+    leanings = certainties(hands).take(candidates, 1)
+    return candidates, np.concatenate((leanings, np.ones_like(leanings)))
 
 
 @lru_cache(maxsize=1000)
-def _score_changes(outcomes: Payoffs, own: int, other: int) -> list[tuple[Floats, Floats]]:
+def _score_changes(outcomes: Payoffs, own: int, other: int) -> tuple[Floats, Floats]:
     """Return what a throw keeps of a score and what it adds, by scoring and candidate."""
-    changes, hands = [], len(outcomes)
-    for scorings in (PICKS, PICKS_OF_PICKS):
-        keep, gain = np.zeros((2, len(scorings), hands), np.float32)
-        for (row, scoring), candidate in product(enumerate(scorings), range(hands)):
-            result = outcomes[candidate][scoring.target(own, other, hands)]
-            if not (scoring.wiped_by_loss and result == LOSS):
-                keep[row, candidate], gain[row, candidate] = scoring.memory, SOFTNESS * result
-        changes.append((keep, gain))
-    return changes
+    hands = len(outcomes)
+    keep, gain = np.zeros((2, len(PICKS), hands), np.float32)
+    for (row, scoring), candidate in product(enumerate(PICKS), range(hands)):
+        result = outcomes[candidate][scoring.target(own, other, hands)]
+        if not (scoring.wiped_by_loss and result == LOSS):
+            keep[row, candidate], gain[row, candidate] = scoring.memory, SOFTNESS * result
+    return keep, gain
 
 
 class VoterTables:
@@ -103,9 +91,9 @@ class VoterTables:
     def __init__(self, hands: int, tallies: int, echoes: int) -> None:
         voters, is_tally = VOTES * 2, np.arange(tallies + echoes) < tallies
         # These tables have a row for each voter and shift, and a column for each guess.
-        self.listens = np.repeat([is_tally, ~is_tally], len(VOTES) * hands, 0).astype(np.float32)
+        listens = np.repeat([is_tally, ~is_tally], len(VOTES) * hands, 0).astype(np.float32)
         memories = np.array([[voter.memory] for voter in voters], np.float32)
-        self.keep = self.listens * memories.repeat(hands, 0)
+        self.keep = listens * memories.repeat(hands, 0)
         # By throw and row: the hand that the row's shift turns into the one that would have won.
         rows = list(product(voters, range(hands)))
         self.sources = {
@@ -114,6 +102,7 @@ class VoterTables:
         }
         self.gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()].T.copy()
         self.sizer = np.full((hands, hands), VOTE_SIZE**-2, np.float32)
+        self.epsilon = np.full((hands, len(voters)), EPSILON, np.float32)
 
 
 voter_tables = cache(VoterTables)  # the same for every bot
@@ -132,10 +121,10 @@ class Voters:
     def leanings(self, guesses: Floats) -> Floats:
         self._guesses, tables = guesses, self._tables
         votes = tables.gather.dot(self._hits.dot(guesses.T).reshape(2 * len(VOTES), -1).T)
-        scaled: Floats = votes / np.sqrt(tables.sizer.dot(votes * votes) + EPSILON)
+        scaled: Floats = votes / np.sqrt(tables.sizer.dot(votes * votes) + tables.epsilon)
         return scaled
 
     def learn(self, own: int, other: int) -> None:
-        tables = self._tables
-        self._hits *= tables.keep
-        self._hits += self._guesses.take(tables.sources[own, other], 0) * tables.listens
+        # Fading comes last, since it also wipes the guesses that a voter does not listen to.
+        self._hits += self._guesses.take(self._tables.sources[own, other], 0)
+        self._hits *= self._tables.keep

@@ -17,8 +17,6 @@ import numpy as np
 from rps_widgets.bots.champion.imitations import IMITATIONS
 from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
 
-MAX_BATCH_SIZE = 8  # throws that the judges learn from at a time
-
 # How much of a predictor's record is kept from throw to throw: one judge for each.
 MEMORIES = (0.78, 0.94, 0.99, 1.0)
 SHARPNESS = 0.8  # how strongly the best record is preferred to the next

@@ -4,22 +4,19 @@ It finds a long loop, or an answer to a hand of many throws before, even if slip
 match that an echo would need.
 """
 
-from collections import deque
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from rps_widgets.bots.champion.leanings import Floats
+from rps_widgets.bots.champion.leanings import Floats, shifted
 
 MAX_LAG = 128  # the longest lag, in throws
 REVIEW = 16  # throws between two counts
+SETTLED = 256  # after so many throws the counts move slowly, and are read less often
+LATE_REVIEW = 4 * REVIEW
 BEYOND_LUCK = 3.3  # standard deviations; among so many lags, some reach 3 by luck
 MAX_LAGS = 12
-SIDES = ("own", "other")
-
-# For each new throw, the places in the past of the throws before it.
-_EARLIER = np.add.outer(range(REVIEW), range(1, MAX_LAG + 1))
+SOURCES = 2 * MAX_LAG  # the earlier hands of both sides
 
 
 class Lag(NamedTuple):
@@ -37,53 +34,52 @@ class Lags:
     """The lags that luck would not explain, the strongest first. A review makes a new list."""
 
     def __init__(self, hands: int) -> None:
-        self._hands = hands
-        self._throws = 0
-        self._past: deque[tuple[int, int]] = deque(maxlen=MAX_LAG + REVIEW)  # latest first
-        self._counts = np.zeros(
-            (MAX_LAG * len(SIDES), hands), np.float32
-        )  # by lag and side, and step
-        self._weights: list[float] = []
+        self._hands, self._throws = hands, 0
+        # The own and the other hand of each throw, latest first. Before the game they are blanks.
+        self._past = bytes([hands]) * (SOURCES + 2 * REVIEW)
+        # By new hand, old hand and step: 1 for the step between them, and for a blank nothing.
+        self._steps = np.zeros((hands, hands + 1, hands), np.float32)
+        self._steps[:, :hands] = np.equal.outer(range(hands), shifted(hands))
+        self._counts = np.zeros((SOURCES, hands), np.float32)  # by source and step
+        self._votes: list[tuple[int, int, float]] = []  # source, step and weight
+        self._mean_vote, self._no_idea = 0.0, np.zeros((hands, 1), np.float32)
         self.significant = []
 
     def leaning(self) -> Floats:
         """Return, as one column, the vote of the significant lags."""
-        votes = [-sum(self._weights) / self._hands] * self._hands
-        for lag, weight in zip(self.significant, self._weights, strict=True):
-            votes[self.hand_for(lag)] += weight
-        return np.array(votes, np.float32, ndmin=2).T
-
-    def hand_for(self, lag: Lag) -> int:
-        return (self._past[lag.back - 1][lag.side] + lag.step) % self._hands
+        if not self._votes:
+            return self._no_idea
+        hands, past = self._hands, self._past
+        votes = [-self._mean_vote] * hands
+        for source, step, weight in self._votes:
+            votes[(past[source] + step) % hands] += weight
+        return np.array(votes, np.float32)[:, np.newaxis]
 
     def learn(self, own: int, other: int) -> None:
-        self._past.appendleft((own, other))
+        self._past = bytes((own, other)) + self._past[:-2]
         self._throws += 1
         if self._throws % REVIEW == 0:
             self._count()
-            self._review()
+            if self._throws < SETTLED or self._throws % LATE_REVIEW == 0:
+                self._review()
 
     def _count(self) -> None:
         """Compare each of the opponent's new hands with all that came before it."""
-        hands = self._hands
-        # By throw, side and hand: 1 if it was thrown. Throws before the game stay all zeros.
-        thrown = np.zeros((MAX_LAG + REVIEW, len(SIDES), hands), np.float32)
-        sides = np.fromiter(chain.from_iterable(self._past), np.intp)
-        thrown.reshape(-1, hands)[np.arange(len(sides)), sides] = 1
-        before = thrown.take(_EARLIER, 0).reshape(REVIEW, -1)
-        # By the new hand, the lag and side, and the old hand.
-        pairs = thrown[:REVIEW, 1].T.dot(before).reshape(hands, -1, hands)
-        for hand, counts in enumerate(pairs):
-            self._counts += counts.take((hand - np.arange(hands)) % hands, 1)
+        steps = self._steps.take(np.frombuffer(self._past, np.uint8), 1)
+        for new in range(1, 2 * REVIEW, 2):
+            self._counts += steps[self._past[new], new + 1 : new + 1 + SOURCES]
 
     def _review(self) -> None:
-        hands, totals = self._hands, self._counts.sum(1, keepdims=True)
-        excess = (self._counts * hands - totals) / np.sqrt((totals + 1) * (hands - 1)) - BEYOND_LUCK
-        found = np.argwhere(excess > 0).tolist()
-        best = sorted(found, key=lambda cell: -excess[*cell])[:MAX_LAGS]
-        self.significant = [
-            Lag(row // 2 + 1, row % 2, step, int(self._counts[row, step]), int(totals[row, 0]))
-            for row, step in best
-        ]
-        weights = [float(excess[*cell]) ** 2 for cell in best]
-        self._weights = [weight / (sum(weights) + 1) for weight in weights]
+        hands, counts = self._hands, self._counts
+        totals = counts.dot(np.ones((hands, hands), np.float32))
+        excess = (counts * hands - totals) / np.sqrt((totals + 1) * (hands - 1)) - BEYOND_LUCK
+        found = np.flatnonzero(excess > 0)
+        best = found[np.argsort(-excess.take(found), kind="stable")[:MAX_LAGS]]
+        weights = (excess.take(best) ** 2).tolist()
+        whole = sum(weights) + 1
+        self._votes, self.significant, self._mean_vote = [], [], sum(weights) / whole / hands
+        for cell, weight in zip(best.tolist(), weights, strict=True):
+            source, step = divmod(cell, hands)
+            hits, total = int(counts.item(cell)), int(totals.item(cell))
+            self._votes.append((source, step, weight / whole))
+            self.significant.append(Lag(source // 2 + 1, source % 2, step, hits, total))

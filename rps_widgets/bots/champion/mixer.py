@@ -9,7 +9,7 @@ throws since the last time are then taught together, as one batch.
 
 import math
 from dataclasses import dataclass
-from itertools import starmap
+from operator import mul, truediv
 
 import numpy as np
 
@@ -25,7 +25,7 @@ COMBINER, PRIOR = -2, -1
 
 MEMORY = 0.998  # how much of a judge's score is kept from throw to throw
 SHARPNESS = 0.24  # how strongly the best score is preferred to the next
-MIN_SHARE = 0.02  # a judge with a smaller share is skipped, to save time
+MIN_SHARE = 0.02  # a judge with a smaller share has no say
 HEAD_START = 13.0  # the prior's score before the first throw
 
 # The forecast is trusted as far as recent ones came true. Before any have, it is as if
@@ -36,9 +36,11 @@ FIRST_TRUST = 0.2
 MIN_TRUST = 0.01
 MIN_CHANCE = 0.01
 
-# A batch is due once the replies since the last one fall this far short of all winning:
-# by one loss, or two ties.
-DUE_SHORTFALL = 2
+# A batch is due once the replies since the last one fall so far short of all winning: a tie by one
+# and a loss by two. The bar rises with the throws, since each tells less beside all the earlier.
+FIRST_SHORTFALL, LAST_SHORTFALL = 2, 5
+THROWS_A_STEP = 64
+THROWS_A_POINT = 4  # even a batch of wins is due after so many throws for each point of the bar
 
 EPSILON = 1e-9  # keeps a verdict of all zeros from being divided by zero
 
@@ -72,32 +74,6 @@ class Mix:
         return contributions
 
 
-class Batch:
-    """The throws that the judges have yet to learn from."""
-
-    def __init__(self, hands: int, predictors: int) -> None:
-        self._leanings = np.zeros((judges.MAX_BATCH_SIZE, hands, predictors), np.float32)
-        self.clear()
-
-    def clear(self) -> None:
-        self.others: list[int] = []
-        self.verdicts: list[list[float]] = []  # the combiner's
-        self._shortfall = 0
-
-    def add(self, mix: Mix, other: int, result: int) -> None:
-        self._leanings[len(self.others)] = mix.leanings
-        self.others.append(other)
-        self.verdicts.append(mix.verdicts[COMBINER])
-        self._shortfall += WIN - result
-
-    def is_due(self) -> bool:
-        return self._shortfall >= DUE_SHORTFALL or len(self.others) == judges.MAX_BATCH_SIZE
-
-    def leanings(self) -> Floats:
-        """Return a row for each throw and hand, and a column for each predictor."""
-        return self._leanings[: len(self.others)].reshape(-1, self._leanings.shape[2])
-
-
 class Mixer:
     """Holds the judges and their scores."""
 
@@ -115,50 +91,50 @@ class Mixer:
         self._hits, self._claims = FIRST_TRUST * FIRST_CLAIMS, FIRST_CLAIMS
         # This matrix adds each (shift, hand) entry to the hand that it is shifted to.
         self._gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()]
-        self._batch = Batch(hands, predictors)
+        # The batch: the throws that the judges have yet to learn from.
+        self._mixes: list[Mix] = []
+        self._others: list[int] = []
+        self._shortfall = self._throws = 0
+        self._due = FIRST_SHORTFALL
         self._weigh()
 
     def mix(self, leanings: Floats) -> Mix:
         """Forecast the opponent's next hand from leanings by hand and predictor."""
-        if self._batch.is_due():
-            self._teach(self._batch)
-            self._batch.clear()
+        if self._shortfall >= self._due or len(self._others) >= THROWS_A_POINT * self._due:
+            self._teach()
             self._weigh()
         said = self._weights.dot(leanings.T).reshape(JUDGES, -1)
         verdicts = said.dot(self._gather).tolist()
         verdicts[COMBINER] = self._combiner.verdict(verdicts[COMBINER])
         # Only a verdict's direction counts, since the judges speak on different scales.
-        sizes = list(starmap(math.hypot, verdicts))
-        leaning = self._average(verdicts, sizes)
+        sizes = [math.hypot(*verdict) + EPSILON for verdict in verdicts]
+        factors = list(map(truediv, self._shares, sizes))
+        leaning = [sum(map(mul, factors, of_hand)) for of_hand in zip(*verdicts, strict=True)]
         trust = self._hits / (self._claims + EPSILON)
         return Mix(leanings, self._weights, verdicts, sizes, self._shares, leaning, trust)
 
     def learn(self, mix: Mix, other: int, result: int) -> None:
         """Take in the opponent's hand, and the result that the reply to the forecast earned."""
         self._score(mix, other)
-        self._batch.add(mix, other, result)
-
-    def _average(self, verdicts: list[list[float]], sizes: list[float]) -> list[float]:
-        leaning = [0.0] * len(verdicts[0])
-        for judge, share in enumerate(self._shares):
-            if share:
-                factor = share / (sizes[judge] + EPSILON)
-                for hand, value in enumerate(verdicts[judge]):
-                    leaning[hand] += factor * value
-        return leaning
+        self._mixes.append(mix)
+        self._others.append(other)
+        self._shortfall += WIN - result
 
     def _score(self, mix: Mix, other: int) -> None:
         scores, sizes = self._scores, mix.sizes
         for judge, verdict in enumerate(mix.verdicts):
-            scores[judge] = scores[judge] * MEMORY + verdict[other] / (sizes[judge] + EPSILON)
+            scores[judge] = scores[judge] * MEMORY + verdict[other] / sizes[judge]
         self._hits = self._hits * TRUST_MEMORY + mix.leaning[other]
         self._claims = self._claims * TRUST_MEMORY + math.hypot(*mix.leaning) ** 2
 
-    def _teach(self, batch: Batch) -> None:
-        leanings = batch.leanings()
-        self._selectors.learn(leanings, batch.others)
-        self._regression.learn(leanings, batch.others)
-        self._combiner.learn(leanings, batch.others, batch.verdicts)
+    def _teach(self) -> None:
+        leanings, others = np.concatenate([mix.leanings for mix in self._mixes]), self._others
+        self._selectors.learn(leanings, others)
+        self._regression.learn(leanings, others)
+        self._combiner.learn(leanings, others, [mix.verdicts[COMBINER] for mix in self._mixes])
+        self._throws += len(others)
+        self._due = min(FIRST_SHORTFALL + self._throws // THROWS_A_STEP, LAST_SHORTFALL)
+        self._mixes, self._others, self._shortfall = [], [], 0
 
     def _weigh(self) -> None:
         """Bring the judges' weights, and their shares of the say, up to date."""

@@ -65,10 +65,9 @@ class Probe:
         self._answers += answer
         self._scatter += answer * answer
         self._recent.append((own, other))
-        self._count(own, other, 1)
+        self._own_mix[own] += 1
+        self.recent_mix[other] += 1
         if len(self._recent) > WINDOW:
-            self._count(*self._recent.popleft(), -1)
-
-    def _count(self, own: int, other: int, change: int) -> None:
-        self._own_mix[own] += change
-        self.recent_mix[other] += change
+            old_own, old_other = self._recent.popleft()
+            self._own_mix[old_own] -= 1
+            self.recent_mix[old_other] -= 1

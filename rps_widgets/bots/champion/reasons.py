@@ -21,6 +21,7 @@ from rps_widgets.hands import WIN, Hands
 
 NO_IDEA = "It had nothing to go on yet, so it threw at random."
 NO_IDEA_OF_OWN_GAME = "It had nothing to go on yet, so it took all your hands as equally likely."
+VARIED = "It let chance overrule its forecast, so that its opening cannot be learnt by heart."
 PEOPLE = "It went by how other people play, which pointed to {}."
 RIVALS = "It expected you to try to outguess it, and its models of that pointed to {}."
 SMALL_SIGNS = "No one habit stood out, but many small signs together pointed to {}."

@@ -12,7 +12,7 @@ from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
 # would be large enough for NumPy to start threads, which double the processor time.
 SHIFTS = 2
 
-REFIT = 20  # throws between two fits, at least
+REFIT = 40  # throws between two fits, at least
 PENALTY = 80.0  # against the weight of an imitation as it stands
 SHIFT_PENALTY = 120.0  # against that of a shifted one, which is less likely to be right
 FIRST_WEIGHT = 0.02  # that of an imitation as it stands, until the throws say otherwise
