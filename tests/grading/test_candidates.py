@@ -63,7 +63,7 @@ OTHERS = {
     "skips.py": f"import os\n{ROCK}print(play([], []))\nos.remove('x')\n\nimport tuning",
     "checks.py": "from rps_widgets import check\nHAND = 1 + check('cycle').points\n"
     "def play(a, b): return HAND",
-    "deep.py": f"{PAPER}x = {'1 + ' * 20_000}1",
+    "deep.py": f"{PAPER}x = {'1+' * 200_000}1",
 }
 
 

@@ -70,7 +70,7 @@ def test_a_bot_that_fills_the_disk_is_stopped(against_rock, monkeypatch):
         "parts.py": bot("open(str(len(mine) % 30), 'w').write('x' * 10**5)\nreturn 1"),
         "crumbs.py": bot("open(str(len(mine)), 'w')\nreturn 1"),
         "nameless.py": bot(
-            "kept.append(tempfile.TemporaryFile()); kept[-1].write(b'x' * 10**5)\nreturn 1",
+            "kept.append(tempfile.TemporaryFile('wb', 0)); kept[-1].write(b'x' * 10**5)\nreturn 1",
             "import tempfile; kept = []",
         ),
         "modest.py": bot("open('last', 'w').write('x' * 10**5)\nreturn 1"),
