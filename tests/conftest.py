@@ -1,13 +1,20 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from rps_widgets import games
 from rps_widgets.engine.registry import game_names
 
 # The same examples in every run, and no deadline that a busy machine could miss.
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("tests.support")
