@@ -113,13 +113,22 @@ def test_it_leaves_the_global_generator_alone(name, hands):
     assert random.getstate() == state
 
 
+def smallest_size(bot, hands):
+    """The champion gathers up to twenty throws, and lets them go when it has learnt from them."""
+    sizes = []
+    for hand in random_hands(hands, 21):
+        answers(bot, [hand])
+        sizes.append(len(pickle.dumps(bot)))
+    return min(sizes)
+
+
 def test_its_state_stops_growing(name, hands):
     bot = bots.create(name, hands, seed=1)
     answers(bot, random_hands(hands, 1500))
-    early = len(pickle.dumps(bot))
+    early = smallest_size(bot, hands)
     answers(bot, random_hands(hands, 6000, seed=1))
     # Less than a byte a throw: the slack is for numbers that take more digits.
-    assert len(pickle.dumps(bot)) < early + 3000
+    assert smallest_size(bot, hands) < early + 3000
 
 
 @pytest.mark.parametrize("bad", [-1, 5, "rock", None, 0.5])

@@ -56,7 +56,7 @@ def scrolls_sideways(page):
 
 def open_page(page, caption):
     button(page, "Menu").click()
-    page.get_by_role("link", name=caption, exact=True).click()
+    page.locator(".rps-menu").get_by_role("link", name=caption, exact=True).click()
     expect(page.locator(".rps-where")).to_have_text(caption)
 
 

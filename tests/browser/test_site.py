@@ -210,7 +210,7 @@ def test_offline_without_numpy_the_workshop_runs_and_blames_no_bot(page, line):
 
 def test_numpy_that_is_cut_short_is_neither_kept_nor_used(page, root, host):
     folder = Path(shutil.copytree(root / FOLDER, root / "cut"))
-    numpy = next(folder.glob("numpy-*"))
+    numpy = next(folder.glob("numpy-??????????.bin"))
     whole = numpy.read_bytes()
     numpy.write_bytes(whole[:100_000])
     page.goto(f"{host.url}cut/")
