@@ -114,9 +114,9 @@ def test_it_leaves_the_global_generator_alone(name, hands):
 
 
 def smallest_size(bot, hands):
-    """The champion gathers up to twenty throws, and lets them go when it has learnt from them."""
+    """The champion gathers throws in batches, and lets them go when it has learnt from them."""
     sizes = []
-    for hand in random_hands(hands, 21):
+    for hand in random_hands(hands, 120):
         answers(bot, [hand])
         sizes.append(len(pickle.dumps(bot)))
     return min(sizes)

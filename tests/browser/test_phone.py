@@ -111,7 +111,7 @@ def test_keys_outlast_a_click_on_the_margin_and_the_menu(visitor, dashboard):
     page.keyboard.press("1")
     expect_round(game, 1)
     button(page, "Menu").click()
-    expect(page.get_by_role("link", name="Rules")).to_be_visible()
+    expect(page.locator(".rps-menu").get_by_role("link", name="Rules")).to_be_visible()
     page.keyboard.press("2")  # the menu covers the game, so this is no throw
     page.keyboard.press("Escape")
     expect(button(page, "Menu")).to_have_attribute("aria-expanded", "false")

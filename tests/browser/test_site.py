@@ -135,7 +135,7 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
     ]
     expect(page.locator(".rps-menu a")).to_have_text(pages)
 
-    page.get_by_role("link", name="Janken Bossu", exact=True).click()
+    page.locator(".rps-menu").get_by_role("link", name="Janken Bossu", exact=True).click()
     press(page, "introduce", "start", "next", "pick:spock", "go")
     expect(page.locator(".rps-throws:has(.rps-pic-spock)")).to_contain_text("Them")
     open_page(page, "Regatta")
