@@ -12,7 +12,7 @@ from rps_widgets.games.cards.deck import CHALLENGE, SUITS
 from rps_widgets.games.cards.game import GAME
 from rps_widgets.games.cards.state import Add, Discard, Draw, Options, Throw
 
-MOST_ACTIONS = 20_000
+MAX_ACTIONS = 20_000
 
 
 def at_random(view, rng):
@@ -37,7 +37,7 @@ def states(seed, policies, quick=False, rules="original"):
     """Yield every state of a game, from the deal to the end."""
     rng = random.Random(seed)
     state = GAME.rules.start(Options(len(policies), quick, rules), rng)
-    for _ in range(MOST_ACTIONS):
+    for _ in range(MAX_ACTIONS):
         yield state
         if not (seats := GAME.rules.to_act(state)):
             return

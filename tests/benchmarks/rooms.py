@@ -141,8 +141,8 @@ def room_p95(players, name, **options):
 
 
 def main():
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    max_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max_files, max_files))
     port = free_port()
     relay = multiprocessing.Process(target=run_relay, args=[port], daemon=True)
     relay.start()

@@ -155,8 +155,8 @@ def relay_process():
 
 
 def main():
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    max_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max_files, max_files))
     with relay_process() as (url, pid):
         pairs = [(str(n), [str(n)] * 2) for n in range(DUELS)]
         asyncio.run(measure("Bare relay", url, pairs, pid))
