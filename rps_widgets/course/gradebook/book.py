@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from rps_widgets.common.csv_text import spreadsheet_text
 from rps_widgets.common.text import folded
 from rps_widgets.course.downloads.hand_in import HandIn, System
+from rps_widgets.course.gradebook.headings import ID_HEADINGS, PERSON_HEADINGS
 from rps_widgets.course.gradebook.matching import Owners, by_id, by_id_or_name
-from rps_widgets.course.gradebook.sheet import ID_HEADINGS, PERSON_HEADINGS, Sheet, as_number
+from rps_widgets.course.gradebook.sheet import Sheet, as_number
 from rps_widgets.course.gradebook.students import ROUNDED, Student, student_in
 from rps_widgets.runner.entrants import tidy
 

@@ -11,20 +11,11 @@ from pathlib import Path
 from rps_widgets.common.text import folded, number, printable
 from rps_widgets.course.gradebook import cells
 from rps_widgets.course.gradebook.cells import Row
+from rps_widgets.course.gradebook.headings import PERSON_HEADINGS
 
 MAX_GRADEBOOK_MB, MAX_ROWS_ABOVE = 20, 30
 BYTE_ORDER_MARK = "\ufeff"
 SEPARATORS = ",;\t"
-
-# These headings are compared without their case, spaces and punctuation.
-ID_HEADINGS = {
-    *("id", "identifier", "studentid", "userid", "idnumber", "sisuserid", "sisloginid"),
-    *("username", "login", "github", "githubusername", "rosteridentifier"),
-    *("email", "emailaddress", "orgdefinedid"),
-}
-NAME_HEADINGS = {"student", "name", "fullname", "studentname"}
-NAME_PARTS = ({"firstname", "givenname"}, {"lastname", "surname", "familyname"})
-PERSON_HEADINGS = ID_HEADINGS.union(NAME_HEADINGS, *NAME_PARTS)
 
 DECIMAL = re.compile(r"-?\d+([.,])(?!\d{3}$)\d+")  # three digits may be thousands
 

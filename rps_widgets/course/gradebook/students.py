@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from rps_widgets.course.gradebook.cells import Row
-from rps_widgets.course.gradebook.sheet import ID_HEADINGS, NAME_HEADINGS, NAME_PARTS, Sheet
+from rps_widgets.course.gradebook.headings import ID_HEADINGS, NAME_HEADINGS, NAME_PARTS
+from rps_widgets.course.gradebook.sheet import Sheet
 
 ADDED_DECIMALS = re.compile(r"(\d+)[.,]0{1,2}")  # a spreadsheet may save the id 101 as 101.0
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)  # and a long one as 2.026E+11

@@ -12,8 +12,9 @@ from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.downloads.unpacking import writable_name
 from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.cells import Row
+from rps_widgets.course.gradebook.headings import PERSON_HEADINGS
 from rps_widgets.course.gradebook.matching import Owners, may_be_called, only, spellings
-from rps_widgets.course.gradebook.sheet import PERSON_HEADINGS, Sheet, as_number
+from rps_widgets.course.gradebook.sheet import Sheet, as_number
 from rps_widgets.course.gradebook.students import Student, id_keys
 
 SYSTEM = System.MOODLE
