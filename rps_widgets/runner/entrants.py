@@ -10,7 +10,12 @@ from rps_widgets import bots
 from rps_widgets.common.text import printable
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.seeds import fingerprint
-from rps_widgets.runner.submissions.folders import SharedFolder, read_file, read_own_folder
+from rps_widgets.runner.submissions.folders import (
+    SharedFolder,
+    links_in,
+    read_file,
+    read_own_folder,
+)
 from rps_widgets.runner.submissions.sources import SUFFIXES
 from rps_widgets.runner.submissions.submission import Starter
 
@@ -68,7 +73,9 @@ class Gatherer:
     def _class_in(self, folder: Path) -> list[Entrant]:
         """Read a folder in which each script, notebook and subfolder may be one student's."""
         shared = SharedFolder(folder)
-        entrants, reasons = [], {}
+        entrants = []
+        links = (link.relative_to(folder).as_posix() for link in links_in(folder))
+        reasons = {tidy(link): "it is a link" for link in links}
         for name in shared.names:
             if why := shared.why_no_entrant(name):
                 reasons[tidy(name)] = printable(why)

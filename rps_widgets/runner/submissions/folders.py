@@ -169,13 +169,21 @@ def is_code(path: PurePath) -> bool:
 
 
 def visible(folder: Path) -> list[Path]:
-    """Return what a folder holds, without hidden files, caches and Python environments."""
+    """Return what a folder holds, without links, hidden files, caches and Python environments."""
     return sorted(
         path
         for path in folder.iterdir()
         if not path.name.startswith(IGNORED)
+        and not path.is_symlink()  # it could lead to a classmate's file, or to the teacher's
         and (path.is_file() or (path.is_dir() and not (path / "pyvenv.cfg").exists()))
     )
+
+
+def links_in(folder: Path) -> Iterator[Path]:
+    """Yield the symbolic links at any depth, so that a teacher can be told what was left out."""
+    yield from sorted(one for one in folder.glob("[!.]*") if one.is_symlink())
+    for inner in filter(Path.is_dir, visible(folder)):
+        yield from links_in(inner)
 
 
 def files_in(root: Path, below: str = "") -> Iterator[PurePosixPath]:
@@ -184,8 +192,7 @@ def files_in(root: Path, below: str = "") -> Iterator[PurePosixPath]:
         yield PurePosixPath(below)
     elif (root / below).is_dir():
         for path in visible(root / below):
-            if path.is_file() or not path.is_symlink():  # a link to a folder could form a loop
-                yield from files_in(root, path.relative_to(root).as_posix())
+            yield from files_in(root, path.relative_to(root).as_posix())
 
 
 def _within_size(folder: Path, paths: Iterator[PurePosixPath]) -> list[PurePosixPath]:
