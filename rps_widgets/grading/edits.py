@@ -65,7 +65,7 @@ def checksum_of_rest(sheet: Sheet) -> bytes:
     """Return an HTML comment that changes if the teacher writes in a cell that is not theirs."""
     editable = sheet.columns({"id", "name", "points", "comment", "version"})
     rest = (
-        row[n] for row in sheet.body.values() for n in range(len(row.written)) if n not in editable
+        row[n] for row in sheet.body.values() for n in range(len(row.values)) if n not in editable
     )
     values = (cell if as_number(cell) is None else as_number(cell) for cell in rest if cell)
     return f"\n<!-- Rest of marks.csv: {fingerprint(sorted(map(str, values)))} -->".encode()

@@ -10,13 +10,13 @@ from markupsafe import Markup
 
 from rps_widgets.common.csv_text import csv_text
 from rps_widgets.common.markup import join
+from rps_widgets.common.tables.csv_table import csv_tables
 from rps_widgets.common.text import number
-from rps_widgets.course.gradebook import cells
 from rps_widgets.course.gradebook.sheet import Sheet
 from rps_widgets.grading import edits, feedback, output_folder
 from rps_widgets.grading.edits import NO_EDIT, Edit, EditedRow, read_edits
 from rps_widgets.grading.match_cache import MatchCache, as_comment
-from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOK, MARKS, SUMMARY, EarlierMarks
+from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOKS, MARKS, SUMMARY, EarlierMarks
 from rps_widgets.grading.register import Line, entered
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.summary import Summary
@@ -115,7 +115,7 @@ class Marks:
         return frame.astype({"points": float} | margins)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write marks.csv, feedback.zip, summary.html and, if one was given, gradebook.csv.
+        """Write marks.csv, feedback.zip, summary.html and, if one was given, the gradebook.
 
         They replace an earlier run's files all together, or not at all.
         """
@@ -123,7 +123,7 @@ class Marks:
         output_folder.check_target(target, self._sources)
         page = as_page(self._summary.rubric.title, "Summary", self._summary.body())
         text = self._csv()
-        rest = edits.checksum_of_rest(Sheet("", ",", cells.split(text, ","), 0))
+        rest = edits.checksum_of_rest(Sheet(csv_tables(text)[0], 0))
         files = {
             MARKS: text.encode("utf-8-sig"),  # without the byte-order mark, Excel garbles accents
             FEEDBACK: self._feedback(),
@@ -132,7 +132,7 @@ class Marks:
         if book := self._summary.book:
             lines = self._summary.lines
             points = {n.student: n.points for n in lines if n.student and n.points is not None}
-            files[GRADEBOOK] = book.filled_in(points)
+            files[GRADEBOOKS[book.sheet.table.suffix]] = book.filled_in(points)
         pairs = zip(self.rows, self._edits, strict=True)
         own = edits.entries((row.id, row.name, edit) for row, edit in pairs)
         output_folder.replace_results(target, files, self._earlier_marks(target, own))

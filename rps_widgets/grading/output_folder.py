@@ -15,8 +15,9 @@ from rps_widgets.common.signals import signals_deferred
 
 log = logging.getLogger("rps_widgets")
 
-MARKS, GRADEBOOK, FEEDBACK, SUMMARY = "marks.csv", "gradebook.csv", "feedback.zip", "summary.html"
-FILES = MARKS, GRADEBOOK, FEEDBACK, SUMMARY
+MARKS, FEEDBACK, SUMMARY = "marks.csv", "feedback.zip", "summary.html"
+GRADEBOOKS = {".csv": "gradebook.csv", ".xlsx": "gradebook.xlsx"}
+FILES = MARKS, *GRADEBOOKS.values(), FEEDBACK, SUMMARY
 # The summary ends with a checksum of each file, by which the next run knows what it may replace.
 CHECKSUM = re.compile(rb"\n<!-- SHA-256 of (\S+): (\w+) -->")
 KEPT = "%s was changed or not written by grading, so it is kept as %s."
@@ -87,9 +88,9 @@ def _in_the_way(folder: Path, files: dict[str, bytes]) -> tuple[set[str], set[st
     if summary:
         found[SUMMARY] = CHECKSUM.sub(b"", summary)
     # Results without checksums do not tell whether grading or the teacher wrote the gradebook.
-    may_be_filled_in = GRADEBOOK in recorded if recorded else MARKS in found
-    if GRADEBOOK not in files and not may_be_filled_in:
-        found.pop(GRADEBOOK, None)
+    may_be_filled_in = recorded or [GRADEBOOKS[".csv"]] * (MARKS in found)
+    for name in {*GRADEBOOKS.values()} - {*files, *may_be_filled_in}:
+        found.pop(name, None)
     earlier = {name for name, content in found.items() if _checksum(name, content) in summary}
     return earlier, found.keys() - earlier
 

@@ -7,6 +7,7 @@ import random
 import pytest
 
 from rps_widgets import analyse
+from tests.common.workbooks import FORMS
 from tests.hand_sets import ELEMENTS, FIFTEEN, HEAVY
 
 RPS = ("rock", "paper", "scissors")
@@ -139,3 +140,12 @@ def test_it_shows_itself_as_plots(hands, plots):
 def test_a_bad_file_is_refused_with_its_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
         analyse(text)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_in_any_of_excels_forms_gives_the_same(tmp_path, form):
+    text = "round,player,hand,opponent_hand,result,missed\n"
+    text += "1,Zoë,épée,arc,win,0\n2,Zoë,arc,écu,win,0\n3,Zoë,écu,épée,win,0\n4,Zoë,écu,arc,loss,1"
+    (tmp_path / "room").write_bytes(FORMS[form](text))
+    lesson = analyse(tmp_path / "room")
+    assert (list(lesson.mix), lesson.mix) == (["épée", "arc", "écu"], analyse(text).mix)

@@ -1,13 +1,7 @@
 """The teacher's file comes back with one column filled in, and every other byte as it was."""
 
-import csv
-import io
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from rps_widgets.course.gradebook import cells
 from rps_widgets.course.systems.recognition import read_gradebook
 from tests.grading.files import ROCK, feedback, notes, points
 from tests.runner.files import PAPER
@@ -100,8 +94,10 @@ def test_an_unclear_column_is_refused_with_the_choices_and_the_option(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("Name,Points\nZoë,\n".encode("cp1252"), "CSV UTF-8"),
-        ("Name,Points\nAda,\n".encode("utf-16"), "CSV UTF-8"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", 'save it as .xlsx or as "CSV UTF-8"'),
+        (b"PK\x03\x04", "no whole .xlsx file"),
+        (b'Name,Points\n"Al,\n"Doe, Jane",\n', 'row 2 has a " that opens a cell'),
+        (b'Name,Points\nBo,\n"Al,', 'row 3 has a " that opens a cell'),
         (b"", "no row of headings"),
         (b"Student,ID,SIS User ID\nAda,1.2E+11,\n", "a spreadsheet has rounded its ids"),
         (b"Name,Points\n", "no row below its headings"),
@@ -111,17 +107,6 @@ def test_an_unclear_column_is_refused_with_the_choices_and_the_option(tmp_path):
 def test_a_gradebook_that_cannot_be_read_is_refused_with_the_cause(graded, content, cause):
     with pytest.raises(ValueError, match=f"the gradebook 'book.csv' cannot be used: .*{cause}"):
         graded({"ada.py": PAPER}, gradebook=content or b"\n")
-
-
-@given(st.text(',;"\r\n a'), st.sampled_from(",;"))
-def test_any_text_is_joined_as_it_was_split(text, separator):
-    assert cells.joined(cells.split(text, separator), separator) == text
-
-
-@given(st.lists(st.lists(st.text(',;"\n aë').map(str.strip), min_size=2, max_size=4), max_size=4))
-def test_cells_are_read_as_the_csv_module_writes_them(rows):
-    csv.writer(file := io.StringIO()).writerows(rows)
-    assert [row.values for row in cells.split(file.getvalue(), ",")][:-1] == rows
 
 
 def test_nobody_vanishes_and_two_of_one_name_are_told_apart_by_id(graded, tmp_path):

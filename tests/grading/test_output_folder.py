@@ -28,7 +28,7 @@ def contents(folder):
 def test_an_earlier_runs_gradebook_goes_and_the_teachers_files_stay(graded, tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path / "out", {"notes.txt": "mine"}))
     graded({"ada.py": PAPER}, gradebook=b"Name,Grade\nada,\n").save(".")
-    assert contents(Path()).keys() == {*FILES, "notes.txt"}
+    assert contents(Path()).keys() == {*FILES, "notes.txt"} - {"gradebook.xlsx"}
     graded({"bob.py": PAPER}).save(".")
     assert contents(Path()).keys() == {*NEW, "notes.txt"}
 

@@ -1,7 +1,5 @@
-"""Reads the throws in a room's CSV file, also after a spreadsheet has saved it."""
+"""Reads the throws in a room's CSV file, in whichever form a spreadsheet has saved it."""
 
-import csv
-import io
 import os
 import warnings
 from collections.abc import Sequence
@@ -9,9 +7,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+from rps_widgets.common.tables import table
+from rps_widgets.common.tables.csv_table import csv_tables
+from rps_widgets.common.tables.reading import read_tables
 from rps_widgets.hands import FIVE, LOSS, MAX_HANDS, MIN_HANDS, THREE, TIE, WIN, Hands, hand_set
 
 NEEDED = ("round", "player", "hand", "opponent_hand")
+OPTIONAL = ("group", "result", "missed", "removed")
 MAX_FILE_MB = 100
 FLAGS = dict.fromkeys(("1", "1.0", "true"), True) | dict.fromkeys(("", "0", "0.0", "false"), False)
 RESULTS = {"win": WIN, "tie": TIE, "loss": LOSS}
@@ -31,7 +33,7 @@ def read_throws(
     source: str | os.PathLike[str], given: int | Hands | None
 ) -> tuple[list[Throw], Hands]:
     """Return the throws that people made themselves, in the order of the rounds, and their game."""
-    rows = _rows(_text(source))
+    rows = _rows(_tables(source))
     hands = _hands_in(list(rows.values())) if given is None else hand_set(given)
     throws: dict[tuple[int, str, str], Throw] = {}
     for line, row in rows.items():
@@ -49,37 +51,48 @@ def read_throws(
     return sorted(throws.values()), hands
 
 
-def _text(source: str | os.PathLike[str]) -> str:
+def _tables(source: str | os.PathLike[str]) -> list[table.Table]:
     if isinstance(source, str) and "\n" in source:
-        return source.removeprefix("\ufeff")
-    if (path := Path(source).expanduser()).stat().st_size > MAX_FILE_MB * 10**6:
-        raise ValueError(f"{path.name!r} is over {MAX_FILE_MB} MB")
+        return csv_tables(source)
+    path = Path(source).expanduser()
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeError:
-        raise ValueError(f"{path.name!r} is not UTF-8: save it as CSV UTF-8") from None
+        return read_tables(path, MAX_FILE_MB, lambda row: not _missing(row))
+    except ValueError as error:
+        raise ValueError(f"{path.name!r} cannot be used: {error}") from None
 
 
-def _rows(text: str) -> dict[int, Row]:
-    """Return the rows that are not empty, by their numbers in a spreadsheet."""
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    try:
-        first, *table = [*csv.reader(io.StringIO(text), delimiter=separator)] or [[]]
-    except csv.Error as error:
-        raise ValueError(f"the CSV cannot be read: {error}") from None
-    headings = [heading.strip().lower().replace(" ", "_") for heading in first]
-    if missing := [column for column in NEEDED if column not in headings]:
+def _rows(tables: list[table.Table]) -> dict[int, Row]:
+    """Return the rows below the headings that are not empty, by their numbers in a spreadsheet."""
+    candidates = [(one, place, row) for one in tables for place, row in one.top.items()]
+    if not candidates:
+        return {}
+    chosen, start, first = min(candidates, key=lambda candidate: len(_missing(candidate[2])))
+    if missing := _missing(first):
         raise ValueError(f"the CSV has no column {missing[0]!r}: it needs {', '.join(NEEDED)}")
+    headings = _headings(first)
+    if twice := [column for column in (*NEEDED, *OPTIONAL) if headings.count(column) > 1]:
+        raise ValueError(f"the CSV has two columns called {twice[0]!r}")
+    chosen.check(start)
     return {
-        line: dict.fromkeys(NEEDED, "") | dict(zip(headings, map(_unquoted, row), strict=False))
-        for line, row in enumerate(table, start=2)
-        if "".join(row).strip()
+        line: dict.fromkeys(NEEDED, "")
+        | dict(zip(headings, map(_unquoted, row.values), strict=False))
+        for line, row in enumerate(chosen, start=1)
+        if line > start + 1 and any(row.values) and row.values != first.values
     }
+
+
+def _headings(row: table.Row) -> list[str]:
+    return ["_".join(heading.lower().split()) for heading in row.values]
+
+
+def _missing(row: table.Row) -> list[str]:
+    headings = _headings(row)
+    return [column for column in NEEDED if column not in headings]
 
 
 def _unquoted(cell: str) -> str:
     """Undo the apostrophe that keeps a spreadsheet from running a name."""
-    return cell.strip()[cell.strip().startswith(("'=", "'+", "'-", "'@")) :]
+    return cell[cell.startswith(("'=", "'+", "'-", "'@")) :]
 
 
 def _hands_in(rows: Sequence[Row]) -> Hands:

@@ -3,33 +3,30 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from rps_widgets.common.text import folded, number, printable
-from rps_widgets.course.gradebook import cells
-from rps_widgets.course.gradebook.cells import Row
+from rps_widgets.common.tables.reading import read_tables
+from rps_widgets.common.tables.table import Row, Table
+from rps_widgets.common.text import folded, printable
 from rps_widgets.course.gradebook.headings import PERSON_HEADINGS
 
-MAX_GRADEBOOK_MB, MAX_ROWS_ABOVE = 20, 30
-BYTE_ORDER_MARK = "\ufeff"
-SEPARATORS = ",;\t"
-
-DECIMAL = re.compile(r"-?\d+([.,])(?!\d{3}$)\d+")  # three digits may be thousands
+MAX_GRADEBOOK_MB = 20
 
 
 @dataclass
 class Sheet:
-    start: str  # its byte-order mark, if it has one
-    separator: str
-    rows: list[Row]
+    table: Table
     heading_row: int
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.table.rows
 
     @cached_property
     def headings(self) -> list[str]:
-        return self.rows[self.heading_row].values
+        return self.table.top[self.heading_row].values
 
     @cached_property
     def _folded_headings(self) -> list[str]:
@@ -49,30 +46,14 @@ class Sheet:
 
     def check_widths(self) -> None:
         """Refuse a row whose cells have slipped, since its mark would land in another column."""
-        for place, row in self.body.items():
-            if any(row.values[len(self.headings) :]):
-                raise ValueError(
-                    f"row {place + 1} has more cells than there are headings. "
-                    f"Put quotes around any cell with {self.separator!r} in it"
-                )
+        self.table.check(self.heading_row)
 
     def with_column(self, column: int, heading: str, points: dict[int, float]) -> bytes:
         """Return the file with `points` in their rows. A column beyond the last is added."""
-        rows = deepcopy(self.rows)
+        cells: dict[int, str | float] = {}
         if column == len(self.headings):
-            for place in self.body:
-                rows[place].put(column, "", self.separator)
-            rows[self.heading_row].put(column, heading, self.separator)
-        mark = self._decimal_mark()
-        for place, value in points.items():
-            rows[place].put(column, number(value).replace(".", mark), self.separator)
-        return (self.start + cells.joined(rows, self.separator)).encode()
-
-    def _decimal_mark(self) -> str:
-        values = (value for row in self.body.values() for value in row.values)
-        marks = [found[1] for value in values if (found := DECIMAL.fullmatch(value))]
-        # A spreadsheet separates by semicolons where it writes decimal commas.
-        return max(",.", key=marks.count) if marks else "," if self.separator == ";" else "."
+            cells = {**dict.fromkeys(self.body, ""), self.heading_row: heading}
+        return self.table.changed({(row, column): one for row, one in (cells | points).items()})
 
 
 def as_number(cell: str) -> float | None:
@@ -91,19 +72,13 @@ def naming(file: str, row: int | None = None) -> Iterator[None]:
 
 def readings_of(path: Path) -> list[Sheet]:
     """Parse the file with every separator and every possible row of headings, likeliest first."""
-    if path.stat().st_size > MAX_GRADEBOOK_MB * 10**6:
-        raise ValueError(f"it is over {MAX_GRADEBOOK_MB} MB")
-    try:
-        text = path.read_bytes().decode()
-    except UnicodeError:
-        raise ValueError('it is not a CSV file in UTF-8: save it as "CSV UTF-8"') from None
-    start = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK)
-    readings: list[Sheet] = []
-    for separator in SEPARATORS:
-        rows = cells.split(text.removeprefix(start), separator)
-        top = [n for n, row in enumerate(rows[: MAX_ROWS_ABOVE + 2]) if any(row.values)]
-        readings += (Sheet(start, separator, rows, place) for place in top)
+    tables = read_tables(path, MAX_GRADEBOOK_MB, _names_people)
+    readings = (Sheet(table, place) for table in tables for place in table.top)
     return sorted(readings, key=_likelihood, reverse=True)
+
+
+def _names_people(row: Row) -> bool:
+    return not PERSON_HEADINGS.isdisjoint(map(folded, row.values))
 
 
 def _likelihood(sheet: Sheet) -> tuple[int, bool, int]:

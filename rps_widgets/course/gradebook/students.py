@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rps_widgets.course.gradebook.cells import Row
+from rps_widgets.common.tables.table import Row
 from rps_widgets.course.gradebook.headings import ID_HEADINGS, NAME_HEADINGS, NAME_PARTS
 from rps_widgets.course.gradebook.sheet import Sheet
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from rps_widgets.common.tables.table import Row
 from rps_widgets.common.text import folded, number
 from rps_widgets.course.downloads.entries import Entries, grouped, move_into, named_like
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.downloads.unpacking import writable_name
 from rps_widgets.course.gradebook.book import Gradebook
-from rps_widgets.course.gradebook.cells import Row
 from rps_widgets.course.gradebook.headings import PERSON_HEADINGS
 from rps_widgets.course.gradebook.matching import Owners, may_be_called, only, spellings
 from rps_widgets.course.gradebook.sheet import Sheet, as_number

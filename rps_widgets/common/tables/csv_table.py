@@ -1,0 +1,121 @@
+"""A CSV file, which keeps its encoding, separator, quotes and line ends when cells change."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from rps_widgets.common.tables.table import Changes, Row, Table
+from rps_widgets.common.text import number
+
+SEPARATORS = ",;\t"
+BYTE_ORDER_MARK = "\ufeff"
+# Excel shows neither the byte-order mark nor a first line such as "sep=;".
+PREAMBLE = re.compile(r'\ufeff?(?:"?sep=(?P<separator>[^"\r\n ])"?[,;\t ]*(?:\r\n|\r|\n))?', re.I)
+DECIMAL = re.compile(r"-?\d+([.,])(?!\d{3}$)\d+")  # three digits may be thousands
+
+
+def decoded(data: bytes) -> tuple[str, str]:
+    """Return the text, with its byte-order mark, and the encoding that gives these bytes again."""
+    from charset_normalizer import from_bytes  # `check` works without it, as it must under Pyodide
+
+    # A list of names is too short to judge by its letters. With so small a sample, the first of
+    # these encodings that fits the whole file is taken.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match):
+        raise ValueError(
+            "it is neither an .xlsx file without a password nor text in UTF-8, UTF-16 or "
+            'Windows-1252: save it as .xlsx or as "CSV UTF-8"'
+        )
+    utf_16 = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
+    encoding = utf_16 if match.encoding == "utf_16" else match.encoding
+    return BYTE_ORDER_MARK * match.bom + str(match), encoding
+
+
+def csv_tables(text: str, encoding: str = "utf_8") -> list[Table]:
+    """Return the text as a table for each separator that it may have."""
+    found = PREAMBLE.match(text)
+    assert found  # all of its parts are optional
+    lines = list(io.StringIO(text[found.end() :], newline=""))
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold an essay
+    separators = dict.fromkeys((found["separator"] or "") + SEPARATORS)
+    return [CsvTable(found[0], lines, separator, encoding) for separator in separators]
+
+
+class Record(NamedTuple):
+    cells: list[str]
+    lines: list[str]  # several, if a cell has a line break in it
+
+
+class CsvTable(Table):
+    suffix = ".csv"
+
+    def __init__(self, preamble: str, lines: list[str], separator: str, encoding: str) -> None:
+        self._preamble, self._lines = preamble, lines
+        self._separator, self._encoding = separator, encoding
+
+    def __iter__(self) -> Iterator[Row]:
+        return (Row(record.cells) for record in self._records())
+
+    def check(self, heading_row: int) -> None:
+        width = len(self.top[heading_row].values)
+        for place, (cells, lines) in enumerate(self._records()):
+            if len(lines) > 1 and not self._has_paired_quotes(lines):
+                raise ValueError(f'row {place + 1} has a " that opens a cell and does not close it')
+            if place > heading_row and "".join(cells[width:]).strip():
+                raise ValueError(
+                    f"row {place + 1} has more cells than there are headings. "
+                    f"Put quotes around any cell with {self._separator!r} in it"
+                )
+
+    def changed(self, changes: Changes) -> bytes:
+        mark, by_row = self._decimal_mark(), dict[int, dict[int, str]]()
+        for (place, column), value in changes.items():
+            text = value if isinstance(value, str) else number(value).replace(".", mark)
+            by_row.setdefault(place, {})[column] = text
+        rows = (self._written(one, by_row.get(n, {})) for n, one in enumerate(self._records()))
+        # Only the heading of a new column can have a letter that Windows-1252 lacks.
+        return (self._preamble + "".join(rows)).encode(self._encoding, errors="replace")
+
+    def _records(self) -> Iterator[Record]:
+        lines = [*self._lines, ""]  # a quote that is left open takes in this last line too
+        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
+        start = 0
+        for cells in reader:
+            yield Record(cells, lines[start : reader.line_num])
+            start = reader.line_num
+
+    def _has_paired_quotes(self, lines: list[str]) -> bool:
+        try:
+            list(csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True))
+        except csv.Error:
+            return False
+        return True
+
+    def _written(self, record: Record, changes: dict[int, str]) -> str:
+        """Return a row with some cells changed. `csv.writer` would change the others' quotes."""
+        separator, whole = self._separator, "".join(record.lines)
+        line = whole.rstrip("\r\n")
+        # As it is written, a cell has just as many separators in it as its value has.
+        pieces = iter(line.split(separator))
+        cells = [separator.join(islice(pieces, one.count(separator) + 1)) for one in record.cells]
+        for column, text in changes.items():
+            cells += [""] * (column + 1 - len(cells))
+            needs_quotes = cells[column].startswith('"') or {separator, *'"\r\n'} & {*text}
+            cells[column] = '"{}"'.format(text.replace('"', '""')) if needs_quotes else text
+        return separator.join(cells) + whole[len(line) :]
+
+    def _decimal_mark(self) -> str:
+        values = (value for row in self.rows for value in row.values)
+        marks = [found[1] for value in values if (found := DECIMAL.fullmatch(value))]
+        # A spreadsheet separates by semicolons where it writes decimal commas.
+        return max(",.", key=marks.count) if marks else "," if self._separator == ";" else "."

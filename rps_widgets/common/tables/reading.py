@@ -1,0 +1,28 @@
+"""Opens a gradebook, a marks.csv or a room's file, in whichever form a spreadsheet saved it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from rps_widgets.common.tables.csv_table import csv_tables, decoded
+from rps_widgets.common.tables.table import Row, Table
+
+ZIP_START = b"PK\x03\x04"  # endings mislead: Blackboard's .xls is text
+
+
+def read_tables(path: Path, max_megabytes: int, is_headings: Callable[[Row], bool]) -> list[Table]:
+    """Return the ways to read a file: a CSV file with each separator, or a workbook's sheet.
+
+    That is the sheet that was left open or, if that has no headings, the one that has.
+    """
+    if path.stat().st_size > max_megabytes * 10**6:
+        raise ValueError(f"it is over {max_megabytes} MB")
+    if not (data := path.read_bytes()).startswith(ZIP_START):
+        return csv_tables(*decoded(data))
+    from rps_widgets.common.tables.workbook import worksheets
+
+    sheets = worksheets(data)
+    fitting = [one for one in sheets if any(map(is_headings, one.top.values()))]
+    if len(fitting) > 1 and fitting[0] is not sheets[0]:
+        titles = ", ".join(repr(one.title) for one in fitting)
+        raise ValueError(f"the sheets {titles} all fit: save it with the right one open")
+    return fitting[:1] or sheets

@@ -1,0 +1,122 @@
+"""The sheets of an .xlsx file. Import this only for such a file, since openpyxl is slow to load."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.cell import MergedCell
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
+
+from rps_widgets.common.tables.table import Changes, Row, Table
+
+MAX_UNPACKED_MB, MAX_CELLS = 50, 2_000_000
+# openpyxl makes an object for every cell of these ranges, though the file names only two corners.
+RANGE = re.compile(rb'[<:](?:mergeCell|hyperlink) [^<>]*?\bref="([A-Z]+\d+:[A-Z]+\d+)"')
+
+
+class TooLargeError(ValueError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"it holds over {MAX_CELLS:,} cells or {MAX_UNPACKED_MB} MB: save its sheet as CSV"
+        )
+
+
+class Worksheet(Table):
+    suffix = ".xlsx"
+
+    def __init__(self, file: bytes, title: str, rows: list[Row]) -> None:
+        self._file, self.title, self.rows = file, title, rows
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def check(self, heading_row: int) -> None:
+        """In a workbook every cell has its address, so none can slip."""
+
+    def changed(self, changes: Changes) -> bytes:
+        with warnings.catch_warnings(action="ignore"):
+            book = load_workbook(BytesIO(self._file), rich_text=True)
+        for (row, column), value in changes.items():
+            cell = book[self.title].cell(row + 1, column + 1)
+            if value == "" and cell.value is None:
+                continue
+            if isinstance(cell, MergedCell):
+                raise ValueError(f"the cell {cell.coordinate} is merged with another: unmerge it")
+            cell.value = value
+            if isinstance(value, str):
+                cell.data_type = "s"  # text stays text, even if it looks like a formula
+        book.save(file := BytesIO())
+        return file.getvalue()
+
+
+def worksheets(file: bytes) -> list[Table]:
+    """Return the visible sheets, first the one that was open when the file was saved."""
+    try:
+        _check_size(file)
+        # openpyxl warns of each feature that it does not know, and none of them holds a value.
+        with warnings.catch_warnings(action="ignore"):
+            return _visible_sheets(file)
+    except TooLargeError:
+        raise
+    except Exception as error:  # a damaged file raises many kinds, from several libraries
+        raise ValueError("it is no whole .xlsx file: save it as .xlsx or as CSV") from error
+
+
+def _check_size(file: bytes) -> None:
+    with ZipFile(BytesIO(file)) as archive:
+        if sum(one.file_size for one in archive.infolist()) > MAX_UNPACKED_MB * 10**6:
+            raise TooLargeError
+        parts = (archive.open(one).read(one.file_size) for one in archive.infolist())
+        sizes = (CellRange(one.decode()).size for part in parts for one in RANGE.findall(part))
+        if sum(size["rows"] * size["columns"] for size in sizes) > MAX_CELLS:
+            raise TooLargeError
+
+
+def _visible_sheets(file: bytes) -> list[Table]:
+    # openpyxl gives either the formulas or the results that Excel has stored for them.
+    with (
+        closing(load_workbook(BytesIO(file), read_only=True, data_only=True)) as results,
+        closing(load_workbook(BytesIO(file), read_only=True)) as formulas,
+    ):
+        tables: list[Table] = []
+        cells_left = MAX_CELLS
+        for sheet in sorted(results.worksheets, key=lambda one: one is not results.active):
+            if sheet.sheet_state == "visible":
+                rows, cells = _rows(sheet, formulas[sheet.title], cells_left)
+                tables.append(Worksheet(file, sheet.title, rows))
+                cells_left -= cells
+        return tables
+
+
+def _rows(results: Any, formulas: Any, max_cells: int) -> tuple[list[Row], int]:
+    """Return the rows, all equally wide, and how many cells were read or added for them."""
+    for sheet in (results, formulas):
+        sheet.reset_dimensions()  # some programs state a wrong size, which would cut rows off
+    filled: dict[int, list[str]] = {}
+    read = 0
+    for place, pair in enumerate(zip(results.rows, formulas.values, strict=True)):
+        if (read := read + max(1, len(pair[0]))) > max_cells:
+            raise TooLargeError
+        texts = list(map(_text, *pair))
+        while texts and not texts[-1]:
+            texts.pop()
+        if texts:
+            filled[place] = texts
+    height, width = max(filled, default=-1) + 1, max(map(len, filled.values()), default=0)
+    if height * width > max_cells:
+        raise TooLargeError
+    rows = [Row([*filled.get(place, ()), *[""] * width][:width]) for place in range(height)]
+    return rows, max(read, height * width)
+
+
+def _text(cell: Any, formula: object) -> str:
+    if cell.value is None:
+        # A formula that no spreadsheet has computed yet must not pass for an empty cell.
+        return formula if isinstance(formula, str) and cell.data_type == "n" else ""
+    return f"{cell.value:.15g}" if isinstance(cell.value, float) else unescape(str(cell.value))
