@@ -60,7 +60,7 @@ class Roster:
         self._folders.close()
 
     def _students(self, source: Path, workspace: Path) -> list[Entrant]:
-        found = read_download(source, workspace, Handout(), self._assignment)
+        found = read_download(source, workspace, Handout(), self._assignment, self._gradebook)
         book = read_students(self._gradebook, found.assignment) if self._gradebook else None
         self.passed_over |= {tidy(name): printable(why) for name, why in found.passed_over.items()}
         return named_bots(found.hand_ins, book)

@@ -37,6 +37,7 @@ def _names_in(book: Gradebook, owners: dict[HandIn, Owners]) -> dict[HandIn, str
         for hand_in, found in owners.items()
         for student in found.students
         if len(found.students) == 1 and hand_in.name not in student.groups
+        if not (hand_in.school_id and student.name == student.id)
     }
     misnamed = book.under_other_names(owners)
     if len(misnamed) > len(owners) / 2:

@@ -61,7 +61,7 @@ def grade(
     tasks, watch = _start(source, rubric, books + saved, sandbox)
     cache, handout = dict(earlier), tasks.handout
     with temporary_folder() as workspace, limited_reading(tasks.settings):
-        found = read_download(source, workspace, handout, assignment)
+        found = read_download(source, workspace, handout, assignment, *books)
         book = read_gradebook(books[0], tasks.title, column, found.assignment) if books else None
         with _progress_bar(len(found.hand_ins), progress) as show:
             scorecards = mark_all(found.hand_ins, tasks, watch, cache, show)

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path, PurePosixPath
 
-from rps_widgets.course.downloads.hand_in import HandIn
+from rps_widgets.common.text import folded
 from rps_widgets.course.downloads.unpacking import writable_name
 from rps_widgets.runner.submissions.folders import visible
 
@@ -13,6 +13,10 @@ Entries = dict[Path, re.Match[str]]  # each with the parts of its name
 
 def named_like(pattern: re.Pattern[str], root: Path) -> Entries:
     return {file: parts for file in visible(root) if (parts := pattern.fullmatch(file.name))}
+
+
+def folders_in(root: Path) -> list[Path]:
+    return [one for one in visible(root) if one.is_dir()]
 
 
 def grouped(entries: Entries, part: str) -> dict[str, Entries]:
@@ -30,33 +34,28 @@ def check_one_assignment(assignments: set[str]) -> None:
         )
 
 
+def chosen_assignment(students: list[Path], assignment: str | None, title: str) -> str:
+    """Return which of the folders that students have for their assignments is to be read."""
+    names = sorted({one.name for student in students for one in folders_in(student)})
+    if len(names) == 1 and not assignment:
+        return names[0]
+    wanted = assignment or title
+    alike = [one for one in names if folded(one) == folded(wanted)]
+    if wanted in names or len(alike) == 1:
+        return wanted if wanted in names else alike[0]
+    raise ValueError(
+        f"the download's assignments are {', '.join(map(repr, names))}: "
+        "pick one with --assignment, or with assignment= in Python"
+    )
+
+
 def move_into(folder: Path, entry: Path, name: str | None) -> None:
     """Move a folder's contents, or a file as `name`. A receipt has no `name`, and is removed."""
     folder.mkdir(parents=True, exist_ok=True)
     if entry.is_dir():
         shutil.copytree(entry, folder, dirs_exist_ok=True)
+        shutil.rmtree(entry)
     elif name:
         entry.replace(folder / writable_name(PurePosixPath(name)))
-    _remove(entry)
-
-
-def keep_attempt(hand_in: HandIn, own: Entries, time: str) -> None:
-    """Move the attempt made at `time` into the hand-in's folder. "" means that none is kept."""
-    assert hand_in.folder
-    hand_in.folder.mkdir(parents=True, exist_ok=True)
-    for entry, parts in own.items():
-        if parts["time"] == time:
-            move_into(hand_in.folder, entry, parts["file"])
-        else:
-            _remove(entry)
-    others = " and ".join(sorted({parts["time"] for parts in own.values()} - {time}))
-    if not time:
-        hand_in.doubts.append(f"The order of {others} is not known: keep only the last attempt.")
-    elif others:
-        hand_in.attempts = f"The attempt of {time} replaces that of {others}."
-
-
-def _remove(entry: Path) -> None:
-    if entry.is_dir():
-        shutil.rmtree(entry)
-    entry.unlink(missing_ok=True)
+    else:
+        entry.unlink()

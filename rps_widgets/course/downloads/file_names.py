@@ -22,6 +22,11 @@ def is_archive(file: Path) -> bool:
     return bool(ARCHIVE_ENDING.search(file.name)) and file.is_file()
 
 
+def is_script(file: Path) -> bool:
+    """Return whether the file is a script or a notebook, even under a mangled name."""
+    return file.is_file() and is_code(Path(code_name(file, may_guess=True)))
+
+
 def archive_stem(name: str) -> str:
     """Return a file's name without its ending, which may be a double one.
 

@@ -14,6 +14,8 @@ class System(StrEnum):
     MOODLE = "Moodle"
     BLACKBOARD = "Blackboard"
     BRIGHTSPACE = "Brightspace"
+    TEAMS = "Microsoft Teams"
+    GOOGLE_CLASSROOM = "Google Classroom"
     REPOSITORIES = "a repository for each student"
     NBGRADER = "nbgrader"
     PLAIN = "a plain folder"
@@ -30,6 +32,8 @@ class HandIn:
     feedback_path: str = ""  # where in feedback.zip the system expects this student's page
     late: bool = False
     has_internal_id: bool = False  # other systems may use the same number for somebody else
+    school_id: str = ""  # the gradebook's id or login, if the download has that too
+    if_unmatched: str = ""  # what to say if it fits no student, where it could be anybody's
     attempts: str = ""  # a note on which attempt replaces which
     beside_feedback: dict[str, bytes] = field(default_factory=dict)  # more files for that zip
     notes: list[str] = field(default_factory=list)  # on what was done to its files

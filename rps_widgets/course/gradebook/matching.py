@@ -44,11 +44,16 @@ def by_id(hand_in: HandIn, students: Sequence[Student]) -> Owners:
 
 
 def by_id_or_name(hand_in: HandIn, students: Sequence[Student]) -> Owners:
-    key, name = id_key(hand_in.id), folded(re.sub(r" ?\(\d+\)$", "", hand_in.name))
+    key = id_key(hand_in.school_id or hand_in.id)
+    name = folded(re.sub(r" ?\(\d+\)$", "", hand_in.name))
     with_id = [one for one in students if key in one.id_keys]
     with_name = [one for one in students if name and name in spellings(one.name)]
     with_both = [one for one in with_id if one in with_name]
-    return only(with_both or (with_name if hand_in.has_internal_id else with_id + with_name))
+    has_no_id = hand_in.has_internal_id and not hand_in.school_id
+    found = with_both or (with_name if has_no_id else with_id + with_name)
+    if hand_in.if_unmatched and not found:
+        return Owners([], hand_in.if_unmatched, students)
+    return only(found)
 
 
 def may_be_called(name: str, *own_names: str) -> bool:

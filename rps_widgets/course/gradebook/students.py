@@ -4,7 +4,13 @@ import re
 from dataclasses import dataclass
 
 from rps_widgets.common.tables.table import Row
-from rps_widgets.course.gradebook.headings import ID_HEADINGS, NAME_HEADINGS, NAME_PARTS
+from rps_widgets.course.gradebook.headings import (
+    FIRST_NAME_HEADINGS,
+    FULL_NAME_HEADINGS,
+    ID_HEADINGS,
+    LAST_NAME_HEADINGS,
+    NAME_HEADINGS,
+)
 from rps_widgets.course.gradebook.sheet import Sheet
 
 ADDED_DECIMALS = re.compile(r"(\d+)[.,]0{1,2}")  # a spreadsheet may save the id 101 as 101.0
@@ -50,6 +56,15 @@ def student_in(sheet: Sheet, place: int, id_column: int | None) -> Student:
 
 
 def _name(row: Row, sheet: Sheet) -> str:
-    parts = [row[column] for names in NAME_PARTS for column in sheet.columns(names)]
-    whole = (row[column] for column in sheet.columns(NAME_HEADINGS))
-    return next(filter(None, whole), " ".join(filter(None, parts)))
+    def cells(headings: set[str]) -> list[str]:
+        return [row[column] for column in sheet.columns(headings) if row[column]]
+
+    first, last = " ".join(cells(FIRST_NAME_HEADINGS)), " ".join(cells(LAST_NAME_HEADINGS))
+    name = next(iter(cells(NAME_HEADINGS)), "")
+    if full := cells(FULL_NAME_HEADINGS):
+        return full[0]
+    # "Name" is only a part of the name if exactly one other part stands beside it, and not in it.
+    is_within = {*(first or last).split()} < {*name.replace(",", " ").split()}
+    if name and (is_within or (first and last)):
+        return name
+    return f"{first or name} {last or name}".strip() if first or last else name

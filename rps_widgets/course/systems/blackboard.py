@@ -4,13 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rps_widgets.course.downloads.entries import (
-    Entries,
-    check_one_assignment,
-    grouped,
-    keep_attempt,
-    named_like,
-)
+from rps_widgets.course.downloads.attempts import attempts_by_time, keep_last_attempt
+from rps_widgets.course.downloads.entries import Entries, check_one_assignment, grouped, named_like
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.sheet import Sheet
@@ -39,7 +34,7 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
         hand_in = HandIn(SYSTEM, username, name, target / f"{owner}_", f"{owner}_feedback.html")
         if username == owner:
             hand_in.doubts.append("Its username is not known without Blackboard's .txt receipt.")
-        keep_attempt(hand_in, own, max(parts["time"] for parts in own.values()))
+        keep_last_attempt(hand_in, attempts_by_time(own, str))  # its times sort as text
         yield hand_in
 
 

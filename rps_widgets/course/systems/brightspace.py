@@ -7,13 +7,8 @@ from datetime import datetime
 from pathlib import Path
 
 from rps_widgets.common.text import folded
-from rps_widgets.course.downloads.entries import (
-    Entries,
-    check_one_assignment,
-    grouped,
-    keep_attempt,
-    named_like,
-)
+from rps_widgets.course.downloads.attempts import attempts_by_time, keep_last_attempt
+from rps_widgets.course.downloads.entries import Entries, check_one_assignment, grouped, named_like
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.matching import Owners, only, spellings
@@ -21,13 +16,28 @@ from rps_widgets.course.gradebook.sheet import Sheet
 from rps_widgets.course.gradebook.students import id_key
 
 SYSTEM = System.BRIGHTSPACE
+# Some sites put the school's id before the name, and some leave out the space after the name.
 ENTRY = re.compile(
-    r"(?P<attempt>(?P<id>\d+)-(?P<dropbox>\d+) - (?P<name>.+?) - "
-    r"(?P<time>((?! - ).)*20\d\d\b((?! - ).)+))"
+    r"(?P<attempt>(?P<id>\d+)-(?P<dropbox>\d+) - "
+    r"(?P<name>.+?) ?- (?P<time>((?!- ).)*\b20\d\d\b((?! - ).)*\d\d((?! - ).)*))"
     r"( - (?P<file>.+))?"
 )
-TIME = re.compile(r"(?P<day>.+) (?P<hour>\d\d?)[:_]?(?P<minute>\d\d)\s?(?P<half>[AP]M)?")
-DAY_FORMATS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
+TIME = re.compile(
+    r"(?P<day>.+)\s(?P<hour>\d\d?)( h |[:_.h])?(?P<minute>\d\d)\s?((?P<half>[AP])\.?\s?M\.?)?",
+    re.IGNORECASE,
+)
+# This is how the months begin in English, German, French, Spanish, Dutch and Italian.
+MONTHS = (
+    *(
+        "jan|ene|gen",
+        "fe[bv]",
+        "mar(ch|s|zo?)?$|mrt|mrz|maart",
+        "a[pbv]r",
+        "ma[yig]|mei",
+        "jun|juin|giu",
+    ),
+    *("jul|juil|lug", "aug|aou|ago", "se[pt]", "o[ckt]t", "nov", "de[cz]|dic"),
+)
 # A heading is "Bot homework Points Grade <Numeric MaxPoints:10 Weight:5>".
 COLUMN = re.compile(r" Points Grade( <(.*?MaxPoints:(?P<maximum>[\d.,]+))?.*>)?$", re.IGNORECASE)
 
@@ -45,22 +55,29 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
         last = max(own.values(), key=lambda parts: _time(parts["time"]) or datetime.min)
         page = f"{last['attempt']}{' - ' if last['file'] else '/'}feedback.html"
         hand_in = HandIn(SYSTEM, id, last["name"], target / id, page, has_internal_id=True)
-        times = {parts["time"] for parts in own.values()}
-        is_order_known = len(times) == 1 or all(map(_time, times))
-        keep_attempt(hand_in, own, last["time"] if is_order_known else "")
+        if with_id := re.fullmatch(r"(\S+) - (.+)", hand_in.name):
+            hand_in.school_id, hand_in.name = with_id.groups()
+        keep_last_attempt(hand_in, attempts_by_time(own, _time))
         yield hand_in
 
 
 def _time(text: str) -> datetime | None:
-    """Parse the time of day by hand, since `strptime` takes "126 PM" for 12:06."""
+    """Parse it by hand, since `strptime` takes "126 PM" for 12:06, and knows one language."""
     if parts := TIME.fullmatch(text):
-        hour = int(parts["hour"])
-        hour = hour % 12 + 12 * (parts["half"] == "PM") if parts["half"] else hour
-        for day_format in DAY_FORMATS:
-            with suppress(ValueError):
-                day = datetime.strptime(parts["day"].replace(",", ""), day_format)
-                return day.replace(hour=hour, minute=int(parts["minute"]))
+        hour, half = int(parts["hour"]), (parts["half"] or "").upper()
+        hour = hour % 12 + 12 * (half == "P") if half else hour
+        with suppress(ValueError):
+            return _day(parts["day"]).replace(hour=hour, minute=int(parts["minute"]))
     return None
+
+
+def _day(text: str) -> datetime:
+    words = [folded(word) for word in re.findall(r"\w+", text)]
+    months = [n for n, start in enumerate(MONTHS, 1) for word in words if re.match(start, word)]
+    if len(months) != 1:
+        return datetime.fromisoformat(text)
+    day, year = sorted(int(word) for word in words if word.isdecimal())
+    return datetime(year, months[0], day)
 
 
 class GradesExport(Gradebook):

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from pathlib import Path
 
-from rps_widgets.common.text import folded
+from rps_widgets.course.downloads.entries import chosen_assignment, folders_in
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
 from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.sheet import Sheet
@@ -36,9 +36,8 @@ def submitted_folder(root: Path) -> Path | None:
 
 
 def read(submitted: Path, assignment: str | None, title: str, due: datetime | None) -> Download:
-    students = [folder for folder in visible(submitted) if folder.is_dir()]
-    names = {one.name for student in students for one in visible(student) if one.is_dir()}
-    name = _chosen_assignment(sorted(names), assignment, title)
+    students = folders_in(submitted)
+    name = chosen_assignment(students, assignment, title)
     release = submitted.parent / "release" / name
     has_secrets = any((one / name / SECRET).is_file() for one in students)
     return Download(
@@ -47,18 +46,6 @@ def read(submitted: Path, assignment: str | None, title: str, due: datetime | No
         {one.name: f"it has no {name}" for one in visible(submitted) if not (one / name).is_dir()},
         release if release.is_dir() else None,
         name,
-    )
-
-
-def _chosen_assignment(names: list[str], assignment: str | None, title: str) -> str:
-    if len(names) == 1 and not assignment:
-        return names[0]
-    for name in names:
-        if folded(name) == folded(assignment or title):
-            return name
-    raise ValueError(
-        f"the download's assignments are {', '.join(map(repr, names))}: "
-        "pick one with --assignment, or with assignment= in Python"
     )
 
 

@@ -1,8 +1,8 @@
 """In a plain folder each script, notebook, zip or subfolder is named after its student."""
 
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Set
+from pathlib import Path, PurePosixPath
 
 from rps_widgets.course.downloads.file_names import archive_stem, code_name
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
@@ -14,14 +14,19 @@ SYSTEM = System.PLAIN
 ARCHIVE_SUFFIXES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz")
 
 
-def read(root: Path, target: Path, starter: Starter) -> Download:
-    """Read the loose scripts at once, since they may share helpers. The others get folders."""
+def read(root: Path, target: Path, starter: Starter, helpers: Set[str]) -> Download:
+    """Read the loose scripts at once, since they may share helpers. The others get folders.
+
+    `helpers` are the files that hand-ins outside this folder use.
+    """
     renamed = dict(_restore_endings(root))
     shared, download = SharedFolder(root, starter), Download(SYSTEM, [])
     reasons = {name: shared.why_no_entrant(name) for name in shared.names}
     for name, why in reasons.items():
         file, is_used = root / name, name in shared.first_users and bool(why)
-        if not is_used and file.suffix.lower() in ARCHIVE_SUFFIXES and file.is_file():
+        if name in {PurePosixPath(one).parts[0] for one in helpers}:
+            download.passed_over[name] = "a hand-in uses it"
+        elif not is_used and file.suffix.lower() in ARCHIVE_SUFFIXES and file.is_file():
             (folder := target / name).mkdir(parents=True)
             file.rename(folder / name)
             download.hand_ins.append(HandIn(SYSTEM, name, archive_stem(name), folder))

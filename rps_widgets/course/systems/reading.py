@@ -4,12 +4,13 @@ import shutil
 from pathlib import Path
 
 from rps_widgets.common.text import printable
-from rps_widgets.course.downloads.file_names import code_name, is_archive, restore_folder
+from rps_widgets.course.downloads.file_names import is_archive, is_script, restore_folder
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
+from rps_widgets.course.downloads.student_names import NameFinder
 from rps_widgets.course.downloads.unpacking import LeftOut, copy_download, download_budget
 from rps_widgets.course.starter import Handout, common_files, starter_code
-from rps_widgets.course.systems import nbgrader, plain, repositories
-from rps_widgets.course.systems.recognition import layout_of
+from rps_widgets.course.systems import google_classroom, nbgrader, repositories, teams
+from rps_widgets.course.systems.recognition import layout_of, read_students
 from rps_widgets.runner.entrants import finalized, one_entrant
 from rps_widgets.runner.submissions.choice import USUAL_STEMS
 from rps_widgets.runner.submissions.folders import SharedFolder, is_code, read_own_folder, visible
@@ -29,7 +30,11 @@ def is_download(path: Path) -> bool:
         layout = layout_of(path)
         if layout is repositories:
             return repositories.are_clones(path)
-        if layout or nbgrader.submitted_folder(path):
+        if (
+            layout
+            or _has_assignments(path)
+            or google_classroom.recognises(path, NameFinder([], ""))
+        ):
             return True
         if not (wrapper := _only_entry(path)):
             break
@@ -38,11 +43,20 @@ def is_download(path: Path) -> bool:
 
 
 def read_download(
-    source: Path, workspace: Path, handout: Handout, assignment: str | None
+    source: Path,
+    workspace: Path,
+    handout: Handout,
+    assignment: str | None,
+    gradebook: Path | None = None,
 ) -> Download:
-    """Read a zip or a folder, which is left as it is. The hand-ins' files go into `workspace`."""
-    root, left_out = _unpacked(source, workspace / "download")
-    download = _sorted_by_student(root, workspace / "students", handout, assignment)
+    """Read a zip or a folder, which is left as it is. The hand-ins' files go into `workspace`.
+
+    The gradebook tells which part of a file's name is a student's.
+    """
+    students = read_students(gradebook, "").students if gradebook else []
+    finder = NameFinder([one.name for one in students], handout.title)
+    root, left_out = _unpacked(source, workspace / "download", finder)
+    download = _sorted_by_student(root, workspace / "students", handout, assignment, finder)
     download.passed_over |= left_out
     if not download.hand_ins:
         seen = "".join(f"; {n}: {why}" for n, why in list(download.passed_over.items())[:5])
@@ -85,7 +99,7 @@ def _read_bots(hand_ins: list[HandIn], starter: Starter) -> None:
         hand_in.bot = finalized(hand_in.bot)
 
 
-def _unpacked(source: Path, target: Path) -> tuple[Path, LeftOut]:
+def _unpacked(source: Path, target: Path, finder: NameFinder) -> tuple[Path, LeftOut]:
     """Return the folder that holds the class, which may lie within other folders or zips."""
     if not source.exists():
         raise FileNotFoundError(f"there is no file or folder {str(source)!r}")
@@ -99,7 +113,7 @@ def _unpacked(source: Path, target: Path) -> tuple[Path, LeftOut]:
             inner = target.with_name(f"inner{depth}") / wrapper.stem
             left_out |= copy_download(wrapper, inner, budget)
             wrapper = inner
-        if _is_one_submission(wrapper):
+        if _is_one_submission(wrapper, finder):
             break
         root = wrapper
     return root, left_out
@@ -108,39 +122,44 @@ def _unpacked(source: Path, target: Path) -> tuple[Path, LeftOut]:
 def _only_entry(root: Path) -> Path | None:
     """Return the one folder or zip in `root`, if nothing that was handed in lies beside it."""
     entries = [
-        one
-        for one in visible(root)
-        if one.suffix.lower() not in TEACHER_SUFFIXES or _holds_code(one)
+        one for one in visible(root) if one.suffix.lower() not in TEACHER_SUFFIXES or is_script(one)
     ]
     if len(entries) != 1 or not (entries[0].is_dir() or is_archive(entries[0])):
         return None
-    return None if layout_of(root) or nbgrader.submitted_folder(root) else entries[0]
+    return None if layout_of(root) or _has_assignments(root) else entries[0]
 
 
-def _holds_code(file: Path) -> bool:
-    return file.is_file() and is_code(Path(code_name(file, may_guess=True)))
+def _has_assignments(root: Path) -> bool:
+    return bool(nbgrader.submitted_folder(root) or teams.submitted_folder(root))
 
 
-def _is_one_submission(folder: Path) -> bool:
+def _is_one_submission(folder: Path, finder: NameFinder) -> bool:
+    """Return whether the only folder in a download is a student's, and not the whole class's."""
+    if google_classroom.recognises(folder, finder) or finder.is_nameless(folder.name):
+        return False
     files = visible(folder)
     if layout_of(folder) not in (None, repositories) or any(map(is_archive, files)):
         return False
     shared = SharedFolder(folder)
     bots = [one for one in files if not shared.why_no_entrant(one.name)]
-    scripts = [one for one in files if _holds_code(one)]
+    scripts = [one for one in files if is_script(one)]
     is_misnamed = not all(map(is_code, scripts))
     has_main_file = any(one.stem.lower() in MAIN_STEMS for one in scripts) and len(scripts) <= 2
-    return has_main_file or (len(bots) == 1 and bots[0].is_file() and not is_misnamed)
+    if has_main_file:
+        return sum(map(Path.is_file, bots)) <= 1
+    return len(bots) == 1 and bots[0].is_file() and not is_misnamed
 
 
 def _sorted_by_student(
-    root: Path, target: Path, handout: Handout, assignment: str | None
+    root: Path, target: Path, handout: Handout, assignment: str | None, finder: NameFinder
 ) -> Download:
     if submitted := nbgrader.submitted_folder(root):
         return nbgrader.read(submitted, assignment, handout.title, handout.due)
-    system, hand_ins = System.PLAIN, []
-    if layout := layout_of(root):
-        system, hand_ins = layout.SYSTEM, list(layout.hand_ins(root, target / "system"))
+    if submitted := teams.submitted_folder(root):
+        return teams.read(submitted, target, assignment, handout.title)
+    layout = layout_of(root)
+    hand_ins = list(layout.hand_ins(root, target / "system")) if layout else []
     # The remaining files may have been put in by the teacher, such as a bot that came by mail.
-    rest = plain.read(root, target / "plain", starter_code(handout))
+    rest = google_classroom.read(root, target / "rest", starter_code(handout), finder)
+    system = layout.SYSTEM if layout else rest.system
     return Download(system, hand_ins + rest.hand_ins, rest.passed_over)

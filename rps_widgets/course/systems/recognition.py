@@ -11,6 +11,7 @@ from rps_widgets.course.systems import (
     blackboard,
     brightspace,
     canvas,
+    google_classroom,
     moodle,
     nbgrader,
     repositories,
@@ -34,6 +35,7 @@ GRADEBOOKS: list[type[Gradebook]] = [
     nbgrader.GradesExport,
     canvas.GradesExport,
     moodle.Worksheet,
+    google_classroom.GradesExport,
     Gradebook,
 ]
 
