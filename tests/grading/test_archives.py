@@ -15,6 +15,9 @@ from hypothesis import strategies as st
 from rps_widgets import grade
 from rps_widgets.course.downloads import file_names, unpacking
 from rps_widgets.course.downloads.file_names import restore_folder
+from rps_widgets.grading.rubric import read_rubric
+from rps_widgets.runner.backends import limited_reading
+from rps_widgets.runner.confined import allowance
 from tests.grading.files import ROCK, RUBRIC, notes, points, zipped
 from tests.runner.files import PAPER, write
 
@@ -43,6 +46,12 @@ def restored(folder, files):
 
 
 @pytest.fixture
+def reader():
+    with limited_reading(read_rubric(None).settings):
+        yield
+
+
+@pytest.fixture
 def small_limits(monkeypatch):
     monkeypatch.setattr(file_names, "MAX_FOLDER_MB", 1)
     monkeypatch.setattr(file_names, "MAX_FILES", 60)
@@ -57,7 +66,7 @@ def test_ten_students_archives_take_nothing_from_the_class(graded, small_limits)
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred])
-def test_archives_that_overrun_the_budget_together_are_removed(tmp_path, small_limits, pack):
+def test_archives_that_overrun_the_budget_together_go(tmp_path, small_limits, reader, pack):
     ending = "zip" if pack is zipped else "tgz"
     inner = {f"{n}.{ending}": pack({"zeros": bytes(400_000)}) for n in range(3)}
     failed, added = restored(tmp_path, {"hw.zip": zipped(inner | {"bot.py": PAPER})})
@@ -121,7 +130,9 @@ def with_a_false_size(method):
         ("cut.tgz", lambda: tarred({"bot.py": PAPER})[:-6]),
     ],
 )
-def test_an_archive_is_refused_without_being_read_whole(tmp_path, small_limits, name, make):
+def test_a_refused_archive_costs_the_teachers_process_no_memory(
+    tmp_path, small_limits, reader, name, make
+):
     files = {name: make()}
     tracemalloc.start()
     failed, added = restored(tmp_path, files)
@@ -130,6 +141,27 @@ def test_an_archive_is_refused_without_being_read_whole(tmp_path, small_limits, 
     assert (len(failed), added) == (1, set())
     assert failed[0].startswith(f"{name} was not unpacked")
     assert peak < 5 * 10**6
+
+
+def test_a_bomb_is_ended_and_the_next_student_is_marked(graded, monkeypatch):
+    monkeypatch.setattr(allowance, "MAX_MEMORY_MB", 150)
+    header = tarfile.TarInfo("a")
+    header.type, header.size = tarfile.XHDTYPE, 10**9
+    bomb = gzip.compress(header.tobuf()) + gzip.compress(bytes(10**7)) * 100
+    files = {"al_1_10_a.tgz": bomb, "al_1_11_b.tgz": bomb, "bo_2_20_a.tgz": tarred({"a.py": PAPER})}
+    marks = graded(files)
+    assert points(marks) == {"1": None, "2": 2.5}
+    assert "a.tgz was not unpacked: reading it took over 150 MB of memory" in notes(marks)["1"]
+    assert "b.tgz was not unpacked: the archives before it have used up" in notes(marks)["1"]
+
+
+def test_a_download_has_more_time_than_a_bot_has_for_loading(tmp_path, monkeypatch, reader):
+    limits = []
+    monkeypatch.setattr(allowance.Allowance, "exceeded", lambda self: None)
+    monkeypatch.setattr(allowance.Allowance, "begin", lambda self, seconds: limits.append(seconds))
+    write(tmp_path, {"all.zip": zipped({"bot.py": PAPER})})
+    unpacking.unpack(tmp_path / "all.zip", tmp_path / "all", unpacking.download_budget())
+    assert limits[-1] == 700
 
 
 @given(st.sampled_from(["hw.zip", "hw.tar", "hw.tgz"]), st.integers(0, 2000), st.binary(max_size=4))

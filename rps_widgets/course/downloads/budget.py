@@ -7,6 +7,7 @@ MB = 10**6
 LISTING_BYTES_PER_FILE = 8000
 # A .tar.gz has to be decompressed even where its files are left out, as an environment's are.
 SKIPPED_BYTES_PER_BYTE = 3
+SLOWEST_FILES_PER_SECOND, SLOWEST_MB_PER_SECOND = 200, 10
 
 
 class UnpackError(ValueError):
@@ -36,7 +37,7 @@ class Quota:
 
 
 class Budget:
-    """Removing files refunds nothing, so a budget also limits the time spent on unpacking."""
+    """Removing files refunds nothing."""
 
     def __init__(self, max_files: int, max_megabytes: int) -> None:
         description = f"{max_files:,} files or {max_megabytes:,} MB"
@@ -44,3 +45,6 @@ class Budget:
         self.bytes = Quota(max_megabytes * MB, description)
         self.listing = Quota(max_files * LISTING_BYTES_PER_FILE, description)
         self.skipped = Quota(max_megabytes * MB * SKIPPED_BYTES_PER_BYTE, description)
+        self.seconds_left = (
+            max_files / SLOWEST_FILES_PER_SECOND + max_megabytes / SLOWEST_MB_PER_SECOND
+        )

@@ -3,7 +3,9 @@
 import errno
 import os
 import re
+import shutil
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -12,12 +14,18 @@ from pathlib import Path, PurePosixPath
 
 from rps_widgets.common.text import printable
 from rps_widgets.course.downloads.archives import Entry, entries_of, format_of
-from rps_widgets.course.downloads.budget import Budget, Quota, TooLargeError, UnpackError
+from rps_widgets.course.downloads.budget import (
+    Budget,
+    OverBudgetError,
+    Quota,
+    TooLargeError,
+    UnpackError,
+)
 from rps_widgets.runner.submissions.folders import IGNORED
+from rps_widgets.runner.submissions.limited import OverLimitError, allowing, within_limits
 
 MAX_DOWNLOAD_FILES, MAX_DOWNLOAD_MB = 100_000, 2000  # the students' own archives count as files
 MAX_NAME_BYTES, MAX_PATH_BYTES, MAX_FOLDER_DEPTH = 250, 500, 30
-CHUNK_BYTES = 8192  # `zipfile` may expand this much LZMA to 60 MB in one step
 GIT_FOLDERS = {".git", ".github"}
 DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS)
 # Windows refuses these characters and endings, and takes these names for devices.
@@ -46,17 +54,37 @@ def copy_download(source: Path, target: Path, budget: Budget) -> LeftOut:
 
 
 def unpack(file: Path, target: Path, budget: Budget) -> LeftOut:
+    """Unpack an archive in the limited reader, which ends a bomb that its listing does not show."""
+    if budget.seconds_left <= 0:
+        raise OverBudgetError("the archives before it have used up the time for unpacking")
+    try:
+        with allowing(budget.seconds_left):
+            outcome, spent = within_limits(_unpack, file.absolute(), target.absolute(), budget)
+    except OverLimitError as error:
+        budget.seconds_left = 0
+        raise TooLargeError(str(error)) from None
+    vars(budget).update(vars(spent))  # another process has charged a copy
+    if isinstance(outcome, UnpackError):
+        raise outcome
+    return outcome
+
+
+def _unpack(file: Path, target: Path, budget: Budget) -> tuple[LeftOut | UnpackError, Budget]:
+    """Return a refusal instead of raising it, since a refused archive is charged too."""
+    start = time.process_time()
     try:
         with entries_of(file, budget) as entries:
-            return _write(entries, target, budget)
-    except UnpackError:
-        raise
+            return _write(entries, target, budget), budget
+    except UnpackError as error:
+        return error, budget
     except Exception as error:  # a damaged archive raises many kinds, from several libraries
         if getattr(error, "errno", None) in (*DISK_ERRORS, errno.EACCES):
             raise
         if "encrypted" in str(error):
-            raise UnpackError("it needs a password") from error
-        raise UnpackError(f"it is no whole {format_of(file)} file") from error
+            return UnpackError("it needs a password"), budget
+        return UnpackError(f"it is no whole {format_of(file)} file"), budget
+    finally:
+        budget.seconds_left -= time.process_time() - start
 
 
 def _write(entries: list[Entry], target: Path, budget: Budget) -> LeftOut:
@@ -78,14 +106,10 @@ def _write(entries: list[Entry], target: Path, budget: Budget) -> LeftOut:
 
 
 def _write_file(entry: Entry, file: Path) -> None:
-    """Write at most the entry's declared size, since the budget was charged for that."""
+    """`zipfile` and `tarfile` give at most the declared size, which the budget was charged for."""
     file.parent.mkdir(parents=True, exist_ok=True)
     with entry.open() as content, file.open("xb") as copy:
-        left = entry.size
-        while chunk := content.read(CHUNK_BYTES):
-            if (left := left - len(chunk)) < 0:
-                raise UnpackError(printable(f"{entry.name} is larger than it claims"))
-            copy.write(chunk)
+        shutil.copyfileobj(content, copy)
 
 
 def _spend(quota: Quota, sizes: list[tuple[str, int]]) -> None:

@@ -13,7 +13,7 @@ from rps_widgets.runner.confined.pool import ProcessPool
 from rps_widgets.runner.confined.process import CRASHED, ProcessEndedError
 from rps_widgets.runner.faults import OUT_OF_TIME
 from rps_widgets.runner.records import Entrant, MatchSettings
-from rps_widgets.runner.submissions.limited import OverLimitError, calling_through
+from rps_widgets.runner.submissions.limited import OverLimitError, calling_through, min_seconds
 
 READER = Entrant("reader", "")
 MAX_IDLE_MB = 100  # a reader that has grown is replaced, or the next file would get the blame
@@ -39,14 +39,15 @@ class Reader:
         pool = self._pool = self._pool or ProcessPool(self._settings, threading.Event())
         (process,) = pool.processes_for([READER])
         file = Path(process.folder.path, "result")
-        pool.watchdog.awaited = allowance = Allowance(process)
-        pool.watchdog.allowances = [allowance]
+        allowance = Allowance(process)
+        allowance.begin(seconds := max(self._settings.load_limit, min_seconds.get()))
+        pool.watchdog.awaited, pool.watchdog.allowances = allowance, [allowance]
         try:
             process.order("call", function, str(file))
             process.answer()
         except ProcessEndedError as ended:
             pool.keep_only(())
-            raise OverLimitError(self._reason(ended.fault.cause)) from None
+            raise OverLimitError(_reason(ended.fault.cause, seconds)) from None
         finally:
             pool.watchdog.awaited, pool.watchdog.allowances = None, []
         result: Result
@@ -61,9 +62,10 @@ class Reader:
         if self._pool:
             self._pool.close()
 
-    def _reason(self, cause: str) -> str:
-        reasons = {
-            OUT_OF_TIME.cause: f"it took over {self._settings.load_limit:g} s",
-            CRASHED.cause: "it crashed Python",
-        }
-        return f"reading {reasons.get(cause, cause)}"
+
+def _reason(cause: str, seconds: float) -> str:
+    reasons = {
+        OUT_OF_TIME.cause: f"it took over {round(seconds, 1):g} s",
+        CRASHED.cause: "it crashed Python",
+    }
+    return f"reading {reasons.get(cause, cause)}"

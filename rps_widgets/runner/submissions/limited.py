@@ -1,7 +1,7 @@
 """Every parsing of a student's file is a call of `within_limits`, which a run can limit."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from operator import call
@@ -20,27 +20,34 @@ _caller: ContextVar[Caller] = ContextVar("caller", default=call)
 move_names: ContextVar[tuple[str, ...]] = ContextVar("move_names", default=NAMES)
 """The strings that a function can return to be taken for a bot."""
 
+min_seconds: ContextVar[float] = ContextVar("min_seconds", default=0)
+"""The time that a call may take, if that is more than a bot has for loading."""
+
 
 class OverLimitError(Exception):
     """A call was ended. The message says why, as in "reading it took over 10 s"."""
 
 
-@contextmanager
-def calling_through(caller: Caller) -> Iterator[None]:
-    token = _caller.set(caller)
-    try:
-        yield
-    finally:
-        _caller.reset(token)
+def calling_through(caller: Caller) -> AbstractContextManager[None]:
+    return _setting(_caller, caller)
+
+
+def reading_for(names: tuple[str, ...]) -> AbstractContextManager[None]:
+    own = tuple(name.lower() for name in names)
+    return _setting(move_names, NAMES if {*names} <= {*NAMES} else own)
+
+
+def allowing(seconds: float) -> AbstractContextManager[None]:
+    return _setting(min_seconds, seconds)
 
 
 @contextmanager
-def reading_for(names: tuple[str, ...]) -> Iterator[None]:
-    token = move_names.set(NAMES if {*names} <= {*NAMES} else tuple(name.lower() for name in names))
+def _setting(variable: ContextVar[Result], value: Result) -> Iterator[None]:
+    token = variable.set(value)
     try:
         yield
     finally:
-        move_names.reset(token)
+        variable.reset(token)
 
 
 def within_limits(
