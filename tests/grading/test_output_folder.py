@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 
 from rps_widgets.common.signals import STOP_SIGNALS
-from rps_widgets.grading.output_folder import FILES, check_target, replace_results
+from rps_widgets.grading.output_folder import check_target, replace_results
 from tests.runner.files import PAPER, write
 from tests.support import ROOT
 
+FILES = "marks.csv", "gradebook.csv", "feedback.zip", "summary.html"
 OLD = dict.fromkeys(FILES, b"old")
 NEW = {name: b"new" for name in FILES if name != "gradebook.csv"}
 
@@ -28,7 +29,7 @@ def contents(folder):
 def test_an_earlier_runs_gradebook_goes_and_the_teachers_files_stay(graded, tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path / "out", {"notes.txt": "mine"}))
     graded({"ada.py": PAPER}, gradebook=b"Name,Grade\nada,\n").save(".")
-    assert contents(Path()).keys() == {*FILES, "notes.txt"} - {"gradebook.xlsx"}
+    assert contents(Path()).keys() == {*FILES, "notes.txt"}
     graded({"bob.py": PAPER}).save(".")
     assert contents(Path()).keys() == {*NEW, "notes.txt"}
 
