@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import tournament
-from rps_widgets.course.downloads.student_names import NameFinder
+from rps_widgets.course.systems.student_names import NameFinder
 from tests.grading.files import ROCK, notes, points, zipped
 from tests.grading.test_downloads import WITH_HELPER
 from tests.grading.test_gradebook import open_book, with_mark

@@ -12,7 +12,6 @@ from rps_widgets.common.text import folded
 from rps_widgets.course.downloads.entries import move_into
 from rps_widgets.course.downloads.file_names import is_archive, is_script
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
-from rps_widgets.course.downloads.student_names import NamedFile, NameFinder, without_copy_number
 from rps_widgets.course.downloads.unpacking import writable_name
 from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.headings import PERSON_HEADINGS, headings
@@ -20,6 +19,7 @@ from rps_widgets.course.gradebook.matching import NOBODY
 from rps_widgets.course.gradebook.sheet import Sheet, as_number
 from rps_widgets.course.gradebook.students import Student
 from rps_widgets.course.systems import plain
+from rps_widgets.course.systems.student_names import NamedFile, NameFinder, without_copy_number
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.submissions.folders import SharedFolder, is_code, visible
 from rps_widgets.runner.submissions.submission import Starter

@@ -6,11 +6,11 @@ from pathlib import Path
 from rps_widgets.common.text import printable
 from rps_widgets.course.downloads.file_names import is_archive, is_script, restore_folder
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
-from rps_widgets.course.downloads.student_names import NameFinder
 from rps_widgets.course.downloads.unpacking import LeftOut, copy_download, download_budget
 from rps_widgets.course.starter import Handout, common_files, starter_code
 from rps_widgets.course.systems import google_classroom, nbgrader, repositories, teams
 from rps_widgets.course.systems.recognition import layout_of, read_students
+from rps_widgets.course.systems.student_names import NameFinder
 from rps_widgets.runner.entrants import finalized, one_entrant
 from rps_widgets.runner.submissions.choice import USUAL_STEMS
 from rps_widgets.runner.submissions.folders import SharedFolder, is_code, read_own_folder, visible
