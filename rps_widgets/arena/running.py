@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing
+from functools import partial
 from itertools import islice
 
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.schedule import Schedule
 from rps_widgets.common.text import printable
+from rps_widgets.runner.auditions import AUDITION_SEEDS, best_candidate, unwatched
 from rps_widgets.runner.backends import open_runner
 from rps_widgets.runner.interface import Report
 from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
@@ -51,6 +53,7 @@ class Tournament:
         executor: Executor | None = None,
     ) -> Results:
         snapshots = {name: Snapshot(files_of(one)) for name, one in self._everyone.items()}
+        self._hold_auditions(workers or usable_cores(), executor)
         forfeits, missing = self.schedule.settle()
         while missing:
             if executor is None:
@@ -69,14 +72,24 @@ class Tournament:
             one for one in self.schedule.reports.values() if not one.fixture.involves(forfeits)
         ]
         return Results(
-            self._entrants,
-            self._opponents,
+            [self._everyone[one.name] for one in self._entrants],
+            [self._everyone[one.name] for one in self._opponents],
             reports,
             forfeits,
             self._settings,
             self._repeats,
             self._seeds.seed,
         )
+
+    def _hold_auditions(self, workers: int, executor: Executor | None) -> None:
+        """Let each hand-in that has several bots enter with its best."""
+        settings = self._settings
+        if not any(one.candidates for one in self._everyone.values()):
+            return
+        with closing(open_runner(settings, AUDITION_SEEDS, workers, self.stop)) as runner:
+            play = partial(_play_and_wait, executor, settings) if executor else unwatched(runner)
+            for name, entrant in self._everyone.items():
+                self._everyone[name] = best_candidate(entrant, settings, play)
 
     def _play_here(
         self, fixtures: list[Fixture], workers: int, on_progress: Callable[[int], object]
@@ -130,6 +143,12 @@ class Tournament:
             if block := self.schedule.worth_playing(blocks[key]):
                 playing = {name for one in block for name in (one.first, one.second)}
                 yield {name: self._everyone[name] for name in playing}, block
+
+
+def _play_and_wait(
+    executor: Executor, settings: MatchSettings, entrants: dict[str, Entrant], fixtures: list[Fixture]
+) -> list[Report]:
+    return executor.submit(play_block, settings, AUDITION_SEEDS, entrants, fixtures).result()
 
 
 def play_block(

@@ -1,6 +1,7 @@
 """`spar()`: one short match in the caller's own process, for finding a bot's mistakes."""
 
 import os
+from functools import partial
 from itertools import starmap
 from threading import Event
 from types import TracebackType
@@ -8,12 +9,14 @@ from types import TracebackType
 from rps_widgets.bots.moves import NotAMoveError
 from rps_widgets.common.lead_chart import lead_chart
 from rps_widgets.common.markup import join, tag
+from rps_widgets.common.text import printable
 from rps_widgets.hands import LOSS, TIE, WIN, Hands
+from rps_widgets.runner.auditions import AUDITION_SEEDS, best_candidate, unwatched
 from rps_widgets.runner.entrants import code_fingerprint, one_entrant, tidy
 from rps_widgets.runner.faults import diagnose, is_library
 from rps_widgets.runner.in_process import InProcessRunner
 from rps_widgets.runner.interface import pairs
-from rps_widgets.runner.records import Entrant, Fixture, UnfitError
+from rps_widgets.runner.records import Entrant, Fixture, MatchSettings, UnfitError
 from rps_widgets.runner.report_html import in_cell, throws_strip
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import checked_seed, make_settings
@@ -21,13 +24,14 @@ from rps_widgets.runner.submissions.limited import reading_for
 from rps_widgets.runner.tryouts import is_called_by_a_helper, is_in_a_submission, no_result
 
 THROWS_SHOWN, MOVES_IN_AN_ERROR = 60, 5
+AUDITION_THROWS = 1000  # as in a tournament, so that both choose the same bot
 
 
 class PracticeMatch:
     """A finished practice match. A notebook shows its throws as pictures, and plots the lead."""
 
     def __init__(
-        self, throws: list[tuple[int, int]], opponent: str, seed: int, hands: Hands
+        self, throws: list[tuple[int, int]], opponent: str, seed: int, hands: Hands, note: str
     ) -> None:
         self._throws, self._opponent, self._hands = throws, opponent, hands
         self._gains = [hands.gains[own][other] for own, other in throws]
@@ -35,9 +39,13 @@ class PracticeMatch:
         """Your move and the opponent's, in each round."""
         self.margin = sum(self._gains)
         """Points won less points conceded: wins minus losses, unless a hand pays more."""
-        self.seed = seed
+        self.seed, self._note = seed, note
 
     def __repr__(self) -> str:
+        return f"{self._score}\n{self._note}".strip()
+
+    @property
+    def _score(self) -> str:
         outcomes = list(starmap(self._hands.outcome, self._throws))
         won, tied, lost = map(outcomes.count, (WIN, TIE, LOSS))
         margin = f", a margin of {self.margin} points" * bool(self._hands.stakes)
@@ -49,7 +57,8 @@ class PracticeMatch:
         strip = throws_strip(self._throws, THROWS_SHOWN, self._opponent, self._hands)
         return in_cell(
             join(
-                tag("p.report-score", repr(self)),
+                tag("p.report-score", self._score),
+                self._note and tag("p", self._note),
                 tag("figure", tag("figcaption", shown), strip),
                 tag("figure", tag("figcaption", "Your lead"), lead_chart(self._gains)),
             ),
@@ -79,22 +88,26 @@ def spar(
         seed = 0
     settings, seed = make_settings(hands, throws, None), checked_seed(seed)
     with reading_for(settings.hands.names):
-        sides = {"bot": _described(bot), "opponent": _described(opponent)}
+        sides = {"bot": _described(bot, settings), "opponent": _described(opponent, settings)}
     # These are the seeds of the first match that a rubric with this seed plays.
     runner = InProcessRunner(settings, Seeds(seed, is_grading=True), Event())
     (report,) = runner.play(sides, [Fixture("bot", "opponent", 0)], lambda _: None)
     played = pairs(report.throws)
     if runner.last_error:
         raise _with_story(runner.last_error, played, sides["opponent"].name, settings.hands)
-    return PracticeMatch(played, sides["opponent"].name, seed, settings.hands)
+    has_rivals = ", and not " in sides["bot"].played
+    note = printable(f"Played {sides['bot'].played}. " * has_rivals + report.remarks["bot"])
+    return PracticeMatch(played, sides["opponent"].name, seed, settings.hands, note)
 
 
-def _described(bot: object) -> Entrant:
+def _described(bot: object, settings: MatchSettings) -> Entrant:
     """Return a side's name and fingerprint. An object is not copied, since it plays here."""
     if isinstance(bot, str | os.PathLike):
         if (entrant := one_entrant(bot)).problem:
             raise ValueError(entrant.problem)
-        return entrant
+        quiet = settings._replace(throws=AUDITION_THROWS, max_prints=1)
+        runner = InProcessRunner(quiet, AUDITION_SEEDS, Event())
+        return best_candidate(entrant, quiet, unwatched(runner))
     if not (callable(bot) or hasattr(bot, "choose") or hasattr(bot, "move")):
         raise TypeError(f"{bot!r:.60} is no bot: pass the function itself, without brackets")
     name = tidy(getattr(bot, "__name__", type(bot).__name__))

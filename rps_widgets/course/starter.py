@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -10,17 +10,25 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeVar
 
 from rps_widgets.course.downloads.file_names import files_below
+from rps_widgets.hands import Hands
 from rps_widgets.runner.seeds import fingerprint
+from rps_widgets.runner.submissions import scopes
 from rps_widgets.runner.submissions.candidates import Candidate
 from rps_widgets.runner.submissions.folders import READ_ERRORS, is_code
 from rps_widgets.runner.submissions.limited import within_limits
-from rps_widgets.runner.submissions.scopes import Definition, reachable
-from rps_widgets.runner.submissions.slicing import modules_used
 from rps_widgets.runner.submissions.sources import Program, UnreadableError, read_programs
-from rps_widgets.runner.submissions.submission import Starter
+from rps_widgets.runner.submissions.submission import Author, Starter
+from rps_widgets.runner.submissions.tryouts import Tryouts
 
 MIN_HOLDERS = 4
-BINDING_STATEMENT = Definition | ast.Assign | ast.AnnAssign | ast.AugAssign
+BINDING_STATEMENT = scopes.Definition | ast.Assign | ast.AnnAssign | ast.AugAssign
+DEFAULT_STARTER = """\
+def play(mine, theirs):
+    # Both lists hold the hands thrown so far, the oldest first.
+    # Return {choices}.
+    print("Their last hands:", theirs[-3:])
+    return {first!r}
+"""
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -30,7 +38,14 @@ class Handout(NamedTuple):
 
     title: str = ""
     due: datetime | None = None
-    code: Sequence[Path] = ()  # files and folders
+    opponents: Sequence[Path] = ()
+    starter: Path | None = None  # a file or a folder
+    workshop_starter: str = ""  # the code that the workshop shows if there is no `starter`
+
+
+def default_starter(hands: Hands) -> str:
+    *names, last = map(repr, hands.names)
+    return DEFAULT_STARTER.format(choices=f"{', '.join(names)} or {last}", first=hands.names[0])
 
 
 def held_by_most(holders: Counter[Item], students: int) -> set[Item]:
@@ -40,16 +55,29 @@ def held_by_most(holders: Counter[Item], students: int) -> set[Item]:
 
 def given_files(handout: Handout, release: Path | None) -> Iterator[Path]:
     """Yield the code files that come from the course. `release` is nbgrader's starter folder."""
-    for path in filter(None, [*handout.code, release]):
+    for path in filter(None, [*handout.opponents, handout.starter, release]):
         yield from filter(is_code, files_below(path)) if path.is_dir() else [path]
 
 
 def starter_code(handout: Handout, release: Path | None = None) -> Starter:
+    starter = _keys_of(given_files(handout._replace(opponents=()), release))
+    starter.update(map(_code_key, ast.parse(handout.workshop_starter).body))
+    given = starter | _keys_of(handout.opponents)
+    return partial(_author, starter, given) if given else None
+
+
+def _keys_of(files: Iterable[Path]) -> set[str]:
     keys: set[str] = set()
-    for file in given_files(handout, release):
+    for file in files:
         with suppress(*READ_ERRORS):  # what cannot be read cannot be played either
             keys |= within_limits(_code_keys, file.resolve())
-    return partial(_is_given, keys) if keys else None
+    return keys
+
+
+def _author(starter: set[str], given: set[str], bot: Candidate, programs: list[Program]) -> Author:
+    if not _is_given(given, bot, programs):
+        return Author.STUDENT
+    return Author.STARTER if _is_given(starter, bot, programs) else Author.OPPONENT
 
 
 def _is_given(keys: set[str], bot: Candidate, programs: list[Program]) -> bool:
@@ -60,13 +88,21 @@ def _is_given(keys: set[str], bot: Candidate, programs: list[Program]) -> bool:
 
     if not bot.name:
         return is_unchanged(bot.program)
-    effects = bot.program.effects
-    used = reachable([bot.made_from or bot.name], effects.uses)
-    parts = (one for one in bot.program.statements if isinstance(one, BINDING_STATEMENT))
-    if any(effects.sets(one) & used and _code_key(one) not in keys for one in parts):
+    used = scopes.reachable([bot.made_from or bot.name], bot.program.uses)
+    new = [one for one in bot.program.statements if _code_key(one) not in keys]
+    if any(used & _names_touched(one, bot) for one in new):
         return False
-    modules = modules_used(bot.program, bot.name)
-    return all(is_unchanged(one) for one in programs if one.path.stem in modules)
+    return all(is_unchanged(one) for one in programs if one.path.stem in bot.modules)
+
+
+def _names_touched(statement: ast.stmt, bot: Candidate) -> set[str]:
+    """Return what a statement sets, or the data that it names, as a call of `train()` may."""
+    nodes = list(scopes.top_level([statement]))
+    names = scopes.names_set(nodes) | scopes.names_stored_into(nodes)
+    if isinstance(statement, BINDING_STATEMENT):
+        return names
+    tryouts = Tryouts(bot.program, bot.name)
+    return set() if tryouts.is_tryout(statement) else names | tryouts.data_named(statement)
 
 
 def _code_key(statement: ast.stmt) -> str:

@@ -1,4 +1,4 @@
-"""Names the lines that were skipped or replaced, to explain a mark that is under full."""
+"""Names the lines that were replaced, or left out as try-outs."""
 
 import ast
 from collections import defaultdict
@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from rps_widgets.runner.records import Cell, Entrant, Place
 from rps_widgets.runner.submissions import scopes
-from rps_widgets.runner.submissions.effects import LIBRARIES
 from rps_widgets.runner.submissions.folders import READ_ERRORS
 from rps_widgets.runner.submissions.limited import within_limits
 from rps_widgets.runner.submissions.main_block import unfolded
@@ -21,23 +20,25 @@ class Statement(NamedTuple):
     is_run: bool
 
 
-def omissions(bot: Entrant) -> str:
+def omissions(bot: Entrant, with_replaced: bool = True) -> str:
     """Return a note on the definitions that were replaced and the lines that were skipped."""
     try:
-        return within_limits(_note, bot.cells) if bot.bot else ""
+        return within_limits(_note, bot.cells, with_replaced) if bot.bot else ""
     except READ_ERRORS:
         return "The code is too big to tell which of its lines were skipped."
 
 
-def _note(cells: Sequence[Cell]) -> str:
+def _note(cells: Sequence[Cell], with_replaced: bool) -> str:
     statements = list(statements_of(cells))
     sentences = [
         f"`{name}` is defined {'twice' if len(places) == 2 else f'{len(places)} times'}: "
         f"{lines(places[-1:])} replaces {lines(places[:-1])}."
-        for name, places in _replaced(statements)
+        for name, places in _replaced(statements if with_replaced else [])
     ][:MAX_LISTED]
-    if skipped := [one.place for one in statements if not one.is_run and not _is_inert(one.node)]:
-        sentences.append(f"Skipped as a try-out, or as not needed by the bot: {lines(skipped)}.")
+    if skipped := [
+        one.place for one in statements if not one.is_run and one.node and not _is_inert(one.node)
+    ]:
+        sentences.append(f"Left out as a try-out: {lines(skipped)}.")
     return " ".join(sentences)
 
 
@@ -73,14 +74,12 @@ def _defined_by(node: ast.stmt) -> Iterator[tuple[str, int]]:
     if isinstance(node, ast.ClassDef):  # a property's setter has a decorator, and replaces nothing
         methods = (one for one in node.body if isinstance(one, ast.FunctionDef))
         yield from ((f"{node.name}.{m.name}", m.lineno) for m in methods if not m.decorator_list)
-    if isinstance(node, ast.Assign | ast.ImportFrom) and not _is_inert(node):
+    if isinstance(node, ast.Assign):
         names = scopes.names_set(scopes.own_nodes(node)) - scopes.globals_read(node) - {"*", "_"}
         yield from ((name, node.lineno) for name in sorted(names))
 
 
-def _is_inert(node: ast.stmt | None) -> bool:
+def _is_inert(node: ast.stmt) -> bool:
     """Return whether a statement has no side effects, so that skipping it needs no note."""
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        return bool(scopes.modules_imported([node]) & LIBRARIES)
     is_comment = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_comment or isinstance(node, scopes.Definition)
+    return is_comment or isinstance(node, scopes.Definition | ast.Import | ast.ImportFrom)

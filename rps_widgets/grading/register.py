@@ -40,7 +40,7 @@ class Concern(StrEnum):
     CLOSE = "Too close to a line to be sure"
     FAILED = "The bot failed"
     UNSURE = "Check that the right code was played"
-    OMISSIONS = "Under full marks, with lines that were skipped or replaced"
+    OMISSIONS = "Lines were left out, replaced or have no effect"
     ENTRY = "The gradebook had an entry already"
     EDITED = "Changed by the teacher"
 
@@ -104,7 +104,7 @@ def _line(hand_in: HandIn, scorecard: Scorecard) -> Line:
 def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, str]]:
     bot = hand_in.bot
     yield Concern.ATTEMPTS, hand_in.attempts
-    if bot.problem and (bot.is_unclear or not bot.path):
+    if bot.problem and not bot.path:
         yield Concern.NOT_MARKED, " ".join([*hand_in.doubts, bot.problem])
         return
     yield Concern.FAILED, next((r.fault for r in scorecard.results if r.fault), bot.problem)

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from rps_widgets import bots
 from rps_widgets.common.pictures import is_emoji
 from rps_widgets.common.text import printable
-from rps_widgets.course.starter import Handout
+from rps_widgets.course.starter import Handout, default_starter
 from rps_widgets.hands import Hands
 from rps_widgets.runner.entrants import Gatherer, tidy
 from rps_widgets.runner.records import Entrant, MatchSettings
@@ -82,7 +82,9 @@ class Rubric:
     @property
     def handout(self) -> Handout:
         opponents = [Path(one.folder, one.origin) for one in self.opponents.values() if one.cells]
-        return Handout(self.title, self.due, [*opponents, *filter(None, [self.starter])])
+        return Handout(
+            self.title, self.due, opponents, self.starter, default_starter(self.settings.hands)
+        )
 
     def confined(self, sandbox: bool, private: Iterable[Path]) -> "Rubric":
         """Return the rubric for a run in which no bot may read `private` or an opponent's file."""
@@ -121,6 +123,9 @@ def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
     for opponent in opponents.values():
         if opponent.problem:
             raise ValueError(opponent.problem)
+        if len(names := sorted({one.bot for one in opponent.candidates})) > 1:
+            hint = f"Say which is meant with a last line such as `bot = {names[0]}`."
+            raise ValueError(f"{opponent.origin} holds the bots {', '.join(names)}. {hint}")
     starter = folder / written.starter if written.starter else None
     if starter and not starter.exists():
         raise ValueError(f"there is no starter {written.starter!r} beside it")

@@ -12,6 +12,7 @@ from rps_widgets.grading.results import TaskResult, task_result
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.runner.records import Entrant
+from rps_widgets.runner.submissions.notes import STARTER
 
 
 def mark_all(
@@ -23,6 +24,9 @@ def mark_all(
 ) -> dict[HandIn, Scorecard]:
     """Play every candidate of each hand-in. A hand-in whose files change meanwhile gets no mark."""
     watch.add_copies(hand_ins)
+    for hand_in in hand_ins:
+        if (bot := hand_in.bot).is_starter:
+            hand_in.bot = Entrant(bot.name, bot.origin, problem=f"{bot.origin}: {STARTER}")
     candidates = {one: one.bot.candidates or (one.bot,) for one in hand_ins}
     bots = [bot for own in candidates.values() for bot in own]
     marking = Marking(bots, rubric, cache)
@@ -58,9 +62,13 @@ def _score(
             f"Most of the class has this very {hand_in.bot.path}. "
             "If it is starter code, name it as the rubric's `starter` and grade again."
         )
-    if not all(result.passed for result in results):
+    remark = _remark(series)
+    if all(result.passed for result in results):
+        hand_in.omissions = remark
+        hand_in.notes += filter(None, [omissions(hand_in.bot, with_replaced=False)])
+    else:
         hand_in.omissions = omissions(hand_in.bot)
-        hand_in.doubts += _remarks(series)[:1]
+        hand_in.doubts += [remark] if remark else []
     return Scorecard(rubric, results, _notes(hand_in))
 
 
@@ -69,10 +77,10 @@ def _rank(results: Sequence[TaskResult]) -> tuple[float, int]:
     return round(sum(r.points for r in results), 6), sum(r.margin is not None for r in results)
 
 
-def _remarks(series: ByOpponent) -> list[str]:
-    """Return what the worker noticed, such as an error from the sandbox that the bot caught."""
+def _remark(series: ByOpponent) -> str:
+    """Return what the worker noticed, such as a statement that failed or a wrong spelling."""
     reports = (report for one in series.values() for report in one.reports)
-    return [remark for one in reports if (remark := one.remarks.get(one.fixture.first))]
+    return max((one.remarks.get(one.fixture.first, "") for one in reports), key=len, default="")
 
 
 def _notes(hand_in: HandIn) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event
 
+from rps_widgets.runner.fatal_lines import RetryingRunner
 from rps_widgets.runner.interface import Runner
 from rps_widgets.runner.records import MatchSettings
 from rps_widgets.runner.seeds import Seeds
@@ -21,10 +22,10 @@ def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event
     if not HAS_PROCESSES:
         from rps_widgets.runner.pyodide_runner import PyodideRunner
 
-        return PyodideRunner(settings, seeds, stop)
+        return RetryingRunner(PyodideRunner(settings, seeds, stop))
     from rps_widgets.runner.confined.runner import ConfinedRunner
 
-    return ConfinedRunner(settings, seeds, workers, stop)
+    return RetryingRunner(ConfinedRunner(settings, seeds, workers, stop))
 
 
 @contextmanager

@@ -5,10 +5,12 @@ import threading
 
 from rps_widgets.bots.base import ResettableBot
 from rps_widgets.hands import Hands
+from rps_widgets.runner.auditions import settled
 from rps_widgets.runner.backends import limited_reading
 from rps_widgets.runner.confined.pool import ProcessPool
 from rps_widgets.runner.confined.side import Side
 from rps_widgets.runner.entrants import one_entrant
+from rps_widgets.runner.fatal_lines import without_fatal_line
 from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.runner.settings import make_settings
 
@@ -52,11 +54,15 @@ class BotProcess(ResettableBot):
         self._pool.close()
 
     def _loaded(self) -> Side:
+        self._entrant = settled(self._entrant, self._pool.settings)
         (process,) = self._pool.processes_for([self._entrant])
         side = Side(self._pool, process, [random.Random(self._seed).getrandbits(64)])
         self._pool.watchdog.allowances = [side.allowance]
         side.ask_to_load()
         side.receive()
+        if side.faults and (mended := without_fatal_line(self._entrant, side.faults[0][0])):
+            self._entrant = mended
+            return self._loaded()
         return side
 
 

@@ -82,17 +82,21 @@ class Fault(NamedTuple):
     file: str = ""
     line: int = 0
     frames: tuple[Frame, ...] = ()  # the calls in the author's own code, the outermost first
+    is_fatal: bool = False  # it ended the bot's process or its time, so nothing could catch it
+    is_from_loading: bool = False  # even if the bot missed the failed statement only later
 
     def at(self, frames: Iterable[Frame]) -> "Fault":
         """Return the fault with its place, which is the last of `frames` that the author wrote."""
         own = tuple(frame for frame in frames if frame.file and not is_library(frame.file))
         if not own:
             return self
-        return self._replace(file=own[-1].file, line=own[-1].line, frames=own[-MAX_FRAMES:])
+        kept = own[:1] + own[1:][1 - MAX_FRAMES :]
+        return self._replace(file=own[-1].file, line=own[-1].line, frames=kept)
 
     def message(self, origin: str, round_number: int, opponent: str) -> str:
         """Return such as `ada.py, line 2: out of time in round 6 against bob. Look for …`."""
-        when = f"in round {round_number} against {opponent}" if round_number else "while loading"
+        is_playing = round_number and not self.is_from_loading
+        when = f"in round {round_number} against {opponent}" if is_playing else "while loading"
         nameless = not self.file or is_cell(self.file)
         functions = [one.function for one in self.frames if one.function.isidentifier()]
         where = (origin, *functions)[-1] if nameless else Path(self.file).name
@@ -105,6 +109,7 @@ class Fault(NamedTuple):
 OUT_OF_TIME = Fault(
     "out of time",
     "Look for a loop that never ends, or a wait. A slow bot needs a higher time limit.",
+    is_fatal=True,
 )
 
 

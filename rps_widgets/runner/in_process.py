@@ -12,7 +12,7 @@ from contextlib import chdir, contextmanager
 from pathlib import Path, PurePosixPath
 from threading import Event
 
-from rps_widgets.runner.faults import Fault, diagnose
+from rps_widgets.runner.faults import Fault
 from rps_widgets.runner.interface import OnProgress, Report, StoppedError
 from rps_widgets.runner.loading import formats
 from rps_widgets.runner.loading.imports import is_helper
@@ -57,7 +57,6 @@ class InProcessRunner:
     def _play_match(self, fixture: Fixture, one: "Side", other: "Side") -> Report:
         sides, pair = (one, other), (one.entrant, other.entrant)
         seeds = dict(zip(sides, self._seeds.of_match(*pair, fixture.repeat), strict=True))
-        formats.remarks.clear()
         # The shared generators keep the seed of the last to load, which a built-in bot never uses.
         for side in sides if pair[0].built_in else reversed(sides):
             side.load(seeds[side])
@@ -67,7 +66,8 @@ class InProcessRunner:
             first, second = one.throw(second), other.throw(first)
             if first is not None and second is not None:
                 throws.append(16 * first + second)
-        self.last_error = one.error or other.error
+        errors = (side.loaded.cause_of(side.error) for side in sides if side.error)
+        self.last_error = next(errors, None)
         return _report(fixture, bytes(throws), dict(zip(fixture[:2], sides, strict=True)))
 
 
@@ -89,7 +89,7 @@ class Side:
 
     def fault(self, error: BaseException) -> Fault:
         first_move = self._settings.hands.names[0] if self.round == 1 else ""
-        return diagnose(error, first_move, self.loaded.definition)
+        return self.loaded.fault(error, first_move)
 
     def load(self, seed: int) -> None:
         shared_chance.seed(seed)
@@ -122,7 +122,7 @@ def _report(fixture: Fixture, throws: bytes, sides: dict[str, Side]) -> Report:
             causes[name] = side.fault(side.error)
             messages[name] = causes[name].message(side.entrant.origin, side.round, opponent)
     used_chance = any(side.used_chance() for side in sides.values())
-    remarks = {name: " ".join(formats.remarks) for name in sides if sides[name].entrant.cells}
+    remarks = {name: str(side.loaded.remarks) for name, side in sides.items()}
     prints = {name: list(side.own_print.kept) for name, side in sides.items()}
     return Report(fixture, throws, messages, used_chance, remarks, causes, prints)
 

@@ -3,18 +3,18 @@
 Every worker imports this module as it starts, so it imports little itself.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from rps_widgets.hands import MAX_HANDS, Hands
+from rps_widgets.hands import MAX_HANDS, NAMES, Hands
 
 MIN_LOAD_SECONDS = 10  # for a bot's imports and set-up, before its first move
 WORKER_FLAG = "RPS_WIDGETS_WORKER"  # an environment variable that is set in every worker
 MAX_MEMORY_MB = 1000
 SLACK_SECONDS = 0.2  # on top of a time limit, for our own share of the time
-MAX_CANDIDATES = 20  # of one hand-in, that grading plays
+MAX_CANDIDATES = 20  # of one hand-in, that are played
 
-Format = Literal["beginner", "kaggle", "camp", "contest"]
+Format = Literal["beginner", "kaggle", "camp", "contest", "letters"]
 
 FORMAT_BY_NAME: dict[str, Format] = {"play": "beginner", "agent": "kaggle", "player": "camp"}
 KAGGLE_FIELDS = {"lastOpponentAction", "step", "signs", "reward", "episodeSteps"}
@@ -32,6 +32,21 @@ def format_by_first_parameter(parameters: Sequence[str], required: int) -> Forma
     if required == 2:
         return "beginner" if first.startswith(("mine", "my_", "own", "prev")) else None
     return "camp" if first.startswith("prev") else None
+
+
+def letter_formats(constants: Iterable[object], names: Sequence[str]) -> list[Format]:
+    """Return what a function `move(my_history, their_history)` may expect, the likelier first.
+
+    Project Lead The Way's histories are strings of letters, and ours are lists of names.
+
+    >>> letter_formats(["r", 1], NAMES), letter_formats(["rock"], NAMES)
+    (['letters'], ['beginner'])
+    """
+    texts = {one.lower() for one in constants if isinstance(one, str)}
+    has_letters, has_names = bool(texts & {"r", "p", "s", "rps"}), bool(texts & {*names})
+    if tuple(names) != NAMES or (has_names and not has_letters):
+        return ["beginner"]
+    return ["letters"] if has_letters and not has_names else ["letters", "beginner"]
 
 
 class UnfitError(Exception):
@@ -63,7 +78,7 @@ class Cell(NamedTuple):
 
     label: str  # what messages call it: "ada.py" or "ada.ipynb, cell 2"
     source: str
-    statements: tuple[int, ...] | None = None  # the places of those to run; None means all
+    statements: tuple[int, ...] | None = None  # the places of those to run; None runs it whole
 
 
 class Place(NamedTuple):
@@ -74,15 +89,24 @@ class Place(NamedTuple):
     last: int
 
 
+class FatalLine(NamedTuple):
+    """A top-level line that has ended a worker, with its fault."""
+
+    cause: str
+    hint: str
+    label: str
+    line: int
+
+
 class Entrant(NamedTuple):
     """A bot as data, from which a worker makes a fresh player for every match."""
 
     name: str
     origin: str  # the file's name, or the bot's own if it has no file
     problem: str = ""  # why it cannot play at all
-    is_unclear: bool = False  # the problem is that several things in it could be the bot
+    is_starter: bool = False  # it holds only bots that the course gave out
     played: str = ""  # for the results: which function of which file
-    candidates: tuple["Entrant", ...] = ()  # what grading plays in its place, if anything
+    candidates: tuple["Entrant", ...] = ()  # itself and the others, if playing must settle it
 
     # It is one of these four.
     built_in: str = ""
@@ -92,6 +116,7 @@ class Entrant(NamedTuple):
 
     bot: str = ""  # the global that holds the bot once the cells have run
     format: Format | None = None  # None if only the loaded bot can show it
+    fatal_lines: tuple[FatalLine, ...] = ()  # their statements are not run again
     fingerprint: str = ""  # equal for equal code under any name
 
     # What goes into its private folder.

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rps_widgets.course.downloads.file_names import files_below
+from rps_widgets.course.starter import default_starter
 from rps_widgets.grading.rubric import Rubric
-from rps_widgets.hands import Hands
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.submissions.folders import is_code
 from rps_widgets.runner.submissions.sources import read_programs
@@ -15,14 +15,6 @@ from rps_widgets.runner.submissions.sources import read_programs
 FILE = Path(__file__).with_name("assignment.pickle")  # it exists only in a built site
 FOLDER = "/assignment"  # where the bot's worker unpacks the files
 MAX_CODE_LENGTH, MAX_FILES_MB = 200_000, 5
-
-STARTER = """\
-def play(mine, theirs):
-    # Both lists hold the hands thrown so far, the oldest first.
-    # Return {choices}.
-    print("Their last hands:", theirs[-3:])
-    return {first!r}
-"""
 
 
 class Assignment(NamedTuple):
@@ -51,7 +43,7 @@ def pack(rubric: Rubric) -> Assignment:
         folder = f"{FOLDER}/{number}" if opponent.folder else ""
         sources |= {f"{folder}/{file}": Path(opponent.folder, file) for file in opponent.files}
         opponents[name] = opponent._replace(folder=folder, candidates=())
-    code, starter_path = _default_starter(rubric.settings.hands), ""
+    code, starter_path = default_starter(rubric.settings.hands), ""
     if rubric.starter:
         file = _only_file(rubric.starter)
         code, starter_path = _code_of(file), f"{FOLDER}/{file.name}"
@@ -63,11 +55,6 @@ def pack(rubric: Rubric) -> Assignment:
     return Assignment(
         replace(rubric, tasks=tasks, starter=None, due=None), code, files, starter_path
     )
-
-
-def _default_starter(hands: Hands) -> str:
-    *names, last = map(repr, hands.names)
-    return STARTER.format(choices=f"{', '.join(names)} or {last}", first=hands.names[0])
 
 
 def _only_file(starter: Path) -> Path:

@@ -19,6 +19,7 @@ from rps_widgets.grading.marking import Marking, OpponentError
 from rps_widgets.grading.results import TaskResult, task_result
 from rps_widgets.grading.scoring import mark_all
 from rps_widgets.hands import THREE
+from rps_widgets.runner.auditions import settled
 from rps_widgets.runner.backends import limited_reading
 from rps_widgets.runner.pyodide_runner import LimitedSide, PyodideRunner, watchdog
 from rps_widgets.runner.records import Printed
@@ -37,6 +38,7 @@ from rps_widgets.workshop.messages import (
 )
 
 FILE_NAME = "bot.py"
+STARTER = "This is the starter. Handed in unchanged, it gets no mark."
 SET_ORDER = (
     "A set of texts may have another order here than where your file is marked. "
     "If your bot depends on that order, write sorted(…) around the set."
@@ -76,6 +78,9 @@ class Worker:
 
     def _mark(self, code: str) -> None:
         hand_in = self._hand_in(code)
+        if hand_in.bot.is_starter:  # a pupil's first Run shows how the starter does
+            hand_in.bot = hand_in.bot._replace(is_starter=False)
+            hand_in.notes.append(STARTER)
         sent: set[int] = set()
 
         def send_finished_tasks(marking: Marking) -> None:
@@ -97,7 +102,7 @@ class Worker:
         self._answer(Finished([*scorecard.notes, *[SET_ORDER] * is_in_doubt]))
 
     def _first_throw(self, hand: int, code: str) -> Replay:
-        bot = self._hand_in(code).bot
+        bot = settled(self._hand_in(code).bot, self._rubric.settings)
         if bot.problem:
             return Replay(fault=bot.problem)
         seed = random.getrandbits(32)

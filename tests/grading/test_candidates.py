@@ -6,6 +6,8 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from rps_widgets import check, grade, spar
+from rps_widgets.course.starter import default_starter
+from rps_widgets.hands import THREE
 from rps_widgets.runner.confined import allowance
 from tests.grading.files import ROCK, RUBRIC, notes, points, tasks
 from tests.runner.files import PAPER, notebook, write
@@ -112,7 +114,8 @@ def test_a_name_settles_it_even_for_the_worse_bot(marks, name):
         ("main_sets_up_script", "line 4: it looks like a try-out, but was run"),
         ("stub", "`play` is defined twice: stub.ipynb, cell 2, line 2 replaces stub.ipynb, cell 1"),
         ("rewritten", "`go` is defined twice: rewritten.ipynb, cell 2, line 2 replaces"),
-        ("skips", "not needed by the bot: skips.py, line 4 to 5 and line 7."),
+        ("skips", "Left out as a try-out: skips.py, line 4."),
+("skips", "Left out skips.py, line 7: ModuleNotFoundError (No module named 'tuning')."),
         ("checks", "line 2: it used a result of `check`"),
         ("deep", "deep.py: its code is too big or too deeply nested"),
     ],
@@ -152,9 +155,35 @@ def test_the_courses_bots_earn_nothing_beside_a_students_own(graded, tmp_path):
         "copied/rival.py": f"# The teacher's.\n{rival}",
     }
     marks = graded(files, tasks(("constant", 900), ("rival.py", 9), head="starter = 'starter.py'"))
-    assert points(marks) == {"weak": 0, "strong": 1, "filled_in": 1, "unchanged": 0, "copied": 0}
+    assert points(marks) == {"weak": 0, "strong": 1, "filled_in": 1, "unchanged": None, "copied": 0}
     strong = write(tmp_path, files) / "strong.py"
     assert check(strong, rubric=tmp_path / "rubric.toml").points == 1
+
+
+def test_the_workshops_untouched_starter_gets_no_mark(graded):
+    starter = default_starter(THREE)
+    marks = graded({"ada.py": starter, "bob.py": starter.replace("return 'rock'", "return 1")})
+    assert points(marks) == {"ada": None, "bob": 2.5}
+    assert "only the starter's code" in notes(marks)["ada"]
+
+
+def test_a_starter_that_the_student_has_only_trained_is_marked(graded, tmp_path):
+    starter = f"{PLANNED}\ndef train(hand): plan['move'] = hand\n"
+    write(tmp_path, {"starter.py": starter})
+    files = {"ada.py": f"{starter}train('paper')", "bob/bot.py": f"{starter}print(play([], []))"}
+    marks = graded(files, tasks(("constant", 900), head="starter = 'starter.py'"))
+    assert points(marks) == {"ada": 1, "bob": None}
+
+
+def test_a_helper_earns_nothing_by_itself(graded):
+    mixed = "def mixed(mine, theirs): return flat(mine, theirs) if len(mine) % 2 else 'scissors'"
+    assert points(graded({"ada.py": BOT("flat", "paper") + mixed})) == {"ada": 0}
+
+
+def test_a_rubrics_opponent_must_be_one_bot(graded, tmp_path):
+    write(tmp_path, {"rival.py": BOT("one", "paper") + BOT("other", "rock")})
+    with pytest.raises(ValueError, match=r"rival\.py holds the bots one, other"):
+        graded({"ada.py": PAPER}, tasks(("rival.py", 9)))
 
 
 def test_a_file_that_is_over_the_limits_costs_only_its_author(graded, monkeypatch):

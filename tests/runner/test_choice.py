@@ -43,6 +43,11 @@ CHOSEN = {
     ),
     "a closure": ("def make(n):\n  def f(obs, c): return n\n  return f\nmine = make(1)", "mine"),
     "Kaggle's last agent": (AGENT("agent", 0) + AGENT("better", 1), "better"),
+    "Project Lead The Way's move above its helper": (
+        "def flat(my_history, their_history): return 'p'\n"
+        "def move(my_history, their_history): return flat(my_history, their_history)",
+        "move",
+    ),
     "Kaggle's agent above a helper": (AGENT("go", "one(1)") + "def one(x): return x", "go"),
     "Kaggle's agent above its part": (
         AGENT("go", "part(observation, configuration)") + AGENT("part", 1),
@@ -55,15 +60,6 @@ CHOSEN = {
     ),
 }
 OPEN = {
-    "two strategies": (
-        "def first(me, you): return you[-1]\ndef second(me, you): return me[-1]",
-        "first and second could each be the bot",
-    ),
-    "two players": (
-        f"{PLAYER}class A(Player):\n  def move(self): return 'paper'\n"
-        "class B(Player):\n  def move(self): return 'scissors'\n",
-        "A and B could each be the bot",
-    ),
     "a third parameter": (
         "def dice(): return 'rock'\ndef play(mine, theirs, memory): return dice()",
         "`play(mine, theirs, memory)` looks like the bot",
@@ -101,13 +97,14 @@ def test_shape_and_the_call_graph_decide(read, case):
 
 
 @pytest.mark.parametrize("case", OPEN)
-def test_an_open_choice_is_refused_with_the_names(read, case):
+def test_what_is_no_bot_is_refused_with_the_reason(read, case):
     source, expected = OPEN[case]
     assert expected in read(source).problem
 
 
 def test_the_other_candidates_are_named(read):
-    assert read(AGENT("old", 0) + AGENT("new", 1)).played == "new in ada.py, and not old"
+    assert read(AGENT("old", 0) + AGENT("new", 1)).played == (
+ "new in ada.py, the best of 2 candidates, and not old")
 
 
 def test_of_the_files_that_a_notebook_writes_kaggle_runs_the_submission(read):
@@ -116,9 +113,10 @@ def test_of_the_files_that_a_notebook_writes_kaggle_runs_the_submission(read):
     assert played == "agent in submission.py of ada.ipynb, and not rival.py of ada.ipynb"
 
 
-def test_written_files_with_nothing_between_them_are_refused(read):
+def test_written_files_with_nothing_between_them_are_all_candidates(read):
     cells = (f"%%writefile {name}.py\n{AGENT('agent', 1)}" for name in ("one", "two"))
-    assert "one.py of ada.ipynb and two.py of" in read(notebook(*cells), "ada.ipynb").problem
+    entrant = read(notebook(*cells), "ada.ipynb")
+    assert [one.path for one in entrant.candidates] == ["one.py", "two.py"]
 
 
 @given(st.lists(st.text(st.sampled_from(list("def play():=%!\n\t x1'\\\0")), max_size=30)))

@@ -30,7 +30,7 @@ CLASS = {
     "dee.txt": "paper",
     "eve.py": COUNTS_ITS_RUNS,
     "fay.py": COUNTS_ITS_RUNS,
-    "gus/one.py": PAPER,
+    "gus/one.py": bot("return 'rock'"),
     "gus/two.py": PAPER,
     "hal.py.txt": PAPER,
     "ivy.zip": b"PK",
@@ -50,9 +50,7 @@ def results(handed_in):
 
 def test_each_student_is_one_entrant_with_their_own_helpers_and_data(results):
     scores = {row.name: row.score for row in results.standings}
-    assert scores == dict.fromkeys(["ada", "bob", "cy", "dee", "eve", "fay", "kim", "lee"], 10) | {
-        "gus": None
-    }
+    assert scores == dict.fromkeys(["ada", "bob", "cy", "dee", "eve", "fay", "gus", "kim", "lee"], 10)
 
 
 def test_the_results_say_what_was_played(results):
@@ -60,7 +58,7 @@ def test_the_results_say_what_was_played(results):
     assert results.played["cy"] == "play in deep/er/work.ipynb"
     assert "player in RPS.py" in repr(results)
     assert "player in RPS.py" in results._repr_html_()
-    assert "one.py and two.py could each be the bot" in results.errors["gus"]
+    assert results.played["gus"] == "play in two.py, the best of 2 candidates, and not one.py"
 
 
 def test_what_was_passed_over_is_listed(results):

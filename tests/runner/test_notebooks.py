@@ -1,4 +1,4 @@
-"""A notebook's bot gets what it needs to run, and no try-out is run."""
+"""A notebook's bot runs as it is written, without its try-outs."""
 
 import json
 from pathlib import Path
@@ -88,7 +88,7 @@ def results(tmp_path_factory):
     homework["cells"].append({"cell_type": "code", "source": PAPER})
     files["homework.ipynb"] = json.dumps(homework).encode()
     files["broken.ipynb"] = notebook(PLANNED, "def play(mine, theirs)\n    return 'paper'")
-    files["unsure.ipynb"] = notebook(PLANNED, "for _ in 'ab': plan.update(last=play([], []))")
+    files["unsure.ipynb"] = notebook(PLANNED, "for _ in 'ab': plan.update(move='paper', a=play([], []))")
     folder = write(tmp_path_factory.mktemp("class"), files)
     return tournament(folder, against="constant", throws=10, repeats=1)
 
@@ -103,7 +103,7 @@ def test_a_broken_last_version_does_not_let_an_earlier_one_play(results):
     assert results.errors["broken"].startswith("broken.ipynb, cell 2, line 1: SyntaxError")
 
 
-def test_a_tryout_that_also_changes_the_bots_data_is_pointed_out(results):
-    assert "Check unsure.ipynb, cell 2, line 1: it was left out" in results.played["unsure"]
-    warned = [name for name, played in results.played.items() if "Check" in played]
-    assert warned == ["tryout_loop", "unsure"]
+def test_a_tryout_that_also_sets_the_bot_up_is_run_and_named(results):
+    assert results.margin("unsure", "constant") == 10
+    assert "Check unsure.ipynb, cell 2, line 1: it looks like a try-out" in results.played["unsure"]
+    assert [name for name, played in results.played.items() if "Check" in played] == ["unsure"]

@@ -12,13 +12,12 @@ from rps_widgets.course.systems import google_classroom, nbgrader, repositories,
 from rps_widgets.course.systems.recognition import layout_of, read_students
 from rps_widgets.course.systems.student_names import NameFinder
 from rps_widgets.runner.entrants import finalized, one_entrant
-from rps_widgets.runner.submissions.choice import USUAL_STEMS
 from rps_widgets.runner.submissions.folders import SharedFolder, is_code, read_own_folder, visible
 from rps_widgets.runner.submissions.submission import Starter
 
 MAX_STUDENTS = 2000
 MAX_WRAPPERS = 4
-MAIN_STEMS = {*USUAL_STEMS, "main"}
+MAIN_STEMS = {"bot", "agent", "player", "rps", "main"}
 TEACHER_SUFFIXES = (".csv", ".xlsx", ".toml", ".txt", ".md", ".ini", ".db")
 
 

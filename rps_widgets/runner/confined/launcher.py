@@ -21,6 +21,14 @@ SCRIPT = (
     "import sys; sys.path.append(sys.argv.pop());"
     "from rps_widgets.runner.confined.worker.{} import main; main()"
 )
+# A bot's prints and errors reach its author, so it sees only what Python and libraries need.
+INHERITED = (
+    *("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR", "TEMP", "TMP"),
+    *("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE", "PYTHONPYCACHEPREFIX"),
+    *("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "OPENBLAS_CORETYPE"),
+    *("MPLCONFIGDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"),
+    *("SYSTEMROOT", "COMSPEC", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA"),
+)
 ENVIRONMENT = {
     WORKER_FLAG: "1",
     "PYTHONHASHSEED": "0",  # `max(set(theirs), key=…)` then breaks ties alike in each process
@@ -39,7 +47,7 @@ class Worker(NamedTuple):
 def _python(module: str, stdin: int, stdout: int, *arguments: str) -> "subprocess.Popen[bytes]":
     return subprocess.Popen(
         (*PYTHON, SCRIPT.format(module), *arguments, str(Path(__file__).parents[3])),
-        env=os.environ | ENVIRONMENT,
+        env={name: os.environ[name] for name in INHERITED if name in os.environ} | ENVIRONMENT,
         stdin=stdin,
         stdout=stdout,
         stderr=subprocess.STDOUT,

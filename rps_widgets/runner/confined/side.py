@@ -11,6 +11,7 @@ from rps_widgets.runner.interface import StoppedError
 from rps_widgets.runner.records import Printed
 
 MALFORMED = (LookupError, TypeError, ValueError, OverflowError)
+MAX_REMARK_LENGTH = 2000
 
 
 class Side:
@@ -75,7 +76,7 @@ class Side:
         """Give up its process, whose fault belongs to a match only if there is just one."""
         self._give_up_process()
         if self.count == 1:
-            self._record(0, fault)
+            self._record(0, fault._replace(is_fatal=True))
             with suppress(*MALFORMED):
                 self._read_prints(self.process.last_prints)
 
@@ -95,12 +96,14 @@ class Side:
         # A bot that has filled its disk may fail with any error, or with none.
         disk_fault = self.allowance.disk_fault()
         try:
-            for place, (cause, hint, _file, _line, calls) in answer["faults"]:
-                frames = (Frame(str(file), int(line), str(name)) for file, line, name in calls)
+            for place, (cause, hint, file, line, calls, _, is_from_loading) in answer["faults"]:
+                steps = calls or [(file, line, "")]
+                frames = (Frame(str(file), int(line), str(name)) for file, line, name in steps)
                 fault = disk_fault or Fault(str(cause)[:300], str(hint)[:300])
+                fault = fault._replace(is_from_loading=bool(is_from_loading))
                 self._record(range(self.count)[place], fault.at(frames))
             self.used_chance.update(answer.get("used_chance", ()))
-            self.remark = str(answer.get("remark", ""))[:400]
+            self.remark = str(answer["remark"])[:MAX_REMARK_LENGTH]
             self._read_prints(answer.get("prints", ()))
             hands = bytes(list(answer["hands"]))
         except MALFORMED:

@@ -11,7 +11,9 @@ from typing import Any
 
 from rps_widgets.bots.moves import Moves, read_move
 from rps_widgets.hands import THREE
+from rps_widgets.runner.loading.remarks import Remarks
 from rps_widgets.runner.loading.signatures import arity
+from rps_widgets.runner.loading.spelling import Spelling, WatchedLetters, watched_rounds
 from rps_widgets.runner.records import Format, MatchSettings, UnfitError
 
 MoveGenerator = Generator[int, int, None]
@@ -19,8 +21,7 @@ Function = Callable[..., Any]
 
 RPS = "RPS"
 NUMBERS = {letter: number for number, letter in enumerate(RPS)}
-
-remarks: set[str] = set()  # what the results should say about how the bot was read
+WATCHED_HANDS = 3  # at the end of each history
 
 
 def idle() -> MoveGenerator:
@@ -29,13 +30,14 @@ def idle() -> MoveGenerator:
         yield 0
 
 
-def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
+def beginner(play: Function, settings: MatchSettings, remarks: Remarks) -> MoveGenerator:
     """`play(mine, theirs)` returns a move's name."""
     mine, theirs, append = Moves(), Moves(), list.append
     names = settings.hands.names
     known = {name: number for number, name in enumerate(names)}
-    while True:
-        answer = play(mine, theirs)
+    spelling = remarks.watch_spelling(names, names)
+    for is_watched in watched_rounds():
+        answer = _watching(play, mine, theirs, spelling) if is_watched else play(mine, theirs)
         try:
             own = known[answer]
         except (KeyError, TypeError):
@@ -45,6 +47,32 @@ def beginner(play: Function, settings: MatchSettings) -> MoveGenerator:
         other = yield own
         append(mine, names[own])
         append(theirs, names[other])
+
+
+def _watching(play: Function, mine: Moves, theirs: Moves, spelling: Spelling) -> Any:
+    """Call the bot while the last hands of both histories are watched ones."""
+    end = slice(-WATCHED_HANDS, None)
+    ends = [(history, history[end]) for history in (mine, theirs)]
+    for history, plain in ends:
+        list.__setitem__(history, end, map(spelling.watched, plain))
+    answer = play(mine, theirs)
+    for history, plain in ends:
+        list.__setitem__(history, end, plain)
+    return answer
+
+
+def letters(move: Function, settings: MatchSettings, remarks: Remarks) -> MoveGenerator:
+    """Project Lead The Way's `move(my_history, their_history)` gets strings such as "rrps"."""
+    _require_three_hands(settings)
+    mine = theirs = ""
+    spelling = remarks.watch_spelling([*RPS.lower()], THREE.names)
+    for is_watched in watched_rounds():
+        if is_watched:
+            watched = WatchedLetters(mine), WatchedLetters(theirs)
+            watched[0].spelling = watched[1].spelling = spelling
+        own = read_move(move(*watched) if is_watched else move(mine, theirs), settings.hands)
+        theirs += "rps"[(yield own)]
+        mine += "rps"[own]
 
 
 def chooser(bot: Any, settings: MatchSettings) -> MoveGenerator:
@@ -57,12 +85,13 @@ def chooser(bot: Any, settings: MatchSettings) -> MoveGenerator:
         bot.observe(own, (yield own))
 
 
-def udacity(bot: Any, settings: MatchSettings) -> MoveGenerator:
+def udacity(bot: Any, settings: MatchSettings, remarks: Remarks) -> MoveGenerator:
     """An object with `move()` and `learn(my_move, their_move)`, as in Udacity's course."""
     names = settings.hands.names
-    while True:
-        own = read_move(bot.move(), settings.hands)
-        bot.learn(names[own], names[(yield own)])
+    watched = [*map(remarks.watch_spelling(names, names).watched, names)]
+    for is_watched in watched_rounds():
+        own, words = read_move(bot.move(), settings.hands), watched if is_watched else names
+        bot.learn(words[own], words[(yield own)])
 
 
 class KaggleFields(dict[str, Any]):
@@ -75,52 +104,58 @@ def kaggle_fields(fields: dict[str, Any]) -> KaggleFields:
     return both
 
 
-def kaggle(agent: Function, settings: MatchSettings, none_is_rock: bool = True) -> MoveGenerator:
+def kaggle(
+    agent: Function, settings: MatchSettings, remarks: Remarks, none_is_rock: bool = True
+) -> MoveGenerator:
     """`agent(observation, configuration)` returns a number, and may take fewer arguments."""
     hands, gains, count = len(settings.hands), settings.hands.gains, arity(agent)
     times = {"actTimeout": 1, "agentTimeout": 60, "runTimeout": 1200}
     # Kaggle counts the state before the first throw as a step.
     sizes = {"signs": hands, "episodeSteps": settings.throws + 1, "tieRewardThreshold": 20}
     configuration = kaggle_fields(sizes | times)
-    step, reward, first = 0, 0, settings.hands.names[0]
+    reward, first = 0, settings.hands.names[0]
     observation = kaggle_fields({"step": 0, "reward": 0, "remainingOverageTime": 60})
-    while True:
+    spelling = remarks.watch_spelling(range(hands), settings.hands.names)
+    for step, is_watched in enumerate(watched_rounds(), start=1):
         own = agent(*(observation, configuration)[:count])
         if own is None and none_is_rock:
-            remarks.add(f"It returned None, which Kaggle's runner reads as {first}.")
+            remarks.sentences.add(f"It returned None, which Kaggle's runner reads as {first}.")
             own = 0
         elif type(own) is not int or not 0 <= own < hands:
             own = read_move(own, settings.hands)
         other = yield own
-        step += 1
         reward += gains[own][other]
         observation = kaggle_fields(
             {
                 "step": step,
                 "reward": reward,
                 "remainingOverageTime": 60,
-                "lastOpponentAction": other,
+                "lastOpponentAction": spelling.watched(other) if is_watched else other,
             }
         )
 
 
-def camp(player: Function, settings: MatchSettings) -> MoveGenerator:
+def camp(player: Function, settings: MatchSettings, remarks: Remarks) -> MoveGenerator:
     """freeCodeCamp's `player(prev_play)` gets and returns "R", "P" or "S"."""
-    if settings.hands.names != THREE.names:
-        hint = "Write `def play(mine, theirs):`, or play with rock, paper and scissors."
-        raise UnfitError("a bot that speaks in R, P and S met other hands", hint)
-    previous = ""
-    while True:
+    _require_three_hands(settings)
+    previous, watched = "", [*map(remarks.watch_spelling([*RPS], THREE.names).watched, RPS)]
+    for is_watched in watched_rounds():
         answer = player(previous)
         try:
             own = NUMBERS[answer]
         except (KeyError, TypeError):
             own = read_move(answer, settings.hands)
-        previous = RPS[(yield own)]
+        previous = (watched if is_watched else RPS)[(yield own)]
+
+
+def _require_three_hands(settings: MatchSettings) -> None:
+    if settings.hands.names != THREE.names:
+        hint = "Write `def play(mine, theirs):`, or play with rock, paper and scissors."
+        raise UnfitError("a bot that speaks in R, P and S met other hands", hint)
 
 
 def contest(
-    script: Sequence[CodeType], names: dict[str, Any], settings: MatchSettings
+    script: Sequence[CodeType], names: dict[str, Any], settings: MatchSettings, remarks: Remarks
 ) -> MoveGenerator:
     """An rpscontest script runs again each round, reads `input` and sets `output`."""
 
@@ -133,11 +168,12 @@ def contest(
         return names["output"]
 
     names["output"] = ""  # the contest's runner defines it, and some scripts read it first
-    return camp(run, settings)
+    return camp(run, settings, remarks)
 
 
-BY_FORMAT: dict[Format | None, Callable[[Function, MatchSettings], MoveGenerator]] = {
+BY_FORMAT: dict[Format | None, Callable[[Function, MatchSettings, Remarks], MoveGenerator]] = {
     "beginner": beginner,
+    "letters": letters,
     "kaggle": kaggle,
     "camp": camp,
     # Kaggle's way of calling suits a function of any arity, but a missing `return` is an error.

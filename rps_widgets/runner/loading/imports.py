@@ -19,6 +19,7 @@ from rps_widgets.runner.loading.kaggle import provide_if_missing
 from rps_widgets.runner.loading.seeding import shared_chance
 
 RANDOM_MODULES = ("random", "numpy.random")
+NUMPY_GENERATOR = "numpy.random.Generator"
 
 
 class Ignored:
@@ -39,7 +40,7 @@ class OwnImports:
     ) -> None:
         self._seed, self._folders, self._helpers_first = seed, folders, helpers_first
         self._views: dict[str, ModuleType] = {}
-        self._generators: dict[str, Any] = {}
+        self._generators: dict[tuple[str, int], Any] = {}
         self._helpers: dict[str, ModuleType] = {}
         own = {"__import__": self._import, "get_ipython": Ignored(), "display": Ignored()}
         self.builtins = vars(builtins) | own | {"print": own_print}
@@ -58,9 +59,15 @@ class OwnImports:
     def used_chance(self) -> bool:
         """Return whether the bot drew from its generators. This draws too, so ask only once."""
         return any(
-            generator.random() != self._new_generator(name).random()
-            for name, generator in self._generators.items()
+            generator.random() != self._new_generator(*key).random()
+            for key, generator in self._generators.items()
         )
+
+    def generator(self, kind: str, number: int = 0) -> Any:
+        """Return the generator behind a module's functions, or with a `number` another one."""
+        if (kind, number) not in self._generators:
+            self._generators[kind, number] = self._new_generator(kind, number)
+        return self._generators[kind, number]
 
     def _import(
         self,
@@ -92,7 +99,11 @@ class OwnImports:
                 raise ModuleNotFoundError(f"No module named {name!r}", name=name)
             helper = self._helpers[name] = self.new_module(name, file)
             helper.__package__ = name if file.endswith("__init__.py") else parent_name
-            exec(_compiled(file), vars(helper))
+            try:
+                exec(_compiled(file), vars(helper))
+            except BaseException:
+                del self._helpers[name]  # as in Python, the next import tries it again
+                raise
             setattr(parent, last, helper)
         return self._helpers[name]
 
@@ -101,16 +112,18 @@ class OwnImports:
         name = real.__name__
         if name not in self._views:
             view = self._views[name] = ModuleType(name)
-            if name in RANDOM_MODULES:
-                self._generators[name] = self._new_generator(name)
             vars(view)["__getattr__"] = partial(self._read, view, real)
         return self._views[name]
 
-    def _new_generator(self, module: str) -> Any:
-        if module == "random":
-            return random.Random(self._seed)
+    def _new_generator(self, kind: str, number: int) -> Any:
+        seed = self._seed + number
+        if kind == "random":
+            return random.Random(seed)
         with shared_chance.importing():  # it first asks for entropy, and then takes the seed
-            return sys.modules[module].RandomState(self._seed % 2**32)
+            numpy_random = import_module("numpy.random")
+            if kind == NUMPY_GENERATOR:
+                return numpy_random.default_rng(seed)
+            return numpy_random.RandomState(seed % 2**32)
 
     def _read(self, view: ModuleType, real: ModuleType, name: str) -> object:
         if name == "__all__":  # `from math import *` asks for this
@@ -119,8 +132,8 @@ class OwnImports:
             value = getattr(real, name)
         if isinstance(value, ModuleType):
             value = self._view(value)
-        elif real.__name__ in self._generators and not name.startswith("_"):
-            value = getattr(self._generators[real.__name__], name, value)
+        elif real.__name__ in RANDOM_MODULES and not name.startswith("_"):
+            value = getattr(self.generator(real.__name__), name, value)
         setattr(view, name, value)
         return value
 

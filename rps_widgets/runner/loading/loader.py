@@ -4,26 +4,44 @@ import os
 import sys
 from collections.abc import Callable
 from functools import cache
-from types import CodeType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rps_widgets import bots
 from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.hands import FIVE
-from rps_widgets.runner.loading import formats, kaggle, side_effects
+from rps_widgets.runner.loading import formats, kaggle
 from rps_widgets.runner.loading.imports import OwnImports
+from rps_widgets.runner.loading.remarks import Remarks
+from rps_widgets.runner.loading.script import Script, compile_whole
 from rps_widgets.runner.loading.seeding import seed_modules, shared_chance
 from rps_widgets.runner.loading.signatures import format_of, parameter_names
-from rps_widgets.runner.records import Cell, Entrant, Format, MatchSettings, UnfitError
+from rps_widgets.runner.records import Entrant, Format, MatchSettings, UnfitError
+
+if TYPE_CHECKING:
+    from rps_widgets.runner.faults import Fault
 
 MODULE = "rps_submission"  # it is not "__main__", so `if __name__ == "__main__":` is left out
-ALLOW_TOP_LEVEL_AWAIT, IS_COROUTINE = 0x2000, 0x80  # the flags of `ast` and `inspect`, slow imports
+
+_contest_code = cache(compile_whole)
 
 
 class Loaded(NamedTuple):
     generator: formats.MoveGenerator
     used_chance: Callable[[], bool]
+    remarks: Remarks | str = ""
     definition: tuple[str, int] = ("", 0)  # the file and line that a bad answer is blamed on
+    script: Script | None = None
+
+    def cause_of(self, error: BaseException) -> BaseException:
+        return self.script.cause_of(error) if self.script else error
+
+    def fault(self, error: BaseException, first_move: str) -> "Fault":
+        with shared_chance.importing():
+            from rps_widgets.runner.faults import diagnose  # most workers never need it
+
+        if (cause := self.cause_of(error)) is not error:
+            return diagnose(cause, "", ("", 0))._replace(is_from_loading=True)
+        return diagnose(error, first_move, self.definition)
 
 
 def load(
@@ -34,7 +52,7 @@ def load(
         return _load_built_in(entrant.built_in, settings, seed)
     if entrant.original is not None:
         seed_modules(seed)  # it has already imported them, so it gets no generators of its own
-        return load_object(entrant.original, entrant.name, None, settings, seed)
+        return load_object(entrant.original, entrant.name, None, settings, seed, Remarks())
     kaggle.hands = FIVE if settings.hands.is_built_in else settings.hands
     file = os.path.join(folder, entrant.path)
     folders = (os.path.dirname(file), folder) if folder else ()
@@ -45,7 +63,7 @@ def load(
             from rps_widgets.runner.loading.pickling import unpickled  # files need no cloudpickle
 
             bot = unpickled(entrant.pickle_data, imports)
-        loaded = load_object(bot, getattr(bot, "__name__", ""), None, settings, seed)
+        loaded = load_object(bot, getattr(bot, "__name__", ""), None, settings, seed, Remarks())
     else:
         # A pickle that the student made by running the file looks for its classes in `__main__`.
         module = sys.modules["__main__"] = imports.new_module(MODULE, file)
@@ -57,17 +75,21 @@ def load_cells(
     entrant: Entrant, names: dict[str, Any], settings: MatchSettings, seed: int
 ) -> Loaded:
     """Run a submission with `names` as its globals."""
-    script = [_compiled(cell) for cell in entrant.cells if cell.statements != ()]
+    remarks = Remarks()
     if entrant.format == "contest":
-        return Loaded(formats.contest(script, names, settings), lambda: False)
-    _run(script, names)
-    if entrant.bot not in names:
-        raise UnfitError(f"{entrant.bot} was not defined", "Define it outside any `if`.")
-    return load_object(names[entrant.bot], entrant.bot, entrant.format, settings, seed)
+        code = [_contest_code(cell) for cell in entrant.cells if cell.statements != ()]
+        return Loaded(formats.contest(code, names, settings, remarks), lambda: False, remarks)
+    script = Script(entrant, names, remarks)
+    bot = script.run()
+    try:
+        loaded = load_object(bot, entrant.bot, entrant.format, settings, seed, remarks)
+    except NameError as error:
+        raise script.cause_of(error) from None
+    return loaded._replace(script=script)
 
 
 def load_object(
-    bot: Any, name: str, format: Format | None, settings: MatchSettings, seed: int
+    bot: Any, name: str, format: Format | None, settings: MatchSettings, seed: int, remarks: Remarks
 ) -> Loaded:
     """Make a player of a function, a class or an object."""
     wanted = {}
@@ -80,46 +102,19 @@ def load_object(
     if _has_methods(bot, "choose", "observe"):
         generator, mover = formats.chooser(bot, settings), bot.choose
     elif _has_methods(bot, "move", "learn"):
-        generator, mover = formats.udacity(bot, settings), bot.move
+        generator, mover = formats.udacity(bot, settings, remarks), bot.move
     elif callable(bot):
-        generator, mover = formats.BY_FORMAT[format or format_of(bot, name)](bot, settings), bot
+        format = format or format_of(bot, name, settings.hands)
+        generator, mover = formats.BY_FORMAT[format](bot, settings, remarks), bot
     else:
         raise UnfitError(f"{name} is no function", "Write `def play(mine, theirs):`.")
-    return Loaded(generator, lambda: "seed" in wanted, _definition(mover))
+    return Loaded(generator, lambda: "seed" in wanted, remarks, _definition(mover))
 
 
 def _load_built_in(name: str, settings: MatchSettings, seed: int) -> Loaded:
     with shared_chance.importing():
         bot = bots.create(name, settings.hands, seed)
     return Loaded(formats.chooser(bot, settings), lambda: bot.has_used_chance)
-
-
-def _run(script: list[CodeType], names: dict[str, Any]) -> None:
-    path = sys.path.copy()
-    for code in script:
-        result = eval(code, names)
-        if code.co_flags & IS_COROUTINE:
-            import asyncio
-
-            asyncio.run(result)
-    if sys.path != path:  # helpers that it imports from there would be shared by its matches
-        side_effects.note()
-
-
-@cache
-def _compiled(cell: Cell) -> CodeType:
-    if cell.statements is None:
-        whole: CodeType = compile(cell.source, cell.label, "exec", ALLOW_TOP_LEVEL_AWAIT)
-        return whole
-    import ast
-
-    from rps_widgets.runner.submissions.main_block import unfolded
-
-    tree = ast.parse(cell.source, cell.label)
-    statements = list(unfolded(tree.body))
-    tree.body = [statements[place] for place in cell.statements]
-    code: CodeType = compile(tree, cell.label, "exec", ALLOW_TOP_LEVEL_AWAIT)
-    return code
 
 
 def _has_methods(bot: object, *names: str) -> bool:

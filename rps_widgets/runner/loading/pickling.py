@@ -11,21 +11,31 @@ import cloudpickle
 
 from rps_widgets.runner.faults import is_library
 from rps_widgets.runner.loading.adapters import CLOUDPICKLE_FUNCTION_MAKER, function_maker
-from rps_widgets.runner.loading.imports import RANDOM_MODULES, OwnImports
+from rps_widgets.runner.loading.imports import NUMPY_GENERATOR, RANDOM_MODULES, OwnImports
+
+# A generator's class, and the kind of `OwnImports.generator` that takes its place.
+GENERATORS = {
+    "random.Random": "random",
+    "numpy.random.mtrand.RandomState": "numpy.random",
+    "numpy.random._generator.Generator": NUMPY_GENERATOR,
+}
 
 
 class BotPickler(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle has no types
-    """Leaves modules and their random functions out, so that the copy can be given its own."""
+    """Leaves modules and generators out, so that the copy for each match can be given its own."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
+        self._generators: dict[object, int] = {}
         self._random_functions = {
             id(getattr(module, name)): (module.__name__, name)
             for module in filter(None, map(sys.modules.get, RANDOM_MODULES))
             for name in module.__all__
         }
 
-    def persistent_id(self, value: object) -> tuple[str, str] | None:
+    def persistent_id(self, value: object) -> tuple[str, str | int] | None:
+        if kind := GENERATORS.get(f"{type(value).__module__}.{type(value).__name__}"):
+            return kind, self._generators.setdefault(value, len(self._generators) + 1)
         if isinstance(value, ModuleType):
             return value.__name__, ""
         return self._random_functions.get(id(value))
@@ -57,7 +67,9 @@ class BotUnpickler(pickle.Unpickler):
         super().__init__(file)
         self._imports = imports
 
-    def persistent_load(self, key: tuple[str, str]) -> object:
+    def persistent_load(self, key: tuple[str, str | int]) -> object:
+        if isinstance(key[1], int):
+            return self._imports.generator(key[0], key[1])
         module, name = self._imports.module(key[0]), key[1]
         return getattr(module, name) if name else module
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 
 from rps_widgets.runner.records import FORMAT_BY_NAME, Format
 from rps_widgets.runner.submissions import scopes
@@ -36,16 +37,36 @@ class Candidate:
 
     @property
     def has_usual_name(self) -> bool:
-        return self.name.lower() in USUAL_NAMES
+        return self.name.lower() in USUAL_NAMES or self.format == "letters"
 
     @property
     def may_return_a_move(self) -> bool:
         return self.shape is None or self.shape.may_return_a_move
 
+    @cached_property
+    def used(self) -> set[str]:
+        """The globals that it reads, directly or not."""
+        return scopes.reachable([self.name], self.program.uses)
+
+    @property
+    def modules(self) -> set[str]:
+        """The modules that it uses. A contest script has no name, and uses all."""
+        wanted = {*self.used, "*"}
+        return scopes.modules_imported(
+            one
+            for one in self.program.statements
+            if not self.name or wanted & scopes.names_set(top_level([one]))
+        )
+
+    def calls(self, other: "Candidate") -> bool:
+        """Return whether it uses another function. A base class is a bot in its own right."""
+        is_beside = other is not self and other.program is self.program
+        return is_beside and other.shape is not None and other.name in self.used
+
     @property
     def is_udacity_starter(self) -> bool:
         name = self.made_from or self.name
-        move = _methods(name, self.program.effects.definitions).get("move")
+        move = _methods(name, self.program.definitions).get("move")
         lines = move.body[bool(ast.get_docstring(move)) :] if move and name == "Player" else []
         return bool(lines and UDACITY_STUB.fullmatch(ast.unparse(lines[0])))
 
@@ -85,7 +106,7 @@ def _defined_in(program: Program) -> list[Candidate | None]:
             case ast.FunctionDef(name):
                 found[name] = _function(program, name, Shape(node))
             case ast.ClassDef(name):
-                plays = _has_bot_methods(node, program.effects.definitions)
+                plays = _has_bot_methods(node, program.definitions)
                 found[name] = Candidate(program, name, Evidence.SHAPE) if plays else None
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if node.value:
                 found[name] = _assigned(program, name, node.value, found)
@@ -97,6 +118,8 @@ def _defined_in(program: Program) -> list[Candidate | None]:
 
 def _function(program: Program, name: str, shape: Shape) -> Candidate:
     is_usual = name.lower() in USUAL_NAMES and len(shape.required) <= 2
+    if name == "move" and shape.takes_two_histories:
+        return Candidate(program, name, Evidence.SHAPE_AND_NAME, shape, "letters")
     if shape.format:  # in a file that a notebook writes for Kaggle, any name will do
         is_named = is_usual and not (shape.format == "kaggle" and program.written_by)
         evidence = Evidence.SHAPE_AND_NAME if is_named else Evidence.SHAPE
@@ -115,7 +138,7 @@ def _assigned(
     program: Program, name: str, value: ast.expr, found: dict[str, Candidate | None]
 ) -> Candidate | None:
     """Return the candidate that `name = value` makes, if any."""
-    is_usual, classes = name.lower() in USUAL_NAMES, program.effects.definitions
+    is_usual, classes = name.lower() in USUAL_NAMES, program.definitions
     match value:
         case ast.Lambda():
             return _function(program, name, Shape(value))

@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from rps_widgets.runner.records import MAX_CANDIDATES, Entrant
 from rps_widgets.runner.submissions import notes
-from rps_widgets.runner.submissions.candidates import Evidence
+from rps_widgets.runner.submissions.candidates import Candidate, Evidence
 from rps_widgets.runner.submissions.limited import OverLimitError, within_limits
 from rps_widgets.runner.submissions.scopes import modules_imported
-from rps_widgets.runner.submissions.slicing import modules_used
 from rps_widgets.runner.submissions.sources import SUFFIXES, Program, UnreadableError, read_programs
-from rps_widgets.runner.submissions.submission import Starter, entrant_of, own_choice
+from rps_widgets.runner.submissions.submission import Starter, read_bots
 
 MAX_FILES, MAX_FOLDER_MB = 2000, 200  # the limits of one entrant's private copy
 
@@ -52,12 +51,18 @@ def _read_folder(folder: Path, paths: list[PurePosixPath], starter: Starter) -> 
             programs += read_programs(folder, path)
         except UnreadableError as error:
             errors.append(f"in {path}, {error}")
-    choice = own_choice(programs, starter)
-    # A file that cannot be read may be the one that holds the bot.
-    is_named = choice and choice.to_mark and choice.best[0].evidence == Evidence.SHAPE_AND_NAME
-    if not programs or (errors and not is_named):
+    if not programs:
         raise UnreadableError(errors[0] if errors else notes.NO_CODE)
-    return notes.with_unread(entrant_of(programs, choice), errors)
+    entrant, bots = read_bots(programs, starter)
+    # A file that cannot be read may be the one that holds the bot.
+    is_named = not entrant.is_starter and _evidence(bots) == Evidence.SHAPE_AND_NAME
+    if errors and not is_named:
+        raise UnreadableError(errors[0])
+    return notes.with_unread(entrant, errors)
+
+
+def _evidence(bots: list[Candidate]) -> Evidence:
+    return max((one.evidence for one in bots), default=Evidence.NONE)
 
 
 class Script(NamedTuple):
@@ -74,17 +79,17 @@ class Script(NamedTuple):
 
 def _read_script(folder: Path, name: str, data: list[str], starter: Starter) -> Script:
     programs = read_programs(folder, PurePosixPath(name))
-    best = choice.best if (choice := own_choice(programs, starter)) else []
+    entrant, bots = read_bots(programs, starter)
     text = "\n".join(cell.source for one in programs for cell in one.cells)
     if not LISTS_FOLDERS.search(text):
         # A name such as `table3.csv` may be built at run time, so its prefix is enough.
         starts = {one: re.escape(re.split(r"(?<=.)[\d.]", one)[0]) for one in data}
         data = [one for one in data if re.search(rf"""["'/]{starts[one]}[\d.{{%/"']""", text)]
     return Script(
-        entrant_of(programs, choice),
-        best[0].evidence if best else Evidence.NONE,
+        entrant,
+        _evidence(bots),
         modules_imported(one for program in programs for one in program.statements),
-        {module for one in best[:MAX_CANDIDATES] for module in modules_used(one.program, one.name)},
+        {module for one in bots[:MAX_CANDIDATES] for module in one.modules},
         set(data),
         {one for one in data if one in text},
         bool(re.search(r"\w\(", text)),

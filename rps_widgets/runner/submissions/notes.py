@@ -15,6 +15,7 @@ Label = tuple[str, str]  # the name of a bot, and its file
 NO_BOT = "no bot was found. Write `def play(mine, theirs):`, unindented."
 NO_CODE = "the folder holds no script or notebook that could be a bot."
 TOO_MANY = "it comes with over {:,} files or {} MB. Leave out what the bot does not need."
+STARTER = "it holds only the starter's code, unchanged, which gets no mark."
 MALFORMED = (
     "`{}` looks like the bot, but no format calls it so. "
     "Write `def play(mine, theirs):`, unindented, or end with `bot = ` and your bot."
@@ -41,15 +42,6 @@ def listed(names: Sequence[str], word: str = "and") -> str:
     if len(first) >= MAX_LISTED:
         first, last = first[:MAX_LISTED], f"{len(names) - MAX_LISTED} more"
     return f"{', '.join(first)} {word} {last}" if first else last
-
-
-def unclear(bots: Sequence[Label]) -> str:
-    if len({file for _, file in bots}) > 1:
-        names, hint = _names(bots, ""), "Hand in only one of them."
-    else:
-        names = _names(bots, bots[0][1])
-        hint = f"Say which with a last line such as `bot = {names[0]}`."
-    return f"{listed(names)} could each be the bot. {hint}"
 
 
 def played(bots: Sequence[Label], place: int = 0, candidates: int = 1) -> str:
@@ -87,15 +79,11 @@ def _names(bots: Sequence[Label], own_file: str) -> list[str]:
     return [name.removesuffix(f" of {notebook}") for name in names] if len(names) > 2 else names
 
 
-def versions(played: str, tryouts: Sequence[Place]) -> list[str]:
-    """Return two notes if try-outs may set up the bot: for a run without, and one with them."""
+def with_tryouts(played: str, tryouts: Sequence[Place]) -> str:
     if not tryouts:
-        return [played]
-    start = f"{played}. Check {lines(tryouts)}: it"
-    return [
-        f"{start} was left out as a try-out, but may change what the bot uses",
-        f"{start} looks like a try-out, but was run, since the bot did better with it",
-    ]
+        return played
+    why = "it looks like a try-out, but was run, since the bot did better with it"
+    return f"{played}. Check {lines(tryouts)}: {why}"
 
 
 def with_unread(entrant: Entrant, errors: Sequence[str]) -> Entrant:

@@ -61,10 +61,9 @@ class Shape:
         return not self.format and (len(self.required) > 2 or bool(self.uses))
 
     @property
-    def could_only_be_kaggles(self) -> bool:
-        """Whether it takes one argument and answers with a number, which no other format does."""
-        values = (n.value for n in body_nodes(self.function) if isinstance(n, ast.Constant))
-        return len(self.parameters) == 1 and not self.format and str not in map(type, values)
+    def takes_two_histories(self) -> bool:
+        is_named_so = self.required == ["my_history", "their_history"]
+        return is_named_so or (len(self.required) == 2 and self.format == "beginner")
 
     @cached_property
     def may_return_a_move(self) -> bool:

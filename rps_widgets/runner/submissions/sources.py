@@ -13,7 +13,6 @@ from pathlib import Path, PurePosixPath
 from rps_widgets.runner.records import Cell
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.submissions import scopes
-from rps_widgets.runner.submissions.effects import Effects
 
 SUFFIXES = (".py", ".ipynb")
 MAX_FILE_MB = 20  # this leaves room for a notebook's pictures
@@ -51,15 +50,20 @@ class Program:
     @cached_property
     def trees(self) -> list[ast.Module | None]:
         """Each cell's syntax tree, or None if the cell has a syntax error."""
-        return [parse(cell.source) for cell in self.cells]
+        return [parse(cell.source, self.path.suffix.lower() == ".py") for cell in self.cells]
 
     @property
     def statements(self) -> list[ast.stmt]:
         return [statement for tree in self.trees if tree for statement in tree.body]
 
     @cached_property
-    def effects(self) -> Effects:
-        return Effects(self.statements)
+    def uses(self) -> dict[str, set[str]]:
+        return scopes.uses_by_name(self.statements)
+
+    @cached_property
+    def definitions(self) -> dict[str, scopes.Definition]:
+        nodes = scopes.top_level(self.statements)
+        return {node.name: node for node in nodes if isinstance(node, scopes.Definition)}
 
     @property
     def broken_cells(self) -> list[Cell]:
@@ -68,11 +72,6 @@ class Program:
     @property
     def label(self) -> str:
         return f"{self.path.name} of {self.written_by}" if self.written_by else str(self.path)
-
-    def helper_text(self, module: str) -> str:
-        file = self.folder / self.path.with_name(f"{module}.py")
-        saved = file.read_text("utf-8-sig", "replace") if file.is_file() else ""
-        return dict(self.written).get(file.name, saved)
 
 
 def read_programs(folder: Path, path: PurePosixPath) -> list[Program]:
@@ -145,13 +144,15 @@ def plain_python(source: str) -> str:
         return source  # the worker will report it, with Python's own message
 
 
-def parse(source: str) -> ast.Module | None:
+def parse(source: str, is_script: bool = False) -> ast.Module | None:
+    """Return the syntax tree, or None if Python cannot compile it."""
     try:
         with warnings.catch_warnings(action="ignore"):  # such as the warning for "\d" in a string
             tree = ast.parse(source)
+            _shorten_tables(tree)
+            compile(tree, "", "exec", 0 if is_script else ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
     except (SyntaxError, ValueError):
         return None
-    _shorten_tables(tree)
     return tree
 
 
@@ -161,9 +162,9 @@ def _shorten_tables(tree: ast.Module) -> None:
         nodes = list(ast.walk(table)) if isinstance(table, TABLES) else []
         if len(nodes) > MIN_TABLE_NODES and all(isinstance(one, TABLE_PARTS) for one in nodes):
             names = {one.id: one for one in nodes if isinstance(one, ast.Name)}
-            values = ast.Constant(fingerprint([getattr(one, "value", 0) for one in nodes]))
-            vars(table).update(keys=[], values=[], elts=[])
-            setattr(table, table._fields[0], [values, *names.values()])
+            digest = fingerprint([getattr(one, "value", 0) for one in nodes])
+            items = [ast.copy_location(ast.Constant(digest), table), *names.values()]
+            vars(table).update(keys=items, values=items, elts=items)
 
 
 def seems_to_define(source: str, names: Iterable[str]) -> bool:

@@ -96,7 +96,7 @@ class Matches:
         return answer | {
             "used_chance": used_chance,
             "has_side_effects": side_effects.happened,
-            "remark": " ".join([*sorted(formats.remarks), take_caught_refusal()]).strip(),
+            "remark": f"{answer['remark']} {take_caught_refusal()}".strip(),
             "prints": self.last_prints(),
         }
 
@@ -116,17 +116,23 @@ class Matches:
 
     def _answer(self, hands: list[int], faults: list[tuple[int, object]]) -> dict[str, Any]:
         sys.setrecursionlimit(max(self._recursion_limit, sys.getrecursionlimit()))
-        return {"hands": hands, "faults": faults, "shares_state": self._shares_state}
+        remark = max((str(one.remarks) for one in self._loaded if one), key=len, default="")
+        return {
+            "hands": hands,
+            "faults": faults,
+            "shares_state": self._shares_state,
+            "remark": remark,
+        }
 
     def _fault(self, place: int, error: BaseException) -> tuple[int, object]:
         sys.setrecursionlimit(max(self._recursion_limit, sys.getrecursionlimit()))
-        with shared_chance.importing():
-            from rps_widgets.runner.faults import diagnose  # most workers never need it
-
-        loaded = self._loaded[place]
-        first_move = self._settings.hands.names[0] if self._round == 1 else ""
-        fault = diagnose(error, first_move, loaded.definition if loaded else ("", 0))
-        if self._settings.sandbox and self._folder and (refusal := refusal_in(error)):
+        loaded = self._loaded[place] or Loaded(self._idle, lambda: False)
+        fault = loaded.fault(error, self._settings.hands.names[0] if self._round == 1 else "")
+        if (
+            self._settings.sandbox
+            and self._folder
+            and (refusal := refusal_in(loaded.cause_of(error)))
+        ):
             fault = fault._replace(cause=refusal, hint=WAY_OUT)
             refusals.clear()
         return place, fault

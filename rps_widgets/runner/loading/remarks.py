@@ -1,0 +1,58 @@
+"""What the results should say about how a bot was loaded and read in one match."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from rps_widgets.runner.loading.seeding import shared_chance
+from rps_widgets.runner.loading.spelling import Spelling
+from rps_widgets.runner.records import Place
+
+MAX_LISTED = 5  # of each kind
+
+
+class Remarks:
+    def __init__(self) -> None:
+        self.sentences: set[str] = set()
+        self._left_out: list[tuple[Place, BaseException]] = []
+        self._spelling: Spelling | None = None
+
+    def left_out(self, place: Place, error: BaseException) -> None:
+        self._left_out.append((place, error))
+
+    def watch_spelling(self, words: Sequence[str | int], names: Sequence[str]) -> Spelling:
+        self._spelling = Spelling(words, names)
+        return self._spelling
+
+    def __str__(self) -> str:
+        with shared_chance.importing():
+            return " ".join([*self._failures(), *self._misspellings(), *sorted(self.sentences)])
+
+    def _failures(self) -> Iterator[str]:
+        for (label, first, last), error in self._left_out[:MAX_LISTED]:
+            lines = f"line {first}" + f" to {last}" * (last > first)
+            yield f"Left out {label}, {lines}: {_cause(error, label)}."
+        if more := self._left_out[MAX_LISTED:]:
+            yield f"So were {len(more)} more statements that failed."
+
+    def _misspellings(self) -> Iterator[str]:
+        mistakes = list(self._spelling.mistakes()) if self._spelling else []
+        for (file, line), wrong, right in mistakes[:MAX_LISTED]:
+            from rps_widgets.runner import faults  # most workers never need it
+
+            name = "Your cell" if faults.is_cell(file) else os.path.basename(file)
+            if not faults.is_library(file):
+                yield (
+                    f"{name}, line {line} compares a hand with {wrong!r:.30}, which never occurs: "
+                    f"the history holds {right!r}."
+                )
+
+
+def _cause(error: BaseException, label: str) -> str:
+    from rps_widgets.runner.faults import diagnose
+
+    if isinstance(error, EOFError) and "reading a line" in str(error):
+        return "it asks for input"
+    fault = diagnose(error, "", ("", 0))
+    if fault.file.endswith(".py") and fault.file != label:  # that may be a classmate's file
+        return f"{type(error).__name__} in {os.path.basename(fault.file)}, line {fault.line}"
+    return fault.cause
