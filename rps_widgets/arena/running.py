@@ -146,7 +146,10 @@ class Tournament:
 
 
 def _play_and_wait(
-    executor: Executor, settings: MatchSettings, entrants: dict[str, Entrant], fixtures: list[Fixture]
+    executor: Executor,
+    settings: MatchSettings,
+    entrants: dict[str, Entrant],
+    fixtures: list[Fixture],
 ) -> list[Report]:
     return executor.submit(play_block, settings, AUDITION_SEEDS, entrants, fixtures).result()
 

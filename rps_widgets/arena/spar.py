@@ -1,7 +1,6 @@
 """`spar()`: one short match in the caller's own process, for finding a bot's mistakes."""
 
 import os
-from functools import partial
 from itertools import starmap
 from threading import Event
 from types import TracebackType

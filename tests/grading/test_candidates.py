@@ -115,7 +115,7 @@ def test_a_name_settles_it_even_for_the_worse_bot(marks, name):
         ("stub", "`play` is defined twice: stub.ipynb, cell 2, line 2 replaces stub.ipynb, cell 1"),
         ("rewritten", "`go` is defined twice: rewritten.ipynb, cell 2, line 2 replaces"),
         ("skips", "Left out as a try-out: skips.py, line 4."),
-("skips", "Left out skips.py, line 7: ModuleNotFoundError (No module named 'tuning')."),
+        ("skips", "Left out skips.py, line 7: ModuleNotFoundError (No module named 'tuning')."),
         ("checks", "line 2: it used a result of `check`"),
         ("deep", "deep.py: its code is too big or too deeply nested"),
     ],

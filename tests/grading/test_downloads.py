@@ -109,7 +109,10 @@ def test_nbgrader(graded, tmp_path):
     with pytest.raises(ValueError, match="'other', 'rps': pick one with --assignment"):
         graded(files)
     marks = graded(files, f"due = 2030-01-02T01:00:00+01:00\n{RUBRIC}", assignment="rps")
-    assert [row[:4] for row in marks.rows] == [("ada", "ada", 2.5, True), ("bob", "bob", 0, False)]
+    assert [row[:4] for row in marks.rows] == [
+        ("ada", "ada", 2.5, True),
+        ("bob", "bob", None, False),
+    ]
     pages = feedback(marks, tmp_path / "out")
     assert {"feedback/ada/rps/hw.html", "feedback/ada/rps/timestamp.txt"} < pages.keys()
     assert "it has no rps" in (tmp_path / "out" / "summary.html").read_text()

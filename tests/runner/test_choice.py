@@ -104,7 +104,8 @@ def test_what_is_no_bot_is_refused_with_the_reason(read, case):
 
 def test_the_other_candidates_are_named(read):
     assert read(AGENT("old", 0) + AGENT("new", 1)).played == (
- "new in ada.py, the best of 2 candidates, and not old")
+        "new in ada.py, the best of 2 candidates, and not old"
+    )
 
 
 def test_of_the_files_that_a_notebook_writes_kaggle_runs_the_submission(read):

@@ -50,7 +50,9 @@ def results(handed_in):
 
 def test_each_student_is_one_entrant_with_their_own_helpers_and_data(results):
     scores = {row.name: row.score for row in results.standings}
-    assert scores == dict.fromkeys(["ada", "bob", "cy", "dee", "eve", "fay", "gus", "kim", "lee"], 10)
+    assert scores == dict.fromkeys(
+        ["ada", "bob", "cy", "dee", "eve", "fay", "gus", "kim", "lee"], 10
+    )
 
 
 def test_the_results_say_what_was_played(results):

@@ -88,7 +88,9 @@ def results(tmp_path_factory):
     homework["cells"].append({"cell_type": "code", "source": PAPER})
     files["homework.ipynb"] = json.dumps(homework).encode()
     files["broken.ipynb"] = notebook(PLANNED, "def play(mine, theirs)\n    return 'paper'")
-    files["unsure.ipynb"] = notebook(PLANNED, "for _ in 'ab': plan.update(move='paper', a=play([], []))")
+    files["unsure.ipynb"] = notebook(
+        PLANNED, "for _ in 'ab': plan.update(move='paper', a=play([], []))"
+    )
     folder = write(tmp_path_factory.mktemp("class"), files)
     return tournament(folder, against="constant", throws=10, repeats=1)
 

@@ -1,6 +1,5 @@
 """A submission's statements run as Python runs them, but for those that cannot."""
 
-import pickle
 import random
 
 import numpy as np
@@ -9,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rps_widgets import check, spar, tournament
+from rps_widgets.hands import THREE
 from rps_widgets.runner import records
 from rps_widgets.runner.bot_process import open_bot
-from rps_widgets.hands import THREE
 from tests.runner.files import PAPER, bot, notebook, write
 
 HANDS = ["rock", "paper", "scissors"]
@@ -221,5 +220,9 @@ def test_a_functions_own_generator_gives_each_match_other_throws(make):
 @pytest.mark.parametrize("sandbox", [True, False])
 def test_a_bot_sees_no_secret_among_the_environment_variables(folder, monkeypatch, sandbox):
     monkeypatch.setenv("CANVAS_TOKEN", "1234~secret")
-    source = bot("raise ValueError([n for n in os.environ if n in ('PATH', 'CANVAS_TOKEN')])", "import os")
-    assert "ValueError (['PATH'])" in repr(check(folder({"a.py": source}) / "a.py", sandbox=sandbox))
+    source = bot(
+        "raise ValueError([n for n in os.environ if n in ('PATH', 'CANVAS_TOKEN')])", "import os"
+    )
+    assert "ValueError (['PATH'])" in repr(
+        check(folder({"a.py": source}) / "a.py", sandbox=sandbox)
+    )

@@ -41,7 +41,7 @@ class Script:
             try:
                 statements = _compiled(cell) if cell.statements != () else []
             except (SyntaxError, ValueError) as error:
-                self._leave_out(Place(cell.label, 1, cell.source.count("\n") + 1), {""}, error)
+                self._leave_out(Place(cell.label, 1, len(cell.source.splitlines())), {""}, error)
             else:
                 for statement in statements:
                     self._try(statement)

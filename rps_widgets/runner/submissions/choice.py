@@ -22,7 +22,9 @@ def choose(candidates: list[Candidate]) -> Choice:
     files = groupby(_max_by(bots, _in_entry_file), lambda one: one.program)
     by_file = [list(group) for _, group in files]
     named = [one for own in by_file for one in _named_in(own)]
-    chosen = named or _max_by([one for own in by_file for one in _in_order(own)], _may_return_a_move)
+    chosen = named or _max_by(
+        [one for own in by_file for one in _in_order(own)], _may_return_a_move
+    )
     return Choice(chosen, [one for one in bots if one not in chosen and one.may_return_a_move])
 
 
