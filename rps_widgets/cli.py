@@ -32,7 +32,7 @@ rubric_option = click.option(
     help="A TOML file of tasks.  [default: a ladder from constant to markov]",
 )
 assignment_option = click.option(
-    "--assignment", help="Which of nbgrader's assignments, if there are several."
+    "--assignment", help="Which assignment, if a download from nbgrader or Teams has several."
 )
 sandbox_option = click.option(
     "--sandbox/--no-sandbox",
@@ -134,7 +134,7 @@ def run_server(ip: str, port: int, database: str | None) -> None:
 
 @main.command("tournament")
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
-@click.option("--gradebook", type=EXISTING_FILE, help="The course's CSV file, for students' names.")
+@click.option("--gradebook", type=EXISTING_FILE, help="The course's file, for students' names.")
 @assignment_option
 @click.option(
     "--against",
@@ -176,25 +176,31 @@ def run_tournament(
     "--out",
     required=True,
     type=click.Path(file_okay=False, writable=True, path_type=Path),
-    help="The folder for the marks, the feedback and the summary.",
+    help="The folder for the marks, the feedback and the summary. Your changes there are kept.",
 )
 @rubric_option
-@click.option("--gradebook", type=EXISTING_FILE, help="The course's CSV file. A copy is filled in.")
+@click.option("--gradebook", type=EXISTING_FILE, help="The course's file. A copy is filled in.")
 @click.option("--column", help="The gradebook's column.  [default: the rubric's title]")
 @assignment_option
 @click.option(
     "--marks",
     type=EXISTING_FILE,
-    help="An earlier run's marks.csv with your changes. That run's bots are not played again.",
+    help="A marks.csv with your changes.  [default: the one in the --out folder]",
+)
+@click.option("--seed", type=int, help="For the matches.  [default: a secret that stays the same]")
+@click.option(
+    "--overwrite", is_flag=True, help="Replace different marks that stand in the gradebook."
 )
 @sandbox_option
 def run_grade(download: Path, out: Path, **options: Any) -> None:
     """Mark the bots in DOWNLOAD, a zip or a folder from a learning system."""
     from rps_widgets.grading.api import grade
-    from rps_widgets.grading.output_folder import SUMMARY, check_target
+    from rps_widgets.grading.output_folder import check_target
+    from rps_widgets.grading.record import SUMMARY
 
     with one_line_errors():
         check_target(out, [one for one in (download, options["gradebook"]) if one])
+        options["marks"] = options["marks"] or (out if out.is_dir() else None)
         marks = grade(download, **options)
         marks.save(out)
     click.echo(f"{marks!r}\nRead {out / SUMMARY} before you upload.")
@@ -206,13 +212,18 @@ def run_grade(download: Path, out: Path, **options: Any) -> None:
 @click.option(
     "--gradescope", type=OUTPUT_FILE, help="Also write Gradescope's results.json to this file."
 )
+@click.option(
+    "--seed", type=int, help="For the matches.  [default: the rubric's, or for Gradescope a secret]"
+)
 @sandbox_option
-def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
+def run_check(bot: Path, gradescope: Path | None, seed: int | None, **options: Any) -> None:
     """Mark one BOT as `grade` will. The exit status is 1 unless every task is passed."""
-    from rps_widgets.grading.api import check
+    from rps_widgets.grading.api import check, seed_for_autograder
 
     with one_line_errors():
-        scorecard = check(bot, **options)
+        if gradescope and seed is None:
+            seed = seed_for_autograder(bot)
+        scorecard = check(bot, seed=seed, **options)
         if gradescope:
             gradescope.parent.mkdir(parents=True, exist_ok=True)
             gradescope.write_text(json.dumps(scorecard.for_gradescope(), indent=1))
@@ -237,8 +248,7 @@ def write_site(folder: Path, rubric: Path | None, url: str) -> None:
         named = f", and these files: {printable(', '.join(files))}" * bool(files)
         click.echo(
             "The assignment is at the site's address followed by #workshop.\n"
-            f"Publishing the site makes public: the rubric's tasks, hints, hands and seed{named}.\n"
-            "Change the rubric's seed before you grade."
+            f"Publishing the site makes public: the rubric's tasks, hints, hands and seed{named}."
         )
 
 

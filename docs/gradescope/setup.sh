@@ -25,3 +25,7 @@ PYTHON
 
 # Add here any other package that students may import.
 "$python/bin/python" -m pip install "$source"/rps_widgets-*.whl
+
+# Each submission starts from a copy of this image, so a secret seed that is made now serves all.
+RPS_WIDGETS_DATA=/autograder/secret "$python/bin/python" -c \
+  "from rps_widgets.grading.secret import computers_secret; computers_secret()"

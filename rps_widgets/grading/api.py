@@ -3,32 +3,35 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from rps_widgets.common.signals import cleanup_on_signals, temporary_folder
+from rps_widgets.course.downloads.file_names import files_below
 from rps_widgets.course.starter import given_files
 from rps_widgets.course.systems.reading import read_download, read_own_hand_in
 from rps_widgets.course.systems.recognition import read_gradebook
 from rps_widgets.grading.changes import ChangeWatch
-from rps_widgets.grading.edits import read_edits
 from rps_widgets.grading.marking import Marking
-from rps_widgets.grading.marks import Marks
-from rps_widgets.grading.match_cache import read_cache
-from rps_widgets.grading.output_folder import SUMMARY
+from rps_widgets.grading.marks import Marks, Run
+from rps_widgets.grading.match_cache import bots_in, without_failed_bots
+from rps_widgets.grading.output_folder import FILES, WORKBOOK
+from rps_widgets.grading.record import Record, read_record, unpacked
 from rps_widgets.grading.register import register
 from rps_widgets.grading.rubric import Rubric, read_rubric, rubric_path
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.scoring import mark_all
+from rps_widgets.grading.secret import secret_file, secret_seed
 from rps_widgets.grading.similarity import alike_groups
 from rps_widgets.grading.summary import Summary
-from rps_widgets.runner.backends import limited_reading
-from rps_widgets.runner.snapshot import files_of
+from rps_widgets.runner.backends import HAS_PROCESSES, limited_reading
+from rps_widgets.runner.settings import checked_seed
+from rps_widgets.runner.snapshot import Snapshot, files_of
 from rps_widgets.runner.tryouts import is_in_a_submission, no_result
 
 File = str | os.PathLike[str]
 
 
-@cleanup_on_signals()
 def grade(
     download: File,
     *,
@@ -37,16 +40,22 @@ def grade(
     column: str | None = None,
     assignment: str | None = None,
     marks: File | None = None,
+    seed: int | None = None,
+    overwrite: bool = False,
     progress: bool = True,
     sandbox: bool = True,
 ) -> Marks:
     """Mark every bot in a learning system's download, or in a plain folder, zipped or not.
 
-    `rubric` is a TOML file of tasks, and `gradebook` the course's CSV file. `column` picks the
-    gradebook's column, and `assignment` one of nbgrader's. `.save(folder)` writes the results.
+    `rubric` is a TOML file of tasks, and `gradebook` the course's own file. `column` picks the
+    gradebook's column, and `assignment` one of those in nbgrader's or Teams' download.
+    `.save(folder)` writes the results, and keeps the marks and comments that you changed there.
 
-    `marks` is an earlier run's marks.csv, in which you may have changed points and added comments.
-    The bots of that run are not played again.
+    `marks` is an earlier run's folder or marks.csv. Your changes in it count at once, and the
+    bots of that run are not played again.
+
+    The matches have a secret seed, which is the same in every run, unless you give a `seed`.
+    A different mark that stands in the gradebook is kept, unless `overwrite` is True.
 
     Each submission is kept to its own files, unless `sandbox` is False.
     """
@@ -56,25 +65,46 @@ def grade(
         raise ValueError("a column was named, but no gradebook was given")
     source = Path(download).expanduser()
     books = [Path(gradebook).expanduser()] if gradebook else []
-    saved = [file := Path(marks).expanduser(), file.with_name(SUMMARY)] if marks else []
-    edits, earlier = (list(read_edits(saved[0])), read_cache(saved[1])) if saved else ([], {})
-    tasks, watch = _start(source, rubric, books + saved, sandbox)
-    cache, handout = dict(earlier), tasks.handout
-    with temporary_folder() as workspace, limited_reading(tasks.settings):
-        found = read_download(source, workspace, handout, assignment, *books)
-        book = read_gradebook(books[0], tasks.title, column, found.assignment) if books else None
-        with _progress_bar(len(found.hand_ins), progress) as show:
-            scorecards = mark_all(found.hand_ins, tasks, watch, cache, show)
-        given = given_files(handout, found.starter)
-        alike = alike_groups([one.bot for one in found.hand_ins], given)
-    replayed = len({one.first for one in cache.keys() - earlier.keys()}) if marks else 0
-    summary = Summary(tasks, found, book, register(scorecards, book), alike, replayed)
-    return Marks(summary, [one.resolve() for one in (source, *books)], cache, edits)
+    if not isinstance(overwrite, bool):
+        raise TypeError(f"overwrite must be True or False, not {overwrite!r:.60}")
+
+    @cleanup_on_signals()
+    def play(earlier: Path | None) -> Run:
+        folder = earlier and (earlier if earlier.is_dir() else earlier.parent)
+        saved = [folder / name for name in (*FILES, WORKBOOK)] if folder else []
+        saved += [earlier] if earlier and earlier != folder else []
+        tasks, watch = _start(source, rubric, books + saved, sandbox)
+        record = read_record(folder) if folder else Record()
+        secret = record.secret_for(tasks.title)
+        if seed is None:
+            secret = secret or secret_seed(tasks.title)
+        tasks = replace(tasks, seed=checked_seed(secret if seed is None else seed))
+        known, handout = unpacked(record.matches), tasks.handout
+        cache = without_failed_bots(known) if folder == earlier else dict(known)
+        with temporary_folder() as workspace, limited_reading(tasks.settings):
+            found = read_download(source, workspace, handout, assignment, *books)
+            book = (
+                read_gradebook(books[0], tasks.title, column, found.assignment) if books else None
+            )
+            with _progress_bar(len(found.hand_ins), progress) as show:
+                scorecards = mark_all(found.hand_ins, tasks, watch, cache, show)
+            given = given_files(handout, found.starter)
+            alike = alike_groups([one.bot for one in found.hand_ins], given)
+        replayed = len(bots_in(cache) - bots_in(known)) if record.checksums else 0
+        lines = register(scorecards, book)
+        summary = Summary(tasks, found, book, lines, alike, replayed, has_secret_seed=seed is None)
+        return Run(summary, [one.resolve() for one in (source, *books)], cache, secret)
+
+    return Marks(play, Path(marks).expanduser() if marks else None, overwrite)
 
 
 @cleanup_on_signals()
-def check(bot: object, *, rubric: File | None = None, sandbox: bool = True) -> Scorecard:
+def check(
+    bot: object, *, rubric: File | None = None, seed: int | None = None, sandbox: bool = True
+) -> Scorecard:
     """Mark one bot as `grade` will: a function, a class, a file, a zip or a folder.
+
+    The matches have the rubric's seed, which is for practice, unless you give a `seed`.
 
     >>> def play(mine, theirs):
     ...     return "paper"
@@ -85,9 +115,21 @@ def check(bot: object, *, rubric: File | None = None, sandbox: bool = True) -> S
         return no_result(Scorecard)
     path = Path(bot).expanduser() if isinstance(bot, str | os.PathLike) else None
     tasks, watch = _start(path, rubric, [], sandbox)
+    if seed is not None:
+        tasks = replace(tasks, seed=checked_seed(seed))
     with temporary_folder() as workspace, limited_reading(tasks.settings):
         hand_in = read_own_hand_in(bot, path, workspace, tasks.handout)
         return mark_all([hand_in], tasks, watch, {}, lambda _: None)[hand_in]
+
+
+def seed_for_autograder(submission: Path) -> int:
+    """Return a secret seed that changes with the files.
+
+    A student sees feedback after every try. With one seed for all tries, they could print the
+    opponent's throws, and then hand in the answers.
+    """
+    digests = Snapshot(files_below(submission)).digests.values()
+    return secret_seed("autograder", *sorted(map(str, digests)))
 
 
 @contextmanager
@@ -104,6 +146,7 @@ def _start(
 ) -> tuple[Rubric, ChangeWatch]:
     """Read the rubric, hide the teacher's files from the bots, and watch them for changes."""
     tasks, shared = read_rubric(rubric), [rubric_path(rubric), *private]
-    tasks = tasks.confined(sandbox, filter(None, [source, *shared]))
+    secret = secret_file() if HAS_PROCESSES else None
+    tasks = tasks.confined(sandbox, filter(None, [source, secret, *shared]))
     shared += (file for one in tasks.opponents.values() for file in files_of(one))
     return tasks, ChangeWatch(source, shared)

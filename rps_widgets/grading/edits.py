@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rps_widgets.common.text import folded, number, printable
 from rps_widgets.course.gradebook.sheet import Sheet, as_number, naming, readings_of
-from rps_widgets.course.gradebook.students import id_key
+from rps_widgets.course.gradebook.students import Student, id_key
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.runner.entrants import tidy
@@ -57,34 +57,38 @@ def read_marks(file: Path) -> Sheet:
                 return sheet
         raise ValueError(
             f"it needs one of each of the columns {', '.join(HEADINGS)}. "
-            "Grade without it, and make your changes in the new marks.csv"
+            "Grade without it, moving it out of the output folder, "
+            "and make your changes in the new marks.csv"
         )
 
 
-def checksum_of_rest(sheet: Sheet) -> bytes:
-    """Return an HTML comment that changes if the teacher writes in a cell that is not theirs."""
+def checksum_of_rest(sheet: Sheet) -> str:
+    """Return a code that changes if the teacher writes in a cell that is not theirs."""
     editable = sheet.columns({"id", "name", "points", "comment", "version"})
-    rest = (
-        row[n] for row in sheet.body.values() for n in range(len(row.values)) if n not in editable
-    )
-    values = (cell if as_number(cell) is None else as_number(cell) for cell in rest if cell)
-    return f"\n<!-- Rest of marks.csv: {fingerprint(sorted(map(str, values)))} -->".encode()
+    rows = (row.values for row in sheet.body.values())
+    rest = (cell for row in rows for n, cell in enumerate(row) if cell and n not in editable)
+    values = (cell if as_number(cell) is None else as_number(cell) for cell in rest)
+    return fingerprint(sorted(map(str, values)))
+
+
+def marks_rows(file: Path) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row's number, and its cells in the order of `HEADINGS`, and any beyond them."""
+    sheet = read_marks(file)
+    columns = [sheet.columns({folded(heading)})[0] for heading in HEADINGS]
+    for place, row in sheet.body.items():
+        cells = [BEFORE_FORMULA.sub("", row[n]) for n in columns]
+        yield place + 1, cells + row.values[len(sheet.headings) :]
 
 
 def read_edits(file: Path) -> Iterator[EditedRow]:
     """Yield the rows that have a comment, or other points than the rubric gave at the time."""
-    sheet = read_marks(file)
-    columns = [sheet.columns({folded(heading)})[0] for heading in HEADINGS]
-    for place, row in sheet.body.items():
-        id, name, points, earned, comment, version = (
-            BEFORE_FORMULA.sub("", row[n]) for n in columns
-        )
-        with naming(repr(file.name), place + 1):
+    for row, (id, name, points, earned, comment, version, *surplus) in marks_rows(file):
+        with naming(repr(file.name), row):
             edit = Edit(_new_points(points, earned), comment.replace("\r\n", "\n"))
-            if edit != NO_EDIT and len(row.values) > len(sheet.headings):
+            if edit != NO_EDIT and surplus:
                 raise ValueError("it has more cells than there are headings")
         if edit != NO_EDIT:
-            yield EditedRow(file, place + 1, id, name, edit, version)
+            yield EditedRow(file, row, id, name, edit, version)
 
 
 def _new_points(cell: str, earned: str) -> float | None:
@@ -109,9 +113,11 @@ def place_of(lines: Sequence[Line], id: str, name: str | None = None) -> int:
     """Return the index of a student's line. Ids recur in groups and courses, so a name must fit."""
     who = id or name or ""
     places = [n for n, line in enumerate(lines) if id_key(line.id or line.name) == id_key(who)]
+    # Until a student hands something in, their line has the gradebook's id.
+    places = places or [n for n, one in enumerate(lines) if _has_id(one.student, who)]
     if places and name is not None:
         other = lines[places[0]].name
-        places = [n for n in places if id_key(lines[n].name) == id_key(tidy(name))]
+        places = [n for n in places if id_key(tidy(name)) in _names(lines[n])]
         if not places:
             raise ValueError(
                 f"the id {id!r:.60} belongs to {other!r}, not to {name!r:.60}. Use the download "
@@ -123,8 +129,18 @@ def place_of(lines: Sequence[Line], id: str, name: str | None = None) -> int:
     return places[0]
 
 
+def _has_id(student: Student | None, id: str) -> bool:
+    return bool(student and student.id and id_key(student.id) == id_key(id))
+
+
+def _names(line: Line) -> set[str]:
+    """A run without a gradebook takes the name from the hand-in."""
+    own = [tidy(line.hand_in.name)] if line.hand_in and not line.group else []
+    return set(map(id_key, [line.name, *own]))
+
+
 def by_line(
-    rows: Sequence[EditedRow], lines: Sequence[Line], maximum: float
+    rows: Iterable[EditedRow], lines: Sequence[Line], maximum: float
 ) -> dict[int, EditedRow]:
     """Return the checked rows of a marks.csv, by the index of their student's line."""
     found: dict[int, EditedRow] = {}
@@ -134,6 +150,26 @@ def by_line(
             if place in found:
                 raise ValueError(f"row {found[place].number} is for the same student")
             found[place] = row._replace(edit=checked(row.edit, maximum))
+    return found
+
+
+def overlaid(below: Edit, above: Edit) -> Edit:
+    points = below.points if above.points is None else above.points
+    return Edit(points, above.comment or below.comment)
+
+
+def combined(files: Iterable[Path], lines: Sequence[Line], maximum: float) -> dict[int, EditedRow]:
+    """Return the rows of several files by their line, provided that the files do not disagree."""
+    found: dict[int, EditedRow] = {}
+    for file in files:
+        for place, row in by_line(read_edits(file), lines, maximum).items():
+            first = found.get(place, row)
+            if (edit := overlaid(first.edit, row.edit)) != overlaid(row.edit, first.edit):
+                raise ValueError(
+                    f"{first.file.name} and {file.name} have different changes for "
+                    f"{lines[place].name or lines[place].id!r}: make them agree, or move one away"
+                )
+            found[place] = first._replace(edit=edit)
     return found
 
 
@@ -155,8 +191,7 @@ def edited(line: Line, edit: Edit, page_edits: set[Edit], is_outdated: bool) -> 
         earned = "no mark" if line.points is None else number(line.points)
         sentences.append(f"The teacher set {number(edit.points)} in place of {earned}.")
         line.points = edit.points
-        for outdated in (Concern.NOT_MARKED, Concern.DROPPED, Concern.ENTRY):
-            line.concerns.pop(outdated, None)
+        line.concerns.pop(Concern.NOT_MARKED, None)
     if not line.hand_in:
         sentences.append("They have no feedback page.")
     elif len(page_edits) > 1:

@@ -3,6 +3,7 @@
 import io
 import os
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,9 +16,12 @@ from rps_widgets.common.text import number
 from rps_widgets.course.gradebook.sheet import Sheet
 from rps_widgets.grading import edits, feedback, output_folder
 from rps_widgets.grading.edits import NO_EDIT, Edit, EditedRow, read_edits
-from rps_widgets.grading.match_cache import MatchCache, as_comment
-from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOKS, MARKS, SUMMARY, EarlierMarks
-from rps_widgets.grading.register import Line, entered
+from rps_widgets.grading.entering import entered, remembered
+from rps_widgets.grading.marks_files import marks_files
+from rps_widgets.grading.match_cache import MatchCache
+from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOKS, UPLOAD, WORKBOOK, EarlierMarks
+from rps_widgets.grading.record import MARKS, SUMMARY, Entered, Record, packed, read_record
+from rps_widgets.grading.register import Line
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.summary import Summary
 from rps_widgets.runner.report_html import as_page, in_cell
@@ -34,23 +38,77 @@ class Mark(NamedTuple):
     note: str
 
 
+class Run(NamedTuple):
+    """What playing the bots has given, before any change of the teacher's."""
+
+    summary: Summary
+    sources: list[Path]  # the teacher's files, which saving must not replace
+    cache: MatchCache
+    secret: int | None  # the assignment's, which a seed of the teacher's own leaves unused
+
+
 class Marks:
     """What `grade` returns. A notebook shows it as a table."""
 
     def __init__(
-        self, summary: Summary, sources: list[Path], cache: MatchCache, edited_rows: list[EditedRow]
+        self, play: Callable[[Path | None], Run], earlier: Path | None, overwrite: bool
     ) -> None:
-        self._summary, self._sources, self._cache = summary, sources, cache
-        self._unedited = summary.lines
-        self._versions = [edits.version_of(line, summary.rubric) for line in summary.lines]
-        self._edits = [NO_EDIT] * len(summary.lines)
-        self._outdated: dict[int, str] = {}  # the version that an edit was made for, by line
-        for place, row in edits.by_line(edited_rows, summary.lines, summary.rubric.points).items():
-            self._edits[place] = row.edit
-            if row.version not in ("", self._versions[place]):
-                self._outdated[place] = row.version
-        self._last_read_or_saved = edits.entries((n.id, n.name, n.edit) for n in edited_rows)
+        """`earlier` is an output folder or a file of marks. `play` builds on such a one."""
+        self._play, self._overwrite = play, overwrite
+        self._unsaved: list[tuple[str, float | None, str | None]] = []  # the calls of `change`
+        self._entered: Entered = {}
+        self._home: Path | None = None  # the folder that has all changes but the unsaved ones
+        # A file is read first, so that a slip in it is reported before any bot is played.
+        given = list(read_edits(earlier)) if earlier and not earlier.is_dir() else []
+        self._start(play(earlier))
+        if earlier and earlier.is_dir():
+            self._take_changes(earlier, read_record(earlier))
+        elif earlier:
+            self._use(edits.by_line(given, self._unedited, self._summary.rubric.points))
+            self._entered = read_record(earlier.parent).entered
+            self._home = earlier.parent.resolve() if earlier.name in (MARKS, WORKBOOK) else None
+        self._last_read_or_saved = self._entries()
         self._apply_edits()
+
+    def _start(self, run: Run) -> None:
+        self._run, self._summary, self._unedited = run, run.summary, run.summary.lines
+        self._versions = [edits.version_of(line, run.summary.rubric) for line in self._unedited]
+        self._clear_edits()
+
+    def _clear_edits(self) -> None:
+        self._edits = [NO_EDIT] * len(self._unedited)
+        self._outdated: dict[int, str] = {}  # the version that an edit was made for, by line
+
+    def _use(self, rows: dict[int, EditedRow]) -> None:
+        """Add the changes in these rows, where none of ours says otherwise."""
+        for place, row in rows.items():
+            edit = edits.overlaid(row.edit, self._edits[place])
+            if edit != self._edits[place] and row.version not in ("", self._versions[place]):
+                self._outdated[place] = row.version
+            self._edits[place] = edit
+
+    def _take_changes(self, folder: Path, record: Record) -> list[Path]:
+        """Add the changes that the teacher has made in a folder, and return their files."""
+        if not record.is_of(self._summary.rubric.title, self._checksums()):
+            return []
+        files = marks_files(folder, record)
+        rows = edits.combined(files, self._unedited, self._summary.rubric.points)
+        if files and folder.resolve() == self._home:
+            self._clear_edits()  # the teacher may have undone some of them there
+        elif any(edit != NO_EDIT for edit in self._edits) or not files:
+            self._home = None
+        else:
+            self._home = folder.resolve()
+        self._use(rows)
+        self._entered |= record.entered
+        return files
+
+    def _checksums(self) -> list[str]:
+        return [one.checksum for one in self._summary.download.hand_ins]
+
+    def _entries(self) -> edits.Entries:
+        pairs = zip(self._unedited, self._edits, strict=True)
+        return edits.entries((line.id, line.name, edit) for line, edit in pairs)
 
     def change(
         self, id: str | int, *, points: float | None = None, comment: str | None = None
@@ -61,7 +119,12 @@ class Marks:
         """
         if isinstance(points, str | bool) or not isinstance(comment, str | None):
             raise TypeError("points must be a number, and a comment must be text")
-        place = edits.place_of(self._unedited, str(id))
+        self._change(str(id), points, comment)
+        self._unsaved.append((str(id), points, comment))
+        self._apply_edits()
+
+    def _change(self, id: str, points: float | None, comment: str | None) -> None:
+        place = edits.place_of(self._unedited, id)
         edit = self._edits[place]
         if points is not None:
             is_undone = points == self._unedited[place].points
@@ -73,7 +136,6 @@ class Marks:
         keeps_old_comment = comment is None and edit.comment
         if not (keeps_old_points or keeps_old_comment):
             self._outdated.pop(place, None)
-        self._apply_edits()
 
     def _apply_edits(self) -> None:
         lines, book = list(self._unedited), self._summary.book
@@ -81,8 +143,9 @@ class Marks:
             if edit != NO_EDIT:
                 page_edits = self._edits_of_page(lines[place])
                 lines[place] = edits.edited(lines[place], edit, page_edits, place in self._outdated)
-                if book and place < len(book.students):  # their lines come first, in their order
-                    entered(lines[place], book.students[place], book)
+        if book:
+            total = self._summary.rubric.points
+            lines = [entered(one, book, total, self._entered, self._overwrite) for one in lines]
         self._summary.lines = lines
         self.rows = [Mark(one.id, one.name, one.points, one.late, one.note) for one in lines]
         """A row for each student, and for each hand-in that has no student."""
@@ -97,7 +160,7 @@ class Marks:
         counts = (f"{heading}: {len(entries)}" for heading, entries in summary.lists().items())
         warnings = (f"Warning: {warning}" for warning in summary.warnings())
         first_line = f"{summary.rubric.title}: {summary.headline}. {summary.read_as}"
-        return "\n".join([first_line, *counts, *warnings])
+        return "\n".join([first_line, *summary.remarks(), *counts, *warnings])
 
     def _repr_html_(self) -> str:
         return in_cell(join(self._summary.opening(), self._summary.table()))
@@ -117,35 +180,79 @@ class Marks:
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write marks.csv, feedback.zip, summary.html and, if one was given, the gradebook.
 
-        They replace an earlier run's files all together, or not at all.
+        They replace an earlier run's files all together, or not at all. The marks and comments
+        that you changed in that folder still count.
         """
         target = Path(folder).expanduser()
-        output_folder.check_target(target, self._sources)
-        page = as_page(self._summary.rubric.title, "Summary", self._summary.body())
-        text = self._csv()
-        rest = edits.checksum_of_rest(Sheet(csv_tables(text)[0], 0))
+        output_folder.check_target(target, self._run.sources)
+        record = read_record(target)
+        secret = record.secret_for(self._summary.rubric.title)
+        if self._summary.has_secret_seed and secret not in (None, self._run.secret):
+            self._play_again(target)
+        read = self._take_changes(target, record)
+        for call in self._unsaved:
+            self._change(*call)
+        self._apply_edits()
+        files = self._files()
+        output_folder.replace_results(
+            target,
+            files,
+            self._record(secret or self._run.secret),
+            self._earlier_marks(target / MARKS, record, is_read=target / MARKS in read),
+            has_read_workbook=target / WORKBOOK in read,
+        )
+        self._unsaved, self._home, self._last_read_or_saved = [], target.resolve(), self._entries()
+
+    def _play_again(self, folder: Path) -> None:
+        """Use the seed of a folder that was graded on another computer, to keep its marks."""
+        rows = [
+            EditedRow(folder, n, line.id, line.name, edit, self._outdated.get(n, ""))
+            for n, (line, edit) in enumerate(zip(self._unedited, self._edits, strict=True))
+            if edit != NO_EDIT
+        ]
+        self._start(self._play(folder))
+        self._use(edits.by_line(rows, self._unedited, self._summary.rubric.points))
+        output_folder.log.warning("The marks are now those of the seed that %s keeps.", folder)
+
+    def _files(self) -> dict[str, bytes]:
         files = {
-            MARKS: text.encode("utf-8-sig"),  # without the byte-order mark, Excel garbles accents
+            MARKS: self._csv().encode("utf-8-sig"),  # without this mark, Excel garbles accents
             FEEDBACK: self._feedback(),
-            SUMMARY: page.encode() + as_comment(self._cache) + rest,
+            SUMMARY: as_page(self._summary.rubric.title, "Summary", self._summary.body()).encode(),
         }
         if book := self._summary.book:
             lines = self._summary.lines
-            points = {n.student: n.points for n in lines if n.student and n.points is not None}
+            points = {n.student: n.entry for n in lines if n.student and n.entry is not None}
             files[GRADEBOOKS[book.sheet.table.suffix]] = book.filled_in(points)
-        pairs = zip(self.rows, self._edits, strict=True)
-        own = edits.entries((row.id, row.name, edit) for row, edit in pairs)
-        output_folder.replace_results(target, files, self._earlier_marks(target, own))
-        self._last_read_or_saved = own
+            if book.upload_headings:
+                files[UPLOAD] = book.for_upload(points)
+        return files
 
-    def _earlier_marks(self, folder: Path, own: edits.Entries) -> EarlierMarks:
+    def _record(self, secret: int | None) -> Record:
+        summary = self._summary
+        if summary.book:
+            self._entered = remembered(self._entered, summary.lines, summary.book)
+        return Record(
+            title=summary.rubric.title,
+            secret=f"{secret:032x}" if secret else "",
+            hand_ins=self._checksums(),
+            entered=self._entered,
+            rest_of_marks=edits.checksum_of_rest(Sheet(csv_tables(self._csv())[0], 0)),
+            matches=packed(self._run.cache),
+        )
+
+    def _earlier_marks(self, file: Path, record: Record, is_read: bool) -> EarlierMarks:
         """Return whether replacing the folder's marks.csv would lose anything of the teacher's."""
         try:
-            earlier = edits.entries((n.id, n.name, n.edit) for n in read_edits(folder / MARKS))
-            if earlier - self._last_read_or_saved - own:
+            rows = list(read_edits(file))
+            if is_read:  # a student's id may have changed, with a gradebook or a late hand-in
+                lines = self._unedited
+                found = edits.by_line(rows, lines, self._summary.rubric.points).items()
+                rows = [row._replace(id=lines[n].id, name=lines[n].name) for n, row in found]
+            earlier = edits.entries((row.id, row.name, row.edit) for row in rows)
+            if earlier - self._last_read_or_saved - self._entries():
                 return EarlierMarks.NOT_APPLIED
-            rest = edits.checksum_of_rest(edits.read_marks(folder / MARKS))
-            if earlier == self._last_read_or_saved and rest in (folder / SUMMARY).read_bytes():
+            if edits.checksum_of_rest(edits.read_marks(file)) == record.rest_of_marks:
                 return EarlierMarks.APPLIED
         except (OSError, ValueError):  # the checksums protect a file that cannot be read
             pass

@@ -4,23 +4,26 @@ import hashlib
 import itertools
 import logging
 import os
-import re
 import secrets
 import shutil
 from contextlib import ExitStack, suppress
 from enum import Enum, auto
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from rps_widgets.common.signals import signals_deferred
+from rps_widgets.grading.record import MARKS, OLD_CHECKSUM, SUMMARY, Record, read_record
+from rps_widgets.runner.submissions.folders import GRADING_RECORD as RECORD
 
 log = logging.getLogger("rps_widgets")
 
-MARKS, FEEDBACK, SUMMARY = "marks.csv", "feedback.zip", "summary.html"
+UPLOAD, FEEDBACK = "upload.csv", "feedback.zip"
 GRADEBOOKS = {".csv": "gradebook.csv", ".xlsx": "gradebook.xlsx"}
-FILES = MARKS, *GRADEBOOKS.values(), FEEDBACK, SUMMARY
-# The summary ends with a checksum of each file, by which the next run knows what it may replace.
-CHECKSUM = re.compile(rb"\n<!-- SHA-256 of (\S+): (\w+) -->")
+WORKBOOK = "marks.xlsx"  # the teacher's own copy of marks.csv
+FILES = MARKS, *GRADEBOOKS.values(), UPLOAD, FEEDBACK, SUMMARY, RECORD
 KEPT = "%s was changed or not written by grading, so it is kept as %s."
+TAKEN_OVER = "The changes in %s are now in marks.csv, and the workbook is kept as %s."
 NOT_APPLIED = (
     "%s has marks or comments of yours that the new results lack. "
     "To use them, give it as --marks, or as marks= in Python."
@@ -51,11 +54,15 @@ def check_target(folder: Path, sources: list[Path]) -> None:
 
 
 def replace_results(
-    folder: Path, files: dict[str, bytes], marks: EarlierMarks = EarlierMarks.UNKNOWN
+    folder: Path,
+    files: dict[str, bytes],
+    record: Record | None = None,
+    marks: EarlierMarks = EarlierMarks.UNKNOWN,
+    has_read_workbook: bool = False,
 ) -> None:
     """Save `files`, and remove an earlier run's. What the teacher wrote is renamed instead."""
-    checksums = b"".join(_checksum(name, content) for name, content in files.items())
-    files = files | {SUMMARY: files[SUMMARY] + checksums}
+    checksums = {name: _checksum(content) for name, content in files.items()}
+    files = files | {RECORD: replace(record or Record(), checksums=checksums).encoded()}
     try:
         with signals_deferred():
             earlier, teachers = _in_the_way(folder, files)
@@ -63,36 +70,44 @@ def replace_results(
                 earlier, teachers = earlier | {MARKS}, teachers - {MARKS}
             elif marks == EarlierMarks.NOT_APPLIED:
                 earlier, teachers = earlier - {MARKS}, teachers | {MARKS}
+            if has_read_workbook:  # or the next run would bring back what has been undone since
+                teachers.add(WORKBOOK)
             kept = {name: _unused_name(folder / name) for name in sorted(teachers)}
             _swap(folder, files, sorted(earlier), kept)
             for name, file in kept.items():
-                log.warning(KEPT, name, file)
+                log.warning(TAKEN_OVER if name == WORKBOOK else KEPT, name, file)
             if marks == EarlierMarks.NOT_APPLIED:
                 log.warning(NOT_APPLIED, kept[MARKS].name)
     except OSError as error:
         cause = error.strerror or str(error)
-        if isinstance(error, PermissionError) and Path(error.filename or "").name in FILES:
+        if isinstance(error, PermissionError) and Path(error.filename or "").name in (
+            *FILES,
+            WORKBOOK,
+        ):
             cause += f". If {Path(error.filename).name} is open in another program, close it"
         raise type(error)(f"nothing was saved in {str(folder)!r}: {cause}") from error
 
 
-def _checksum(name: str, content: bytes) -> bytes:
-    return f"\n<!-- SHA-256 of {name}: {hashlib.sha256(content).hexdigest()} -->".encode()
+def is_unchanged(file: Path, record: Record) -> bool:
+    """Return whether the file is just as the run of the record saved it."""
+    content = file.read_bytes()
+    if file.name == SUMMARY:
+        content = OLD_CHECKSUM.sub(b"", content)
+    return _checksum(content) == record.checksums.get(file.name)
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _in_the_way(folder: Path, files: dict[str, bytes]) -> tuple[set[str], set[str]]:
     """Return the files to move away: an earlier run's unchanged ones, and the teacher's."""
-    found = {name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}
-    summary = found.get(SUMMARY, b"")
-    recorded = [name.decode(errors="replace") for name, _ in CHECKSUM.findall(summary)]
-    if summary:
-        found[SUMMARY] = CHECKSUM.sub(b"", summary)
+    record, found = read_record(folder), {name for name in FILES if (folder / name).is_file()}
     # Results without checksums do not tell whether grading or the teacher wrote the gradebook.
-    may_be_filled_in = recorded or [GRADEBOOKS[".csv"]] * (MARKS in found)
-    for name in {*GRADEBOOKS.values()} - {*files, *may_be_filled_in}:
-        found.pop(name, None)
-    earlier = {name for name, content in found.items() if _checksum(name, content) in summary}
-    return earlier, found.keys() - earlier
+    may_be_filled_in = record.checksums or [GRADEBOOKS[".csv"]] * (MARKS in found)
+    found -= {*GRADEBOOKS.values(), UPLOAD} - {*files, *may_be_filled_in}
+    earlier = {name for name in found if name == RECORD or is_unchanged(folder / name, record)}
+    return earlier, found - earlier
 
 
 def _unused_name(file: Path) -> Path:

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from rps_widgets.common.text import number, printable
+from rps_widgets.common.text import folded, number, printable
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.gradebook.book import Gradebook
-from rps_widgets.course.gradebook.matching import Owners, find_owners
-from rps_widgets.course.gradebook.sheet import as_number
+from rps_widgets.course.gradebook.matching import Owners, find_owners, spellings
 from rps_widgets.course.gradebook.students import Student
 from rps_widgets.grading import words
 from rps_widgets.grading.scorecard import Scorecard
@@ -31,6 +30,7 @@ class Concern(StrEnum):
     OUTDATED = "Changed by the teacher, for an earlier hand-in or rubric"
     NOT_MARKED = "Handed in, but not marked"
     NO_STUDENT = "Handed in, but not entered in the gradebook"
+    KEPT = "The gradebook keeps a different mark"
     DROPPED = "The learning system will not take the mark"
     OTHER_NAME = "Handed in under another name"
     TEAM = "Teammates may share a hand-in"
@@ -55,7 +55,8 @@ class Line:
     hand_in: HandIn | None = None
     feedback_path: str = ""  # a group has one page, which goes with its first member
     group: str = ""
-    student: Student | None = None  # whose cell in the gradebook gets the points
+    student: Student | None = None
+    entry: float | None = None  # what their cell in the gradebook gets
     concerns: dict[Concern, str] = field(default_factory=dict)
 
     @property
@@ -74,18 +75,21 @@ def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> 
     owners = find_owners(list(scorecards), book.owners_of)
     handed_in = {student: hand_in for hand_in in owners for student in owners[hand_in].students}
     misnamed, lines = book.under_other_names(owners), []
-    may_have_groups = len(misnamed) > len(owners) / 2
+    are_most_groups = len(misnamed) > len(owners) / 2
+    may_have_groups = any(_may_be_a_groups(one, found) for one, found in owners.items())
     for student in book.students:
         if hand_in := handed_in.get(student):
-            lines.append(line := entered(_line(hand_in, scorecards[hand_in]), student, book))
+            lines.append(line := _linked(_line(hand_in, scorecards[hand_in]), student, book))
             members = owners[hand_in].students
-            if len(members) > 1 or (may_have_groups and hand_in in misnamed):
+            if len(members) > 1 or (are_most_groups and hand_in in misnamed):
                 line.group = tidy(hand_in.name)
                 line.feedback_path = line.feedback_path if student == members[0] else ""
             if hand_in in misnamed:
                 line.concerns[Concern.OTHER_NAME] = OTHER_NAME.format(name=tidy(hand_in.name))
         else:
-            lines.append(_missing(student, owners, may_have_groups))
+            lines.append(
+                _missing(student, owners, may_have_groups and book.system == System.CANVAS)
+            )
     for hand_in, found in owners.items():
         if not found.students:
             lines.append(line := _line(hand_in, scorecards[hand_in]))
@@ -116,25 +120,21 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
     yield Concern.OMISSIONS, hand_in.omissions
 
 
-def entered(line: Line, student: Student, book: Gradebook) -> Line:
-    """Link the line to the student's row, and note what entering its mark there will do."""
-    hand_in, entry = line.hand_in, book.entry(student)
-    if hand_in and hand_in.system == book.system != System.PLAIN:
+def _linked(line: Line, student: Student, book: Gradebook) -> Line:
+    """Add what the gradebook tells of the student."""
+    if line.hand_in and line.hand_in.system == book.system != System.PLAIN:
         line.id = tidy(student.id)
     if student.is_draft:
         line.concerns[Concern.DRAFT] = "It is a draft, which the student has not submitted."
     line.name, line.late = tidy(student.name) or line.name, line.late or student.late
-    if line.points is None:
-        return line
-    if entry.upper() == "EX":
-        line.concerns[Concern.ENTRY] = "The student is excused, and the gradebook keeps its EX."
-        return line
-    if entry and as_number(entry) != line.points:
-        line.concerns[Concern.ENTRY] = f"The mark replaces {entry[:40]} in the gradebook."
-    if why := book.why_dropped(student, line.points):
-        line.concerns[Concern.DROPPED] = why
     line.student = student
     return line
+
+
+def _may_be_a_groups(hand_in: HandIn, found: Owners) -> bool:
+    """Canvas names a file after its student, or else after a group, such as "Ada Quill's team"."""
+    is_named = hand_in.system == System.CANVAS and hand_in.name != hand_in.id
+    return is_named and any(folded(hand_in.name) not in spellings(n.name) for n in found.students)
 
 
 def _missing(student: Student, owners: Mapping[HandIn, Owners], may_have_groups: bool) -> Line:
@@ -143,4 +143,4 @@ def _missing(student: Student, owners: Mapping[HandIn, Owners], may_have_groups:
         note = f"No hand-in is surely theirs: see {', '.join(possible)}."
     elif may_have_groups:
         concern, note = Concern.TEAM, TEAMMATE
-    return Line(tidy(student.id), tidy(student.name), concerns={concern: note})
+    return Line(tidy(student.id), tidy(student.name), student=student, concerns={concern: note})

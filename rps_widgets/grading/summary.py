@@ -25,6 +25,7 @@ ALIKE_MEANS = (
     "Simple bots can be alike by chance, or through code from a lesson. "
     "This list is no proof of copying, and it has changed no mark."
 )
+UPLOAD_MEANS = "Import upload.csv. It has only the new marks, so it changes nothing else."
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Summary:
     lines: Sequence[Line]
     alike: Sequence[Sequence[int]]  # groups of indexes into the download's hand-ins
     replayed: int  # how many bots were played although an earlier run's matches were given
+    has_secret_seed: bool
 
     @property
     def students(self) -> list[Line]:
@@ -62,23 +64,36 @@ class Summary:
         median = number(statistics.median(self.points))
         return f"{marked}, with a median of {median} of {number(self.rubric.points)} points"
 
+    def remarks(self) -> Iterator[str]:
+        book, points = self.book, self.rubric.points
+        if book and book.max_points and book.is_scaled(points):
+            yield (
+                f"The marks are scaled from the rubric's {number(points)} points to the "
+                f"{number(book.max_points)} of the gradebook's column {book.heading!r}."
+            )
+
     def warnings(self) -> Iterator[str]:
         book, points = self.book, self.rubric.points
         if self.rubric.due and self.download.system != System.NBGRADER:
             yield "The rubric's due date was not used: only nbgrader's download has times."
-        if book and book.max_points is not None and book.max_points != points:
+        if book and book.max_points not in (None, points) and not book.is_scaled(points):
             yield (
-                f"The gradebook's column {book.heading!r} is out of {number(book.max_points)}, "
-                f"but the rubric has {number(points)} points. The marks are not scaled."
+                f"The gradebook's column {book.heading!r} or the rubric is worth no points, "
+                "so the marks are not scaled."
             )
         if book and all(Concern.NO_STUDENT in one.concerns for one in self.lines if one.hand_in):
             yield f"No mark was entered in the gradebook. {self._why_nobody_fits(book)}"
         elif unmatched := len(self.lines) - len(self.students):
             yield f"Hand-ins that fit no student, and are not counted above: {unmatched}."
+        if kept := sum(Concern.KEPT in one.concerns for one in self.lines):
+            yield (
+                f"Different marks that stood in the gradebook, and were kept: {kept}. "
+                "To replace them, give --overwrite, or overwrite=True in Python."
+            )
         if outdated := sum(Concern.OUTDATED in one.concerns for one in self.lines):
             yield f"Your changes that were made for an earlier hand-in or rubric: {outdated}."
         if self.replayed:
-            yield f"Bots that were played now, as they or the rubric changed: {self.replayed}."
+            yield f"Bots that were played now, with new code, tasks or seed: {self.replayed}."
 
     def _why_nobody_fits(self, book: Gradebook) -> str:
         if self.download.system == System.PLAIN:
@@ -104,22 +119,23 @@ class Summary:
 
     def body(self) -> Markup:
         sections = [_list(heading, entries) for heading, entries in self.lists().items()]
+        seed = "The seed is secret. " if self.has_secret_seed else f"Seed: {self.rubric.seed}. "
         return join(
             self.opening(),
             tag("div.report-columns", _spread(self.points, self.rubric.points), self._tasks()),
             tag("h2", "What needs a look"),
             sections or tag("p", "Nothing."),
             tag("details", tag("summary", "All marks"), self.table()),
-            tag(
-                "p.report-note", f"Seed: {self.rubric.seed}. ", meaning(self.rubric.settings.hands)
-            ),
-            tag("p.report-note", "Do not hand this file out: it stores every student's matches."),
+            tag("p.report-note", seed, meaning(self.rubric.settings.hands)),
+            tag("p.report-note", "Do not hand this file out: it has every student's marks."),
         )
 
     def opening(self) -> Markup:
         return join(
             tag("p.report-note", self.read_as),
             tag("p.report-score", self.headline),
+            (tag("p", one) for one in self.remarks()),
+            bool(self.book and self.book.upload_headings) and tag("p", UPLOAD_MEANS),
             (tag("p.report-warning", one) for one in self.warnings()),
             tag("p.report-note", protection(self.rubric.settings.sandbox)),
         )

@@ -2,6 +2,7 @@
 
 Seeds come from code, and not from names or places in a list. So a bot gets the same score under
 any name, whoever else enters and whichever worker plays it. A worker is given only its own seeds.
+They are hashes, so they tell nothing of the opponent's unless the run's seed can be guessed.
 """
 
 import hashlib

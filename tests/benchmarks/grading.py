@@ -12,7 +12,6 @@ from collections import Counter
 from pathlib import Path
 
 from rps_widgets import grade, tournament
-from rps_widgets.grading.rubric import DEFAULT
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 SEEDS = range(100, 112)
@@ -60,9 +59,7 @@ def count_luck(folder):
     download = write_download(folder / "kinds.zip", len(kinds_of_bot()), endless_every=1000)
     marks = Counter()
     for seed in SEEDS:
-        rubric = folder / "rubric.toml"
-        rubric.write_text(DEFAULT.read_text().replace("seed = 1", f"seed = {seed}"))
-        marks.update((row.id, row.points) for row in grade(download, rubric=rubric).rows)
+        marks.update((row.id, row.points) for row in grade(download, seed=seed).rows)
     usual = {id: count for (id, _), count in sorted(marks.items(), key=lambda one: one[1])}
     print(f"{marks.total() - sum(usual.values())} of {marks.total()} marks differ from the usual")
 

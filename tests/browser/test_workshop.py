@@ -140,7 +140,7 @@ def test_the_marks_are_those_of_grade_also_offline(visitor, host, course, tmp_pa
     looks_right(page)
 
     handed_in = write(tmp_path / "class", {"ada.py": downloaded(page), "bob.py": STARTER})
-    grade(handed_in, rubric=course / "rubric.toml").save(tmp_path / "out")
+    grade(handed_in, rubric=course / "rubric.toml", seed=1).save(tmp_path / "out")
     with (tmp_path / "out/marks.csv").open(encoding="utf-8-sig") as marks:
         assert float(next(csv.DictReader(marks))["points"]) == expected.points
 

@@ -2,8 +2,13 @@ import pytest
 
 from rps_widgets import grade
 from tests.arena.conftest import _no_process_is_left_behind  # noqa: F401
-from tests.grading.files import RUBRIC, zipped
+from tests.grading.files import RUBRIC, SECRET, zipped
 from tests.runner.files import write
+
+
+@pytest.fixture(autouse=True)
+def _same_secret_in_every_test_run(data_folder):
+    write(data_folder, SECRET)
 
 
 @pytest.fixture

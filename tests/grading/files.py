@@ -4,6 +4,7 @@ import io
 import zipfile
 
 RUBRIC = '[[task]]\nagainst = "constant"\nmargin = 900\npoints = 2.5\n'
+SECRET = {"grading-secret": "0123456789abcdef" * 2}
 ROCK = "def play(mine, theirs):\n    return 'rock'\n"
 
 

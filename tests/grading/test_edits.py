@@ -3,18 +3,23 @@
 import csv
 import io
 import shutil
+import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
+from click.testing import CliRunner
 
 from rps_widgets import grade
+from rps_widgets.cli import main
 from rps_widgets.runner.confined.runner import ConfinedRunner
-from tests.grading.files import ROCK, RUBRIC, feedback, notes, points, tasks
+from tests.grading.files import ROCK, RUBRIC, SECRET, feedback, notes, points, tasks
 from tests.runner.files import PAPER, bot, write
 
 FAILING = bot("print('\\ud800'); return 1 / 0")
 CLASS = {"class/007.py": PAPER, "class/101.py": ROCK, "class/102.py": FAILING}
 BOOK = "ID,Name,Grade\n007,Ada,\n101,Bob,\n102,Cy,\n103,Di,\n"
+STORED = Path(__file__).with_name("stored_runs")  # each was saved by the release of its name
 HEADINGS = "id,name,points,late,note,rubric_points,comment,version\n"
 
 
@@ -27,6 +32,7 @@ def first_run(tmp_path_factory):
     folder = write(tmp_path_factory.mktemp("run"), CLASS | {"r.toml": RUBRIC, "book.csv": BOOK})
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
+        patch.setenv("RPS_WIDGETS_DATA", str(write(tmp_path_factory.mktemp("data"), SECRET)))
         run().save("out")
     return folder
 
@@ -88,7 +94,7 @@ def test_marks_from_a_spreadsheet_reach_the_gradebook_and_the_feedback(played, c
         assert "Neat; &lt;b&gt;\n    =short" in pages["007.html"]
         assert "set this mark" not in pages["007.html"] + pages["102.html"]
         assert "no feedback page" in notes(marks)["103"]
-    assert (len(saved()), played, caplog.text) == (4, set(), "")
+    assert (len(saved()), played, caplog.text) == (5, set(), "")
 
 
 @pytest.mark.parametrize("cells", [{"note": "Ask him"}, {"points": "1", "rubric_points": "1"}])
@@ -139,7 +145,7 @@ def test_a_change_outlasts_a_rubric_that_gives_the_same_points(played):
     )
 
 
-def test_changes_from_a_notebook_outlast_a_run_that_ignores_them(played, caplog):
+def test_changes_from_a_notebook_outlast_a_run_with_other_marks(played, caplog):
     marks = again()
     marks.change("101", points=1)
     marks.save("out")
@@ -147,9 +153,10 @@ def test_changes_from_a_notebook_outlast_a_run_that_ignores_them(played, caplog)
     marks.save("out")
     marks.change(101, comment="-0.5 for style")
     marks.save("out")
-    assert (points(marks)["101"], len(saved()), caplog.text) == (2, 4, "")
-    write(Path(), {"out/none.csv": HEADINGS})
-    run(marks="out/none.csv").save("out")
+    assert (points(marks)["101"], len(saved()), caplog.text) == (2, 5, "")
+    write(Path(), {"out/other.csv": HEADINGS + "101,Bob,1,,,0,"})
+    (marks := run(marks="out/other.csv")).save("out")
+    assert notes(marks)["101"] == "The teacher set 1 in place of 0. Comment: -0.5 for style"
     assert "marks-old-1.csv has marks or comments of yours" in caplog.text
     marks = run(marks="out/marks-old-1.csv")
     assert notes(marks)["101"] == "The teacher set 2 in place of 0. Comment: -0.5 for style"
@@ -169,6 +176,8 @@ def test_other_points_need_no_match_and_another_seed_does(played):
     assert (points(again())["101"], played) == (1, set())
     write(Path(), {"r.toml": f"seed = 2\n{RUBRIC}"})
     again()
+    assert not played
+    run(marks="out/marks.csv", seed=2)
     assert len(played) == 3
 
 
@@ -193,20 +202,133 @@ def test_a_bad_row_is_refused_with_its_number_and_the_cause(played, rows, cause)
         again(rows)
 
 
-def test_marks_without_their_columns_or_their_summary_are_refused(played):
+def test_marks_without_their_columns_are_refused(played):
     with pytest.raises(
         ValueError, match=r"columns id, name, points, rubric_points, .*Grade without it"
     ):
         run(marks="book.csv")
-    with pytest.raises(ValueError, match=r"keep the marks beside the summary\.html"):
-        run(marks=shutil.copy("out/marks.csv", "."))
     assert not played
 
 
-def test_a_stored_run_still_opens(played):
-    marks = run(marks=Path(__file__).with_name("stored_run") / "marks.csv")
-    assert (points(marks), played) == ({"007": 2.5, "101": 1, "102": 0, "103": None}, set())
-    assert notes(marks)["101"] == "The teacher set 1 in place of 0. Comment: Nearly."
+def command(*more):
+    arguments = ["grade", "class", "--rubric=r.toml", "--gradebook=book.csv", "--out=out", *more]
+    result = CliRunner().invoke(main, arguments)
+    assert result.exit_code == 0, result.output
+
+
+def in_a_notebook():
+    run().save("out")
+
+
+def entered():
+    return [row.decode().split(",")[2] for row in saved()["gradebook.csv"].splitlines()[1:]]
+
+
+both_ways = pytest.mark.parametrize("grade_again", [command, in_a_notebook])
+
+
+@both_ways
+def test_changes_in_the_folder_are_kept_with_no_option(played, caplog, grade_again):
+    edit("101", points="1", comment="Nearly.")
+    grade_again()
+    assert (entered(), len(saved()), caplog.text) == (["2.5", "1", "0", ""], 5, "")
+    assert b"Nearly." in zipfile.ZipFile("out/feedback.zip").read("101.html")
+
+
+def test_repeating_the_command_plays_only_the_bots_that_failed(played):
+    before = saved()
+    command()
+    assert (saved(), played) == (before, {"102.py"})
+
+
+def test_the_folder_and_a_notebook_may_both_be_changed_between_two_saves(played, caplog):
+    edit("102", points="1")
+    marks = again()
+    marks.change("007", comment="Neat")
+    edit("101", points="2")
+    edit("102", points="0")
+    marks.save("out")
+    assert (entered(), caplog.text) == (["2.5", "2", "0", ""], "")
+    assert notes(marks)["007"] == "Comment: Neat"
+
+
+@pytest.mark.parametrize("version", sorted(one.name for one in STORED.iterdir()))
+@both_ways
+def test_a_stored_folder_opens_with_its_changes(played, caplog, version, grade_again):
+    shutil.rmtree("out")
+    shutil.copytree(STORED / version, "out")
+    # The teacher has uploaded that run's marks, which were not scaled.
+    book = "ID,Name,Grade,Max score\n007,Ada,2.5,10\n101,Bob,1,10\n102,Cy,7,10\n103,Di,,10\n"
+    write(Path(), {"book.csv": book})
+    grade_again()
+    assert (entered(), len(saved()), caplog.text) == (["8", "4", "7", ""], 5, "")
+    assert b"Comment: Late." in saved()["marks.csv"]
+    assert b"<!-- SHA" not in saved()["summary.html"]
+    assert b"earlier hand-in" not in saved()["summary.html"]
+
+
+def save_as_workbook(id, **cells):
+    rows = list(csv.DictReader(io.StringIO(saved()["marks.csv"].decode("utf-8-sig"))))
+    (book := openpyxl.Workbook()).active.append(list(rows[0]))
+    for row in rows:
+        book.active.append(list((row | cells if row["id"] == id else row).values()))
+    book.save("out/marks.xlsx")
+
+
+def test_changes_that_excel_saved_as_a_workbook_count_once(played):
+    save_as_workbook("101", points=1.5)
+    command()
+    assert (entered()[1], "marks-old-1.xlsx" in saved()) == ("1.5", True)
+    edit("101", points="0")
+    command()
+    assert entered()[1] == "0"
+
+
+def test_changes_in_both_files_are_joined_unless_they_disagree(played):
+    save_as_workbook("101", points=1.5)
+    edit("101", points="1", comment="Hm")
+    with pytest.raises(ValueError, match=r"marks\.xlsx have different changes for 'Bob'"):
+        run(marks="out")
+    edit("101", points="0")
+    assert notes(run(marks="out"))["101"] == "The teacher set 1.5 in place of 0. Comment: Hm"
+
+
+def test_another_assignment_in_the_same_folder_gets_none_of_the_changes(played, caplog):
+    edit("101", points="1")
+    write(Path(), {name: f"{code}\n# week 2\n" for name, code in CLASS.items()})
+    write(Path(), {"r.toml": f'title = "Week 2"\n{RUBRIC}'})
+    command()
+    assert entered()[1] == "0"
+    assert "marks-old-1.csv has marks or comments of yours" in caplog.text
+
+
+def test_a_change_follows_a_student_who_hands_in_late_under_their_name(played, caplog):
+    edit("103", comment="Ill")
+    write(Path(), {"class/Di.py": PAPER})
+    command()
+    assert (entered()[3], caplog.text) == ("2.5", "")
+    assert b"Comment: Ill" in saved()["marks.csv"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [('{"version": 2}', "a later version"), ('{"vers', "is damaged")]
+)
+def test_a_record_that_cannot_be_read_is_refused_before_any_match(played, content, cause):
+    write(Path(), {"out/rps-grading.json": content})
+    with pytest.raises(ValueError, match=cause):
+        run(marks="out")
+    assert not played
+
+
+def test_a_standing_mark_is_replaced_only_if_it_is_ours_or_on_request(played):
+    write(Path(), {"book.csv": "ID,Name,Grade\n007,Ada,2.50\n101,Bob,2\n102,Cy,ill\n103,Di,1\n"})
+    edit("007", points="2")
+    for _ in range(2):
+        command()
+        assert entered() == ["2", "2", "ill", "1"]
+    assert b"The gradebook keeps its 2, in place of 0." in saved()["summary.html"]
+    command("--overwrite")
+    assert entered() == ["2", "0", "0", "1"]
 
 
 def test_a_groups_page_shows_only_what_holds_for_every_member(graded, tmp_path):

@@ -111,7 +111,7 @@ def test_a_gradebook_that_cannot_be_read_is_refused_with_the_cause(graded, conte
 
 def test_nobody_vanishes_and_two_of_one_name_are_told_apart_by_id(graded, tmp_path):
     files = {"doejane_1_5_a.py": PAPER, "doejane_2_6_a.py": ROCK, "molemax_4_7_a.py": PAPER}
-    marks = graded(files, gradebook=with_mark(CANVAS, "1.00"))
+    marks = graded(files, gradebook=with_mark(CANVAS, "1.00"), overwrite=True)
     assert marks.rows == [
         ("1", "Doe, Jane", 2.5, False, "The mark replaces 1.00 in the gradebook."),
         ("2", "Doe, Jane", 0, False, ""),
@@ -121,6 +121,39 @@ def test_nobody_vanishes_and_two_of_one_name_are_told_apart_by_id(graded, tmp_pa
     marks.save(tmp_path / "out")
     expected = with_mark(CANVAS.replace("3.00,,", "3.00,0,"), "2.5")
     assert (tmp_path / "out" / "gradebook.csv").read_bytes() == expected
+
+
+@pytest.mark.parametrize(
+    ("maximum", "full", "part"),
+    [
+        ("100.00", "100", "33.2"),
+        ("1", "1", "0.33"),
+        ('"1,000.00"', "1000", "332"),
+        ("0", "2.5", "0.83"),
+    ],
+)
+def test_marks_are_scaled_and_canvas_gets_a_file_of_only_them(
+    graded, tmp_path, maximum, full, part
+):
+    book = with_mark(CANVAS.replace("2.50", maximum), "")
+    marks = graded({"doejane_1_5_a.py": PAPER, "doejane_2_6_a.py": ROCK}, gradebook=book)
+    marks.change(2, points=0.83)
+    marks.save(tmp_path / "out")
+    assert (tmp_path / "out" / "upload.csv").read_text().splitlines() == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Bot homework (77)",
+        f'"Doe, Jane",1,2,jd,A,{full}',
+        f'"Doe, Jane",2,1,jd2,A,{part}',
+    ]
+    assert f"4.50,{full},90.00" in (tmp_path / "out" / "gradebook.csv").read_text()
+    assert ("are scaled" in (tmp_path / "out" / "summary.html").read_text()) == (maximum != "0")
+
+
+def test_brightspace_gets_a_file_without_names(tmp_path):
+    column = "Bot homework Points Grade <Numeric MaxPoints:10>"
+    text = f"OrgDefinedId,Last Name,First Name,{column},End-of-Line Indicator\n#7,Doe,Jane,,#\n"
+    book = open_book(tmp_path, text)
+    upload = book.for_upload({book.students[0]: 2}).decode()
+    assert upload.splitlines() == [f"OrgDefinedId,{column},End-of-Line Indicator", "#7,2,#"]
 
 
 def test_a_name_is_matched_in_any_spelling_but_never_guessed(graded, tmp_path):
@@ -145,7 +178,7 @@ def test_a_moodle_groups_mark_goes_to_its_members_and_not_to_its_id(graded, tmp_
     assert points(marks) == {"1": None, "2": 2.5, "3": 2.5}
     [(path, page)] = feedback(marks, tmp_path / "out").items()
     assert (path, "Blue" in page) == ("Blue_1_assignsubmission_file/feedback.html", True)
-    assert "'Grade' is out of 10, but the rubric has 2.5 points" in repr(marks)
+    assert "scaled from the rubric's 2.5 points to the 10 of the gradebook's column" in repr(marks)
 
 
 def test_a_hand_in_goes_to_nobody_whose_id_or_mail_merely_fits(graded):

@@ -52,7 +52,7 @@ def test_a_file_can_be_the_opponent_and_its_fault_is_no_students(graded, tmp_pat
 
 
 def test_a_close_call_gets_more_matches_and_is_listed_and_check_agrees(graded, tmp_path):
-    marks = graded({"ada.py": DICE, "bob.py": DICE, "cy.py": PAPER}, tasks(("constant", 0)))
+    marks = graded({"ada.py": DICE, "bob.py": DICE, "cy.py": PAPER}, tasks(("constant", 0)), seed=1)
     assert re.search("in 40 matches, give or take .*too close", notes(marks)["ada"])
     assert (notes(marks)["bob"], notes(marks)["cy"]) == (notes(marks)["ada"], "")
     alone = check(write(tmp_path, {"me.py": DICE}) / "me.py", rubric=tmp_path / "rubric.toml")
@@ -184,13 +184,13 @@ def test_the_check_command_fails_until_all_is_passed_and_writes_for_gradescope(t
     assert "round 1000: paper against rock" in tests[1]["output"]
 
 
-def test_the_grade_command_writes_four_files_and_never_over_the_teachers_own(tmp_path):
+def test_the_grade_command_writes_five_files_and_never_over_the_teachers_own(tmp_path):
     write(tmp_path, {"class/ada.py": PAPER, "r.toml": RUBRIC, "gradebook.csv": "Name,Mark\nAda,\n"})
     arguments = ("grade", "class", "--rubric=r.toml", "--gradebook=gradebook.csv")
     refused = run(*arguments, "--out=.", folder=tmp_path)
     assert (refused.returncode, "would overwrite your own" in refused.stderr) == (1, True)
     assert "1 of 1 marked" in run(*arguments, "--out=out", folder=tmp_path).stdout
-    assert len(list((tmp_path / "out").iterdir())) == 4
+    assert len(list((tmp_path / "out").iterdir())) == 5
     assert (tmp_path / "out/gradebook.csv").read_text() == "Name,Mark\nAda,2.5\n"
 
 

@@ -20,10 +20,9 @@ NEW = {name: b"new" for name in FILES if name != "gradebook.csv"}
 
 
 def contents(folder):
-    """Return the first line of everything in a folder, hidden or not."""
-    return {
-        one.name: one.is_file() and one.read_bytes().split(b"\n")[0] for one in folder.iterdir()
-    }
+    """Return the first line of everything in a folder but the record, hidden or not."""
+    others = (one for one in folder.iterdir() if one.name != "rps-grading.json")
+    return {one.name: one.is_file() and one.read_bytes().split(b"\n")[0] for one in others}
 
 
 def test_an_earlier_runs_gradebook_goes_and_the_teachers_files_stay(graded, tmp_path, monkeypatch):
@@ -58,7 +57,7 @@ def test_results_without_checksums_are_all_set_aside(tmp_path):
     assert contents(tmp_path) == NEW | {name.replace(".", "-old-1."): b"old" for name in FILES}
 
 
-@pytest.mark.parametrize(("step", "calls"), [((os, "fsync"), 3), ((Path, "replace"), 7)])
+@pytest.mark.parametrize(("step", "calls"), [((os, "fsync"), 4), ((Path, "replace"), 9)])
 def test_a_failure_at_any_step_changes_nothing(tmp_path, monkeypatch, step, calls):
     replace_results(tmp_path, OLD)
     before, real = contents(write(tmp_path, {"marks.csv": "edited"})), getattr(*step)

@@ -60,11 +60,12 @@ def test_canvas_teammates_are_not_called_absent(graded):
     assert notes(marks)["3"].startswith("They may share a teammate's hand-in")
 
 
-def test_one_changed_name_on_canvas_is_listed_and_makes_no_teammates(graded):
+@pytest.mark.parametrize("name", ["teamred", "reedcyandfenndi", "reedcy2"])
+def test_one_group_among_single_students_is_enough_to_have_a_teammate(graded, name):
     book = "Student,ID,SIS Login ID,Bot homework (7)\nAl Fox,1,,\nCy Reed,2,,\nDi Fenn,3,,\n"
-    marks = graded({"foxal_1_5_a.py": PAPER, "stonecy_2_6_a.py": PAPER}, gradebook=book.encode())
-    assert (notes(marks)["1"], notes(marks)["3"]) == ("", "Nothing was handed in.")
-    assert "has their id, but the name 'stonecy'" in notes(marks)["2"]
+    marks = graded({"foxal_1_5_a.py": PAPER, f"{name}_2_6_a.py": PAPER}, gradebook=book.encode())
+    assert notes(marks)["1"] == ""
+    assert notes(marks)["3"].startswith("They may share a teammate's hand-in")
 
 
 def test_moodles_groups_are_told_apart_by_every_character_that_a_folder_keeps(graded):

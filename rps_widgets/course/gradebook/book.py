@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from rps_widgets.common.csv_text import spreadsheet_text
-from rps_widgets.common.text import folded
+from rps_widgets.common.csv_text import csv_text, spreadsheet_text
+from rps_widgets.common.text import folded, number
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.gradebook.headings import ID_HEADINGS, PERSON_HEADINGS
 from rps_widgets.course.gradebook.matching import Owners, by_id, by_id_or_name
@@ -15,6 +15,15 @@ from rps_widgets.runner.entrants import tidy
 MARK_HEADINGS = {"grade", "mark", "marks", "points", "score", "pointsawarded"}
 OTHER_HEADINGS = {"section", "integrationid", "rootaccount", "githubid", "groupname", ""}
 MAXIMUM_HEADINGS = {"maximumgrade", "maxscore", "pointsavailable"}
+
+
+def as_maximum(cell: str) -> float | None:
+    """Read a column's maximum, which may have a mark after its thousands.
+
+    >>> [as_maximum(cell) for cell in ("2,50", "1,000", "1.000,00", "10.000", "10.00000")]
+    [2.5, 1000.0, 1000.0, 10.0, 10.0]
+    """
+    return as_number(re.sub(r"(?<=^\d)(,(?=\d{3}$)|[.,\s](?=\d{3}[.,]))", "", cell))
 
 
 class Gradebook:
@@ -28,6 +37,8 @@ class Gradebook:
     # This matches what surrounds the title in a heading. Its group "maximum" is the top mark.
     title_affixes = re.compile(r"^Assignment: |\s*\((\d+|Real)\)$", re.IGNORECASE)
     blank_cell = re.compile("-?")  # what the column holds before there is a mark
+    # Where importing the whole file can do harm, these are all that the marks need beside them.
+    upload_headings: frozenset[str] = frozenset()
 
     def __init__(self, sheet: Sheet, assignment: str) -> None:
         self.sheet = sheet
@@ -72,6 +83,25 @@ class Gradebook:
         cell = self.sheet.rows[student.row][self._column]
         return "" if self.blank_cell.fullmatch(cell) else cell
 
+    def is_scaled(self, total: float) -> bool:
+        return bool(total and self.max_points and self.max_points != total)
+
+    def scaled(self, points: float, total: float) -> float:
+        """Turn points out of `total` into the same share of the column's maximum."""
+        if not (self.max_points and self.is_scaled(total)):
+            return points
+        return min(self.max_points, round(points * self.max_points / total, 2))
+
+    def for_upload(self, points: dict[Student, float]) -> bytes:
+        """Return only the new marks, with the columns that say whose they are."""
+        columns = sorted([*self.sheet.columns(set(self.upload_headings)), self._column])
+        headings, rows = [*self.sheet.headings, self.heading], self.sheet.rows
+        marked = (
+            [number(mark) if n == self._column else rows[student.row][n] for n in columns]
+            for student, mark in points.items()
+        )
+        return csv_text([[headings[n] for n in columns], *marked]).encode()
+
     def filled_in(self, points: dict[Student, float]) -> bytes:
         by_row = {student.row: value for student, value in points.items()}
         return self.sheet.with_column(self._column, self.heading, by_row)
@@ -99,9 +129,9 @@ class Gradebook:
         """Return the column's maximum points, if the gradebook states them."""
         parts = self.title_affixes.search(self.sheet.rows[self.sheet.heading_row][self._column])
         if parts and parts.groupdict().get("maximum"):
-            return as_number(parts["maximum"])
+            return as_maximum(parts["maximum"])
         rows = [self.sheet.rows[student.row] for student in self.students]
-        numbers = {as_number(row[n]) for n in self.sheet.columns(MAXIMUM_HEADINGS) for row in rows}
+        numbers = {as_maximum(row[n]) for n in self.sheet.columns(MAXIMUM_HEADINGS) for row in rows}
         return numbers.pop() if len(numbers) == 1 else None
 
     def _choose_column(self, title: str, wanted: str | None) -> int:

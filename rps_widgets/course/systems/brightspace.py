@@ -84,6 +84,7 @@ class GradesExport(Gradebook):
     system = SYSTEM
     id_headings = ("orgdefinedid", "username")
     may_add_column = False
+    upload_headings = frozenset({*id_headings, "endoflineindicator"})  # it takes no names
     mark_heading = title_affixes = COLUMN
 
     @staticmethod

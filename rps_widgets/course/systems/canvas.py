@@ -9,9 +9,9 @@ from rps_widgets.common.text import folded
 from rps_widgets.course.downloads.entries import Entries, grouped, named_like
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.downloads.unpacking import writable_name
-from rps_widgets.course.gradebook.book import Gradebook
+from rps_widgets.course.gradebook.book import Gradebook, as_maximum
 from rps_widgets.course.gradebook.matching import Owners, may_be_called
-from rps_widgets.course.gradebook.sheet import Sheet, as_number
+from rps_widgets.course.gradebook.sheet import Sheet
 from rps_widgets.course.gradebook.students import Student
 from rps_widgets.runner.submissions.folders import visible
 
@@ -75,6 +75,11 @@ def _move(file: Path, parts: re.Match[str], hand_in: HandIn, folder: Path) -> No
 class GradesExport(Gradebook):
     system = SYSTEM
     ids_match_download = True
+    # An import offers to put back every cell that has changed since the export.
+    upload_headings = frozenset(
+        {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid"}
+        | {"integrationid", "rootaccount", "section"}
+    )
     # Canvas works its totals out by itself. A column that a teacher has added has no number yet.
     mark_heading = re.compile(r"(?i)\(\d+\)$|^(?!.*(Current|Final|Override) )")
 
@@ -104,4 +109,4 @@ class GradesExport(Gradebook):
         rows = (
             row for row in self.sheet.body.values() if "pointspossible" in map(folded, row.values)
         )
-        return next((as_number(row[self._column]) for row in rows), None)
+        return next((as_maximum(row[self._column]) for row in rows), None)

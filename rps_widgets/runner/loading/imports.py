@@ -16,7 +16,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from rps_widgets.runner.loading.kaggle import provide_if_missing
-from rps_widgets.runner.loading.seeding import shared_chance
+from rps_widgets.runner.loading.seeding import numpy_seed, shared_chance
 
 RANDOM_MODULES = ("random", "numpy.random")
 NUMPY_GENERATOR = "numpy.random.Generator"
@@ -123,7 +123,7 @@ class OwnImports:
             numpy_random = import_module("numpy.random")
             if kind == NUMPY_GENERATOR:
                 return numpy_random.default_rng(seed)
-            return numpy_random.RandomState(seed % 2**32)
+            return numpy_random.RandomState(numpy_seed(seed))
 
     def _read(self, view: ModuleType, real: ModuleType, name: str) -> object:
         if name == "__all__":  # `from math import *` asks for this

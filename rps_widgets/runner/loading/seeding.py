@@ -83,7 +83,7 @@ class SharedChance:
     def _seed_numpy(self) -> None:
         if numpy_random := sys.modules.get("numpy.random"):
             set_numpy_entropy(numpy_random, self._random_bits)
-            numpy_random.seed((self._seed + 1) % 2**32)
+            numpy_random.seed(numpy_seed(self._seed + 1))
             self._has_numpy = True
 
     def _state(self) -> object:
@@ -91,11 +91,16 @@ class SharedChance:
         return random.getstate(), numpy and (numpy[1].tobytes(), *numpy[2:])
 
 
+def numpy_seed(seed: int) -> list[int]:
+    """Split a seed, since NumPy takes only 32 bits in one number, and so few can be searched."""
+    return [seed % 2**32, (seed >> 32) % 2**32]
+
+
 def seed_modules(seed: int) -> None:
     """Seed `random` and `numpy.random` as `imports.py` seeds a bot's own views of them."""
     random.seed(seed)
     if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(seed % 2**32)
+        numpy_random.seed(numpy_seed(seed))
 
 
 def _restore_numpy(state: object) -> None:

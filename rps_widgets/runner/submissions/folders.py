@@ -19,7 +19,8 @@ MAX_FILES, MAX_FOLDER_MB = 2000, 200  # the limits of one entrant's private copy
 
 TEST = re.compile(r"(test_.*|.*_test|tests?|conftest|setup)(\.py)?", re.IGNORECASE)
 STARTER_FILES = {"RPS_game.py"}  # freeCodeCamp's opponents, which have a bot's shape
-IGNORED = (".", "~$", "__pycache__", "__MACOSX", "node_modules", "site-packages")
+GRADING_RECORD = "rps-grading.json"  # it holds the secret seed, and marks a folder of results
+IGNORED = (".", "~$", "__pycache__", "__MACOSX", "node_modules", "site-packages", GRADING_RECORD)
 LISTS_FOLDERS = re.compile(r"\b(r?glob|listdir|iterdir|scandir|walk)\(")
 READ_ERRORS = (UnreadableError, OverLimitError, RecursionError, MemoryError)
 
@@ -174,14 +175,18 @@ def is_code(path: PurePath) -> bool:
 
 
 def visible(folder: Path) -> list[Path]:
-    """Return what a folder holds, without links, hidden files, caches and Python environments."""
+    """Return what a folder holds, without links, hidden files, caches, environments and marks."""
     return sorted(
         path
         for path in folder.iterdir()
         if not path.name.startswith(IGNORED)
         and not path.is_symlink()  # it could lead to a classmate's file, or to the teacher's
-        and (path.is_file() or (path.is_dir() and not (path / "pyvenv.cfg").exists()))
+        and (path.is_file() or (path.is_dir() and not _is_made_by_a_tool(path)))
     )
+
+
+def _is_made_by_a_tool(folder: Path) -> bool:
+    return any((folder / name).exists() for name in ("pyvenv.cfg", GRADING_RECORD))
 
 
 def links_in(folder: Path) -> Iterator[Path]:
