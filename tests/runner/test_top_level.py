@@ -99,6 +99,7 @@ FAILING = {
     "awaits.py": (f"{PAPER}await x", "line 3: SyntaxError ('await' outside function)"),
     "needs.py": (bot("return B", "A = open('a.txt'); B = A.read()"), "line 1: FileNotFoundError"),
     "waits.py": (bot("return A", "import time; A = time.sleep(99)"), "line 1: out of time while"),
+    "star.py": (bot("return A", "from gone import *; from math import *"), "line 1: ModuleNotFound"),
     "stale.py": (f"{PAPER}@missing\n{PAPER}", "line 3: NameError"),
     "naps.py": ("import time\n" + "time.sleep(99)\n" * 4 + PAPER, "line 5: out of time while"),
 }

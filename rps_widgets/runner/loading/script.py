@@ -67,7 +67,7 @@ class Script:
         except (Exception, SystemExit) as error:
             self._leave_out(statement.place, statement.names, error)
         else:
-            for name in statement.names & self._errors.keys():
+            for name in statement.names & self._errors.keys() - {ANY_NAME}:
                 del self._errors[name]
 
     def _refuse_if_fatal(self, place: Place) -> None:
