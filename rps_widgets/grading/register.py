@@ -30,6 +30,7 @@ class Concern(StrEnum):
     OUTDATED = "Changed by the teacher, for an earlier hand-in or rubric"
     NOT_MARKED = "Handed in, but not marked"
     NO_STUDENT = "Handed in, but not entered in the gradebook"
+    UNMATCHED = "No hand-in is surely theirs"
     KEPT = "The gradebook keeps a different mark"
     DROPPED = "The learning system will not take the mark"
     OTHER_NAME = "Handed in under another name"
@@ -126,7 +127,9 @@ def _linked(line: Line, student: Student, book: Gradebook) -> Line:
         line.id = tidy(student.id)
     if student.is_draft:
         line.concerns[Concern.DRAFT] = "It is a draft, which the student has not submitted."
-    line.name, line.late = tidy(student.name) or line.name, line.late or student.late
+    has_name = student.name != student.id or not (line.hand_in and line.hand_in.school_id)
+    line.name = tidy(student.name if has_name else "") or line.name
+    line.late = line.late or student.late
     line.student = student
     return line
 
@@ -140,6 +143,7 @@ def _may_be_a_groups(hand_in: HandIn, found: Owners) -> bool:
 def _missing(student: Student, owners: Mapping[HandIn, Owners], may_have_groups: bool) -> Line:
     concern, note = Concern.MISSING, "Nothing was handed in."
     if possible := [one.id for one, found in owners.items() if student in found.candidates]:
+        concern = Concern.UNMATCHED
         note = f"No hand-in is surely theirs: see {', '.join(possible)}."
     elif may_have_groups:
         concern, note = Concern.TEAM, TEAMMATE
