@@ -128,8 +128,9 @@ def seed_for_autograder(submission: Path) -> int:
     A student sees feedback after every try. With one seed for all tries, they could print the
     opponent's throws, and then hand in the answers.
     """
-    digests = Snapshot(files_below(submission)).digests.values()
-    return secret_seed("autograder", *sorted(map(str, digests)))
+    digests = Snapshot(files_below(submission)).digests
+    files = (f"{file.relative_to(submission)} {digest!r}" for file, digest in digests.items())
+    return secret_seed("autograder", *sorted(files))
 
 
 @contextmanager

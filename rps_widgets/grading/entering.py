@@ -41,8 +41,10 @@ def remembered(ours: Entered, lines: Iterable[Line], book: Gradebook) -> Entered
         if line.student and line.entry is not None:
             marks, standing = _earlier(line, ours), book.entry(line.student)
             # Should a mark from before the standing one come back, the teacher has typed it.
-            start = next((n for n, one in enumerate(marks) if _is_same(standing, one)), 0)
-            ours[_key(line)] = [*(one for one in marks[start:] if one != line.entry), line.entry]
+            places = [n for n, one in enumerate(marks) if _is_same(standing, one)]
+            if places or not _is_same(standing, line.entry):  # an equal mark of theirs stays theirs
+                possible = marks[min(places, default=0) :]
+                ours[_key(line)] = [*(one for one in possible if one != line.entry), line.entry]
     return ours
 
 

@@ -1,28 +1,23 @@
 """A class's marks, and the files that they are saved as."""
 
-import io
 import os
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from markupsafe import Markup
-
 from rps_widgets.common.csv_text import csv_text
 from rps_widgets.common.markup import join
 from rps_widgets.common.tables.csv_table import csv_tables
-from rps_widgets.common.text import number
 from rps_widgets.course.gradebook.sheet import Sheet
-from rps_widgets.grading import edits, feedback, output_folder
+from rps_widgets.grading import edits, output_folder
 from rps_widgets.grading.edits import NO_EDIT, Edit, EditedRow, read_edits
 from rps_widgets.grading.entering import entered, remembered
+from rps_widgets.grading.feedback_zip import feedback_zip
 from rps_widgets.grading.marks_files import marks_files
 from rps_widgets.grading.match_cache import MatchCache
 from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOKS, UPLOAD, WORKBOOK, EarlierMarks
 from rps_widgets.grading.record import MARKS, SUMMARY, Entered, Record, packed, read_record
 from rps_widgets.grading.register import Line
-from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.grading.summary import Summary
 from rps_widgets.runner.report_html import as_page, in_cell
 
@@ -217,7 +212,7 @@ class Marks:
     def _files(self) -> dict[str, bytes]:
         files = {
             MARKS: self._csv().encode("utf-8-sig"),  # without this mark, Excel garbles accents
-            FEEDBACK: self._feedback(),
+            FEEDBACK: feedback_zip(self._unedited, self._edits_of_page),
             SUMMARY: as_page(self._summary.rubric.title, "Summary", self._summary.body()).encode(),
         }
         if book := self._summary.book:
@@ -268,38 +263,6 @@ class Marks:
             shown = n.id, n.name, n.points_text, "yes" * n.late, n.note
             rows.append((*shown, earned, edit.comment, version))
         return csv_text(rows)
-
-    def _feedback(self) -> bytes:
-        file = io.BytesIO()
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            for line in self._unedited:
-                if line.hand_in and line.feedback_path and (card := line.scorecard):
-                    body = _feedback_body(card, line.points, self._edits_of_page(line))
-                    page = as_page(
-                        card.rubric.title, line.group or line.name, body, card.hands
-                    ).encode()
-                    files = {line.feedback_path: page} | line.hand_in.beside_feedback
-                    for path, content in files.items():
-                        # `writestr` would add the time, and equal marks should give equal files.
-                        with archive.open(path, "w") as member:
-                            member.write(content)
-        return file.getvalue()
-
-
-def _feedback_body(card: Scorecard, earned: float | None, page_edits: set[Edit]) -> Markup:
-    points, comment = next(iter(page_edits)) if len(page_edits) == 1 else NO_EDIT
-    said = [f"Your teacher's comment: {comment}"] if comment else []
-    headline = "Not marked yet" if earned is None else card.headline
-    if points is not None:
-        headline = f"{number(points)} of {number(card.rubric.points)} points"
-        tasks = "" if earned is None else f" The tasks below add up to {number(earned)}."
-        said.insert(0, f"Your teacher set this mark.{tasks}")
-    if len({edit.points for edit in page_edits}) > 1:
-        said.append("Your teacher set marks that are not the same for every member of your group.")
-    results = () if earned is None else card.results
-    return feedback.body(
-        headline, results, card.notes, card.hands, is_folded=False, from_teacher=said
-    )
 
 
 def _margins(line: Line) -> dict[str, float | None]:

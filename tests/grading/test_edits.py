@@ -331,6 +331,15 @@ def test_a_standing_mark_is_replaced_only_if_it_is_ours_or_on_request(played):
     assert entered() == ["2", "0", "0", "1"]
 
 
+def test_the_teachers_mark_stays_theirs_although_a_run_agreed_with_it(played):
+    shutil.rmtree("out")
+    write(Path(), {"book.csv": BOOK.replace("Bob,", "Bob,0")})
+    command()
+    write(Path(), {"class/101.py": PAPER})
+    command()
+    assert entered()[1] == "0"
+
+
 def test_a_groups_page_shows_only_what_holds_for_every_member(graded, tmp_path):
     book = "Identifier,Full name,Group,Status,Grade,Maximum Grade\n" + "".join(
         f"Participant {id},{name},Red,Submitted,,2.50\n" for id, name in ((1, "Ada"), (2, "Bob"))

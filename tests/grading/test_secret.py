@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 from rps_widgets import check, grade
 from rps_widgets.cli import main
+from rps_widgets.grading.api import seed_for_autograder
 from rps_widgets.grading.secret import secret_file, secret_seed
 from rps_widgets.runner.loading.seeding import numpy_seed
 from tests.grading.files import feedback, notes, points, tasks
@@ -82,8 +83,12 @@ def test_the_marks_repeat_in_a_new_folder_and_in_one_that_has_moved():
 def test_gradescope_repeats_a_mark_only_for_the_same_files():
     first = autograded()
     assert autograded() == first
-    write(Path(), {"class/notes.txt": "the throws that I saw"})
-    assert autograded() != first
+    assert autograded(f"--seed={seed_for_autograder(Path('class'))}") == first
+    seeds = {seed_for_autograder(Path("class"))}
+    for content in ("", "the throws that I saw"):
+        seeds.add(seed_for_autograder(write(Path("class"), {"notes.txt": content})))
+    Path("class/notes.txt").rename("class/rock-rock-paper.txt")
+    assert len({*seeds, seed_for_autograder(Path("class"))}) == 4
 
 
 def test_no_page_shows_the_seed():
