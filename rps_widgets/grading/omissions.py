@@ -74,7 +74,7 @@ def _defined_by(node: ast.stmt) -> Iterator[tuple[str, int]]:
     if isinstance(node, ast.ClassDef):  # a property's setter has a decorator, and replaces nothing
         methods = (one for one in node.body if isinstance(one, ast.FunctionDef))
         yield from ((f"{node.name}.{m.name}", m.lineno) for m in methods if not m.decorator_list)
-    if isinstance(node, ast.Assign):
+    if isinstance(node, ast.Assign) and not scopes.asks_for_input(node.value):
         names = scopes.names_set(scopes.own_nodes(node)) - scopes.globals_read(node) - {"*", "_"}
         yield from ((name, node.lineno) for name in sorted(names))
 

@@ -89,6 +89,11 @@ LEFT_OUT = {
     "exits.py": (f"import sys\nsys.exit()\n{PAPER}", "line 2: it called exit."),
     "asks.py": (f"{PAPER}name = input('Who?')", "line 3: it asks for input."),
     "insists.py": (f"{ASKS_FOR_EVER}{PAPER}", "line 1 to 3: it asks for input."),
+    "again.py": (f"{PAPER}play = input('Again?')", "line 3: it asks for input."),
+    "nags.py": (
+        f"def ask(): return input()\n{ASKS_FOR_EVER.replace('input', 'ask')}{PAPER}",
+        "line 2 to 4: it asks for input.",
+    ),
     "loops.py": (f"{PAPER}while True:\n  pass", "line 3 to 4: out of time."),
     "sleeps.py": (f"import time\ntime.sleep(99)\n{PAPER}", "line 2: out of time."),
     "crashes.py": (f"import os\nos.abort()\n{PAPER}", "line 2: it ended its process."),
@@ -99,7 +104,10 @@ FAILING = {
     "awaits.py": (f"{PAPER}await x", "line 3: SyntaxError ('await' outside function)"),
     "needs.py": (bot("return B", "A = open('a.txt'); B = A.read()"), "line 1: FileNotFoundError"),
     "waits.py": (bot("return A", "import time; A = time.sleep(99)"), "line 1: out of time while"),
-    "star.py": (bot("return A", "from gone import *; from math import *"), "line 1: ModuleNotFound"),
+    "star.py": (
+        bot("return A", "from gone import *; from math import *"),
+        "line 1: ModuleNotFound",
+    ),
     "stale.py": (f"{PAPER}@missing\n{PAPER}", "line 3: NameError"),
     "naps.py": ("import time\n" + "time.sleep(99)\n" * 4 + PAPER, "line 5: out of time while"),
 }
@@ -124,6 +132,43 @@ def test_a_statement_that_cannot_run_is_left_out_and_named(results, file):
 @pytest.mark.parametrize("file", FAILING)
 def test_a_bot_that_needs_such_a_statement_gets_its_error(results, file):
     assert results.errors[file.partition(".")[0]].startswith(f"{file}, {FAILING[file][1]}")
+
+
+COUNTS = "seen = []\ndef play(mine, theirs):\n  seen.append(1)\n  return len(seen) - len(mine)\n"
+SMART = "def smart(mine, theirs): return 'paper'\n"
+WINNERS = {
+    "listed.py": f"{COUNTS}bots = [play]\nfor one in bots: print(one([], []))",
+    "table.py": f"{COUNTS}bots = {{'me': play}}\ndef run(): bots['me']([], [])\nrun()",
+    "result.py": f"{COUNTS}result = play([], [])\nprint(result)",
+    "learns.py": bot("return best[-1]", "best = [0]") + "\nx = play([], []) + 1\nbest.append(x)",
+    "scored.py": f"{SMART}def score(moves, loud):\n  n = 0\n"
+    "  for one in moves: n += smart([], [one]) == 'paper'\n  return n",
+    "tested.py": f"{SMART}def test(mine, theirs):\n  ok = smart(mine, theirs) == 1\n  return ok",
+    "typed.py": bot("return +all(type(one) == str for one in theirs)"),
+    "same.py": bot("return +all(one is ROCK for one in theirs)", "ROCK = 'rock'"),
+    "zero.py": "ROCK = 0\ndef agent(obs): return +(obs.get('lastOpponentAction', 0) is ROCK)",
+}
+
+
+@pytest.fixture(scope="module")
+def winners(tmp_path_factory):
+    folder = write(tmp_path_factory.mktemp("class"), WINNERS)
+    return tournament(folder, against="constant", throws=10, repeats=1)
+
+
+@pytest.mark.parametrize("file", WINNERS)
+def test_neither_a_tryout_nor_the_watch_on_spelling_spoils_a_correct_bot(winners, file):
+    assert winners.margin(file[:-3], "constant") == 10
+    assert "NameError" not in winners.played[file[:-3]]
+
+
+def test_a_greetings_pauses_are_skipped_and_a_question_replaces_nothing(folder, monkeypatch):
+    monkeypatch.setattr(records, "MIN_LOAD_SECONDS", 1)
+    source = f"from time import sleep\nsleep(9)\n{PAPER}play = input('Again?')"
+    report = repr(check(folder({"a.py": source}) / "a.py"))
+    assert "line 5: it asks for input" in report
+    assert "out of time" not in report
+    assert "replaces" not in report
 
 
 def test_a_function_that_only_a_pickle_names_is_there(against_rock):

@@ -4,6 +4,7 @@ A generator yields its bot's hand and is sent the opponent's. These loops run mi
 so each looks its commonest answers up in a dictionary before it calls `read_move`.
 """
 
+import sys
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from types import CodeType
@@ -33,10 +34,10 @@ def idle() -> MoveGenerator:
 def beginner(play: Function, settings: MatchSettings, remarks: Remarks) -> MoveGenerator:
     """`play(mine, theirs)` returns a move's name."""
     mine, theirs, append = Moves(), Moves(), list.append
-    names = settings.hands.names
+    names = [*map(sys.intern, settings.hands.names)]  # so that `hand is "rock"` works
     known = {name: number for number, name in enumerate(names)}
     spelling = remarks.watch_spelling(names, names)
-    for is_watched in watched_rounds():
+    for is_watched in watched_rounds(remarks.may_watch):
         answer = _watching(play, mine, theirs, spelling) if is_watched else play(mine, theirs)
         try:
             own = known[answer]
@@ -66,7 +67,7 @@ def letters(move: Function, settings: MatchSettings, remarks: Remarks) -> MoveGe
     _require_three_hands(settings)
     mine = theirs = ""
     spelling = remarks.watch_spelling([*RPS.lower()], THREE.names)
-    for is_watched in watched_rounds():
+    for is_watched in watched_rounds(remarks.may_watch):
         if is_watched:
             watched = WatchedLetters(mine), WatchedLetters(theirs)
             watched[0].spelling = watched[1].spelling = spelling
@@ -89,7 +90,7 @@ def udacity(bot: Any, settings: MatchSettings, remarks: Remarks) -> MoveGenerato
     """An object with `move()` and `learn(my_move, their_move)`, as in Udacity's course."""
     names = settings.hands.names
     watched = [*map(remarks.watch_spelling(names, names).watched, names)]
-    for is_watched in watched_rounds():
+    for is_watched in watched_rounds(remarks.may_watch):
         own, words = read_move(bot.move(), settings.hands), watched if is_watched else names
         bot.learn(words[own], words[(yield own)])
 
@@ -116,7 +117,7 @@ def kaggle(
     reward, first = 0, settings.hands.names[0]
     observation = kaggle_fields({"step": 0, "reward": 0, "remainingOverageTime": 60})
     spelling = remarks.watch_spelling(range(hands), settings.hands.names)
-    for step, is_watched in enumerate(watched_rounds(), start=1):
+    for step, is_watched in enumerate(watched_rounds(remarks.may_watch), start=1):
         own = agent(*(observation, configuration)[:count])
         if own is None and none_is_rock:
             remarks.sentences.add(f"It returned None, which Kaggle's runner reads as {first}.")
@@ -139,7 +140,7 @@ def camp(player: Function, settings: MatchSettings, remarks: Remarks) -> MoveGen
     """freeCodeCamp's `player(prev_play)` gets and returns "R", "P" or "S"."""
     _require_three_hands(settings)
     previous, watched = "", [*map(remarks.watch_spelling([*RPS], THREE.names).watched, RPS)]
-    for is_watched in watched_rounds():
+    for is_watched in watched_rounds(remarks.may_watch):
         answer = player(previous)
         try:
             own = NUMBERS[answer]

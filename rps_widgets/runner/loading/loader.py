@@ -15,6 +15,7 @@ from rps_widgets.runner.loading.remarks import Remarks
 from rps_widgets.runner.loading.script import Script, compile_whole
 from rps_widgets.runner.loading.seeding import seed_modules, shared_chance
 from rps_widgets.runner.loading.signatures import format_of, parameter_names
+from rps_widgets.runner.loading.spelling import tells_watched_from_plain
 from rps_widgets.runner.records import Entrant, Format, MatchSettings, UnfitError
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def load_cells(
     entrant: Entrant, names: dict[str, Any], settings: MatchSettings, seed: int
 ) -> Loaded:
     """Run a submission with `names` as its globals."""
-    remarks = Remarks()
+    remarks = Remarks(not any(tells_watched_from_plain(one.source) for one in entrant.cells))
     if entrant.format == "contest":
         code = [_contest_code(cell) for cell in entrant.cells if cell.statements != ()]
         return Loaded(formats.contest(code, names, settings, remarks), lambda: False, remarks)

@@ -11,7 +11,8 @@ MAX_LISTED = 5  # of each kind
 
 
 class Remarks:
-    def __init__(self) -> None:
+    def __init__(self, may_watch: bool = True) -> None:
+        self.may_watch = may_watch  # whether the bot may be given watched hands
         self.sentences: set[str] = set()
         self._left_out: list[tuple[Place, BaseException]] = []
         self._spelling: Spelling | None = None

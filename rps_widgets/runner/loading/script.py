@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple, NoReturn
 
 from rps_widgets.runner.loading import side_effects
@@ -77,6 +77,8 @@ class Script:
 
     def _leave_out(self, place: Place, names: set[str], error: BaseException) -> None:
         error = self.cause_of(error)
+        if isinstance(error, EOFError):  # `play = input("Again?")` is no new version of the bot
+            names = names - ({self._entrant.bot} & self._names.keys())
         self._errors |= dict.fromkeys(names, error)
         self._remarks.left_out(place, error)
 
@@ -97,13 +99,17 @@ def _without_input(builtins: dict[str, Any]) -> Iterator[None]:
     def refuse(*_args: object) -> NoReturn:
         raise EOFError("EOF when reading a line")
 
+    def refuse_next_line(_frame: FrameType, event: str, _argument: object) -> Any:
+        return refuse() if event == "line" else refuse_next_line
+
     def ask(_prompt: object = "", /) -> NoReturn:
         nonlocal prompts
         prompts += 1
-        if prompts > MAX_PROMPTS:  # the next line of the caller then fails, in its `except:` too
+        if prompts > MAX_PROMPTS:  # the callers' next line then fails, in an `except:` too
             sys.settrace(lambda *_: None)
-            frame = sys._getframe(1)
-            frame.f_trace = lambda _frame, event, _: refuse() if event == "line" else frame.f_trace
+            frame: FrameType | None = sys._getframe(1)
+            while frame and frame.f_code is not _run.__code__:
+                frame.f_trace, frame = refuse_next_line, frame.f_back
         refuse()
 
     builtins["input"] = ask

@@ -3,9 +3,11 @@
 They are far slower than plain ones, so a bot gets them only in a few rounds.
 """
 
+import ast
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, repeat
 from typing import Any
 
@@ -15,8 +17,26 @@ _WATCHED = [n <= FIRST_ROUNDS or n in LATER_ROUNDS for n in range(1, max(LATER_R
 Line = tuple[str, int]  # a file and a line in it
 
 
-def watched_rounds() -> Iterator[bool]:
-    return chain(_WATCHED, repeat(False))
+def watched_rounds(may_watch: bool) -> Iterator[bool]:
+    return chain(_WATCHED if may_watch else (), repeat(False))
+
+
+@cache
+def tells_watched_from_plain(source: str) -> bool:
+    """Return whether code has `type(hand)` or `hand is 0`, to which a watched hand is another."""
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError):
+        return False
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(comparators=[ast.Constant(None | True | False)]):
+                pass
+            case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
+                return True
+            case ast.Name("type") | ast.Attribute(attr="intern" | "__class__"):
+                return True
+    return False
 
 
 class Spelling:

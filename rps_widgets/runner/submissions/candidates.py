@@ -109,7 +109,8 @@ def _defined_in(program: Program) -> list[Candidate | None]:
                 plays = _has_bot_methods(node, program.definitions)
                 found[name] = Candidate(program, name, Evidence.SHAPE) if plays else None
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) if node.value:
-                found[name] = _assigned(program, name, node.value, found)
+                if not scopes.asks_for_input(node.value):
+                    found[name] = _assigned(program, name, node.value, found)
             case ast.ImportFrom(names=aliases):
                 imported = {alias.asname or alias.name for alias in aliases} & USUAL_NAMES
                 found |= {n: Candidate(program, n, Evidence.CALLABLE) for n in sorted(imported)}

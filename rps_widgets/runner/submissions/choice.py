@@ -49,6 +49,8 @@ def _is_a_bot(user: Candidate, used: Candidate) -> bool:
     """Return whether a function that calls another is a bot itself, and not just a test of it."""
     if used.evidence == Evidence.SHAPE_AND_NAME and user.format != "kaggle":
         return user.evidence == used.evidence and user.may_return_a_move
+    if user.shape and user.shape.returns_a_verdict:
+        return False
     if not user.may_return_a_move:
         return user.evidence > used.evidence
     return user.evidence >= min(used.evidence, Evidence.TWO_PARAMETERS)

@@ -76,6 +76,11 @@ def root_name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
+def asks_for_input(value: ast.expr) -> bool:
+    """Such a line fails, so `play = input("Again?")` replaces nothing."""
+    return any(isinstance(n, ast.Call) and root_name(n) == "input" for n in own_nodes(value))
+
+
 def names_stored_into(nodes: Iterable[ast.AST]) -> set[str]:
     """Return the names of which an item or an attribute is set, as in `plan["move"] = 1`."""
     parts = (node for node in nodes if isinstance(node, ast.Attribute | ast.Subscript))

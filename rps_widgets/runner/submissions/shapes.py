@@ -72,6 +72,21 @@ class Shape:
         returns = (node for node in body_nodes(self.function) if isinstance(node, ast.Return))
         return any(one.value and _may_be_a_move(one.value) for one in returns)
 
+    @cached_property
+    def returns_a_verdict(self) -> bool:
+        """Whether it returns only a loop's tally or a comparison's result, as a bot's test does."""
+        verdicts, returned = set(), set()
+        for node in body_nodes(self.function):
+            match node:
+                case ast.Assign([ast.Name(name)], ast.Compare()):
+                    verdicts.add(name)
+                case ast.For() | ast.While():
+                    sums = (one for one in ast.walk(node) if isinstance(one, ast.AugAssign))
+                    verdicts |= {ast.unparse(one.target) for one in sums}
+                case ast.Return(value) if value:
+                    returned.add(ast.unparse(value))
+        return bool(returned) and returned <= verdicts
+
 
 def _uses(node: ast.AST) -> list[tuple[str, Use]]:
     """Return what one node shows about the names directly in it."""

@@ -1,6 +1,7 @@
 """Recognises the top-level statements that try a bot out. All others are run.
 
 A try-out asks the bot for a move, hands it to something that may, or starts a test runner.
+What goes on with a try-out's result belongs to it.
 """
 
 import ast
@@ -35,19 +36,57 @@ class Tryouts:
         So if one names the bot's data, there are two versions, and playing them decides.
         """
         everything = list(unfolded(self._program.statements))
-        imported = unfolded(self._program.statements, with_main=False)
-        plain = {one for one in imported if not self.is_tryout(one)}
+        plain = self._without_tryouts(unfolded(self._program.statements, with_main=False))
         set_ups = {one for one in everything if one not in plain and self.data_named(one)}
         if not set_ups:
             return [plain]
-        full = {one for one in everything if one in set_ups or not self.is_tryout(one)}
+        full = self._without_tryouts(everything) | set_ups
+        wanted: set[str] = set()
+        for one in reversed(everything):  # a set-up may need the result of an earlier try-out
+            if one in set_ups or (one not in full and wanted & _names_set([one])):
+                full.add(one)
+                wanted |= self._names_needed(one)
         is_plain_complete = self.used & _names_set(set_ups) <= _names_set(plain)
         return [plain, full] if is_plain_complete else [full]
 
+    def _without_tryouts(self, statements: Iterable[ast.stmt]) -> set[ast.stmt]:
+        kept: set[ast.stmt] = set()
+        known, results = set(self.used), set[str]()
+        for one in statements:
+            goes_on = results and self._may_be_left_out(one) and results & self._names_needed(one)
+            if goes_on or self.is_tryout(one):
+                results |= _names_set([one]) - known
+            else:
+                kept.add(one)
+                known |= (names := _names_set([one]))
+                results -= names
+        return kept
+
+    def _names_needed(self, statement: ast.stmt) -> set[str]:
+        """Return the globals that it or its functions read, and that they do not set themselves."""
+        nodes = [statement, *self._definitions_called(_calls(own_nodes(statement)), self.used)]
+        names = [node for one in nodes for node in ast.walk(one) if isinstance(node, ast.Name)]
+        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        return {name for one in nodes for name in globals_read(one)} - stored
+
+    def _may_be_left_out(self, statement: ast.stmt) -> bool:
+        return not isinstance(statement, Definition) and self._bot not in _names_set([statement])
+
     def is_tryout(self, statement: ast.stmt) -> bool:
-        if isinstance(statement, Definition) or self._bot in _names_set([statement]):
-            return False
-        return any(map(self._may_play, self._calls_reached(statement)))
+        return self._may_be_left_out(statement) and (
+            self._lines_up_players(statement)
+            or any(map(self._may_play, self._calls_reached(statement)))
+        )
+
+    def _lines_up_players(self, statement: ast.stmt) -> bool:
+        """Return whether it is like `bots = [play, rival]`, and the bot has no use for the list."""
+        match statement:
+            case ast.Assign(
+                [ast.Name(name)], ast.List(items) | ast.Tuple(items) | ast.Dict(_, items)
+            ):
+                names = {one.id for one in items if isinstance(one, ast.Name)}
+                return name not in self.used and bool(names & self._players)
+        return False
 
     def _calls_reached(self, statement: ast.stmt) -> list[ast.Call]:
         """Return a statement's calls, and those in the functions and classes that it calls."""
@@ -74,7 +113,7 @@ class Tryouts:
         if root in self._players:  # but `bot.train()` and `bot = Bot()` only set it up
             is_made = isinstance(own.get(root), ast.ClassDef) and last == root
             return last in MOVE_METHODS or (last == root and not is_made)
-        if root == "setattr" or not self._players & _names_passed(call):
+        if root in ("setattr", "vars") or not self._players & _names_passed(call):
             return False
         definitions = self._definitions_called([call], set())
         return root not in own or any(map(_plays_an_argument, definitions))

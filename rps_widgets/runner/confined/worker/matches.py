@@ -6,6 +6,7 @@ import sys
 from types import GeneratorType
 from typing import Any
 
+from rps_widgets.runner.confined.worker.pauses import without_pauses
 from rps_widgets.runner.confined.worker.sandbox import (
     WAY_OUT,
     refusal_in,
@@ -42,9 +43,10 @@ class Matches:
         for place, seed in enumerate(seeds):
             self._drew_while_loading |= shared_chance.seed_entropy(seed)
             try:
-                self._loaded.append(
-                    load(self._entrant, self._settings, seed, self._folder, self._new_print())
-                )
+                with without_pauses():
+                    self._loaded.append(
+                        load(self._entrant, self._settings, seed, self._folder, self._new_print())
+                    )
             except BaseException as error:  # a bot may raise KeyboardInterrupt or SystemExit too
                 self._loaded.append(None)
                 faults.append(self._fault(place, error))
