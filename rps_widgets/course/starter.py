@@ -106,8 +106,12 @@ def _names_touched(statement: ast.stmt, bot: Candidate) -> set[str]:
 
 
 def _code_key(statement: ast.stmt) -> str:
-    """Return a hash of the statement that ignores its comments and layout."""
-    return fingerprint(ast.dump(statement))
+    """Return a hash of the statement that ignores its comments, docstrings and layout."""
+    code = ast.dump(statement)
+    for node in ast.walk(statement):
+        if isinstance(node, scopes.Definition) and ast.get_docstring(node) is not None:
+            code = code.replace(f"{ast.dump(node.body[0])}, ", "")
+    return fingerprint(code)
 
 
 def _code_keys(file: Path) -> set[str]:

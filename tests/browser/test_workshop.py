@@ -228,10 +228,12 @@ def test_a_damaged_history_and_an_early_stop_leave_no_trace(visitor, host):
     run(page, bot("return 'paper'"), re.compile("^[1-9].* of 10 points"))
 
 
-def test_a_bot_runs_in_webkit(webkit, host, course):
+def test_a_bot_runs_in_webkit(webkit, host, course, tmp_path):
     webkit.get(f"{host.url}#workshop")
     assert safari.shows(webkit, ".cm-content", "# Week 3")
     safari.click(webkit, '[data-rps-click="run"]')
-    expected = check(course / "starter.py", rubric=course / "rubric.toml")
+    # The starter itself gets no mark from `check`, so a bot that plays alike stands in for it.
+    alike = write(tmp_path, {"bot.py": bot("return 'rock'.lower()")}) / "bot.py"
+    expected = check(alike, rubric=course / "rubric.toml")
     assert safari.shows(webkit, ".rps-total", expected.headline)
     webkit.get("about:blank")

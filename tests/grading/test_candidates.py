@@ -167,6 +167,11 @@ def test_the_workshops_untouched_starter_gets_no_mark(graded):
     assert "only the starter's code" in notes(marks)["ada"]
 
 
+def test_a_starter_with_only_a_docstring_added_is_untouched(graded):
+    signed = default_starter(THREE).replace(":\n", ':\n    """By Ada."""\n', 1)
+    assert points(graded({"ada.py": signed, "bob.py": PAPER}))["ada"] is None
+
+
 def test_a_starter_that_the_student_has_only_trained_is_marked(graded, tmp_path):
     starter = f"{PLANNED}\ndef train(hand): plan['move'] = hand\n"
     write(tmp_path, {"starter.py": starter})
