@@ -19,7 +19,8 @@ MAX_COMMENT_LENGTH = 5000
 BEFORE_FORMULA = re.compile(r"^'(?=\s*[-=+@])")  # the apostrophe that `csv_text` adds
 OUTDATED = (
     "Your change still counts, but the hand-in or its marking is no longer the same. "
-    "To confirm it, empty its `version` in marks.csv, or give it to `change` again."
+    "To confirm it, empty its `version` in marks.csv, or give it to `change` again. "
+    "To drop it, copy `rubric_points` to `points`, and empty `comment`."
 )
 
 
@@ -115,9 +116,10 @@ def place_of(lines: Sequence[Line], id: str, name: str | None = None) -> int:
     places = [n for n, line in enumerate(lines) if id_key(line.id or line.name) == id_key(who)]
     # Until a student hands something in, their line has the gradebook's id.
     places = places or [n for n, one in enumerate(lines) if _has_id(one.student, who)]
+    places = places or [n for n, one in enumerate(lines) if _spells(who, one.id or one.name)]
     if places and name is not None:
         other = lines[places[0]].name
-        places = [n for n in places if id_key(tidy(name)) in _names(lines[n])]
+        places = [n for n in places if any(_spells(tidy(name), one) for one in _names(lines[n]))]
         if not places:
             raise ValueError(
                 f"the id {id!r:.60} belongs to {other!r}, not to {name!r:.60}. Use the download "
@@ -133,10 +135,15 @@ def _has_id(student: Student | None, id: str) -> bool:
     return bool(student and student.id and id_key(student.id) == id_key(id))
 
 
-def _names(line: Line) -> set[str]:
+def _spells(cell: str, name: str) -> bool:
+    """Excel's plain CSV has a question mark for each letter that Windows-1252 lacks."""
+    return id_key(cell) in (id_key(name), id_key(name.encode("cp1252", "replace").decode("cp1252")))
+
+
+def _names(line: Line) -> list[str]:
     """A run without a gradebook takes the name from the hand-in."""
     own = [tidy(line.hand_in.name)] if line.hand_in and not line.group else []
-    return set(map(id_key, [line.name, *own]))
+    return [line.name, *own]
 
 
 def by_line(

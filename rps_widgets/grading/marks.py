@@ -60,7 +60,7 @@ class Marks:
             self._take_changes(earlier, read_record(earlier))
         elif earlier:
             self._use(edits.by_line(given, self._unedited, self._summary.rubric.points))
-            self._entered = read_record(earlier.parent).entered
+            self._entered = read_record(earlier.parent).entered_in(self._summary.book)
             self._home = earlier.parent.resolve() if earlier.name in (MARKS, WORKBOOK) else None
         self._last_read_or_saved = self._entries()
         self._apply_edits()
@@ -84,7 +84,7 @@ class Marks:
 
     def _take_changes(self, folder: Path, record: Record) -> list[Path]:
         """Add the changes that the teacher has made in a folder, and return their files."""
-        if not record.is_of(self._summary.rubric.title, self._checksums()):
+        if not record.is_of(self._summary.rubric.title, self._checksums(), self._summary.book):
             return []
         files = marks_files(folder, record)
         rows = edits.combined(files, self._unedited, self._summary.rubric.points)
@@ -95,7 +95,7 @@ class Marks:
         else:
             self._home = folder.resolve()
         self._use(rows)
-        self._entered |= record.entered
+        self._entered |= record.entered_in(self._summary.book)
         return files
 
     def _checksums(self) -> list[str]:
@@ -192,7 +192,7 @@ class Marks:
         output_folder.replace_results(
             target,
             files,
-            self._record(secret or self._run.secret),
+            self._record(secret or self._run.secret, record.column),
             self._earlier_marks(target / MARKS, record, is_read=target / MARKS in read),
             has_read_workbook=target / WORKBOOK in read,
         )
@@ -223,7 +223,7 @@ class Marks:
                 files[UPLOAD] = book.for_upload(points)
         return files
 
-    def _record(self, secret: int | None) -> Record:
+    def _record(self, secret: int | None, earlier_column: str) -> Record:
         summary = self._summary
         if summary.book:
             self._entered = remembered(self._entered, summary.lines, summary.book)
@@ -231,6 +231,7 @@ class Marks:
             title=summary.rubric.title,
             secret=f"{secret:032x}" if secret else "",
             hand_ins=self._checksums(),
+            column=summary.book.heading if summary.book else earlier_column,
             entered=self._entered,
             rest_of_marks=edits.checksum_of_rest(Sheet(csv_tables(self._csv())[0], 0)),
             matches=packed(self._run.cache),

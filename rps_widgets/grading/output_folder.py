@@ -23,6 +23,7 @@ GRADEBOOKS = {".csv": "gradebook.csv", ".xlsx": "gradebook.xlsx"}
 WORKBOOK = "marks.xlsx"  # the teacher's own copy of marks.csv
 FILES = MARKS, *GRADEBOOKS.values(), UPLOAD, FEEDBACK, SUMMARY, RECORD
 KEPT = "%s was changed or not written by grading, so it is kept as %s."
+NOT_READ = "Marks that you typed in %s do not count. Put them in marks.csv, and grade again."
 TAKEN_OVER = "The changes in %s are now in marks.csv, and the workbook is kept as %s."
 NOT_APPLIED = (
     "%s has marks or comments of yours that the new results lack. "
@@ -65,7 +66,8 @@ def replace_results(
     files = files | {RECORD: replace(record or Record(), checksums=checksums).encoded()}
     try:
         with signals_deferred():
-            earlier, teachers = _in_the_way(folder, files)
+            before = read_record(folder)
+            earlier, teachers = _in_the_way(folder, files, before)
             if marks == EarlierMarks.APPLIED:
                 earlier, teachers = earlier | {MARKS}, teachers - {MARKS}
             elif marks == EarlierMarks.NOT_APPLIED:
@@ -76,6 +78,8 @@ def replace_results(
             _swap(folder, files, sorted(earlier), kept)
             for name, file in kept.items():
                 log.warning(TAKEN_OVER if name == WORKBOOK else KEPT, name, file)
+                if name in (*GRADEBOOKS.values(), UPLOAD) and name in before.checksums:
+                    log.warning(NOT_READ, name)
             if marks == EarlierMarks.NOT_APPLIED:
                 log.warning(NOT_APPLIED, kept[MARKS].name)
     except OSError as error:
@@ -100,9 +104,9 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _in_the_way(folder: Path, files: dict[str, bytes]) -> tuple[set[str], set[str]]:
+def _in_the_way(folder: Path, files: dict[str, bytes], record: Record) -> tuple[set[str], set[str]]:
     """Return the files to move away: an earlier run's unchanged ones, and the teacher's."""
-    record, found = read_record(folder), {name for name in FILES if (folder / name).is_file()}
+    found = {name for name in FILES if (folder / name).is_file()}
     # Results without checksums do not tell whether grading or the teacher wrote the gradebook.
     may_be_filled_in = record.checksums or [GRADEBOOKS[".csv"]] * (MARKS in found)
     found -= {*GRADEBOOKS.values(), UPLOAD} - {*files, *may_be_filled_in}

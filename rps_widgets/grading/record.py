@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.sheet import as_number
 from rps_widgets.course.gradebook.students import id_key
 from rps_widgets.grading.edits import marks_rows
@@ -34,6 +35,7 @@ class Record(Struct, kw_only=True):
     title: str | None = None
     secret: str = ""  # in hexadecimal, since many readers of JSON would round so long a number
     hand_ins: list[str] = []  # their checksums
+    column: str = ""  # the heading that the marks were entered under
     entered: Entered = {}
     checksums: dict[str, str] = {}  # of the files that were saved, by name
     rest_of_marks: str = ""  # a checksum of the cells in marks.csv that are not read back
@@ -42,12 +44,20 @@ class Record(Struct, kw_only=True):
     def secret_for(self, title: str) -> int | None:
         return int(self.secret, 16) if self.secret and title == self.title else None
 
-    def is_of(self, title: str, hand_ins: Collection[str]) -> bool:
+    def is_of(self, title: str, hand_ins: Collection[str], book: Gradebook | None) -> bool:
         """Return whether it is of this assignment, since one folder may be used week after week."""
         unchanged = sum(one in hand_ins for one in self.hand_ins)
-        if self.title in (title, None):
+        same_title, same_column = self.title in (title, None), self._has_column_of(book)
+        if same_title and same_column:
             return unchanged > 0 or len(self.hand_ins) < MIN_CLASS_SIZE
-        return unchanged > len(self.hand_ins) / 2
+        return (same_title or same_column) and unchanged > len(self.hand_ins) / 2
+
+    def entered_in(self, book: Gradebook | None) -> Entered:
+        """Return our marks in the book's column. An equal mark in another one is the teacher's."""
+        return self.entered if self._has_column_of(book) else {}
+
+    def _has_column_of(self, book: Gradebook | None) -> bool:
+        return not (book and book.is_other_column(self.column))
 
     def encoded(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=1)

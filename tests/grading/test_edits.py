@@ -302,6 +302,40 @@ def test_another_assignment_in_the_same_folder_gets_none_of_the_changes(played, 
     assert "marks-old-1.csv has marks or comments of yours" in caplog.text
 
 
+@pytest.mark.parametrize(("title", "bobs"), [("Week 2", "0"), ("Bot homework", "1")])
+def test_the_same_bots_in_another_column_replace_no_mark_of_the_teachers(played, title, bobs):
+    edit("101", points="1")
+    book = "ID,Name,Week 2,Grade\n007,Ada,2.5,2.5\n101,Bob,,0\n102,Cy,,0\n103,Di,,\n"
+    write(Path(), {"book.csv": book, "r.toml": f'title = "{title}"\n{RUBRIC}'})
+    write(Path(), {"class/007.py": ROCK})
+    command("--column=Week 2")
+    assert entered() == ["2.5", bobs, "0", ""]
+
+
+@pytest.mark.parametrize("id", ["103", ""])
+def test_a_name_that_excel_saved_with_question_marks_is_found(played, id):
+    write(Path(), {"book.csv": BOOK.replace("103,Di", f"{id},Łucja Zoë")})
+    command()
+    edit(id, points="1")
+    write(Path(), {"out/marks.csv": saved()["marks.csv"].decode().encode("cp1252", "replace")})
+    command()
+    assert entered()[3] == "1"
+
+
+def test_a_gradebook_that_has_lost_letters_is_named_as_the_cause(played):
+    write(Path(), {"book.csv": BOOK.replace("Di", "?ucja"), "class/Łucja.py": PAPER})
+    found = notes(run(marks="out"))
+    assert found["103"] == "No hand-in is surely theirs: see Łucja."
+    assert '"CSV UTF-8"' in found["Łucja"]
+
+
+def test_a_mark_typed_in_the_filled_in_gradebook_is_said_not_to_count(played, caplog):
+    write(Path(), {"out/gradebook.csv": BOOK.replace("Bob,", "Bob,2")})
+    command()
+    assert b"Bob,2" in saved()["gradebook-old-1.csv"]
+    assert "gradebook.csv do not count. Put them in marks.csv" in caplog.text
+
+
 def test_a_change_follows_a_student_who_hands_in_late_under_their_name(played, caplog):
     edit("103", comment="Ill")
     write(Path(), {"class/Di.py": PAPER})

@@ -83,6 +83,10 @@ class Gradebook:
         cell = self.sheet.rows[student.row][self._column]
         return "" if self.blank_cell.fullmatch(cell) else cell
 
+    def is_other_column(self, heading: str) -> bool:
+        """Return whether it heads another column. One that is gone may just have been renamed."""
+        return heading != self.heading and heading in map(tidy, filter(None, self.sheet.headings))
+
     def is_scaled(self, total: float) -> bool:
         return bool(total and self.max_points and self.max_points != total)
 

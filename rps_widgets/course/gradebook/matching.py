@@ -12,6 +12,10 @@ from rps_widgets.course.downloads.hand_in import HandIn
 from rps_widgets.course.gradebook.students import Student, id_key
 
 NOBODY = "No student in the gradebook has this id or name."
+LOST_LETTERS = (
+    'No student fits, but the gradebook has names with a "?" in place of a letter. '
+    'Export it again, and save it in Excel only as "CSV UTF-8" or as a workbook.'
+)
 
 
 class Owners(NamedTuple):
@@ -53,6 +57,8 @@ def by_id_or_name(hand_in: HandIn, students: Sequence[Student]) -> Owners:
     found = with_both or (with_name if has_no_id else with_id + with_name)
     if hand_in.if_unmatched and not found:
         return Owners([], hand_in.if_unmatched, students)
+    if not found and (garbled := [one for one in students if "?" in one.name]):
+        return Owners([], LOST_LETTERS, garbled)
     return only(found)
 
 
