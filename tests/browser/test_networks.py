@@ -13,10 +13,13 @@ from tests.support import command, serve, wait_until
 
 @pytest.fixture
 def relay(dashboard):
-    before = dashboard.log.read_text()  # other tests share this server, and end its kernels
+    def complaints():  # other tests share this server, and the kernels that they left are culled
+        return [line for line in dashboard.log.read_text().splitlines() if "Culling" not in line]
+
+    before = complaints()
     with Relay(dashboard.port) as running:
         yield running
-    assert dashboard.log.read_text() == before
+    assert complaints() == before
 
 
 @pytest.mark.parametrize(
