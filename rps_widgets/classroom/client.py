@@ -15,15 +15,14 @@ from rps_widgets.hands import THREE, Hands
 from rps_widgets.server.client.session import Session
 from rps_widgets.server.protocol import Request, ServerError, SignedOut, Welcome
 
-OLD_SERVER = "rooms need a newer version of rps_widgets on the server"
+UNSAID = ("group_size", None), ("hands", THREE)  # a request says these by leaving them out
 
 View = TypeVar("View", HostView, PlaceView)
 
 
 def opening(format: str, options: dict[str, object]) -> protocol.OpenRoom:
-    """Return the request for a new room. It leaves out the defaults that an older server lacks."""
-    defaults = [("hands", 3), ("hands", THREE), ("group_size", None), ("hide_equilibrium", False)]
-    chosen = {name: value for name, value in options.items() if (name, value) not in defaults}
+    """Return the request for a new room, with its hands as plain data."""
+    chosen = {name: value for name, value in options.items() if (name, value) not in UNSAID}
     if isinstance(hands := chosen.get("hands"), Hands):
         try:
             chosen["hands"] = as_data(hands)
@@ -67,12 +66,7 @@ class InRoom(Generic[View]):
     @classmethod
     async def enter(cls, session: Session, rooms: RoomSubscription, request: Request) -> Self:
         """Send a request that leads into a room. The room's view is pushed before the answer."""
-        try:
-            return cls(session, rooms, await session.ask_for(str, request))
-        except ServerError as error:
-            if error.code == "malformed" and "`$.type`" in str(error):
-                raise ServerError(OLD_SERVER) from None
-            raise
+        return cls(session, rooms, await session.ask_for(str, request))
 
     @property
     def view(self) -> View:

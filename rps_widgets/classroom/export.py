@@ -17,7 +17,7 @@ PLACES_HEADER = "place,player,wins,ties,losses,rounds_late,score,points\r\n"
 
 
 def round_csv(throws: Iterable[Throw]) -> str:
-    """Return a round's rows as the server sends them. Released clients expect just ten columns."""
+    """Return a round's rows as the server sends them."""
     rows = []
     for throw in throws:
         seen = throw.reveal
@@ -25,7 +25,7 @@ def round_csv(throws: Iterable[Throw]) -> str:
         play = seen.round, seen.hand, seen.opponent_hand, seen.result
         missed = int(seen.missed), int(seen.opponent_missed)
         times = timestamp(throw.time), throw.reaction_ms
-        rows.append((*names, *play, *missed, *times, *(throw.group_and_points or ())))
+        rows.append((*names, *play, *missed, *times, throw.group, throw.points))
     return csv_text(rows)
 
 
@@ -34,7 +34,7 @@ def throws_csv(rounds: Iterable[str], view: HostView) -> str:
     staying = {spreadsheet_text(one.name): (0, one.place) for one in view.standings}
     other = (None, None) if view.damage else (1, None)
     return THROWS_HEADER + csv_text(
-        (*row[:10], *staying.get(row[0], other), *(row[10:] or (None, int(row[5] == "win"))))
+        (*row[:10], *staying.get(row[0], other), *row[10:])
         for row in csv.reader(io.StringIO("".join(rounds)))
     )
 
@@ -44,5 +44,5 @@ def places_csv(view: HostView) -> str:
     rows = []
     for one in view.standings:
         results = one.wins, one.ties, one.losses, one.rounds_late
-        rows.append((one.place, one.name, *results, one.score if has_scores else None, one.points))
+        rows.append((one.place, one.name, *results, one.margin if has_scores else None, one.points))
     return PLACES_HEADER + csv_text(rows)

@@ -69,7 +69,7 @@ class Format(ABC):
 
     def rank_keys(self, state: State) -> dict[int, int]:
         """Return a number for each player. The lowest comes first, and equals share a place."""
-        return {one: -self.standing(state, state.entries[one]).score for one in state.players}
+        return {one: -self.standing(state, state.entries[one]).margin for one in state.players}
 
     def ranked(self, state: State) -> list[int]:
         """Return the players who get a place."""

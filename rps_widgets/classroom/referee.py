@@ -45,8 +45,8 @@ def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[
                 gain = game.gains[hands[side]][hands[1 - side]]
                 _count(entry, game, reveal, gain)
                 time, reaction_ms = own[1:] if own else (now, None)
-                more = None if state.options.is_plain else (entry.group or None, max(gain, 0))
-                throws.append(Throw(entry.name, reveal, time, reaction_ms, more))
+                group, points = entry.group or None, max(gain, 0)
+                throws.append(Throw(entry.name, reveal, time, reaction_ms, group, points))
     format.after_round(state, thrown, rng)
     state.finished_rounds += bool(throws)  # a round of nothing but walkovers was not played
     state.pairs, state.round = [], state.finished_rounds

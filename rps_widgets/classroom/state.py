@@ -6,7 +6,8 @@ from msgspec import Struct, field
 
 from rps_widgets.classroom.views import Reveal, RoomOptions
 
-VERSION = 1  # of the stored `State`. A change that a default cannot cover needs a new one.
+# A change of `State` or `Throw` that a default cannot cover needs a migration of the database.
+VERSION = 1
 REMOVED_NAME = "(removed)"
 
 Pair = tuple[int, int | None]  # None stands for the computer or the champion
@@ -64,7 +65,7 @@ class Duel(Struct):
 
 
 class Versioned(Struct, kw_only=True):
-    version: int = 1  # a state without a number has the first form
+    version: int = VERSION
 
 
 class State(Versioned):
@@ -107,4 +108,5 @@ class Throw(Struct, array_like=True):
     reveal: Reveal
     time: float
     reaction_ms: int | None
-    group_and_points: tuple[int | None, int] | None = None  # a plain room has neither
+    group: int | None
+    points: int  # those won

@@ -18,7 +18,6 @@ class RoomOptions(Struct, frozen=True, forbid_unknown_fields=True):
     rounds: Annotated[int, Meta(ge=1, le=300)] = 20
     against: Literal["classmates", "champion"] = "classmates"
     clock: Annotated[float, Meta(ge=1, le=600)] = 15  # seconds for a throw
-    # Released clients refuse options that they do not know, so these are sent only if they are set.
     hands: Literal[3, 5] | tuple[HandData, ...] | UnsetType = UNSET
     group_size: Annotated[int, Meta(ge=2, le=1200)] | UnsetType = UNSET
     hide_equilibrium: bool | UnsetType = UNSET
@@ -33,11 +32,6 @@ class RoomOptions(Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def game(self) -> Hands:
         return from_data(self.hands or 3)
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether a released client can host it."""
-        return self.hands is self.group_size is self.hide_equilibrium is UNSET
 
     @property
     def against_champion(self) -> bool:
@@ -90,25 +84,20 @@ class PlaceView(Struct, frozen=True):
 
 
 class Standing(Struct, frozen=True):
-    place_or_zero: int = field(name="place")  # released clients cannot read a null here
+    place_or_zero: int = field(name="place")  # the protocol says 0 for no place
     name: str
     wins: int
     ties: int
     losses: int
     rounds_late: int = 0  # the rounds before this player joined, or after they left
-    points: int | None = None  # those won. A released server sends neither these nor the margin.
+    points: int = 0  # those won
     # Absent rounds count as the worst loss, so that coming late or leaving early never pays.
-    margin: int | None = None
+    margin: int = 0
 
     @property
     def place(self) -> int | None:
         """None until the player has thrown a hand, and in a cup until the place is settled."""
         return self.place_or_zero or None
-
-    @property
-    def score(self) -> int:
-        """The margin, under its released name."""
-        return self.wins - self.losses if self.margin is None else self.margin
 
 
 class Share(Struct, frozen=True):

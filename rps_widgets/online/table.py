@@ -14,7 +14,6 @@ from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import TableView
-from rps_widgets.online.pruning import pruned
 from rps_widgets.server.client.session import Session
 from rps_widgets.server.protocol import SignedOut
 
@@ -44,10 +43,7 @@ class TableSubscription:
 
 
 def _read_view(game: str, data: Any) -> tuple[bool, Any]:
-    """Return whether this version can read a view, and the view: typed if so, and else as it came.
-
-    A newer server may have games, and fields in a view, that this version does not know.
-    """
+    """Return whether this version can read a view, and the view, which is typed if so."""
     if game not in game_names():
         return False, data
     if data is None:
@@ -55,8 +51,6 @@ def _read_view(game: str, data: Any) -> tuple[bool, Any]:
     view_type = game_named(game).rules.view_type
     with suppress(msgspec.ValidationError):
         return True, msgspec.convert(data, view_type)
-    with suppress(msgspec.ValidationError):
-        return True, msgspec.convert(pruned(data, msgspec.json.schema(view_type)), view_type)
     return False, data
 
 

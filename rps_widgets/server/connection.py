@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable
 import msgspec
 
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.server import protocol
 from rps_widgets.server.accounts import ActiveLogin
 from rps_widgets.server.limits import Limits
 from rps_widgets.server.websocket import BoundedWebSocket
@@ -19,7 +18,6 @@ class Connection(BoundedWebSocket):
         self.max_unread_bytes = limits.unread_bytes
         self.is_signing_in = False
         self.away_for = 0.0  # how long its person had been gone when it closed
-        self.is_tolerant = self.get_query_argument(protocol.TOLERANT, None) == "1"
         self.login: ActiveLogin | None = None
         self.shown: dict[Hashable, object] = {}  # the version that it has of each thing it follows
         self.key = object()  # it stands for the connection where that must not be kept alive

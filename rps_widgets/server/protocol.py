@@ -7,11 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
-VERSION = 1
-PATH = f"/tables/v{VERSION}"
-# A client that ignores unknown games and fields says so with this query argument in its URL.
-TOLERANT, OWN_HANDS = "tolerant", "own_hands"
-QUERY = f"{TOLERANT}=1&{OWN_HANDS}=1"  # what this version's client can read
+PATH = "/tables/v1"
+# The server names its revision in this header. A change of the messages raises it, once a release.
+REVISION_HEADER, REVISION = "Rps-Revision", 1
 MAX_REQUEST_BYTES = 4096
 MAX_DEVICES = 5
 

@@ -39,6 +39,7 @@ class RequestSocket(Connection):
         self._warnings = RateLimiter(hub.limits.request_burst, hub.limits.requests_a_second)
 
     def prepare(self) -> None:
+        self.set_header(protocol.REVISION_HEADER, protocol.REVISION)
         if not self._hub.make_space():
             self.set_status(503, "The table server is full")
             self.finish()

@@ -128,7 +128,6 @@ room_players = Table(
     Column("arrival", Integer, nullable=False),
     Column("name", Text, nullable=False),
     Column("name_key", Text, nullable=False),
-    Column("progress", Text, nullable=False, default="{}"),  # unused; released servers write it
     Column("removed", Boolean, nullable=False, default=False),
     Column("asked", Boolean, nullable=False, default=False),  # whether they throw in this round
     Column("hand", Integer),  # their sealed throw

@@ -23,7 +23,7 @@ from tornado.websocket import WebSocketHandler, websocket_connect
 from rps_widgets.hands import THREE
 from rps_widgets.online import Client
 from rps_widgets.server.client.client_socket import socket_address
-from rps_widgets.server.protocol import PATH, QUERY
+from rps_widgets.server.protocol import PATH
 from tests.hand_sets import FIFTEEN
 from tests.server.processes import ServerProcess
 from tests.server.wire import rows_of
@@ -67,7 +67,7 @@ async def hear(socket, kind):
 async def join(url, code, number, turns):
     async with turns:
         await AsyncHTTPClient().fetch(f"{url}/join/{code}", request_timeout=120)
-        socket = await websocket_connect(f"{socket_address(url)}?{QUERY}")
+        socket = await websocket_connect(socket_address(url))
         for request in (
             {"type": "guest", "name": f"student {number}"},
             {"type": "join_room", "code": code},

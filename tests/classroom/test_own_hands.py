@@ -112,20 +112,15 @@ async def test_what_a_room_cannot_play_is_refused_and_no_file_is_read(url, guest
         assert cause in (await wire.ask("open_room", format="cup", options=options))["message"]
 
 
-async def test_a_released_client_gets_only_what_it_can_read(url, classroom):
-    old = await Wire.to(url, "old", tolerant=True)
-    for options in ({}, {"group_size": 2}):
-        await old.ask("open_room", format="rounds", options=options)
-    (listed,) = (await old.ask("rooms"))["result"]
-    assert list(listed["options"]) == ["format", "rounds", "against", "clock"]
+async def test_only_the_rooms_own_hands_are_thrown(url, classroom):
+    wire = await Wire.to(url, "eve")
     room, ada = await classroom("ada", hands=ELEMENTS)
-    assert "upgrade" in (await old.ask("join_room", code=room.code))["message"]
     with pytest.raises(IllegalAction, match="fire, grass or water"):
         await ada.act("rock")
     (room,) = await classroom(start=False, hands=HEAVY)
-    await old.ask("join_room", code=room.code)
+    await wire.ask("join_room", code=room.code)
     await room.start()
-    throw = partial(old.ask, "throw", room=room.id, round=1)
+    throw = partial(wire.ask, "throw", room=room.id, round=1)
     assert "not a hand here" in (await throw(hand="fire"))["message"]
     assert (await throw(hand="rock"))["type"] == "reply"
-    assert json.dumps(old.heard).count("data:image") == 3  # the pictures come once
+    assert json.dumps(wire.heard).count("data:image") == 3  # the pictures come once

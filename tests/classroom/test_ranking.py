@@ -50,8 +50,8 @@ async def check_that_all_agree(room, phones, removed):
         assert one.place is None or (name in played and phone.players == len(played))
         assert (name in view.awaited) == (phones[name].view.is_asked and not phones[name].view.hand)
         if name in played and view.options.format == "rounds":
-            assert one.score == 2 * one.wins + one.ties - view.finished_rounds
-            assert one.place == 1 + sum(standings[other].score > one.score for other in played)
+            assert one.margin == 2 * one.wins + one.ties - view.finished_rounds
+            assert one.place == 1 + sum(standings[other].margin > one.margin for other in played)
         if room.over:
             assert (one.place is not None) == (name in played)
             is_level = len(played) > 1 and {standings[other].place for other in played} == {1}
@@ -116,7 +116,7 @@ async def test_a_latecomer_is_not_ahead_of_one_whom_the_champion_has_beaten(clas
     for place in (ada, ada, late):
         await place.act("rock")
     await room.close_round(12)
-    assert room.standings[0].score < 0
+    assert room.standings[0].margin < 0
     assert [(one.name, one.place) for one in room.standings][::2] == [("ada", 1), ("idle", None)]
     assert room.standings[1].rounds_late == 11
     await until(lambda: late.over and idle.over)
@@ -213,7 +213,6 @@ def run_sql(folder, script):
         ("UPDATE rooms SET status = 'lost' WHERE id = ?", "damaged"),
         ("UPDATE rooms SET expires = 'soon' WHERE id = ?", "damaged"),
         ("UPDATE room_players SET hand = 7 WHERE room_id = ?", "damaged"),
-        ("UPDATE room_players SET progress = 'x' WHERE room_id = ?", ""),
     ],
 )
 async def test_a_damaged_room_is_listed_ended_and_deleted(damage, cause, guest, data_folder):

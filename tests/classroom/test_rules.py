@@ -160,7 +160,7 @@ def test_groups_are_fixed_and_leave_nobody_out_whoever_comes_and_goes(players, s
     for throws in rounds_of(state, lambda _: 0):
         assert sorted(t.player for t in throws) == sorted(f"p{one}" for one in state.staying)
         for throw in throws:
-            group = throw.group_and_points[0]
+            group = throw.group
             assert groups.setdefault(throw.player, group) == group
         assert all(
             groups.get(t.reveal.opponent, groups[t.player]) == groups[t.player] for t in throws

@@ -1,20 +1,16 @@
 """Clients and servers of different versions, and a game that is unlike ours."""
 
-import jsonschema
 import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rps_widgets import IllegalAction, Match
+from rps_widgets import IllegalAction
 from rps_widgets.engine.registry import game_named
 from rps_widgets.online import protocol
 from rps_widgets.online.screen import drawing
 from rps_widgets.online.screen.table_page import TablePage
-from rps_widgets.online.server import strict_clients
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
-from rps_widgets.online.table import RemoteTable
-from tests.engine.games import turns
 from tests.server.wire import Wire
 
 pytestmark = pytest.mark.anyio
@@ -29,7 +25,7 @@ async def dice_table(guest, **options):
 
 
 async def test_a_seat_acts_twice_while_the_other_waits_and_a_retry_counts_once(dice, url, guest):
-    ada, bob = await Wire.to(url, "ada", tolerant=True), await guest("bob")
+    ada, bob = await Wire.to(url, "ada"), await guest("bob")
     his = await bob.create_table("dice")
     await ada.ask("join", table=his.id)
     for turn, receipt in ((0, "a"), (0, "a"), (1, "b"), (0, "a")):
@@ -52,22 +48,6 @@ async def test_a_draw_is_recorded_as_a_draw(dice, guest, monkeypatch):
     assert "Drawn" in drawing.past_games([past])
 
 
-async def test_a_strict_client_is_sent_no_game_that_it_does_not_know(dice, url, guest):
-    ada, hers, his = await dice_table(guest, dice=1)
-    duel = await (await guest("eve")).create_table("duel")
-    old = await Wire.to(url, "old")
-    assert [one["id"] for one in (await old.ask("lobby"))["result"]["tables"]] == [duel.id]
-    for request in (old.ask("watch", table=hers.id), old.ask("create", game="dice")):
-        assert "newer version" in (await request)["message"]
-    assert len((await ada.lobby()).tables) == 2
-
-    await old.ask("return", token=ada._session.token)
-    assert await old.table() is None
-    for table in (hers, his):
-        await table.act("roll")
-    assert (await old.ask("past_games"))["result"] == []
-
-
 def seen_at(game, /, **changes):
     table = HostedTable.open(game, {})
     table.seat(Occupant("ada", 1))
@@ -75,28 +55,6 @@ def seen_at(game, /, **changes):
         table.seat(None)
     seen = table.view_for(1)
     return replace(seen, **{"view": msgspec.to_builtins(seen.view)} | changes)
-
-
-def with_new_fields(value):
-    if isinstance(value, dict):
-        return {key: with_new_fields(one) for key, one in value.items()} | {"novelty": [1]}
-    return [*map(with_new_fields, value)] if isinstance(value, list | tuple) else value
-
-
-@pytest.mark.parametrize("game", strict_clients.first_games())
-def test_added_fields_reach_no_strict_client_and_trouble_no_tolerant_one(game):
-    schema, seen = strict_clients.first_games()[game]["view"], seen_at(game)
-    validator = jsonschema.Draft202012Validator(schema)
-    for number, match in enumerate(turns(Match.start(game, 1))):
-        if number % 9 == 0:
-            later = replace(seen, view=with_new_fields(msgspec.to_builtins(match.view(0))))
-            validator.validate(strict_clients.readable_table(later).view)
-            assert RemoteTable(later, print).view == match.view(0)
-
-
-def test_a_strict_client_is_kept_from_rules_that_it_does_not_know():
-    assert strict_clients.can_read("campaign", {"rules": "original"})
-    assert not strict_clients.can_read("campaign", {"rules": "director's cut"})
 
 
 @pytest.mark.parametrize("change", [{"game": "go"}, {"view": {"seat": "north"}}], ids=str)

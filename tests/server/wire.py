@@ -17,8 +17,8 @@ class Wire:
         self.socket, self.heard = socket, []
 
     @classmethod
-    async def to(cls, url, name=None, tolerant=False):
-        wire = cls(await websocket_connect(socket_address(url) + "?tolerant=1" * tolerant))
+    async def to(cls, url, name=None):
+        wire = cls(await websocket_connect(socket_address(url)))
         if name:
             wire.token = (await wire.ask("guest", name=name))["result"]["token"]
         return wire

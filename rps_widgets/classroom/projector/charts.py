@@ -36,7 +36,7 @@ def ranking(standings: Sequence[Standing], has_scores: bool, has_stakes: bool = 
 
 def score(standing: Standing) -> Markup:
     late = standing.rounds_late > 0 and tag("small.soft", f"{standing.rounds_late} absent ")
-    return join(late, f"{standing.score:+}" if standing.score else "0")
+    return join(late, f"{standing.margin:+}" if standing.margin else "0")
 
 
 def bracket(stages: Sequence[BracketStage]) -> Markup:

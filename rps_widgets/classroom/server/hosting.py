@@ -10,7 +10,7 @@ from rps_widgets.classroom.export import round_csv
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.server import codes, repository, viewing
 from rps_widgets.classroom.server.repository import NOT_PLAYING, OpenedRoom
-from rps_widgets.classroom.state import VERSION, State
+from rps_widgets.classroom.state import State
 from rps_widgets.classroom.views import RoomOptions, RoomSummary
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.server.accounts import User
@@ -38,7 +38,7 @@ def open_room(context: JobContext, user: User, request: protocol.OpenRoom) -> st
         "expires": context.now + context.limits.room,
     }
     context.db.execute(insert(rooms), row | more)  # if the code is taken, the job runs again
-    state = msgspec.json.encode(State(options, secrets.randbits(62), version=VERSION)).decode()
+    state = msgspec.json.encode(State(options, secrets.randbits(62))).decode()
     context.db.execute(insert(room_states), {"room_id": room, "state": state})
     return room
 
@@ -132,5 +132,6 @@ def _checked(request: protocol.OpenRoom) -> RoomOptions:
     except ValueError as error:
         raise ServerError(f"that room cannot be opened: {error}") from None
     for name in tidy.keys() - {"format", "clock", "hands", *format.options}:
-        raise ServerError(f"the format {options.format!r} takes no `{name}`")
+        if getattr(options, name):
+            raise ServerError(f"the format {options.format!r} takes no `{name}`")
     return options

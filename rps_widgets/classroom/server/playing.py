@@ -9,7 +9,6 @@ from rps_widgets.classroom.champions import CHAMPION
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.server import repository
 from rps_widgets.classroom.views import Progress
-from rps_widgets.hands import THREE
 from rps_widgets.server.accounts import User
 from rps_widgets.server.clocks import AFTER_AN_OUTAGE
 from rps_widgets.server.names import look_alike_keys
@@ -41,12 +40,10 @@ _NAMESAKE = select(room_players).where(_IN_ROOM, room_players.c.name_key == bind
 _ADD_PLAYER = insert(room_players)
 
 
-def join(context: JobContext, user: User, code: str, is_released: bool) -> str | None:
+def join(context: JobContext, user: User, code: str) -> str | None:
     """Take a place, or find one's own again. Return the room, or None if no room has that code."""
     if not (room := context.db.execute(_COUNT_ARRIVAL, {"wanted": code}).first()):
         return None
-    if is_released and set(repository.game_in(room.options).names) != set(THREE.names):
-        raise ServerError("that room has hands of its own: upgrade rps_widgets, or join at /join")
     own = context.db.execute(_OWN_ROW, {"room": room.id, "user": user.id}).first()
     if own and own.removed:
         raise ServerError(REMOVED)

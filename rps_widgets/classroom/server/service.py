@@ -12,7 +12,7 @@ from rps_widgets.server import schema
 from rps_widgets.server.accounts import User
 from rps_widgets.server.connection import Connection
 from rps_widgets.server.hub import Hub
-from rps_widgets.server.protocol import OWN_HANDS, ServerError
+from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.service import Clock, Service
 from rps_widgets.server.store import JobContext
 
@@ -56,10 +56,7 @@ class Rooms(Service):
             case protocol.LeaveRoom() if not connection.sign_ups.try_acquire():
                 raise ServerError("too much coming and going: wait a moment", "busy")
             case protocol.ListRooms():
-                rooms = await run(partial(hosting.list_rooms, user=user))
-                return [
-                    one for one in rooms if one.options.is_plain or not _is_released(connection)
-                ]
+                return await run(partial(hosting.list_rooms, user=user))
             case protocol.FollowRoom():
                 room = request.room
             case _:
@@ -83,14 +80,8 @@ class Rooms(Service):
     async def _join(self, connection: Connection, user: User, code: str) -> str:
         guessers = user.id, connection.key
         await self._guard.admit(*guessers)
-        code, is_released = codes.normalized(code), _is_released(connection)
-        join = partial(playing.join, user=user, code=code, is_released=is_released)
+        join = partial(playing.join, user=user, code=codes.normalized(code))
         if room := await self._hub.run(join):
             return room
         self._guard.note_wrong(*guessers)
         raise ServerError("no room has that code: check it against the big screen")
-
-
-def _is_released(connection: Connection) -> bool:
-    """Return whether it is a client that can read only the classic hands and the first options."""
-    return connection.get_query_argument(OWN_HANDS, None) != "1"

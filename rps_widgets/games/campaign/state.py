@@ -63,8 +63,6 @@ class Run(Data, frozen=True):
     def balance(self) -> Balance:
         return balance_of(self.rules, self.difficulty)
 
-    terms = balance  # an alias, kept for compatibility
-
     @property
     def opponent(self) -> Boss:
         return self.balance.bosses[self.floor]

@@ -23,8 +23,6 @@ class Options(Data, frozen=True):
     def variant(self) -> Variant:
         return VARIANTS[self.rules]
 
-    terms = variant  # an alias, kept for compatibility
-
     @property
     def phases(self) -> int:
         return QUICK_PHASES if self.quick else len(PHASES)

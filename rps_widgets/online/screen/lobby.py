@@ -6,7 +6,6 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from markupsafe import Markup
-from msgspec.structs import replace
 
 from rps_widgets.common.markup import NOTHING, parse_click
 from rps_widgets.engine.registry import game_named, game_names
@@ -101,8 +100,6 @@ class Lobby(ConnectedScreen):
     def _request(self, request: Request) -> None:
         turn = str(request.turn) if isinstance(request, protocol.Act) else None
         ask = partial(self._session.ask, request)
-        if isinstance(request, protocol.Create):
-            ask = partial(self._session.ask_if_known, request, replace(request, clock=None))
         if isinstance(request, protocol.Leave):
             self._left_table = request.table
         self._requested_at = time.monotonic()

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from rps_widgets.online import protocol
 from rps_widgets.online.protocol import Listing, LobbyChanged, Update
-from rps_widgets.online.server import presence, ratings, seating, strict_clients, table_repository
+from rps_widgets.online.server import presence, ratings, seating, table_repository
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.server import schema
 from rps_widgets.server.accounts import User
 from rps_widgets.server.connection import Connection
 from rps_widgets.server.hub import Hub
 from rps_widgets.server.service import Clock, Service
-from rps_widgets.server.store import Job, JobContext
+from rps_widgets.server.store import JobContext
 
 JOBS: dict[type, Callable[..., None]] = {
     protocol.Act: seating.act,
@@ -27,7 +27,6 @@ JOBS: dict[type, Callable[..., None]] = {
     protocol.AddComputer: seating.add_computer,
     protocol.Rematch: seating.rematch,
 }
-TAKES_A_PLACE = protocol.Create, protocol.Join, protocol.Watch, protocol.Rematch
 
 
 class Tables(Service):
@@ -48,23 +47,17 @@ class Tables(Service):
     async def answer(
         self, connection: Connection, user: User, request: protocol.TableRequest
     ) -> object:
-        is_strict = not connection.is_tolerant
         match request:
             case protocol.Resume():
                 await self._refresh([user.id], resuming=connection)
                 return None
             case protocol.ListLobby():
-                listing = await self._listing(user.id)
-                return strict_clients.readable_listing(listing) if is_strict else listing
+                return await self._listing(user.id)
             case protocol.ListPastGames():
-                games = await self._hub.run(partial(ratings.past_games, user=user.id))
-                return strict_clients.readable_games(games) if is_strict else games
+                return await self._hub.run(partial(ratings.past_games, user=user.id))
             case protocol.ListLeaders():
                 return await self._hub.run(ratings.leaders)
-        job: Job = partial(JOBS[type(request)], user=user, request=request)
-        if is_strict and isinstance(request, TAKES_A_PLACE):
-            job = partial(strict_clients.run_unless_unreadable, job, user.id)
-        return await self._hub.run(job)
+        return await self._hub.run(partial(JOBS[type(request)], user=user, request=request))
 
     async def catch_up(self) -> None:
         await self._lobby_changed()
@@ -121,11 +114,7 @@ class Tables(Service):
 
 
 def _show(connection: Connection, user: int, table: HostedTable | None) -> None:
-    def update(table: HostedTable) -> Update:
-        view = table.view_for(user)
-        return Update(view if connection.is_tolerant else strict_clients.readable_table(view))
-
     if table and user in table.attendees:  # they may have left between two queries
-        connection.push("table", (table.id, table.version), partial(update, table))
+        connection.push("table", (table.id, table.version), lambda: Update(table.view_for(user)))
     elif connection.shown.pop("table", None):
         connection.tell(Update(None))

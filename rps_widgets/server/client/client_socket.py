@@ -19,6 +19,9 @@ from rps_widgets.server.protocol import Error, Reply, Request, ServerError
 PING_SECONDS = 10
 FIRST_BACKOFF, MAX_BACKOFF = 0.05, 2.0
 
+UPGRADE_HERE = "the table server has a newer version: upgrade rps_widgets on this computer"
+UPGRADE_THE_SERVER = "the table server has an older version: upgrade rps_widgets on the server"
+
 SCHEMES = {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"}
 FAILURES = (OSError, HTTPClientError, StreamClosedError, WebSocketError)
 
@@ -59,10 +62,15 @@ class ClientSocket:
         """Connect. `pushes` is the union of the message types that `on_push` is called with."""
         try:
             socket = await websocket_connect(
-                f"{address}?{protocol.QUERY}", connect_timeout=10, ping_interval=PING_SECONDS
+                address, connect_timeout=10, ping_interval=PING_SECONDS
             )
         except FAILURES as error:
             raise ConnectionError(f"no table server answers at {address}: {error}") from None
+        revision = socket.headers.get(protocol.REVISION_HEADER, "0") if socket.headers else "0"
+        if revision != str(protocol.REVISION):
+            socket.close()
+            is_newer = revision.isdecimal() and int(revision) > protocol.REVISION
+            raise ServerError(UPGRADE_HERE if is_newer else UPGRADE_THE_SERVER)
         return cls(socket, pushes, on_push)
 
     async def ask(self, request: Request) -> Any:
@@ -101,7 +109,7 @@ class ClientSocket:
         try:
             received = self._decode(message)
         except msgspec.DecodeError:
-            return  # a newer server may send messages that this client does not know
+            return  # such as a push about rooms, to a client that follows only tables
         if isinstance(received, Reply | Error):
             self._answer(received.id, received)
         else:

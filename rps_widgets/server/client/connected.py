@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from rps_widgets.common.markup import NOTHING, tag
+from rps_widgets.common.text import sentence
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.server.client import background
 from rps_widgets.server.client.attendance import Attendance
@@ -74,5 +75,7 @@ class ConnectedScreen(Screen):
         if self._session.connected:
             self._was_connected = True
             return NOTHING
+        if self._session.refusal:
+            return tag("p.offline", sentence(self._session.refusal), role="alert")
         words = "Reconnecting" if self._was_connected else "Connecting"
         return tag("p.offline", f"{words} to the table server…", role="alert")

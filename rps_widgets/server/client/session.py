@@ -55,6 +55,8 @@ class Session:
         """Earlier tokens of accounts, the latest first."""
         self.you: Person | None = None
         self.token = ""
+        self.refusal = ""
+        """Why it cannot connect, if the server is of another version."""
 
     @property
     def connected(self) -> bool:
@@ -84,7 +86,7 @@ class Session:
         """Disconnect until `resume`, since the person has been gone for so many seconds."""
         self._is_wanted.clear()
         if socket := self._socket:
-            with suppress(ConnectionError, ServerError, TimeoutError):  # an older server refuses
+            with suppress(ConnectionError, ServerError, TimeoutError):
                 await asyncio.wait_for(socket.ask(protocol.Away(away_for)), 5)
             socket.close()
         self._announce_change()
@@ -97,10 +99,8 @@ class Session:
 
     async def sign_in(self, request: protocol.SignIn) -> None:
         if isinstance(request, protocol.Login):
-            answer = await self.ask_if_known(replace(request, devices=self.devices), request)
-        else:
-            answer = await self.ask(request)
-        welcome = msgspec.convert(answer, Welcome)
+            request = replace(request, devices=self.devices)
+        welcome = await self.ask_for(Welcome, request)
         self.you, self.token = welcome.you, welcome.token
         if not welcome.you.guest:
             self.note_devices([welcome.token])
@@ -147,19 +147,13 @@ class Session:
                 raise IllegalAction(str(error)) from None
             raise
 
-    async def ask_if_known(self, request: Request, simpler: Request) -> Any:
-        """Send a request, or a simpler one if the server is too old to know one of its fields."""
-        try:
-            return await self.ask(request)
-        except ServerError as error:
-            if error.code != "malformed" or "unknown field" not in str(error):
-                raise
-        return await self.ask(simpler)
-
     async def _open_socket(self) -> ClientSocket:
         if self._reconnecting is None:
             raise ConnectionError("the client is not open: use `async with Client(url) as client`")
-        await self._is_up.wait()
+        while not self.connected:
+            if self.refusal:
+                raise ServerError(self.refusal)
+            await self.next_change()
         assert self._socket
         return self._socket
 
@@ -175,6 +169,7 @@ class Session:
                 socket.close()
                 raise ConnectionError(str(error)) from None
             self._receive(SignedOut())
+        self.refusal = ""
         self._is_up.set()
         self._announce_change()
 
@@ -203,8 +198,13 @@ class Session:
             await asyncio.sleep(backoff(failures))
             await self._is_wanted.wait()
             failures += 1
-            with suppress(ConnectionError):
+            try:
                 await self._connect()
+            except ServerError as error:  # it goes on trying, since the server may be upgraded
+                self.refusal = str(error)
+                self._announce_change()
+            except ConnectionError:
+                self.refusal = ""
 
     def _announce_change(self) -> None:
         try:
