@@ -121,6 +121,10 @@ class Room(InRoom[HostView]):
     async def remove(self, name: str) -> None:
         await self._session.ask(protocol.RemovePlayer(self.id, name))
 
+    async def restore(self, name: str) -> None:
+        """Undo a removal."""
+        await self._session.ask(protocol.RestorePlayer(self.id, name))
+
     async def delete(self) -> None:
         """Delete the room with all its names and throws."""
         await self._steer("delete")

@@ -55,6 +55,9 @@ class Format(ABC):
     def after_leaving(self, state: State) -> None:
         """A player has left or has been removed."""
 
+    def after_restoring(self, state: State, player: int) -> None:
+        """A player's removal has been undone."""
+
     def after_end(self, state: State) -> None:
         """The room has ended."""
 
@@ -83,6 +86,10 @@ class Format(ABC):
 
     def stage(self, state: State) -> str:
         return f"Round {state.round}" if state.round else ""
+
+    def early_end(self, state: State) -> str:
+        """Return what a room that has ended tells its players, if it was not played to its end."""
+        return ""
 
     def progress(self, state: State, standings: dict[int, Standing]) -> dict[int, Progress]:
         """Return what each phone shows, apart from the place and the last throw."""

@@ -61,13 +61,18 @@ def places_at_stake(state: State) -> dict[int, tuple[int, int]]:
         best += len(group)
     for duel in state.duels:
         if duel.winner is not None:
-            first_losers = duel.best_place + math.ceil(duel.group_size / 2)
             for side, player in enumerate(duel.players):
                 best, worst = ranges[player]
+                first_losers = best + math.ceil(duel.group_size / 2)
                 ranges[player] = (
                     (best, first_losers - 1) if side == duel.winner else (first_losers, worst)
                 )
     return ranges
+
+
+def undecided(state: State) -> set[int]:
+    """Return the players who can still reach more than one place."""
+    return {player for player, (best, worst) in places_at_stake(state).items() if best < worst}
 
 
 def title(duel: Duel) -> str:
@@ -118,6 +123,17 @@ def give_walkovers(state: State) -> None:
             _decide(state, duel, 1 - loser, by="walkover")
 
 
+def take_back(state: State, player: int) -> None:
+    """Undo a removal. The duel that it decided goes on, unless its stage or the cup has ended."""
+    if state.groups and not any(player in group for group in state.groups):
+        state.groups.append([player])  # they were removed before the draw
+    for duel in state.duels if state.pairs else ():
+        if duel.decided_by == "walkover" and duel.players[1 - (duel.winner or 0)] == player:
+            duel.winner, duel.decided_by = None, ""
+            for duellist in duel.players:
+                state.entries[duellist].note = ""
+
+
 def _split_groups(state: State) -> None:
     """End a stage. Neighbouring winners meet next, as in any bracket."""
     halves: dict[int, list[list[int]]] = {}  # by any player of the group that has split
@@ -130,9 +146,14 @@ def _split_groups(state: State) -> None:
         halves |= dict.fromkeys(winners + losers, [winners, losers])  # noqa: RUF024
         if duels[0].best_place == 1:
             state.bracket.append(duels)
-    split = (half for group in state.groups if group for half in halves.get(group[0], [group]))
-    staying = ([one for one in group if not state.entries[one].removed] for group in split)
-    state.groups, state.duels = [group for group in staying if group], []
+    groups = []
+    for group in filter(None, state.groups):
+        # One who was removed waits behind their group, in case the host brings them back.
+        removed = [player for player in group if state.entries[player].removed]
+        for half in halves.get(group[0], [group]):
+            groups.append([player for player in half if player not in removed])
+        groups += [[player] for player in removed]
+    state.groups, state.duels = [group for group in groups if group], []
 
 
 def _draw_duels(state: State) -> Iterator[Duel]:
@@ -146,4 +167,4 @@ def _draw_duels(state: State) -> Iterator[Duel]:
             yield Duel((lucky,), best, len(group), winner=0)
         for pair in zip(playing[::2], playing[1::2], strict=False):
             yield Duel(pair, best, len(group))
-        best += len(group)
+        best += sum(not state.entries[player].removed for player in group)

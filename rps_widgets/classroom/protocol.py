@@ -46,6 +46,10 @@ class RemovePlayer(AboutRoom, tag="remove_player"):
     name: str
 
 
+class RestorePlayer(AboutRoom, tag="restore_player"):
+    name: str
+
+
 class RoomThrows(AboutRoom, tag="room_throws"):
     round: Annotated[int, Meta(ge=1, le=2**30)]
 
@@ -67,8 +71,9 @@ class RoomUpdate(Struct, tag="room", omit_defaults=True):
 class RoomGone(Struct, tag="room_gone"):
     room: str
     reason: str
+    may_return: bool = False  # a removed player is told if the host brings them back
 
 
-HostRequest = OpenRoom | ListRooms | SteerRoom | RemovePlayer | RoomThrows
+HostRequest = OpenRoom | ListRooms | SteerRoom | RemovePlayer | RestorePlayer | RoomThrows
 RoomRequest = HostRequest | JoinRoom | LeaveRoom | FollowRoom | Throw
 Push = RoomUpdate | RoomGone

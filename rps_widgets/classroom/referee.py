@@ -1,6 +1,6 @@
 """Opens and closes a room's rounds, in which everybody throws at once."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from random import Random
 
 from rps_widgets.classroom.format import format_named
@@ -18,9 +18,22 @@ def open_round(state: State) -> bool:
 
 
 def asked(state: State) -> set[int]:
-    """Return the players whom the open round waits for."""
+    """Return the players who have a throw in the open round."""
     paired = (player for pair in _still_playing(state) for player in pair if player is not None)
     return {player for player in paired if not state.entries[player].is_out}
+
+
+def absent(state: State, away: Collection[int]) -> set[int]:
+    """Return those whom nobody waits for: they are away, and have missed their last round."""
+    return {player for player in away if (last := state.entries[player].last) and last.missed}
+
+
+def awaited(state: State, sealed: Collection[int], away: Collection[int]) -> set[int]:
+    """Return the players without whose throws the open round ends only by its clock."""
+    missing = asked(state).difference(sealed)
+    # When a whole class has lost its network, the room must not play itself to the end.
+    is_deserted = not sealed and set(state.staying).issubset(away)
+    return missing if is_deserted else missing - absent(state, away)
 
 
 def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[Throw]:

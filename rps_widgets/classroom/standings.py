@@ -36,6 +36,7 @@ def progress(state: State) -> dict[int, Progress]:
     leading = set(leaders(ranked.values()))
     removed = {entry.name for entry in state.entries.values() if entry.removed}
     found = format.progress(state, ranked)
+    early_end = format.early_end(state) if state.finished_rounds and not state.pairs else ""
     for player, own in ranked.items():
         entry = state.entries[player]
         last = entry.last
@@ -46,6 +47,7 @@ def progress(state: State) -> dict[int, Progress]:
             place=own.place,
             players=players,
             last=last,
+            note=f"{found[player].note} {early_end}".strip(),
             leads=own.name in leading,
             has_left=entry.has_left,
             group=entry.group,

@@ -46,7 +46,7 @@ class Reveal(Struct, frozen=True):
     hand: str
     opponent_hand: str
     result: Result
-    missed: bool  # the clock ran out, and the hand was drawn at random
+    missed: bool  # they threw no hand, so one was drawn at random
     opponent_missed: bool
 
 
@@ -141,6 +141,7 @@ class RoomSummary(Struct, frozen=True):
     status: RoomStatus
     expires: float  # seconds since 1970
     damage: str = ""  # why the room cannot be read, if it cannot
+    round: int = 0  # the open one, or the last that was played
 
 
 class HostView(RoomSummary, frozen=True):
@@ -148,7 +149,6 @@ class HostView(RoomSummary, frozen=True):
 
     version: int = 0
     locked: bool = False
-    round: int = 0
     finished_rounds: int = 0
     stage: str = ""
     is_final: bool = False
@@ -158,6 +158,8 @@ class HostView(RoomSummary, frozen=True):
     standings: tuple[Standing, ...] = ()  # best first, and before the start in the order of arrival
     statistics: Statistics | None = None
     bracket: tuple[BracketStage, ...] = ()
-    awaited: tuple[str, ...] = ()  # the names of those whose throws the round still lacks
+    awaited: tuple[str, ...] = ()  # the names of those whom the round still waits for
     away: tuple[str, ...] = ()  # the names of those who have no connection
+    removed: tuple[str, ...] = ()  # shown only if the host asks, since a name may be rude
+    ended_early: bool = False
     equilibrium: tuple[float, ...] = ()  # empty while it is hidden

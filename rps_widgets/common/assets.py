@@ -17,6 +17,8 @@ PREVIEW_URL = "/voila/templates/rps/static/res/preview.png"  # as in `res/link_p
 Kind = Literal["res", "css"]
 SUFFIXES = {"res": ".svg", "css": ".css"}
 CSS_PADDING = re.compile(r"/\*.*?\*/|^\s+", re.MULTILINE | re.DOTALL)  # comments and indentation
+CSS_RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
+LIGHT_DARK = re.compile(r"light-dark\(([^,()]+), ([^,()]+)\)")
 
 
 @cache
@@ -33,9 +35,19 @@ def stylesheet(name: str) -> str:
     """Return a stylesheet with its pictures inlined, since a notebook has no URL for them."""
     path = _path("css", name)
     css = CSS_PADDING.sub("", path.read_text(encoding="utf-8"))
+    css = CSS_RULE.sub(_with_plain_colours, css)
     return re.sub(
         r"url\((\.\./res/.+?)\)", lambda link: _inlined((path.parent / link[1]).read_bytes()), css
     )
+
+
+def _with_plain_colours(rule: re.Match[str]) -> str:
+    """Repeat a rule's colours for browsers from before 2024, which lack `light-dark()`."""
+    if not (colours := ";".join(filter(LIGHT_DARK.search, rule[2].split(";")))):
+        return rule[0]
+    light, dark = (f"{rule[1]}{{{LIGHT_DARK.sub(side, colours)}}}" for side in (r"\1", r"\2"))
+    plain = f"{light} @media (prefers-color-scheme: dark) {{{dark}}}"
+    return f"{rule[0]} @supports not (color: light-dark(red, red)) {{{plain}}}"
 
 
 def picture_class(name: str) -> str:

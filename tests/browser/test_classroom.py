@@ -2,12 +2,14 @@
 
 import asyncio
 import csv
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
 
 from rps_widgets import Hands
+from rps_widgets.common import assets
 from rps_widgets.online import Client
 from tests.browser.playing import button, looks_right
 from tests.hand_sets import FIFTEEN
@@ -146,6 +148,76 @@ def test_a_student_closes_the_tab_changes_rooms_and_throws_too_late(visitor, das
     for caption in ("Close the round", "Close it"):
         button(host, caption).click()
     expect(phone.get_by_text("Your rock did not count")).to_be_hidden()
+
+
+def test_a_browser_is_offered_its_seat_and_gets_it_back_after_a_removal(visitor, dashboard):
+    host = visitor()
+    host.goto(f"{dashboard.url}#classroom")
+    for caption in ("60 s", "Open rounds"):
+        button(host, caption).click()
+    code = host.locator(".rps-room-code").inner_text()
+    namesake, first_tab = visitor(), visitor(viewport={"width": 360, "height": 640})
+
+    def join(page, name):
+        page.goto(f"{dashboard.url}join")
+        page.get_by_label("Room code").fill(code)
+        page.get_by_label("Your name").fill(name)
+        button(page, "Join").dblclick()
+        return page
+
+    def expect_seat(page, name):
+        expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+
+    expect_seat(join(namesake, "Sam"), "Sam")
+    expect_seat(join(first_tab, "Sam"), "Sam (2)")
+    phone = first_tab.context.new_page()
+    first_tab.close()
+    expect_seat(join(phone, "Sam (2)"), "Sam (2)")
+    button(join(phone, "Kim"), "Join as a new player, Kim").click()
+    expect_seat(phone, "Kim")
+    expect(button(join(phone, "Samuel"), "Go on as Kim")).to_be_visible()
+    looks_right(phone)
+    button(phone, "Go on as Sam (2)").click()
+    expect_seat(phone, "Sam (2)")
+    expect(host.locator(".rps-name")).to_have_count(3)
+
+    for is_reloaded in (False, True):
+        for caption in ("Remove Sam (2)", "Remove"):
+            button(host, caption).click()
+        expect(phone.get_by_text("The host has removed you")).to_be_visible()
+        if is_reloaded:
+            phone.reload()
+            expect(phone.get_by_text("The host has removed you")).to_be_visible()
+        for caption in ("Undo a removal", "Bring back Sam (2)", "Back"):
+            button(host, caption).click()
+        expect_seat(phone, "Sam (2)")
+        expect(phone.get_by_text("The host has removed you")).to_be_hidden()
+
+
+# What Safari 13 or Chrome 80 lacks, besides light-dark().
+NEWER_CSS = (
+    r"aspect-ratio|inset:|:has\(|:is\(|clamp\(|margin-(block|inline)|anywhere|flex;[^}]*gap:"
+)
+NEWER_JS = r"\?\?|\?\.\D|replaceChildren|replaceAll|\.at\(|\.animate\("
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_phones_page_needs_nothing_from_after_2020(visitor, dashboard, scheme):
+    assert not re.search(NEWER_CSS, assets.stylesheet("phone"))
+    assert not re.search(NEWER_JS, assets.text("classroom/phone/phone.min.js"))
+    phone = visitor(color_scheme=scheme)
+
+    def picture():
+        phone.goto(f"{dashboard.url}join")
+        return phone.screenshot()
+
+    def without_light_dark(route):
+        page = route.fetch()
+        route.fulfill(response=page, body=page.text().replace("light-dark(", "unknown("))
+
+    today = picture()
+    phone.route("**/join", without_light_dark)
+    assert picture() == today
 
 
 def test_cup(visitor, dashboard, relay):

@@ -5,6 +5,7 @@ import re
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -35,9 +36,10 @@ async def check_that_all_agree(room, phones, removed):
         assert row["place"] == as_text.get(row["player"], "")
     assert {int(row["round"]) for row in throws} == set(range(1, view.finished_rounds + 1))
 
-    played = {row["player"] for row in throws if row["missed"] == "0"} - removed
+    played = {row["player"] for row in throws if row["missed"] == "0"} - set(removed)
     if played and view.options.format == "cup":  # a bye or a walkover has spared them every throw
-        played |= standings.keys() - {row["player"] for row in throws}
+        spared = standings.keys() - {row["player"] for row in throws}
+        played |= {name for name in spared if standings[name].place or not room.over}
     results = Counter((row["player"], row["result"]) for row in throws)
     shown = re.findall(r"<tr><td>(\d+)</td><td><bdi>(\w+)", charts.ranking(view.standings, True))
     assert shown == [(place, name) for name, place in as_text.items() if place][:10]
@@ -63,27 +65,35 @@ async def check_that_all_agree(room, phones, removed):
     assert not [name for name in removed if name in on_screens]
 
 
+async def throw_most_hands(phones, rng):
+    # The first player never throws.
+    asked = [one for name, one in phones.items() if one.my_turn and name != "p00"]
+    for phone in (one for one in asked if rng.random() < 0.8):
+        await phone.act(rng.choice(["rock", "paper", "scissors"]))
+
+
 @pytest.mark.limits(request_burst=10_000)
 @pytest.mark.parametrize("seed", range(12))
 async def test_all_show_one_ranking_through_joins_removals_pauses_and_endings(seed, guest):
     rng, (format, options) = Random(seed), FORMATS[seed % 3]
     room = await (await guest("host")).open_room(format, clock=600, **options)
-    phones, removed = {}, set()
+    phones, removed = {}, {}
 
     async def join():
         name = f"p{len(phones) + len(removed):02}"
         phones[name] = await (await guest(name)).join_room(room.code)
 
     async def remove():
-        removed.add(name := rng.choice(sorted(phones)))
-        del phones[name]
+        name = rng.choice(sorted(phones))
+        removed[name] = phones.pop(name)
         await room.remove(name)
 
-    async def throw():
-        # The first player never throws.
-        asked = [one for name, one in phones.items() if one.my_turn and name != "p00"]
-        for phone in (one for one in asked if rng.random() < 0.8):
-            await phone.act(rng.choice(["rock", "paper", "scissors"]))
+    async def restore():
+        name = rng.choice(sorted(removed))
+        phones[name] = removed.pop(name)
+        await room.restore(name)
+
+    throw = partial(throw_most_hands, phones, rng)
 
     async def play_a_round():
         number = room.view.round
@@ -100,12 +110,14 @@ async def test_all_show_one_ranking_through_joins_removals_pauses_and_endings(se
         paused = room.view.status == "paused"
         steps = [room.start] * 3 if paused else [play_a_round] * 8 + [throw, room.pause, room.pause]
         steps += [remove] * bool(phones) + [join] * 2 * (format == "rounds")
+        steps += [restore] * 2 * bool(removed)
         await (room.end if rng.random() < 0.03 else rng.choice(steps))()
     await room.end()
     await check_that_all_agree(room, phones, removed)
     if phones:
-        await remove()
-        await check_that_all_agree(room, phones, removed)
+        for step in (remove, restore):
+            await step()
+            await check_that_all_agree(room, phones, removed)
 
 
 async def test_a_latecomer_is_not_ahead_of_one_whom_the_champion_has_beaten(classroom, guest):
@@ -146,12 +158,14 @@ async def reach_the_final(classroom):
     return room, winner, loser, lucky
 
 
-async def test_finalists_share_first_place_though_one_had_a_bye(classroom):
+async def test_an_early_end_is_explained_and_gives_a_bye_without_a_throw_no_place(classroom):
     room, *places = await reach_the_final(classroom)
     await room.end()
     await until(lambda: all(one.over for one in places))
-    assert [one.view.progress.place for one in places] == [1, 3, 1]
-    assert "share first place" in drawing.scene(room.view)
+    assert [one.view.progress.place for one in places] == [1, 2, None]
+    assert all("The cup ended early" in one.view.progress.note for one in places)
+    assert "share first place" not in drawing.scene(room.view)
+    assert "Cup, ended early" in drawing.top(room.view, "")
     assert {row["score"] for row in csv.DictReader(places_csv(room.view).splitlines())} == {""}
 
 

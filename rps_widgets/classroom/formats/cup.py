@@ -31,6 +31,9 @@ class Cup(Format):
     def after_leaving(self, state: State) -> None:
         knockout.give_walkovers(state)
 
+    def after_restoring(self, state: State, player: int) -> None:
+        knockout.take_back(state, player)
+
     def rank_keys(self, state: State) -> dict[int, int]:
         return {player: best for player, (best, _) in knockout.places_at_stake(state).items()}
 
@@ -38,11 +41,15 @@ class Cup(Format):
         played = super().ranked(state)
         # After a bye or a walkover, one has come this far without being asked for a throw.
         unasked = [one for one in state.players if not any(state.entries[one].results)]
+        if not state.pairs:  # an early end gives them no share of a place that was still open
+            unsettled = knockout.undecided(state)
+            unasked = [player for player in unasked if player not in unsettled]
         return played and played + unasked
 
     def unsettled(self, state: State) -> set[int]:
-        at_stake = knockout.places_at_stake(state) if state.pairs else {}
-        undecided = {player for player, (best, worst) in at_stake.items() if best < worst}
+        if not state.pairs:
+            return set()
+        at_stake, undecided = knockout.places_at_stake(state), knockout.undecided(state)
         # Whether one who has yet to play gets a place decides all the places below.
         in_doubt = [at_stake[one][0] for one in undecided if not state.entries[one].has_played]
         limit = min(in_doubt, default=len(at_stake))
@@ -53,6 +60,11 @@ class Cup(Format):
             return ""
         is_waiting = state.duels[0].is_final and not knockout.is_in_the_final(state)
         return "The last places before the final" if is_waiting else knockout.title(state.duels[0])
+
+    def early_end(self, state: State) -> str:
+        if state.groups and not knockout.undecided(state):
+            return ""
+        return "The cup ended early. Players who could still reach the same place share it."
 
     def progress(self, state: State, standings: dict[int, Standing]) -> dict[int, Progress]:
         duels = {player: duel for duel in state.duels for player in duel.players if state.pairs}

@@ -20,7 +20,7 @@ class Rounds(Format):
 
     def heading(self, options: RoomOptions) -> str:
         opponent = "the champion" if options.against_champion else "classmates"
-        return f"{options.rounds} rounds against {opponent}"
+        return f"{options.rounds} round{'s' * (options.rounds != 1)} against {opponent}"
 
     def next_pairs(self, state: State, rng: Random) -> list[Pair]:
         players = state.staying
@@ -58,6 +58,10 @@ class Rounds(Format):
 
     def stage(self, state: State) -> str:
         return f"Round {state.round} of {state.options.rounds}" if state.round else ""
+
+    def early_end(self, state: State) -> str:
+        played, planned = state.finished_rounds, state.options.rounds
+        return f"The room ended early, after round {played} of {planned}." * (played < planned)
 
     def progress(self, state: State, standings: dict[int, Standing]) -> dict[int, Progress]:
         # A classmate's name is kept back until the reveal, so that no two can agree on their hands.

@@ -24,6 +24,12 @@ function element(tag, ...children) {
   return made;
 }
 
+// Phones from 2020 lack replaceChildren.
+function fill(id, children) {
+  part(id).textContent = "";
+  part(id).append(...children);
+}
+
 // The page has the pictures of the classic hands. Any others come with the room.
 function paint(picture, { name, image } = { name: "question" }) {
   picture.className = image ? "rps-pic" : `rps-pic rps-pic-${name}`;
@@ -48,9 +54,20 @@ function rule({ name, beats, pays }) {
 
 export function drawHands(ownHands) {
   hands = ownHands ?? CLASSIC;
-  part("hands").replaceChildren(...hands.map(handButton));
-  part("beats").replaceChildren(...hands.map(rule));
+  fill("hands", hands.map(handButton));
+  fill("beats", hands.map(rule));
+  part("hands").classList.toggle("rps-many", hands.length > 3);
+  part("hands").classList.toggle("rps-crowded", hands.length > 5);
   Object.assign(part("rules"), { hidden: !ownHands, open: hands.length <= MAX_RULES_SHOWN });
+}
+
+export function drawOffer(seats, typedName, onChoice) {
+  const seatButton = (seat) => {
+    const button = element("button", element("span", "Go on as ", element("bdi", seat.name)));
+    return Object.assign(button, { className: "rps-button", onclick: () => onChoice(seat) });
+  };
+  fill("seats", seats.map(seatButton));
+  fill("newcomer", [element("span", "Join as a new player, ", element("bdi", typedName))]);
 }
 
 function showHand(id, name) {
@@ -64,20 +81,21 @@ function pointWords({ result, hand, opponent_hand: other }) {
 }
 
 function resultWords({ last, note }) {
-  const missed = last?.missed ? "Your time ran out, so your hand was drawn at random. " : "";
+  const missed = last?.missed ? "You missed the round, so your hand was drawn at random. " : "";
   const result = last && `${RESULTS[last.result]}${pointWords(last)}: ${last.hand} against ${last.opponent_hand}.`;
   return `${missed}${result ?? ""} ${note ?? ""}`.trim();
 }
 
-function endWords({ place, leads }) {
+function endWords({ place, leads }, roundsPlayed) {
+  if (!roundsPlayed) return "The room ended before a round was played.";
   if (!place) return "The room has ended. You have not played.";
   return place === 1 && !leads ? "You finish level with everybody" : `You finish in place ${place}`;
 }
 
-function callWords({ status, is_asked: isAsked, is_last_round: isLastRound, hand, progress }, pending) {
+function callWords({ status, round, is_asked: isAsked, is_last_round: isLastRound, hand, progress }, pending) {
   if (status === "waiting") return "You are in. Wait for the start.";
   if (status === "paused") return "Paused";
-  if (status === "over") return endWords(progress);
+  if (status === "over") return endWords(progress, round);
   if (pending) return `Sending ${pending.hand}…`;
   if (hand) return "Sealed. Waiting for the others…";
   if (isAsked) return progress.opponent ? `Throw against ${progress.opponent}` : "Throw your hand";
@@ -102,6 +120,7 @@ export function draw(view, pending, mayThrow) {
     button.setAttribute("aria-pressed", button.value === (view.hand ?? pending?.hand));
     button.setAttribute("aria-disabled", !mayThrow);
   }
+  part("call").classList.toggle("rps-ended", status === "over");
   part("hands").hidden = status === "over";
   part("trophy").hidden = status !== "over" || !progress.leads;
   part("another").hidden = status !== "over" && status !== "waiting";
@@ -120,6 +139,6 @@ export function drawClock(view, elapsedSeconds) {
 export function playReveal() {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   for (const id of ["own", "other"]) {
-    part(id).animate({ transform: ["rotate(-18deg) scale(0.5)", "scale(1.1)", "none"] }, 400);
+    part(id).animate?.({ transform: ["rotate(-18deg) scale(0.5)", "scale(1.1)", "none"] }, 400);
   }
 }

@@ -21,6 +21,23 @@ export function remember(code, seat) {
   inEachArea((area) => area.setItem(PREFIX + code, JSON.stringify(seat)));
 }
 
+// Several players may share a browser, and each can come back to their own seat.
+export function seatsIn(code) {
+  const seats = inEachArea((area) => JSON.parse(area.getItem(`${PREFIX}seats ${code}`))).flat();
+  const known = [recall(code), ...seats].filter(Boolean);
+  return known.filter((seat, index) => known.findIndex(({ token }) => token === seat.token) === index);
+}
+
+export function keepSeat(code, seat) {
+  remember(`seats ${code}`, [seat, ...seatsIn(code).filter(({ token }) => token !== seat.token)]);
+  remember(code, seat);
+}
+
+export function forgetSeat(code, seat) {
+  remember(`seats ${code}`, seatsIn(code).filter(({ token }) => token !== seat?.token));
+  remember(code, null);
+}
+
 // Earlier versions of the page stored no "latest", so any of their rooms has to do.
 export function latestCode() {
   const key = inEachArea(Object.keys).flat().find((one) => one?.startsWith(PREFIX));

@@ -1,7 +1,7 @@
 // The page at /join. It shows what the server says and sends taps, and knows no rule.
 
-import { draw, drawClock, drawHands, part, playReveal, say, sentence } from "./drawing.js";
-import { latestCode, recall, remember } from "./memory.js";
+import { draw, drawClock, drawHands, drawOffer, part, playReveal, say, sentence } from "./drawing.js";
+import { forgetSeat, keepSeat, latestCode, recall, remember, seatsIn } from "./memory.js";
 import { connect } from "./socket.js";
 
 // The hands wait while a reveal is shown, so that a double tap does not play the next round.
@@ -16,12 +16,16 @@ const [, base, codeInAddress = ""] = location.pathname.match(/^(.*)\/join(?:\/([
 const tidy = (code) => code.replace(/%..|[^a-z0-9]/gi, "").toUpperCase();
 const fields = part("entry").elements;
 const spelling = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
+const unnumbered = (name) => name.replace(/ \(\d+\)$/, ""); // the room numbers namesakes
+const typedName = () => fields.name.value.replace(HALF_AN_EMOJI, "").trim();
 
 let code = tidy(codeInAddress);
 let seat = recall(code); // the name, the token and the room, once this phone has joined
 let guest = null; // the name and token of a sign-in that has no room yet
 let left = recall("left"); // a seat that was given up, until the server has heard so
+let lostSeat = null; // one that the host has taken away, and may give back
 let wantsToJoin = false;
+let isOffering = false; // whether the seats that this browser holds are shown
 let trouble = ""; // why requests do not get through
 let view = null;
 let pending = null; // a throw that the server has not yet acknowledged
@@ -34,7 +38,8 @@ const mayThrow = () =>
   performance.now() >= readyAt;
 
 function show() {
-  part("entry").hidden = Boolean(seat);
+  part("entry").hidden = Boolean(seat) || isOffering;
+  part("held").hidden = Boolean(seat) || !isOffering;
   part("room").hidden = !view;
   say("offline", trouble && `${trouble} Trying again${pending ? ` to send ${pending.hand}` : ""}…`);
   say("join", wantsToJoin ? "Joining…" : "Join");
@@ -50,6 +55,7 @@ function showForm(reason) {
 }
 
 function receive({ place: next, hands }) {
+  if (!seat && !wantsToJoin && next.room === lostSeat?.room) [seat, lostSeat] = [lostSeat, null];
   if (hands || next.room !== view?.room) drawHands(hands);
   const isNewReveal = view && next.progress.last?.round !== view.progress.last?.round;
   receivedAt = performance.now();
@@ -71,7 +77,10 @@ async function attempt(requests, onRefusal) {
     trouble = "";
   } catch (error) {
     if (error.code === "lost") return;
-    if (error.code === "login") remember(code, (guest = null));
+    if (error.code === "login") {
+      forgetSeat(code, seat ?? guest ?? lostSeat);
+      guest = lostSeat = null;
+    }
     trouble = MAY_SUCCEED_LATER.includes(error.code) ? "The server is busy." : "";
     // The wait is random, so that a whole hall does not ask again in the same instant.
     if (trouble) retry = setTimeout(catchUp, RETRY_MS * (1 + Math.random()));
@@ -80,16 +89,36 @@ async function attempt(requests, onRefusal) {
   show();
 }
 
+// A browser that holds a seat in the room goes back to it. Under another name, it is asked first.
+function enter() {
+  const [held, name] = [seatsIn(tidy(fields.code.value)), typedName()];
+  const isSpelt = (other) => spelling.compare(other, name) === 0;
+  const own = held.find((one) => isSpelt(one.name)) ?? held.find((one) => isSpelt(unnumbered(one.name)));
+  if (own || !held.length) return joinAs(own);
+  drawOffer(held, name, joinAs);
+  isOffering = true;
+  show();
+  part("seats").firstChild.focus();
+}
+
+function joinAs(heldSeat) {
+  // A sign-in whose code was refused is used again, since a connection gets few new names.
+  guest = heldSeat ?? (guest?.name === typedName() && !guest.room ? guest : null);
+  [wantsToJoin, isOffering] = [true, false];
+  say("refusal", "");
+  catchUp();
+}
+
 async function join() {
   code = tidy(fields.code.value);
   const seatElsewhere = latestCode() !== code && recall(latestCode());
-  const [name, earlier] = [fields.name.value.replace(HALF_AN_EMOJI, "").trim(), recall(code)];
-  // One who has typed the code again is the same player, unless they give another name.
-  if (earlier && spelling.compare(earlier.name, name) === 0) guest = { ...earlier, name };
-  if (guest?.name === name) await ask("return", { token: guest.token });
+  const name = typedName();
+  if (guest) await ask("return", { token: guest.token });
   else guest = { name, token: (await ask("guest", { name })).token };
-  [seat, wantsToJoin] = [{ ...guest, room: await ask("join_room", { code }) }, false];
-  remember(code, seat);
+  const room = await ask("join_room", { code });
+  seat = { name: view?.name ?? guest.name, token: guest.token, room };
+  [guest, lostSeat, wantsToJoin] = [null, null, false];
+  keepSeat(code, seat);
   history.replaceState(null, "", `${base}/join/${code}`);
   if (seatElsewhere) giveUp(seatElsewhere);
 }
@@ -109,10 +138,14 @@ async function leave({ token, room }) {
   remember("left", (left = null));
 }
 
+async function follow({ token, room }) {
+  await ask("return", { token });
+  await ask("follow_room", { room });
+}
+
 async function comeBack() {
-  await ask("return", { token: seat.token });
-  await ask("follow_room", { room: seat.room });
-  remember(code, seat);
+  await follow(seat);
+  if (seat && view) keepSeat(code, { ...seat, name: view.name });
   if (pending) sendThrow();
 }
 
@@ -137,13 +170,16 @@ function catchUp() {
   attempt(async () => {
     if (left) await leave(left);
     if (seat || wantsToJoin) await (seat ? comeBack() : join());
+    else if (lostSeat) await follow(lostSeat);
   }, showForm);
 }
 
 function onPush(message) {
   if (message.type === "room" && !left && message.place) receive(message);
-  else if (message.type === "room_gone" && message.room === seat?.room) showForm(message.reason);
-  else if (message.type === "signed_out") showForm(EXPIRED);
+  else if (message.type === "room_gone" && message.room === seat?.room) {
+    lostSeat = seat;
+    showForm(message.reason);
+  } else if (message.type === "signed_out") showForm(EXPIRED);
 }
 
 function throwHand(hand) {
@@ -164,15 +200,16 @@ const ask = connect(`${location.origin.replace("http", "ws")}${base}/tables/v1?t
 
 part("entry").onsubmit = (event) => {
   event.preventDefault();
-  if (wantsToJoin) return;
-  wantsToJoin = true;
-  say("refusal", "");
-  catchUp();
+  if (!wantsToJoin) enter();
 };
+// The second tap of a double tap on Join must not choose for the player.
+part("held").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+part("newcomer").onclick = () => joinAs(null);
+part("back").onclick = () => (isOffering = false);
 part("hands").onclick = ({ target }) => throwHand(target.closest("button")?.value);
 part("another").onclick = () => {
   giveUp(seat);
-  remember(code, (guest = null));
+  forgetSeat(code, seat);
   showForm("");
   fields.code.value = "";
   history.replaceState(null, "", `${base}/join`);

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.projector import charts
@@ -50,7 +51,8 @@ def _particulars(room: RoomSummary) -> list[str]:
 def _title(room: RoomSummary) -> str:
     if room.damage:
         return "Unreadable room"
-    return format_named(room.options.format).heading(room.options)
+    played = replace(room.options, rounds=room.round) if room.status == "over" else room.options
+    return format_named(room.options.format).heading(played)
 
 
 def top(view: HostView, address: str) -> Markup:
@@ -59,7 +61,7 @@ def top(view: HostView, address: str) -> Markup:
         is_running and format_named(view.options.format).admits_latecomers and not view.locked
     )
     stage = f"Paused: {view.stage}" if view.status == "paused" else view.stage
-    title = stage if is_running else _title(view)
+    title = stage if is_running else _title(view) + ", ended early" * view.ended_early
     late = may_join and tag(
         "p.latecomers", address and f"Join at {address} with ", tag("b", view.code)
     )
@@ -114,6 +116,17 @@ def names(view: HostView, shown: Sequence[Standing]) -> Markup:
     return tag("div.arrivals", tag("h2", count, " ", tag("small.soft", hint)), listed)
 
 
+def removed(view: HostView) -> Markup:
+    """Return the removed players as buttons that bring them back."""
+    buttons = (
+        press(f"restore:{name}", tag("bdi", name), classes=SMALL, aria_label=f"Bring back {name}")
+        for name in view.removed
+    )
+    hint = "Click a name to bring it back" if view.removed else "Everybody is back"
+    heading = tag("h2", "Removed ", tag("small.soft", hint))
+    return tag("div.arrivals", heading, tag("div.names", buttons))
+
+
 def scene(view: HostView) -> Markup:
     """Return the middle of the screen, once the room has started."""
     is_over, game = view.status == "over", view.options.game
@@ -162,6 +175,8 @@ def controls(view: HostView, page: str) -> Markup:
         status == "playing" and press(f"close:{view.round}", "Close the round"),
         is_open and (press("unlock", "Unlock") if view.locked else press("lock", "Lock")),
         not view.damage and press("names", "Back" if page == "names" else "All names"),
+        (bool(view.removed) or page == "removed")
+        and press("removed", "Back" if page == "removed" else "Undo a removal"),
         view.statistics and press("others", "Back" if page == "others" else "Compare"),
         (has_results or status == "damaged") and press("download", "Download CSV"),
         has_results and press("places", "Download places"),

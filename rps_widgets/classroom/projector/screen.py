@@ -46,7 +46,7 @@ class Classroom(ConnectedScreen):
         self._subscription = RoomSubscription()
         self._rooms: list[RoomSummary] = []
         self._room: Room | None = None
-        self._page = ""  # "names" or "others", if one of these covers the room
+        self._page = ""  # "names", "removed" or "others", if one of these covers the room
         self._compared: Room | None = None
         self._before_reload = ""  # what this tab showed
         self._origin, self._listened_on, self._address_number = "", list[str](), 0
@@ -100,6 +100,7 @@ class Classroom(ConnectedScreen):
             "end": room.end,
             "close": lambda: room.close_round(int(argument)),
             "remove": partial(room.remove, argument),
+            "restore": partial(room.restore, argument),
             "delete": room.delete,
             "others": self._list_rooms,
             "compare": partial(self._compare_with, argument),
@@ -111,14 +112,14 @@ class Classroom(ConnectedScreen):
             work = partial(self._do, (verb, argument), steps[verb])
             self._ask(words.format(argument), Answer(keep), Answer(go, work))
         elif verb in steps:
-            self._do(verb, steps[verb])
+            self._do((verb, argument), steps[verb])
         elif verb == "download":
             self._do("download", partial(self._download, room))
         elif verb == "places":
             self._save_csv(f"rps-places-{room.code}", places_csv(room.view))
         elif verb == "rooms":
             self._leave_room()
-        if verb in ("names", "others"):
+        if verb in ("names", "removed", "others"):
             self._page, self._compared = "" if self._page == verb else verb, None
         self._address_number += verb == "address"
 
@@ -204,6 +205,8 @@ class Classroom(ConnectedScreen):
         addresses = addresses[first:] + addresses[:first]
         if self._page == "others":
             middle = [self._comparison(view)]
+        elif self._page == "removed":
+            middle = [drawing.removed(view)]
         elif self._page == "names":
             by_name = sorted(view.standings, key=lambda one: one.name.casefold())
             middle = [drawing.names(view, view.standings if view.finished_rounds else by_name)]

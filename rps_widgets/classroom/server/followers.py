@@ -66,12 +66,15 @@ async def _push(hub: Hub, room: str, connections: list[Connection]) -> dict[Conn
 
 
 def _show(connection: Connection, room: str, push: Push) -> None:
-    if isinstance(push, RoomGone):
+    if isinstance(push, RoomGone) and push.may_return:
+        connection.push(("room", room), push, lambda: push)
+    elif isinstance(push, RoomGone):
         del connection.shown["room", room]
         connection.tell(push)
     elif push.host:  # throws and arrivals raise no version, so the whole view is compared
         connection.push(("room", room), replace(push.host, seconds_left=None), lambda: push)
     elif push.place:
         # The hands' pictures are large, so only the first update has them.
-        update = RoomUpdate(place=push.place) if connection.shown["room", room] else push
+        has_hands = isinstance(connection.shown["room", room], tuple)
+        update = RoomUpdate(place=push.place) if has_hands else push
         connection.push(("room", room), (push.place.version, push.place.hand), lambda: update)

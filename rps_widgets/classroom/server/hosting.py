@@ -67,8 +67,7 @@ def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
             repository.change(
                 context, request.room, status="playing", deadline=deadline, paused_with=None
             )
-            if not room.row.awaited:  # the last who had to throw was removed in the pause
-                repository.finish_round(context, room)
+            repository.finish_round_if_ready(context, room)  # the awaited may have gone meanwhile
         case "pause", "playing":
             left = max(0, room.row.deadline - context.now)
             repository.change(
@@ -93,10 +92,24 @@ def _end(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
 
 def remove(context: JobContext, user: User, request: protocol.RemovePlayer) -> None:
     room = _own_room(context, user, request.room)
-    named = [one for one, entry in room.state.entries.items() if entry.name == request.name]
-    if not named:
-        raise ServerError(f"nobody in the room is called {request.name!r:.40}")
-    repository.remove_player(context, room, named[0])
+    repository.remove_player(context, room, _player_named(room, request.name))
+
+
+def restore(context: JobContext, user: User, request: protocol.RestorePlayer) -> None:
+    room, maximum = _own_room(context, user, request.room), context.limits.room_players
+    player = _player_named(room, request.name)
+    if not room.state.entries[player].removed:
+        return
+    if len(room.state.players) >= maximum:
+        raise ServerError(f"a room holds {maximum:,} players: remove another first")
+    repository.restore_player(context, room, player)
+
+
+def _player_named(room: OpenedRoom, name: str) -> int:
+    for player, entry in room.state.entries.items():
+        if entry.name == name:
+            return player
+    raise ServerError(f"nobody in the room is called {name!r:.40}")
 
 
 def throws(context: JobContext, user: User, request: protocol.RoomThrows) -> str:

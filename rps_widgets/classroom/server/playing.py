@@ -1,6 +1,7 @@
 """What a room's players and its clock do. Each function is a job for the store."""
 
 import itertools
+from contextlib import suppress
 
 from sqlalchemy import bindparam, insert, select, update
 
@@ -16,7 +17,9 @@ from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import room_players, rooms, users
 from rps_widgets.server.store import JobContext
 
-REMOVED = "the host has removed you from this room, or you have left it: ask the host what to do"
+REMOVED = (
+    "the host has removed you from this room, or you have left it: the host can bring you back"
+)
 
 # These statements are built once, because building one takes longer than running it.
 _ROOM = rooms.c.id == bindparam("room")
@@ -29,6 +32,11 @@ _COUNT_THROW = (
     .returning(rooms.c.awaited, rooms.c.options)
 )
 _SEAL = update(room_players).where(_PLAYER, room_players.c.asked, room_players.c.hand.is_(None))
+_HAS_YET_TO_THROW = (
+    (room_players.c.user_id == bindparam("user"))
+    & room_players.c.asked
+    & room_players.c.hand.is_(None)
+)
 _COUNT_ARRIVAL = (
     update(rooms)
     .where(rooms.c.code == bindparam("wanted"))
@@ -134,9 +142,21 @@ def throw(context: JobContext, user: User, request: protocol.Throw) -> str | Non
         return _refusal(context, user, request)
     context.announce("host", request.room)
     context.announce("thrower", str(user.id))
-    if not counted.awaited and (room := repository.lock(context, request.room)):
-        repository.finish_round(context, room)
+    if counted.awaited <= 0 and (room := repository.lock(context, request.room)):
+        repository.finish_round_if_ready(context, room)
     return None
+
+
+def stop_waiting(context: JobContext, player: int) -> None:
+    """A player has lost their connection. If they missed the last round, nobody waits for them."""
+    unthrown = select(rooms.c.id, rooms.c.round).join(room_players).where(_HAS_YET_TO_THROW)
+    for id, number in context.db.execute(unthrown, {"user": player}).all():
+        with suppress(repository.DamagedRoomError):  # its clock will stop it
+            last = repository.progress(context, id).get(player, Progress()).last
+            when = {"room": id, "number": number, "throws": 1}
+            counted = last and last.missed and context.db.execute(_COUNT_THROW, when).first()
+            if counted and counted.awaited <= 0 and (room := repository.lock(context, id)):
+                repository.finish_round_if_ready(context, room)
 
 
 def _refusal(context: JobContext, user: User, request: protocol.Throw) -> str | None:

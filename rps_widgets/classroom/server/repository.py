@@ -16,7 +16,7 @@ from rps_widgets.classroom.state import VERSION, Sealed, State, Throw, Versioned
 from rps_widgets.classroom.views import Progress, RoomOptions, RoomSummary
 from rps_widgets.hands import Hands
 from rps_widgets.server.protocol import ServerError
-from rps_widgets.server.schema import room_players, room_rounds, room_states, rooms
+from rps_widgets.server.schema import room_players, room_rounds, room_states, rooms, users
 from rps_widgets.server.store import JobContext
 
 NO_ROOM = "there is no such room, or you are not in it: ask the host for the code, and join again"
@@ -30,6 +30,11 @@ NOT_PLAYING = {
 REVEAL_SECONDS = 1.5  # a phone shows the last throw for so long, which the clock allows for
 
 _STATE = select(room_states.c.state).where(room_states.c.room_id == bindparam("room"))
+_AWAY = (
+    select(room_players.c.user_id)
+    .join(users)
+    .where(room_players.c.room_id == bindparam("room"), ~room_players.c.removed, ~users.c.present)
+)
 _SAVE_PLAYER = update(room_players).where(
     room_players.c.room_id == bindparam("room"), room_players.c.user_id == bindparam("user")
 )
@@ -72,6 +77,7 @@ def summary(room: Row[Any]) -> RoomSummary:
     """Read and check the room's own row."""
     msgspec.convert((room.version, room.round, room.awaited, room.arrivals), tuple[int, ...])
     cells = {"room": room.id, "code": room.code, "status": room.status, "expires": room.expires}
+    cells["round"] = room.round
     found = msgspec.convert(cells | {"options": msgspec.json.decode(room.options)}, RoomSummary)
     if found.options.format not in all_formats():
         raise DamagedRoomError(TOO_NEW)
@@ -100,6 +106,11 @@ def read(context: JobContext, room: Row[Any]) -> tuple[State, dict[int, Sealed]]
     return state, sealed
 
 
+def away(context: JobContext, room: str) -> set[int]:
+    """Return the players who have no connection."""
+    return set(context.db.scalars(_AWAY, {"room": room}))
+
+
 def progress(context: JobContext, room: str) -> dict[int, Progress]:
     """Return what the phones show. Those who have come since the state was saved are not in it."""
     return _progress_in(context.db.scalar(_STATE, {"room": room}))
@@ -126,12 +137,29 @@ def _decode(text: Any) -> State:
 
 @reporting_damage()
 def finish_round(context: JobContext, room: OpenedRoom) -> None:
-    """Reveal the open round, and go on to the next one or to the end."""
-    throws = referee.close_round(room.state, room.sealed, context.now)
-    record = {"room_id": room.row.id, "round": room.state.round, "throws": _json(throws)}
-    begin_round(context, room)
-    if throws:
-        context.db.execute(insert(room_rounds), record)
+    """Reveal the open round, and go on to the next one that waits for somebody, or to the end."""
+    records = []
+    while room.state.pairs:
+        if throws := referee.close_round(room.state, room.sealed, context.now):
+            number = room.state.round
+            records.append({"room_id": room.row.id, "round": number, "throws": _json(throws)})
+        begin_round(context, room)
+        if _is_waiting(context, room):
+            break
+    if records:
+        context.db.execute(insert(room_rounds), records)
+
+
+@reporting_damage()
+def finish_round_if_ready(context: JobContext, room: OpenedRoom) -> None:
+    if _is_waiting(context, room):
+        _save(context, room)  # this counts the awaited anew
+    else:
+        finish_round(context, room)
+
+
+def _is_waiting(context: JobContext, room: OpenedRoom) -> bool:
+    return bool(referee.awaited(room.state, room.sealed, away(context, room.row.id)))
 
 
 def begin_round(context: JobContext, room: OpenedRoom) -> None:
@@ -155,12 +183,19 @@ def remove_player(context: JobContext, room: OpenedRoom, player: int) -> None:
     save_players(context, room)
 
 
+def restore_player(context: JobContext, room: OpenedRoom, player: int) -> None:
+    room.state.entries[player].removed = False
+    context.db.execute(_SAVE_PLAYER, {"room": room.row.id, "user": player, "removed": False})
+    format_named(room.state.options.format).after_restoring(room.state, player)
+    save_players(context, room)
+
+
 def save_players(context: JobContext, room: OpenedRoom) -> None:
     """Save a change of who plays, and end the round if it waits for nobody else."""
     if room.row.status != "over":
         format_named(room.state.options.format).after_leaving(room.state)
     _save(context, room, arrivals=len(room.state.players))
-    if room.row.status == "playing" and referee.asked(room.state) <= room.sealed.keys():
+    if room.row.status == "playing" and not _is_waiting(context, room):
         finish_round(context, room)
 
 
@@ -185,8 +220,7 @@ def erase(context: JobContext, room: str) -> None:
 def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:
     """Save the state with all that follows from it, and these values of the room's own row."""
     asked, id = referee.asked(room.state), room.row.id
-    counting = asked | {user for user, entry in room.state.entries.items() if entry.has_left}
-    hands = {user: own.hand for user, own in room.sealed.items() if user in counting}
+    hands = {user: own.hand for user, own in room.sealed.items()}
     players = [
         {"room": id, "user": user, "asked": user in asked, "hand": hands.get(user)}
         for user in room.state.entries
@@ -194,7 +228,9 @@ def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:
     if players:
         context.db.execute(_SAVE_PLAYER, players)
     context.db.execute(update(room_states).filter_by(room_id=id).values(state=_json(room.state)))
-    change(context, id, round=room.state.round, awaited=len(asked - hands.keys()), **values)
+    # Each throw counts this down. It may be too low, since the players are counted anew at zero.
+    awaited = asked - hands.keys() - referee.absent(room.state, away(context, id))
+    change(context, id, round=room.state.round, awaited=len(awaited), **values)
 
 
 def _json(value: object) -> str:

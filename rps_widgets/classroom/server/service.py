@@ -20,6 +20,7 @@ JOBS: dict[type, Callable[..., object]] = {
     protocol.LeaveRoom: playing.leave,
     protocol.SteerRoom: hosting.steer,
     protocol.RemovePlayer: hosting.remove,
+    protocol.RestorePlayer: hosting.restore,
     protocol.RoomThrows: hosting.throws,
 }
 
@@ -76,6 +77,8 @@ class Rooms(Service):
     def on_presence(self, context: JobContext, user: int, away_since: float | None) -> None:
         own_rooms = select(schema.room_players.c.room_id).filter_by(user_id=user)
         context.announce("host", *context.db.scalars(own_rooms))  # a host sees who is away
+        if away_since is not None:
+            playing.stop_waiting(context, user)
 
     async def _join(self, connection: Connection, user: User, code: str) -> str:
         guessers = user.id, connection.key

@@ -12,10 +12,11 @@ from rps_widgets.classroom.protocol import Push, RoomGone, RoomUpdate
 from rps_widgets.classroom.room_hands import for_phones
 from rps_widgets.classroom.server import repository
 from rps_widgets.classroom.server.playing import REMOVED
+from rps_widgets.classroom.state import State
 from rps_widgets.classroom.statistics import statistics_of
 from rps_widgets.classroom.views import HostView, PlaceView, Progress, RoomOptions, RoomSummary
 from rps_widgets.hands import THREE
-from rps_widgets.server.schema import room_players, rooms, users
+from rps_widgets.server.schema import room_players, rooms
 from rps_widgets.server.store import JobContext
 
 LEFT = "you have left this room: join again to come back"
@@ -23,7 +24,6 @@ LEFT = "you have left this room: join again to come back"
 _ROOM = select(rooms).where(rooms.c.id == bindparam("room"))
 _PLAYERS = select(room_players).where(room_players.c.room_id == bindparam("room"))
 _ONE_PLAYER = _PLAYERS.where(room_players.c.user_id == bindparam("user"))
-_AWAY = _PLAYERS.join(users).where(~room_players.c.removed, ~users.c.present)
 
 
 def summary(room: Row[Any]) -> RoomSummary:
@@ -74,9 +74,9 @@ def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, Pu
     for row in context.db.execute(query, {"room": room.id, "user": min(players)}).all():
         own = progress.get(row.user_id) or Progress()
         if row.removed or own.has_left:
-            found[row.user_id] = RoomGone(room.id, REMOVED if row.removed else LEFT)
+            found[row.user_id] = RoomGone(room.id, REMOVED if row.removed else LEFT, row.removed)
         elif row.user_id in players:
-            hand = None if row.hand is None else game.names[row.hand]
+            hand = game.names[row.hand] if row.asked and row.hand is not None else None
             view = PlaceView(
                 *shared, row.name, room.round, row.asked, hand, clock, left, own, is_last_round
             )
@@ -90,22 +90,28 @@ def _host_view(
     state, sealed = repository.read(context, room)
     format = format_named(state.options.format)
     is_hidden = state.options.hide_equilibrium and room.status != "over"
-    asked = referee.asked(state)
+    away = repository.away(context, room.id) & state.entries.keys()
+    thrown, awaited = referee.asked(state) & sealed.keys(), referee.awaited(state, sealed, away)
     return HostView(
         **asdict(about),
         version=room.version,
         locked=room.locked,
-        round=state.round,
         finished_rounds=state.finished_rounds,
         stage=format.stage(state),
         is_final=knockout.is_in_the_final(state),
-        asked=len(asked),
-        thrown=len(asked & sealed.keys()),
+        asked=len(thrown | awaited),
+        thrown=len(thrown),
         seconds_left=left,
         standings=tuple(standings.ranking(state).values()),
         statistics=statistics_of(state) if state.finished_rounds and format.has_scores else None,
         bracket=knockout.bracket(state),
-        awaited=tuple(sorted(state.entries[one].name for one in asked - sealed.keys())),
-        away=tuple(sorted(row.name for row in context.db.execute(_AWAY, {"room": room.id}))),
+        awaited=_names(state, awaited),
+        away=_names(state, away),
+        removed=_names(state, state.entries.keys() - state.players),
+        ended_early=room.status == "over" and bool(format.early_end(state)),
         equilibrium=() if is_hidden else tuple(state.options.game.equilibrium.values()),
     )
+
+
+def _names(state: State, players: Collection[int]) -> tuple[str, ...]:
+    return tuple(sorted(state.entries[player].name for player in players))
