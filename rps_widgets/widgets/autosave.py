@@ -8,6 +8,8 @@ from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.saves import SaveError
 from rps_widgets.widgets.bridge import Bridge
 
+MAX_ENDED = 50  # games whose end is noted, for tabs that have slept through it
+
 
 class TabSettings(msgspec.Struct):
     """What one tab keeps over a reload, beside the save."""
@@ -30,8 +32,6 @@ class Autosave:
             bridge.memory, bridge.tab_memory = f"save of {game}", f"settings of {game}"
         self.stored: Match | None = None
         """The game that the browser holds, as far as this tab knows."""
-        self.finished_elsewhere: str | None = None
-        """The last save of a game that another tab has ended. It is not written again."""
         self._text: str | None = None  # None until the browser has said what it holds
 
     def read(self, text: str) -> Match | None:
@@ -46,24 +46,29 @@ class Autosave:
         """Return whether saving `match` would erase another game, even one that does not open."""
         return bool(self._text) and self.stored is not match
 
-    def is_only_in_this_tab(self, match: Match) -> bool:
-        return match is not self.stored and match.to_json() != self.finished_elsewhere
+    def has_ended(self, match: Match) -> bool:
+        """Return whether a tab has played this game to its end."""
+        return str(match.seed) in self._bridge.note.split()
 
     def replace_with(self, match: Match) -> None:
         """Save `match` in the place of the stored game, as the player has chosen."""
-        self.stored, self.finished_elsewhere = match, None
+        self.stored = match
         self.write(match)
 
     def write(self, match: Match) -> None:
         """Save a turn, or remove the save of a game that is over. Another game's save is kept."""
         may_write = self._text is not None and not self.holds_other_than(match)
         text = "" if match.over else match.to_json()
-        if may_write and text not in (self._text, self.finished_elsewhere):
+        if may_write and text != self._text:
             self._text, self.stored = text, None if match.over else match
+            ended = [seed for seed in self._bridge.note.split() if seed != str(match.seed)]
+            if match.over:
+                ended.append(str(match.seed))
+            self._bridge.note = " ".join(ended[-MAX_ENDED:])
             self._bridge.remember(text)
 
     def write_settings(self, settings: TabSettings, under_way: Match | None) -> None:
-        if under_way and self.is_only_in_this_tab(under_way):
+        if under_way and under_way is not self.stored:
             settings.save = under_way.to_json()
         self._bridge.remember_in_tab(msgspec.json.encode(settings).decode())
 

@@ -91,6 +91,8 @@ class Bridge(Box):
         self.listeners: dict[Event, Callable[..., None]] = {}
         self.reaction_ms: int | None = None
         """For the latest click, the time since the browser showed the screen or its last news."""
+        self.note = ""
+        """A short text that the browser keeps beside `memory`, even when that is empty."""
         self._remembered: str | None = None
         self._from_other_tab: str | None = None  # the latest text of "other_tab"
         self._tab_text: str | None = None  # None until the tab has said what it holds
@@ -117,7 +119,8 @@ class Bridge(Box):
     def remember(self, text: str) -> None:
         """Have the browser keep a text. It is a message and no trait, so no notebook saves it."""
         self._remembered = text
-        self.send({"type": "remember", "text": text, "replaces": self._from_other_tab})
+        content = {"text": text, "note": self.note, "replaces": self._from_other_tab}
+        self.send({"type": "remember", **content})
 
     def remember_device(self, token: str) -> None:
         self.send({"type": "remember_device", "text": token})
@@ -145,6 +148,8 @@ class Bridge(Box):
 
     def _receive(self, _widget: object, message: object, buffers: Sequence[bytes]) -> None:
         # A visitor can send anything at all, and only these shapes mean something.
+        if isinstance(message, dict) and isinstance(message.get("note"), str):
+            self.note = message["note"]
         match message, buffers:
             case {"form": str(name), "fields": dict(fields)}, _:
                 self._emit("form", name, {k: v for k, v in fields.items() if isinstance(v, str)})

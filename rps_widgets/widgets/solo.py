@@ -198,16 +198,21 @@ class SoloScreen(Screen):
 
     def _follow_other_tab(self, text: str) -> None:
         own = self._under_way
-        if not text and own and own is self._autosave.stored:
-            self._autosave.finished_elsewhere = own.to_json()
-            self._toast.show("Another tab has played this game to the end.", is_error=False)
+        is_erased = not text and own is self._autosave.stored
+        if own and (is_erased or self._autosave.has_ended(own)):
+            if self._is_running:
+                self._restart()
+            self._unfinished = None
+            self._toast.show("This game has ended in another tab.", is_error=False)
         self._recall(text)
 
     def _recall(self, text: str) -> None:
         """Keep up with the browser's save, so that this tab never plays on from an older turn."""
         self._close_question()  # it was about a save that has changed since
+        if self._unfinished and self._autosave.has_ended(self._unfinished):
+            self._unfinished = None
         own = self._under_way
-        is_only_here = own and self._autosave.is_only_in_this_tab(own)
+        is_only_here = own and own is not self._autosave.stored
         try:
             theirs = self._autosave.read(text)
             is_same_game = own and continues(theirs, own)

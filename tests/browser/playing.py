@@ -70,7 +70,13 @@ def upload(page, text):
 
 def remembered(page, save):
     """Wait until the browser keeps this save, or none if it is empty."""
-    page.wait_for_function("save => Object.values(localStorage).join() === save", arg=save)
+    page.wait_for_function(
+        """save => save === Object.keys(localStorage)
+            .filter((key) => !key.endsWith("(note)"))
+            .map((key) => localStorage[key])
+            .join()""",
+        arg=save,
+    )
 
 
 def kept_for_offline(page):

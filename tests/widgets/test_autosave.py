@@ -13,32 +13,33 @@ ROW = {"steer": "straight", "hand": "rock"}
 
 class Browser:
     def __init__(self):
-        self.stored, self.history = "", [""]
+        self.stored, self.note, self.history = "", "", [""]
         self.tabs = {}  # for each, the text that it has last seen
 
     def open(self, kind, reloading=None):
         tab = kind(autosave=True)
-        tab._bridge.send = lambda message: self._write(tab, message["text"])
+        tab._bridge.send = lambda message: self._write(tab, message["text"], message["note"])
         if reloading:
             self.close(reloading)
         self.tabs[tab] = self.stored
         tell(tab, recall_tab=reloading._bridge._tab_text if reloading else "")
-        tell(tab, recall=self.stored)
+        tell(tab, recall=self.stored, note=self.note)
         return tab
 
     def close(self, tab):
         del self.tabs[tab]
         tab.close()
 
-    def _write(self, tab, text):
+    def _write(self, tab, text, note):
         if self.tabs[tab] == self.stored:  # a tab that has missed a change may not write
             self.stored = self.tabs[tab] = text
+            self.note = note
             self.history.append(text)
 
     def wake(self, tab):
         if self.tabs[tab] != self.stored:
             self.tabs[tab] = self.stored
-            tell(tab, other_tab=self.stored)
+            tell(tab, other_tab=self.stored, note=self.note)
 
     def tell_other_tabs(self):
         while behind := [tab for tab, known in self.tabs.items() if known != self.stored]:
@@ -189,6 +190,37 @@ def test_a_game_that_ended_in_another_tab_does_not_return_after_a_reload(browser
     newer, reloaded = browser.stored, browser.open(kind, reloading=forgotten)
     push(reloaded, "continue")
     assert (reloaded.view, browser.stored) == (other.view, newer)
+
+
+@pytest.mark.parametrize("kind", [Campaign, Regatta, Cards])
+@pytest.mark.parametrize("sleeps_into_the_next_game", [False, True])
+def test_a_tab_cannot_play_on_in_a_game_that_has_ended(browser, kind, sleeps_into_the_next_game):
+    second, first = start(browser.open(kind)), browser.open(kind)
+    old_buttons = clicks(second)
+    push(first, "continue")
+    play_to_the_end(first)
+    if sleeps_into_the_next_game:
+        tell(first, click="again")
+    saved = browser.stored
+    browser.wake(second)
+    assert toast(second) == "This game has ended in another tab."
+    assert ("continue" in clicks(second)) == bool(saved) == sleeps_into_the_next_game
+    for click in old_buttons:
+        if "@" in click:
+            tell(second, click=click)
+    assert (browser.stored, second._playing) == (saved, False)
+
+
+def test_a_file_of_a_game_that_has_ended_can_be_played_again_in_two_tabs(browser, tmp_path):
+    first = start(browser.open(Regatta))
+    first.save(tmp_path / "race.json")
+    play_to_the_end(first)
+    first.load(tmp_path / "race.json")
+    second = browser.open(Regatta)
+    push(second, "continue")
+    move(first)
+    browser.tell_other_tabs()
+    assert (second._playing, second.view) == (True, first.view)
 
 
 @pytest.mark.parametrize("kind", [Campaign, Regatta, Cards])

@@ -42,21 +42,24 @@ export function connectSharedMemory(root, bridge) {
   if (!bridge.get("memory")) return;
   const key = keyFor(bridge.get("memory"));
   const save = reportingWriter(bridge, "localStorage", key);
+  const noteKey = `${key} (note)`;
   let known = read("localStorage", key);
   let isFromOtherTab = false;
+  const report = (event) => bridge.send({ [event]: known, note: read("localStorage", noteKey) });
   const reportChange = () => {
     const stored = read("localStorage", key);
     if (stored === known) return;
     [known, isFromOtherTab] = [stored, true];
-    bridge.send({ other_tab: known });
+    report("other_tab");
   };
-  bridge.send({ recall: known });
-  bridge.onMessage("remember", ({ text, replaces }) => {
+  report("recall");
+  bridge.onMessage("remember", ({ text, note, replaces }) => {
     if (read("localStorage", key) !== text) {
       reportChange();
       // Python sent this before it heard of another tab's save, which must not be lost unasked.
       if (isFromOtherTab && replaces !== known) return;
     }
+    write("localStorage", noteKey, note); // first, since other tabs look when the text changes
     save(text);
     [known, isFromOtherTab] = [read("localStorage", key), false];
     // Safari otherwise clears a site's storage after a week without a visit.
@@ -67,7 +70,8 @@ export function connectSharedMemory(root, bridge) {
   root.addEventListener("click", reportChange, { signal: bridge.signal, capture: true });
   bridge.onReconnect(() => {
     reportChange();
-    bridge.send(isFromOtherTab ? { other_tab: known } : { resend: "memory" });
+    if (isFromOtherTab) report("other_tab");
+    else bridge.send({ resend: "memory" });
   });
 }
 
