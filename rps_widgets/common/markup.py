@@ -59,12 +59,12 @@ def press(
     *caption: object,
     classes: str = ".button",
     key: str | None = None,
-    turn: int | None = None,
+    turn: int | str | None = None,
     **more: object,
 ) -> Markup:
     """Return a button that sends `click` to the screen. `key` is its hot key.
 
-    With a `turn`, the click is ignored if it arrives after that turn has ended.
+    With a `turn`, which is a number or a `moment`, the click is ignored if it arrives after that.
     """
     sends = click if turn is None else f"{click}@{turn}"
     attributes = {"type": "button", "data_rps_click": sends, "aria_keyshortcuts": key, **more}
@@ -87,15 +87,29 @@ def back_or_start() -> Markup:
     return tag("div.buttons", press("back", "Back", key="Escape"), primary("start", "Start"))
 
 
+def moment(game_id: str, turn: int | str = "") -> str:
+    """Name a turn of one game, or that whole game, for the `turn` of a button."""
+    return f"{turn}/{game_id}"
+
+
+def is_for_game(click: str, game_id: str) -> bool:
+    """Return False if a click names another game, as one that a network cut has held up can.
+
+    >>> [is_for_game(click, "k3f9") for click in ("go@7/k3f9", "go@7/x2ab", "hint")]
+    [True, False, True]
+    """
+    return click.partition("@")[2].partition("/")[2] in ("", game_id)
+
+
 def parse_click(click: str) -> tuple[str, str, str]:
     """Return the verb, the argument and the turn that a button has sent. Any may be empty.
 
-    >>> parse_click("throw:rock@7"), parse_click("hint")
+    >>> parse_click("throw:rock@7/k3f9"), parse_click("hint")
     (('throw', 'rock', '7'), ('hint', '', ''))
     """
-    words, _, turn = click.partition("@")
+    words, _, when = click.partition("@")
     verb, _, argument = words.partition(":")
-    return verb, argument, turn
+    return verb, argument, when.partition("/")[0]
 
 
 def choices(verb: str, name: str, captions: Mapping[str, str], current: object) -> Markup:

@@ -5,7 +5,7 @@ from typing import Generic, cast
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, flag, parse_click, tag, tile
+from rps_widgets.common.markup import NOTHING, flag, is_for_game, parse_click, tag, tile
 from rps_widgets.engine.rules import View
 from rps_widgets.engine.table import Table
 from rps_widgets.hands import NAMES
@@ -51,9 +51,9 @@ class Board(ABC, Generic[View]):
             self.sync()
 
     def receive(self, click: str) -> None:
-        """Pass a click on to `click`, unless it was made in an earlier turn."""
+        """Pass a click on to `click`, unless it was made in an earlier turn or another game."""
         verb, argument, turn = parse_click(click)
-        if turn in ("", str(self.table.turn)):
+        if turn in ("", str(self.table.turn)) and is_for_game(click, self.table.id):
             self.click(verb, argument)
 
     @classmethod
@@ -74,7 +74,7 @@ def with_setting(options: dict[str, object], setting: str) -> dict[str, object]:
     return {**options, name: int(text) if text.isdecimal() else words.get(text, text)}
 
 
-def throw_buttons(hands: int, thrown: int | None, turn: int) -> Markup:
+def throw_buttons(hands: int, thrown: int | None, turn: str) -> Markup:
     """Return a button for each hand, which sends `throw:name`. They are disabled after a throw."""
     more = {"turn": turn, "aria_disabled": flag(thrown is not None)}
     buttons = (

@@ -1,5 +1,6 @@
 """The table of a game against the computer."""
 
+import secrets
 from typing import Any
 
 from rps_widgets.engine.match import Match
@@ -11,6 +12,7 @@ class LocalTable(Table):
 
     def __init__(self, match: Match) -> None:
         super().__init__()
+        self.id = secrets.token_hex(3)  # not the seed: one save can be loaded twice
         self.match, self.game, self.seat = match, match.game, 0
         self.names = ("You", *(computer_name(seat) for seat in range(1, len(match.seats))))
         self._refresh()

@@ -81,7 +81,7 @@ def fight(page, twin, choose, throws=200):
             for caption in ["Next opponent"] * bool(run.floor) + ["Fight!"]:
                 expect(button(page, caption)).to_be_visible()
                 page.keyboard.press("Enter")
-        expect(page.locator(f'[data-rps-click="go@{twin.turn}"]')).to_be_visible()
+        expect(page.locator(f'[data-rps-click^="go@{twin.turn}/"]')).to_be_visible()
         expect(page.get_by_role("meter", name="Your health")).to_contain_text(str(run.health))
         page.keyboard.press(str(NAMES.index(action) + 1))
         page.keyboard.press("g")
@@ -106,7 +106,7 @@ def test_the_campaign_is_won_with_a_reload_in_mid_fight(page, browser, dashboard
     page.goto(f"{dashboard.url}#campaign")
     upload(page, twin.to_json())
     fight(page, twin, choose, throws=2)
-    expect(page.locator(f'[data-rps-click="go@{twin.turn}"]')).to_be_visible()
+    expect(page.locator(f'[data-rps-click^="go@{twin.turn}/"]')).to_be_visible()
     looks_right(page)
     remembered(page, twin.to_json())
 

@@ -41,7 +41,7 @@ def page(visitor):
 
 
 def turn(page, number):
-    return page.locator(f'[data-rps-click="straight:rock@{number}"]')
+    return page.locator(f'[data-rps-click^="straight:rock@{number}/"]')
 
 
 def test_a_second_tap_does_not_act_on_what_appeared_and_a_quick_next_one_does(page, dashboard):
@@ -51,7 +51,7 @@ def test_a_second_tap_does_not_act_on_what_appeared_and_a_quick_next_one_does(pa
     thumb.tap(turn(page, 0), after=0)
     expect(turn(page, 1)).to_be_visible()
     thumb.tap(None, after=0.2)
-    thumb.tap(page.locator('[data-rps-click="straight:paper@1"]'), after=0.1)
+    thumb.tap(page.locator('[data-rps-click^="straight:paper@1/"]'), after=0.1)
     expect(turn(page, 2)).to_be_visible()
     thumb.tap(None, after=0.45)
     for hand in ("rock", "paper", "paper"):

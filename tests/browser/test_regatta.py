@@ -11,7 +11,7 @@ def row(page, twin):
     view, order = twin.view(0), twin.hint(0)
     if view.leg and not view.boat.reach:
         button(page, f"Start leg {view.leg + 1}").click()
-    page.wait_for_selector(f'[data-rps-click="straight:rock@{twin.turn}"]')
+    page.wait_for_selector(f'[data-rps-click^="straight:rock@{twin.turn}/"]')
     page.keyboard.press(KEYS[order.steer][NAMES.index(order.hand)].lower())
     twin.submit(0, {"steer": order.steer, "hand": order.hand})
 

@@ -135,6 +135,20 @@ def test_an_edited_save_is_refused_or_plays_on(game, options):
 
 
 @each_setting
+def test_a_move_at_one_table_does_not_count_at_another_in_the_same_turn(game, options):
+    tables = [LocalTable(Match.start(game, 9, **options)) for _ in range(2)]
+    earlier, later = map(game_named(game).board, tables)
+    heard = []
+    later.click = lambda *click: heard.append(click)
+    earlier.receive("next")  # past the campaign's first meeting
+    moves = re.findall(r'data-rps-click="([^"]*@[^"]*)"', "".join(earlier.draw()))
+    for click in moves:
+        later.receive(click)
+    assert moves
+    assert heard == []
+
+
+@each_setting
 def test_its_board_draws_every_turn_and_survives_any_click(game, options):
     table = LocalTable(Match.start(game, 9, **options))
     board = game_named(game).board(table)

@@ -192,6 +192,21 @@ def test_a_kernel_whose_browser_is_silent_is_away_until_it_answers(lobby, url, m
         assert toast(bob) == "Your move came too late: the computer had moved for you."
 
 
+def test_no_button_of_an_earlier_table_counts_at_the_next(lobby, url):
+    ada, old_buttons = as_guest(lobby(url), "ada"), []
+    for name in ("create", "computer:", "ask", "leave", "create", "computer:"):
+        when_offered(ada, name)
+        if name in ("ask", "leave"):
+            old_buttons += [click for click in clicks(ada) if click != "stay"]
+    shows(ada, "Throw your hand")
+    for click in old_buttons:
+        tell(ada, click=click)
+    assert "Leave anyway" not in words(ada)
+    push(ada, "throw:scissors")
+    shows(ada, "Round 1:")
+    assert ada._table_page.table.view.score.throws[0][0] == 2
+
+
 def test_who_has_left_a_card_game_is_offered_their_seat_again(lobby, url):
     ada, bob = as_guest(lobby(url), "ada"), as_guest(lobby(url), "bob")
     for click in ("game:cards", "set:seats:3", "create"):

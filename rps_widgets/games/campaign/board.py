@@ -58,7 +58,7 @@ class CampaignBoard(Board[View]):
             self.table.act(NAMES[self._picked])
 
     def draw(self) -> list[Markup]:
-        run, turn = self.view.run, self.table.turn
+        run, turn = self.view.run, self.table.moment
         if self.table.over:
             return [scenes.top_bar(run), *scenes.ending(run)]
         if self._scene == "meet":

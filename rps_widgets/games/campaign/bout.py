@@ -47,7 +47,7 @@ def your_health(run: Run) -> Markup:
     )
 
 
-def spotlight(run: Run, picked: int | None, turn: int) -> Markup:
+def spotlight(run: Run, picked: int | None, turn: str) -> Markup:
     """Return the hand that is picked, or else what happened last."""
     headline, comment = words.report(run)
     if picked is not None:
@@ -84,7 +84,7 @@ def _hand_button(run: Run, hand: int, picked: int | None) -> Markup:
     )
 
 
-def item_buttons(run: Run, turn: int) -> list[Markup]:
+def item_buttons(run: Run, turn: str) -> list[Markup]:
     return [
         press(
             f"use:{item}",

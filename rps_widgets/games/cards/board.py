@@ -122,7 +122,7 @@ class CardBoard(Board[View]):
     @property
     def _drawing(self) -> Drawing:
         picked = None if self._picked is None else self._cards[self._picked]
-        return Drawing(self.view, self.name, self.table.turn, picked, self._choice)
+        return Drawing(self.view, self.name, self.table.moment, picked, self._choice)
 
     def _pick(self, button: str) -> None:
         place = {f"{place}:{card}": place for place, card in enumerate(self._cards)}.get(button)

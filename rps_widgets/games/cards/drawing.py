@@ -23,7 +23,7 @@ CARD_KEYS = "1234567890-"
 class Drawing:
     view: View
     name: words.Namer
-    turn: int
+    turn: str
     picked: str | None  # the card that is selected
     choice: Choice | None  # while the player chooses the cards to lay
 

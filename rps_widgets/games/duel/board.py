@@ -30,7 +30,7 @@ class DuelBoard(Board[View]):
         versus = tag("div.versus", tag("b", "vs"), f"first to {view.score.options.first_to}")
         buttons = NOTHING
         if view.seat is not None and not self.table.over:
-            buttons = throw_buttons(view.score.options.hands, view.own_throw, self.table.turn)
+            buttons = throw_buttons(view.score.options.hands, view.own_throw, self.table.moment)
         return [
             tag("div.duellists", self._duellist(left), versus, self._duellist(right)),
             self._last_round(),

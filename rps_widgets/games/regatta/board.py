@@ -53,7 +53,9 @@ class RegattaBoard(Board[View]):
         if self.table.over or self._between_legs:
             scene = scenes.podium if self.table.over else scenes.interval
             return [helm.top_bar(view, None), scene(view)]
-        buttons = helm.Helm(view, self.table.turn, self._sprinting, self._has_captions, self._hint)
+        buttons = helm.Helm(
+            view, self.table.moment, self._sprinting, self._has_captions, self._hint
+        )
         # Each changed region costs a message, so the parts that change every turn are one region.
         race = tag(
             "div.race",

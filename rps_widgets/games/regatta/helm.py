@@ -56,7 +56,7 @@ def gauges(boat: Boat, sprinting: bool) -> Markup:
 @dataclass
 class Helm:
     view: View
-    turn: int
+    turn: str
     sprinting: bool
     has_captions: bool
     hint: Order | None

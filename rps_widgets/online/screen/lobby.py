@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, parse_click
+from rps_widgets.common.markup import NOTHING, is_for_game, parse_click
 from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.hands import NAMES
 from rps_widgets.online import protocol
@@ -66,6 +66,8 @@ class Lobby(ConnectedScreen):
     def _click(self, click: str) -> None:
         verb, _, argument = click.partition(":")
         page = self._table_page
+        if not is_for_game(click, page.table.id if page else ""):
+            return
         self._refuse_if_late(turn=parse_click(click)[2])
         if verb == "logout":
             self._once("logout", self._session.sign_out)

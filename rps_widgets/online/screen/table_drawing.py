@@ -6,7 +6,18 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, SMALL, field, join, pic, press, primary, tag
+from rps_widgets.common.markup import (
+    NOTHING,
+    SMALL,
+    field,
+    join,
+    moment,
+    panel,
+    pic,
+    press,
+    primary,
+    tag,
+)
 from rps_widgets.online.protocol import TableView
 from rps_widgets.online.screen.drawing import heading, named, watching
 from rps_widgets.server.addresses import is_loopback, link_to
@@ -23,11 +34,12 @@ def top(table: TableView, leaving: bool) -> Markup:
         return tag(
             "div.buttons",
             tag("b", free if is_free else "Leaving counts as a loss."),
-            press("leave", "Leave anyway", classes=SMALL),
+            press("leave", "Leave anyway", classes=SMALL, turn=moment(table.id)),
             press("stay", "Stay", classes=SMALL),
         )
     click = "ask" if table.status == "playing" and table.seat is not None else "leave"
-    return tag("div.top-bar", tag("p", heading(table)), press(click, "Leave", classes=SMALL))
+    leave = press(click, "Leave", classes=SMALL, turn=moment(table.id))
+    return tag("div.top-bar", tag("p", heading(table)), leave)
 
 
 def clock(table: TableView, elapsed: float) -> Markup:
@@ -55,7 +67,9 @@ def waiting_room(table: TableView) -> Markup:
     if table.seat is None:
         fill = primary(f"join:{table.id}", "Take a seat")
     else:
-        fill = press(f"computer:{table.players.count(None)}", "Add the computer")
+        fill = press(
+            f"computer:{table.players.count(None)}", "Add the computer", turn=moment(table.id)
+        )
     return tag(
         "div.panel",
         tag("h2", "Waiting for players"),
@@ -69,11 +83,9 @@ def walk_out(table: TableView) -> Markup:
     """Return the end of a game that somebody has left, in place of its board."""
     leavers = _names([_seated(table)[seat] for seat in table.leavers])
     if table.ending == "void":
-        return tag(
-            "div.panel",
-            tag("h2", "This game does not count"),
-            tag("p", leavers, " left before making a move."),
-        )
+        return panel("This game does not count", tag("p", leavers, " left before making a move."))
+    if not table.winners:  # only the computer's seats are left
+        return panel("The game has ended without a winner", tag("p", leavers, " left the game."))
     (winner,) = table.winners
     call = "You win!" if winner == table.seat else join(_names([_seated(table)[winner]]), " wins!")
     return tag(
@@ -128,12 +140,13 @@ def _answer_to_rematch(person: Person, table: TableView) -> str:
 def bottom(table: TableView) -> Markup:
     if table.status != "over":
         again = NOTHING
-    elif table.seat is None:
-        again = primary(f"watch:{table.rematch}", "Watch the rematch") if table.rematch else NOTHING
-    elif table.rematch or _may_rematch(table):
-        again = primary("rematch", "Accept the rematch" if table.rematch else "Rematch")
+    elif table.seat is None and table.rematch:
+        again = primary(f"watch:{table.rematch}", "Watch the rematch")
+    elif table.seat is not None and (table.rematch or _may_rematch(table)):
+        caption = "Accept the rematch" if table.rematch else "Rematch"
+        again = primary("rematch", caption, turn=moment(table.id))
     else:
-        again = primary("leave", "Back to the lobby")
+        again = primary("leave", "Back to the lobby", turn=moment(table.id))
     return tag(
         "div.panel", (tag("p.happening", one) for one in happenings(table)), again, watching(table)
     )

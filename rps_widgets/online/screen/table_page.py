@@ -37,16 +37,16 @@ class TablePage:
 
     def click(self, click: str) -> Request | None:
         """Answer a click, and return the request that it calls for, if any."""
-        table = self.table
-        self._leaving = click == "ask"
+        table, name = self.table, click.partition("@")[0]
+        self._leaving = name == "ask"
         requests = {
             "leave": protocol.Leave,
             "rematch": protocol.Rematch,
             # The click names the number of free seats, so a double click adds only one computer.
             f"computer:{table.seen.players.count(None)}": protocol.AddComputer,
         }
-        if click in requests:
-            return requests[click](table.id)
+        if name in requests:
+            return requests[name](table.id)
         if self._board:
             self._board.receive(click)
         return None

@@ -48,8 +48,8 @@ export function listenToControls(root, bridge) {
   // A reaction time is measured here, since the network's delay is no part of it.
   let shownAt = performance.now();
   bridge.onChange("news", () => (shownAt = performance.now()));
-  // A dead socket swallows clicks. One that names its turn after an @ is safe to send again.
-  bridge.onReconnect(() => /@\d+$/.test(bridge.lastClick?.click) && bridge.send(bridge.lastClick));
+  // A dead socket swallows clicks. One that names its turn and game after an @ is safe to send again.
+  bridge.onReconnect(() => /@\d/.test(bridge.lastClick?.click) && bridge.send(bridge.lastClick));
   for (const [type, listener] of Object.entries(listeners)) {
     const onEvent = (event) => listener(root, bridge, event, Math.round(performance.now() - shownAt));
     root.addEventListener(type, onEvent, { signal: bridge.signal });

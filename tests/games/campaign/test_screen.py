@@ -115,7 +115,7 @@ def test_a_saved_game_plays_on_as_the_unbroken_one(game, tmp_path):
     other.load(str(tmp_path / "run.json"))
     for one in (game, other):
         throw(one, "spock")
-    assert markup(other) == markup(game)
+    assert markup(other).replace(other._table.id, game._table.id) == markup(game)
 
 
 def test_a_bad_save_leaves_the_running_game_untouched(game, tmp_path):

@@ -80,7 +80,7 @@ def test_a_saved_game_resumes_with_the_same_cards(game, tmp_path):
     game.save(tmp_path / "cards.json")
     other = Cards()
     other.load(tmp_path / "cards.json")
-    assert markup(other) == markup(game)
+    assert markup(other).replace(other._table.id, game._table.id) == markup(game)
     other.close()
 
 

@@ -64,7 +64,7 @@ class DiceRules(Rules):
 
 class DiceBoard(Board):
     def draw(self):
-        roll = not self.table.over and primary("roll", "Roll", turn=self.table.turn)
+        roll = not self.table.over and primary("roll", "Roll", turn=self.table.moment)
         return [join(pic("dice/die", classes=".die"), tag("p", self.news()), roll)]
 
     def news(self):
