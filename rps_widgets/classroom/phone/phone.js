@@ -177,7 +177,7 @@ function catchUp() {
 function onPush(message) {
   if (message.type === "room" && !left && message.place) receive(message);
   else if (message.type === "room_gone" && message.room === seat?.room) {
-    lostSeat = seat;
+    [lostSeat, fields.name.value] = [seat, seat.name];
     showForm(message.reason);
   } else if (message.type === "signed_out") showForm(EXPIRED);
 }
