@@ -4,14 +4,17 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from rps_widgets import IllegalAction
+from rps_widgets import IllegalAction, Lobby
 from rps_widgets.engine.registry import game_named
-from rps_widgets.online import protocol
+from rps_widgets.online import Client, ServerError, protocol
 from rps_widgets.online.screen import drawing
 from rps_widgets.online.screen.table_page import TablePage
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
-from tests.server.wire import Wire
+from rps_widgets.server.protocol import REVISION, REVISION_HEADER
+from rps_widgets.server.requests import RequestSocket
+from tests.screens import words
+from tests.server.wire import Wire, until
 
 pytestmark = pytest.mark.anyio
 
@@ -68,3 +71,16 @@ def test_a_table_that_this_version_cannot_read_says_so_and_can_be_left(change):
     with pytest.raises(IllegalAction, match="newer version"):
         page.table.hint()
     assert "ada" in drawing.tables(protocol.Listing((), (seen,)))
+
+
+@pytest.mark.parametrize(("step", "side"), [(-1, "on the server"), (1, "on this computer")])
+async def test_a_server_of_another_revision_is_refused_in_words(step, side, url, monkeypatch):
+    def prepare(socket):
+        socket.set_header(REVISION_HEADER, REVISION + step)
+
+    monkeypatch.setattr(RequestSocket, "prepare", prepare)
+    with pytest.raises(ServerError, match=f"upgrade rps_widgets {side}"):
+        await Client(url).__aenter__()
+    lobby = Lobby(url)
+    await until(lambda: f"upgrade rps_widgets {side}" in words(lobby))
+    lobby.close()

@@ -1,3 +1,4 @@
+import csv
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +13,7 @@ from rps_widgets.online import ServerError
 from rps_widgets.server.database import open_database
 from rps_widgets.server.schema import metadata
 from tests.server.conftest import BRISK, table_server
-from tests.server.wire import PASSWORD
+from tests.server.wire import PASSWORD, rows_of
 from tests.support import free_port
 
 EXAMPLES = sorted(Path(__file__).parent.glob("database-*.sql"))
@@ -87,3 +88,31 @@ async def test_a_stored_room_goes_on(data_folder, enter):
         (room,) = await teacher.rooms()
         assert ([one.name for one in room.standings], room.view.thrown) == (["dee", "cy"], 1)
         assert "cy,dee,1,rock,paper,loss" in await room.to_csv()
+        assert [(row["group"], row["points"]) for row in await rows_of(room)] == [
+            ("", "0"),
+            ("", "1"),
+        ]
+        assert room.view.statistics.by_round == ((1, 1, 0),)
+
+
+@pytest.mark.anyio
+async def test_stored_rooms_with_groups_and_stakes_export_the_same_rows(data_folder, enter):
+    example = Path(__file__).with_name("rooms-4.sql")
+    exported = list(csv.DictReader(example.with_suffix(".csv").read_text().splitlines()))
+    with closing(sqlite3.connect(data_folder / "tables.sqlite")) as database:
+        database.executescript(example.read_text() + "UPDATE rooms SET expires = expires + 3e9;")
+    with table_server(BRISK) as url:
+        await (teacher := await enter(url)).login("teacher", PASSWORD)
+        rows = [row for room in await teacher.rooms() for row in await rows_of(room)]
+    assert [{column: row[column] for column in exported[0]} for row in rows] == exported
+
+
+def test_a_stored_table_of_cards_gets_the_rules_that_it_was_played_by(data_folder):
+    first_form = """json_set(seating, '$.game', 'cards', '$.options', json('{"seats": 2}'))"""
+    with closing(sqlite3.connect(data_folder / "tables.sqlite")) as database:
+        database.executescript(
+            f"{EXAMPLES[0].read_text()}UPDATE tables SET seating = {first_form};"
+        )
+        open_database(None).dispose()
+        rules = database.execute("SELECT json_extract(seating, '$.options.rules') FROM tables")
+        assert set(rules) == {("original",)}

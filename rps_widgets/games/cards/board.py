@@ -42,8 +42,7 @@ class CardBoard(Board[View]):
 
     @classmethod
     def summary(cls, options: dict[str, object]) -> str:
-        # An older server sends no such option.
-        rules = ", full rules" * (options.get("rules") == "full")
+        rules = ", full rules" * (options["rules"] == "full")
         return f"{options['seats']} players{', quick' if options['quick'] else ''}{rules}"
 
     def sync(self) -> None:

@@ -104,11 +104,10 @@ def table_id_of(context: JobContext, user: int) -> str | None:
 
 def save(context: JobContext, table: HostedTable) -> None:
     """Let the computer play, and write the table. Raise `ConflictError` if it changed meanwhile."""
-    ends = table.end_if_deserted()  # an older version let the computer play on for a leaver
     # A table that is not stored yet cannot be set aside, so its fault is the request's.
     with damage_to(table.id) if table.version else nullcontext():
         table.step_to_next_player()
-    ends |= table.end_if_played_out()
+    ends = table.end_if_played_out()
     if table.new_moves:
         table.seating.moved_at = context.now
     table.version += 1

@@ -1,4 +1,7 @@
-"""Every stored throw has its group and points, and every player the hands that they chose."""
+"""Every stored throw has its group and points, and every player the hands that they chose.
+
+A table of cards names its rules.
+"""
 
 import json
 from contextlib import suppress
@@ -11,14 +14,33 @@ revision = "4b"
 down_revision = "4"
 
 CLASSIC = "rock", "paper", "scissors"
-DAMAGE = ValueError, LookupError, TypeError, AttributeError  # the room reports it when it is read
+DAMAGE = ValueError, LookupError, TypeError, AttributeError  # it is reported when the row is read
 
 rounds = sa.table("room_rounds", *map(sa.column, ("room_id", "round", "throws")))
 states = sa.table("room_states", *map(sa.column, ("room_id", "state")))
+tables = sa.table("tables", *map(sa.column, ("id", "seating")))
 
 
 def upgrade() -> None:
     op.drop_column("room_players", "progress")
+    _name_the_rules_of_cards()
+    _complete_rooms()
+
+
+def _name_the_rules_of_cards() -> None:
+    db = op.get_bind()
+    for table, text in db.execute(
+        sa.select(tables).where(tables.c.seating.contains("cards"))
+    ).all():
+        with suppress(*DAMAGE):
+            if (seating := json.loads(text))["game"] == "cards":
+                seating["options"].setdefault("rules", "original")
+                db.execute(
+                    sa.update(tables).filter_by(id=table).values(seating=json.dumps(seating))
+                )
+
+
+def _complete_rooms() -> None:
     db = op.get_bind()
     for room in db.scalars(sa.select(states.c.room_id).union(sa.select(rounds.c.room_id))).all():
         played = []
