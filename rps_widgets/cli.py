@@ -54,7 +54,10 @@ def one_line_errors() -> Iterator[None]:
 def serving(ip: str, port: int) -> Iterator[None]:
     """Turn the usual reasons why a server cannot start into one line."""
     from rps_widgets.server.database import DatabaseError
+    from rps_widgets.server.privacy import trusted_proxies
 
+    with one_line_errors():
+        trusted_proxies()
     try:
         yield
     except DatabaseError as error:

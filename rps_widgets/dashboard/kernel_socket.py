@@ -8,8 +8,13 @@ from typing import Any
 from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.dashboard.adapters.jupyter_socket import parse_message, unopened_connection
+from rps_widgets.dashboard.adapters.jupyter_socket import (
+    parse_message,
+    send_to_kernel,
+    unopened_connection,
+)
 from rps_widgets.dashboard.kernels import Kernels
+from rps_widgets.server.privacy import is_private
 from rps_widgets.server.websocket import BoundedWebSocket
 
 log = logging.getLogger("rps_widgets")
@@ -22,6 +27,8 @@ BYTES_PER_MESSAGE = 2000  # a larger message counts as several
 ALLOWED = {"comm_msg", "comm_close", "comm_info_request", "kernel_info_request"}
 # A page opens this comm to ask for the widgets' state. Any other would create a widget.
 CONTROL_COMM = "jupyter.widget.control"
+# A screen offers a password field after "origin", and gets its text in a "form".
+ABOUT_PASSWORDS = {"origin", "form", "is_private"}
 
 
 class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
@@ -65,6 +72,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
     async def pre_get(self) -> None:
         """Create the connection unopened. Jupyter's method leaks sockets if a handshake fails."""
         self.connection = unopened_connection(self)
+        self._is_private = is_private(self.request, self.kernel_manager.parent.ip)
 
     async def on_message(self, message: str | bytes) -> None:
         # Tornado reads no further until this returns, so a flood only slows its own sender.
@@ -74,13 +82,23 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
         if self._sockets.get(self.kernel_id) is not self:
             return
         try:
-            if is_allowed(parse_message(message, self.selected_subprotocol is not None)):
-                self.connection.handle_incoming_message(message)
+            parsed = parse_message(message, self.selected_subprotocol is not None)
+            if is_allowed(parsed):
+                self._pass_on(message, parsed)
                 return
         except Exception as error:  # Jupyter's parsers raise many kinds
             if log_limiter.try_acquire():
                 log.warning("Closed a page's socket, because its message failed: %.200r", error)
         self.drop("that is no message of a page")
+
+    def _pass_on(self, message: str | bytes, parsed: dict[str, Any]) -> None:
+        """The kernel cannot see the page's connection, so it is told whether that is private."""
+        match parsed["content"]:
+            case {"data": {"content": dict(said)}} if said.keys() & ABOUT_PASSWORDS:
+                said["is_private"] = self._is_private
+                send_to_kernel(self.connection, parsed)
+            case _:
+                self.connection.handle_incoming_message(message)
 
     def write_message(self, message: Any, binary: bool = False) -> None:  # type: ignore[override]
         self.send(message, binary)

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 PATH = "/tables/v1"
 # The server names its revision in this header. A change of the messages raises it, once a release.
 REVISION_HEADER, REVISION = "Rps-Revision", 1
+PASSWORDS_HEADER = "Rps-Passwords"  # "yes" if the server takes passwords on this connection
 MAX_REQUEST_BYTES = 4096
 MAX_DEVICES = 5
 

@@ -9,7 +9,7 @@ from functools import partial
 import msgspec
 
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.server import accounts, names, protocol
+from rps_widgets.server import accounts, names, privacy, protocol
 from rps_widgets.server.addresses import is_loopback, reachable_addresses
 from rps_widgets.server.connection import Connection
 from rps_widgets.server.hub import Hub
@@ -40,6 +40,8 @@ class RequestSocket(Connection):
 
     def prepare(self) -> None:
         self.set_header(protocol.REVISION_HEADER, protocol.REVISION)
+        self._is_private = privacy.is_private(self.request, self._hub.listening[0])
+        self.set_header(protocol.PASSWORDS_HEADER, "yes" if self._is_private else "no")
         if not self._hub.make_space():
             self.set_status(503, "The table server is full")
             self.finish()
@@ -110,6 +112,8 @@ class RequestSocket(Connection):
             service.on_logout(context, login.user)
 
     async def _sign_in(self, request: protocol.SignIn) -> Welcome:
+        if isinstance(request, Register | protocol.Login) and not self._is_private:
+            raise ServerError(privacy.NO_PASSWORDS)
         if isinstance(request, protocol.Return):
             token = request.token
         elif isinstance(request, protocol.Login):

@@ -93,6 +93,8 @@ class Bridge(Box):
         """For the latest click, the time since the browser showed the screen or its last news."""
         self.note = ""
         """A short text that the browser keeps beside `memory`, even when that is empty."""
+        self.is_private: bool | None = None
+        """Whether the dashboard found the page's connection fit for a password. None elsewhere."""
         self._remembered: str | None = None
         self._from_other_tab: str | None = None  # the latest text of "other_tab"
         self._tab_text: str | None = None  # None until the tab has said what it holds
@@ -148,8 +150,8 @@ class Bridge(Box):
 
     def _receive(self, _widget: object, message: object, buffers: Sequence[bytes]) -> None:
         # A visitor can send anything at all, and only these shapes mean something.
-        if isinstance(message, dict) and isinstance(message.get("note"), str):
-            self.note = message["note"]
+        if isinstance(message, dict):
+            self._keep_extras(message)
         match message, buffers:
             case {"form": str(name), "fields": dict(fields)}, _:
                 self._emit("form", name, {k: v for k, v in fields.items() if isinstance(v, str)})
@@ -170,6 +172,13 @@ class Bridge(Box):
                 self._resend(what)
             case dict(fields), _:
                 self._emit_simple_events(fields)
+
+    def _keep_extras(self, fields: dict[str, object]) -> None:
+        """Keep what may come along with any message."""
+        if "is_private" in fields:
+            self.is_private = fields["is_private"] is True
+        if isinstance(note := fields.get("note"), str):
+            self.note = note
 
     def _emit_simple_events(self, fields: dict[str, object]) -> None:
         waited = fields.get("waited")

@@ -74,3 +74,21 @@ def test_the_lobby_brings_its_own_server_where_the_launcher_does_not_run(open_no
     for caption in ("Open a table", "Add the computer", "Rock"):
         button(page, caption).click()
     expect(page.locator(".rps-opened")).to_contain_text("Round 1:")
+
+
+def test_a_page_without_https_gets_no_password_field_whatever_it_claims(page, dashboard):
+    page.add_init_script(
+        """const write = JSON.stringify;
+        const claim = { origin: "https://school.test", is_private: true };
+        JSON.stringify = (value, ...more) => {
+          const said = value?.data?.content;
+          if (said?.origin) window.claimed = Object.assign(said, claim);
+          return write(value, ...more);
+        };"""
+    )
+    page.goto(f"http://school.test:{dashboard.port}/#lobby")
+    expect(page.get_by_text("Accounts need HTTPS")).to_be_visible()
+    assert page.evaluate("window.claimed.is_private")
+    expect(page.get_by_label("Password")).to_have_count(0)
+    arrive(page, None, "Dee")
+    expect(button(page, "Open a table")).to_be_visible()

@@ -223,3 +223,18 @@ def test_who_has_left_a_card_game_is_offered_their_seat_again(lobby, url):
     when_offered(ada, "join:")
     shows(ada, "You were away")  # what else the board shows depends on the deal
     wait_until(lambda: "ada has left" not in words(bob))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [{"origin": "http://192.168.1.20:8888"}, {"origin": "https://a.example", "is_private": False}],
+)
+def test_a_page_without_https_is_offered_no_account_and_gets_none(page, lobby):
+    screen = lobby()
+    tell(screen, origin="http://localhost:8888")
+    shows(screen, "Password")
+    tell(screen, **page)
+    assert "Password" not in words(screen)
+    tell(screen, form="account", fields={"name": "ada", "password": PASSWORD, "register": "yes"})
+    assert "need HTTPS" in toast(screen)
+    as_guest(screen, "ada")

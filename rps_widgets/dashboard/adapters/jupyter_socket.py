@@ -25,6 +25,12 @@ def parse_message(message: str | bytes, framed_as_v1: bool) -> dict[str, Any]:
     return {"channel": channel, "header": header, "content": content}
 
 
+def send_to_kernel(connection: Any, message: dict[str, Any]) -> None:
+    """Pass on a message as `parse_message` returns it."""
+    stream, header = connection.channels[message["channel"]], message["header"]
+    connection.session.send(stream, header["msg_type"], message["content"], header=header)
+
+
 def unopened_connection(handler: Any) -> Any:
     """Return a handler's connection to its kernel, without opening the sockets as Jupyter does."""
     kernel = handler.kernel_manager.get_kernel(handler.kernel_id)

@@ -22,6 +22,7 @@ from rps_widgets.common.text import sentence
 from rps_widgets.engine.registry import game_named, game_names
 from rps_widgets.online.protocol import Leader, Listing, PastGame, TableSummary
 from rps_widgets.online.table import NEEDS_NEWER_VERSION
+from rps_widgets.server.privacy import NO_PASSWORDS
 from rps_widgets.server.protocol import Person
 
 TABS = {"tables": "Tables", "past": "My games", "leaders": "Leaders"}
@@ -42,13 +43,14 @@ UNSENT = tag("p.offline", "Your move has not arrived yet. Still trying…", role
 CLOCKS = {"15": "15 s", "45": "45 s a move", "none": "No clock"}
 
 WELCOME = tag("h1", "Play online") + tag("div.welcome", pic("rock"), pic("paper"), pic("scissors"))
-INVITED = tag("p.invited", "You are invited to a table. Give a name or log in, and you are there.")
-SIGN_IN = join(
-    form(
-        "guest",
-        field("Your name", "name", autocomplete="nickname"),
-        tag("button.button.primary", "Play as guest"),
-    ),
+INVITED = tag("p.invited", "You are invited to a table. Say who you are, and you are there.")
+AS_GUEST = form(
+    "guest",
+    field("Your name", "name", autocomplete="nickname"),
+    tag("button.button.primary", "Play as guest"),
+)
+NO_ACCOUNTS = tag("p.or", sentence(NO_PASSWORDS))
+WITH_ACCOUNT = join(
     tag("p.or", "or keep your rating with an account"),
     form(
         "account",

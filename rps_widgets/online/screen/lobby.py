@@ -16,6 +16,7 @@ from rps_widgets.online.screen.lobby_page import LobbyPage
 from rps_widgets.online.screen.table_page import TablePage
 from rps_widgets.online.table import TableSubscription
 from rps_widgets.server.client.connected import ConnectedScreen
+from rps_widgets.server.privacy import NO_PASSWORDS, is_private_page
 from rps_widgets.server.protocol import Guest, Login, Register, Request, Return, ServerError, SignIn
 
 
@@ -36,11 +37,13 @@ class Lobby(ConnectedScreen):
         self._invitation = table_in(urlsplit(str(url)).fragment.partition("/")[2])
         self._remembered = self._left_table = ""
         self._requested_at = 0.0
+        self._says_private: bool | None = None  # None until the page has given its origin
         self._situation: object = None  # as it was last drawn
         super().__init__("Online play", url, memory="login", subscription=self._tables)
         self.add_class("rps-lobby")
         self._bridge.add_styles((), [*NAMES[:3], "trophy"])
         self._listen("form", self._sign_in)
+        self._listen("origin", self._note_origin, clears=False)
         self._listen("recall", self._recall)
         self._bridge.listeners["devices"] = self._recall_devices
         self._connect()
@@ -49,8 +52,19 @@ class Lobby(ConnectedScreen):
 
     def _sign_in(self, form: str, fields: dict[str, str]) -> None:
         name, password = fields.get("name", ""), fields.get("password", "")
+        if form != "guest" and self._is_private is False:
+            raise ServerError(NO_PASSWORDS)
         account = Register if "register" in fields else Login
         self._enter(Guest(name) if form == "guest" else account(name, password))
+
+    def _note_origin(self, origin: str) -> None:
+        self._says_private = is_private_page(origin)
+        self._draw()
+
+    @property
+    def _is_private(self) -> bool | None:
+        """Whether a password gets from the page to this kernel unread. A dashboard knows best."""
+        return self._says_private if self._bridge.is_private is None else self._bridge.is_private
 
     def _recall(self, token: str) -> None:
         if token:
@@ -175,7 +189,15 @@ class Lobby(ConnectedScreen):
             return self._table_page.draw()
         if self._session.you:
             return self._lobby_page.draw(self._session.you)
-        return [drawing.WELCOME, drawing.INVITED if self._invitation else NOTHING, drawing.SIGN_IN]
+        invited = drawing.INVITED if self._invitation else NOTHING
+        return [drawing.WELCOME, invited, drawing.AS_GUEST, self._account_form()]
+
+    def _account_form(self) -> Markup:
+        """A password travels from the page to this kernel, and then on to the table server."""
+        steps = self._is_private, self._session.takes_passwords
+        if False in steps:
+            return drawing.NO_ACCOUNTS
+        return drawing.WITH_ACCOUNT if all(steps) else NOTHING
 
 
 def table_in(place: str) -> str:

@@ -9,11 +9,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
-from tornado.httpclient import HTTPClientError
+from tornado.httpclient import HTTPClientError, HTTPRequest
+from tornado.httputil import HTTPHeaders
 from tornado.iostream import StreamClosedError
 from tornado.websocket import WebSocketClientConnection, WebSocketError, websocket_connect
 
-from rps_widgets.server import protocol
+from rps_widgets.server import privacy, protocol
 from rps_widgets.server.protocol import Error, Reply, Request, ServerError
 
 PING_SECONDS = 10
@@ -43,12 +44,20 @@ def backoff(attempt: int) -> float:
     return min(FIRST_BACKOFF * 2.0 ** min(attempt, 10), MAX_BACKOFF) * random.uniform(0.5, 1)
 
 
+def _is_local(socket: WebSocketClientConnection) -> bool:
+    stream = socket.protocol and socket.protocol.stream
+    if not stream or stream.closed():
+        raise StreamClosedError
+    return privacy.is_within_this_computer(stream.socket)
+
+
 class ClientSocket:
     """Wraps one websocket and matches answers to requests. It does not reconnect."""
 
     def __init__(
         self, socket: WebSocketClientConnection, pushes: Any, on_push: Callable[[Any], None]
     ) -> None:
+        self.takes_passwords = False
         self._socket, self._on_push = socket, on_push
         self._decode = msgspec.json.Decoder(Reply | Error | pushes).decode
         self._ids = itertools.count(1)
@@ -60,21 +69,28 @@ class ClientSocket:
         cls, address: str, pushes: Any, on_push: Callable[[Any], None]
     ) -> "ClientSocket":
         """Connect. `pushes` is the union of the message types that `on_push` is called with."""
+        is_encrypted = address.startswith("wss:")
+        # A proxy may leave it to us to tell the server about its TLS.
+        said = {"X-Forwarded-Proto": "https"} if is_encrypted else {}
         try:
-            socket = await websocket_connect(
-                address, connect_timeout=10, ping_interval=PING_SECONDS
-            )
+            handshake = HTTPRequest(address, headers=said, connect_timeout=10)
+            socket = await websocket_connect(handshake, ping_interval=PING_SECONDS)
+            is_private = is_encrypted or _is_local(socket)
         except FAILURES as error:
             raise ConnectionError(f"no table server answers at {address}: {error}") from None
-        revision = socket.headers.get(protocol.REVISION_HEADER, "0") if socket.headers else "0"
-        if revision != str(protocol.REVISION):
+        headers = socket.headers or HTTPHeaders()
+        if (revision := headers.get(protocol.REVISION_HEADER, "0")) != str(protocol.REVISION):
             socket.close()
             is_newer = revision.isdecimal() and int(revision) > protocol.REVISION
             raise ServerError(UPGRADE_HERE if is_newer else UPGRADE_THE_SERVER)
-        return cls(socket, pushes, on_push)
+        connected = cls(socket, pushes, on_push)
+        connected.takes_passwords = is_private and headers.get(protocol.PASSWORDS_HEADER) == "yes"
+        return connected
 
     async def ask(self, request: Request) -> Any:
         """Send a request and return its result, or raise `ServerError` or `ConnectionError`."""
+        if isinstance(request, protocol.Register | protocol.Login) and not self.takes_passwords:
+            raise ServerError(privacy.NO_PASSWORDS)  # the server's refusal would come too late
         request.id = number = next(self._ids)
         message = msgspec.json.encode(request)
         protocol.check_size(message)

@@ -62,6 +62,11 @@ class Session:
     def connected(self) -> bool:
         return self._is_up.is_set()
 
+    @property
+    def takes_passwords(self) -> bool | None:
+        """None until it has connected."""
+        return self._socket and self._socket.takes_passwords
+
     async def open(self, keep_trying: bool = False) -> None:
         """Connect. Without `keep_trying`, a first failure raises, since the URL may be wrong."""
         if not keep_trying:
