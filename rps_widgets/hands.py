@@ -163,6 +163,11 @@ class Hands:
         return self.names, self.outcomes, self.pays, self.pictures
 
     def _numbers_of(self, losers: object, winner: str) -> set[int]:
+        if isinstance(losers, Mapping):
+            raise TypeError(
+                f"{winner!r} needs a list of only the hands that it beats, not the table "
+                f"{losers!r:.60}. Give the points for a win as pays="
+            )
         names = losers if isinstance(losers, Iterable) and not isinstance(losers, str) else [losers]
         return {self._number(name, f"{winner!r} beats") for name in names}
 

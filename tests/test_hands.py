@@ -118,6 +118,11 @@ def test_the_equilibrium_agrees_with_nashpys(hands):
         ),
         ({**CLASSIC, "rock": "rock"}, {}, "'rock' cannot beat itself"),
         ({**CLASSIC, "rock": "sissors"}, {}, "'rock' beats 'sissors', which is not one of"),
+        *(
+            ({**CLASSIC, "rock": row}, {}, "'rock' needs a list of only the hands that it beats")
+            for row in ({"scissors": 2}, {"scissors": 0.5}, {"scissors": "loss"})
+        ),
+        ({"a": {"b": 1, "c": -1}, "b": {"c": 1}, "c": {}}, {}, "not the table"),
         ({**CLASSIC, "rock": None}, {}, "'rock' beats None"),
         ({**CLASSIC, " Rock": []}, {}, "'rock' and ' Rock' are the same name"),
         ({**CLASSIC, "a\nb": []}, {}, "1 to 24 characters on one line"),
