@@ -6,7 +6,7 @@ from threading import Event
 from types import TracebackType
 
 from rps_widgets.bots.moves import NotAMoveError
-from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.common.lead_chart import Leads, lead_chart
 from rps_widgets.common.markup import join, tag
 from rps_widgets.common.text import printable
 from rps_widgets.hands import LOSS, TIE, WIN, Hands
@@ -59,7 +59,7 @@ class PracticeMatch:
                 tag("p.report-score", self._score),
                 self._note and tag("p", self._note),
                 tag("figure", tag("figcaption", shown), strip),
-                tag("figure", tag("figcaption", "Your lead"), lead_chart(self._gains)),
+                tag("figure", tag("figcaption", "Your lead"), lead_chart(Leads(self._gains))),
             ),
             self._hands,
         )

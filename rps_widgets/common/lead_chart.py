@@ -12,8 +12,21 @@ WIDTH, HEIGHT, MAX_POINTS = 200, 100, 120
 MIN_REACH = 5  # so that the first win does not fill the chart
 
 
+class Leads:
+    """The lead at the start and after each round, with its extremes."""
+
+    def __init__(self, gains: Iterable[int] = ()) -> None:
+        self.by_round = list(accumulate(gains, initial=0))
+        self.lowest, self.highest = min(self.by_round), max(self.by_round)
+
+    def add(self, gain: int) -> None:
+        lead = self.by_round[-1] + gain
+        self.by_round.append(lead)
+        self.lowest, self.highest = min(self.lowest, lead), max(self.highest, lead)
+
+
 def lead_chart(
-    outcomes: Iterable[int],
+    leads: Leads,
     goal: float | None = None,
     *,
     length: int = 0,
@@ -24,9 +37,8 @@ def lead_chart(
 
     With the `length` of a match that is under way, the line grows from the middle of the left edge.
     """
-    leads = list(accumulate(outcomes, initial=0))
-    rounds, now = len(leads) - 1, leads[-1]
-    levels = [*leads, goal or 0]
+    rounds, now = len(leads.by_round) - 1, leads.by_round[-1]
+    levels = [leads.lowest, leads.highest, goal or 0]
     if length:
         reach = max(*map(abs, levels), MIN_REACH)
         levels = [-reach, reach]
@@ -41,12 +53,12 @@ def lead_chart(
         return tag(f"polyline.chart-{kind}", points=" ".join(scaled))
 
     shown = [*range(0, rounds, math.ceil(width / MAX_POINTS)), rounds]
-    course = f"from {min(leads)} to {max(leads)}, now {now}"
+    course = f"from {leads.lowest} to {leads.highest}, now {now}"
     drawing = tag(
         "svg",
         line("zero", [(0, 0), (width, 0)]),
         goal is not None and line("goal", [(0, goal), (width, goal)]),
-        line("lead", [(number, leads[number]) for number in shown]),
+        line("lead", [(number, leads.by_round[number]) for number in shown]),
         overlay,
         viewBox=f"0 0 {WIDTH} {HEIGHT}",
         preserveAspectRatio="none",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.common.lead_chart import Leads, lead_chart
 from rps_widgets.common.markup import join, tag
 from rps_widgets.common.text import number
 from rps_widgets.grading import words
@@ -55,7 +55,7 @@ def _example(result: TaskResult, example: Example) -> Markup:
     gains = (example.hands.gains[own][other] for own, other in throws)
     plot = len(throws) > 1 and _part(
         f"Your lead in {match}",
-        lead_chart(gains, result.task.margin if not result.fault else None),
+        lead_chart(Leads(gains), result.task.margin if not result.fault else None),
     )
     if result.passed:
         return join(plot)

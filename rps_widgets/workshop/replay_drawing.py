@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.lead_chart import HEIGHT, WIDTH, lead_chart
+from rps_widgets.common.lead_chart import HEIGHT, WIDTH, Leads, lead_chart
 from rps_widgets.common.markup import SMALL, join, pic, press, tag
 from rps_widgets.hands import LOSS, TIE, WIN, Hands
 from rps_widgets.runner.interface import pairs
@@ -121,4 +121,4 @@ def _chart(gains: list[int], now: int, goal: float | None) -> Markup:
         for step in range(CHART_STEPS)
     )
     cursor = tag("polyline.chart-cursor", points=f"{x},0 {x},{HEIGHT}")
-    return lead_chart(gains, goal, whose="Your bot's", overlay=join(cursor, targets))
+    return lead_chart(Leads(gains), goal, whose="Your bot's", overlay=join(cursor, targets))

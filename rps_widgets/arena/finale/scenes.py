@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from rps_widgets.arena.finale.program import Place, Program
-from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.common.lead_chart import Leads, lead_chart
 from rps_widgets.common.markup import join, pic, tag
 from rps_widgets.common.text import sentence
 
@@ -86,7 +86,7 @@ def match(program: Program, played: int, pictures: Sequence[str], is_fast: bool)
         program.title,
         tag(f"div.final{'.fast' * is_fast}", sides),
         tag("p.commentary", "Fast forward…" if is_fast else commentary(program, played)),
-        lead_chart(program.gains[:played], length=total, whose=f"{program.names[0]}'s"),
+        lead_chart(Leads(program.gains[:played]), length=total, whose=f"{program.names[0]}'s"),
         tag("p.soft", _footnote(program, played)),
     )
 

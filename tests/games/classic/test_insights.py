@@ -1,16 +1,13 @@
 import hashlib
-import math
+import random
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from markupsafe import escape
 
 from rps_widgets import bots
-from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.common.lead_chart import Leads, lead_chart
 from rps_widgets.games.classic.insights import habits, panel
-from rps_widgets.games.classic.insights.drawing import luck
 from tests.screens import find, find_all, live_widgets, press
 
 
@@ -36,7 +33,7 @@ def test_the_closed_panel_builds_and_counts_nothing(new_game, monkeypatch):
     assert find_all(game, "rps-insights-content") == []
     toggle(game)
     toggle(game)
-    monkeypatch.setattr(panel, "insights", lambda _: pytest.fail("drawn while closed"))
+    monkeypatch.setattr(panel, "insights", lambda *_: pytest.fail("drawn while closed"))
     game.play("rock")
     assert live_widgets() == closed
 
@@ -68,7 +65,7 @@ def test_you_shows_the_mix_the_reactions_and_the_lead(new_game):
         game.play(move)
     assert "Rock 20% Paper 60% Scissors 20%" in words(game)
     assert "After a Same Up Down win 1 1 1 loss 0 0 1 tie 0 0 0" in words(game)
-    assert "You lead by 2. That could be luck, which gives such a gap in 6" in words(game)
+    assert "You lead by 2. That could be luck." in words(game)
     assert "up to round 5: from 0 to 2, now 2" in html(game)
 
 
@@ -95,23 +92,45 @@ def test_the_salt_does_not_come_from_the_seed(new_game):
     assert code(one, "rps-next-digest") != code(other, "rps-next-digest")
 
 
-@given(st.integers(0, 1200), st.integers(0, 1200))
-def test_luck_is_the_exact_sign_test(wins, losses):
-    tosses = wins + losses
-    ways = sum(math.comb(tosses, heads) for heads in range(min(wins, losses) + 1))
-    assert habits.chance_by_luck(wins, losses) == pytest.approx(min(1, 2 * ways / 2**tosses))
+def share_ever_beyond_luck(weights, rounds, games=1000):
+    rng = random.Random(1)
+
+    def is_ever_beyond():
+        wins = losses = 0
+        for outcome in rng.choices((1, 0, -1), weights, k=rounds):
+            wins, losses = wins + (outcome == 1), losses + (outcome == -1)
+            if habits.is_beyond_luck(wins, losses):
+                return True
+        return False
+
+    return sum(is_ever_beyond() for _ in range(games)) / games
+
+
+def test_few_random_games_are_ever_called_more_than_luck():
+    assert share_ever_beyond_luck((1, 1, 1), rounds=300) < 0.05
+
+
+def test_a_real_edge_is_called_more_than_luck():
+    assert share_ever_beyond_luck((3, 1, 1), rounds=100) > 0.9
 
 
 def test_the_chart_of_a_long_game_is_small_and_ends_at_the_last_round():
-    chart = lead_chart([1] * 100_000)
+    chart = lead_chart(Leads([1] * 100_000))
     assert len(chart) < 2500
     assert '200.0,0.0"' in chart
 
 
-def test_one_figure_never_has_two_verdicts_on_luck():
-    said = {
-        luck(wins, losses).partition(" That ")[2] for wins in range(60) for losses in range(wins)
-    }
-    figures = [words.partition(" in ")[2] for words in said]
-    assert len(figures) == len(set(figures))
-    assert "5% of games." in figures
+def test_a_round_is_counted_once_and_a_reset_starts_again(new_game, monkeypatch):
+    game, counted, count = new_game(), [], habits.Habits._count
+    monkeypatch.setattr(habits.Habits, "_count", lambda *args: counted.append(count(*args)))
+    toggle(game)
+    for _ in range(10):
+        game.play("rock")
+    assert len(counted) == 10
+    toggle(game)
+    game.reset()
+    for _ in range(11):
+        game.play("paper")
+    toggle(game)
+    assert "Rock 0% Paper 100%" in words(game)
+    assert "up to round 11: from 0 to 11, now 11" in html(game)

@@ -8,15 +8,17 @@ from rps_widgets.common.lead_chart import lead_chart
 from rps_widgets.common.markup import join, tag
 from rps_widgets.common.text import capitalized
 from rps_widgets.games.classic.history import RESULTS
-from rps_widgets.games.classic.insights import habits
+from rps_widgets.games.classic.insights.habits import Habits, is_beyond_luck
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.hands import LOSS, TIE, WIN, Hand, Hands
 
-SURPRISING = 0.05  # a lead that luck gives less often than this is called more than luck
 
-
-def insights(referee: Referee) -> Markup:
-    sections = {"Why": why(referee), "You": you(referee), "Fair play": fair_play(referee)}
+def insights(referee: Referee, habits: Habits) -> Markup:
+    sections = {
+        "Why": why(referee),
+        "You": you(habits, referee.hands),
+        "Fair play": fair_play(referee),
+    }
     return join(tag("section", tag("h2", name), body) for name, body in sections.items())
 
 
@@ -32,21 +34,19 @@ def why(referee: Referee) -> Markup:
     return join(tag("h3", "What it expected you to throw"), bars(forecast, last.human), reason)
 
 
-def you(referee: Referee) -> Markup:
-    rounds = referee.rounds
-    if not rounds:
+def you(habits: Habits, hands: Hands) -> Markup:
+    if not (rounds := habits.hands.total()):
         return tag("p", "Your habits show here once you have played.")
-    thrown = habits.mix(rounds)
-    gains = [played.gain for played in rounds]
-    # The sign test needs every win to count the same.
-    verdict = lead(sum(gains)) if referee.hands.stakes else luck(gains.count(1), gains.count(-1))
+    wins, losses = habits.outcomes[WIN], habits.outcomes[LOSS]
+    # The test of luck needs every win to count the same.
+    verdict = lead(habits.leads.by_round[-1]) if hands.stakes else luck(wins, losses)
     return join(
         tag("h3", "Your hands"),
-        bars({hand: thrown[hand] / len(rounds) for hand in referee.hands.members}),
+        bars({hand: habits.hands[hand] / rounds for hand in hands.members}),
         tag("h3", "Your next hand"),
-        reaction_table(habits.reactions(rounds, referee.hands), referee.hands),
+        reaction_table(habits.reactions, hands),
         tag("h3", "Your lead"),
-        lead_chart(gains),
+        lead_chart(habits.leads),
         tag("p", verdict),
     )
 
@@ -106,18 +106,11 @@ def lead(margin: int) -> str:
 def luck(wins: int, losses: int) -> str:
     """Say whether the lead is more than luck.
 
-    >>> luck(9, 1)
-    'You lead by 8. That looks like more than luck, which gives such a gap in 2% of games.'
-    >>> luck(1, 0)
-    'You lead by 1. That could well be luck.'
+    >>> luck(12, 1)
+    'You lead by 11. That looks like more than luck.'
     """
     standing = lead(wins - losses)
     if wins == losses:
         return standing
-    chance = habits.chance_by_luck(wins, losses)
-    if chance > 0.99:
-        return f"{standing} That could well be luck."
-    often = "under 1%" if chance < 0.01 else f"{chance:.0%}"
-    # The figure is compared as it is shown, so that one figure always has one verdict.
-    verdict = "looks like more than" if round(chance, 2) < SURPRISING else "could be"
-    return f"{standing} That {verdict} luck, which gives such a gap in {often} of games."
+    verdict = "looks like more than" if is_beyond_luck(wins, losses) else "could be"
+    return f"{standing} That {verdict} luck."

@@ -3,38 +3,57 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
+from rps_widgets.common.lead_chart import Leads
 from rps_widgets.games.classic.history import Round
-from rps_widgets.hands import Hand, Hands
+from rps_widgets.hands import Hand
+
+ODDS_AGAINST_LUCK = 20  # at most one in so many games of pure luck ever reaches these odds
 
 
-def mix(rounds: Sequence[Round]) -> Counter[Hand]:
-    """Count how often each hand was thrown."""
-    return Counter(played.human for played in rounds)
+class Habits:
+    """Running counts, so that a late round costs no more than an early one."""
+
+    def __init__(self) -> None:
+        self._start_again()
+
+    def _start_again(self) -> None:
+        self.hands: Counter[Hand] = Counter()
+        self.outcomes: Counter[int] = Counter()
+        self.reactions: Counter[tuple[int, int]] = Counter()
+        """By an outcome and the step to the next hand."""
+        self.leads = Leads()
+        self._last: Round | None = None
+
+    def catch_up(self, rounds: Sequence[Round]) -> None:
+        """Count the rounds that are new, or all of them after a reset or an undone round."""
+        counted = self.hands.total()
+        if counted and (counted > len(rounds) or rounds[counted - 1] is not self._last):
+            self._start_again()
+        for played in rounds[self.hands.total() :]:
+            self._count(played)
+
+    def _count(self, played: Round) -> None:
+        self.hands[played.human] += 1
+        self.outcomes[played.outcome] += 1
+        self.leads.add(played.gain)
+        if self._last:
+            step = played.human.hands.step(self._last.human.value, played.human.value)
+            self.reactions[self._last.outcome, step] += 1
+        self._last = played
 
 
-def reactions(rounds: Sequence[Round], hands: Hands) -> Counter[tuple[int, int]]:
-    """Count each outcome together with the step to the next hand."""
-    return Counter(
-        (before.outcome, hands.step(before.human.value, after.human.value))
-        for before, after in pairwise(rounds)
-    )
+def is_beyond_luck(wins: int, losses: int) -> bool:
+    """Return whether a coin of unknown bias explains the results far better than a fair one.
 
+    Unlike a sign test, this may be asked after every round: see Robbins (1970), Annals of
+    Mathematical Statistics 41, 1397. Ties say nothing, so they do not count.
 
-def chance_by_luck(wins: int, losses: int) -> float:
-    """Return how often fair coin tosses would leave either side at least this far ahead.
-
-    This is the two-sided sign test. Ties say nothing, so they do not count.
-
-    >>> round(chance_by_luck(9, 1), 4), chance_by_luck(5, 5)
-    (0.0215, 1.0)
+    >>> is_beyond_luck(7, 0), is_beyond_luck(8, 0)
+    (False, True)
     """
     tosses = wins + losses
-
-    def chance_of(heads: int) -> float:
-        # Logarithms, because the binomial coefficients of a long game overflow a float.
-        ways = math.lgamma(tosses + 1) - math.lgamma(heads + 1) - math.lgamma(tosses - heads + 1)
-        return math.exp(ways - tosses * math.log(2))
-
-    return min(1.0, 2 * sum(map(chance_of, range(min(wins, losses) + 1))))
+    # These are the logarithms of the two chances, because a long game's are too small for a float.
+    if_biased = math.lgamma(wins + 1) + math.lgamma(losses + 1) - math.lgamma(tosses + 2)
+    if_fair = tosses * math.log(1 / 2)
+    return if_biased - if_fair >= math.log(ODDS_AGAINST_LUCK)

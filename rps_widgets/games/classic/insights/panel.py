@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ipywidgets import HTML, VBox
 
 from rps_widgets.games.classic.insights.drawing import insights
+from rps_widgets.games.classic.insights.habits import Habits
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, html, replace_children
@@ -19,6 +20,7 @@ class InsightsPanel(VBox):
         self, referee: Referee, on_toggle: Callable[[], None], on_download: Callable[[], None]
     ) -> None:
         self._referee = referee
+        self._habits = Habits()
         self._on_download = on_download
         self._content: HTML | None = None
         super().__init__([button(CAPTION, on_toggle, "rps-insights-toggle")])
@@ -36,7 +38,8 @@ class InsightsPanel(VBox):
 
     def draw(self) -> None:
         if self._content is not None:
-            self._content.value = str(insights(self._referee))
+            self._habits.catch_up(self._referee.rounds)
+            self._content.value = str(insights(self._referee, self._habits))
 
     def attributes(self) -> Attributes:
         return {".rps-insights-toggle": {"aria-expanded": str(self._content is not None).lower()}}
