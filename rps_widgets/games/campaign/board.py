@@ -19,6 +19,7 @@ class CampaignBoard(Board[View]):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._picked: int | None = None
+        self._in_spotlight: int | None = None  # the picked hand, until an item takes its place
         self._scene: Literal["meet", "fight", "win"]
         self._scene = "fight" if self.view.run.bout_length else "meet"
 
@@ -38,7 +39,7 @@ class CampaignBoard(Board[View]):
         return f"full rules, {options['difficulty']}" if is_full else "original rules"
 
     def sync(self) -> None:
-        clash = self.view.run.clash
+        clash, self._in_spotlight = self.view.run.clash, None
         if clash:  # an item leaves the picked hand in place
             self._picked = None
         self._scene = "win" if clash and clash.knockout else "fight"
@@ -49,7 +50,7 @@ class CampaignBoard(Board[View]):
         elif self._scene != "fight" or self.table.over:
             return  # a key that was pressed as the scene changed
         elif verb == "pick" and hand_number(argument, len(NAMES)) != self._picked:
-            self._picked = hand_number(argument, len(NAMES))
+            self._picked = self._in_spotlight = hand_number(argument, len(NAMES))
         elif verb == "use":
             self.table.act(argument)
         elif verb in ("go", "pick"):  # a second tap on the picked hand is Go
@@ -70,7 +71,7 @@ class CampaignBoard(Board[View]):
             scenes.top_bar(run),
             bout.opponent(run),
             bout.your_health(run),
-            bout.spotlight(run, self._picked, turn),
+            bout.spotlight(run, self._in_spotlight, turn),
             bout.hand_buttons(run, self._picked),
             tag("div.go-row", bout.item_buttons(run, turn), go),
             bout.recent(run),
@@ -84,8 +85,8 @@ class CampaignBoard(Board[View]):
             return f"Meet {words.name(run)}. {words.clue(run)}"
         if self._scene == "win":
             return f"You beat {words.name(run, run.floor - 1)}! Next is {words.name(run)}."
-        if self._picked is not None:
-            return f"You picked {spoken(self._picked)}. Press Go."
+        if self._in_spotlight is not None:
+            return f"You picked {spoken(self._in_spotlight)}. Press Go."
         headline, comment = words.report(run)
         theirs = f", theirs {run.opponent_health}" if run.rules == "full" else ""
         return f"{sentence(headline)} {comment} Your health is {run.health}{theirs}."

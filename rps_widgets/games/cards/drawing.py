@@ -171,7 +171,8 @@ class Drawing:
                 "section.place", tag("p.place-head", heading, tag("span", "✓")), self._piles(seat)
             )
         plan = self.choice.plan if self.choice else best_plan(self.view.hand, phase)
-        lack = f"You lack {words.lacking(plan)}." if plan.gaps else "You hold it."
+        subject = "Your choice lacks" if self.choice else "You lack"
+        lack = f"{subject} {words.lacking(plan)}." if plan.gaps else "You hold it."
         return tag(
             "section.place",
             tag("p.place-head", heading),

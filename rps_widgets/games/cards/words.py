@@ -1,11 +1,12 @@
 """The card game's texts."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
 
 from rps_widgets.common.text import sentence
 from rps_widgets.games.cards.deck import CHALLENGE, SPECIAL_POINTS, WILD, RuleSet
-from rps_widgets.games.cards.melds import Kind
+from rps_widgets.games.cards.melds import Kind, Slot
 from rps_widgets.games.cards.plans import Plan
 from rps_widgets.games.cards.state import Action, Add, Clash, Deed, Discard, Draw, Lay
 from rps_widgets.hands import NAMES, TIE, WIN, outcome
@@ -68,10 +69,19 @@ def deeds(done: Sequence[Deed]) -> str:
 
 def lacking(plan: Plan) -> str:
     slots, cards = chain(*plan.shapes), chain(*plan.groups)
-    wanted = [str(slot) for slot, card in zip(slots, cards, strict=True) if card is None]
-    if len(wanted) > 1 and len(set(wanted)) == 1:
-        return f"{len(wanted)} more of {wanted[0]}"
-    return ", ".join(wanted)
+    gaps = Counter(slot for slot, card in zip(slots, cards, strict=True) if card is None)
+    *others, last = [_wanted(slot, count, plan) for slot, count in gaps.items()] or ["nothing"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _wanted(slot: Slot, count: int, plan: Plan) -> str:
+    """Name missing cards. It says "more" if the plan holds some like them."""
+    is_held = any(map(slot.takes, plan.cards))
+    if slot.suit and slot.rank:
+        return f"{'another ' * is_held}{slot}{' twice' * (count > 1)}"
+    cards = "card" if count == 1 else "cards"
+    kind = f"{slot.suit} {cards}" if slot.suit else f"{cards} of rank {slot.rank}"
+    return f"{count} {'more ' * is_held}{kind}"
 
 
 def challenge(clash: Clash, name: Namer) -> str:

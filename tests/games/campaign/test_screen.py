@@ -176,3 +176,16 @@ def test_closing_frees_every_widget_and_a_bad_argument_makes_none():
         game.play("well")
     game.close()
     assert live_widgets() == before
+
+
+def test_an_item_shows_its_message_while_a_hand_stays_picked(game):
+    match = Match.start("campaign", 1)
+    while "hr" not in match.view(0).run.items:
+        match.submit(0, match.hint(0))
+    tell(game, [match.to_json().encode()], upload="save.json")
+    for name in ("answer:other", "next", "pick:rock", "use:hr"):
+        push(game, name)
+    assert "HR! The next hit on you is blocked." in words(game)
+    assert game._bridge.news.startswith("HR! The next hit")
+    push(game, "go")
+    assert game.view.run.clash.yours == 0

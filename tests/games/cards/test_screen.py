@@ -5,6 +5,8 @@ import pytest
 from rps_widgets import Cards, Match
 from rps_widgets.engine.tuples import without
 from rps_widgets.games.cards.deck import DECK
+from rps_widgets.games.cards.plans import best_plan
+from rps_widgets.games.cards.words import lacking
 from tests.engine.games import with_state
 from tests.screens import click, clicks, live_widgets, markup, push, toast, words
 
@@ -108,3 +110,16 @@ def test_the_player_may_lay_other_cards_than_the_help_has_found(game, tmp_path):
     click(game, places["rock 8"])
     push(game, "lay")
     assert game.view.play.piles[1].cards == ("rock 5", "rock 6", "rock 7")
+
+
+@pytest.mark.parametrize(
+    ("phase", "hand", "lack"),
+    [
+        (1, [f"rock {rank}" for rank in range(1, 6)], "1 more rock card"),
+        (2, ["rock 2", "paper 2", "rock 5"], "1 more card of rank 2 and 2 more cards of rank 5"),
+        (0, ["rock 7", "paper 7", "rock 1", "paper 3"], "scissors 7 and 1 card of rank 2"),
+        (3, ["rock 4", "paper 4", "scissors 4", "rock 4", "paper 4"], "another scissors 4"),
+    ],
+)
+def test_a_card_that_is_held_is_lacked_only_as_one_more(phase, hand, lack):
+    assert lacking(best_plan(tuple(hand), phase)) == lack
