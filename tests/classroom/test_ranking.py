@@ -163,7 +163,7 @@ async def test_an_early_end_is_explained_and_gives_a_bye_without_a_throw_no_plac
     await room.end()
     await until(lambda: all(one.over for one in places))
     assert [one.view.progress.place for one in places] == [1, 2, None]
-    assert all("The cup ended early" in one.view.progress.note for one in places)
+    assert all("ended early. Those who have played" in place.view.progress.note for place in places)
     assert "share first place" not in drawing.scene(room.view)
     assert "Cup, ended early" in drawing.top(room.view, "")
     assert {row["score"] for row in csv.DictReader(places_csv(room.view).splitlines())} == {""}

@@ -64,7 +64,7 @@ class Cup(Format):
     def early_end(self, state: State) -> str:
         if state.groups and not knockout.undecided(state):
             return ""
-        return "The cup ended early. Players who could still reach the same place share it."
+        return "The cup ended early. Those who have played share the best place they could reach."
 
     def progress(self, state: State, standings: dict[int, Standing]) -> dict[int, Progress]:
         duels = {player: duel for duel in state.duels for player in duel.players if state.pairs}
