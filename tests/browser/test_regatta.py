@@ -45,3 +45,26 @@ def test_a_race_goes_to_the_podium_with_a_reload_and_under_15_kb_a_turn(page, da
     expect(page.get_by_role("table")).to_contain_text(f"{twin.view(0).boat.total:.2f}")
     looks_right(page)
     assert 3000 < max(turns[1:]) < 15_000
+
+
+def test_no_rivals_name_lies_on_a_boat(page, dashboard):
+    twin = Match.start("regatta", 3, difficulty="easy")
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(f"{dashboard.url}#regatta")
+    upload(page, twin.to_json())
+    names = 0
+    for _ in range(25):
+        row(page, twin)
+        covered = page.evaluate(
+            """() => [...document.querySelectorAll(".rps-marker")]
+                .filter((name) => getComputedStyle(name).opacity > 0)
+                .map((name) => name.getBoundingClientRect())
+                .map((a) => [...document.querySelectorAll(".rps-boat")]
+                    .filter((boat) => boat.style.getPropertyValue("--y") >= 0)
+                    .map((boat) => boat.getBoundingClientRect())
+                    .some((b) => a.left < b.right && b.left < a.right
+                        && a.top + 1 < b.bottom && b.top < a.bottom))"""
+        )
+        assert not any(covered)
+        names += len(covered)
+    assert names

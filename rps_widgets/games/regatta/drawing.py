@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from rps_widgets.common.markup import NOTHING, join, tag
 from rps_widgets.games.regatta import rowing, words
-from rps_widgets.games.regatta.river import CHANNELS, OBSTACLES, REACHES, SIGHT, PowerUp
+from rps_widgets.games.regatta.river import OBSTACLES, REACHES, SIGHT, PowerUp
 from rps_widgets.games.regatta.state import STEERS, Boat, View
 
 ALWAYS_SHOWN = 2  # channels to either side, even on a phone
@@ -18,10 +18,11 @@ def river(view: View, glides: bool) -> Markup:
     ahead = range(boat.reach + SIGHT, boat.reach - 1, -1)
     reaches = (_reach(view, n) if n <= view.river.last else tag("div") for n in ahead)
     rivals = [seat for seat in range(len(view.boats)) if seat != view.seat]
+    from_left = sorted(rivals, key=lambda seat: view.boats[seat].channel)
     afloat = [
         *(_course(seat, view) for seat in rivals),
         *(_boat(seat, view) for seat in (*rivals, view.seat)),  # yours on top
-        *(_marker(seat, view) for seat in rivals),
+        *(_marker(seat, view, slot) for slot, seat in enumerate(from_left)),
     ]
     across, forward = _moved(boat)
     return tag(
@@ -68,16 +69,14 @@ def _course(seat: int, view: View) -> Markup:
     return NOTHING
 
 
-def _marker(seat: int, view: View) -> Markup:
-    """Return a rival's name for the edge, which shows while its boat is out of sight."""
+def _marker(seat: int, view: View, slot: int) -> Markup:
+    """Return a rival's name, which shows below the boats while its own is out of sight."""
     boat = view.boats[seat]
     ahead, across = boat.reach - view.boat.reach, boat.channel - view.boat.channel
     if 0 <= ahead <= SIGHT and abs(across) <= ALWAYS_SHOWN:
         return NOTHING
     arrow = "▼" if ahead < 0 else "▲" if ahead > SIGHT else "◀" if across < 0 else "▶"
-    # A name right behind your boat would cover it, so it moves a channel towards the middle.
-    aside = (1 if boat.channel < CHANNELS / 2 else -1) if ahead < 0 and across == 0 else 0
-    place = f"--x:{boat.channel + aside};--y:{ahead}"
+    place = f"--x:{boat.channel};--y:{ahead};--slot:{slot}"
     return tag(f"span.marker.seat-{seat}", f"{arrow} {words.CREWS[seat]}", style=place)
 
 
