@@ -34,7 +34,7 @@ class Arcade(Screen):
         self._listen("address", self._show_page)
         self._listen("embedded", self._note_embedded)
         self._navigation = html("", "rps-navigation")
-        self._pages = column([], "rps-pages")
+        self._pages = column([], "rps-pages", "rps-has-keys")
         self._front_door = html("", "rps-front-door")
         self._lay_out([self._navigation, self._pages, self._front_door])
         self._bridge.add_styles((), [page.picture for page in all_pages().values()])

@@ -1,8 +1,10 @@
+from contextlib import closing
+
 import pytest
 from ipywidgets import Dropdown, IntSlider
 
 from rps_widgets import Arena, RpsGame, bots
-from tests.screens import click, find, live_widgets, press, send, toast, walk
+from tests.screens import click, find, live_widgets, press, send, tell, toast, walk
 from tests.support import wait_until
 
 PAPER = "def play(mine, theirs): return 'paper'"
@@ -98,3 +100,42 @@ def test_a_browser_can_ask_for_no_other_bot_and_no_more_work(new_arena):
     results = run(arena)
     assert sorted(results.head_to_head) == sorted(bots.names()[:2])
     assert len(results.moves(*results.head_to_head)) <= 1000
+
+
+def after_a_reload(arena, new):
+    tell(new, recall_tab=arena._bridge._tab_text)
+    wait_until(lambda: new._bridge._tab_text and status(new).startswith("First place"))
+    with new._lock:
+        return new.results
+
+
+def test_a_reload_brings_back_the_same_results_and_line_up():
+    with closing(Arena()) as arena, closing(Arena()) as reloaded:
+        tell(arena, recall_tab="")
+        for name in ("None", *(str(bots.names().index(bot)) for bot in ("random", "markov"))):
+            click(arena, name)
+        dropdown(arena, "Hands").value = 5
+        moves = run(arena).moves("random", "markov")
+        wait_until(lambda: arena._bridge._tab_text)
+        assert after_a_reload(arena, reloaded).moves("random", "markov") == moves
+        assert (dropdown(reloaded, "Hands").value, toast(reloaded)) == (5, "")
+
+
+def test_a_reload_says_so_if_a_bot_has_changed_since(new_arena, folder):
+    arena = new_arena(folder({"ada.py": PAPER}))
+    tell(arena, recall_tab="")
+    click(arena, str(1 + bots.names().index("constant")))
+    run(arena)
+    wait_until(lambda: arena._bridge._tab_text)
+    reloaded = new_arena(folder({"ada.py": PAPER.replace("paper", "scissors")}))
+    assert after_a_reload(arena, reloaded).margin("ada", "constant") == -300
+    assert toast(reloaded).startswith("These results differ from those before the reload")
+
+
+@pytest.mark.parametrize(
+    "kept", ["{", '{"bots":["random","markov"],"throws":999999,"repeats":2,"hands":3,"seed":1}']
+)
+def test_a_tab_cannot_ask_for_a_run_that_is_not_on_offer(new_arena, kept):
+    arena = new_arena()
+    tell(arena, recall_tab=kept)
+    assert (status(arena), toast(arena)) == ("", "")

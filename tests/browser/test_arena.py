@@ -66,3 +66,27 @@ def test_a_finale_hides_the_table_and_goes_on_by_one_step_for_each_press(open_no
     page.keyboard.press("f")
     button(page, "Back to the results").click()
     expect(page.locator(".rps-standings")).to_be_visible()
+
+
+def test_the_results_outlast_a_reload_and_the_finales_keys_outlast_back(page, dashboard):
+    page.goto(f"{dashboard.url}#arena")
+    for caption in ("None", "random", "markov", "constant", "Run"):
+        button(page, caption).click()
+    table = page.locator(".rps-standings")
+    expect(table).to_be_visible(timeout=90_000)
+    before = table.text_content()
+    page.wait_for_function("Object.values(sessionStorage).join().includes('markov')")
+    page.reload()
+    expect(table).to_have_text(before, timeout=90_000)
+
+    button(page, "Show the finale").click()
+    expect(page.locator(".rps-finale")).to_be_focused()
+    page.get_by_role("link", name="How to play").click()
+    expect(page.locator(".rps-finale")).to_be_hidden()
+    page.go_back()
+    expect(page.locator(".rps-finale")).to_be_visible()
+    page.keyboard.press("Space")
+    button(page, "Back").click()  # the button goes, at the first step
+    expect(button(page, "Back")).to_be_hidden()
+    page.keyboard.press("Space")
+    expect(button(page, "Back")).to_be_visible()

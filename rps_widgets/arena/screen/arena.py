@@ -1,20 +1,25 @@
 """The arena's screen: choose bots, run them in the background, read the results."""
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+import msgspec
 from ipywidgets import IntProgress
+from traitlets import TraitError
 
 from rps_widgets import bots
 from rps_widgets.arena.api import check_size
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.roster import File, Roster
 from rps_widgets.arena.running import Tournament
+from rps_widgets.arena.screen.last_run import LastRun, outcome_of
 from rps_widgets.arena.screen.lineup import Lineup
 from rps_widgets.arena.screen.sparring import Sparring
 from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.interface import StoppedError
 from rps_widgets.runner.records import Entrant, MatchSettings
+from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.settings import checked_seed, make_settings
 from rps_widgets.runner.snapshot import source_paths
 from rps_widgets.widgets.bridge import Attributes
@@ -29,6 +34,7 @@ ATTRIBUTES: Attributes = {
     ".rps-chips": {"role": "group", "aria-label": "Bots that take part"},
     ".rps-run .progress": {"aria-hidden": "true"},  # the label beside it says the same
 }
+CHANGED = "These results differ from those before the reload: a bot has played differently."
 
 
 class Arena(Screen):
@@ -62,6 +68,8 @@ class Arena(Screen):
         super().__init__("Bot arena", ATTRIBUTES, self._choose)
         self.add_class("rps-arena")
         self.add_class("rps-wide")
+        self._bridge.tab_memory = f"arena {fingerprint(own, seed)}"  # a page may hold several
+        self._listen("recall_tab", self._recall)
 
         self._lineup = Lineup(list(self._entrants), own or list(self._entrants))
         self._run = button("Run", self._guarded(self._start), "rps-primary")
@@ -71,7 +79,7 @@ class Arena(Screen):
         self._report = column([], "rps-results")
         self._sparring = Sparring(self._entrants, self._lineup.hands, self._guarded, self._settings)
         self._finale: Screen | None = None
-        self._curtain = column([], "rps-curtain")
+        self._curtain = column([], "rps-curtain", "rps-has-keys")
         self._lay_out(
             [
                 label("The bot arena", "rps-title"),
@@ -108,25 +116,35 @@ class Arena(Screen):
         self._lineup.click(name)
         self._draw()
 
-    def _start(self) -> None:
+    def _recall(self, text: str) -> None:
+        """Bring back the results that this tab showed before a reload, from their seed."""
+        if text and not (self._running or self._results):
+            with suppress(msgspec.DecodeError, TraitError):  # what cannot be read is only forgotten
+                run = msgspec.json.decode(text, type=LastRun)
+                self._lineup.restore(run)
+                self._start(run.seed, run.outcome)
+
+    def _start(self, seed: int | None = None, earlier_outcome: str = "") -> None:
         if self._running:
             return
-        lineup, repeats = self._lineup, self._lineup.repeats.value
-        if len(lineup.chosen) < 2:
+        run = self._lineup.as_run(checked_seed(seed if self._seed is None else self._seed))
+        run.outcome = earlier_outcome
+        if len(run.bots) < 2:
             self._toast.show("Choose at least two bots.", is_error=True)
             return
-        check_size(len(lineup.chosen), 0, repeats, lineup.throws.value)
+        check_size(len(run.bots), 0, run.repeats, run.throws)
         if self._roster.downloads:
             self._sparring.stop()  # its bot's files are about to be replaced
         self._read_entrants()
-        settings = self._settings(lineup.hands.value, lineup.throws.value)
-        chosen = [self._entrants[name] for name in lineup.chosen]
-        self._running = Tournament(chosen, [], settings, repeats, checked_seed(self._seed))
+        settings = self._settings(run.hands, run.throws)
+        chosen = [self._entrants[name] for name in run.bots]
+        self._running = Tournament(chosen, [], settings, run.repeats, run.seed)
         self._progress.value, self._progress.max = 0, len(self._running.schedule.fixtures)
-        self._draw(f"Playing {self._progress.max:,} matches…")
-        start_thread(partial(self._play, self._running, repeats))
+        again = " again, as before the reload" if earlier_outcome else ""
+        self._draw(f"Playing {self._progress.max:,} matches{again}…")
+        start_thread(partial(self._play, self._running, run))
 
-    def _play(self, event: Tournament, repeats: int) -> None:
+    def _play(self, event: Tournament, run: LastRun) -> None:
         """Run on a thread of its own, so that clicks are still answered."""
         try:
             results = event.run(lambda done: setattr(self._progress, "value", done), self._workers)
@@ -138,19 +156,23 @@ class Arena(Screen):
         except Exception as error:
             self._guarded(self._give_up)(error)
         else:
-            self._guarded(self._finish)(results, pictures, repeats)
+            self._guarded(self._finish)(results, pictures, run)
 
-    def _finish(self, results: Results, pictures: dict[str, bytes], repeats: int) -> None:
+    def _finish(self, results: Results, pictures: dict[str, bytes], run: LastRun) -> None:
         from rps_widgets.arena.screen.results_panel import ResultsPanel
 
         results.passed_over = self._roster.passed_over
         self._running, self._results = None, results
-        self._panel = ResultsPanel(results, pictures, repeats, self._guarded, self._draw)
+        self._panel = ResultsPanel(results, pictures, run.repeats, self._guarded, self._draw)
         download = button("Download as CSV", self._guarded(self._download))
         finale = [button("Show the finale", self._guarded(self._open_finale))] if pictures else []
         replace_children(self._report, [*finale, self._panel, download])
         winners = [row.name for row in results.standings if row.rank == 1]
         self._draw(f"First place: {', '.join(winners)}" if winners else "No match counted.")
+        if run.outcome not in ("", outcome_of(results)):
+            self._toast.show(CHANGED, is_error=True)
+        run.outcome = outcome_of(results)
+        self._bridge.remember_in_tab(msgspec.json.encode(run).decode())
 
     def _open_finale(self) -> None:
         """The stylesheet hides all else meanwhile, since the table has errors and last places."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ipywidgets import Dropdown, VBox
 
+from rps_widgets.arena.screen.last_run import LastRun
 from rps_widgets.common.markup import join, press, tag
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import html, row
@@ -30,6 +31,14 @@ class Lineup(VBox):
     @property
     def chosen(self) -> list[str]:
         return [name for name in self._names if name in self._chosen]
+
+    def as_run(self, seed: int) -> LastRun:
+        return LastRun(self.chosen, self.throws.value, self.repeats.value, self.hands.value, seed)
+
+    def restore(self, run: LastRun) -> None:
+        """Choose as for an earlier run. A number that is not on offer raises a `TraitError`."""
+        self.throws.value, self.repeats.value, self.hands.value = run.throws, run.repeats, run.hands
+        self._chosen = set(run.bots)
 
     def click(self, button: str) -> None:
         if button in ("All", "None"):

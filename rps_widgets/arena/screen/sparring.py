@@ -25,6 +25,7 @@ class Sparring(VBox):
         self._picker = Dropdown(description="Play it yourself", options=list(entrants))
         play = button("Play", guarded(self._start))
         super().__init__([row([self._picker, play], "rps-fields", "rps-sparring")])
+        self.add_class("rps-has-keys")
 
     def stop(self) -> None:
         self.children = self.children[:1]

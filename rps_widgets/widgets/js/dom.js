@@ -12,9 +12,9 @@ export const clickName = (control) => control?.dataset.rpsClick?.split("@")[0];
 // Returns the screen that holds this one, as the arcade holds a game, or null.
 export const frameOf = (root) => root.parentElement?.closest(".rps-screen") ?? null;
 
-// Returns the page that an arcade shows. Any other screen has none.
+// Returns the screen within this one that gets the keys: an arcade's page, or an arena's finale.
 export const pageOnShow = (root) =>
-  [...root.querySelectorAll(":scope > .rps-pages > .rps-screen")].find((page) =>
+  [...root.querySelectorAll(":scope > .rps-has-keys > .rps-screen")].find((page) =>
     page.checkVisibility(),
   );
 

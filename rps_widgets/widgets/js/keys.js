@@ -5,7 +5,9 @@ import { clickName, frameOf, isWholePage, ownElements, pageOnShow } from "./dom.
 // Returns the screens that a key applies to: the arcade and its page, whichever has the focus.
 function screensAround(root) {
   const frame = frameOf(root);
-  return [root, pageOnShow(root), frame && pageOnShow(frame) === root && frame].filter(Boolean);
+  const screens = [root];
+  for (let page = pageOnShow(root); page; page = pageOnShow(page)) screens.push(page);
+  return frame && pageOnShow(frame) === root ? [...screens, frame] : screens;
 }
 
 // Returns the elements that a key may click. An open menu or question excludes all others.
