@@ -42,11 +42,11 @@ sandbox_option = click.option(
 
 
 @contextmanager
-def one_line_errors() -> Iterator[None]:
+def one_line_errors(*others: type[Exception]) -> Iterator[None]:
     """Turn bad input, or a file that cannot be read or written, into one line."""
     try:
         yield
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, *others) as error:
         raise click.ClickException(str(error)) from error
 
 
@@ -253,6 +253,39 @@ def write_site(folder: Path, rubric: Path | None, url: str) -> None:
             "The assignment is at the site's address followed by #workshop.\n"
             f"Publishing the site makes public: the rubric's tasks, hints, hands and seed{named}."
         )
+
+
+@main.command("rooms")
+@click.argument("codes", nargs=-1)
+@click.option(
+    "--csv", type=OUTPUT_FILE, help="Write the throws to this file.  [default: all rooms]"
+)
+@click.option("--link", is_flag=True, help="Print a private link for the host of each room named.")
+@database_option
+def print_rooms(codes: tuple[str, ...], csv: Path | None, link: bool, database: str | None) -> None:
+    """List the classroom's rooms, or print the throws of those with these CODES as CSV."""
+    from rps_widgets.classroom.export import THROWS_HEADER
+    from rps_widgets.classroom.server import records
+    from rps_widgets.server.database import DatabaseError
+    from rps_widgets.server.protocol import ServerError
+
+    if link and (csv or not codes):
+        raise click.UsageError("--link takes a room's code, and no --csv")
+    with one_line_errors(DatabaseError, ServerError), records.opened(database) as context:
+        named = [records.room_with(context, code) for code in codes]
+        rooms = list(dict.fromkeys(named)) or records.all_rooms(context)
+        if link:
+            for room in rooms:
+                token = records.new_host_token(context, room)
+                click.echo(f"http://127.0.0.1:{DEFAULT_PORT}/#classroom/{token}")
+        elif csv or codes:
+            text = THROWS_HEADER + "".join(records.csv_rows(context, room) for room in rooms)
+            if csv:  # without the byte-order mark, Excel garbles the accents in names
+                csv.write_bytes(text.encode("utf-8-sig"))
+            else:
+                click.echo(text.encode(), nl=False)
+        else:
+            click.echo("\n".join(map(records.line, rooms)) or "There are no rooms.")
 
 
 @main.command("inbox")

@@ -125,6 +125,15 @@ class Room(InRoom[HostView]):
         """Undo a removal."""
         await self._session.ask(protocol.RestorePlayer(self.id, name))
 
+    async def rename(self, name: str) -> None:
+        """Give it a name, for your list of rooms and its CSV files."""
+        await self._session.ask(protocol.NameRoom(self.id, name))
+
+    async def next_game(self, format: str, *, keep_groups: bool = False, **options: object) -> Self:
+        """End this room, and return a new one with the same players and the options given."""
+        request = protocol.NextGame(self.id, format, opening(format, options).options, keep_groups)
+        return await self.enter(self._session, self._rooms, request)
+
     async def delete(self) -> None:
         """Delete the room with all its names and throws."""
         await self._steer("delete")
@@ -136,7 +145,7 @@ class Room(InRoom[HostView]):
         while rows := await self._session.ask(protocol.RoomThrows(self.id, len(rounds) + 1)):
             rounds.append(msgspec.convert(rows, str))
         await self._session.ask(protocol.FollowRoom(self.id))  # the view must be as new as the rows
-        return export.throws_csv(rounds, self.view)
+        return export.THROWS_HEADER + export.throws_rows(rounds, self.view)
 
     async def _steer(self, command: Command, round: int | None = None) -> None:
         await self._session.ask(protocol.SteerRoom(self.id, command, round))
@@ -158,6 +167,14 @@ class Place(InRoom[PlaceView]):
         while not (self.over or self.my_turn):
             await self._session.next_change()
         return not self.over
+
+    async def next_game(self) -> Self:
+        """Wait until the host takes the class into the next game, and return your place there."""
+        while not self.view.next_code:
+            if self.id not in self._rooms.followed:
+                raise ServerError("you are no longer in that room")
+            await self._session.next_change()
+        return await self.enter(self._session, self._rooms, protocol.JoinRoom(self.view.next_code))
 
     async def act(self, hand: object, reaction_ms: int | None = None) -> None:
         """Throw, and return once that is stored. A refusal is an `IllegalAction`."""

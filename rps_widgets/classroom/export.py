@@ -2,21 +2,25 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from rps_widgets.classroom.describing import game_name
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.state import Throw
 from rps_widgets.classroom.views import HostView
 from rps_widgets.common.csv_text import csv_text, spreadsheet_text, timestamp
 
+ROOM_COLUMNS = "room,room_name,format,game"
 THROWS_HEADER = (
     "player,opponent,round,hand,opponent_hand,result,missed,opponent_missed,time,reaction_ms,"
-    "removed,place,group,points\r\n"
+    f"removed,place,group,points,player_id,{ROOM_COLUMNS}\r\n"
 )
-PLACES_HEADER = "place,player,wins,ties,losses,rounds_late,score,points\r\n"
+PLACES_HEADER = (
+    f"place,player,wins,ties,losses,rounds_late,score,points,player_id,{ROOM_COLUMNS}\r\n"
+)
 
 
-def round_csv(throws: Iterable[Throw]) -> str:
+def round_csv(throws: Iterable[Throw], ids_by_name: Mapping[str, int]) -> str:
     """Return a round's rows as the server sends them."""
     rows = []
     for throw in throws:
@@ -25,16 +29,18 @@ def round_csv(throws: Iterable[Throw]) -> str:
         play = seen.round, seen.hand, seen.opponent_hand, seen.result
         missed = int(seen.missed), int(seen.opponent_missed)
         times = timestamp(throw.time), throw.reaction_ms
-        rows.append((*names, *play, *missed, *times, throw.group, throw.points))
+        rest = throw.group, throw.points, ids_by_name.get(throw.player)
+        rows.append((*names, *play, *missed, *times, *rest))
     return csv_text(rows)
 
 
-def throws_csv(rounds: Iterable[str], view: HostView) -> str:
-    """Join the rounds' rows, and add to each whether its player was removed, and their place."""
+def throws_rows(rounds: Iterable[str], view: HostView) -> str:
+    """Join the rounds' rows, and add to each its player's standing and its room."""
     staying = {spreadsheet_text(one.name): (0, one.place) for one in view.standings}
     other = (None, None) if view.damage else (1, None)
-    return THROWS_HEADER + csv_text(
-        (*row[:10], *staying.get(row[0], other), *row[10:])
+    room = _room_cells(view)
+    return csv_text(
+        (*row[:10], *staying.get(row[0], other), *row[10:], *room)
         for row in csv.reader(io.StringIO("".join(rounds)))
     )
 
@@ -44,5 +50,12 @@ def places_csv(view: HostView) -> str:
     rows = []
     for one in view.standings:
         results = one.wins, one.ties, one.losses, one.rounds_late
-        rows.append((one.place, one.name, *results, one.margin if has_scores else None, one.points))
+        points = one.margin if has_scores else None, one.points
+        rows.append((one.place, one.name, *results, *points, one.player_id, *_room_cells(view)))
     return PLACES_HEADER + csv_text(rows)
+
+
+def _room_cells(view: HostView) -> tuple[str, ...]:
+    """Every row has these, so that the files of many rooms can be put together."""
+    rules = ("", "") if view.damage else (view.options.format, game_name(view.options.game))
+    return view.code, view.name, *rules

@@ -8,6 +8,8 @@ from rps_widgets.classroom.room_hands import PhoneHand
 from rps_widgets.classroom.views import HostView, PlaceView
 from rps_widgets.server.protocol import Request, Word
 
+MAX_ROOM_NAME = 60
+
 Command = Literal["start", "pause", "end", "lock", "unlock", "delete", "close_round"]
 
 
@@ -42,6 +44,17 @@ class SteerRoom(AboutRoom, tag="steer_room"):
     round: int | None = None  # the one to close, so that a repeat does not close the next
 
 
+class NextGame(AboutRoom, tag="next_game"):
+    format: str
+    options: dict[str, Any] = field(default_factory=dict)
+    keep_groups: bool = False
+    repeatable = False
+
+
+class NameRoom(AboutRoom, tag="name_room"):
+    name: str
+
+
 class RemovePlayer(AboutRoom, tag="remove_player"):
     name: str
 
@@ -74,6 +87,15 @@ class RoomGone(Struct, tag="room_gone"):
     may_return: bool = False  # a removed player is told if the host brings them back
 
 
-HostRequest = OpenRoom | ListRooms | SteerRoom | RemovePlayer | RestorePlayer | RoomThrows
+HostRequest = (
+    OpenRoom
+    | NextGame
+    | NameRoom
+    | ListRooms
+    | SteerRoom
+    | RemovePlayer
+    | RestorePlayer
+    | RoomThrows
+)
 RoomRequest = HostRequest | JoinRoom | LeaveRoom | FollowRoom | Throw
 Push = RoomUpdate | RoomGone

@@ -81,6 +81,7 @@ class PlaceView(Struct, frozen=True):
     seconds_left: float | None  # when this was sent
     progress: Progress
     is_last_round: bool = False  # whether it is known that no round follows this one
+    next_code: str = ""  # of the next game, in which this player has a place
 
 
 class Standing(Struct, frozen=True):
@@ -93,6 +94,7 @@ class Standing(Struct, frozen=True):
     points: int = 0  # those won
     # Absent rounds count as the worst loss, so that coming late or leaving early never pays.
     margin: int = 0
+    player_id: int = 0  # the same in all rooms that the player joins with one login
 
     @property
     def place(self) -> int | None:
@@ -139,9 +141,12 @@ class RoomSummary(Struct, frozen=True):
     code: str
     options: RoomOptions
     status: RoomStatus
-    expires: float  # seconds since 1970
+    opened: float  # seconds since 1970
     damage: str = ""  # why the room cannot be read, if it cannot
-    round: int = 0  # the open one, or the last that was played
+    name: str = ""  # the host's own
+    players: int = 0
+    finished_rounds: int = 0
+    next_code: str = ""  # of the room that its class has gone on to
 
 
 class HostView(RoomSummary, frozen=True):
@@ -149,7 +154,7 @@ class HostView(RoomSummary, frozen=True):
 
     version: int = 0
     locked: bool = False
-    finished_rounds: int = 0
+    round: int = 0
     stage: str = ""
     is_final: bool = False
     asked: int = 0

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
-from sqlalchemy import Row, Table, delete, insert, select, update
+from sqlalchemy import ColumnElement, Row, Table, delete, exists, insert, select, update
 
 from rps_widgets.server import names
 from rps_widgets.server.protocol import ServerError
-from rps_widgets.server.schema import devices, logins, taken_names, users
+from rps_widgets.server.schema import devices, logins, rooms, taken_names, users
 from rps_widgets.server.store import ConflictError, JobContext
 
 FREE_TRIES = 5  # after these, each failure doubles the wait
 MAX_WAIT = 300  # seconds
+RENEWED_AFTER = 0.001  # of a login's time
 
 WRONG = "the name or the password is wrong"
 
@@ -28,7 +29,6 @@ class User(NamedTuple):
 class ActiveLogin(NamedTuple):
     user: User
     token_hash: str
-    expires: float
 
 
 class Attempt(NamedTuple):
@@ -114,17 +114,36 @@ def log_in(context: JobContext, user: User) -> str:
 
 
 def login_for(context: JobContext, token: str) -> ActiveLogin:
-    valid = (logins.c.token_hash == _hash(token)) & (logins.c.expires > context.now)
+    valid = (logins.c.token_hash == _hash(token)) & _is_valid(context)
     row = context.db.execute(select(logins.join(users)).where(valid)).first()
     if row is None:
         raise ServerError("your login has ended: log in again", "login")
-    return ActiveLogin(User(row.id, row.name, row.account is None), row.token_hash, row.expires)
+    renew(context, [row.token_hash])
+    return ActiveLogin(User(row.id, row.name, row.account is None), row.token_hash)
+
+
+def renew(context: JobContext, token_hashes: Sequence[str]) -> None:
+    """Give logins that are in use their whole time again."""
+    expires = context.now + context.limits.login
+    # Fresh ones are left alone, so that a hall's logins are not all written at every heartbeat.
+    is_due = logins.c.expires < expires - context.limits.login * RENEWED_AFTER
+    in_use = update(logins).where(logins.c.token_hash.in_(token_hashes), is_due)
+    context.db.execute(in_use.values(expires=expires))
+
+
+def _is_valid(context: JobContext) -> ColumnElement[bool]:
+    """A guest's login is the only key to the rooms that they host, so it lasts as long as these."""
+    host = users.alias()
+    holds_rooms = exists().where(
+        host.c.id == logins.c.user_id, host.c.account.is_(None), rooms.c.host_id == host.c.id
+    )
+    return (logins.c.expires > context.now) | holds_rooms
 
 
 def still_valid(context: JobContext, candidates: Iterable[ActiveLogin]) -> set[str]:
     """Return the token hashes of those logins that have not ended."""
     asked = logins.c.token_hash.in_([one.token_hash for one in candidates])
-    valid = select(logins.c.token_hash).where(asked, logins.c.expires > context.now)
+    valid = select(logins.c.token_hash).where(asked, _is_valid(context))
     return set(context.db.scalars(valid))
 
 
@@ -140,7 +159,7 @@ def set_present(context: JobContext, user: int, present: bool, since: float) -> 
 
 
 def forget_expired(context: JobContext) -> None:
-    expired = delete(logins).where(logins.c.expires <= context.now)
+    expired = delete(logins).where(~_is_valid(context))
     context.announce("user", *context.db.scalars(expired.returning(logins.c.user_id)))
 
 

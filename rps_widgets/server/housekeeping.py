@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from sqlalchemy import delete, exists, select, update
@@ -35,7 +35,8 @@ async def clean_up_periodically(hub: Hub) -> None:
         heartbeat = partial(_heartbeat, connected=list(hub.by_user))
         for user in await hub.try_to_run(heartbeat) or ():
             await hub.try_to_run(partial(hub.store_presence, user=user))
-        await hub.try_to_run(accounts.forget_expired)
+        in_use = [login.token_hash for login in hub.logins_of(hub.by_user).values()]
+        await hub.try_to_run(partial(_age_logins, in_use=in_use))
         for service in hub.services:
             await service.clean_up()
         while number % CLEAN_UPS_A_SWEEP == 0 and await hub.try_to_run(_sweep):
@@ -50,6 +51,11 @@ def _heartbeat(context: JobContext, connected: Collection[int]) -> list[int]:
     timed_out = select(users.c.id).filter_by(present=True).where(users.c.seen_at < long_ago)
     marked_absent = select(users.c.id).where(here, ~users.c.present)
     return [*context.db.scalars(timed_out), *context.db.scalars(marked_absent)]
+
+
+def _age_logins(context: JobContext, in_use: Sequence[str]) -> None:
+    accounts.renew(context, in_use)
+    accounts.forget_expired(context)
 
 
 def _sweep(context: JobContext) -> bool:

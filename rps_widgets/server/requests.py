@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -94,7 +93,7 @@ class RequestSocket(Connection):
             if login:
                 await self._hub.run(partial(self._log_out, login=login))
             return None
-        if login is None or login.expires <= time.time():
+        if login is None:
             raise ServerError("log in first, or join as a guest", "login")
         if isinstance(request, protocol.Away):
             self.away_for = request.seconds

@@ -110,7 +110,9 @@ rooms = Table(
     Column("locked", Boolean, nullable=False, default=False),
     Column("deadline", Double, index=True),
     Column("paused_with", Double),  # the seconds that were left
-    Column("expires", Double, nullable=False, index=True),
+    Column("opened", Double, nullable=False),
+    Column("name", Text, nullable=False, server_default=""),
+    Column("next_code", Text, nullable=False, server_default=""),  # where its class has gone on to
 )
 
 room_states = Table(

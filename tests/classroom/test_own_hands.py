@@ -35,7 +35,7 @@ async def test_the_csv_goes_through_analyse_and_agrees_with_the_projector(classr
     room, *places = await classroom(*"abcdefghij", start=False, hands=game, group_size=3, rounds=6)
     await play(room, places, game)
     rows, lesson = await rows_of(room), analyse(await room.to_csv(), hands=game)
-    assert list(rows[0])[-4:] == ["removed", "place", "group", "points"]
+    assert list(rows[0])[10:14] == ["removed", "place", "group", "points"]
     assert {row["group"] for row in rows} == {"1", "2", "3"}
     for one in room.standings:
         own = [row for row in rows if row["player"] == one.name]

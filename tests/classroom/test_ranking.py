@@ -225,7 +225,7 @@ def run_sql(folder, script):
         ("DELETE FROM room_states WHERE room_id = ?", "damaged"),
         ("UPDATE rooms SET options = '[]' WHERE id = ?", "damaged"),
         ("UPDATE rooms SET status = 'lost' WHERE id = ?", "damaged"),
-        ("UPDATE rooms SET expires = 'soon' WHERE id = ?", "damaged"),
+        ("UPDATE rooms SET opened = 'soon' WHERE id = ?", "damaged"),
         ("UPDATE room_players SET hand = 7 WHERE room_id = ?", "damaged"),
     ],
 )

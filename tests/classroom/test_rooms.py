@@ -5,6 +5,7 @@ import json
 from urllib.request import urlopen
 
 import pytest
+from msgspec.structs import replace
 
 from rps_widgets import IllegalAction
 from rps_widgets.classroom.projector.invitation import addresses_for_phones, invitation
@@ -49,10 +50,9 @@ async def test_what_the_host_and_the_others_get_is_the_same_whichever_hand_is_se
         room, ada, bob = await classroom("ada", "bob")
         await ada.act(hand)
         await until(lambda room=room: room.view.thrown == 1)
-        view = room.view
-        seen.add(
-            (view.standings, view.statistics, view.bracket, bob.view.progress, await room.to_csv())
-        )
+        view, rows = room.view, await room.to_csv()
+        standings = tuple(replace(own, player_id=0) for own in view.standings)
+        seen.add((standings, view.statistics, view.bracket, bob.view.progress, rows))
     assert len(seen) == 1
 
 
@@ -115,13 +115,6 @@ async def test_the_host_pauses_locks_removes_ends_and_deletes(classroom, guest):
     await room.delete()
     with pytest.raises(ServerError, match="no room has that code"):
         await (await guest("last")).join_room(room.code)
-
-
-@pytest.mark.limits(room=1, cleanup_interval=0.05)
-async def test_a_room_expires(guest):
-    host = await guest("host")
-    await (await host.open_room("cup")).finished()
-    assert await host.rooms() == []
 
 
 @pytest.mark.limits(room_players=2, rooms_a_host=1)

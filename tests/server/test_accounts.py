@@ -67,13 +67,6 @@ async def test_logging_out_ends_the_token_on_every_connection(url):
     assert (await second.ask("return", token=first.token))["code"] == "login"
 
 
-@pytest.mark.limits(login=2, cleanup_interval=0.05)
-async def test_a_token_expires(url):
-    ada = await Wire.to(url, "ada")
-    assert await ada.next("signed_out")
-    assert (await ada.ask("return", token=ada.token))["code"] == "login"
-
-
 async def test_no_password_or_token_is_logged_or_stored(url, caplog, data_folder):
     caplog.set_level(logging.DEBUG)
     wire = await Wire.to(url)

@@ -31,6 +31,7 @@ export function seatsIn(code) {
 export function keepSeat(code, seat) {
   remember(`seats ${code}`, [seat, ...seatsIn(code).filter(({ token }) => token !== seat.token)]);
   remember(code, seat);
+  remember("last", seat);
 }
 
 export function forgetSeat(code, seat) {

@@ -16,6 +16,7 @@ const [, base, codeInAddress = ""] = location.pathname.match(/^(.*)\/join(?:\/([
 const tidy = (code) => code.replace(/%..|[^a-z0-9]/gi, "").toUpperCase();
 const fields = part("entry").elements;
 const spelling = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
+const isSpeltAlike = (name, other) => spelling.compare(name, other) === 0;
 const unnumbered = (name) => name.replace(/ \(\d+\)$/, ""); // the room numbers namesakes
 const typedName = () => fields.name.value.replace(HALF_AN_EMOJI, "").trim();
 
@@ -68,6 +69,7 @@ function receive({ place: next, hands }) {
   view = next;
   show();
   if (isNewReveal) playReveal();
+  if (seat && view.next_code) catchUp();
 }
 
 // Runs some requests, and again while the server is busy. A lost connection resumes them itself.
@@ -92,7 +94,7 @@ async function attempt(requests, onRefusal) {
 // A browser that holds a seat in the room goes back to it. Under another name, it is asked first.
 function enter() {
   const [held, name] = [seatsIn(tidy(fields.code.value)), typedName()];
-  const isSpelt = (other) => spelling.compare(other, name) === 0;
+  const isSpelt = (other) => isSpeltAlike(other, name);
   const own = held.find((one) => isSpelt(one.name)) ?? held.find((one) => isSpelt(unnumbered(one.name)));
   if (own || !held.length) return joinAs(own);
   drawOffer(held, name, joinAs);
@@ -114,13 +116,39 @@ async function join() {
   const seatElsewhere = latestCode() !== code && recall(latestCode());
   const name = typedName();
   if (guest) await ask("return", { token: guest.token });
-  else guest = { name, token: (await ask("guest", { name })).token };
-  const room = await ask("join_room", { code });
-  seat = { name: view?.name ?? guest.name, token: guest.token, room };
+  else guest = await signIn(name);
+  await takeSeat(guest);
   [guest, lostSeat, wantsToJoin] = [null, null, false];
+  if (seatElsewhere) giveUp(seatElsewhere);
+  else if (view?.next_code) catchUp();
+}
+
+// Under the same name, a player keeps their login, and with it any seat in the host's next game.
+async function signIn(name) {
+  const last = recall("last");
+  try {
+    if (last && isSpeltAlike(unnumbered(last.name), name)) {
+      await ask("return", { token: last.token });
+      return { name, token: last.token };
+    }
+  } catch (error) {
+    if (error.code !== "login") throw error;
+  }
+  return { name, token: (await ask("guest", { name })).token };
+}
+
+async function takeSeat({ name, token }, wantedCode = code) {
+  const room = await ask("join_room", { code: wantedCode });
+  [code, seat] = [wantedCode, { name: view?.name ?? name, token, room }];
   keepSeat(code, seat);
   history.replaceState(null, "", `${base}/join/${code}`);
-  if (seatElsewhere) giveUp(seatElsewhere);
+}
+
+async function goOnToNextGame(oldSeat, nextCode) {
+  await ask("return", { token: oldSeat.token }); // this ends the old room's pushes
+  await takeSeat(oldSeat, nextCode);
+  fields.code.value = code;
+  remember("latest", { code: view?.status === "over" ? "" : code });
 }
 
 function giveUp(oldSeat) {
@@ -169,7 +197,8 @@ function catchUp() {
   clearTimeout(retry);
   attempt(async () => {
     if (left) await leave(left);
-    if (seat || wantsToJoin) await (seat ? comeBack() : join());
+    if (seat && view?.next_code) await goOnToNextGame(seat, view.next_code);
+    else if (seat || wantsToJoin) await (seat ? comeBack() : join());
     else if (lostSeat) await follow(lostSeat);
   }, showForm);
 }
@@ -222,6 +251,6 @@ setInterval(show, 100);
 
 // A tab without a code in its address may be meant for another room or player, so it gets the form.
 fields.code.value = code || latestCode();
-fields.name.value = recall(fields.code.value)?.name ?? "";
+fields.name.value = recall(fields.code.value)?.name ?? unnumbered(recall("last")?.name ?? "");
 show();
 if (!seat) ([fields.code, fields.name].find((field) => !field.value) ?? part("join")).focus();

@@ -4,55 +4,16 @@ import math
 from collections.abc import Sequence
 
 from markupsafe import Markup
-from msgspec.structs import replace
 
+from rps_widgets.classroom import describing
 from rps_widgets.classroom.format import format_named
-from rps_widgets.classroom.projector import charts
+from rps_widgets.classroom.projector import charts, room_list
 from rps_widgets.classroom.projector.findings import findings
-from rps_widgets.classroom.views import HostView, RoomSummary, Standing
-from rps_widgets.common.markup import NOTHING, SMALL, day, join, press, primary, tag
+from rps_widgets.classroom.views import HostView, Standing
+from rps_widgets.common.markup import NOTHING, SMALL, join, press, primary, tag
 from rps_widgets.common.text import sentence
-from rps_widgets.hands import FIVE, THREE
 
-NAMES_SHOWN, AWAITED_SHOWN, STAKES_SHOWN = 48, 6, 3
-STATUSES = {"waiting": "not started", "playing": "running", "paused": "paused", "over": "ended"}
-
-
-def room_list(heading: str, rooms: Sequence[RoomSummary], verb: str) -> Markup:
-    return join(tag("h2", heading), tag("ul.tables", (_room_entry(one, verb) for one in rooms)))
-
-
-def _room_entry(room: RoomSummary, verb: str) -> Markup:
-    kept = join("kept until ", day(room.expires))
-    about = not room.damage and join(f", {STATUSES[room.status]}, ", kept)
-    show = press(
-        f"{verb.lower()}:{room.room}", verb, classes=SMALL, aria_label=f"{verb} {room.code}"
-    )
-    return tag("li", tag("div", _described(room), about), show)
-
-
-def _described(room: RoomSummary) -> Markup:
-    return join(tag("b", room.code), " ", ", ".join([_title(room), *_particulars(room)]))
-
-
-def _particulars(room: RoomSummary) -> list[str]:
-    """Return how a room differs from the classic game among the whole class."""
-    game, size = room.options.game, room.options.group_size
-    words = [f"{name} pays {pay}" for name, pay in game.stakes.items()]
-    if len(words) > STAKES_SHOWN:
-        words = [f"stakes up to {max(game.pays)}"]
-    if game.beats != THREE.beats:
-        words.insert(0, "/".join(game.names) if len(game) <= len(FIVE) else f"{len(game)} hands")
-    if size:
-        words.append("fixed partners" if size == 2 else f"groups of {size}")
-    return words
-
-
-def _title(room: RoomSummary) -> str:
-    if room.damage:
-        return "Unreadable room"
-    played = replace(room.options, rounds=room.round) if room.status == "over" else room.options
-    return format_named(room.options.format).heading(played)
+NAMES_SHOWN, AWAITED_SHOWN = 48, 6
 
 
 def top(view: HostView, address: str) -> Markup:
@@ -61,11 +22,12 @@ def top(view: HostView, address: str) -> Markup:
         is_running and format_named(view.options.format).admits_latecomers and not view.locked
     )
     stage = f"Paused: {view.stage}" if view.status == "paused" else view.stage
-    title = stage if is_running else _title(view) + ", ended early" * view.ended_early
+    title = stage if is_running else describing.title(view) + ", ended early" * view.ended_early
     late = may_join and tag(
         "p.latecomers", address and f"Join at {address} with ", tag("b", view.code)
     )
-    return tag("div.top-bar", tag("h1", title), tag("p.soft", ", ".join(_particulars(view))), late)
+    about = ", ".join(filter(None, [view.name, *describing.particulars(view)]))
+    return tag("div.top-bar", tag("h1", title), tag("p.soft", about), late)
 
 
 def clock(view: HostView, elapsed: float) -> Markup:
@@ -156,7 +118,7 @@ def comparison(*views: HostView) -> Markup:
     columns = (
         tag(
             "div",
-            tag("p", _described(view)),
+            tag("p", room_list.label(view), " ", describing.rules(view)),
             findings(view, () if view.options.game.gains in hidden else view.equilibrium),
         )
         for view in views
@@ -171,6 +133,7 @@ def controls(view: HostView, page: str) -> Markup:
         "div.buttons",
         status == "waiting" and primary("start", "Start"),
         status == "paused" and primary("start", "Go on"),
+        status == "over" and not view.next_code and primary("next", "Next game"),
         status == "playing" and press("pause", "Pause"),
         status == "playing" and press(f"close:{view.round}", "Close the round"),
         is_open and (press("unlock", "Unlock") if view.locked else press("lock", "Lock")),
@@ -181,7 +144,10 @@ def controls(view: HostView, page: str) -> Markup:
         (has_results or status == "damaged") and press("download", "Download CSV"),
         has_results and press("places", "Download places"),
         view.status in ("playing", "paused") and press("end", "End"),
+        status == "waiting" and bool(view.standings) and press("next", "Change the game"),
+        status in ("waiting", "over") and press(f"rename:{view.room}", "Rename"),
         status in ("waiting", "over", "damaged") and press("delete", "Delete"),
         press("rooms", "All rooms"),
         view.locked and is_open and tag("b", "The room is locked."),
+        bool(view.next_code) and tag("b", f"The class has gone on to {view.next_code}."),
     )

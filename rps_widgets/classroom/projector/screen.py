@@ -10,21 +10,28 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rps_widgets.classroom import protocol
+from rps_widgets.classroom import describing, protocol
 from rps_widgets.classroom.client import Room, RoomSubscription, opening
 from rps_widgets.classroom.export import places_csv
 from rps_widgets.classroom.format import all_formats, format_named
-from rps_widgets.classroom.projector import drawing, invitation
+from rps_widgets.classroom.projector import drawing, invitation, room_list
 from rps_widgets.classroom.projector.front import FrontPage
 from rps_widgets.classroom.views import HostView, RoomSummary
+from rps_widgets.common.markup import NOTHING
 from rps_widgets.server.client import background
 from rps_widgets.server.client.connected import ConnectedScreen
-from rps_widgets.server.protocol import Guest, ListAddresses, Return, ServerError
+from rps_widgets.server.protocol import Guest, ListAddresses, Request, Return, ServerError
 from rps_widgets.widgets.overlays import Answer
 
 Work = Callable[[], Coroutine[Any, Any, object]]
 
 ROOM_LIST = "list"  # what a tab remembers in place of a room's id
+TOKEN_IN_LINK = r"(?a)(?:^|/)([\w-]{43})[\s.,>)]*$"
+BAD_LINK = "that is no private link to rooms on this server: check that it is whole"
+OTHER_ROOMS = (
+    "Open the rooms of that link? This browser will forget the rooms that it has now, "
+    "so save their private link first."
+)
 QUESTIONS = {
     "end": ("End the room now? The round that is open will not count.", "Go on", "End it"),
     "close": ("Close the round? The missing throws will be made at random.", "Wait", "Close it"),
@@ -46,7 +53,9 @@ class Classroom(ConnectedScreen):
         self._subscription = RoomSubscription()
         self._rooms: list[RoomSummary] = []
         self._room: Room | None = None
-        self._page = ""  # "names", "removed" or "others", if one of these covers the room
+        self._page = ""  # "names", "removed", "others", "next", "link" or "reveal", if on top
+        self._renamed: RoomSummary | None = None  # the room whose name is being typed
+        self._has_recalled, self._linked_token = False, ""
         self._compared: Room | None = None
         self._before_reload = ""  # what this tab showed
         self._origin, self._listened_on, self._address_number = "", list[str](), 0
@@ -59,37 +68,69 @@ class Classroom(ConnectedScreen):
         self._bridge.tab_memory = "classroom"
         self._listen("recall_tab", partial(setattr, self, "_before_reload"))
         self._listen("recall", self._recall)
-        self._listen("form", self._open_with_stakes)
+        self._listen("form", self._read_form)
         self._listen("origin", self._note_origin)
         self._connect()
 
     # From the browser
 
+    def visit(self, place: str) -> None:
+        """Open the rooms of a private link, once the browser has said whether it has its own."""
+        self._linked_token = place
+        if self._has_recalled:
+            self._recall("")
+
     def _recall(self, token: str) -> None:
+        linked, self._linked_token, self._has_recalled = self._linked_token, "", True
         if token and not self._session.you:
-            self._do("sign in", partial(self._come_back, token))
+            self._do("sign in", partial(self._come_back, token, shows_a_room=not linked))
+        if linked:
+            self._bridge.forget_place()  # the address bar is on the projector too
+            self._do("link", partial(self._follow_link, linked))
 
     def _note_origin(self, origin: str) -> None:
         if self._is_at_the_pages_origin and re.fullmatch(r"https?://[\w.:\[\]-]{1,200}", origin):
             self._origin = origin
 
-    def _open_with_stakes(self, form: str, fields: dict[str, str]) -> None:
-        self._front.stakes = fields
-        self._click(f"open:{fields.get('format')}")
+    def _read_form(self, form: str, fields: dict[str, str]) -> None:
+        if form == "stakes":
+            self._front.stakes = fields
+            self._click(f"open:{fields.get('format')}")
+        elif form == "name" and self._renamed:
+            request = protocol.NameRoom(self._renamed.room, fields.get("name", ""))
+            self._do("name", partial(self._rename, request))
+        elif form == "link":
+            self._do("link", partial(self._follow_link, fields.get("link", "")))
 
     def _click(self, click: str) -> None:
         verb, _, argument = click.partition(":")
         name, _, value = argument.partition(":")
         if verb == "set":
             self._front.choose(name, value)
-        elif verb == "open" and argument in all_formats() and not self._room:
-            request = opening(argument, self._front.options(format_named(argument)))
-            self._do("room", partial(self._open, request))
+        elif verb == "open" and argument in all_formats():
+            self._open_format(argument)
+        elif verb in ("link", "reveal") and not self._room:
+            self._page = verb
+        elif verb == "rename":
+            known = [self._room.view] if self._room else self._rooms
+            self._renamed = next((room for room in known if room.room == argument), None)
+        elif verb == "back":
+            self._page, self._renamed = "", None
         elif verb == "show":
             self._do("room", partial(self._show, protocol.FollowRoom(argument)))
         elif self._room:
             self._click_in_room(self._room, verb, argument)
         self._draw()
+
+    def _open_format(self, name: str) -> None:
+        format = format_named(name)
+        new_room = opening(name, self._front.options(format))
+        if self._room and self._page == "next":
+            keep_groups = self._front.keeps_groups(format)
+            request = protocol.NextGame(self._room.id, name, new_room.options, keep_groups)
+            self._do("room", partial(self._show, request))
+        elif not self._room:
+            self._do("room", partial(self._open, new_room))
 
     def _click_in_room(self, room: Room, verb: str, argument: str) -> None:
         steps: dict[str, Work] = {
@@ -117,6 +158,9 @@ class Classroom(ConnectedScreen):
             self._do("download", partial(self._download, room))
         elif verb == "places":
             self._save_csv(f"rps-places-{room.code}", places_csv(room.view))
+        elif verb == "next":
+            self._front.set_up_after(room.view)
+            self._page = verb
         elif verb == "rooms":
             self._leave_room()
         if verb in ("names", "removed", "others"):
@@ -132,28 +176,57 @@ class Classroom(ConnectedScreen):
 
         self._once(kind, and_draw)
 
-    async def _come_back(self, token: str) -> None:
+    async def _come_back(self, token: str, shows_a_room: bool) -> None:
         try:
             await self._session.sign_in(Return(token))
-        except ServerError:  # the login has ended, and its rooms expired before that
-            self._bridge.remember("")
+        except ServerError as error:
+            if error.code != "login":
+                raise
+            self._bridge.remember("")  # it had no rooms, or it would not have ended
             return
         await self._list_rooms()
-        # An ended room is shown too, so that a reload does not take the results off the wall.
-        ids = [one.room for one in self._rooms]  # the latest first
-        if ids and not self._room and self._before_reload != ROOM_LIST:
-            room = self._before_reload if self._before_reload in ids else ids[0]
-            await self._show(protocol.FollowRoom(room))
+        # This tab's room may have ended, but a reload must not take the results off the wall.
+        ids = [room.room for room in self._rooms if room.room == self._before_reload]
+        ids += [room.room for room in self._rooms[:1] if room.status != "over"]
+        if ids and shows_a_room and not self._room and self._before_reload != ROOM_LIST:
+            await self._show(protocol.FollowRoom(ids[0]))
 
-    async def _open(self, request: protocol.OpenRoom) -> None:
+    async def _follow_link(self, link: str) -> None:
+        if not (found := re.search(TOKEN_IN_LINK, link)):
+            raise ServerError(BAD_LINK)
+        await self._finish_signing_in()
+        switch = partial(self._switch_host, found[1])
+        if found[1] == self._session.token or not (self._rooms or self._room):
+            await switch()
+        else:
+            answers = Answer("Stay"), Answer("Open them", partial(self._do, "switch", switch))
+            self._guarded(partial(self._ask, OTHER_ROOMS, *answers))()
+
+    async def _switch_host(self, token: str) -> None:
+        try:
+            await self._session.sign_in(Return(token))
+        except ServerError as error:
+            raise ServerError(BAD_LINK if error.code == "login" else str(error)) from None
+        self._bridge.remember(token)
+        self._guarded(self._leave_room)()
+
+    async def _finish_signing_in(self) -> None:
         if signing_in := self._tasks.get("sign in"):
             await asyncio.wrap_future(signing_in)
+
+    async def _rename(self, request: protocol.NameRoom) -> None:
+        await self._session.ask(request)
+        await self._list_rooms()
+        self._renamed = None
+
+    async def _open(self, request: protocol.OpenRoom) -> None:
+        await self._finish_signing_in()
         if not self._session.you:
             await self._session.sign_in(Guest(f"Host {secrets.token_hex(3)}"))
         self._bridge.remember(self._session.token)
         await self._show(request)
 
-    async def _show(self, request: protocol.OpenRoom | protocol.FollowRoom) -> None:
+    async def _show(self, request: Request) -> None:
         room = await Room.enter(self._session, self._subscription, request)
         self._listened_on = await self._session.ask_for(list[str], ListAddresses())
         self._room, self._page = room, ""
@@ -174,7 +247,8 @@ class Classroom(ConnectedScreen):
         self._bridge.download(f"{name}.csv", f"\ufeff{text}")
 
     def _leave_room(self) -> None:
-        self._room, self._rooms = None, []
+        self._room, self._rooms, self._page, self._renamed = None, [], "", None
+        self._front.set_up_after(None)
         self._bridge.remember_in_tab(ROOM_LIST)
         self._close_question()
         if self._session.you:
@@ -188,16 +262,25 @@ class Classroom(ConnectedScreen):
     def _draw(self) -> None:
         if self._room and self._room.id not in self._subscription.followed:
             self._leave_room()
-        if not self._room:
-            self._stage.show([self._connection(), *self._front.regions(self._rooms)])
+        if not self._room or self._page == "next" or self._renamed:
+            self._stage.show([self._connection(), *self._regions_outside_a_room()])
             return
         view = self._room.view
         if view is not self._shown[0]:
             self._shown = view, time.monotonic()
         self._stage.show([self._connection(), *self._regions(view)])
         self._bridge.show(
-            {}, view.stage if view.status == "playing" else drawing.STATUSES[view.status]
+            {}, view.stage if view.status == "playing" else describing.STATUSES[view.status]
         )
+
+    def _regions_outside_a_room(self) -> list[Markup]:
+        if self._renamed:
+            return [room_list.name_page(self._renamed)]
+        if self._page in ("link", "reveal"):
+            token = self._session.token if self._page == "reveal" else ""
+            return [room_list.link_page(bool(self._rooms), self._url, token)]
+        rooms = NOTHING if self._room else room_list.own_rooms(self._rooms)
+        return [*self._front.regions(), rooms]
 
     def _regions(self, view: HostView) -> list[Markup]:
         addresses = invitation.addresses_for_phones([self._origin, self._url], self._listened_on)
@@ -226,5 +309,4 @@ class Classroom(ConnectedScreen):
             return drawing.comparison(view, self._compared.view)
         readable = (one for one in self._rooms if one.room != view.room and not one.damage)
         others = [one for one in readable if format_named(one.options.format).has_scores]
-        heading = "Compare with" if others else "Play another room of rounds to compare it with"
-        return drawing.room_list(heading, others, "Compare")
+        return room_list.to_compare_with(others)

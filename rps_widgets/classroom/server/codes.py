@@ -1,6 +1,7 @@
 """A room's short code, and the limits that keep one from being guessed."""
 
 import asyncio
+import re
 from collections.abc import Hashable
 
 from rps_widgets.common.rate_limiter import RateLimiter
@@ -15,7 +16,10 @@ MAX_GUESSERS = 20_000
 
 
 def new_code() -> str:
-    return random_id(LENGTH).upper()
+    """Return one that a spreadsheet does not take for a number, as it would 234E56."""
+    while re.fullmatch(r"\d+E?\d+", code := random_id(LENGTH).upper()):
+        pass
+    return code
 
 
 def normalized(typed: str) -> str:

@@ -1,21 +1,22 @@
 """What the host of a room can do. Each function is a job for the store."""
 
 import secrets
+from typing import Any
 
 import msgspec
-from sqlalchemy import func, insert, select
+from sqlalchemy import exists, func, insert, select, update
 
 from rps_widgets.classroom import protocol
-from rps_widgets.classroom.export import round_csv
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.server import codes, repository, viewing
 from rps_widgets.classroom.server.repository import NOT_PLAYING, OpenedRoom
 from rps_widgets.classroom.state import State
 from rps_widgets.classroom.views import RoomOptions, RoomSummary
+from rps_widgets.common.text import is_ordinary
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.server.accounts import User
 from rps_widgets.server.protocol import ServerError
-from rps_widgets.server.schema import room_states, rooms
+from rps_widgets.server.schema import room_players, room_rounds, room_states, rooms, users
 from rps_widgets.server.store import JobContext
 
 NOT_YOURS = "you host no such room"
@@ -27,24 +28,86 @@ MIN_SECONDS_AFTER_A_PAUSE = 5
 
 
 def open_room(context: JobContext, user: User, request: protocol.OpenRoom) -> str:
-    options, maximum = _checked(request), context.limits.rooms_a_host
-    hosted = select(func.count()).where(rooms.c.host_id == user.id)
-    if context.db.execute(hosted).scalar_one() >= maximum:
-        raise ServerError(f"a host can have {maximum} rooms: delete one first")
-    room = secrets.token_hex(8)
-    row = {"id": room, "code": codes.new_code(), "host_id": user.id, "status": "waiting"}
-    more = {
-        "options": msgspec.json.encode(options).decode(),
-        "expires": context.now + context.limits.room,
-    }
-    context.db.execute(insert(rooms), row | more)  # if the code is taken, the job runs again
-    state = msgspec.json.encode(State(options, secrets.randbits(62))).decode()
-    context.db.execute(insert(room_states), {"room_id": room, "state": state})
+    state = _new_state(request.format, request.options)
+    return _store(context, user, state, codes.new_code())
+
+
+def next_game(context: JobContext, user: User, request: protocol.NextGame) -> str:
+    """End a room, and seat its class in a new one. Their phones follow its `next_code`."""
+    old, options = _own_room(context, user, request.room), request.options
+    if old.row.next_code:
+        raise ServerError(f"this class has gone on to room {old.row.next_code}: go on from there")
+    if request.keep_groups:
+        options = _with_same_groups(options, old.state.options)
+    state, code = _new_state(request.format, options), codes.new_code()
+    for player in old.state.staying:
+        entry = old.state.entries[player]
+        state.add(player, entry.name)
+        state.entries[player].group = entry.group if request.keep_groups else 0
+    room = _store(context, user, state, code)
+    _copy_seats(context, request.room, room, state.players)
+    if old.row.status != "over":
+        repository.end(context, old)
+    repository.change(context, request.room, next_code=code)
     return room
 
 
+def _with_same_groups(options: dict[str, Any], before: RoomOptions) -> dict[str, Any]:
+    if not before.group_size:
+        raise ServerError("this room has no groups to keep")
+    if options.get("group_size") not in (None, before.group_size):
+        raise ServerError(f"groups that are kept stay groups of {before.group_size}")
+    return options | {"group_size": before.group_size}
+
+
+def _copy_seats(context: JobContext, old: str, new: str, players: list[int]) -> None:
+    names = select(room_players.c.user_id, room_players.c.name, room_players.c.name_key)
+    seats = {row.user_id: row._asdict() for row in context.db.execute(names.filter_by(room_id=old))}
+    rows = [seats[id] | {"room_id": new, "arrival": n} for n, id in enumerate(players, start=1)]
+    if rows:
+        context.db.execute(insert(room_players), rows)
+    repository.change(context, new, arrivals=len(rows))
+
+
+def _new_state(format: str, options: dict[str, Any]) -> State:
+    return State(_checked(format, options), secrets.randbits(62))
+
+
+def _store(context: JobContext, host: User, state: State, code: str) -> str:
+    _refuse_if_full(context, host)
+    room = secrets.token_hex(8)
+    row = {"id": room, "code": code, "host_id": host.id, "status": "waiting"}
+    more = {"options": msgspec.json.encode(state.options).decode(), "opened": context.now}
+    context.db.execute(insert(rooms), row | more)  # if the code is taken, the job runs again
+    stored = {"room_id": room, "state": msgspec.json.encode(state).decode()}
+    context.db.execute(insert(room_states), stored)
+    return room
+
+
+def _refuse_if_full(context: JobContext, host: User) -> None:
+    limits = context.limits
+    hosted = select(func.count()).where(rooms.c.host_id == host.id)
+    if context.db.execute(hosted).scalar_one() >= limits.rooms_a_host:
+        raise ServerError(f"a host can have {limits.rooms_a_host:,} rooms: delete one first")
+    # A player's seat is counted as one more throw.
+    stored = select(func.count(), func.sum((rooms.c.round + 1) * rooms.c.arrivals))
+    count, throws = context.db.execute(stored).one()
+    if count >= limits.rooms or (throws or 0) >= limits.stored_throws:
+        raise ServerError("this server has no space for more rooms: download and delete old ones")
+
+
+def rename(context: JobContext, user: User, request: protocol.NameRoom) -> None:
+    name = " ".join(request.name.split())
+    if len(name) > protocol.MAX_ROOM_NAME or not all(map(is_ordinary, name)):
+        raise ServerError(f"a room's name has at most {protocol.MAX_ROOM_NAME} visible characters")
+    own = update(rooms).filter_by(id=request.room, host_id=user.id)
+    if not context.db.execute(own.values(name=name)).rowcount:
+        raise ServerError(NOT_YOURS)
+    context.announce("room", request.room)
+
+
 def list_rooms(context: JobContext, user: User) -> list[RoomSummary]:
-    own = select(rooms).filter_by(host_id=user.id).order_by(rooms.c.expires.desc())
+    own = select(rooms).filter_by(host_id=user.id).order_by(rooms.c.opened.desc())
     return [viewing.summary(row) for row in context.db.execute(own)]
 
 
@@ -116,12 +179,18 @@ def throws(context: JobContext, user: User, request: protocol.RoomThrows) -> str
     """Return one round's rows of the CSV file, which are none until it has ended."""
     if not context.db.scalar(select(rooms.c.id).filter_by(id=request.room, host_id=user.id)):
         raise ServerError(NOT_YOURS)
-    return round_csv(repository.throws(context, request.room, request.round))
+    return repository.round_csv(context, request.room, request.round)
 
 
-def erase_expired(context: JobContext) -> bool:
-    """Erase one room that has expired, and return whether there was one."""
-    room = context.db.scalar(select(rooms.c.id).where(rooms.c.expires <= context.now).limit(1))
+def erase_unplayed(context: JobContext) -> bool:
+    """Erase one old room in which no round was played, and return whether there was one."""
+    unplayed = select(rooms.c.id).where(
+        rooms.c.round <= 1,
+        rooms.c.opened <= context.now - context.limits.room,
+        ~exists().where(room_rounds.c.room_id == rooms.c.id),
+        ~exists().where(users.c.id == rooms.c.host_id, users.c.present),  # it may be about to start
+    )
+    room = context.db.scalar(unplayed.limit(1))
     if room:
         repository.erase(context, room)
     return bool(room)
@@ -133,8 +202,8 @@ def _own_room(context: JobContext, user: User, room: str) -> OpenedRoom:
     raise ServerError(NOT_YOURS)
 
 
-def _checked(request: protocol.OpenRoom) -> RoomOptions:
-    given = {**request.options, "format": request.format}
+def _checked(format_name: str, chosen: dict[str, Any]) -> RoomOptions:
+    given = {**chosen, "format": format_name}
     tidy = {name: v.strip().lower() if isinstance(v, str) else v for name, v in given.items()}
     try:
         options = msgspec.convert(tidy, RoomOptions)

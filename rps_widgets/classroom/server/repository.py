@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Row, bindparam, delete, insert, select, update
 
-from rps_widgets.classroom import referee, standings
+from rps_widgets.classroom import export, referee, standings
 from rps_widgets.classroom.format import all_formats, format_named
 from rps_widgets.classroom.state import VERSION, Sealed, State, Throw, Versioned
 from rps_widgets.classroom.views import Progress, RoomOptions, RoomSummary
@@ -76,9 +76,14 @@ def lock(context: JobContext, room: str, **conditions: object) -> OpenedRoom | N
 def summary(room: Row[Any]) -> RoomSummary:
     """Read and check the room's own row."""
     msgspec.convert((room.version, room.round, room.awaited, room.arrivals), tuple[int, ...])
-    cells = {"room": room.id, "code": room.code, "status": room.status, "expires": room.expires}
-    cells["round"] = room.round
-    found = msgspec.convert(cells | {"options": msgspec.json.decode(room.options)}, RoomSummary)
+    cells = {key: getattr(room, key) for key in ("code", "status", "opened", "name", "next_code")}
+    derived = {
+        "room": room.id,
+        "options": msgspec.json.decode(room.options),
+        "players": room.arrivals,
+        "finished_rounds": room.round - (room.status in ("playing", "paused")),
+    }
+    found = msgspec.convert(cells | derived, RoomSummary)
     if found.options.format not in all_formats():
         raise DamagedRoomError(TOO_NEW)
     return found
@@ -127,6 +132,12 @@ def throws(context: JobContext, room: str, number: int) -> list[Throw]:
     text = context.db.scalar(select(room_rounds.c.throws).filter_by(room_id=room, round=number))
     with reporting_damage(f"the stored throws of round {number} are damaged"):
         return [] if text is None else msgspec.json.decode(text, type=list[Throw])
+
+
+def round_csv(context: JobContext, room: str, number: int) -> str:
+    players = select(room_players.c.name, room_players.c.user_id).filter_by(room_id=room)
+    ids = {row.name: row.user_id for row in context.db.execute(players)}
+    return export.round_csv(throws(context, room, number), ids)
 
 
 def _decode(text: Any) -> State:
@@ -213,8 +224,11 @@ def erase(context: JobContext, room: str) -> None:
     change(context, room, deadline=None)  # this takes the lock
     for table in (room_rounds, room_players, room_states):
         context.db.execute(delete(table).filter_by(room_id=room))
-    context.db.execute(delete(rooms).filter_by(id=room))
-    context.announce("room", room)
+    gone = context.db.execute(delete(rooms).filter_by(id=room).returning(rooms)).first()
+    if gone:  # the game before it now leads to the game after it
+        before = update(rooms).filter_by(host_id=gone.host_id, next_code=gone.code)
+        relinked = before.values(next_code=gone.next_code, version=rooms.c.version + 1)
+        context.announce("room", room, *context.db.scalars(relinked.returning(rooms.c.id)))
 
 
 def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:

@@ -19,6 +19,7 @@ from rps_widgets.server.store import JobContext
 JOBS: dict[type, Callable[..., object]] = {
     protocol.LeaveRoom: playing.leave,
     protocol.SteerRoom: hosting.steer,
+    protocol.NameRoom: hosting.rename,
     protocol.RemovePlayer: hosting.remove,
     protocol.RestorePlayer: hosting.restore,
     protocol.RoomThrows: hosting.throws,
@@ -51,6 +52,8 @@ class Rooms(Service):
                 return None
             case protocol.OpenRoom():
                 room = await run(partial(hosting.open_room, user=user, request=request))
+            case protocol.NextGame():
+                room = await run(partial(hosting.next_game, user=user, request=request))
             case protocol.JoinRoom(code):
                 room = await self._join(connection, user, code)
             # Leaving is rate-limited, because all phones are told of it.
@@ -71,7 +74,7 @@ class Rooms(Service):
         await followers.tell_everybody(self._hub, followers.followed_rooms(self._hub.connections))
 
     async def clean_up(self) -> None:
-        while await self._hub.try_to_run(hosting.erase_expired):
+        while await self._hub.try_to_run(hosting.erase_unplayed):
             pass
 
     def on_presence(self, context: JobContext, user: int, away_since: float | None) -> None:

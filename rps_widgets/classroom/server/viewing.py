@@ -27,11 +27,13 @@ _ONE_PLAYER = _PLAYERS.where(room_players.c.user_id == bindparam("user"))
 
 
 def summary(room: Row[Any]) -> RoomSummary:
-    """Return a room's line in its host's list. With `damage`, only its id and code are true."""
+    """Return a room's line in its host's list. With `damage`, only its labels are true."""
     try:
         return repository.summary(room)
     except repository.DamagedRoomError as error:
-        return RoomSummary(room.id, str(room.code), RoomOptions("rounds"), "over", 0, str(error))
+        opened = room.opened if isinstance(room.opened, float) else 0
+        code, name, options = str(room.code), str(room.name), RoomOptions("rounds")
+        return RoomSummary(room.id, code, options, "over", opened, str(error), name)
 
 
 def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[int, Push]:
@@ -80,6 +82,7 @@ def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, Pu
             view = PlaceView(
                 *shared, row.name, room.round, row.asked, hand, clock, left, own, is_last_round
             )
+            view = replace(view, next_code=room.next_code)
             found[row.user_id] = RoomUpdate(place=view, hands=hands)
     return found
 
@@ -96,13 +99,13 @@ def _host_view(
         **asdict(about),
         version=room.version,
         locked=room.locked,
-        finished_rounds=state.finished_rounds,
+        round=state.round,
         stage=format.stage(state),
         is_final=knockout.is_in_the_final(state),
         asked=len(thrown | awaited),
         thrown=len(thrown),
         seconds_left=left,
-        standings=tuple(standings.ranking(state).values()),
+        standings=tuple(replace(own, player_id=id) for id, own in standings.ranking(state).items()),
         statistics=statistics_of(state) if state.finished_rounds and format.has_scores else None,
         bracket=knockout.bracket(state),
         awaited=_names(state, awaited),

@@ -182,11 +182,16 @@ class Session:
         return [request for one in self._subscriptions for request in one.renewals()]
 
     async def _renew(self, socket: ClientSocket) -> None:
-        for request in self._renewals():
+        waiting = self._renewals()
+        while waiting:
+            request = waiting.pop(0)
             try:
                 await socket.ask(request)
             except ServerError as error:
-                if error.code != "refused":  # a room that has gone has said so in a push
+                if error.code == "busy":  # a host may follow more rooms than one burst allows
+                    waiting.append(request)
+                    await asyncio.sleep(backoff(1))
+                elif error.code != "refused":  # a room that has gone has said so in a push
                     raise
 
     async def _stay_connected(self) -> None:
