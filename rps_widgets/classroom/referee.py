@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from random import Random
 
 from rps_widgets.classroom.format import format_named
-from rps_widgets.classroom.state import Entry, Pair, Sealed, State, Throw
+from rps_widgets.classroom.state import Entry, Pair, Sealed, State, Throw, response_digit
 from rps_widgets.classroom.views import RESULTS, Reveal
 from rps_widgets.hands import WIN, Hands
 
@@ -103,5 +103,7 @@ def _count(entry: Entry, game: Hands, reveal: Reveal, gain: int) -> None:
         entry.chosen = entry.chosen.ljust(reveal.round - 1) + f"{hand:x}"
         if before and not before.missed:
             step = game.step(game.names.index(before.hand), hand)
-            entry.responses[RESULTS.index(before.result)][step] += 1
+            after = RESULTS.index(before.result)
+            entry.responses[after][step] += 1
+            entry.steps = entry.steps.ljust(reveal.round - 1) + response_digit(after, step)
     entry.last, entry.note = reveal, ""

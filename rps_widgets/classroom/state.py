@@ -13,6 +13,11 @@ REMOVED_NAME = "(removed)"
 Pair = tuple[int, int | None]  # None stands for the computer or the champion
 
 
+def response_digit(result: int, step: int) -> str:
+    """Write a place in `RESULTS`, and the place in `Hands.steps` that followed, as a hex digit."""
+    return f"{4 * result + step:x}"
+
+
 class Entry(Struct, omit_defaults=True):
     name: str
     removed: bool = False
@@ -26,6 +31,7 @@ class Entry(Struct, omit_defaults=True):
     byes: int = 0
     history: str = ""  # against the champion: two hex digits a round, the player's hand first
     chosen: str = ""  # a hex digit for the hand of each round, or a space if they chose none
+    steps: str = ""  # likewise a `response_digit` for each round
     bonus: tuple[int, int] = (0, 0)  # the points won and conceded beyond one a throw
     group: int = 0  # counted from 1, in a room with groups
     has_left: bool = False  # they keep their results, and may come back

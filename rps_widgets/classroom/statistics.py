@@ -2,40 +2,92 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from rps_widgets.classroom.state import Entry, State
+from rps_widgets.classroom.state import State, response_digit
 from rps_widgets.classroom.views import Share, Statistics
+from rps_widgets.hands import Hands
 from rps_widgets.runner.series import student_t
 
 Z = 1.96
+BLOCKS = 5  # of rounds, which are compared where there is only one group
+HEX_DIGITS = "0123456789abcdef"
+
+
+class Tally(NamedTuple):
+    """How often one player did each kind of thing, and when."""
+
+    group: Hashable
+    counts: Sequence[int]
+    course: str  # for each round the digit of the kind, or any other character
 
 
 def statistics_of(state: State) -> Statistics:
     game, rounds = state.options.game, state.finished_rounds
     entries = [entry for one in state.players if (entry := state.entries[one]).has_played]
-    groups = defaultdict(list)
-    for entry in entries:
-        groups[entry.group].append(entry)
-
-    def shares_of(counts: Callable[[Entry], list[int]], kinds: int) -> tuple[Share, ...]:
-        if len(groups) < 2:
-            return shares([*map(counts, entries)], kinds)
-        # Those who meet only each other are not independent, so a group counts as one.
-        by_group = (zip(*map(counts, group), strict=True) for group in groups.values())
-        return shares([[*map(sum, own)] for own in by_group], kinds)
+    digits = HEX_DIGITS[: len(game)]
 
     def responses(result: int) -> tuple[Share, ...]:
-        return shares_of(lambda entry: entry.responses[result], len(game.steps))
+        tallies = [Tally(entry.group, entry.responses[result], entry.steps) for entry in entries]
+        return class_shares(tallies, response_digits(game, result))
 
-    chosen = "".join(entry.chosen.ljust(rounds) for entry in entries)
-    by_round = (chosen[number::rounds] for number in range(rounds))
+    hands = [Tally(entry.group, entry.hands, entry.chosen) for entry in entries]
     return Statistics(
-        hands=shares_of(lambda entry: entry.hands, len(game)),
+        hands=class_shares(hands, digits),
         responses=tuple(map(responses, range(3))),
-        results=shares_of(lambda entry: entry.own_results, 3),
-        by_round=tuple(tuple(one.count(f"{n:x}") for n in range(len(game))) for one in by_round),
+        # Only a room against the champion shows these, and there no two players meet.
+        results=shares([entry.own_results for entry in entries]),
+        by_round=tuple(counts_by_round((entry.chosen for entry in entries), digits, rounds)),
     )
+
+
+def response_digits(game: Hands, result: int) -> str:
+    return "".join(response_digit(result, step) for step in range(len(game.steps)))
+
+
+def counts_by_round(courses: Iterable[str], digits: str, rounds: int) -> list[tuple[int, ...]]:
+    """Count each digit in each round.
+
+    >>> counts_by_round(["01", "0", " 1"], "01", 2)
+    [(2, 0), (0, 2)]
+    """
+    table = "".join(course.ljust(rounds) for course in courses)
+    return [tuple(map(table[number::rounds].count, digits)) for number in range(rounds)]
+
+
+def class_shares(tallies: Sequence[Tally], digits: str) -> tuple[Share, ...]:
+    """Return the share of each kind, with an interval that allows for people who copy each other.
+
+    Those who meet are not independent, so it compares whole groups. With one group it compares
+    the players and also blocks of rounds, and takes the wider.
+    """
+    groups = defaultdict(list)
+    for tally in tallies:
+        groups[tally.group].append(tally.counts)
+    if len(groups) > 1:
+        return shares([_sums(members) for members in groups.values()], len(digits))
+    by_player = shares([tally.counts for tally in tallies], len(digits))
+    by_block = shares(_blocks([tally.course for tally in tallies], digits), len(digits))
+    return tuple(map(_wider, by_player, by_block))
+
+
+def _blocks(courses: Sequence[str], digits: str) -> list[list[int]]:
+    by_round = counts_by_round(courses, digits, max(map(len, courses), default=0))
+    played = [counts for counts in by_round if any(counts)]
+    edges = [math.ceil(block * len(played) / BLOCKS) for block in range(BLOCKS + 1)]
+    return [_sums(played[start:end]) for start, end in pairwise(edges) if start < end]
+
+
+def _sums(rows: Iterable[Sequence[int]]) -> list[int]:
+    return [sum(column) for column in zip(*rows, strict=True)]
+
+
+def _wider(by_player: Share, by_block: Share) -> Share:
+    is_wider = by_block.high - by_block.low > by_player.high - by_player.low
+    # Blocks say nothing about throws whose rounds are not known.
+    return by_block if is_wider and by_block.total == by_player.total else by_player
 
 
 def shares(counts: Sequence[Sequence[int]], kinds: int = 3) -> tuple[Share, ...]:

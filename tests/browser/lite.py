@@ -15,7 +15,7 @@ from tests.support import ROOT, require
 SOURCES = ("docs", "notebooks", "rps_widgets")
 # This IPython is the one in Pyodide's own distribution.
 KERNEL_PACKAGES = ("comm", "ipython==9.12.0")
-OTHER_PACKAGES = ("cloudpickle", "markupsafe", "micropip", "msgspec", "numpy")
+OTHER_PACKAGES = ("charset-normalizer", "cloudpickle", "markupsafe", "micropip", "msgspec", "numpy")
 
 
 def build_lite(folder):

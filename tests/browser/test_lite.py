@@ -40,6 +40,8 @@ MORE_CELLS = [
     "check('bot.py', rubric='rubric.toml')",
     "def play(mine, theirs):\n    print('thinking')\n    return input()\ncheck(play)",
     "def play(mine, theirs):\n    while True: pass\ncheck(play)",
+    "from rps_widgets import analyse\nwith open('room.csv', 'w', encoding='cp1252') as file:\n"
+    "    file.write('round;player;hand;opponent_hand\\n1;Zoë;R;P')\nanalyse('room.csv')",
     "import pyodide_js\npyodide_js._module.HEAP8.length // 2**20",
 ]
 
@@ -76,7 +78,7 @@ def results(notebook):
 
 def test_the_homework_runs_and_gets_the_marks_that_it_gets_here(host, page, tmp_path):
     page.goto(f"{host.url}lite/site/lab/index.html?path=homework.ipynb")
-    *homework, from_a_file, asking, endless, megabytes = results(run_all(page, MORE_CELLS))
+    *homework, from_a_file, asking, endless, lesson, megabytes = results(run_all(page, MORE_CELLS))
     # nbval sees to it that the notebook's saved outputs are those of this Python.
     assert homework == results(nbformat.read(ROOT / "notebooks/homework.ipynb", 4))
     expect(page.locator(".rps-report").first).to_contain_text("Won 12, tied 0 and lost 0")
@@ -89,4 +91,5 @@ def test_the_homework_runs_and_gets_the_marks_that_it_gets_here(host, page, tmp_
     assert "-->   3      return input()" in asking
     assert "round 1: thinking" in asking
     assert "play, line 2 of its cell: out of time" in endless
+    assert lesson.startswith("1 throws by 1 players: rock 100%")
     assert int(megabytes) < 200  # WebAssembly never gives memory back

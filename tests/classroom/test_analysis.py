@@ -3,10 +3,13 @@
 import csv
 import io
 import random
+import tracemalloc
 
+import pandas as pd
 import pytest
 
-from rps_widgets import analyse
+from rps_widgets import Hands, analyse
+from rps_widgets.hands import FIVE
 from tests.common.workbooks import FORMS
 from tests.hand_sets import ELEMENTS, FIFTEEN, HEAVY
 
@@ -129,6 +132,7 @@ def test_it_shows_itself_as_plots(hands, plots):
     [
         ("round,player,hand\n1,ada,rock", "no column 'opponent_hand'"),
         (HEADER, "no throw"),
+        (f"{HEADER}99999999,ada,1,rock,rock", "the players times the rounds are over"),
         ("round,player,hand,opponent_hand,missed\n1,ada,rock,rock,ja", "missed must be 0 or 1"),
         (f"{HEADER}one,ada,1,rock,rock", "row 2 of the CSV: 'one' is not the number"),
         (f"{HEADER}1,ada,1,rock,rock\n1,ada,1,rock,rock", "row 3 .* 'ada' throws twice in round 1"),
@@ -149,3 +153,129 @@ def test_a_file_in_any_of_excels_forms_gives_the_same(tmp_path, form):
     (tmp_path / "room").write_bytes(FORMS[form](text))
     lesson = analyse(tmp_path / "room")
     assert (list(lesson.mix), lesson.mix) == (["épée", "arc", "écu"], analyse(text).mix)
+
+
+HEAVY_ROOM = """round,player,hand,opponent_hand,result,points
+1,ada,rock,scissors,win,2
+1,bob,scissors,rock,loss,0
+2,ada,paper,rock,win,1
+3,ada,scissors,paper,win,1
+"""
+
+
+def test_the_points_show_the_stakes():
+    assert analyse(HEAVY_ROOM).equilibrium == {"rock": 0.25, "paper": 0.5, "scissors": 0.25}
+
+
+def test_no_equilibrium_is_guessed_while_a_hand_has_not_won():
+    assert analyse(HEAVY_ROOM.replace("1,ada,rock,scissors,win,2\n", "")).equilibrium == {}
+
+
+@pytest.mark.parametrize("hands", [3, Hands(HEAVY.beats, pays={"rock": 3})])
+def test_hands_that_contradict_the_points_are_refused(hands):
+    with pytest.raises(ValueError, match=r"row 2 .* points are 2, .* rock against scissors gets"):
+        analyse(HEAVY_ROOM, hands=hands)
+
+
+def test_a_file_with_two_stakes_for_one_hand_is_refused():
+    with pytest.raises(ValueError, match="its points are"):
+        analyse(f"{HEAVY_ROOM}4,ada,rock,scissors,win,1")
+
+
+@pytest.mark.parametrize("hands", [None, 3])
+@pytest.mark.parametrize("nothing", ["none", ""])
+def test_a_missed_hand_is_left_out_whatever_it_says(hands, nothing):
+    rows = f"1,ada,{nothing},rock,1,0\n1,bob,rock,{nothing},0,1\n2,bob,paper,rock,0,0"
+    lesson = analyse(f"round,player,hand,opponent_hand,missed,opponent_missed\n{rows}", hands=hands)
+    assert [own.share for own in lesson.mix.values()] == [0.5, 0.5, 0]
+    assert not any(lesson.responses.values())
+
+
+@pytest.mark.parametrize("hands", [None, HEAVY])
+def test_letters_stand_for_the_classic_hands(hands):
+    letters = HEAVY_ROOM.replace("rock", "R").replace("paper", "p").replace("scissors", "S", 1)
+    lesson, expected = analyse(letters, hands=hands), analyse(HEAVY_ROOM)
+    assert (lesson.mix, lesson.equilibrium) == (expected.mix, expected.equilibrium)
+
+
+@pytest.mark.parametrize("index", [None, ["round", "player"]])
+def test_a_dataframe_gives_the_same_as_its_file(index):
+    frame = pd.read_csv(io.StringIO(HEAVY_ROOM), index_col=index, dtype={"points": float})
+    lesson, expected = analyse(frame), analyse(HEAVY_ROOM)
+    assert (lesson.responses, lesson.equilibrium) == (expected.responses, expected.equilibrium)
+
+
+def test_names_that_differ_by_an_apostrophe_stay_two():
+    assert "by 2 players" in repr(analyse(f"{HEADER}1,'=a,1,rock,rock\n1,=a,1,rock,rock"))
+
+
+def test_of_several_rooms_one_must_be_chosen():
+    header = "room,round,player,hand,opponent_hand\n"
+    term = f"{header}AB,1,ada,rock,rock\n\ufeff{header}CD,1,bob,paper,rock"
+    with pytest.raises(ValueError, match="the rooms 'AB', 'CD': choose one with room="):
+        analyse(term)
+    with pytest.raises(ValueError, match="no room 'EF', only 'AB', 'CD'"):
+        analyse(term, room="EF")
+    assert analyse(term, room="CD").mix["paper"].share == 1
+
+
+def test_rooms_that_were_joined_without_their_names_are_noticed():
+    rows = (
+        f"{number},{name},rock,rock,2027-01-0{day}T09:0{number}:00.000+00:00\n"
+        for day, name in ((1, "ada"), (2, "bob"))
+        for number in (1, 2)
+    )
+    with pytest.raises(ValueError, match="several rooms, since round 1 goes on after round 2"):
+        analyse("round,player,hand,opponent_hand,time\n" + "".join(rows))
+
+
+def test_a_large_file_takes_little_more_memory_than_its_size(tmp_path):
+    rest = "rock,paper,loss,0,2027-01-02T16:00:00.000+00:00,a classmate,900,0,0,0"
+    rows = (f"{n // 60},🙂 player {n % 60},{rest}\n" for n in range(12_000))
+    path = tmp_path / "room.csv"
+    header = "round,player,hand,opponent_hand,result,points,time,opponent,ms,missed,removed,group\n"
+    path.write_text(header + "".join(rows), "utf-8")
+    analyse(path)  # so that imports do not count
+    tracemalloc.start()
+    analyse(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2 * path.stat().st_size
+
+
+def test_joined_files_without_a_room_are_refused_even_if_no_name_repeats():
+    with pytest.raises(ValueError, match=r"row 4 of the CSV is of another file: .* column 'room'"):
+        analyse(f"{HEADER}1,ada,1,rock,rock\n{HEADER}1,bob,1,paper,rock")
+
+
+def test_each_joined_file_is_read_by_its_own_headings():
+    later = "player,round,opponent_hand,hand,room\nbob,1,rock,paper,CD"
+    term = f"{HEADER}1,ada,1,rock,rock\n\ufeff{later}"
+    with pytest.raises(ValueError, match="choose one with room="):
+        analyse(term)
+    assert analyse(term, room="CD").mix["paper"].share == 1
+
+
+def one_tie_in(game):
+    return f'round,player,hand,opponent_hand,game\n1,ada,rock,rock,"{game}"\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "game"),
+    [("rock/paper/scissors, rock pays 2", HEAVY), ("rock/paper/scissors/spock/lizard", FIVE)],
+)
+def test_the_column_game_gives_what_no_throw_has_shown(name, game):
+    assert analyse(one_tie_in(name)).equilibrium == game.equilibrium
+    assert analyse(one_tie_in(name), hands=game).equilibrium == game.equilibrium
+    with pytest.raises(ValueError, match=f"the CSV's game is '{name}', not"):
+        analyse(one_tie_in(name), hands=3)
+
+
+def test_a_game_with_some_of_the_five_hands_is_not_taken_for_them():
+    with pytest.warns(UserWarning, match="who beats whom"):
+        assert analyse(one_tie_in("rock/paper/scissors/spock")).equilibrium == {}
+
+
+def test_two_games_are_never_analysed_as_one():
+    with pytest.raises(ValueError, match="row 3 of the CSV: its game is not 'rock/paper/scissors'"):
+        analyse(one_tie_in("rock/paper/scissors") + "1,bob,rock,rock,rock/paper/well")

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from openpyxl.styles import Font
 
 from rps_widgets.common.tables import workbook
-from rps_widgets.common.tables.csv_table import csv_tables, decoded
+from rps_widgets.common.tables.csv_table import csv_tables, encoding_of
 from rps_widgets.common.tables.reading import read_tables
 from tests.common.workbooks import book_of, saved
 
@@ -25,6 +25,11 @@ ENCODINGS = [
     ("", "cp1252"),
 ]
 NAMES = ["Zoë", "José Müller", "Søren", "Ñuñez", "O’Neil", "Šimon", "Þór", "ÉÉ", "€ 5", "Li"]
+
+
+def decoded(data):
+    encoding = encoding_of(data)
+    return data.decode(encoding), encoding
 
 
 @pytest.fixture

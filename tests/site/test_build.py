@@ -100,7 +100,8 @@ def test_under_pyodide_the_wheel_needs_only_what_the_site_has():
         for one in map(Requirement, project["dependencies"])
         if not one.marker or one.marker.evaluate({"sys_platform": "emscripten"})
     ]
-    assert len(needed) == 7
-    # Only a notebook hands over a function, which has to be copied.
-    for one in (one for one in needed if one.name != "cloudpickle"):
+    assert len(needed) == 9
+    # Only a notebook hands over a function, which has to be copied, or analyses a room's file.
+    for_notebooks = ("charset-normalizer", "cloudpickle", "openpyxl")
+    for one in (one for one in needed if one.name not in for_notebooks):
         assert one.specifier.contains(pinned[one.name], prereleases=True)

@@ -1,138 +1,124 @@
-"""Reads the throws in a room's CSV file, in whichever form a spreadsheet has saved it."""
+"""Collects one room's throws from the rows of a file, keeping four bytes for each."""
 
-import os
-import warnings
-from collections.abc import Sequence
-from itertools import combinations
-from pathlib import Path
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
-from rps_widgets.common.tables import table
-from rps_widgets.common.tables.csv_table import csv_tables
-from rps_widgets.common.tables.reading import read_tables
-from rps_widgets.hands import FIVE, LOSS, MAX_HANDS, MIN_HANDS, THREE, TIE, WIN, Hands, hand_set
+from rps_widgets.classroom.analysis.rows import NAME_THE_ROOMS, Row, Source, read_rows, unquoted
+from rps_widgets.hands import LOSS, TIE, WIN
 
-NEEDED = ("round", "player", "hand", "opponent_hand")
-OPTIONAL = ("group", "result", "missed", "removed")
-MAX_FILE_MB = 100
 FLAGS = dict.fromkeys(("1", "1.0", "true"), True) | dict.fromkeys(("", "0", "0.0", "false"), False)
 RESULTS = {"win": WIN, "tie": TIE, "loss": LOSS}
-
-Row = dict[str, str]
+MAX_PLAYERS_TIMES_ROUNDS = 5_000_000
+CLOCK_SLACK = 120  # seconds by which a server's clock may be put back in mid-lesson
 
 
 class Throw(NamedTuple):
-    round: int
-    player: str
-    group: str
-    hand: int
-    opponents_hand: int
+    """What a row says of the game. A file has few different ones."""
+
+    hand: str
+    opponent_hand: str
+    opponent_missed: bool
+    result: int | None
+    points: int | None
 
 
-def read_throws(
-    source: str | os.PathLike[str], given: int | Hands | None
-) -> tuple[list[Throw], Hands]:
-    """Return the throws that people made themselves, in the order of the rounds, and their game."""
-    rows = _rows(_tables(source))
-    hands = _hands_in(list(rows.values())) if given is None else hand_set(given)
-    throws: dict[tuple[int, str, str], Throw] = {}
-    for line, row in rows.items():
-        try:
-            throw = _throw(row, hands)
-            is_left_out = any([_flag(row, "missed"), _flag(row, "removed")])
-            if throw[:3] in throws:
-                raise ValueError(f"{throw.player!r:.60} throws twice in round {throw.round}")
-        except ValueError as error:
-            raise ValueError(f"row {line} of the CSV: {error}") from None
-        if not is_left_out:
-            throws[throw[:3]] = throw
-    if not throws:
+class Record:
+    """The throws that people made themselves in one room."""
+
+    def __init__(self) -> None:
+        self.game = ""
+        """What the column `game` says."""
+        self.first_lines: dict[Throw, int] = {}
+        """Each different throw, with the number of the first row that has it."""
+        self.players: dict[tuple[str, str, str], array[int]] = defaultdict(lambda: array("I"))
+        """By group, id and name: for each round from 0, the throw's first line, or 0 for none."""
+        self._rounds = 0
+        self._times: dict[int, tuple[float, float]] = {}
+
+    def add(self, line: int, row: Row) -> None:
+        number = _whole_number(row["round"], "the number of a round")
+        if not (row["player"] or row["player_id"]):
+            raise ValueError("it names no player")
+        # Names keep their apostrophes, since a player may have typed one.
+        course = self.players[row["group"], row["player_id"], row["player"]]
+        self._rounds = max(self._rounds, number)
+        if len(self.players) * self._rounds > MAX_PLAYERS_TIMES_ROUNDS:
+            raise ValueError(f"the players times the rounds are over {MAX_PLAYERS_TIMES_ROUNDS:,}")
+        course.extend([0] * (number + 1 - len(course)))
+        if course[number]:
+            twice = f"{row['player']!r:.60} throws twice in round {number}"
+            raise ValueError(f"{twice}. If files were joined, {NAME_THE_ROOMS}")
+        course[number] = self.first_lines.setdefault(_throw(row), line)
+        self.game = self.game or unquoted(row["game"])
+        if unquoted(row["game"]) not in ("", self.game):
+            raise ValueError(f"its game is not {self.game!r:.100}, as above: {NAME_THE_ROOMS}")
+        with suppress(ValueError):  # a file need not have times
+            time = datetime.fromisoformat(row["time"]).timestamp()
+            first, last = self._times.get(number, (time, time))
+            self._times[number] = min(first, time), max(last, time)
+
+    def check_order(self) -> None:
+        """Notice rooms that were joined without their names: a round ends before the next."""
+        for before, after in pairwise(sorted(self._times)):
+            if self._times[before][1] > self._times[after][0] + CLOCK_SLACK:
+                raise ValueError(
+                    f"the CSV holds several rooms, since round {before} goes on after round "
+                    f"{after}: {NAME_THE_ROOMS}"
+                )
+
+
+def read_record(source: Source, room: str | None) -> Record:
+    """Return the throws of this room, or of the only one."""
+    record, rooms = Record(), dict[str, None]()
+    for line, row in read_rows(source):
+        rooms.setdefault(own := unquoted(row["room"]))
+        if own == (next(iter(rooms)) if room is None else room):
+            with blaming(line):
+                if not any([_flag(row, "missed"), _flag(row, "removed")]):
+                    record.add(line, row)
+    listed = f"{', '.join(map(repr, rooms)):.300}"
+    if room is None and len(rooms) > 1:
+        raise ValueError(f"the CSV holds the rooms {listed}: choose one with room=")
+    if room is not None and room not in rooms:
+        others = f"only {listed}" if any(rooms) else "since it names none"
+        raise ValueError(f"the CSV has no room {room!r:.60}, {others}")
+    if not record.players:
         raise ValueError("the CSV holds no throw that a player made")
-    return sorted(throws.values()), hands
+    record.check_order()
+    return record
 
 
-def _tables(source: str | os.PathLike[str]) -> list[table.Table]:
-    if isinstance(source, str) and "\n" in source:
-        return csv_tables(source)
-    path = Path(source).expanduser()
+@contextmanager
+def blaming(line: int) -> Iterator[None]:
+    """Put the row's number before the message of a ValueError."""
     try:
-        return read_tables(path, MAX_FILE_MB, lambda row: not _missing(row))
+        yield
     except ValueError as error:
-        raise ValueError(f"{path.name!r} cannot be used: {error}") from None
+        raise ValueError(f"row {line} of the CSV: {error}") from None
 
 
-def _rows(tables: list[table.Table]) -> dict[int, Row]:
-    """Return the rows below the headings that are not empty, by their numbers in a spreadsheet."""
-    candidates = [(one, place, row) for one in tables for place, row in one.top.items()]
-    if not candidates:
-        return {}
-    chosen, start, first = min(candidates, key=lambda candidate: len(_missing(candidate[2])))
-    if missing := _missing(first):
-        raise ValueError(f"the CSV has no column {missing[0]!r}: it needs {', '.join(NEEDED)}")
-    headings = _headings(first)
-    if twice := [column for column in (*NEEDED, *OPTIONAL) if headings.count(column) > 1]:
-        raise ValueError(f"the CSV has two columns called {twice[0]!r}")
-    chosen.check(start)
-    return {
-        line: dict.fromkeys(NEEDED, "")
-        | dict(zip(headings, map(_unquoted, row.values), strict=False))
-        for line, row in enumerate(chosen, start=1)
-        if line > start + 1 and any(row.values) and row.values != first.values
-    }
-
-
-def _headings(row: table.Row) -> list[str]:
-    return ["_".join(heading.lower().split()) for heading in row.values]
-
-
-def _missing(row: table.Row) -> list[str]:
-    headings = _headings(row)
-    return [column for column in NEEDED if column not in headings]
-
-
-def _unquoted(cell: str) -> str:
-    """Undo the apostrophe that keeps a spreadsheet from running a name."""
-    return cell[cell.startswith(("'=", "'+", "'-", "'@")) :]
-
-
-def _hands_in(rows: Sequence[Row]) -> Hands:
-    """Return the game that the file shows. If it leaves a pair open, no hand beats another."""
-    names = {
-        row[column].lower(): row[column] for row in rows for column in NEEDED[2:] if row[column]
-    }
-    results = {
-        (row["hand"].lower(), row["opponent_hand"].lower()): RESULTS[row["result"].lower()]
-        for row in rows
-        if row.get("result", "").lower() in RESULTS
-    }
-    results |= {(other, own): -result for (own, other), result in results.items()}
-    wins = [pair for pair, result in results.items() if result == WIN]
-    for hands in (THREE, FIVE):
-        if names.keys() <= set(hands.names) and all(b in hands.beats.get(a, ()) for a, b in wins):
-            return hands
-    listed = f"{', '.join(names.values())!r:.200}"
-    if not MIN_HANDS <= len(names) <= MAX_HANDS:
-        raise ValueError(f"the CSV does not show which game has the hands {listed}: pass hands=")
-    if not wins or not results.keys() >= set(combinations(names, 2)):
-        doubt = f"the CSV does not say who beats whom among {listed}"
-        warnings.warn(f"{doubt}: pass hands= for the responses and the cycling", stacklevel=4)
-        wins = []
-    return Hands({name: [b for a, b in wins if a == key] for key, name in names.items()})
+def _throw(row: Row) -> Throw:
+    return Throw(
+        unquoted(row["hand"]),
+        unquoted(row["opponent_hand"]),
+        _flag(row, "opponent_missed"),
+        RESULTS.get(row["result"].lower()),
+        _whole_number(row["points"], "a number of points") if row["points"] else None,
+    )
 
 
 def _flag(row: Row, column: str) -> bool:
-    if (cell := row.get(column, "").lower()) not in FLAGS:
+    if (cell := row[column].lower()) not in FLAGS:
         raise ValueError(f"{column} must be 0 or 1, not {cell!r:.60}")
     return FLAGS[cell]
 
 
-def _throw(row: Row, hands: Hands) -> Throw:
-    if not (number := row["round"].removesuffix(".0")).isdecimal():
-        raise ValueError(f"{number!r:.60} is not the number of a round")
-    if not row["player"]:
-        raise ValueError("it names no player")
-    own, other = (hands.members.get_rps(row[column]).value for column in NEEDED[2:])
-    result = RESULTS.get(row.get("result", "").lower())
-    if hands.has_wins and result not in (None, hands.outcome(own, other)):
-        raise ValueError(f"it says {row['result']}, but in this game {hands.verdict(own, other)}")
-    return Throw(int(number), row["player"], row.get("group", ""), own, other)
+def _whole_number(cell: str, what: str) -> int:
+    if not (digits := cell.removesuffix(".0")).isdecimal():
+        raise ValueError(f"{digits!r:.60} is not {what}")
+    return int(digits)

@@ -5,50 +5,57 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, tee
 from typing import NamedTuple
 
 from rps_widgets.common.tables.table import Changes, Row, Table
 from rps_widgets.common.text import number
 
 SEPARATORS = ",;\t"
-BYTE_ORDER_MARK = "\ufeff"
 # Excel shows neither the byte-order mark nor a first line such as "sep=;".
 PREAMBLE = re.compile(r'\ufeff?(?:"?sep=(?P<separator>[^"\r\n ])"?[,;\t ]*(?:\r\n|\r|\n))?', re.I)
 DECIMAL = re.compile(r"-?\d+([.,])(?!\d{3}$)\d+")  # three digits may be thousands
+# The bytes that tell encodings apart: all of a file in UTF-16, or else the first and the non-ASCII.
+TELLING_BYTES = re.compile(rb"\A(?:\xff\xfe|\xfe\xff).*|\A[\x01-\x7f]|[\x80-\xff]+", re.DOTALL)
 
 
-def decoded(data: bytes) -> tuple[str, str]:
-    """Return the text, with its byte-order mark, and the encoding that gives these bytes again."""
-    from charset_normalizer import from_bytes  # `check` works without it, as it must under Pyodide
+def encoding_of(data: bytes) -> str:
+    """Return the encoding that reads these bytes and writes them again, byte-order mark and all."""
+    from charset_normalizer import from_bytes  # it is slow to load, and `check` does not need it
 
     # A list of names is too short to judge by its letters. With so small a sample, the first of
-    # these encodings that fits the whole file is taken.
+    # these encodings that fits is taken.
     match = from_bytes(
-        data,
+        b" ".join(dict.fromkeys(found[0] for found in TELLING_BYTES.finditer(data))),
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         steps=1,
         chunk_size=1,
         preemptive_behaviour=False,
     ).best()
-    if match is None or "\0" in str(match):
+    if match and match.encoding == "utf_16" and "\0" not in str(match):
+        return "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
+    if match is None or b"\0" in data:
         raise ValueError(
             "it is neither an .xlsx file without a password nor text in UTF-8, UTF-16 or "
             'Windows-1252: save it as .xlsx or as "CSV UTF-8"'
         )
-    utf_16 = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
-    encoding = utf_16 if match.encoding == "utf_16" else match.encoding
-    return BYTE_ORDER_MARK * match.bom + str(match), encoding
+    return match.encoding
 
 
-def csv_tables(text: str, encoding: str = "utf_8") -> list[Table]:
-    """Return the text as a table for each separator that it may have."""
-    found = PREAMBLE.match(text)
+def csv_tables(source: str | bytes) -> list[Table]:
+    """Return a text or a file's bytes as a table for each separator that it may have."""
+    data = source.encode() if isinstance(source, str) else source
+    encoding = "utf_8" if isinstance(source, str) else encoding_of(data)
+    found = PREAMBLE.match(_opened(data, encoding).readline())
     assert found  # all of its parts are optional
-    lines = list(io.StringIO(text[found.end() :], newline=""))
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a cell may hold an essay
+    csv.field_size_limit(max(csv.field_size_limit(), len(data)))  # a cell may hold an essay
     separators = dict.fromkeys((found["separator"] or "") + SEPARATORS)
-    return [CsvTable(found[0], lines, separator, encoding) for separator in separators]
+    return [CsvTable(found[0], data, separator, encoding) for separator in separators]
+
+
+def _opened(data: bytes, encoding: str) -> io.TextIOWrapper:
+    """Decode bit by bit, since a file's whole text can take four times the memory of its bytes."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
 
 
 class Record(NamedTuple):
@@ -59,8 +66,8 @@ class Record(NamedTuple):
 class CsvTable(Table):
     suffix = ".csv"
 
-    def __init__(self, preamble: str, lines: list[str], separator: str, encoding: str) -> None:
-        self._preamble, self._lines = preamble, lines
+    def __init__(self, preamble: str, data: bytes, separator: str, encoding: str) -> None:
+        self._preamble, self._data = preamble, data
         self._separator, self._encoding = separator, encoding
 
     def __iter__(self) -> Iterator[Row]:
@@ -87,11 +94,13 @@ class CsvTable(Table):
         return (self._preamble + "".join(rows)).encode(self._encoding, errors="replace")
 
     def _records(self) -> Iterator[Record]:
-        lines = [*self._lines, ""]  # a quote that is left open takes in this last line too
+        file = _opened(self._data, self._encoding)
+        file.read(len(self._preamble))
+        lines, copies = tee(chain(file, [""]))  # a quote that is left open takes in this last line
         reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
         start = 0
         for cells in reader:
-            yield Record(cells, lines[start : reader.line_num])
+            yield Record(cells, list(islice(copies, reader.line_num - start)))
             start = reader.line_num
 
     def _has_paired_quotes(self, lines: list[str]) -> bool:

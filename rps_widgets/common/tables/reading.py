@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from rps_widgets.common.tables.csv_table import csv_tables, decoded
+from rps_widgets.common.tables.csv_table import csv_tables
 from rps_widgets.common.tables.table import Row, Table
 
 ZIP_START = b"PK\x03\x04"  # endings mislead: Blackboard's .xls is text
@@ -17,7 +17,7 @@ def read_tables(path: Path, max_megabytes: int, is_headings: Callable[[Row], boo
     if path.stat().st_size > max_megabytes * 10**6:
         raise ValueError(f"it is over {max_megabytes} MB")
     if not (data := path.read_bytes()).startswith(ZIP_START):
-        return csv_tables(*decoded(data))
+        return csv_tables(data)
     from rps_widgets.common.tables.workbook import worksheets
 
     sheets = worksheets(data)
