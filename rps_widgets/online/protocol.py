@@ -100,13 +100,13 @@ class TableView(TableSummary, frozen=True):
     winners: tuple[int, ...]
     view: Any  # the game's own; None until it starts
     rematch: str | None  # the id of the table that was opened for a rematch
-    ending: Ending | None = None
-    leavers: tuple[int, ...] = ()  # the seats whose walk-outs ended it
-    clock: float | None = None
-    seconds_left: tuple[float | None, ...] = ()  # by seat, when this was sent
-    acted: tuple[bool, ...] = ()  # by seat: whether a person has made a move there
-    played_for_you: int = 0  # the computer's moves for you since your own last
-    awaited: tuple[Person, ...] = ()  # those who were asked to this rematch, and have no seat
+    ending: Ending | None
+    leavers: tuple[int, ...]  # the seats whose walk-outs ended it
+    clock: float | None
+    seconds_left: tuple[float | None, ...]  # by seat, when this was sent
+    acted: tuple[bool, ...]  # by seat: whether a person has made a move there
+    played_for_you: int  # the computer's moves for you since your own last
+    awaited: tuple[Person, ...]  # those who were asked to this rematch, and have no seat
 
 
 class Listing(Struct, frozen=True):
@@ -121,8 +121,8 @@ class PastGame(Struct, frozen=True):
     against: str
     won: bool
     rating_change: float | None  # None if it was not rated
-    drawn: bool = False
-    walk_out: WalkOut | None = None
+    drawn: bool
+    walk_out: WalkOut | None
 
 
 class Leader(Struct, frozen=True):

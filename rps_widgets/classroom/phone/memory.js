@@ -39,9 +39,7 @@ export function forgetSeat(code, seat) {
   remember(code, null);
 }
 
-// Earlier versions of the page stored no "latest", so any of their rooms has to do.
 export function latestCode() {
-  const key = inEachArea(Object.keys).flat().find((one) => one?.startsWith(PREFIX));
-  const code = recall("latest")?.code ?? key?.slice(PREFIX.length);
+  const code = recall("latest")?.code ?? "";
   return recall(code) ? code : "";
 }

@@ -220,7 +220,7 @@ function throwHand(hand) {
   sendThrow();
 }
 
-const ask = connect(`${location.origin.replace("http", "ws")}${base}/tables/v1?tolerant=1&own_hands=1`, {
+const ask = connect(`${location.origin.replace("http", "ws")}${base}/tables/v1`, {
   onOpen: catchUp,
   onPush,
   // The server closes a connection that has not signed in, which is not worth a word.

@@ -28,8 +28,7 @@ HURRY_SECONDS = 10
 
 def top(table: TableView, leaving: bool) -> Markup:
     if leaving:
-        # A server of version 0.1 does not say who has acted, and counts every walk-out.
-        is_free = table.acted[table.seat or 0 :][:1] == (False,)
+        is_free = not table.acted[table.seat or 0]
         free = "You have not moved yet, so the game will not count."
         return tag(
             "div.buttons",
