@@ -147,6 +147,7 @@ class RoomSummary(Struct, frozen=True):
     players: int = 0
     finished_rounds: int = 0
     next_code: str = ""  # of the room that its class has gone on to
+    expires: float = 32_472_144_000  # the year 2999: the protocol has a date here, and rooms stay
 
 
 class HostView(RoomSummary, frozen=True):

@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 from msgspec.structs import replace
+from tornado.websocket import websocket_connect
 
 from rps_widgets import IllegalAction, Lobby
 from rps_widgets.engine.registry import game_named
@@ -11,6 +12,7 @@ from rps_widgets.online.screen import drawing
 from rps_widgets.online.screen.table_page import TablePage
 from rps_widgets.online.server.hosted_table import HostedTable
 from rps_widgets.online.server.occupants import Occupant
+from rps_widgets.server.client.client_socket import socket_address
 from rps_widgets.server.protocol import REVISION, REVISION_HEADER
 from rps_widgets.server.requests import RequestSocket
 from tests.screens import words
@@ -84,3 +86,11 @@ async def test_a_server_of_another_revision_is_refused_in_words(step, side, url,
     lobby = Lobby(url)
     await until(lambda: f"upgrade rps_widgets {side}" in words(lobby))
     lobby.close()
+
+
+async def test_a_client_written_from_the_released_manual_can_host_a_room(url):
+    host = Wire(await websocket_connect(f"{socket_address(url)}?tolerant=1&own_hands=1"))
+    await host.ask("guest", name="teacher")
+    await host.ask("open_room", format="rounds", options={})
+    (room,) = (await host.ask("rooms"))["result"]
+    assert room.keys() >= {"room", "code", "options", "status", "expires", "damage"}
