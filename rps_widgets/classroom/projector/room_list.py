@@ -17,11 +17,10 @@ def label(room: RoomSummary) -> Markup:
 
 def own_rooms(rooms: Sequence[RoomSummary]) -> Markup:
     link = press("link", "Private link", classes=SMALL)
-    if not rooms:
-        return tag("p.no-rooms", "Are your rooms in another browser? ", link)
     entries = (_entry(room, "Rename", "Show") for room in rooms)
     heading = tag("header", tag("h2", "Your rooms"), link)
-    return tag("div.own-rooms", heading, tag("ul.tables", entries))
+    hint = "Rooms that you open are listed here. A private link brings those of another browser."
+    return tag("div.own-rooms", heading, tag("ul.tables", entries) if rooms else tag("p", hint))
 
 
 def to_compare_with(rooms: Sequence[RoomSummary]) -> Markup:
