@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from rps_widgets.classroom.describing import game_name
 from rps_widgets.classroom.format import format_named
@@ -20,7 +20,7 @@ PLACES_HEADER = (
 )
 
 
-def round_csv(throws: Iterable[Throw], ids_by_name: Mapping[str, int]) -> str:
+def round_csv(throws: Iterable[Throw]) -> str:
     """Return a round's rows as the server sends them."""
     rows = []
     for throw in throws:
@@ -29,8 +29,7 @@ def round_csv(throws: Iterable[Throw], ids_by_name: Mapping[str, int]) -> str:
         play = seen.round, seen.hand, seen.opponent_hand, seen.result
         missed = int(seen.missed), int(seen.opponent_missed)
         times = timestamp(throw.time), throw.reaction_ms
-        rest = throw.group, throw.points, ids_by_name.get(throw.player)
-        rows.append((*names, *play, *missed, *times, *rest))
+        rows.append((*names, *play, *missed, *times, throw.group, throw.points))
     return csv_text(rows)
 
 
@@ -38,9 +37,11 @@ def throws_rows(rounds: Iterable[str], view: HostView) -> str:
     """Join the rounds' rows, and add to each its player's standing and its room."""
     staying = {spreadsheet_text(one.name): (0, one.place) for one in view.standings}
     other = (None, None) if view.damage else (1, None)
+    everybody = view.removed | {standing.name: standing.player_id for standing in view.standings}
+    ids = {spreadsheet_text(name): player_id for name, player_id in everybody.items()}
     room = _room_cells(view)
     return csv_text(
-        (*row[:10], *staying.get(row[0], other), *row[10:], *room)
+        (*row[:10], *staying.get(row[0], other), *row[10:], ids.get(row[0]), *room)
         for row in csv.reader(io.StringIO("".join(rounds)))
     )
 

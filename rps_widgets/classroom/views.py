@@ -166,6 +166,6 @@ class HostView(RoomSummary, frozen=True):
     bracket: tuple[BracketStage, ...] = ()
     awaited: tuple[str, ...] = ()  # the names of those whom the round still waits for
     away: tuple[str, ...] = ()  # the names of those who have no connection
-    removed: tuple[str, ...] = ()  # shown only if the host asks, since a name may be rude
+    removed: dict[str, int] = {}  # ids by name; shown only on request, since a name may be rude
     ended_early: bool = False
     equilibrium: tuple[float, ...] = ()  # empty while it is hidden

@@ -103,11 +103,11 @@ async def test_a_restored_player_is_told_and_has_their_results_and_hands(classro
     before = room.view.version
     await room.remove("ada")
     await until(lambda: ada.over)
-    assert room.view.removed == ("ada",)
+    assert list(room.view.removed) == ["ada"]
     for _ in range(2):
         await room.restore("ada")
     await until(lambda: ada.my_turn and ada.view.version > before)
-    assert (ada.view.progress.wins, ada.view.progress.place, room.view.removed) == (1, 1, ())
+    assert (ada.view.progress.wins, ada.view.progress.place, room.view.removed) == (1, 1, {})
     await ada.act("lizard")
 
 

@@ -1,11 +1,15 @@
 """Clients and servers of different versions, and a game that is unlike ours."""
 
+import csv
+
 import msgspec
 import pytest
 from msgspec.structs import replace
 from tornado.websocket import websocket_connect
 
 from rps_widgets import IllegalAction, Lobby
+from rps_widgets.classroom.export import THROWS_HEADER, throws_rows
+from rps_widgets.classroom.views import HostView
 from rps_widgets.engine.registry import game_named
 from rps_widgets.online import Client, ServerError, protocol
 from rps_widgets.online.screen import drawing
@@ -94,3 +98,21 @@ async def test_a_client_written_from_the_released_manual_can_host_a_room(url):
     await host.ask("open_room", format="rounds", options={})
     (room,) = (await host.ask("rooms"))["result"]
     assert room.keys() >= {"room", "code", "options", "status", "expires", "damage"}
+
+
+async def test_a_rounds_rows_have_the_manuals_columns_and_the_file_adds_every_id(url, guest):
+    host, ada, bob = await Wire.to(url, "teacher"), await guest("ada"), await guest("=bob")
+    room = (await host.ask("open_room", format="rounds", options={"rounds": 2}))["result"]
+    code = (await host.ask("rooms"))["result"][0]["code"]
+    places = await ada.join_room(code), await bob.join_room(code)
+    await host.ask("steer_room", room=room, command="start")
+    for place in places:
+        await place.next_turn()
+        await place.act("rock")
+    await host.ask("remove_player", room=room, name="=bob")
+    await host.ask("follow_room", room=room)
+    rows = (await host.ask("room_throws", room=room, round=1))["result"]
+    assert [len(row) for row in csv.reader(rows.splitlines())] == [12, 12]
+    pushes = [message["host"] for message in host.heard if message["type"] == "room"]
+    text = THROWS_HEADER + throws_rows([rows], msgspec.convert(pushes[-1], HostView))
+    assert len({int(row["player_id"]) for row in csv.DictReader(text.splitlines())}) == 2

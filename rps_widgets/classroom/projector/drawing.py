@@ -82,7 +82,7 @@ def removed(view: HostView) -> Markup:
     """Return the removed players as buttons that bring them back."""
     buttons = (
         press(f"restore:{name}", tag("bdi", name), classes=SMALL, aria_label=f"Bring back {name}")
-        for name in view.removed
+        for name in sorted(view.removed)
     )
     hint = "Click a name to bring it back" if view.removed else "Everybody is back"
     heading = tag("h2", "Removed ", tag("small.soft", hint))

@@ -135,9 +135,7 @@ def throws(context: JobContext, room: str, number: int) -> list[Throw]:
 
 
 def round_csv(context: JobContext, room: str, number: int) -> str:
-    players = select(room_players.c.name, room_players.c.user_id).filter_by(room_id=room)
-    ids = {row.name: row.user_id for row in context.db.execute(players)}
-    return export.round_csv(throws(context, room, number), ids)
+    return export.round_csv(throws(context, room, number))
 
 
 def _decode(text: Any) -> State:

@@ -110,7 +110,7 @@ def _host_view(
         bracket=knockout.bracket(state),
         awaited=_names(state, awaited),
         away=_names(state, away),
-        removed=_names(state, state.entries.keys() - state.players),
+        removed={entry.name: id for id, entry in state.entries.items() if entry.removed},
         ended_early=room.status == "over" and bool(format.early_end(state)),
         equilibrium=() if is_hidden else tuple(state.options.game.equilibrium.values()),
     )
