@@ -4,6 +4,7 @@ import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -76,8 +77,9 @@ class Lesson:
         throws = sum(len(student.chosen.replace(" ", "")) for student in self._students)
         return f"{throws:,} throws by {len(self._students):,} players: {', '.join(mix)}"
 
-    def _repr_png_(self) -> bytes:
-        return self.plot()._repr_png_()
+    def _repr_png_(self) -> bytes | None:
+        # JupyterLite starts without matplotlib, and then a notebook shows the text.
+        return self.plot()._repr_png_() if find_spec("matplotlib") else None
 
     def plot(self) -> "Plot":
         """Draw the mix, its time course, the responses and, for three hands, the triangle."""
