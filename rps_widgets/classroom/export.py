@@ -25,7 +25,7 @@ def round_csv(throws: Iterable[Throw]) -> str:
     rows = []
     for throw in throws:
         seen = throw.reveal
-        names = throw.player, seen.opponent
+        names = _name_cell(throw.player), _name_cell(seen.opponent)
         play = seen.round, seen.hand, seen.opponent_hand, seen.result
         missed = int(seen.missed), int(seen.opponent_missed)
         times = timestamp(throw.time), throw.reaction_ms
@@ -35,10 +35,10 @@ def round_csv(throws: Iterable[Throw]) -> str:
 
 def throws_rows(rounds: Iterable[str], view: HostView) -> str:
     """Join the rounds' rows, and add to each its player's standing and its room."""
-    staying = {spreadsheet_text(one.name): (0, one.place) for one in view.standings}
+    staying = {_name_cell(one.name): (0, one.place) for one in view.standings}
     other = (None, None) if view.damage else (1, None)
     everybody = view.removed | {standing.name: standing.player_id for standing in view.standings}
-    ids = {spreadsheet_text(name): player_id for name, player_id in everybody.items()}
+    ids = {_name_cell(name): player_id for name, player_id in everybody.items()}
     room = _room_cells(view)
     return csv_text(
         (*row[:10], *staying.get(row[0], other), *row[10:], ids.get(row[0]), *room)
@@ -52,8 +52,19 @@ def places_csv(view: HostView) -> str:
     for one in view.standings:
         results = one.wins, one.ties, one.losses, one.rounds_late
         points = one.margin if has_scores else None, one.points
-        rows.append((one.place, one.name, *results, *points, one.player_id, *_room_cells(view)))
+        name = _name_cell(one.name)
+        rows.append((one.place, name, *results, *points, one.player_id, *_room_cells(view)))
     return PLACES_HEADER + csv_text(rows)
+
+
+def _name_cell(name: str) -> str:
+    """Keep a spreadsheet from running a name, without making it equal to another name.
+
+    >>> _name_cell("=a"), _name_cell("'=a"), _name_cell("'t Hart")
+    ("'=a", "''=a", "'t Hart")
+    """
+    bare = name.lstrip("'")
+    return name if spreadsheet_text(bare) == bare else f"'{name}"
 
 
 def _room_cells(view: HostView) -> tuple[str, ...]:
