@@ -65,7 +65,7 @@ class Session:
     @property
     def takes_passwords(self) -> bool | None:
         """None until it has connected."""
-        return self._socket and self._socket.takes_passwords
+        return self._socket.takes_passwords if self._socket else None
 
     async def open(self, keep_trying: bool = False) -> None:
         """Connect. Without `keep_trying`, a first failure raises, since the URL may be wrong."""
