@@ -57,7 +57,8 @@ class Tables(Service):
                 return await self._hub.run(partial(ratings.past_games, user=user.id))
             case protocol.ListLeaders():
                 return await self._hub.run(ratings.leaders)
-        return await self._hub.run(partial(JOBS[type(request)], user=user, request=request))
+        await self._hub.run(partial(JOBS[type(request)], user=user, request=request))
+        return None
 
     async def catch_up(self) -> None:
         await self._lobby_changed()
