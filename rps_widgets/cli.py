@@ -44,9 +44,10 @@ sandbox_option = click.option(
 @contextmanager
 def one_line_errors(*others: type[Exception]) -> Iterator[None]:
     """Turn bad input, or a file that cannot be read or written, into one line."""
+    expected: tuple[type[Exception], ...] = (OSError, ValueError, *others)
     try:
         yield
-    except (OSError, ValueError, *others) as error:
+    except expected as error:
         raise click.ClickException(str(error)) from error
 
 

@@ -50,6 +50,7 @@ def test_phones_follow_into_the_next_game_even_if_they_were_closed(visitor, dash
     for phone in phones:
         expect(phone.get_by_text("You are in.")).to_be_visible()
         expect(button(phone, "Lizard")).to_be_visible()
+        expect(phone.locator("#stage")).to_contain_text("Group ")
     ada.reload()
     assert play_a_round(host, phones) == before
 

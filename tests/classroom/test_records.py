@@ -10,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from rps_widgets import Hands
+from rps_widgets.classroom.server import hosting, records
 from rps_widgets.cli import main
 from rps_widgets.hands import THREE
 from rps_widgets.online import ServerError
@@ -162,10 +163,12 @@ async def test_the_command_lists_and_exports_every_hosts_rooms(url, classroom, t
     assert [room["code"] for room in (await host.ask("rooms"))["result"]] == [rooms[1].code]
 
 
-def test_a_room_of_an_earlier_release_keeps_its_date(data_folder, sql):
+def test_a_room_of_an_earlier_release_is_kept_with_its_date(data_folder, sql):
     with closing(sqlite3.connect(data_folder / "tables.sqlite")) as database:
         database.executescript((Path(__file__).parents[1] / "server/database-4.sql").read_text())
     sql(f"UPDATE rooms SET expires = {(365.5 + 14) * DAY}")
+    with records.opened(None) as context:
+        assert not hosting.erase_unplayed(context)
     assert rooms_command().output.startswith("GQK6XX  1971-01-0")
     assert sql("SELECT opened FROM rooms") == [365.5 * DAY]
     assert ",0,4,GQK6XX,,rounds,rock/paper/scissors" in rooms_command("GQK6XX").output

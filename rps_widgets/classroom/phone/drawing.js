@@ -108,7 +108,8 @@ export function draw(view, pending, mayThrow) {
   const { last, place, players, group, points: [won, lost] = [0, 0] } = progress;
   say("name", view.name);
   say("place", place ? `Place ${place} of ${players}` : "");
-  say("stage", status === "over" ? "" : `${progress.stage ?? ""}${group ? `, group ${group}` : ""}`);
+  const stage = [progress.stage, group && `group ${group}`].filter(Boolean).join(", ");
+  say("stage", status === "over" ? "" : capitalized(stage));
   say("score", progress.stage ? `${hasStakes() ? "Points won" : "Won"} ${won}, lost ${lost}` : "");
   showHand("own", last?.hand);
   showHand("other", last?.opponent_hand);

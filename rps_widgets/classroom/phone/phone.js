@@ -119,8 +119,8 @@ async function join() {
   else guest = await signIn(name);
   await takeSeat(guest);
   [guest, lostSeat, wantsToJoin] = [null, null, false];
-  if (seatElsewhere) giveUp(seatElsewhere);
-  else if (view?.next_code) catchUp();
+  if (view?.next_code) catchUp();
+  else if (seatElsewhere) giveUp(seatElsewhere);
 }
 
 // Under the same name, a player keeps their login, and with it any seat in the host's next game.

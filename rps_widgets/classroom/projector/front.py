@@ -18,7 +18,7 @@ WELL = Hands(
         "well": ["rock", "scissors"],
     }
 )
-SAME_GROUPS = "The same groups"
+SAME_GROUPS = "Same groups"
 # Each option has a label, and for each of its buttons the caption and the value.
 SETTINGS: dict[str, tuple[str, dict[str, object]]] = {
     "hands": ("Game", {"Classic": 3, "Five hands": 5, "The well": WELL, "Stakes": None}),

@@ -6,6 +6,7 @@ export function localiseDates(root) {
   for (const time of ownElements(root, "time[datetime]:not([title])")) {
     const date = new Date(time.dateTime);
     time.title = date.toLocaleString();
-    time.textContent = date.toLocaleDateString("en-GB", { day: "2-digit", month: "short" });
+    const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+    time.textContent = date.toLocaleDateString("en-GB", { day: "2-digit", month: "short", year });
   }
 }
