@@ -16,7 +16,6 @@ const [, base, codeInAddress = ""] = location.pathname.match(/^(.*)\/join(?:\/([
 const tidy = (code) => code.replace(/%..|[^a-z0-9]/gi, "").toUpperCase();
 const fields = part("entry").elements;
 const spelling = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
-const isSpeltAlike = (name, other) => spelling.compare(name, other) === 0;
 const unnumbered = (name) => name.replace(/ \(\d+\)$/, ""); // the room numbers namesakes
 const typedName = () => fields.name.value.replace(HALF_AN_EMOJI, "").trim();
 
@@ -94,7 +93,7 @@ async function attempt(requests, onRefusal) {
 // A browser that holds a seat in the room goes back to it. Under another name, it is asked first.
 function enter() {
   const [held, name] = [seatsIn(tidy(fields.code.value)), typedName()];
-  const isSpelt = (other) => isSpeltAlike(other, name);
+  const isSpelt = (other) => spelling.compare(other, name) === 0;
   const own = held.find((one) => isSpelt(one.name)) ?? held.find((one) => isSpelt(unnumbered(one.name)));
   if (own || !held.length) return joinAs(own);
   drawOffer(held, name, joinAs);
@@ -127,7 +126,7 @@ async function join() {
 async function signIn(name) {
   const last = recall("last");
   try {
-    if (last && isSpeltAlike(unnumbered(last.name), name)) {
+    if (last && unnumbered(last.name) === name) {
       await ask("return", { token: last.token });
       return { name, token: last.token };
     }
