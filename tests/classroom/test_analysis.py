@@ -256,6 +256,24 @@ def test_each_joined_file_is_read_by_its_own_headings():
     assert analyse(term, room="CD").mix["paper"].share == 1
 
 
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_wider_file_may_follow_one_of_an_earlier_release(mark):
+    earlier = f"{HEADER}1,ada,1,rock,rock\n"
+    term = f"{earlier}{mark}{HEADER.strip()},player_id,room\n1,bob,1,paper,rock,7,CD\n"
+    assert analyse(term, room="CD").mix["paper"].share == 1
+    assert analyse(term, room="").mix["rock"].share == 1
+    with pytest.raises(ValueError, match="row 5 has more cells than there are headings"):
+        analyse(f"{term}1,Lee, Sam,1,rock,rock,8,CD", room="CD")
+
+
+@pytest.mark.parametrize("blank", ["", "-", "absent"])
+def test_a_missed_throw_is_no_hand_in_the_opponents_row_either(blank):
+    rows = f"1,ada,R,{blank},0\n1,bob,{blank},R,1\n2,ada,S,S,0\n2,bob,S,S,0"
+    lesson = analyse(f"round,player,hand,opponent_hand,missed\n{rows}")
+    shares = {name: estimate.share for name, estimate in lesson.mix.items()}
+    assert shares == {"rock": 1 / 3, "paper": 0, "scissors": 2 / 3}
+
+
 def one_tie_in(game):
     return f'round,player,hand,opponent_hand,game\n1,ada,rock,rock,"{game}"\n'
 

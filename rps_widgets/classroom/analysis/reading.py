@@ -37,6 +37,8 @@ class Record:
         """Each different throw, with the number of the first row that has it."""
         self.players: dict[tuple[str, str, str], array[int]] = defaultdict(lambda: array("I"))
         """By group, id and name: for each round from 0, the throw's first line, or 0 for none."""
+        self.missed_hands: set[str] = set()
+        """What the missed rows have as their hand, such as a dash."""
         self._rounds = 0
         self._times: dict[int, tuple[float, float]] = {}
 
@@ -62,6 +64,15 @@ class Record:
             first, last = self._times.get(number, (time, time))
             self._times[number] = min(first, time), max(last, time)
 
+    def infer_missed_opponents(self) -> None:
+        """Without a column `opponent_missed`, a hand that only missed rows have stands for it."""
+        if not any(throw.opponent_missed for throw in self.first_lines):
+            blanks = self.missed_hands - {throw.hand for throw in self.first_lines}
+            self.first_lines = {
+                throw._replace(opponent_missed=throw.opponent_hand in blanks): line
+                for throw, line in self.first_lines.items()
+            }
+
     def check_order(self) -> None:
         """Notice rooms that were joined without their names: a round ends before the next."""
         for before, after in pairwise(sorted(self._times)):
@@ -79,7 +90,9 @@ def read_record(source: Source, room: str | None) -> Record:
         rooms.setdefault(own := unquoted(row["room"]))
         if own == (next(iter(rooms)) if room is None else room):
             with blaming(line):
-                if not any([_flag(row, "missed"), _flag(row, "removed")]):
+                if _flag(row, "missed"):
+                    record.missed_hands.add(unquoted(row["hand"]))
+                elif not _flag(row, "removed"):
                     record.add(line, row)
     listed = f"{', '.join(map(repr, rooms)):.300}"
     if room is None and len(rooms) > 1:
@@ -90,6 +103,7 @@ def read_record(source: Source, room: str | None) -> Record:
     if not record.players:
         raise ValueError("the CSV holds no throw that a player made")
     record.check_order()
+    record.infer_missed_opponents()
     return record
 
 

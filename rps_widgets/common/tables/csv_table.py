@@ -74,10 +74,14 @@ class CsvTable(Table):
         return (Row(record.cells) for record in self._records())
 
     def check(self, heading_row: int) -> None:
-        width = len(self.top[heading_row].values)
+        headings = self.top[heading_row].values
+        width = len(headings)
         for place, (cells, lines) in enumerate(self._records()):
             if len(lines) > 1 and not self._has_paired_quotes(lines):
                 raise ValueError(f'row {place + 1} has a " that opens a cell and does not close it')
+            # A file that was joined to this one may have the same headings and then some more.
+            if len(cells) > width > 1 and cells[1 : len(headings)] == list(headings[1:]):
+                width = len(cells)
             if place > heading_row and "".join(cells[width:]).strip():
                 raise ValueError(
                     f"row {place + 1} has more cells than there are headings. "
