@@ -56,7 +56,7 @@ async def test_one_file_adds_a_format_to_the_server_and_the_projector(league, cl
     assert [(one.name, one.place) for one in room.standings] == [("bob", 1), ("ada", 2), ("cy", 2)]
     assert len(await rows_of(room)) == 6
     assert "<bdi>bob</bdi> wins!" in drawing.scene(room.view)
-    assert "open:league" in FrontPage().regions([room.view])[1]
+    assert "open:league" in FrontPage().regions()[1]
 
 
 async def test_an_unknown_format_is_not_opened(guest):

@@ -142,6 +142,7 @@ ANYTHING = st.recursive(
     max_leaves=5,
 )
 LIKELY = {
+    "keep_groups": st.booleans(),
     "devices": st.lists(st.just("a"), max_size=2),
     "seconds": st.floats(0, allow_infinity=False),
     "clock": st.sampled_from([None, 1, 60]),
