@@ -109,6 +109,22 @@ async def test_the_next_game_has_the_same_class_groups_and_ids(classroom):
     }
 
 
+@pytest.mark.parametrize("format", ["rounds", "cup"])
+async def test_who_leaves_after_the_end_keeps_their_results_but_no_seat(url, classroom, format):
+    room, ada = await classroom("ada", format=format, start=False)
+    cy = await Wire.to(url, "cy")
+    await cy.ask("join_room", code=room.code)
+    await room.start()
+    await cy.ask("throw", room=room.id, round=1, hand="paper")
+    await ada.act("rock")
+    await room.end()
+    before = await room.to_csv(), room.standings
+    await cy.ask("leave_room", room=room.id)
+    assert (await room.to_csv(), room.standings) == before
+    second = await room.next_game("cup")
+    assert [own.name for own in second.standings] == ["ada"]
+
+
 async def test_a_next_game_that_is_refused_leaves_the_room_running(url, classroom):
     room, ada, _ = await classroom("ada", "bob")
     refusals = {

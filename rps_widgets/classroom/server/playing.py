@@ -88,7 +88,7 @@ def leave(context: JobContext, user: User, request: protocol.LeaveRoom) -> None:
         repository.erase_player(context, room, user.id)
     elif room.row.status != "over" and not room.state.entries[user.id].has_played:
         repository.remove_player(context, room, user.id)
-    elif room.row.status != "over":
+    else:  # after the end too, so that the next game keeps no seat for them
         room.state.entries[user.id].has_left = True
         repository.save_players(context, room)
 
