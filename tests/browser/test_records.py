@@ -41,6 +41,8 @@ def test_phones_follow_into_the_next_game_even_if_they_were_closed(visitor, dash
 
     for caption in ("Next game", "Five hands"):
         button(host, caption).click()
+    for caption in ("Back", "60 s", "Open rounds"):
+        expect(button(host, caption)).to_be_in_viewport(ratio=1)
     button(host, "Open rounds").dblclick()
     second = host.locator(".rps-room-code").inner_text()
     expect(ada).to_have_url(f"{dashboard.url}join/{second}")

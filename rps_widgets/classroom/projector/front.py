@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from rps_widgets.classroom.format import Format, all_formats
 from rps_widgets.classroom.views import RoomSummary
-from rps_widgets.common.markup import choices, field, form, pic, press, primary, tag
+from rps_widgets.common.markup import SMALL, choices, field, form, pic, press, primary, tag
 from rps_widgets.hands import MAX_PAY, THREE, Hands
 from rps_widgets.server.protocol import ServerError
 
@@ -70,9 +70,8 @@ class FrontPage:
         )
         rest = tag(
             "div.panel.first-page",
-            tag("div.formats", (self._card(*one) for one in all_formats().items())),
             self._setting("clock"),
-            self.last_game and press("back", "Back", key="Escape"),
+            tag("div.formats", (self._card(*one) for one in all_formats().items())),
         )
         return [game, rest]
 
@@ -81,7 +80,8 @@ class FrontPage:
             words = (
                 f"The class of {self.last_game.code} plays on. Their phones follow by themselves."
             )
-            return tag("h1", "Next game"), tag("p", words)
+            back = press("back", "Back", key="Escape", classes=SMALL)
+            return tag("div.buttons", tag("h1", "Next game"), back), tag("p", words)
         words = "Put this screen on the projector. The class joins on their phones."
         return tag("h1", "Classroom"), tag("p", words)
 
@@ -120,8 +120,7 @@ class FrontPage:
             button = tag("button.button.primary", format.button, **sends)
         return tag(
             "div.panel.format",
-            pic(format.picture),
-            tag("h2", format.title),
+            tag("div.buttons", pic(format.picture), tag("h2", format.title)),
             tag("p", format.description),
             map(self._setting, self._offered(format)),
             button,
