@@ -4,7 +4,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.browser.playing import button, looks_right
+from tests.browser.playing import button, looks_right, scrolls_sideways
 
 PHONE, PROJECTOR = {"width": 360, "height": 640}, {"width": 1280, "height": 720}
 
@@ -43,6 +43,9 @@ def test_phones_follow_into_the_next_game_even_if_they_were_closed(visitor, dash
         button(host, caption).click()
     for caption in ("Back", "60 s", "Open rounds"):
         expect(button(host, caption)).to_be_in_viewport(ratio=1)
+    host.set_viewport_size(PHONE)
+    assert not scrolls_sideways(host)
+    host.set_viewport_size(PROJECTOR)
     button(host, "Open rounds").dblclick()
     second = host.locator(".rps-room-code").inner_text()
     expect(ada).to_have_url(f"{dashboard.url}join/{second}")
