@@ -71,10 +71,9 @@ def test_a_private_link_opens_the_rooms_in_another_browser(visitor, dashboard):
     expect(host.get_by_text("<i>9b</i>")).to_be_in_viewport()
     looks_right(host)
     button(host, "Private link").click()
-    hidden = host.content()
     button(host, "Show my link").click()
     link = host.get_by_label("Your private link").input_value()
-    assert link.split("/")[-1] not in hidden
+    assert link.split("/")[-1] not in host.content()  # as a notebook would save it
 
     other.goto(link)
     expect(other.get_by_text("<i>9b</i>")).to_be_in_viewport()

@@ -145,6 +145,15 @@ async def test_a_next_game_that_is_refused_leaves_the_room_running(url, classroo
         await room.next_game("cup")
 
 
+async def test_a_locked_room_stays_locked_in_the_next_game(url, classroom):
+    room, ada = await classroom("ada")
+    await room.lock()
+    cup = await room.next_game("cup")
+    await ada.next_game()
+    eve = await Wire.to(url, "eve")
+    assert "is locked" in (await eve.ask("join_room", code=cup.code))["message"]
+
+
 async def test_the_class_is_led_past_a_game_that_was_deleted(classroom):
     first, ada = await classroom("ada")
     second = await first.next_game("cup")

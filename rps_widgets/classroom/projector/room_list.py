@@ -45,12 +45,12 @@ def name_page(room: RoomSummary) -> Markup:
     return tag("div.panel.first-page", form("name", name, buttons))
 
 
-def link_page(has_rooms: bool, server: str, shown_token: str) -> Markup:
-    place = f"#classroom/{shown_token}"
-    link = link_to(server, f"/{place}")
+def link_page(has_rooms: bool, server: str, is_revealed: bool) -> Markup:
+    # The browser appends the token, since a saved notebook would hold one that is in the markup.
+    place = {"value": link_to(server, "/#classroom/"), "data_rps_link": "#classroom/"}
     own = (
-        field("Your private link", "own", readonly="", value=link, data_rps_link=place)
-        if shown_token
+        field("Your private link", "own", readonly="", data_rps_token="", **place)
+        if is_revealed
         else press("reveal", "Show my link")
     )
     warning = "Whoever sees it can read and delete your rooms, so turn the projector off first."

@@ -277,8 +277,7 @@ class Classroom(ConnectedScreen):
         if self._renamed:
             return [room_list.name_page(self._renamed)]
         if self._page in ("link", "reveal"):
-            token = self._session.token if self._page == "reveal" else ""
-            return [room_list.link_page(bool(self._rooms), self._url, token)]
+            return [room_list.link_page(bool(self._rooms), self._url, self._page == "reveal")]
         rooms = NOTHING if self._room else room_list.own_rooms(self._rooms)
         return [*self._front.regions(), rooms]
 

@@ -46,6 +46,7 @@ def next_game(context: JobContext, user: User, request: protocol.NextGame) -> st
         state.entries[player].group = entry.group if request.keep_groups else 0
     room = _store(context, user, state, code)
     _copy_seats(context, request.room, room, state.players)
+    repository.change(context, room, locked=old.row.locked)
     if old.row.status != "over":
         repository.end(context, old)
     repository.change(context, request.room, next_code=code)

@@ -10,7 +10,7 @@ import { keepDraft } from "./drafts.js";
 import { download } from "./files.js";
 import { keepFocus, shareFocus } from "./focus.js";
 import { listenForKeys } from "./keys.js";
-import { connectLogin } from "./login.js";
+import { connectLogin, fillToken } from "./login.js";
 import { floatOverlays } from "./overlays.js";
 import { connectSharedMemory, connectTabMemory } from "./storage.js";
 import { ignoreSecondTaps } from "./taps.js";
@@ -85,6 +85,7 @@ function decorateEachDrawing(root, bridge) {
     setAttributes(root, bridge.get("steady_attributes"));
     setAttributes(root, bridge.get("live_attributes"));
     fillLinks(root);
+    fillToken(root, bridge);
     titleTab(root);
     localiseDates(root);
     restoreDraft();
@@ -117,6 +118,8 @@ function sayGoodbye(root, goodbye) {
 function connect(root, bridge, status) {
   root.tabIndex = -1;
   shareFocus(root, bridge.signal);
+  connectTabMemory(bridge);
+  connectLogin(bridge);
   decorateEachDrawing(root, bridge);
   listenForKeys(root, bridge.signal);
   listenToControls(root, bridge);
@@ -128,9 +131,7 @@ function connect(root, bridge, status) {
   // Python resends the screen after a reconnect, because on a slow connection ipywidgets fetches
   // only the widgets that it lacks.
   bridge.onReconnect(() => bridge.send({ resend: "screen" }));
-  connectTabMemory(bridge);
   connectSharedMemory(root, bridge);
-  connectLogin(bridge);
   answerPings(bridge);
   followAddress(root, bridge);
   if (bridge.get("address") && !isWholePage()) bridge.send({ embedded: true });

@@ -1,10 +1,17 @@
 // Keeps a login's token. Each tab has its own, and a new tab starts with the browser's latest.
 
-import { isOnVoila } from "./dom.js";
+import { isOnVoila, ownElements } from "./dom.js";
 import { keyFor, read, write } from "./storage.js";
 
 const SIGNED_OUT = "-"; // such a tab must not take over another tab's login at a reload
 const MAX_DEVICE_TOKENS = 5;
+
+// Completes a private link, whose token Python leaves out of the markup.
+export function fillToken(root, bridge) {
+  for (const input of ownElements(root, "[data-rps-token]")) {
+    input.value = input.defaultValue + bridge.token();
+  }
+}
 
 export function connectLogin(bridge) {
   if (!bridge.get("login_memory")) return;
@@ -20,6 +27,7 @@ export function connectLogin(bridge) {
   bridge.send({ recall: token === SIGNED_OUT ? "" : token });
   write("sessionStorage", own, token);
 
+  bridge.token = () => token;
   bridge.onMessage("remember", ({ text }) => {
     if (text || read("localStorage", shared) === token) write("localStorage", shared, text);
     token = text || SIGNED_OUT;
