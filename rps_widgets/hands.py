@@ -23,8 +23,8 @@ Value = TypeVar("Value")
 class Hands:
     """A game of 3 to 15 hands. Each key beats its values, and a pair that is not named ties.
 
-    A win pays 1, unless `pays` names more for the winning hand. `pictures` gives a hand an emoji
-    or an image file.
+    A win pays 1, unless `pays` names more for the winning hand. `pictures` gives a hand an emoji,
+    an image file or a built-in drawing, such as "rock".
 
     >>> heavy = Hands({"rock": "scissors", "paper": "rock", "scissors": "paper"}, pays={"rock": 2})
     >>> heavy.equilibrium
@@ -50,7 +50,7 @@ class Hands:
         )
         """`gains[own][other]` is the points won less the points conceded."""
         self.pictures: tuple[str, ...] = self._by_number("pictures", pictures, "")
-        """For each hand an emoji, an image as a data URL, or nothing."""
+        """For each hand an emoji, a drawing's name, an image as a data URL, or nothing."""
         if pictures:
             from rps_widgets.common.pictures import read_picture  # a bot's process needs none
 

@@ -10,6 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rps_widgets import Hands, Player, Rps
+from rps_widgets.classroom import room_hands
+from rps_widgets.common import assets
+from rps_widgets.grading import rubric
 from rps_widgets.hands import Rpsls, hand_set
 from tests.hand_sets import HEAVY, WELL
 
@@ -148,6 +151,15 @@ def test_a_bad_set_is_refused_with_its_cause(beats, more, message):
 
 def test_the_classic_set_written_out_is_the_classic_set():
     assert Player(hands=Hands(CLASSIC)).make_random_move() in Rps
+
+
+def test_a_picture_can_name_a_built_in_drawing_also_in_a_room_and_a_rubric(tmp_path):
+    beats, pictures = {"Stein": "well", "Papier": "Stein", "well": "Papier"}, {"Stein": "Rock"}
+    hands = Hands(beats, pictures=pictures)
+    assert hands.picture(0) == assets.picture("rock")
+    assert room_hands.from_data(room_hands.as_data(hands)) == hands
+    assert rubric._hands(beats | {"pictures": pictures}, tmp_path) == hands
+    assert Hands(beats, pictures={"well": "paper"}).picture(2) == assets.picture("paper")
 
 
 def test_every_picture_is_an_svg_that_holds_no_markup_of_the_users(tmp_path):

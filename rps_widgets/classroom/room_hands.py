@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from rps_widgets.common.pictures import is_emoji
+from rps_widgets.common.pictures import needs_no_file
 from rps_widgets.hands import Hands, hand_set
 
 
@@ -25,7 +25,7 @@ class PhoneHand(HandData, frozen=True, forbid_unknown_fields=False):
 
 def as_data(hands: Hands) -> tuple[HandData, ...]:
     return tuple(
-        HandData(name, tuple(hands.beaten_by(n)), hands.pays[n], _emoji(name, hands.pictures[n]))
+        HandData(name, tuple(hands.beaten_by(n)), hands.pays[n], _no_file(name, hands.pictures[n]))
         for n, name in enumerate(hands.names)
     )
 
@@ -38,14 +38,15 @@ def from_data(data: int | tuple[HandData, ...]) -> Hands:
     if len(set(names)) < len(names) or any(n >= len(names) for one in data for n in one.beats):
         raise ValueError("each hand needs a name of its own, and can beat only hands in the list")
     beats = {one.name: [names[n] for n in one.beats] for one in data}
-    pictures = {one.name: _emoji(one.name, one.picture) for one in data}
+    pictures = {one.name: _no_file(one.name, one.picture) for one in data}
     return hand_set(Hands(beats, pays={one.name: one.pays for one in data}, pictures=pictures))
 
 
-def _emoji(name: str, picture: str) -> str:
+def _no_file(name: str, picture: str) -> str:
     """Refuse any other picture, which `Hands` would look for among the server's files."""
-    if picture and not is_emoji(picture.strip()):
-        raise ValueError(f"in a room, the picture of {name!r:.60} must be an emoji, not a file")
+    if picture and not needs_no_file(picture.strip()):
+        allowed = "an emoji or a built-in drawing, not a file"
+        raise ValueError(f"in a room, the picture of {name!r:.60} must be {allowed}")
     return picture
 
 

@@ -26,7 +26,12 @@ GOLDEN_ANGLE = 137  # hues this far apart stay distinct however many there are
 INK, TEXT_WIDTH, MAX_FONT_SIZE = "#3a2a35", 150, 64
 
 
-def is_emoji(text: object) -> bool:
+def needs_no_file(picture: object) -> bool:
+    """Return whether a picture is an emoji or the name of a built-in drawing."""
+    return _is_emoji(picture) or (isinstance(picture, str) and picture.lower() in OUR_PICTURES)
+
+
+def _is_emoji(text: object) -> bool:
     """Return whether it is a short run of symbols, which no file's name would be."""
     if not isinstance(text, str) or text.isascii() or len(text) > MAX_EMOJI_LENGTH:
         return False
@@ -35,14 +40,15 @@ def is_emoji(text: object) -> bool:
 
 
 def read_picture(hand: str, given: str | os.PathLike[str]) -> str:
-    """Return an emoji as it is, and an image file as a data URL."""
+    """Return an emoji or a drawing's name as it is, and an image file as a data URL."""
     if not isinstance(given, str | os.PathLike):
         raise TypeError(f"the picture of {hand!r} must be an emoji or a file, not {given!r:.60}")
-    if not given or is_emoji(str(given).strip()):
-        return str(given).strip()
+    if isinstance(given, str) and (not given or needs_no_file(given.strip())):
+        return given.strip()
     path, subject = Path(given).expanduser(), f"the picture of {hand!r}, {str(given)!r:.200},"
     if not os.path.isfile(path):  # noqa: PTH113, never raises
-        raise ValueError(f"{subject} is no emoji, and there is no such file")
+        drawings = f"The built-in drawings are {', '.join(OUR_PICTURES)}"
+        raise ValueError(f"{subject} is no emoji, and there is no such file. {drawings}")
     if path.stat().st_size > MAX_PICTURE_KB * 1000:
         raise ValueError(f"{subject} is over {MAX_PICTURE_KB:,} kB: 300 pixels across are enough")
     data = path.read_bytes()
@@ -53,8 +59,8 @@ def read_picture(hand: str, given: str | os.PathLike[str]) -> str:
 
 
 def as_svg(picture: str, name: str, number: int) -> bytes:
-    if not picture and name.lower() in OUR_PICTURES:
-        return assets.picture(name.lower())
+    if (drawing := (picture or name).lower()) in OUR_PICTURES:
+        return assets.picture(drawing)
     disc = tag("circle", cx=100, cy=102, r=88, fill=f"hsl({40 + GOLDEN_ANGLE * number} 70% 85%)")
     if picture.startswith("data:"):  # within <image>, a browser runs no script of a user's SVG
         paper = tag("rect", x=4, y=4, width=192, height=192, rx=16, fill="#fff")

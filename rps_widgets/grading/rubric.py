@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rps_widgets import bots
-from rps_widgets.common.pictures import is_emoji
+from rps_widgets.common.pictures import needs_no_file
 from rps_widgets.common.text import printable
 from rps_widgets.course.starter import Handout, default_starter
 from rps_widgets.hands import Hands
@@ -145,7 +145,7 @@ def _hands(written: int | dict[str, Any], folder: Path) -> int | Hands:
     if unknown := tables.keys() - {"beats", "pays", "pictures"}:
         raise ValueError(f"`hands` has no table {min(unknown)!r:.60}: write `pays` or `pictures`")
     pictures = {
-        hand: picture if is_emoji(picture) else folder / str(picture)
+        hand: picture if needs_no_file(picture) else folder / str(picture)
         for hand, picture in tables.get("pictures", {}).items()
     }
     return Hands(beats | tables.get("beats", {}), pays=tables.get("pays"), pictures=pictures)

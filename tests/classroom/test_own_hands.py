@@ -93,7 +93,7 @@ async def test_a_hidden_equilibrium_reaches_nobody_until_the_end(classroom):
 async def test_what_a_room_cannot_play_is_refused_and_no_file_is_read(url, guest, monkeypatch):
     host, file = await guest("host"), str(PACKAGE / "res" / "well.svg")
     refusals = {
-        "'rock' must be an emoji, not a file": {
+        "'rock' must be an emoji or a built-in drawing, not a file": {
             "hands": Hands(HEAVY.beats, pictures={"rock": file})
         },
         "hands cannot be 4": {"hands": 4},
