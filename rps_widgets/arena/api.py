@@ -4,11 +4,10 @@ import os
 from concurrent.futures import Executor
 from contextlib import closing
 
-from tqdm.auto import tqdm
-
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.roster import File, Roster
 from rps_widgets.arena.running import Tournament
+from rps_widgets.common.progress import progress_bar
 from rps_widgets.common.signals import cleanup_on_signals
 from rps_widgets.hands import Hands
 from rps_widgets.runner.records import WORKER_FLAG
@@ -65,19 +64,9 @@ def tournament(
         field, opponents = roster.read(settings, () if against is None else against)
         check_size(len(field), len(opponents), repeats, throws)
         event = Tournament(field, opponents, roster.confined(settings), repeats, seed)
-        results = _run(event, workers, executor, progress)
+        with progress_bar(len(event.schedule.fixtures), "matches", progress) as show_progress:
+            results = event.run(show_progress, workers, executor)
     results.passed_over = roster.passed_over
-    return results
-
-
-def _run(
-    event: Tournament, workers: int | None, executor: Executor | None, progress: bool
-) -> Results:
-    total = len(event.schedule.fixtures)
-    # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
-    with tqdm(total=total, unit=" matches", leave=False, disable=None if progress else True) as bar:
-        results = event.run(lambda finished: bar.update(finished - bar.n), workers, executor)
-        bar.update(total - bar.n)
     return results
 
 

@@ -4,6 +4,7 @@ import os
 from itertools import starmap
 from threading import Event
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from rps_widgets.bots.moves import NotAMoveError
 from rps_widgets.common.lead_chart import Leads, lead_chart
@@ -22,6 +23,9 @@ from rps_widgets.runner.settings import checked_seed, make_settings
 from rps_widgets.runner.submissions.limited import reading_for
 from rps_widgets.runner.tryouts import is_called_by_a_helper, is_in_a_submission, no_result
 
+if TYPE_CHECKING:
+    from rps_widgets.arena.finale.screen import Finale
+
 THROWS_SHOWN, MOVES_IN_AN_ERROR = 60, 5
 AUDITION_THROWS = 1000  # as in a tournament, so that both choose the same bot
 
@@ -30,9 +34,15 @@ class PracticeMatch:
     """A finished practice match. A notebook shows its throws as pictures, and plots the lead."""
 
     def __init__(
-        self, throws: list[tuple[int, int]], opponent: str, seed: int, hands: Hands, note: str
+        self,
+        throws: list[tuple[int, int]],
+        names: tuple[str, str],
+        seed: int,
+        hands: Hands,
+        note: str,
     ) -> None:
-        self._throws, self._opponent, self._hands = throws, opponent, hands
+        self._throws, self._hands = throws, hands
+        self._name, self._opponent = names
         self._gains = [hands.gains[own][other] for own, other in throws]
         self.moves = [(hands.names[own], hands.names[other]) for own, other in throws]
         """Your move and the opponent's, in each round."""
@@ -42,6 +52,14 @@ class PracticeMatch:
 
     def __repr__(self) -> str:
         return f"{self._score}\n{self._note}".strip()
+
+    def show(self) -> "Finale":
+        """Return a widget that plays the match back. Make it the last line of a notebook's cell."""
+        from rps_widgets.arena.finale.program import Program
+        from rps_widgets.arena.finale.screen import Finale  # a script needs no widgets
+
+        names = self._name, self._opponent
+        return Finale(Program([], "A practice match", names, self._throws, self._hands))
 
     @property
     def _score(self) -> str:
@@ -96,7 +114,8 @@ def spar(
         raise _with_story(runner.last_error, played, sides["opponent"].name, settings.hands)
     has_rivals = ", and not " in sides["bot"].played
     note = printable(f"Played {sides['bot'].played}. " * has_rivals + report.remarks["bot"])
-    return PracticeMatch(played, sides["opponent"].name, seed, settings.hands, note)
+    names = sides["bot"].name, sides["opponent"].name
+    return PracticeMatch(played, names, seed, settings.hands, note)
 
 
 def _described(bot: object, settings: MatchSettings) -> Entrant:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from rps_widgets.common.progress import progress_bar
 from rps_widgets.common.signals import cleanup_on_signals, temporary_folder
 from rps_widgets.course.downloads.file_names import files_below
 from rps_widgets.course.starter import given_files
@@ -135,11 +136,8 @@ def seed_for_autograder(submission: Path) -> int:
 
 @contextmanager
 def _progress_bar(total: int, is_shown: bool) -> Iterator[Callable[[Marking], object]]:
-    from tqdm.auto import tqdm  # `check` works without it, as it must under Pyodide
-
-    # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
-    with tqdm(total=total, unit=" bots", leave=False, disable=None if is_shown else True) as bar:
-        yield lambda marking: bar.update(int(marking.share_done * total) - bar.n)
+    with progress_bar(total, "bots", is_shown) as show_progress:
+        yield lambda marking: show_progress(int(marking.share_done * total))
 
 
 def _start(

@@ -1,6 +1,6 @@
 import pytest
 
-from rps_widgets import Arena, Hands, tournament
+from rps_widgets import Arena, Hands, spar, tournament
 from rps_widgets.arena.finale import screen
 from tests.arena.test_screen import run
 from tests.screens import click, clicks, find, live_widgets, markup, press, push, words
@@ -38,6 +38,20 @@ def scenes(finale):
         seen.append(words(finale))
     push(finale, "skip")
     return [*seen, words(finale)]
+
+
+def test_a_practice_match_is_played_back_without_a_podium():
+    finale = spar("constant", papers(3), throws=5).show()
+    assert "Throw 0 of 5" in words(finale)
+    assert "back" not in clicks(finale)
+    push(finale, "step")
+    assert "Paper beats rock" in words(finale)
+    push(finale, "skip")
+    assert "wins this match by 3." in words(finale)
+    assert "first place" not in words(finale)
+    push(finale, "restart")
+    assert "Throw 0 of 5" in words(finale)
+    finale.close()
 
 
 def test_the_top_three_are_revealed_from_below_and_nobody_else_is_named(show):

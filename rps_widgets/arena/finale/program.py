@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 @dataclass
 class Program:
-    places: list[Place]  # best first
+    places: list[Place]  # best first; a practice match has none
     title: str  # of the match
     names: tuple[str, str]
     throws: Throws

@@ -105,7 +105,7 @@ def commentary(program: Program, played: int) -> Markup:
 
 def _footnote(program: Program, played: int) -> Markup:
     count = f"Throw {played:,} of {len(program.throws):,}"
-    if played < len(program.throws) or sum(program.gains) > 0:
+    if played < len(program.throws) or sum(program.gains) > 0 or not program.places:
         return join(count)
     winner = tag("bdi", program.names[0])
     return join(count, ". ", winner, " keeps first place, since all matches count.")

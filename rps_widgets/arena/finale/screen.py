@@ -39,7 +39,10 @@ def _is_in_the_middle(played: int, total: int) -> bool:
 
 
 class Finale(Screen):
-    """What `results.show()` returns: the top places one by one, and then a match."""
+    """What `results.show()` returns: the top places one by one, and then a match.
+
+    A practice match's `show()` returns one that has only the match.
+    """
 
     _stylesheets = ("stage", "classroom", "lead_chart", "finale")
 
@@ -47,7 +50,7 @@ class Finale(Screen):
         self._program = program
         self._total = len(program.throws)
         # The show is one line of steps. Those below 0 are the podium's, and the rest count throws.
-        self._step = self._first_step = -len(program.places) - 1
+        self._step = self._first_step = -len(program.places) - 1 if program.places else 0
         self._turn = 0  # the main button names it, so a press that is sent twice counts once
         self._stop: threading.Event | None = None  # there is one while the match plays
         super().__init__("Finale", {}, self._click)

@@ -1,0 +1,24 @@
+"""A progress bar for a terminal or a notebook, which leaves nothing behind."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+
+@contextmanager
+def progress_bar(total: int, unit: str, is_shown: bool) -> Iterator[Callable[[int], object]]:
+    """Yield a function that takes how many of `total` are done."""
+    from tqdm.auto import tqdm  # `check` works without it, as it must under Pyodide
+
+    # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
+    # The delay keeps tqdm from displaying a notebook's bar, which is done below.
+    disable = None if is_shown else True
+    bar = tqdm(total=total, unit=f" {unit}", leave=False, disable=disable, delay=0.1)
+    with bar, ExitStack() as cleanup:
+        if hasattr(bar, "container"):
+            from IPython.display import display
+
+            # An output that still named the closed widget would say "model not found" under
+            # Voila, and in a notebook that is opened again.
+            output, bar.displayed = display(bar.container, display_id=True), True
+            cleanup.callback(output.update, {"text/plain": ""}, raw=True)
+        yield lambda done: bar.update(done - bar.n)
