@@ -46,10 +46,11 @@ class KeptGame(RpsGame):
 class ClassicPage(KeptGame):
     """Asks before its Exit ends what other pages hold."""
 
+    lost_by_exit: Callable[[], list[str]] = list
+    """Returns what the rest of the arcade would lose by Exit."""
+
     def __init__(self) -> None:
         super().__init__("classic game")
-        self.lost_by_exit: Callable[[], list[str]] = list
-        """Returns what the rest of the arcade would lose by Exit."""
 
     def _exit(self) -> None:
         if lost := self.lost_by_exit():

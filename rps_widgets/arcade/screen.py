@@ -20,6 +20,9 @@ class Arcade(Screen):
     and keeps its game while another is shown.
     """
 
+    exit_closes_all = True
+    """Whether the host frees the kernel at Exit. Otherwise Exit ends only the classic game."""
+
     _stylesheets = ("stage", "arcade")
     _refusals = (NoSuchPageError,)
 
@@ -29,8 +32,6 @@ class Arcade(Screen):
         self._screens: dict[str, Screen] = {}
         super().__init__("Arcade", {}, self._click)
         self.add_class("rps-arcade")
-        self.exit_closes_all = True
-        """Whether the host frees the kernel at Exit. Otherwise Exit ends only the classic game."""
         self._listen("address", self._show_page)
         self._listen("embedded", self._note_embedded)
         self._navigation = html("", "rps-navigation")

@@ -4,7 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 from ipywidgets import VBox, Widget
 from traitlets import Unicode
@@ -14,6 +14,7 @@ from rps_widgets.widgets.bridge import Attributes, Bridge, Event
 from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import ANSWER, Answer, Question, Toast
 from rps_widgets.widgets.parts import free, label, replace_children
+from rps_widgets.widgets.strict import StrictBox
 
 log = logging.getLogger("rps_widgets")
 
@@ -21,7 +22,7 @@ P = ParamSpec("P")
 UNSAVED = "Not saved: this browser's storage is full or blocked. A reload will lose your progress."
 
 
-class Screen(VBox):
+class Screen(StrictBox, VBox):
     """A game's widgets, with a toast for answers and the bridge below them.
 
     The arcade knows its pages by `attention`, `ended`, `visit`, `unfinished_work` and `close`.
@@ -32,13 +33,17 @@ class Screen(VBox):
         help="Why this screen needs its player. The arcade shows it on other pages."
     )
 
+    ended = False
+
     _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the suffix
     _refusals: tuple[type[Exception], ...] = ()  # expected errors: shown, and not logged
 
-    def __init__(self, title: str, attributes: Attributes, on_click: Callable[[str], None]) -> None:
+    def __init__(
+        self, title: str, attributes: Attributes, on_click: Callable[[str], None], /, **kwargs: Any
+    ) -> None:
         # ipykernel can run click handlers on one thread while a cell runs on another.
         self._lock = threading.RLock()
-        self.ended = False
+        super().__init__(**kwargs)
         self._toast = Toast()
         self._question: Question | None = None
         self._warning: Widget | None = None
@@ -52,7 +57,6 @@ class Screen(VBox):
         self._listen("click", self._route_click)
         self._listen("reconnected", self._send_again, clears=False)
         self._listen("saved", self._warn_unless_saved, clears=False)
-        super().__init__()
         self.add_class("rps-screen")
 
     def __repr__(self) -> str:

@@ -1,0 +1,54 @@
+"""A widget that refuses a wrong name, where traitlets would take it in silence."""
+
+from functools import cache
+from inspect import Parameter, signature
+from typing import Any, Self
+
+from ipywidgets import Box
+from traitlets import Unicode
+
+PLUMBING = {"children", "comm", "keys", "log"}  # ipywidgets' traits that are not for users
+
+
+class StrictBox(Box):
+    """The base of every public widget. Its keywords are its own arguments, and its traits."""
+
+    # ipywidgets' view of a box crashes on a `tooltip` unless it finds a description.
+    description = Unicode(read_only=True, help="Always empty.").tag(sync=True)
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        # This runs before any `__init__`, so a refusal leaves no widget behind.
+        for name in kwargs:
+            if name not in (known := _arguments(cls) | _settable_traits(cls)):
+                choices = ", ".join(sorted(known))
+                raise TypeError(f"{cls.__name__} takes no keyword {name!r}: choose from {choices}")
+        widget: Self = super().__new__(cls, *args, **kwargs)
+        return widget
+
+    def __setattr__(self, name: str, value: object) -> None:
+        cls = type(self)
+        is_ours = cls.__module__.startswith("rps_widgets.")  # a user's subclass may add any name
+        if name.startswith("_") or hasattr(cls, name) or not is_ours:
+            super().__setattr__(name, value)
+        elif name in _arguments(cls):
+            raise AttributeError(f"{name} can be set only at the start: {cls.__name__}({name}=...)")
+        else:
+            choices = ", ".join(sorted(_settable_traits(cls)))
+            raise AttributeError(f"{cls.__name__} has no trait {name!r}: choose from {choices}")
+
+
+@cache
+def _arguments(cls: type[StrictBox]) -> set[str]:
+    """Return the keywords that the constructors of a class and its bases name."""
+    return {
+        name
+        for base in cls.__mro__
+        if issubclass(base, StrictBox)
+        for name, parameter in signature(base.__init__).parameters.items()
+        if parameter.kind in (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
+    } - {"self", *PLUMBING}
+
+
+def _settable_traits(cls: type[StrictBox]) -> set[str]:
+    traits = cls.class_traits().items()
+    return {name for name, trait in traits if name[0] != "_" and not trait.read_only} - PLUMBING
