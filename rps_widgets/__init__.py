@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from rps_widgets.hands import Hands, Rps
     from rps_widgets.online.screen.lobby import Lobby
     from rps_widgets.player import Player
+    from rps_widgets.widgets.hand_picker import HandPicker
+    from rps_widgets.widgets.scoreboard import Scoreboard
 
 __all__ = [
     "Arcade",
@@ -37,6 +39,7 @@ __all__ = [
     "Campaign",
     "Cards",
     "Classroom",
+    "HandPicker",
     "Hands",
     "IllegalAction",
     "Lobby",
@@ -46,6 +49,7 @@ __all__ = [
     "Rps",
     "RpsGame",
     "SaveError",
+    "Scoreboard",
     "analyse",
     "bots",
     "check",
@@ -61,6 +65,7 @@ _HOMES = {
     "Campaign": "games.campaign.screen",
     "Cards": "games.cards.screen",
     "Classroom": "classroom.projector.screen",
+    "HandPicker": "widgets.hand_picker",
     "Hands": "hands",
     "IllegalAction": "engine.rules",
     "Lobby": "online.screen.lobby",
@@ -70,6 +75,7 @@ _HOMES = {
     "Rps": "hands",
     "RpsGame": "games.classic.screen",
     "SaveError": "engine.saves",
+    "Scoreboard": "widgets.scoreboard",
     "analyse": "classroom.analysis.lesson",
     "check": "grading.api",
     "grade": "grading.api",

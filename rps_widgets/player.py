@@ -80,8 +80,12 @@ class Player(HasTraits):
 
     @validate("move")
     def _own_hands_only(self, proposal: dict[str, Any]) -> Hand | None:
-        move = proposal["value"]
-        try:
-            return None if move is None else self._hands.members.get_rps(move)
-        except ValueError as error:
-            raise TraitError(str(error)) from None
+        return checked_hand(proposal["value"], self._hands)
+
+
+def checked_hand(move: str | Hand | None, hands: Hands) -> Hand | None:
+    """Return the hand that a trait is set to. Traits refuse a value with a TraitError."""
+    try:
+        return None if move is None else hands.members.get_rps(move)
+    except ValueError as error:
+        raise TraitError(str(error)) from None

@@ -89,8 +89,13 @@ class Bridge(Box):
         self.children = [Script(bridge_id=self.model_id, layout=self.layout)]
         self.add_class("rps-bridge")
         self.listeners: dict[Event, Callable[..., None]] = {}
+        self.click_handlers: dict[str, Callable[[], None]] = {}
+        """By `data-rps-click`. Any other click goes to the listener."""
+        self.is_covered = False
+        """Whether a dialog covers the screen. All clicks then go to the listener."""
+        self._marks: Attributes = {}
         self.reaction_ms: int | None = None
-        """For the latest click, the time since the browser showed the screen or its last news."""
+        """While a click is handled: the time since the screen or its last news was shown."""
         self.note = ""
         """A short text that the browser keeps beside `memory`, even when that is empty."""
         self.is_private: bool | None = None
@@ -105,10 +110,19 @@ class Bridge(Box):
         painted = {f"picture {name}": assets.picture_css(name) for name in pictures}
         self.stylesheets = self.stylesheets | _read(stylesheets) | painted
 
+    def describe(self, attributes: Attributes) -> None:
+        """Set attributes that seldom change."""
+        self.steady_attributes = self.steady_attributes | attributes
+
+    def mark(self, attributes: Attributes) -> None:
+        """Set a part's live attributes, which outlast the screen's next `show`."""
+        self._marks |= attributes
+        self.live_attributes = self.live_attributes | attributes
+
     def show(self, attributes: Attributes, news: str | None = None, reveal: bool = False) -> None:
         """Send what a change in the game means for the page, as one message."""
         with self.hold_sync():
-            self.live_attributes = attributes
+            self.live_attributes = attributes | self._marks
             if news is not None:
                 self.news = news
             if reveal:
@@ -181,16 +195,25 @@ class Bridge(Box):
             self.note = note
 
     def _emit_simple_events(self, fields: dict[str, object]) -> None:
-        waited = fields.get("waited")
-        self.reaction_ms = (
-            waited if type(waited) is int and 0 <= waited <= MAX_REACTION_MS else None
-        )
-        for event in ("click", "address", "devices", "origin"):
+        if isinstance(click := fields.get("click"), str):
+            self._click(click, fields.get("waited"))
+        for event in ("address", "devices", "origin"):
             if isinstance(fields.get(event), str):
                 self._emit(event, fields[event])
         for signal in ("embedded", "alive"):
             if fields.get(signal) is True:
                 self._emit(signal)
+
+    def _click(self, click: str, waited: object) -> None:
+        if type(waited) is int and 0 <= waited <= MAX_REACTION_MS:
+            self.reaction_ms = waited
+        try:
+            if click in self.click_handlers and not self.is_covered:
+                self.click_handlers[click]()
+            else:
+                self._emit("click", click)
+        finally:
+            self.reaction_ms = None
 
     def _resend(self, what: str) -> None:
         """Send the screen or a stored text again, since a dropped connection may lose a change."""

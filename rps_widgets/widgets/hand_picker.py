@@ -1,49 +1,86 @@
 """The row of hands that a person throws with."""
 
-from ipywidgets import HBox
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import traitlets
+from ipywidgets import CallbackDispatcher, HBox
+from traitlets import Bool, observe, validate
 
 from rps_widgets.common.markup import flag
 from rps_widgets.common.text import capitalized
-from rps_widgets.hands import Hand, Hands
-from rps_widgets.widgets.bridge import Attributes
-from rps_widgets.widgets.parts import image, row, styled
+from rps_widgets.hands import Hand, Hands, hand_set
+from rps_widgets.player import checked_hand
+from rps_widgets.widgets.bridge import Bridge
+from rps_widgets.widgets.part import Part
+from rps_widgets.widgets.parts import image, row
 
 MAX_LARGE_HANDS, MAX_HOT_KEY = 6, 9
 
 
-class HandPicker(HBox):
-    """An Image for each hand, in an HBox that is its border."""
+class HandPicker(Part):
+    """An Image for each of the `hands` (3, 5 or your own `Hands`), in an HBox that is its border.
 
-    def __init__(self, hands: Hands) -> None:
+    >>> picker = HandPicker(hands=5)
+    >>> picker.on_click(print)
+    >>> picker.click("lizard")
+    lizard
+    >>> picker.close()
+    """
+
+    value = traitlets.Any(help="The hand with the red border, or None. A name sets it too.")
+    disabled = Bool(help="Whether the hands are greyed out, and ignore clicks.")
+
+    def __init__(
+        self, hands: int | Hands = 3, *, _bridge: Bridge | None = None, **kwargs: Any
+    ) -> None:
+        self._hands, self._callbacks = hand_set(hands), CallbackDispatcher()
+        self._ids: dict[Hand, str] = {}
+        super().__init__(_bridge, **kwargs)
+        with self._bridge.hold_sync():
+            borders = [self._border(hand) for hand in self._hands.members]
+            self._bridge.describe({".rps-move img": {"alt": "", "draggable": "false"}})
+            self._mark()
+        size = "many" if len(borders) > MAX_LARGE_HANDS else len(borders)
+        self._lay_out(borders, "rps-hands", f"rps-hands-{size}")
+
+    def on_click(self, callback: Callable[[Hand], object], remove: bool = False) -> None:
+        """Call `callback` with the hand at every click, even if it is the same hand again."""
+        if not callable(callback):
+            raise TypeError(f"on_click takes a function, not {callback!r:.60}")
+        self._callbacks.register_callback(callback, remove=remove)
+
+    def click(self, hand: str | Hand) -> None:
+        """Pick a hand. This is the click handler of every border."""
+        hand = self._hands.members.get_rps(hand)
+        if not self.disabled:
+            if self._is_alone:  # a game marks the hand itself, once the round counts
+                self.value = hand
+            self._callbacks(hand)
+
+    def _border(self, hand: Hand) -> HBox:
+        """Return a picture in its border. An Image has no click event, so the bridge adds one."""
         # A user's name for a hand is any text, so its number stands in CSS classes and clicks.
-        self.by_id = {
-            str(hand) if hands.is_built_in else f"hand-{hand.value}": hand for hand in hands.members
-        }
-        super().__init__(
-            [
-                row([image(hands.picture(hand.value))], "rps-move", f"rps-{id}")
-                for id, hand in self.by_id.items()
-            ]
-        )
-        size = "many" if len(hands) > MAX_LARGE_HANDS else len(hands)
-        styled(self, "rps-hands", f"rps-hands-{size}")
+        id = self._ids[hand] = str(hand) if self._hands.is_built_in else f"hand-{hand.value}"
+        button = {"role": "button", "tabindex": "0", "aria-label": capitalized(str(hand))}
+        if hand.value < MAX_HOT_KEY:
+            button["aria-keyshortcuts"] = str(hand.value + 1)
+        button |= {"data-rps-click": id, "data-rps-repeat": "hand"}  # every quick tap counts
+        self._bridge.describe({f".rps-{id}": button})
+        self._bridge.click_handlers[id] = partial(self.click, hand)
+        return row([image(self._hands.picture(hand.value))], "rps-move", f"rps-{id}")
 
-    def attributes(self) -> Attributes:
-        """Return what makes each border a button. An Image has no click event of its own."""
-        buttons = {
-            f".rps-{id}": {
-                "role": "button",
-                "tabindex": "0",
-                "aria-label": capitalized(str(hand)),
-                **({"aria-keyshortcuts": str(hand.value + 1)} if hand.value < MAX_HOT_KEY else {}),
-                "data-rps-click": id,
-                "data-rps-repeat": "hand",  # every quick tap is a round
-            }
-            for id, hand in self.by_id.items()
-        }
-        return {**buttons, ".rps-move img": {"alt": "", "draggable": "false"}}
+    @validate("value")
+    def _own_hands_only(self, proposal: dict[str, Any]) -> Hand | None:
+        return checked_hand(proposal["value"], self._hands)
 
-    def marks(self, chosen: Hand | None) -> Attributes:
-        """Return the attributes that mark the chosen hand. CSS classes would cost more messages."""
-        hands = self.by_id.items()
-        return {f".rps-{id}": {"aria-current": flag(hand is chosen)} for id, hand in hands}
+    @observe("value", "disabled")
+    def _mark(self, _change: object = None) -> None:
+        """Mark the borders by attributes. A CSS class would cost a message for each border."""
+        marks = {
+            f".rps-{id}": {"aria-current": flag(hand is self.value)}
+            for hand, id in self._ids.items()
+        }
+        if marks:  # there are none while the constructor sets the traits
+            self._bridge.mark({**marks, ".rps-move": {"aria-disabled": flag(self.disabled)}})

@@ -39,7 +39,12 @@ class Screen(StrictBox, VBox):
     _refusals: tuple[type[Exception], ...] = ()  # expected errors: shown, and not logged
 
     def __init__(
-        self, title: str, attributes: Attributes, on_click: Callable[[str], None], /, **kwargs: Any
+        self,
+        title: str,
+        attributes: Attributes,
+        on_click: Callable[[str], None] | None = None,
+        /,
+        **kwargs: Any,
     ) -> None:
         # ipykernel can run click handlers on one thread while a cell runs on another.
         self._lock = threading.RLock()
@@ -106,7 +111,7 @@ class Screen(StrictBox, VBox):
             answer = self._question.answers[click]
             self._close_question()
             answer.then()
-        elif not self._question and not click.startswith(ANSWER):
+        elif self._on_click and not self._question and not click.startswith(ANSWER):
             self._on_click(click)
 
     def _ask(self, words: str, safe: Answer, other: Answer) -> None:
@@ -114,11 +119,12 @@ class Screen(StrictBox, VBox):
         self._close_question()
         self._question = Question(words, safe, other)
         self.children = [*self.children, self._question]
+        self._bridge.is_covered = True
 
     def _close_question(self) -> None:
         if self._question:
             replace_children(self, [one for one in self.children if one is not self._question])
-            self._question = None
+            self._question, self._bridge.is_covered = None, False
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

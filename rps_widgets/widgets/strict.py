@@ -20,7 +20,7 @@ class StrictBox(Box):
         # This runs before any `__init__`, so a refusal leaves no widget behind.
         for name in kwargs:
             if name not in (known := _arguments(cls) | _settable_traits(cls)):
-                choices = ", ".join(sorted(known))
+                choices = ", ".join(sorted(public for public in known if public[0] != "_"))
                 raise TypeError(f"{cls.__name__} takes no keyword {name!r}: choose from {choices}")
         widget: Self = super().__new__(cls, *args, **kwargs)
         return widget

@@ -38,6 +38,7 @@ class ChallengePage(KeptGame):
         self._listen("recall", self._read_results, clears=False)
         self._listen("other_tab", self._read_results, clears=False)
         self._listen("form", self._shared)
+        self._bridge.click_handlers["again"] = self._guarded(self._play_again)
         self.on_round(lambda _record: self._keep_result())
         self._draw()
 
@@ -80,12 +81,6 @@ class ChallengePage(KeptGame):
             self._results.add(drawing.result_of(self._referee.rounds))
             self._bridge.remember(msgspec.json.encode(self._results).decode())
             self._draw(drawing.spoken_card(self._referee.rounds, self._to_beat))
-
-    def _click(self, click: str) -> None:
-        if click == "again":
-            self._play_again()
-        else:
-            super()._click(click)
 
     def _play_again(self) -> None:
         if self.over:

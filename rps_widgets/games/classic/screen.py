@@ -7,7 +7,6 @@ from os import PathLike
 from typing import cast
 
 from rps_widgets.common import assets
-from rps_widgets.common.markup import flag
 from rps_widgets.common.text import capitalized
 from rps_widgets.games.classic import words
 from rps_widgets.games.classic.history import (
@@ -88,14 +87,17 @@ class RpsGame(Screen):
             self._resources = resources.pop_all()
         self._round_callbacks: list[Callable[[TimedRecord], object]] = []
         self._reaction_ms: int | None = None  # of the click that is being played
-        self._picker = HandPicker(self._referee.hands)
-        super().__init__(words.NAME, ATTRIBUTES | self._picker.attributes(), self._click)
+        super().__init__(words.NAME, ATTRIBUTES)
         self.add_class("rps-classic")
 
+        self._picker = HandPicker(hands, _bridge=self._bridge)
+        self._picker.on_click(self._guarded(self._click))
         self._prompt = label(words.prompt(self._referee), "rps-prompt")
         self._reply = image("question", "rps-reply", "rps-reveal")
         self._result = label("", "rps-result", "rps-reveal")
-        self._scores = Scoreboard({"Your Score:": self.human, "Computer Score:": self.computer})
+        self._scores = Scoreboard(
+            {"Your Score:": self.human, "Computer Score:": self.computer}, _bridge=self._bridge
+        )
         self._levels = Switch("Opponent", levels(choice), self._guarded(self._change_opponent))
         self._insights = InsightsPanel(
             self._referee, self._guarded(self._toggle_insights), self._guarded(self._download)
@@ -161,10 +163,10 @@ class RpsGame(Screen):
             self._referee.reset()
             self._draw(words.news(self._referee))
 
-    def _click(self, click: str) -> None:
+    def _click(self, hand: Hand) -> None:
         if not self.over:  # a tap may already be on its way when the last round ends
             self._reaction_ms = self._bridge.reaction_ms
-            self.play(self._picker.by_id.get(click, click))
+            self.play(hand)
 
     def _change_opponent(self, choice: OpponentChoice) -> None:
         if choice != self._referee.opponent.choice:
@@ -183,7 +185,6 @@ class RpsGame(Screen):
 
     def _end(self) -> None:
         super()._end()
-        self._scores.unlink()
         self._resources.close()
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:
@@ -200,6 +201,7 @@ class RpsGame(Screen):
         self._insights.draw()
         switches = self._levels.attributes(self._referee.opponent.choice)
         with self._bridge.hold_sync():
+            self._picker.value, self._picker.disabled = last.human if last else None, self.over
             self._bridge.steady_attributes = (
                 self._bridge.steady_attributes | switches | self._insights.attributes()
             )
@@ -213,10 +215,4 @@ class RpsGame(Screen):
                 "data-result": RESULTS[last.outcome] if last else "",
                 "data-caption": words.caption(self._referee),
             },
-            **(
-                {".rps-move": {"aria-disabled": flag(self.over)}}
-                if self._referee.max_rounds or self._referee.first_to
-                else {}
-            ),
-            **self._picker.marks(last.human if last else None),
         }
