@@ -1,7 +1,8 @@
 """Takes the manual's pictures from the real product: python scripts/pictures.py [NAME ...]
 
-A name is a file's in docs/images, such as play.gif. This needs the `test` extra, Chromium and, for
-the workshop, npm. The computer's throws differ from run to run, so look before you commit.
+A name is a file's in docs/images, such as play.gif, or `stills` for those that a saved notebook
+shows. This needs the `test` extra, Chromium and, for the workshop, npm. The computer's throws
+differ from run to run, so look before you commit.
 """
 
 import asyncio
@@ -25,7 +26,9 @@ from playwright.sync_api import expect, sync_playwright
 sys.path.insert(0, str(Path(__file__).parents[1]))  # for the tests' helpers
 
 from rps_widgets import Match, grade
+from rps_widgets.common import assets
 from rps_widgets.online import Client
+from rps_widgets.widgets import stills
 from tests.browser.conftest import CHROMIUM_FLAGS
 from tests.browser.playing import button, expect_round, open_game, upload
 from tests.support import PATIENCE, ROOT, command, example_in, free_port, running, serve
@@ -322,6 +325,41 @@ PICTURES = {
 }
 
 
+STILLS = {
+    "RpsGame": "RpsGame()",
+    "Campaign": "Campaign(seed=1)",
+    "Regatta": "Regatta(seed=1)",
+    "Cards": "Cards(seed=1)",
+    "Arena": "Arena()",
+}
+NOT_LIVE = """<p style="margin: 0; padding: 8px; font: bold 15px sans-serif; text-align: center;
+    background: #3a2a35; color: #fff">A sample picture, not live. Run the notebook to play.</p>"""
+
+
+def save_stills(studio):
+    """Photograph the widgets. Any other screen gets the three hands."""
+    with studio.page(480, 640) as page:
+        hands = "".join(assets.picture(hand).decode() for hand in HANDS)
+        page.set_content(
+            f"<body style='margin: 0'><div style='display: flex'>{hands}</div>{NOT_LIVE}"
+        )
+        caption, pictures = shot(page.locator("p")), {"Screen": shot(page.locator("div"))}
+    code = "from rps_widgets import *\n" + "\n".join(f"display({x})" for x in STILLS.values())
+    with studio.cell(640, 900, code) as page:
+        expect(page.locator(".rps-screen[role=group]")).to_have_count(
+            len(STILLS), timeout=PATIENCE * 1000
+        )
+        for number, name in enumerate(STILLS):
+            pictures[name] = still(page, f".rps-screen >> nth={number}")
+    for name, picture in pictures.items():
+        height = picture.height * caption.width // picture.width
+        sheet = Image.new("RGB", (caption.width, height + caption.height))
+        sheet.paste(picture.resize((caption.width, height), Image.Resampling.LANCZOS))
+        sheet.paste(caption, (0, height))
+        small = sheet.quantize(96, Image.Quantize.FASTOCTREE)  # every notebook holds a copy
+        small.save(stills.FOLDER / f"{name}.png", optimize=True)
+
+
 def save_still(picture, path):
     """Write 256 colours. One method suits gradients, and the other small, colourful drawings."""
 
@@ -343,11 +381,13 @@ def save_film(frames, path):
 
 
 def main(names):
-    if unknown := set(names) - set(PICTURES):
+    if unknown := set(names) - {*PICTURES, "stills"}:
         sys.exit(f"No picture is called {min(unknown)}. Choose from {', '.join(PICTURES)}.")
     with ExitStack() as stack:
         studio = Studio(stack)
-        for name in names or PICTURES:
+        if not names or "stills" in names:
+            save_stills(studio)
+        for name in [name for name in names or PICTURES if name in PICTURES]:
             save = save_film if name.endswith(".gif") else save_still
             save(PICTURES[name](studio), IMAGES / name)
             print(f"{name}: {(IMAGES / name).stat().st_size // 1000} kB", flush=True)

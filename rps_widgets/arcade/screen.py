@@ -1,6 +1,9 @@
 """All the games and pages behind one menu."""
 
+from typing import Any
+
 from markupsafe import Markup
+from traitlets import Bunch, TraitError, Unicode, observe, validate
 
 from rps_widgets.arcade.classic_page import ClassicPage
 from rps_widgets.arcade.pages import Page, all_pages
@@ -9,7 +12,7 @@ from rps_widgets.widgets.parts import column, html, replace_children
 from rps_widgets.widgets.screen import Screen
 
 
-class NoSuchPageError(ValueError):
+class NoSuchPageError(ValueError, TraitError):
     pass
 
 
@@ -20,17 +23,19 @@ class Arcade(Screen):
     and keeps its game while another is shown.
     """
 
+    page = Unicode(help="The name of the page that is shown.")
+
     exit_closes_all = True
     """Whether the host frees the kernel at Exit. Otherwise Exit ends only the classic game."""
 
     _stylesheets = ("stage", "arcade")
     _refusals = (NoSuchPageError,)
 
-    def __init__(self, page: str = "classic") -> None:
+    def __init__(self, page: str = "classic", **kwargs: Any) -> None:
         self._current = _name_in(page)
         self._menu_is_open = False
         self._screens: dict[str, Screen] = {}
-        super().__init__("Arcade", {}, self._click)
+        super().__init__("Arcade", {}, self._click, **kwargs)
         self.add_class("rps-arcade")
         self._listen("address", self._show_page)
         self._listen("embedded", self._note_embedded)
@@ -47,6 +52,20 @@ class Arcade(Screen):
             self._show_page(address)
             self._bridge.push_address(self._current)
 
+    @validate("page")
+    def _check_page(self, proposal: Bunch) -> str:
+        if "/" in proposal.value:
+            raise NoSuchPageError("`page` is only a name: give a longer address to `open_page`")
+        return _name_in(proposal.value)
+
+    @observe("page")
+    def _follow_page(self, change: Bunch) -> None:
+        if change.new != self._current:
+            try:
+                self.open_page(change.new)
+            finally:
+                self.page = self._current  # the old one, if the new one did not open
+
     def _show_page(self, address: str) -> None:
         name, place = _name_in(address), address.strip().partition("/")[2]
         if name not in self._screens or self._screens[name].ended:
@@ -58,6 +77,7 @@ class Arcade(Screen):
         self._draw()
         if place:
             self._screens[name].visit(place)
+        self.page = name
 
     def _build(self, name: str) -> None:
         ended, screen = self._screens.get(name), _page(name).build()

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rps_widgets.arena import formatting
 from rps_widgets.arena.finale.program import make_program
@@ -100,14 +100,15 @@ class Results:
         names = self._hands.names
         return [(names[own], names[other]) for own, other in self._throws(name, opponent, repeat)]
 
-    def show(self) -> "Finale":
+    def show(self, **kwargs: Any) -> "Finale":
         """Return a finale for the projector: the top places one by one, then the best two's match.
 
         It shows no errors, ids or last places. Make it the last line of a notebook's cell.
         """
         from rps_widgets.arena.finale.screen import Finale  # a script needs no widgets
 
-        return Finale(make_program(self.standings, self.head_to_head, self._throws, self._hands))
+        program = make_program(self.standings, self.head_to_head, self._throws, self._hands)
+        return Finale(program, **kwargs)
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
         """Write the standings and the margin against each opponent, or return them as text."""

@@ -4,7 +4,7 @@ import os
 from itertools import starmap
 from threading import Event
 from types import TracebackType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rps_widgets.bots.moves import NotAMoveError
 from rps_widgets.common.lead_chart import Leads, lead_chart
@@ -53,13 +53,13 @@ class PracticeMatch:
     def __repr__(self) -> str:
         return f"{self._score}\n{self._note}".strip()
 
-    def show(self) -> "Finale":
+    def show(self, **kwargs: Any) -> "Finale":
         """Return a widget that plays the match back. Make it the last line of a notebook's cell."""
         from rps_widgets.arena.finale.program import Program
         from rps_widgets.arena.finale.screen import Finale  # a script needs no widgets
 
         names = self._name, self._opponent
-        return Finale(Program([], "A practice match", names, self._throws, self._hands))
+        return Finale(Program([], "A practice match", names, self._throws, self._hands), **kwargs)
 
     @property
     def _score(self) -> str:

@@ -20,5 +20,6 @@ def progress_bar(total: int, unit: str, is_shown: bool) -> Iterator[Callable[[in
             # An output that still named the closed widget would say "model not found" under
             # Voila, and in a notebook that is opened again.
             output, bar.displayed = display(bar.container, display_id=True), True
+            bar.refresh()
             cleanup.callback(output.update, {"text/plain": ""}, raw=True)
         yield lambda done: bar.update(done - bar.n)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import traitlets
 from markupsafe import Markup
 from msgspec.structs import asdict
 
@@ -33,10 +34,18 @@ class SoloScreen(Screen):
     game, "restart" goes to the front page, and after its end "again" starts another at once.
     """
 
+    view = traitlets.Any(read_only=True, help="What you may know, as `Match.view(0)` gives it.")
+    over = traitlets.Bool(read_only=True, help="Whether the game has been played to its end.")
+
     _refusals = (IllegalAction, SaveError)
 
     def __init__(
-        self, game: Game, options: dict[str, object], seed: int | None, autosave: bool
+        self,
+        game: Game,
+        options: dict[str, object],
+        seed: int | None,
+        autosave: bool,
+        **kwargs: Any,
     ) -> None:
         if game.solo is None:
             raise ValueError(f"{game.title} is played only at online tables")
@@ -50,7 +59,7 @@ class SoloScreen(Screen):
         self._toggles: dict[str, bool] = {}
         self._options_seed: int | None = None  # of the game under way when they were set
         self._sit_down(match)
-        super().__init__(game.title, {}, self._click)
+        super().__init__(game.title, {}, self._click, **kwargs)
         self.add_class(f"rps-{game.name}")
         self.add_class("rps-wide")
         self._bridge.add_styles(("stage", *game.stylesheets), game.pictures)
@@ -64,16 +73,11 @@ class SoloScreen(Screen):
         self._lay_out([self._stage, self._footer])
         self._draw()
 
-    @property
-    def view(self) -> Any:
-        """What you may know of the game, as `Match.view(0)` gives it."""
-        return self._table.view
-
     def play(self, action: object) -> None:
         """Act as a click would, with an action that `Match.submit` takes."""
         with self._changing():
             self._table.act(action)
-            self._options = self._pages.options_in(self.view)
+            self._options = self._pages.options_in(self._table.view)
             self._playing, self._unfinished, self._shows_rules = True, None, False
             self._draw()
 
@@ -118,7 +122,7 @@ class SoloScreen(Screen):
         self._introducing = verb == "introduce" or (self._introducing and verb == "set")
 
     def _start(self) -> None:
-        if self._options != self._pages.options_in(self.view):  # some were only preselected
+        if self._options != self._pages.options_in(self._table.view):  # some were only preselected
             self._choose(self._options)
         self._toggles.clear()
         self._replace_with(self._table.match)
@@ -281,3 +285,6 @@ class SoloScreen(Screen):
         self._stage.show(self._regions())
         self._footer.value = str(footer(self._board.summary(self._options), self._pages.keys))
         self._save()
+        with self.hold_trait_notifications():  # an observer of either then sees both
+            self.set_trait("view", self._table.view)
+            self.set_trait("over", self._table.over)

@@ -3,6 +3,7 @@
 import math
 import threading
 from functools import partial
+from typing import Any
 
 from markupsafe import Markup
 
@@ -46,14 +47,14 @@ class Finale(Screen):
 
     _stylesheets = ("stage", "classroom", "lead_chart", "finale")
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, /, **kwargs: Any) -> None:
         self._program = program
         self._total = len(program.throws)
         # The show is one line of steps. Those below 0 are the podium's, and the rest count throws.
         self._step = self._first_step = -len(program.places) - 1 if program.places else 0
         self._turn = 0  # the main button names it, so a press that is sent twice counts once
         self._stop: threading.Event | None = None  # there is one while the match plays
-        super().__init__("Finale", {}, self._click)
+        super().__init__("Finale", {}, self._click, **kwargs)
         self.add_class("rps-finale")
         self.add_class("rps-scroll-to")  # this also gives it the keys
         self._pictures = self._send_pictures()

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from ipywidgets import IntProgress
-from traitlets import TraitError
+from traitlets import Instance, TraitError
 
 from rps_widgets import bots
 from rps_widgets.arena.api import check_size
@@ -44,6 +44,13 @@ class Arena(Screen):
     `gradebook`, `assignment` and `sandbox` are as there. Nothing that a browser sends is ever run.
     """
 
+    results = Instance(
+        Results,
+        allow_none=True,
+        read_only=True,
+        help="The last finished tournament, as `tournament` returns it.",
+    )
+
     _stylesheets = ("arena",)
 
     def __init__(
@@ -54,6 +61,7 @@ class Arena(Screen):
         assignment: str | None = None,
         seed: int | None = None,
         sandbox: bool = True,
+        **kwargs: Any,
     ) -> None:
         checked_seed(seed)  # a bad seed is better refused now than at the first run
         self._roster = Roster(entrants, gradebook, assignment)
@@ -63,9 +71,8 @@ class Arena(Screen):
         # With built-in bots alone it may be a stranger who clicks, and gets one core at most.
         self._workers = None if own else 1
         self._running: Tournament | None = None
-        self._results: Results | None = None
         self._panel: ResultsPanel | None = None
-        super().__init__("Bot arena", ATTRIBUTES, self._choose)
+        super().__init__("Bot arena", ATTRIBUTES, self._choose, **kwargs)
         self.add_class("rps-arena")
         self.add_class("rps-wide")
         self._bridge.tab_memory = f"arena {fingerprint(own, seed)}"  # a page may hold several
@@ -94,11 +101,6 @@ class Arena(Screen):
         )
         self._draw()
 
-    @property
-    def results(self) -> Results | None:
-        """The last finished tournament, as `tournament` returns it."""
-        return self._results
-
     def _read_entrants(self) -> list[str]:
         """Read the files as they are now, and return the names of the user's own entrants."""
         own, _ = self._roster.read(self._settings(3, 1))
@@ -118,7 +120,7 @@ class Arena(Screen):
 
     def _recall(self, text: str) -> None:
         """Bring back the results that this tab showed before a reload, from their seed."""
-        if text and not (self._running or self._results):
+        if text and not (self._running or self.results):
             with suppress(msgspec.DecodeError, TraitError):  # what cannot be read is only forgotten
                 run = msgspec.json.decode(text, type=LastRun)
                 self._lineup.restore(run)
@@ -162,7 +164,7 @@ class Arena(Screen):
         from rps_widgets.arena.screen.results_panel import ResultsPanel
 
         results.passed_over = self._roster.passed_over
-        self._running, self._results = None, results
+        self._running = None
         self._panel = ResultsPanel(results, pictures, run.repeats, self._guarded, self._draw)
         download = button("Download as CSV", self._guarded(self._download))
         finale = [button("Show the finale", self._guarded(self._open_finale))] if pictures else []
@@ -173,11 +175,12 @@ class Arena(Screen):
             self._toast.show(CHANGED, is_error=True)
         run.outcome = outcome_of(results)
         self._bridge.remember_in_tab(msgspec.json.encode(run).decode())
+        self.set_trait("results", results)
 
     def _open_finale(self) -> None:
         """The stylesheet hides all else meanwhile, since the table has errors and last places."""
-        if self._results and not self._finale:
-            self._finale = self._results.show()
+        if self.results and not self._finale:
+            self._finale = self.results.show()
             back = button("Back to the results", self._guarded(self._close_finale))
             self._curtain.children = [self._finale, back]
 
@@ -198,13 +201,13 @@ class Arena(Screen):
             self._running.stop.set()
 
     def _download(self) -> None:
-        if self._results:
-            self._bridge.download("standings.csv", f"\ufeff{self._results.to_csv()}")
+        if self.results:
+            self._bridge.download("standings.csv", f"\ufeff{self.results.to_csv()}")
 
     def unfinished_work(self) -> str:
         if self._running:
             return "a running tournament"
-        return "a tournament's results" if self._results else ""
+        return "a tournament's results" if self.results else ""
 
     def _end(self) -> None:
         super()._end()

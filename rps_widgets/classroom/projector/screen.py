@@ -48,7 +48,7 @@ class Classroom(ConnectedScreen):
 
     _stylesheets = ("stage", "lobby", "classroom")
 
-    def __init__(self, url: str | None = None) -> None:
+    def __init__(self, url: str | None = None, **kwargs: Any) -> None:
         self._front = FrontPage()
         self._subscription = RoomSubscription()
         self._rooms: list[RoomSummary] = []
@@ -60,7 +60,7 @@ class Classroom(ConnectedScreen):
         self._before_reload = ""  # what this tab showed
         self._origin, self._listened_on, self._address_number = "", list[str](), 0
         self._shown: tuple[HostView | None, float] = None, 0  # the last view, and when it came
-        super().__init__("Classroom", url, memory="host", subscription=self._subscription)
+        super().__init__("Classroom", url, "host", self._subscription, **kwargs)
         self._is_at_the_pages_origin = url is None and background.is_on_a_dashboard()
         self.add_class("rps-classroom")
         pictures = {format.picture for format in all_formats().values()}

@@ -1,5 +1,7 @@
 """`Campaign`, the widget that notebook authors use."""
 
+from typing import Any
+
 from rps_widgets.games.campaign.game import GAME
 from rps_widgets.widgets.solo import SoloScreen
 
@@ -24,5 +26,6 @@ class Campaign(SoloScreen):
         difficulty: str = "normal",
         seed: int | None = None,
         autosave: bool = False,
+        **kwargs: Any,
     ) -> None:
-        super().__init__(GAME, {"rules": rules, "difficulty": difficulty}, seed, autosave)
+        super().__init__(GAME, {"rules": rules, "difficulty": difficulty}, seed, autosave, **kwargs)

@@ -1,5 +1,7 @@
 """`Cards`, the widget that notebook authors use."""
 
+from typing import Any
+
 from rps_widgets.games.cards.game import GAME
 from rps_widgets.widgets.solo import SoloScreen
 
@@ -27,6 +29,7 @@ class Cards(SoloScreen):
         rules: str | None = None,
         seed: int | None = None,
         autosave: bool = False,
+        **kwargs: Any,
     ) -> None:
         chosen = {} if rules is None else {"rules": rules}
-        super().__init__(GAME, {"seats": seats, "quick": quick, **chosen}, seed, autosave)
+        super().__init__(GAME, {"seats": seats, "quick": quick, **chosen}, seed, autosave, **kwargs)

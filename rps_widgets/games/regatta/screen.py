@@ -1,5 +1,7 @@
 """`Regatta`, the widget that notebook authors use."""
 
+from typing import Any
+
 from rps_widgets.games.regatta.game import GAME
 from rps_widgets.widgets.solo import SoloScreen
 
@@ -24,5 +26,6 @@ class Regatta(SoloScreen):
         boat: str = "koi",
         seed: int | None = None,
         autosave: bool = False,
+        **kwargs: Any,
     ) -> None:
-        super().__init__(GAME, {"difficulty": difficulty, "boat": boat}, seed, autosave)
+        super().__init__(GAME, {"difficulty": difficulty, "boat": boat}, seed, autosave, **kwargs)

@@ -3,6 +3,7 @@
 import re
 import time
 from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 from markupsafe import Markup
@@ -29,7 +30,7 @@ class Lobby(ConnectedScreen):
 
     _stylesheets = ("stage", "lobby")
 
-    def __init__(self, url: str | None = None) -> None:
+    def __init__(self, url: str | None = None, **kwargs: Any) -> None:
         self._tables = TableSubscription()
         self._lobby_page = LobbyPage()
         self._table_page: TablePage | None = None
@@ -39,7 +40,7 @@ class Lobby(ConnectedScreen):
         self._requested_at = 0.0
         self._says_private: bool | None = None  # None until the page has given its origin
         self._situation: object = None  # as it was last drawn
-        super().__init__("Online play", url, memory="login", subscription=self._tables)
+        super().__init__("Online play", url, "login", self._tables, **kwargs)
         self.add_class("rps-lobby")
         self._bridge.add_styles((), [*NAMES[:3], "trophy"])
         self._listen("form", self._sign_in)

@@ -26,13 +26,13 @@ class ConnectedScreen(Screen):
     _refusals = (ServerError, IllegalAction, ConnectionError)
 
     def __init__(
-        self, title: str, url: str | None, memory: str, subscription: Subscription
+        self, title: str, url: str | None, memory: str, subscription: Subscription, /, **kwargs: Any
     ) -> None:
         self._url = background.local_server() if url is None else str(url).strip()
         self._session = Session(self._url, self._follow, subscription)
         self._tasks: dict[object, Future[Any]] = {}  # by kind
         self._was_connected = False
-        super().__init__(title, {}, self._click)
+        super().__init__(title, {}, self._click, **kwargs)
         self.add_class("rps-connected")  # connection.js reloads its page if the kernel has gone
         # A token is valid only at the server that issued it, so each has its own storage key.
         self._bridge.login_memory = f"{memory} at {socket_address(url) if url else 'home'}"
