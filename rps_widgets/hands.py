@@ -233,6 +233,11 @@ class Hand(Enum):
     def value(self) -> int:
         return self._value_
 
+    @property
+    def picture(self) -> bytes:
+        """The hand's picture as SVG, for `Image(value=hand.picture, format="svg+xml")`."""
+        return self.hands.picture(self.value)
+
     def __reduce_ex__(self, _protocol: object) -> tuple[Any, ...]:
         return _member, (self.hands, self.value)
 
