@@ -337,13 +337,13 @@ NOT_LIVE = """<p style="margin: 0; padding: 8px; font: bold 15px sans-serif; tex
 
 
 def save_stills(studio):
-    """Photograph the widgets. Any other screen gets the three hands."""
+    """Photograph the widgets. Any other widget gets the three hands."""
     with studio.page(480, 640) as page:
         hands = "".join(assets.picture(hand).decode() for hand in HANDS)
         page.set_content(
             f"<body style='margin: 0'><div style='display: flex'>{hands}</div>{NOT_LIVE}"
         )
-        caption, pictures = shot(page.locator("p")), {"Screen": shot(page.locator("div"))}
+        caption, pictures = shot(page.locator("p")), {"hands": shot(page.locator("div"))}
     code = "from rps_widgets import *\n" + "\n".join(f"display({x})" for x in STILLS.values())
     with studio.cell(640, 900, code) as page:
         expect(page.locator(".rps-screen[role=group]")).to_have_count(

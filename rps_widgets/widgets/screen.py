@@ -14,7 +14,6 @@ from rps_widgets.widgets.bridge import Attributes, Bridge, Event
 from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import ANSWER, Answer, Question, Toast
 from rps_widgets.widgets.parts import free, label, replace_children
-from rps_widgets.widgets.stills import still_of
 from rps_widgets.widgets.strict import StrictBox
 
 log = logging.getLogger("rps_widgets")
@@ -67,9 +66,6 @@ class Screen(StrictBox, VBox):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return {**super()._repr_mimebundle_(**kwargs), **still_of(self)}
 
     def visit(self, place: str) -> None:
         """Go to a place within this screen: what follows the slash in the arcade's address."""

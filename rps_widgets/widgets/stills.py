@@ -13,7 +13,7 @@ FOLDER = assets.PACKAGE / "res" / "stills"
 
 
 def still_of(widget: object) -> dict[str, str]:
-    """Return the picture of a widget's class or of its nearest base class, as a mime bundle."""
+    """Return the picture of a widget's class or nearest base class, or else of the three hands."""
     files = (FOLDER / f"{kind.__name__}.png" for kind in type(widget).__mro__)
-    file = next(file for file in files if file.exists())
+    file = next((file for file in files if file.exists()), FOLDER / "hands.png")
     return {"image/png": b64encode(file.read_bytes()).decode()}

@@ -7,6 +7,8 @@ from typing import Any, Self
 from ipywidgets import Box
 from traitlets import Unicode
 
+from rps_widgets.widgets.stills import still_of
+
 PLUMBING = {"children", "comm", "keys", "log"}  # ipywidgets' traits that are not for users
 
 
@@ -24,6 +26,9 @@ class StrictBox(Box):
                 raise TypeError(f"{cls.__name__} takes no keyword {name!r}: choose from {choices}")
         widget: Self = super().__new__(cls, *args, **kwargs)
         return widget
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+        return {**super()._repr_mimebundle_(**kwargs), **still_of(self)}
 
     def __setattr__(self, name: str, value: object) -> None:
         cls = type(self)

@@ -38,6 +38,15 @@ def test_a_teacher_runs_a_class_reads_the_results_and_plays_an_entrant(open_note
     assert not scrolls_sideways(page)
 
 
+def test_a_progress_bar_leaves_no_error_above_a_finale_or_a_replay(open_notebook):
+    finale = "from rps_widgets import spar, tournament\ntournament(['cycle', 'markov']).show()"
+    page = open_notebook("voila/render", finale, "spar('cycle', 'markov').show()")
+    button(page, "Next throw").click(timeout=90_000)
+    expect(page.locator("body")).to_contain_text("Throw 1 of 30")
+    expect(page.locator("body")).not_to_contain_text("model not found")
+    expect(page.locator("body")).not_to_contain_text("not live")
+
+
 def test_a_finale_hides_the_table_and_goes_on_by_one_step_for_each_press(open_notebook):
     page = open_notebook("voila/render", FINALE)
     button(page, "Run").click(timeout=90_000)

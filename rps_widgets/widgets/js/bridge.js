@@ -26,6 +26,7 @@ function wrap(model, signal) {
     manager,
     signal,
     id: model.model_id,
+    isLive: Boolean(model.comm), // a widget that is drawn from a notebook's saved state has none
     get: (trait) => model.get(trait),
     send: (message, buffers) => model.send(message, undefined, buffers),
     onChange: (trait, listener) => on(`change:${trait}`, listener),
@@ -115,6 +116,21 @@ function sayGoodbye(root, goodbye) {
   drawing.observe(root, { childList: true, subtree: true, attributeFilter: ["class"] });
 }
 
+// An exported page draws the game as it was saved, and no kernel would answer a click.
+function showAsPicture(root, bridge) {
+  const note = document.createElement("p");
+  note.className = "widget-label rps-unsaved";
+  note.textContent = "This page is not live. Run the notebook to play.";
+  if (!root.parentElement.closest(".rps-screen")) root.append(note); // once for a whole arcade
+  const freeze = () => {
+    setAttributes(root, bridge.get("steady_attributes"));
+    setAttributes(root, bridge.get("live_attributes"));
+    for (const child of root.children) child.inert = child !== note;
+  };
+  new MutationObserver(freeze).observe(root, { childList: true, subtree: true });
+  freeze();
+}
+
 function connect(root, bridge, status) {
   root.tabIndex = -1;
   shareFocus(root, bridge.signal);
@@ -149,7 +165,7 @@ export default {
     // A view is rendered before it is put into its box, and the box before it is on the page.
     const findScreen = () => {
       const root = el.isConnected && el.closest(".rps-screen");
-      if (root) connect(root, bridge, el);
+      if (root) (bridge.isLive ? connect : showAsPicture)(root, bridge, el);
       else if (!signal.aborted) requestAnimationFrame(findScreen);
     };
     findScreen();
