@@ -118,6 +118,7 @@ function sayGoodbye(root, goodbye) {
 
 // An exported page draws the game as it was saved, and no kernel would answer a click.
 function showAsPicture(root, bridge) {
+  root.tabIndex = -1; // the stylesheet hides a screen until then
   const note = document.createElement("p");
   note.className = "widget-label rps-unsaved";
   note.textContent = "This page is not live. Run the notebook to play.";
