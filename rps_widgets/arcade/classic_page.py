@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rps_widgets.games.classic import journal
-from rps_widgets.games.classic.opponent import LEVELS
+from rps_widgets.games.classic.opponent import LEVEL_OF, LEVELS
 from rps_widgets.games.classic.screen import RpsGame
 from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import Answer
@@ -29,6 +29,7 @@ class KeptGame(RpsGame):
             journal.restore(self._referee, f"{text} {LEVELS['normal']}", self._opponents)
             raise DownloadError(f"{error}. Your game goes on at Normal") from error
         finally:
+            self.opponent = LEVEL_OF[self._referee.opponent.name]
             self._draw()
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:

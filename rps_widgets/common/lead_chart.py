@@ -32,10 +32,13 @@ def lead_chart(
     length: int = 0,
     whose: str = "Your",
     overlay: Markup = NOTHING,
+    spoken: str = "",
+    caption: str = "",
 ) -> Markup:
     """Return the lead over the rounds, and a dashed line at the goal. The labels are HTML.
 
     With the `length` of a match that is under way, the line grows from the middle of the left edge.
+    `spoken` replaces what a screen reader says, and `caption` the line below.
     """
     rounds, now = len(leads.by_round) - 1, leads.by_round[-1]
     levels = [leads.lowest, leads.highest, goal or 0]
@@ -63,12 +66,12 @@ def lead_chart(
         viewBox=f"0 0 {WIDTH} {HEIGHT}",
         preserveAspectRatio="none",
         role="img",
-        aria_label=f"{whose} lead up to round {rounds}: {course}",
+        aria_label=spoken or f"{whose} lead up to round {rounds}: {course}",
     )
     dashed = "" if goal is None else "Dashed: the goal. "
     return tag(
         "div.lead-chart",
         tag("div.chart-levels", tag("small", f"{top:,}"), tag("small", f"{bottom:,}")),
         drawing,
-        tag("small.chart-rounds", f"{dashed}Ends at {now:,} after round {rounds:,}"),
+        tag("small.chart-rounds", caption or f"{dashed}Ends at {now:,} after round {rounds:,}"),
     )

@@ -33,13 +33,9 @@ class Round(NamedTuple):
         return self.human.hands.gains[self.human.value][self.computer.value]
 
 
-def to_records(rounds: Sequence[Round]) -> list[Record]:
-    return [_record(number, played) for number, played in enumerate(rounds, start=1)]
-
-
 def timed_record(number: int, played: Round) -> TimedRecord:
     time = None if played.time is None else timestamp(played.time)
-    return {**_record(number, played), "time": time, "reaction_ms": played.reaction_ms}
+    return {**to_record(number, played), "time": time, "reaction_ms": played.reaction_ms}
 
 
 def to_csv(rounds: Sequence[Round]) -> str:
@@ -47,7 +43,7 @@ def to_csv(rounds: Sequence[Round]) -> str:
     return csv_text([COLUMNS, *(record.values() for record in records)])
 
 
-def _record(number: int, played: Round) -> Record:
+def to_record(number: int, played: Round) -> Record:
     return {
         "round": number,
         "human": str(played.human),

@@ -6,9 +6,12 @@ computer's. `random 01 22 champion 10` is two rounds on Normal and one on Hard.
 
 import re
 from collections.abc import Container
+from itertools import takewhile
 
 from rps_widgets.games.classic.history import Round
 from rps_widgets.games.classic.referee import Referee
+from rps_widgets.games.classic.undo import undone_on_error
+from rps_widgets.hands import LOSS, WIN
 
 MAX_ROUNDS = 20_000  # the champion learns them all again, which takes a few seconds
 
@@ -55,4 +58,20 @@ def restore(referee: Referee, text: str, opponents: Container[str]) -> None:
             opponent = entry
         else:
             raise JournalError("this is a new game: the one that this tab kept is damaged")
-    referee.restore(rounds, opponent)
+    with undone_on_error(referee):
+        _take_over(referee, rounds, opponent)
+
+
+def _take_over(referee: Referee, rounds: list[Round], opponent: str) -> None:
+    """Give the referee these rounds. The opponent relearns those since it took over."""
+    referee.change_opponent(opponent)
+    own_rounds = list(takewhile(lambda played: played.opponent == opponent, reversed(rounds)))
+    for played in reversed(own_rounds):
+        referee.opponent.observe(played.computer, played.human)
+    # The new bot did not make those picks, so it has none to explain.
+    referee.opponent.has_played = False
+    outcomes = [played.outcome for played in rounds]
+    referee.rounds = rounds
+    referee.human.score, referee.computer.score = outcomes.count(WIN), outcomes.count(LOSS)
+    if rounds:
+        referee.human.move, referee.computer.move = rounds[-1].human, rounds[-1].computer

@@ -1,7 +1,5 @@
 """The computer's side of the classic game."""
 
-import os
-
 from rps_widgets import bots
 from rps_widgets.bots.base import Bot, BuiltInBot, ResettableBot
 from rps_widgets.bots.custom import FunctionBot, Strategy
@@ -11,13 +9,9 @@ from rps_widgets.games.classic.seal import Seal
 from rps_widgets.hands import Hand, Hands
 
 LEVELS = {"easy": "win-stay-lose-shift", "normal": "random", "hard": "champion"}
+LEVEL_OF = {bot: level for level, bot in LEVELS.items()}
 
 OpponentChoice = str | Bot | Strategy
-
-
-def is_file(opponent: object) -> bool:
-    is_named_so = isinstance(opponent, str) and opponent.lower().endswith((".py", ".ipynb"))
-    return is_named_so or isinstance(opponent, os.PathLike)
 
 
 def name_of(choice: OpponentChoice) -> str:
@@ -32,25 +26,29 @@ def name_of(choice: OpponentChoice) -> str:
     return str(getattr(choice, "__name__", type(choice).__name__))
 
 
-def make_bot(choice: OpponentChoice, hands: Hands, seed: int | None) -> Bot:
+def check_choice(choice: OpponentChoice, hands: Hands) -> None:
+    """Raise if `choice` cannot play these hands. It is asked for no throw, and forgets nothing."""
     if isinstance(choice, str):
-        return bots.create(name_of(choice), hands, seed)
-    if isinstance(choice, type):
+        bots.create(name_of(choice), hands, None)
+    elif isinstance(choice, type):
         raise TypeError(f"the opponent is a class: pass an instance, as in {choice.__name__}()")
-    if isinstance(choice, BuiltInBot) and choice.game.gains != hands.gains:
+    elif isinstance(choice, BuiltInBot) and choice.game.gains != hands.gains:
         others = f"{choice.hands} hands and the game has {len(hands)}"
         others = "by other rules" if choice.hands == len(hands) else others
         raise ValueError(f"the opponent plays {others}: create it with the game's own `hands`")
+    elif not (isinstance(choice, Bot) or callable(choice)):
+        raise TypeError(
+            "the opponent must be a bot's name or file, a function play(mine, theirs), "
+            f"or an object with choose() and observe(own, other), not {choice!r:.60}"
+        )
+
+
+def make_bot(choice: OpponentChoice, hands: Hands, seed: int | None) -> Bot:
+    if isinstance(choice, str):
+        return bots.create(name_of(choice), hands, seed)
     if isinstance(choice, ResettableBot):
         choice.reset()
-    if isinstance(choice, Bot):
-        return choice
-    if callable(choice):
-        return FunctionBot(choice, hands)
-    raise TypeError(
-        "the opponent must be a bot's name or file, a function play(mine, theirs), "
-        f"or an object with choose() and observe(own, other), not {choice!r:.60}"
-    )
+    return choice if isinstance(choice, Bot) else FunctionBot(choice, hands)
 
 
 class Opponent:

@@ -1,72 +1,59 @@
 """The classic game's screen."""
 
-import sys
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
-from typing import cast
+from typing import Any
+
+from traitlets import Bool
 
 from rps_widgets.common import assets
-from rps_widgets.common.text import capitalized
-from rps_widgets.games.classic import words
-from rps_widgets.games.classic.history import (
-    RESULTS,
-    Record,
-    TimedRecord,
-    timed_record,
-    to_csv,
-    to_records,
-)
-from rps_widgets.games.classic.insights.panel import InsightsPanel
-from rps_widgets.games.classic.opponent import LEVELS, OpponentChoice, is_file, name_of
+from rps_widgets.common.markup import flag
+from rps_widgets.games.classic.controls import Controls
+from rps_widgets.games.classic.history import TimedRecord, timed_record
+from rps_widgets.games.classic.opponent import OpponentChoice
+from rps_widgets.games.classic.opponent_file import OpponentFile
 from rps_widgets.games.classic.referee import Referee
+from rps_widgets.games.classic.results import Computed, History, Records, announce_results
+from rps_widgets.games.classic.settings import (
+    CONTROLS,
+    ControlNames,
+    Limit,
+    OpponentSetting,
+    Phrases,
+)
+from rps_widgets.games.classic.words import Words
 from rps_widgets.hands import Hand, Hands, hand_set
 from rps_widgets.player import Player
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.hand_picker import HandPicker
-from rps_widgets.widgets.parts import button, html, image, label, row
+from rps_widgets.widgets.parts import image, label, row
 from rps_widgets.widgets.scoreboard import Scoreboard
 from rps_widgets.widgets.screen import Screen
-from rps_widgets.widgets.switch import Switch
-
-ATTRIBUTES: Attributes = {
-    ".rps-reset": {"aria-label": "Reset", "aria-keyshortcuts": "R"},
-    ".rps-exit": {"aria-label": "Exit", "aria-keyshortcuts": "X"},
-}
-
-
-def levels(first: OpponentChoice) -> list[tuple[str, OpponentChoice]]:
-    """Return the opponent switch's options: the three levels, and `first` if it is another."""
-    own = [] if first in LEVELS.values() else [(name_of(first), first)]
-    return [*((level.capitalize(), bot) for level, bot in LEVELS.items()), *own]
-
-
-def _choice_of(
-    opponent: OpponentChoice | PathLike[str], hands: Hands, seed: int | None, resources: ExitStack
-) -> OpponentChoice:
-    if is_file(opponent):
-        if sys.platform == "emscripten":
-            raise ValueError("a file needs a process, which a browser lacks: pass its function")
-        from rps_widgets.runner.bot_process import open_bot  # most games need no process
-
-        return resources.enter_context(closing(open_bot(opponent, hands, seed)))
-    return name_of(opponent) if isinstance(opponent, str) else cast(OpponentChoice, opponent)
 
 
 class RpsGame(Screen):
-    """Rock, paper, scissors against the computer: a widget to display or to put in a layout.
+    """Rock, paper, scissors: a widget to display, to put in a layout, and to link to others.
 
-    `opponent` is a level ("easy", "normal", "hard"), a name from `bots.names()`, a bot, a bot's
-    file, or a function `play(mine, theirs)` that returns a move's name. `hands` is 3, 5 or your own
-    `Hands`. With a `seed`, an opponent given by name or file answers the same moves in the same
-    way. The game ends after so many `rounds`, or when a score reaches `first_to`.
+    `hands` is 3, 5 or your own `Hands`. With a `seed`, an opponent given by name or file answers
+    the same moves in the same way. The other arguments are traits, which you may set at any time.
 
     >>> game = RpsGame(opponent=lambda mine, theirs: "rock")
     >>> game.play("paper")
-    >>> game.human.score, str(game.computer)
-    (1, 'rock')
+    >>> game.human.score, str(game.computer), game.result
+    (1, 'rock', 'win')
     >>> game.close()
     """
+
+    opponent = OpponentSetting(help="A level, or a bot, its name, its file or its function.")
+    rounds = Limit(help="The game ends after so many rounds. None is no limit.")
+    first_to = Limit(help="The game ends when a score reaches this. None is no limit.")
+    controls = ControlNames(help=f"The parts that are shown around the board: any of {CONTROLS}.")
+    words = Phrases(help="Your own phrases, by the keys of those that they replace.")
+    panel_open = Bool(help="Whether the panel below the game is open.")
+
+    history = History(help="The rounds since the last reset, as records for `pandas.DataFrame`.")
+    result = Computed(lambda game: game._referee.result, None, help="How the last round went.")
+    over = Computed(lambda game: game._referee.is_over, False, help="Whether a limit is reached.")
 
     _stylesheets: tuple[str, ...] = ("classic", "insights", "lead_chart")
 
@@ -78,46 +65,29 @@ class RpsGame(Screen):
         seed: int | None = None,
         rounds: int | None = None,
         first_to: int | None = None,
+        controls: Sequence[str] = CONTROLS,
+        words: Mapping[str, str] = {},
+        **kwargs: Any,
     ) -> None:
-        hands = hand_set(hands)
-        with ExitStack() as resources:
-            choice = _choice_of(opponent, hands, seed, resources)
-            # The referee comes first: if it refuses an argument, no widget is left behind.
-            self._referee = Referee(choice, hands, seed, rounds, first_to)
-            self._resources = resources.pop_all()
+        # The settings come first: if one is refused, no widget is left behind.
+        self._hands = hand_set(hands)
+        self.opponent, self.rounds, self.first_to = opponent, rounds, first_to
+        self.controls, self.words = controls, words
+        self._file = OpponentFile(self._hands, seed)
+        self._referee = Referee(self._file.open_if_named(opponent), self._hands, seed)
+        self._referee.max_rounds, self._referee.first_to = rounds, first_to
+        self._records = Records()
         self._round_callbacks: list[Callable[[TimedRecord], object]] = []
         self._reaction_ms: int | None = None  # of the click that is being played
-        super().__init__(words.NAME, ATTRIBUTES)
+        self._controls = Controls(self)
+        super().__init__("", {}, self._click, **kwargs)
         self.add_class("rps-classic")
-
-        self._picker = HandPicker(hands, _bridge=self._bridge)
-        self._picker.on_click(self._guarded(self._click))
-        self._prompt = label(words.prompt(self._referee), "rps-prompt")
-        self._reply = image("question", "rps-reply", "rps-reveal")
-        self._result = label("", "rps-result", "rps-reveal")
-        self._scores = Scoreboard(
-            {"Your Score:": self.human, "Computer Score:": self.computer}, _bridge=self._bridge
-        )
-        self._levels = Switch("Opponent", levels(choice), self._guarded(self._change_opponent))
-        self._insights = InsightsPanel(
-            self._referee, self._guarded(self._toggle_insights), self._guarded(self._download)
-        )
-        reset = button("Reset", self._guarded(self.reset), "rps-reset")
-        leave = button("Exit", self._guarded(self._exit), "rps-exit")
-        computer = row([label("Computer chooses:"), self._reply], "rps-computer")
-        self._board = [self._picker, computer, self._result, self._scores]
-        self._lay_out(
-            [
-                label(words.title(hands), "rps-title"),
-                self._prompt,
-                *self._board,
-                *([] if hands.is_built_in else [html(words.rules(hands), "rps-beats")]),
-                row([reset, leave], "rps-actions"),
-                self._levels,
-                self._insights,
-            ]
-        )
+        self._build()
         self._draw()
+        self.observe(self._follow, ["opponent", "rounds", "first_to", "controls", "words"])
+        self.observe(self._follow, "panel_open")
+        for player in (self.human, self.computer):
+            player.observe(self._follow_score, "score")
 
     @property
     def human(self) -> Player:
@@ -129,90 +99,97 @@ class RpsGame(Screen):
         """The computer."""
         return self._referee.computer
 
-    @property
-    def history(self) -> list[Record]:
-        """The rounds since the last reset, as records that `pandas.DataFrame` accepts."""
-        with self._lock:
-            return to_records(self._referee.rounds)
-
-    @property
-    def over(self) -> bool:
-        """Whether all `rounds` are played, or a score has reached `first_to`."""
-        return self._referee.is_over
-
-    def on_round(self, callback: Callable[[TimedRecord], object]) -> None:
+    def on_round(self, callback: Callable[[TimedRecord], object], remove: bool = False) -> None:
         """Call `callback` after every round, with its record, its `time` and its `reaction_ms`."""
         if not callable(callback):
             raise TypeError(f"on_round takes a function, not {callback!r:.60}")
-        self._round_callbacks.append(callback)
+        others = [other for other in self._round_callbacks if other != callback]
+        self._round_callbacks = others if remove else [*others, callback]
 
     def play(self, move: str | Hand) -> None:
         """Play one round. This is the click handler of every hand."""
         with self._changing():
             reaction_ms, self._reaction_ms = self._reaction_ms, None
-            # These are noted first, because an observer of the score may reset the game.
-            rounds, number = self._referee.rounds, len(self._referee.rounds) + 1
-            self._referee.play(move, reaction_ms)
-            self._draw(words.news(self._referee), reveal=True)
+            number = len(self._referee.rounds) + 1
+            played = self._referee.play(move, reaction_ms)
+            self._draw(self._say.news(), reveal=True)
+            announce_results(self)
             for callback in self._round_callbacks:
-                callback(timed_record(number, rounds[number - 1]))
+                callback(timed_record(number, played))
 
     def reset(self) -> None:
         """Start again: borders, picture, result, scores, history and what the opponent learnt."""
         with self._changing():
             self._referee.reset()
-            self._draw(words.news(self._referee))
+            self._draw(self._say.news())
+            announce_results(self)
 
-    def _click(self, hand: Hand) -> None:
+    def _click(self, click: str) -> None:
         if not self.over:  # a tap may already be on its way when the last round ends
             self._reaction_ms = self._bridge.reaction_ms
-            self.play(hand)
+            self.play(self._picker.by_id.get(click, click))
 
-    def _change_opponent(self, choice: OpponentChoice) -> None:
-        if choice != self._referee.opponent.choice:
-            self._referee.change_opponent(choice)
+    def _follow(self, change: Any) -> None:
+        """Make the referee and the screen follow a trait that has changed."""
+        with self._lock:
+            if self.ended:
+                return
+            self._referee.max_rounds, self._referee.first_to = self.rounds, self.first_to
+            if change.name == "opponent":
+                choice = self._file.open_if_named(self.opponent)
+                if choice != self._referee.opponent.choice:
+                    self._referee.change_opponent(choice)
+            if change.name in ("controls", "words") or not self._controls.offers_opponent:
+                self._scores.unlink()
+                self._build()
             self._draw()
+            if not self._referee.is_busy:
+                announce_results(self)
 
-    def _toggle_insights(self) -> None:
-        self._insights.toggle()
-        self._draw()
-
-    def _download(self) -> None:
-        self._bridge.download("rps-history.csv", to_csv(self._referee.rounds))
+    def _follow_score(self, change: Any) -> None:
+        if not self._referee.is_busy:  # code has set a score, which may end the game
+            self._follow(change)
 
     def _exit(self) -> None:
-        self._say_goodbye(words.goodbye(self._referee))
+        self._say_goodbye(self._say.goodbye())
 
     def _end(self) -> None:
         super()._end()
-        self._resources.close()
+        self._scores.unlink()
+        self._file.close()
+
+    def _build(self) -> None:
+        say = self._say = Words(self._referee, self.words)
+        self._prompt = label("", "rps-prompt")
+        self._picker = HandPicker(self._hands)
+        self._reply = image("question", "rps-reply", "rps-reveal")
+        self._result = label("", "rps-result", "rps-reveal")
+        self._scores = Scoreboard(
+            {say("your_score"): self.human, say("computer_score"): self.computer}
+        )
+        computer = row([label(say("computer_chooses")), self._reply], "rps-computer")
+        self._board = [self._picker, computer, self._result, self._scores]
+        self._lay_out(self._controls.around([self._prompt, *self._board]))
+        self._bridge.steady_attributes = self._bridge.steady_attributes | self._picker.attributes()
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:
         """Make the screen show the referee's state. The score labels follow by their links."""
         if self.ended:  # an observer of the score may have closed the game
             return
         last = self._referee.last_round
-        hands = self._referee.hands
         self._reply.value = (
-            hands.picture(last.computer.value) if last else assets.picture("question")
+            self._hands.picture(last.computer.value) if last else assets.picture("question")
         )
-        self._result.value = words.VERDICTS[last.outcome] if last else ""
-        self._prompt.value = words.prompt(self._referee)
-        self._insights.draw()
-        switches = self._levels.attributes(self._referee.opponent.choice)
+        self._result.value = self._say.result()
+        self._prompt.value = self._say.prompt()
         with self._bridge.hold_sync():
-            self._picker.value, self._picker.disabled = last.human if last else None, self.over
-            self._bridge.steady_attributes = (
-                self._bridge.steady_attributes | switches | self._insights.attributes()
-            )
+            self._bridge.steady_attributes = self._bridge.steady_attributes | self._controls.draw()
             self._bridge.show(self._live_attributes(), news, reveal)
 
     def _live_attributes(self) -> Attributes:
-        last = self._referee.last_round
         return {
-            ".rps-reply": {"alt": capitalized(str(last.computer)) if last else "Question mark"},
-            ".rps-result": {
-                "data-result": RESULTS[last.outcome] if last else "",
-                "data-caption": words.caption(self._referee),
-            },
+            ".rps-reply": {"alt": self._say.reply()},
+            ".rps-result": {"data-result": self.result or "", "data-caption": self._say.caption()},
+            ".rps-move": {"aria-disabled": flag(self.over)},
+            **self._picker.marks(self._referee.last_round and self._referee.last_round.human),
         }

@@ -1,70 +1,115 @@
-"""What the classic game says."""
+"""What the classic game says, in its own phrases or in those of `words`."""
+
+import re
+from collections.abc import Mapping
 
 from markupsafe import Markup
 
 from rps_widgets.common.markup import tag
 from rps_widgets.common.text import capitalized
+from rps_widgets.games.classic.history import RESULTS, Round
+from rps_widgets.games.classic.phrases import PHRASES
 from rps_widgets.games.classic.referee import Referee
-from rps_widgets.hands import LOSS, THREE, TIE, WIN, Hands
+from rps_widgets.hands import FIVE, TIE, WIN, Hand, Hands
 
-NAME = "Rock, paper, scissors"
-VERDICTS = {TIE: "It's a Tie!", WIN: "Player Wins!", LOSS: "Computer Wins!"}
+BLANK = re.compile(r"\{(\w+)\}")
 MAX_TITLE_LENGTH, MAX_RULES_SHOWN = 40, 5
 
 
-def title(hands: Hands) -> str:
-    names = ", ".join(map(capitalized, (THREE if hands.is_built_in else hands).names))
-    return f"Play {names}!" if len(names) <= MAX_TITLE_LENGTH else f"Play with {len(hands)} hands!"
+class Words:
+    """Puts a referee's game into words. Call it with a phrase's key, and what fills its blanks."""
 
+    def __init__(self, referee: Referee, own: Mapping[str, str]) -> None:
+        self._referee = referee
+        self._phrases = {**PHRASES, **_phrases_for(referee.hands), **own}
 
-def rules(hands: Hands) -> Markup:
-    """Return what each hand beats, and what it pays. A long list starts folded."""
+    def __call__(self, key: str, **blanks: object) -> str:
+        # `str.format` would fail on a brace that is only text.
+        return BLANK.sub(lambda blank: str(blanks[blank[1]]), self._phrases[key])
 
-    def line(hand: int) -> Markup:
-        beaten = ", ".join(map(hands.spoken, hands.beaten_by(hand))) or "nothing"
-        pay = hands.pays[hand] > 1 and tag("em", f" for {hands.pays[hand]} points")
+    def hand(self, hand: Hand) -> str:
+        """Return a hand's name as it stands in a sentence."""
+        return self(str(hand)) if str(hand) in FIVE.names else str(hand)
+
+    def hand_label(self, hand: Hand) -> str:
+        return capitalized(self.hand(hand))
+
+    def title(self) -> str:
+        hands = list(self._referee.hands.members)
+        named = hands[:3] if self._referee.hands.is_built_in else hands
+        return self("title", hands=", ".join(map(self.hand_label, named)))
+
+    def prompt(self) -> str:
+        if self._referee.is_over:
+            return self("over", score=self.score())
+        if self._referee.first_to:
+            return self("prompt_first_to", first_to=self._referee.first_to)
+        return self("prompt")
+
+    def result(self) -> str:
+        last = self._referee.last_round
+        return self(RESULTS[last.outcome]) if last else ""
+
+    def reply(self) -> str:
+        last = self._referee.last_round
+        return self.hand_label(last.computer) if last else self("question_mark")
+
+    def caption(self) -> str:
+        """Return the line under the result. Its number tells two like rounds apart."""
+        referee, last = self._referee, self._referee.last_round
+        if last is None:
+            return ""
+        number, limit = len(referee.rounds), referee.max_rounds
+        key = "round_of" if limit and number <= limit else "round"
+        line = self(key, round=number, rounds=limit, verdict=self._verdict(last))
+        return self("last_round", round=line) if referee.first_to and referee.is_over else line
+
+    def news(self) -> str:
+        """Return what a screen reader says after a round or a reset."""
+        story = f"{self.caption()}. {self.result()}" if self._referee.rounds else self("new_game")
+        return f"{story} {self.prompt() if self._referee.is_over else self.score() + '.'}"
+
+    def score(self) -> str:
+        return self("score", human=self._referee.human.score, computer=self._referee.computer.score)
+
+    def goodbye(self) -> str:
+        return self("goodbye", score=self.score())
+
+    def rules(self) -> Markup:
+        """Return what each hand beats, and what it pays. A long list starts folded."""
+        hands = self._referee.hands
+        lines = tag("ul", map(self._rule, hands.members))
+        is_open = len(hands) <= MAX_RULES_SHOWN
+        return tag("details", tag("summary", self("rules")), lines, open="" if is_open else None)
+
+    def _rule(self, hand: Hand) -> Markup:
+        beaten = ", ".join(self.hand(other) for other in type(hand) if hand.win(other))
+        pay = hand.hands.pays[hand.value]
         return tag(
             "li",
-            tag("b", tag("bdi", capitalized(hands.names[hand]))),
-            " beats ",
-            tag("bdi", beaten),
-            pay,
+            tag("b", tag("bdi", self.hand_label(hand))),
+            f" {self('rule_beats')} ",
+            tag("bdi", beaten or self("rule_nothing")),
+            pay > 1 and tag("em", f" {self('rule_points', points=pay)}"),
         )
 
-    lines = tag("ul", map(line, range(len(hands))))
-    is_open = len(hands) <= MAX_RULES_SHOWN
-    return tag("details", tag("summary", "What beats what"), lines, open="" if is_open else None)
+    def _verdict(self, played: Round) -> str:
+        own, other = self.hand(played.human), self.hand(played.computer)
+        if played.human is played.computer:
+            return self("both_threw", hand=own)
+        if played.outcome == TIE:
+            return self("ties_with", hand=own, other=other)
+        winner, loser = (own, other) if played.outcome == WIN else (other, own)
+        points = abs(played.gain)
+        key = "beats_for" if points > 1 else "beats"
+        return self(key, winner=winner, loser=loser, points=points)
 
 
-def prompt(referee: Referee) -> str:
-    if referee.is_over:
-        return f"The game is over. {score(referee)}."
-    if referee.first_to:
-        return f"First to {referee.first_to}. Choose your hand:"
-    return "Choose your method of destruction:"
-
-
-def caption(referee: Referee) -> str:
-    """Return the line under the result. Its number tells two like rounds apart."""
-    last = referee.last_round
-    if last is None:
-        return ""
-    of_all = f" of {referee.max_rounds}" if referee.max_rounds else ""
-    ending = ". That ends the game" if referee.first_to and referee.is_over else ""
-    verdict = referee.hands.verdict(last.human.value, last.computer.value)
-    return f"Round {len(referee.rounds)}{of_all}: {verdict}{ending}"
-
-
-def news(referee: Referee) -> str:
-    """Return what a screen reader says after a round or a reset."""
-    last = referee.last_round
-    story = f"{caption(referee)}. {VERDICTS[last.outcome]}" if last else "New game."
-    return f"{story} {prompt(referee) if referee.is_over else score(referee) + '.'}"
-
-
-def score(referee: Referee) -> str:
-    return f"You {referee.human.score}, computer {referee.computer.score}"
-
-
-def goodbye(referee: Referee) -> str:
-    return f"Goodbye!\nThanks for playing.\n{score(referee)}."
+def _phrases_for(hands: Hands) -> dict[str, str]:
+    """Return the phrases that differ for a user's own hands."""
+    if hands.is_built_in:
+        return {}
+    phrases = {"up_note": "Up is a hand that beats your last one."}
+    if len(", ".join(hands.names)) > MAX_TITLE_LENGTH:
+        phrases["title"] = f"Play with {len(hands)} hands!"
+    return phrases

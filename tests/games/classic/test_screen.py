@@ -245,7 +245,7 @@ def test_a_study_hears_every_round_with_its_times_and_ends_by_itself():
         "The game is over. You 0, computer 0.",
     )
     sent = overhear(game)
-    game._download()
+    game._controls._download()
     assert sent[0]["content"].splitlines()[2] == f"2,rock,rock,tie,constant,{heard[1]['time']},640"
     with pytest.raises(RuntimeError, match="all 5 rounds"):
         game.play("rock")

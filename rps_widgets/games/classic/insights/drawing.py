@@ -4,113 +4,114 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from rps_widgets.common.lead_chart import lead_chart
+from rps_widgets.common.lead_chart import Leads, lead_chart
 from rps_widgets.common.markup import join, tag
-from rps_widgets.common.text import capitalized
 from rps_widgets.games.classic.history import RESULTS
 from rps_widgets.games.classic.insights.habits import Habits, is_beyond_luck
 from rps_widgets.games.classic.referee import Referee
+from rps_widgets.games.classic.words import Words
 from rps_widgets.hands import LOSS, TIE, WIN, Hand, Hands
 
 
-def insights(referee: Referee, habits: Habits) -> Markup:
+def insights(referee: Referee, habits: Habits, say: Words) -> Markup:
     sections = {
-        "Why": why(referee),
-        "You": you(habits, referee.hands),
-        "Fair play": fair_play(referee),
+        "why": why(referee, say),
+        "habits": you(habits, referee.hands, say),
+        "fair_play": fair_play(referee, say),
     }
-    return join(tag("section", tag("h2", name), body) for name, body in sections.items())
+    return join(tag("section", tag("h2", say(key)), body) for key, body in sections.items())
 
 
-def why(referee: Referee) -> Markup:
+def why(referee: Referee, say: Words) -> Markup:
     last = referee.last_round
     if last is None or not referee.opponent.has_played:
-        return tag("p", "Throw a hand to see what this opponent expected of you.")
+        return tag("p", say("why_empty"))
     explanation = referee.opponent.explain()
-    reason = tag("p.reason", explanation.reason)
+    reason = tag("p.reason", say("reason", reason=explanation.reason))
     if explanation.forecast is None:
         return reason
     forecast = dict(zip(referee.hands.members, explanation.forecast, strict=True))
-    return join(tag("h3", "What it expected you to throw"), bars(forecast, last.human), reason)
+    return join(tag("h3", say("forecast")), bars(forecast, say, last.human), reason)
 
 
-def you(habits: Habits, hands: Hands) -> Markup:
+def you(habits: Habits, hands: Hands, say: Words) -> Markup:
     if not (rounds := habits.hands.total()):
-        return tag("p", "Your habits show here once you have played.")
+        return tag("p", say("habits_empty"))
     wins, losses = habits.outcomes[WIN], habits.outcomes[LOSS]
     # The test of luck needs every win to count the same.
-    verdict = lead(habits.leads.by_round[-1]) if hands.stakes else luck(wins, losses)
+    verdict = lead(habits.leads.by_round[-1], say) if hands.stakes else luck(wins, losses, say)
     return join(
-        tag("h3", "Your hands"),
-        bars({hand: habits.hands[hand] / rounds for hand in hands.members}),
-        tag("h3", "Your next hand"),
-        reaction_table(habits.reactions, hands),
-        tag("h3", "Your lead"),
-        lead_chart(habits.leads),
+        tag("h3", say("your_hands")),
+        bars({hand: habits.hands[hand] / rounds for hand in hands.members}, say),
+        tag("h3", say("next_hand")),
+        reaction_table(habits.reactions, hands, say),
+        tag("h3", say("your_lead")),
+        chart(habits.leads, say),
         tag("p", verdict),
     )
 
 
-def fair_play(referee: Referee) -> Markup:
+def fair_play(referee: Referee, say: Words) -> Markup:
     digest, last = referee.opponent.digest, referee.last_round
-    coming = tag("p", "The computer has no pick ready.")
+    coming = tag("p", say("no_pick"))
     if digest:
-        made = tag("p", "The computer has already made its next pick. Its SHA-256 is")
-        coming = join(made, tag("code.next-digest", digest))
+        coming = join(tag("p", say("next_pick")), tag("code.next-digest", digest))
     if not (last and last.seal):
         return coming
     return join(
         coming,
-        tag("p", "Last round's pick and salt"),
+        tag("p", say("last_pick")),
         tag("code.opened", last.seal.text),
-        tag("p", "have the SHA-256 from before you threw:"),
+        tag("p", say("last_digest")),
         tag("code.last-digest", last.seal.digest),
     )
 
 
-def bars(shares: Mapping[Hand, float], thrown: Hand | None = None) -> Markup:
+def bars(shares: Mapping[Hand, float], say: Words, thrown: Hand | None = None) -> Markup:
     rows = (
         tag(
             "li",
-            tag("span", capitalized(str(hand))),
+            tag("span", say.hand_label(hand)),
             tag("svg", tag("rect", width=f"{share:.1%}", height="100%"), aria_hidden="true"),
             tag("span", f"{share:.0%}"),
-            hand is thrown and tag("em", "you threw"),
+            hand is thrown and tag("em", say("you_threw")),
         )
         for hand, share in shares.items()
     )
     return tag("ul.bars", rows)
 
 
-def reaction_table(counts: Mapping[tuple[int, int], int], hands: Hands) -> Markup:
-    steps = dict(enumerate(map(capitalized, hands.steps)))
-    head = tag("tr", (tag("th", name, scope="col") for name in ("After a", *steps.values())))
+def reaction_table(counts: Mapping[tuple[int, int], int], hands: Hands, say: Words) -> Markup:
+    head = tag("tr", (tag("th", say(key), scope="col") for key in ("after", *hands.steps)))
     rows = (
         tag(
             "tr",
-            tag("th", RESULTS[outcome], scope="row"),
-            (tag("td", counts[outcome, step]) for step in steps),
+            tag("th", say(f"after_{RESULTS[outcome]}"), scope="row"),
+            (tag("td", counts[outcome, step]) for step in range(len(hands.steps))),
         )
         for outcome in (WIN, LOSS, TIE)
     )
-    example = ", as rock to paper" * hands.is_built_in
-    note = tag("p.note", f"Up is a hand that beats your last one{example}.")
-    return join(tag("table", head, rows), note)
+    return join(tag("table", head, rows), tag("p.note", say("up_note")))
 
 
-def lead(margin: int) -> str:
-    leader = "You lead" if margin > 0 else "The computer leads"
-    return f"{leader} by {abs(margin)}." if margin else "You are level."
+def chart(leads: Leads, say: Words) -> Markup:
+    rounds, now = len(leads.by_round) - 1, leads.by_round[-1]
+    return lead_chart(
+        leads,
+        spoken=say("chart", round=rounds, lowest=leads.lowest, highest=leads.highest, lead=now),
+        caption=say("chart_end", round=f"{rounds:,}", lead=f"{now:,}"),
+    )
 
 
-def luck(wins: int, losses: int) -> str:
-    """Say whether the lead is more than luck.
+def lead(margin: int, say: Words) -> str:
+    if not margin:
+        return say("level")
+    return say("you_lead" if margin > 0 else "computer_leads", points=abs(margin))
 
-    >>> luck(12, 1)
-    'You lead by 11. That looks like more than luck.'
-    """
-    standing = lead(wins - losses)
+
+def luck(wins: int, losses: int, say: Words) -> str:
+    """Say whether the lead is more than luck."""
+    standing = lead(wins - losses, say)
     if wins == losses:
         return standing
-    verdict = "looks like more than" if is_beyond_luck(wins, losses) else "could be"
-    return f"{standing} That {verdict} luck."
+    return f"{standing} {say('skill' if is_beyond_luck(wins, losses) else 'luck')}"

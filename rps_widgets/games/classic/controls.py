@@ -1,0 +1,88 @@
+"""The parts around the board, of which `controls` names those that are shown."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ipywidgets import Widget
+
+from rps_widgets.games.classic.history import to_csv
+from rps_widgets.games.classic.insights.panel import InsightsPanel
+from rps_widgets.games.classic.opponent import LEVEL_OF, LEVELS
+from rps_widgets.widgets.bridge import Attributes
+from rps_widgets.widgets.parts import button, html, label, row
+from rps_widgets.widgets.switch import Switch
+
+if TYPE_CHECKING:
+    from rps_widgets.games.classic.screen import RpsGame
+
+
+class Controls:
+    """Each control does what code can do: it calls a method of the game, or sets a trait."""
+
+    def __init__(self, game: "RpsGame") -> None:
+        self._game = game
+        self._own: list[tuple[str, object]] = []  # the latest opponent that is no level
+        self._levels: Switch | None = None
+        self._panel: InsightsPanel | None = None
+
+    @property
+    def offers_opponent(self) -> bool:
+        """Whether the switch has a button for the game's opponent."""
+        return self._selected() in [*LEVELS, *(value for _, value in self._own)]
+
+    def around(self, board: list[Widget]) -> list[Widget]:
+        """Make the controls anew, and return them with the board in its place among them."""
+        game, say = self._game, self._game._say
+        if not self.offers_opponent:
+            self._own = [(game._referee.opponent.name, self._selected())]
+        self._levels = self._make_levels() if "levels" in game.controls else None
+        self._panel = self._make_panel() if "panel" in game.controls else None
+        title = label(say.title(), "rps-title") if "title" in game.controls else None
+        rules = None if game._hands.is_built_in else html(say.rules(), "rps-beats")
+        parts = [title, *board, rules, self._make_actions(), self._levels, self._panel]
+        return [part for part in parts if part is not None]
+
+    def draw(self) -> Attributes:
+        """Bring the panel up to date, and return what screen readers need of the controls."""
+        say = self._game._say
+        attributes = {
+            ":scope": {"role": "group", "aria-label": say("name")},
+            ".rps-reset": {"aria-label": say("reset"), "aria-keyshortcuts": "R"},
+            ".rps-exit": {"aria-label": say("exit"), "aria-keyshortcuts": "X"},
+        }
+        if self._levels:
+            attributes |= self._levels.attributes(self._selected())
+            attributes[".rps-opponent"]["aria-label"] = say("opponent")
+        if self._panel:
+            self._panel.draw(self._game.panel_open)
+            attributes |= self._panel.attributes()
+        return attributes
+
+    def _selected(self) -> object:
+        choice = self._game._referee.opponent.choice
+        return LEVEL_OF.get(choice, choice) if isinstance(choice, str) else self._game.opponent
+
+    def _make_actions(self) -> Widget | None:
+        game = self._game
+        buttons = [
+            button(game._say(name), game._guarded(action), f"rps-{name}")
+            for name, action in {"reset": game.reset, "exit": game._exit}.items()
+            if name in game.controls
+        ]
+        return row(buttons, "rps-actions") if buttons else None
+
+    def _make_levels(self) -> Switch:
+        game = self._game
+        options = [*((game._say(level), level) for level in LEVELS), *self._own]
+        return Switch("Opponent", options, game._guarded(partial(setattr, game, "opponent")))
+
+    def _make_panel(self) -> InsightsPanel:
+        game = self._game
+        toggle, download = game._guarded(self._toggle_panel), game._guarded(self._download)
+        return InsightsPanel(game._referee, game._say, toggle, download)
+
+    def _toggle_panel(self) -> None:
+        self._game.panel_open = not self._game.panel_open
+
+    def _download(self) -> None:
+        self._game._bridge.download("rps-history.csv", to_csv(self._game._referee.rounds))

@@ -1,0 +1,67 @@
+"""Read-only traits that are worked out when they are read, so that they always agree."""
+
+from collections.abc import Callable
+from typing import Any
+
+from traitlets import All, HasTraits
+from traitlets import Any as AnyTrait
+
+from rps_widgets.games.classic.history import Record, Round, to_record
+
+
+class Computed(AnyTrait):
+    def __init__(self, read: Callable[[Any], object], start: object, help: str) -> None:
+        super().__init__(start, read_only=True, help=help)
+        self._read = read
+
+    def get(self, obj: HasTraits, cls: object = None) -> Any:
+        return self._read(obj)
+
+    def announce(self, game: HasTraits) -> None:
+        """Tell the observers, if the value has changed."""
+        self.set(game, self.get(game))
+
+
+class History(Computed):
+    """A list that is copied only for a reader or an observer, because a game can be long."""
+
+    def __init__(self, help: str) -> None:
+        super().__init__(self._copy, None, help)
+
+    def announce(self, game: Any) -> None:
+        records = game._records.of(game._referee.rounds)
+        (before, count), game._records.announced = game._records.announced, (records, len(records))
+        if not any(game._trait_notifiers.get(name, {}).get("change") for name in (self.name, All)):
+            game._trait_values.pop(self.name, None)
+        elif before is not records or count != len(records):
+            if self.name not in game._trait_values:  # the observer is new
+                game._trait_values[self.name] = before[:count]
+            self.set(game, records.copy())
+
+    def _copy(self, game: Any) -> list[Record]:
+        with game._lock:
+            return list(game._records.of(game._referee.rounds))
+
+
+class Records:
+    """The record of each round, made once. A list of them only grows: a reset starts another."""
+
+    def __init__(self) -> None:
+        self._records: list[Record] = []
+        self._last: Round | None = None
+        self.announced = self._records, 0
+        """The list that observers were last told of, and its length at the time."""
+
+    def of(self, rounds: list[Round]) -> list[Record]:
+        known = len(self._records)
+        if known and (known > len(rounds) or rounds[known - 1] is not self._last):
+            self._records = []
+        for played in rounds[len(self._records) :]:
+            self._records.append(to_record(len(self._records) + 1, played))
+            self._last = played
+        return self._records
+
+
+def announce_results(game: HasTraits) -> None:
+    for name in ("history", "result", "over"):
+        getattr(type(game), name).announce(game)
