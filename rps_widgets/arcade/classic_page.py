@@ -1,6 +1,7 @@
 """The classic game as the arcade shows it."""
 
 from collections.abc import Callable
+from typing import Any
 
 from rps_widgets.games.classic import journal
 from rps_widgets.games.classic.opponent import LEVEL_OF, LEVELS
@@ -15,9 +16,9 @@ class KeptGame(RpsGame):
     _refusals = (journal.JournalError,)
     _opponents: tuple[str, ...] = tuple(LEVELS.values())  # those that a kept game may name
 
-    def __init__(self, memory: str, opponent: str = "random", rounds: int | None = None) -> None:
+    def __init__(self, memory: str, opponent: str = "random", **settings: Any) -> None:
         self._journal = journal.Journal([])
-        super().__init__(opponent, rounds=rounds)
+        super().__init__(opponent, **settings)
         self._listen("recall_tab", self._recall)
         self._bridge.tab_memory = memory
 

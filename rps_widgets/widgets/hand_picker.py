@@ -59,11 +59,18 @@ class HandPicker(Part):
                 self.value = hand
             self._callbacks(hand)
 
+    def _describe(self, attributes: Callable[[Hand], dict[str, str]]) -> None:
+        """Add to each border's attributes. A game does so to put them in its own words."""
+        steady = self._bridge.steady_attributes
+        ids = {f".rps-{id}": hand for hand, id in self._ids.items()}
+        self._bridge.describe({id: steady[id] | attributes(hand) for id, hand in ids.items()})
+
     def _border(self, hand: Hand) -> HBox:
         """Return a picture in its border. An Image has no click event, so the bridge adds one."""
         # A user's name for a hand is any text, so its number stands in CSS classes and clicks.
         id = self._ids[hand] = str(hand) if self._hands.is_built_in else f"hand-{hand.value}"
         button = {"role": "button", "tabindex": "0", "aria-label": capitalized(str(hand))}
+        button["data-you"] = "You"  # the tag on the chosen hand
         if hand.value < MAX_HOT_KEY:
             button["aria-keyshortcuts"] = str(hand.value + 1)
         button |= {"data-rps-click": id, "data-rps-repeat": "hand"}  # every quick tap counts

@@ -29,8 +29,7 @@ class ChallengePage(KeptGame):
         self._to_beat: int | None = None
         self._results, self._to_copy = Results(), ""
         self._stage: Stage | None = None
-        super().__init__("challenge", "hard", rounds=THROWS)
-        self.controls = []
+        super().__init__("challenge", "hard", rounds=THROWS, controls=[])
         self._stage = Stage()
         self._lay_out([self._stage, *self._board])
         self.add_class("rps-challenge")

@@ -7,7 +7,6 @@ from typing import Any
 from traitlets import Bool
 
 from rps_widgets.common import assets
-from rps_widgets.common.markup import flag
 from rps_widgets.games.classic.controls import Controls
 from rps_widgets.games.classic.history import TimedRecord, timed_record
 from rps_widgets.games.classic.opponent import OpponentChoice
@@ -24,7 +23,6 @@ from rps_widgets.games.classic.settings import (
 from rps_widgets.games.classic.words import Words
 from rps_widgets.hands import Hand, Hands, hand_set
 from rps_widgets.player import Player
-from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.hand_picker import HandPicker
 from rps_widgets.widgets.parts import image, label, row
 from rps_widgets.widgets.scoreboard import Scoreboard
@@ -78,9 +76,8 @@ class RpsGame(Screen):
         self._referee.max_rounds, self._referee.first_to = rounds, first_to
         self._records = Records()
         self._round_callbacks: list[Callable[[TimedRecord], object]] = []
-        self._reaction_ms: int | None = None  # of the click that is being played
         self._controls = Controls(self)
-        super().__init__("", {}, self._click, **kwargs)
+        super().__init__("", {}, **kwargs)
         self.add_class("rps-classic")
         self._build()
         self._draw()
@@ -109,7 +106,7 @@ class RpsGame(Screen):
     def play(self, move: str | Hand) -> None:
         """Play one round. This is the click handler of every hand."""
         with self._changing():
-            reaction_ms, self._reaction_ms = self._reaction_ms, None
+            reaction_ms, self._bridge.reaction_ms = self._bridge.reaction_ms, None
             number = len(self._referee.rounds) + 1
             played = self._referee.play(move, reaction_ms)
             self._draw(self._say.news(), reveal=True)
@@ -124,10 +121,9 @@ class RpsGame(Screen):
             self._draw(self._say.news())
             announce_results(self)
 
-    def _click(self, click: str) -> None:
+    def _click(self, hand: Hand) -> None:
         if not self.over:  # a tap may already be on its way when the last round ends
-            self._reaction_ms = self._bridge.reaction_ms
-            self.play(self._picker.by_id.get(click, click))
+            self.play(hand)
 
     def _follow(self, change: Any) -> None:
         """Make the referee and the screen follow a trait that has changed."""
@@ -140,7 +136,6 @@ class RpsGame(Screen):
                 if choice != self._referee.opponent.choice:
                     self._referee.change_opponent(choice)
             if change.name in ("controls", "words") or not self._controls.offers_opponent:
-                self._scores.unlink()
                 self._build()
             self._draw()
             if not self._referee.is_busy:
@@ -155,22 +150,23 @@ class RpsGame(Screen):
 
     def _end(self) -> None:
         super()._end()
-        self._scores.unlink()
         self._file.close()
 
     def _build(self) -> None:
         say = self._say = Words(self._referee, self.words)
         self._prompt = label("", "rps-prompt")
-        self._picker = HandPicker(self._hands)
+        self._picker = HandPicker(self._hands, _bridge=self._bridge)
+        self._picker.on_click(self._guarded(self._click))
+        self._picker._describe(say.border)
         self._reply = image("question", "rps-reply", "rps-reveal")
         self._result = label("", "rps-result", "rps-reveal")
         self._scores = Scoreboard(
-            {say("your_score"): self.human, say("computer_score"): self.computer}
+            {say("your_score"): self.human, say("computer_score"): self.computer},
+            _bridge=self._bridge,
         )
         computer = row([label(say("computer_chooses")), self._reply], "rps-computer")
         self._board = [self._picker, computer, self._result, self._scores]
         self._lay_out(self._controls.around([self._prompt, *self._board]))
-        self._bridge.steady_attributes = self._bridge.steady_attributes | self._picker.attributes()
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:
         """Make the screen show the referee's state. The score labels follow by their links."""
@@ -183,13 +179,8 @@ class RpsGame(Screen):
         self._result.value = self._say.result()
         self._prompt.value = self._say.prompt()
         with self._bridge.hold_sync():
-            self._bridge.steady_attributes = self._bridge.steady_attributes | self._controls.draw()
-            self._bridge.show(self._live_attributes(), news, reveal)
-
-    def _live_attributes(self) -> Attributes:
-        return {
-            ".rps-reply": {"alt": self._say.reply()},
-            ".rps-result": {"data-result": self.result or "", "data-caption": self._say.caption()},
-            ".rps-move": {"aria-disabled": flag(self.over)},
-            **self._picker.marks(self._referee.last_round and self._referee.last_round.human),
-        }
+            self._picker.value, self._picker.disabled = last and last.human, self.over
+            self._bridge.describe(self._controls.draw())
+            result = {"data-result": self.result or "", "data-caption": self._say.caption()}
+            marks = {".rps-reply": {"alt": self._say.reply()}, ".rps-result": result}
+            self._bridge.show(marks, news, reveal)

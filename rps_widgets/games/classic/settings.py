@@ -23,6 +23,8 @@ class SettingError(TraitError, ValueError):
 class OpponentSetting(AnyTrait):
     """Keeps the value as it was given, since a link needs the same value at both its ends."""
 
+    allow_none = False
+
     def validate(self, game: Any, opponent: Any) -> Any:
         with closing(OpponentFile(game._hands, seed=None)) as file:
             try:

@@ -34,6 +34,10 @@ class Words:
     def hand_label(self, hand: Hand) -> str:
         return capitalized(self.hand(hand))
 
+    def border(self, hand: Hand) -> dict[str, str]:
+        """Return the attributes that the stylesheet and screen readers take a hand's text from."""
+        return {"aria-label": self.hand_label(hand), "data-you": self("you")}
+
     def title(self) -> str:
         hands = list(self._referee.hands.members)
         named = hands[:3] if self._referee.hands.is_built_in else hands

@@ -12,7 +12,7 @@ from tests.screens import find, find_all, live_widgets, press
 
 
 def toggle(game):
-    press(game, panel.CAPTION)
+    press(game, "Why did it throw that?")
 
 
 def html(game):

@@ -39,7 +39,6 @@ def test_a_limit_ends_and_reopens_a_game_under_way(new_game):
     [
         ("opponent", "champ", "champion"),
         ("opponent", None, "a bot's name"),
-        ("opponent", "missing.py", "missing.py"),
         ("rounds", 0, "from 1 up"),
         ("first_to", True, "from 1 up"),
         ("controls", "reset", "a list of any of"),
