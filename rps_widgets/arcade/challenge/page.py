@@ -31,7 +31,7 @@ class ChallengePage(KeptGame):
         self._stage: Stage | None = None
         super().__init__("challenge", "hard", rounds=THROWS, controls=[])
         self._stage = Stage()
-        self._lay_out([self._stage, *self._board])
+        self._lay_out([self._stage, *self._board.parts])
         self.add_class("rps-challenge")
         self._bridge.add_styles((), [*THREE.names, "trophy", "eye"])
         self._bridge.memory = "results of the challenge"

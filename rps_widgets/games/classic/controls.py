@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING
 
 from ipywidgets import Widget
 
+from rps_widgets.games.classic.friend import Friend
+from rps_widgets.games.classic.friend_keys import friend_keys
 from rps_widgets.games.classic.history import to_csv
 from rps_widgets.games.classic.insights.panel import InsightsPanel
 from rps_widgets.games.classic.opponent import LEVEL_OF, LEVELS
+from rps_widgets.hands import Hand
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, html, label, row
 from rps_widgets.widgets.switch import Switch
@@ -22,31 +25,36 @@ class Controls:
     def __init__(self, game: "RpsGame") -> None:
         self._game = game
         self._own: list[tuple[str, object]] = []  # the latest opponent that is no level
+        self._has_keys = False
         self._levels: Switch | None = None
         self._panel: InsightsPanel | None = None
 
     @property
-    def offers_opponent(self) -> bool:
-        """Whether the switch has a button for the game's opponent."""
-        return self._selected() in [*LEVELS, *(value for _, value in self._own)]
+    def suit_opponent(self) -> bool:
+        """Whether the controls were made for such an opponent as the game has now."""
+        return self._is_friend() == self._has_keys and (self._has_keys or self._is_on_switch())
 
     def around(self, board: list[Widget]) -> list[Widget]:
         """Make the controls anew, and return them with the board in its place among them."""
         game, say = self._game, self._game._say
-        if not self.offers_opponent:
+        self._has_keys = self._is_friend()
+        shown = set(game.controls) - ({"levels", "panel"} if self._has_keys else set())
+        if not (self._has_keys or self._is_on_switch()):
             self._own = [(game._referee.opponent.name, self._selected())]
-        self._levels = self._make_levels() if "levels" in game.controls else None
-        self._panel = self._make_panel() if "panel" in game.controls else None
-        title = label(say.title(), "rps-title") if "title" in game.controls else None
+        self._levels = self._make_levels() if "levels" in shown else None
+        self._panel = self._make_panel() if "panel" in shown else None
+        title = label(say.title(), "rps-title") if "title" in shown else None
+        keys = self._make_keys() if self._has_keys else None
         rules = None if game._hands.is_built_in else html(say.rules(), "rps-beats")
-        parts = [title, *board, rules, self._make_actions(), self._levels, self._panel]
+        parts = [title, *board, keys, rules, self._make_actions(), self._levels, self._panel]
         return [part for part in parts if part is not None]
 
     def draw(self) -> Attributes:
         """Bring the panel up to date, and return what screen readers need of the controls."""
         say = self._game._say
+        state = "waiting" if self._game._referee.opponent.is_waiting else ""
         attributes = {
-            ":scope": {"role": "group", "aria-label": say("name")},
+            ":scope": {"role": "group", "aria-label": say("name"), "data-friend": state},
             ".rps-reset": {"aria-label": say("reset"), "aria-keyshortcuts": "R"},
             ".rps-exit": {"aria-label": say("exit"), "aria-keyshortcuts": "X"},
         }
@@ -57,6 +65,12 @@ class Controls:
             self._panel.draw(self._game.panel_open)
             attributes |= self._panel.attributes()
         return attributes
+
+    def _is_friend(self) -> bool:
+        return isinstance(self._game._referee.opponent, Friend)
+
+    def _is_on_switch(self) -> bool:
+        return self._selected() in [*LEVELS, *(value for _, value in self._own)]
 
     def _selected(self) -> object:
         choice = self._game._referee.opponent.choice
@@ -80,6 +94,16 @@ class Controls:
         game = self._game
         toggle, download = game._guarded(self._toggle_panel), game._guarded(self._download)
         return InsightsPanel(game._referee, game._say, toggle, download)
+
+    def _make_keys(self) -> Widget:
+        game = self._game
+        return friend_keys(game._hands, game._say, game._bridge, game._guarded(self._throw_by_key))
+
+    def _throw_by_key(self, seat: int, hand: Hand) -> None:
+        friend = self._game._referee.opponent
+        if isinstance(friend, Friend) and not (friend.has_thrown(seat) or self._game.over):
+            friend.seat_to_throw = seat
+            self._game.play(hand)
 
     def _toggle_panel(self) -> None:
         self._game.panel_open = not self._game.panel_open

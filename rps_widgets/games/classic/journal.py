@@ -7,8 +7,10 @@ computer's. `random 01 22 champion 10` is two rounds on Normal and one on Hard.
 import re
 from collections.abc import Container
 from itertools import takewhile
+from typing import cast
 
 from rps_widgets.games.classic.history import Round
+from rps_widgets.games.classic.opponent import Opponent
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.games.classic.undo import undone_on_error
 from rps_widgets.hands import LOSS, WIN
@@ -65,11 +67,12 @@ def restore(referee: Referee, text: str, opponents: Container[str]) -> None:
 def _take_over(referee: Referee, rounds: list[Round], opponent: str) -> None:
     """Give the referee these rounds. The opponent relearns those since it took over."""
     referee.change_opponent(opponent)
+    bot = cast(Opponent, referee.opponent)
     own_rounds = list(takewhile(lambda played: played.opponent == opponent, reversed(rounds)))
     for played in reversed(own_rounds):
-        referee.opponent.observe(played.computer, played.human)
+        bot.observe(played.computer, played.human)
     # The new bot did not make those picks, so it has none to explain.
-    referee.opponent.has_played = False
+    bot.has_played = False
     outcomes = [played.outcome for played in rounds]
     referee.rounds = rounds
     referee.human.score, referee.computer.score = outcomes.count(WIN), outcomes.count(LOSS)

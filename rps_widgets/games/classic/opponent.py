@@ -5,6 +5,7 @@ from rps_widgets.bots.base import Bot, BuiltInBot, ResettableBot
 from rps_widgets.bots.custom import FunctionBot, Strategy
 from rps_widgets.bots.explanation import Explanation
 from rps_widgets.bots.moves import read_move
+from rps_widgets.games.classic.friend import FRIEND, Friend
 from rps_widgets.games.classic.seal import Seal
 from rps_widgets.hands import Hand, Hands
 
@@ -29,7 +30,8 @@ def name_of(choice: OpponentChoice) -> str:
 def check_choice(choice: OpponentChoice, hands: Hands) -> None:
     """Raise if `choice` cannot play these hands. It is asked for no throw, and forgets nothing."""
     if isinstance(choice, str):
-        bots.create(name_of(choice), hands, None)
+        if choice != FRIEND:
+            make_bot(choice, hands, None)
     elif isinstance(choice, type):
         raise TypeError(f"the opponent is a class: pass an instance, as in {choice.__name__}()")
     elif isinstance(choice, BuiltInBot) and choice.game.gains != hands.gains:
@@ -51,8 +53,14 @@ def make_bot(choice: OpponentChoice, hands: Hands, seed: int | None) -> Bot:
     return choice if isinstance(choice, Bot) else FunctionBot(choice, hands)
 
 
+def make_opponent(choice: OpponentChoice, hands: Hands, seed: int | None) -> "Opponent | Friend":
+    return Friend() if choice == FRIEND else Opponent(choice, hands, seed)
+
+
 class Opponent:
     """A bot whose next pick is sealed before the person throws."""
+
+    is_waiting = False  # only a friend keeps the other player waiting
 
     def __init__(self, choice: OpponentChoice, hands: Hands, seed: int | None) -> None:
         self.choice = choice
@@ -67,11 +75,11 @@ class Opponent:
         """The digest of the coming pick, or None if the bot failed to pick."""
         return self._next.digest if isinstance(self._next, Seal) else None
 
-    def unseal(self) -> Seal:
-        """Return the coming pick, or raise what the bot raised when it was asked for one."""
+    def answer(self, hand: Hand) -> tuple[Hand, Seal]:
+        """Return `hand` and the pick, or raise what the bot raised when it was asked for one."""
         picked = self._next
         if isinstance(picked, Seal):
-            return picked
+            return hand, picked
         self._next = self._pick()  # it gets another try for the next click
         raise picked
 

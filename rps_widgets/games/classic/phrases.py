@@ -33,6 +33,7 @@ PHRASES = {
     # The controls
     "reset": "Reset",
     "exit": "Exit",
+    "play_again": "Play again",
     "easy": "Easy",
     "normal": "Normal",
     "hard": "Hard",
@@ -42,6 +43,19 @@ PHRASES = {
     "question_mark": "Question mark",
     "new_game": "New game.",
     "chart": "Your lead up to round {round}: from {lowest} to {highest}, now {lead}",
+    # Between friends, "friend_win" takes the place of "win", and so on.
+    "player_1": "Player 1",
+    "player_2": "Player 2",
+    "friend_prompt": "{player_1}, choose your hand in secret:",
+    "friend_prompt_first_to": "First to {first_to}. {player_1}, choose your hand in secret:",
+    "friend_waiting": "{thrown} has thrown. {next}, choose your hand:",
+    "friend_you": "{player_1}",
+    "friend_computer_chooses": "{player_2} chooses:",
+    "friend_your_score": "{player_1}:",
+    "friend_computer_score": "{player_2}:",
+    "friend_win": "{player_1} Wins!",
+    "friend_loss": "{player_2} Wins!",
+    "friend_score": "{player_1}: {human}, {player_2}: {computer}",
     # The rules of your own hands
     "rules": "What beats what",
     "rule_beats": "beats",

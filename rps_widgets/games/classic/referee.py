@@ -3,7 +3,7 @@
 import time
 
 from rps_widgets.games.classic.history import RESULTS, Round
-from rps_widgets.games.classic.opponent import Opponent, OpponentChoice
+from rps_widgets.games.classic.opponent import OpponentChoice, make_opponent
 from rps_widgets.games.classic.undo import undone_on_error
 from rps_widgets.hands import WIN, Hand, Hands
 from rps_widgets.player import Player
@@ -16,7 +16,7 @@ class Referee:
         self.hands = hands
         self.human = Player(hands=hands)
         self.computer = Player(hands=hands, seed=seed)
-        self.opponent = Opponent(opponent, hands, seed)
+        self.opponent = make_opponent(opponent, hands, seed)
         self.rounds: list[Round] = []
         self.max_rounds: int | None = None
         self.first_to: int | None = None
@@ -24,8 +24,9 @@ class Referee:
         self._seed = seed
 
     @property
-    def last_round(self) -> Round | None:
-        return self.rounds[-1] if self.rounds else None
+    def round_on_show(self) -> Round | None:
+        """The last round, until one of two friends throws for the next."""
+        return self.rounds[-1] if self.rounds and not self.opponent.is_waiting else None
 
     @property
     def result(self) -> str | None:
@@ -36,16 +37,18 @@ class Referee:
         return bool(self._why_over())
 
     def change_opponent(self, choice: OpponentChoice) -> None:
-        self.opponent = Opponent(choice, self.hands, self._seed)
+        self.opponent = make_opponent(choice, self.hands, self._seed)
 
-    def play(self, move: str | Hand, reaction_ms: int | None = None) -> Round:
-        """Play one round. If anything raises, the round is undone."""
+    def play(self, move: str | Hand, reaction_ms: int | None = None) -> Round | None:
+        """Play one round, unless a friend has yet to throw. An error undoes the round."""
         if why := self._why_over():
             raise RuntimeError(f"the game is over: {why}")
         if self.is_busy:
             raise RuntimeError("an observer cannot play a round inside another round")
         opponent = self.opponent
-        hand, seal = self.hands.members.get_rps(move), opponent.unseal()
+        if not (throws := opponent.answer(self.hands.members.get_rps(move))):
+            return None
+        hand, seal = throws
         played = Round(hand, seal.pick, opponent.name, seal, time.time(), reaction_ms)
         with undone_on_error(self):
             self.rounds.append(played)

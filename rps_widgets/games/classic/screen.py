@@ -6,27 +6,20 @@ from typing import Any
 
 from traitlets import Bool
 
-from rps_widgets.common import assets
+from rps_widgets.games.classic import settings
+from rps_widgets.games.classic.board import Board
 from rps_widgets.games.classic.controls import Controls
 from rps_widgets.games.classic.history import TimedRecord, timed_record
 from rps_widgets.games.classic.opponent import OpponentChoice
 from rps_widgets.games.classic.opponent_file import OpponentFile
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.games.classic.results import Computed, History, Records, announce_results
-from rps_widgets.games.classic.settings import (
-    CONTROLS,
-    ControlNames,
-    Limit,
-    OpponentSetting,
-    Phrases,
-)
 from rps_widgets.games.classic.words import Words
 from rps_widgets.hands import Hand, Hands, hand_set
 from rps_widgets.player import Player
-from rps_widgets.widgets.hand_picker import HandPicker
-from rps_widgets.widgets.parts import image, label, row
-from rps_widgets.widgets.scoreboard import Scoreboard
 from rps_widgets.widgets.screen import Screen
+
+SETTINGS = ["opponent", "rounds", "first_to", "controls", "words", "panel_open"]
 
 
 class RpsGame(Screen):
@@ -42,11 +35,13 @@ class RpsGame(Screen):
     >>> game.close()
     """
 
-    opponent = OpponentSetting(help="A level, or a bot, its name, its file or its function.")
-    rounds = Limit(help="The game ends after so many rounds. None is no limit.")
-    first_to = Limit(help="The game ends when a score reaches this. None is no limit.")
-    controls = ControlNames(help=f"The parts that are shown around the board: any of {CONTROLS}.")
-    words = Phrases(help="Your own phrases, by the keys of those that they replace.")
+    opponent = settings.OpponentSetting(
+        help="A level, 'friend', or a bot, its name, file or function."
+    )
+    rounds = settings.Limit(help="The game ends after so many rounds. None is no limit.")
+    first_to = settings.Limit(help="The game ends when a score reaches this. None is no limit.")
+    controls = settings.ControlNames(help="Which of title, reset, exit, levels and panel to show.")
+    words = settings.Phrases(help="Your own phrases, by the keys of those that they replace.")
     panel_open = Bool(help="Whether the panel below the game is open.")
 
     history = History(help="The rounds since the last reset, as records for `pandas.DataFrame`.")
@@ -63,7 +58,7 @@ class RpsGame(Screen):
         seed: int | None = None,
         rounds: int | None = None,
         first_to: int | None = None,
-        controls: Sequence[str] = CONTROLS,
+        controls: Sequence[str] = settings.CONTROLS,
         words: Mapping[str, str] = {},
         **kwargs: Any,
     ) -> None:
@@ -81,8 +76,7 @@ class RpsGame(Screen):
         self.add_class("rps-classic")
         self._build()
         self._draw()
-        self.observe(self._follow, ["opponent", "rounds", "first_to", "controls", "words"])
-        self.observe(self._follow, "panel_open")
+        self.observe(self._follow, SETTINGS)
         for player in (self.human, self.computer):
             player.observe(self._follow_score, "score")
 
@@ -104,15 +98,16 @@ class RpsGame(Screen):
         self._round_callbacks = others if remove else [*others, callback]
 
     def play(self, move: str | Hand) -> None:
-        """Play one round. This is the click handler of every hand."""
+        """Play one round, or one throw between friends. This is every hand's click handler."""
         with self._changing():
             reaction_ms, self._bridge.reaction_ms = self._bridge.reaction_ms, None
             number = len(self._referee.rounds) + 1
             played = self._referee.play(move, reaction_ms)
             self._draw(self._say.news(), reveal=True)
-            announce_results(self)
-            for callback in self._round_callbacks:
-                callback(timed_record(number, played))
+            if played:
+                announce_results(self)
+                for callback in self._round_callbacks:
+                    callback(timed_record(number, played))
 
     def reset(self) -> None:
         """Start again: borders, picture, result, scores, history and what the opponent learnt."""
@@ -128,14 +123,14 @@ class RpsGame(Screen):
     def _follow(self, change: Any) -> None:
         """Make the referee and the screen follow a trait that has changed."""
         with self._lock:
-            if self.ended:
+            if self.comm is None:  # the game is closed
                 return
             self._referee.max_rounds, self._referee.first_to = self.rounds, self.first_to
             if change.name == "opponent":
                 choice = self._file.open_if_named(self.opponent)
                 if choice != self._referee.opponent.choice:
                     self._referee.change_opponent(choice)
-            if change.name in ("controls", "words") or not self._controls.offers_opponent:
+            if change.name in ("controls", "words") or not self._controls.suit_opponent:
                 self._build()
             self._draw()
             if not self._referee.is_busy:
@@ -153,34 +148,13 @@ class RpsGame(Screen):
         self._file.close()
 
     def _build(self) -> None:
-        say = self._say = Words(self._referee, self.words)
-        self._prompt = label("", "rps-prompt")
-        self._picker = HandPicker(self._hands, _bridge=self._bridge)
-        self._picker.on_click(self._guarded(self._click))
-        self._picker._describe(say.border)
-        self._reply = image("question", "rps-reply", "rps-reveal")
-        self._result = label("", "rps-result", "rps-reveal")
-        self._scores = Scoreboard(
-            {say("your_score"): self.human, say("computer_score"): self.computer},
-            _bridge=self._bridge,
-        )
-        computer = row([label(say("computer_chooses")), self._reply], "rps-computer")
-        self._board = [self._picker, computer, self._result, self._scores]
-        self._lay_out(self._controls.around([self._prompt, *self._board]))
+        self._say = Words(self._referee, self.words)
+        self._board = Board(self._referee, self._say, self._bridge)
+        self._board.picker.on_click(self._guarded(self._click))
+        self._lay_out(self._controls.around([self._board.prompt, *self._board.parts]))
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:
-        """Make the screen show the referee's state. The score labels follow by their links."""
-        if self.ended:  # an observer of the score may have closed the game
-            return
-        last = self._referee.last_round
-        self._reply.value = (
-            self._hands.picture(last.computer.value) if last else assets.picture("question")
-        )
-        self._result.value = self._say.result()
-        self._prompt.value = self._say.prompt()
-        with self._bridge.hold_sync():
-            self._picker.value, self._picker.disabled = last and last.human, self.over
-            self._bridge.describe(self._controls.draw())
-            result = {"data-result": self.result or "", "data-caption": self._say.caption()}
-            marks = {".rps-reply": {"alt": self._say.reply()}, ".rps-result": result}
-            self._bridge.show(marks, news, reveal)
+        if not self.ended:  # an observer of the score may have closed the game
+            with self._bridge.hold_sync():
+                self._board.draw(news, reveal)
+                self._bridge.describe(self._controls.draw())

@@ -70,5 +70,6 @@ def _check_phrase(key: str, phrase: object) -> None:
         rule = f"a text of at most {MAX_PHRASE_LENGTH} characters"
         raise SettingError(f"words[{key!r}] must be {rule}, not {phrase!r:.60}")
     for blank in BLANK.findall(phrase):
-        if blank not in BLANK.findall(PHRASES[key]):
+        is_a_name = key.startswith("friend_") and blank in ("player_1", "player_2")
+        if not is_a_name and blank not in BLANK.findall(PHRASES[key]):
             raise SettingError(f"words[{key!r}] has no {{{blank}}}: it replaces {PHRASES[key]!r}")

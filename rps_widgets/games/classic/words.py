@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from rps_widgets.common.markup import tag
 from rps_widgets.common.text import capitalized
+from rps_widgets.games.classic.friend import Friend
 from rps_widgets.games.classic.history import RESULTS, Round
 from rps_widgets.games.classic.phrases import PHRASES
 from rps_widgets.games.classic.referee import Referee
@@ -24,8 +25,16 @@ class Words:
         self._phrases = {**PHRASES, **_phrases_for(referee.hands), **own}
 
     def __call__(self, key: str, **blanks: object) -> str:
+        if self._friend and f"friend_{key}" in self._phrases:
+            key = f"friend_{key}"
+            blanks |= {name: self(name) for name in ("player_1", "player_2")}
         # `str.format` would fail on a brace that is only text.
         return BLANK.sub(lambda blank: str(blanks[blank[1]]), self._phrases[key])
+
+    @property
+    def _friend(self) -> Friend | None:
+        opponent = self._referee.opponent
+        return opponent if isinstance(opponent, Friend) else None
 
     def hand(self, hand: Hand) -> str:
         """Return a hand's name as it stands in a sentence."""
@@ -36,7 +45,14 @@ class Words:
 
     def border(self, hand: Hand) -> dict[str, str]:
         """Return the attributes that the stylesheet and screen readers take a hand's text from."""
-        return {"aria-label": self.hand_label(hand), "data-you": self("you")}
+        texts = {"aria-label": self.hand_label(hand), "data-you": self("you")}
+        # Between friends, a double tap must not throw for both.
+        return texts | {"data-rps-repeat": ""} if self._friend else texts
+
+    def score_captions(self) -> tuple[str, str]:
+        """Return two captions that differ, if only by a space: they are the keys of a dict."""
+        own, other = self("your_score"), self("computer_score")
+        return own, f"{other} " if own == other else other
 
     def title(self) -> str:
         hands = list(self._referee.hands.members)
@@ -46,21 +62,24 @@ class Words:
     def prompt(self) -> str:
         if self._referee.is_over:
             return self("over", score=self.score())
+        if self._friend and self._friend.is_waiting:
+            names, seat = (self("player_1"), self("player_2")), self._friend.seat_to_throw
+            return self("waiting", thrown=names[1 - seat], next=names[seat])
         if self._referee.first_to:
             return self("prompt_first_to", first_to=self._referee.first_to)
         return self("prompt")
 
     def result(self) -> str:
-        last = self._referee.last_round
+        last = self._referee.round_on_show
         return self(RESULTS[last.outcome]) if last else ""
 
     def reply(self) -> str:
-        last = self._referee.last_round
+        last = self._referee.round_on_show
         return self.hand_label(last.computer) if last else self("question_mark")
 
     def caption(self) -> str:
         """Return the line under the result. Its number tells two like rounds apart."""
-        referee, last = self._referee, self._referee.last_round
+        referee, last = self._referee, self._referee.round_on_show
         if last is None:
             return ""
         number, limit = len(referee.rounds), referee.max_rounds
@@ -69,7 +88,9 @@ class Words:
         return self("last_round", round=line) if referee.first_to and referee.is_over else line
 
     def news(self) -> str:
-        """Return what a screen reader says after a round or a reset."""
+        """Return what a screen reader says after a throw or a reset."""
+        if self._referee.opponent.is_waiting:
+            return self.prompt()
         story = f"{self.caption()}. {self.result()}" if self._referee.rounds else self("new_game")
         return f"{story} {self.prompt() if self._referee.is_over else self.score() + '.'}"
 

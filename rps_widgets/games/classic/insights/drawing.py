@@ -1,6 +1,7 @@
 """The panel's content, as HTML for one widget. More widgets would mean more messages a round."""
 
 from collections.abc import Mapping
+from typing import cast
 
 from markupsafe import Markup
 
@@ -8,25 +9,27 @@ from rps_widgets.common.lead_chart import Leads, lead_chart
 from rps_widgets.common.markup import join, tag
 from rps_widgets.games.classic.history import RESULTS
 from rps_widgets.games.classic.insights.habits import Habits, is_beyond_luck
+from rps_widgets.games.classic.opponent import Opponent
 from rps_widgets.games.classic.referee import Referee
 from rps_widgets.games.classic.words import Words
 from rps_widgets.hands import LOSS, TIE, WIN, Hand, Hands
 
 
 def insights(referee: Referee, habits: Habits, say: Words) -> Markup:
+    opponent = cast(Opponent, referee.opponent)  # a game between friends has no panel
     sections = {
-        "why": why(referee, say),
+        "why": why(referee, opponent, say),
         "habits": you(habits, referee.hands, say),
-        "fair_play": fair_play(referee, say),
+        "fair_play": fair_play(referee, opponent, say),
     }
     return join(tag("section", tag("h2", say(key)), body) for key, body in sections.items())
 
 
-def why(referee: Referee, say: Words) -> Markup:
-    last = referee.last_round
-    if last is None or not referee.opponent.has_played:
+def why(referee: Referee, opponent: Opponent, say: Words) -> Markup:
+    last = referee.round_on_show
+    if last is None or not opponent.has_played:
         return tag("p", say("why_empty"))
-    explanation = referee.opponent.explain()
+    explanation = opponent.explain()
     reason = tag("p.reason", say("reason", reason=explanation.reason))
     if explanation.forecast is None:
         return reason
@@ -51,8 +54,8 @@ def you(habits: Habits, hands: Hands, say: Words) -> Markup:
     )
 
 
-def fair_play(referee: Referee, say: Words) -> Markup:
-    digest, last = referee.opponent.digest, referee.last_round
+def fair_play(referee: Referee, opponent: Opponent, say: Words) -> Markup:
+    digest, last = opponent.digest, referee.round_on_show
     coming = tag("p", say("no_pick"))
     if digest:
         coming = join(tag("p", say("next_pick")), tag("code.next-digest", digest))
