@@ -165,3 +165,18 @@ def test_fifteen_hands_of_ones_own_fit_a_phone(open_notebook, page):
         expect(part).to_be_in_viewport(ratio=0.99)
     page.get_by_text("What beats what").click()
     expect(page.get_by_text("for 5 points", exact=True)).to_be_visible()
+
+
+def test_two_friends_play_in_german_and_the_first_throw_is_hidden(open_notebook):
+    words = {"rock": "Stein", "player_1": "Ada", "friend_waiting": "{next} ist dran."}
+    cell = f"from rps_widgets import RpsGame\nRpsGame('friend', words={words})"
+    page = open_notebook("voila/render", cell)
+    game = page.locator(".rps-classic")
+    button(game, "Stein").dblclick()
+    expect(game.get_by_role("status")).to_have_text("Player 2 ist dran.")
+    expect(game).to_be_focused()
+    expect_borders(game, GREEN, GREEN, GREEN)
+    page.keyboard.press("l")
+    expect(game.locator(".rps-result")).to_have_text("Ada Wins!")
+    tag = button(game, "Stein").evaluate("hand => getComputedStyle(hand, '::before').content")
+    assert tag == '"Ada"'

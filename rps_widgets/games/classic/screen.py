@@ -35,9 +35,7 @@ class RpsGame(Screen):
     >>> game.close()
     """
 
-    opponent = settings.OpponentSetting(
-        help="A level, 'friend', or a bot, its name, file or function."
-    )
+    opponent = settings.OpponentSetting(help="A level, 'friend', a bot, a file or a function.")
     rounds = settings.Limit(help="The game ends after so many rounds. None is no limit.")
     first_to = settings.Limit(help="The game ends when a score reaches this. None is no limit.")
     controls = settings.ControlNames(help="Which of title, reset, exit, levels and panel to show.")
