@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 
 @contextmanager
@@ -12,7 +13,7 @@ def progress_bar(total: int, unit: str, is_shown: bool) -> Iterator[Callable[[in
     # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
     # The delay keeps tqdm from displaying a notebook's bar, which is done below.
     disable = None if is_shown else True
-    bar = tqdm(total=total, unit=f" {unit}", leave=False, disable=disable, delay=0.1)
+    bar: Any = tqdm(total=total, unit=f" {unit}", leave=False, disable=disable, delay=0.1)
     with bar, ExitStack() as cleanup:
         if hasattr(bar, "container"):
             from IPython.display import display
