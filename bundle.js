@@ -15,4 +15,5 @@ const bundle = (source, out, target) =>
   });
 
 await bundle("widgets/js/bridge.js", "widgets/bridge.min", "es2020");
+await bundle("widgets/js/app_bridge.js", "widgets/app_bridge.min", "es2020");
 await bundle("classroom/phone/phone.js", "classroom/phone/phone.min", "es2019"); // Safari 13 lacks `?.`

@@ -6,11 +6,12 @@ from typing import Any
 from rps_widgets.games.classic import journal
 from rps_widgets.games.classic.opponent import LEVEL_OF, LEVELS
 from rps_widgets.games.classic.screen import RpsGame
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import Answer
 
 
-class KeptGame(RpsGame):
+class KeptGame(RpsGame, AppScreen):
     """A game that its tab keeps over a reload, under the name `memory`."""
 
     _refusals = (journal.JournalError,)

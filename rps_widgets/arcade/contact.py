@@ -5,7 +5,7 @@ from markupsafe import Markup
 from rps_widgets.arcade import inbox
 from rps_widgets.common.markup import field, flag, form, join, press, tag
 from rps_widgets.common.rate_limiter import RateLimiter
-from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.stage import Stage
 
 DELIVERED_TO = "Your message goes to an inbox on the computer that runs this arcade."
@@ -13,7 +13,7 @@ THANKS = "Thank you! Your message is in the host's inbox."
 UNREAD = "Nobody reads an inbox on this server, so a message cannot be delivered from here."
 
 
-class ContactPage(Screen):
+class ContactPage(AppScreen):
     _stylesheets = ("stage", "pages")
 
     def __init__(self) -> None:

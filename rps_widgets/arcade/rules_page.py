@@ -9,7 +9,7 @@ from rps_widgets.common.assets import picture_class
 from rps_widgets.common.markup import join, manual, pic, tag
 from rps_widgets.engine.registry import all_games
 from rps_widgets.hands import FIVE, NAMES, spoken
-from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.stage import Stage
 
 HOW_TO_PLAY = (
@@ -54,7 +54,7 @@ def sections(has_server: bool) -> dict[str, tuple[str, Sequence[str]]]:
     }
 
 
-class RulesPage(Screen):
+class RulesPage(AppScreen):
     """Shows a list of contents, the general rules, and then each game's `manual`."""
 
     _stylesheets = ("stage", "pages")

@@ -8,6 +8,7 @@ from traitlets import Bunch, TraitError, Unicode, observe, validate
 from rps_widgets.arcade.classic_page import ClassicPage
 from rps_widgets.arcade.pages import Page, all_pages
 from rps_widgets.common.markup import flag, pic, press, tag
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, html, replace_children
 from rps_widgets.widgets.screen import Screen
 
@@ -16,7 +17,7 @@ class NoSuchPageError(ValueError, TraitError):
     pass
 
 
-class Arcade(Screen):
+class Arcade(AppScreen):
     """Every game, the arena, the rules and a contact form: what the dashboard shows.
 
     `page` is the address of the page to open on. A page is built when it is first opened,

@@ -6,7 +6,7 @@ from rps_widgets.engine import saves
 from rps_widgets.engine.match import Match
 from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.saves import SaveError
-from rps_widgets.widgets.bridge import Bridge
+from rps_widgets.widgets.app_bridge import AppBridge
 
 MAX_ENDED = 50  # games whose end is noted, for tabs that have slept through it
 
@@ -26,7 +26,7 @@ class Autosave:
     Only the match that is `stored` may write over the save. Any other needs `replace_with`.
     """
 
-    def __init__(self, game: str, bridge: Bridge, on: bool) -> None:
+    def __init__(self, game: str, bridge: AppBridge, on: bool) -> None:
         self._game, self._bridge = game, bridge
         if on:
             bridge.memory, bridge.tab_memory = f"save of {game}", f"settings of {game}"

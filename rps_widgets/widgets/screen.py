@@ -10,16 +10,15 @@ from ipywidgets import VBox, Widget
 from traitlets import Unicode
 
 from rps_widgets.common.text import sentence
-from rps_widgets.widgets.bridge import Attributes, Bridge, Event
+from rps_widgets.widgets.bridge import Attributes, Bridge
 from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import ANSWER, Answer, Question, Toast
-from rps_widgets.widgets.parts import free, label, replace_children
+from rps_widgets.widgets.parts import button, free, label, replace_children
 from rps_widgets.widgets.strict import StrictBox
 
 log = logging.getLogger("rps_widgets")
 
 P = ParamSpec("P")
-UNSAVED = "Not saved: this browser's storage is full or blocked. A reload will lose your progress."
 
 
 class Screen(StrictBox, VBox):
@@ -35,6 +34,7 @@ class Screen(StrictBox, VBox):
 
     ended = False
 
+    _bridge_class = Bridge
     _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the suffix
     _refusals: tuple[type[Exception], ...] = ()  # expected errors: shown, and not logged
 
@@ -51,17 +51,16 @@ class Screen(StrictBox, VBox):
         super().__init__(**kwargs)
         self._toast = Toast()
         self._question: Question | None = None
-        self._warning: Widget | None = None
+        self._farewell: list[Widget] = []
         self._on_click = on_click
         own = {
             ":scope": {"role": "group", "aria-label": title},
             ".rps-title": {"role": "heading", "aria-level": "1"},
             ".rps-toast, .rps-unsaved": {"role": "alert"},
         }
-        self._bridge = Bridge(self._stylesheets, own | attributes)
+        self._bridge = self._bridge_class(self._stylesheets, own | attributes)
         self._listen("click", self._route_click)
         self._listen("reconnected", self._send_again, clears=False)
-        self._listen("saved", self._warn_unless_saved, clears=False)
         self.add_class("rps-screen")
 
     def __repr__(self) -> str:
@@ -83,9 +82,9 @@ class Screen(StrictBox, VBox):
             free(self)
 
     def _lay_out(self, parts: Sequence[Widget]) -> None:
-        replace_children(self, [*parts, self._toast, self._bridge])
+        replace_children(self, [*parts, self._toast, self._bridge, *self._farewell])
 
-    def _listen(self, event: Event, handler: Callable[..., None], clears: bool = True) -> None:
+    def _listen(self, event: str, handler: Callable[..., None], clears: bool = True) -> None:
         self._bridge.listeners[event] = self._guarded(handler, clears)
 
     def _send_again(self) -> None:
@@ -97,13 +96,6 @@ class Screen(StrictBox, VBox):
             children = () if widget is self._bridge else getattr(widget, "children", ())
             waiting += [child for child in children if not isinstance(child, Screen)]
         self.layout.send_state()  # the arcade hides a page through its layout
-
-    def _warn_unless_saved(self, is_saved: bool) -> None:
-        """Show a warning above the screen for as long as the browser refuses to store its work."""
-        parts = [one for one in self.children if one is not self._warning]
-        self._warning = None if is_saved else label(UNSAVED, "rps-unsaved")
-        # It comes last, since a browser rebuilds all children after a new one. CSS puts it on top.
-        replace_children(self, [*parts, self._warning] if self._warning else parts)
 
     def _route_click(self, click: str) -> None:
         """Hand a click to the game, unless a question is open or the click answers one."""
@@ -162,11 +154,31 @@ class Screen(StrictBox, VBox):
 
         return guarded_handler
 
-    def _say_goodbye(self, words: str) -> None:
-        """End the game and free everything but the root and one label with `words`."""
-        self._end()
-        self._bridge.announce_exit(words)
-        replace_children(self, [label(words, "rps-goodbye")])
+    def _say_goodbye(self, words: str, again: Answer) -> None:
+        """Stop taking input, and show only `words` and a button that brings the screen back.
+
+        CSS hides the other parts, so they keep their links and observers.
+        """
+        scope = self._bridge.steady_attributes[":scope"]
+
+        def come_back() -> None:
+            with self._lock:
+                if self._farewell and self.comm:  # a second click may have been on its way
+                    parts = [part for part in self.children if part not in self._farewell]
+                    self.ended, self._farewell = False, []
+                    self._bridge.describe({":scope": scope})
+                    replace_children(self, parts)
+                    self._guarded(again.then)()
+
+        self.ended = True
+        # A screen reader says this label when the root gets the focus.
+        self._bridge.describe({":scope": scope | {"aria-label": words}})
+        self._bridge.send({"type": "exit"})
+        self._farewell = [
+            label(words, "rps-goodbye"),
+            button(again.caption, come_back, "rps-again"),
+        ]
+        self.children = [*self.children, *self._farewell]
 
     def _end(self) -> None:
         """Stop taking input. A subclass extends this to release its resources."""

@@ -19,15 +19,15 @@ from rps_widgets.engine.local_table import LocalTable
 from rps_widgets.engine.match import Match, checked_options
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SaveError
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.autosave import Autosave, TabSettings, continues, open_solo_save
 from rps_widgets.widgets.footer import footer, rules_and_keys
 from rps_widgets.widgets.overlays import Answer
 from rps_widgets.widgets.parts import html
-from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 
 
-class SoloScreen(Screen):
+class SoloScreen(AppScreen):
     """Shows the `solo` pages of a game's declaration, and then its board.
 
     Their buttons can send "introduce", "back", "start", "continue" and "set:option:value". In a

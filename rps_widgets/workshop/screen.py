@@ -7,9 +7,9 @@ import msgspec
 from rps_widgets.common import assets
 from rps_widgets.common.markup import parse_click
 from rps_widgets.runner.faults import OUT_OF_TIME
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.overlays import Answer as Choice
 from rps_widgets.widgets.parts import column, row, styled
-from rps_widgets.widgets.screen import Screen
 from rps_widgets.widgets.stage import Stage
 from rps_widgets.workshop import drawing, replay_drawing
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Assignment
@@ -30,7 +30,7 @@ class RefusalError(ValueError):
     pass
 
 
-class Workshop(Screen):
+class Workshop(AppScreen):
     _stylesheets = ("stage", "lead_chart", "workshop")
     _refusals = (RefusalError,)
 

@@ -19,6 +19,11 @@ CELLS = [
     "from rps_widgets import Cards\nCards(seed=1)",
     "",
 ]
+PARTS = """from ipywidgets import VBox
+from rps_widgets import HandPicker, Player, Scoreboard
+ada, picker = Player(), HandPicker(hands=5, tooltip="Pick a hand")
+picker.on_click(lambda hand: ada.increment_score())
+VBox([picker, Scoreboard({"Ada": ada})])"""
 RECORD_COMMANDS = """() => {
     window.commandsRun = [];
     jupyterapp.commands.commandExecuted.connect((_, { id }) => commandsRun.push(id));
@@ -76,10 +81,24 @@ def test_exit_spares_the_kernel_the_cell_and_the_other_game(page, lab):
     expect(one).to_contain_text("Goodbye!")
     page.keyboard.press("x")  # would cut the cell
     assert page.evaluate("commandsRun") == []
-    expect(button(page, "Play again")).to_have_count(0)
+    expect(button(one, "Paper")).to_be_hidden()
     button(other, "Scissors").click()
     expect_scores(other, 0, 1)
     expect(run_in_last_cell(page, "one.human.score + 41")).to_have_text("42")
+    button(one, "Play again").click()
+    expect_scores(one, 0, 0)
+    page.keyboard.press("3")
+    expect_scores(one, 0, 1)
+
+
+def test_the_parts_work_alone_by_mouse_and_keys(page, open_notebook):
+    open_notebook("voila/render", PARTS)
+    picker, scores = page.locator(".rps-part").first, page.locator(".rps-part").last
+    button(picker, "Lizard").click()
+    page.keyboard.press("2")
+    expect(button(picker, "Paper")).to_have_attribute("aria-current", "true")
+    expect(scores.locator(".rps-score")).to_have_text("2")
+    assert serious_violations(page, ".rps-screen") == []
 
 
 def test_a_game_on_the_engine_plays_in_a_cell_and_all_follow_labs_theme(page, lab):

@@ -12,7 +12,7 @@ from rps_widgets.arena.finale.program import Program
 from rps_widgets.common import assets
 from rps_widgets.common.markup import parse_click, press, primary, tag
 from rps_widgets.runner.seeds import fingerprint
-from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.stage import Stage
 from rps_widgets.widgets.threads import start_thread
 
@@ -39,7 +39,7 @@ def _is_in_the_middle(played: int, total: int) -> bool:
     return SLOW_THROWS <= played < total - SLOW_THROWS
 
 
-class Finale(Screen):
+class Finale(AppScreen):
     """What `results.show()` returns: the top places one by one, and then a match.
 
     A practice match's `show()` returns one that has only the match.

@@ -22,6 +22,7 @@ from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.settings import checked_seed, make_settings
 from rps_widgets.runner.snapshot import source_paths
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, column, label, replace_children, row
 from rps_widgets.widgets.screen import Screen
@@ -37,7 +38,7 @@ ATTRIBUTES: Attributes = {
 CHANGED = "These results differ from those before the reload: a bot has played differently."
 
 
-class Arena(Screen):
+class Arena(AppScreen):
     """Run tournaments by clicks: a widget to display or to put in a layout.
 
     It offers the built-in bots, and any `entrants` in a form that `tournament` takes.

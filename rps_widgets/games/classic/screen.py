@@ -17,6 +17,7 @@ from rps_widgets.games.classic.results import Computed, History, Records, announ
 from rps_widgets.games.classic.words import Words
 from rps_widgets.hands import Hand, Hands, hand_set
 from rps_widgets.player import Player
+from rps_widgets.widgets.overlays import Answer
 from rps_widgets.widgets.screen import Screen
 
 SETTINGS = ["opponent", "rounds", "first_to", "controls", "words", "panel_open"]
@@ -139,7 +140,7 @@ class RpsGame(Screen):
             self._follow(change)
 
     def _exit(self) -> None:
-        self._say_goodbye(self._say.goodbye())
+        self._say_goodbye(self._say.goodbye(), Answer(self._say("play_again"), self.reset))
 
     def _end(self) -> None:
         super()._end()
@@ -152,7 +153,7 @@ class RpsGame(Screen):
         self._lay_out(self._controls.around([self._board.prompt, *self._board.parts]))
 
     def _draw(self, news: str | None = None, reveal: bool = False) -> None:
-        if not self.ended:  # an observer of the score may have closed the game
+        if self.comm:  # an observer of the score may have closed the game
             with self._bridge.hold_sync():
                 self._board.draw(news, reveal)
                 self._bridge.describe(self._controls.draw())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from rps_widgets.server.client import background
 from rps_widgets.server.client.session import Session
-from rps_widgets.widgets.bridge import Bridge
+from rps_widgets.widgets.app_bridge import AppBridge
 
 PING_SECONDS, SILENT_SECONDS = 5, 15
 
@@ -17,7 +17,7 @@ class Attendance:
     Python asks and the browser only answers, since a hidden tab's own timers are slowed down.
     """
 
-    def __init__(self, bridge: Bridge, session: Session) -> None:
+    def __init__(self, bridge: AppBridge, session: Session) -> None:
         self._bridge, self._session = bridge, session
         self._heard: float | None = None  # None until the screen has been shown
         self._pinged = 0.0

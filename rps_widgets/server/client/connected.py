@@ -16,11 +16,11 @@ from rps_widgets.server.client.attendance import Attendance
 from rps_widgets.server.client.client_socket import socket_address
 from rps_widgets.server.client.session import Session, Subscription
 from rps_widgets.server.protocol import ServerError
-from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.stage import Stage
 
 
-class ConnectedScreen(Screen):
+class ConnectedScreen(AppScreen):
     """Holds a session, and draws itself when that changes and each second."""
 
     _refusals = (ServerError, IllegalAction, ConnectionError)

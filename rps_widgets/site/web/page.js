@@ -64,8 +64,6 @@ function goLive() {
   navigator.serviceWorker?.register("service-worker.js").catch(console.warn);
 }
 
-// The arcade builds a page that has ended anew when it is told its address again.
-element("again").onclick = () => dispatchEvent(new Event("hashchange"));
 element("reload").onclick = () => location.reload();
 
 // The worker

@@ -1,18 +1,12 @@
-// The browser's half of bridge.py. It knows no rule of any game.
+// The browser's half of bridge.py: clicks, keys and ARIA. It knows no rule of any game.
 
-import { fillLinks, followAddress, titleTab } from "./address.js";
-import { answerPings } from "./attendance.js";
 import { onRestored, watchConnection } from "./connection.js";
-import { listenToControls } from "./controls.js";
-import { localiseDates } from "./dates.js";
-import { isOnVoila, isWholePage, oncePerPage, ownElements } from "./dom.js";
-import { keepDraft } from "./drafts.js";
+import { listenForClicks } from "./clicks.js";
+import { isOnVoila, oncePerPage, ownElements } from "./dom.js";
 import { download } from "./files.js";
 import { keepFocus, shareFocus } from "./focus.js";
 import { listenForKeys } from "./keys.js";
-import { connectLogin, fillToken } from "./login.js";
 import { floatOverlays } from "./overlays.js";
-import { connectSharedMemory, connectTabMemory } from "./storage.js";
 import { ignoreSecondTaps } from "./taps.js";
 
 // Returns the Python bridge as the other scripts see it. Their listeners end with `signal`.
@@ -79,17 +73,12 @@ function scrollToArrivals(root) {
   }
 }
 
-function decorateEachDrawing(root, bridge) {
+function decorateEachDrawing(root, bridge, decorateMore) {
   const [refocus, float] = [keepFocus(root, bridge.signal), floatOverlays(root, bridge.signal)];
-  const restoreDraft = keepDraft(root, bridge);
   const decorate = () => {
     setAttributes(root, bridge.get("steady_attributes"));
     setAttributes(root, bridge.get("live_attributes"));
-    fillLinks(root);
-    fillToken(root, bridge);
-    titleTab(root);
-    localiseDates(root);
-    restoreDraft();
+    decorateMore?.();
     refocus();
     float();
     scrollToArrivals(root);
@@ -103,8 +92,7 @@ function decorateEachDrawing(root, bridge) {
   decorate();
 }
 
-function sayGoodbye(root, goodbye) {
-  root.setAttribute("aria-label", goodbye); // a screen reader says it when the root gets the focus
+function sayGoodbye(root) {
   // The focused button is about to go, and the next key must not fall through to the page.
   if (root.contains(document.activeElement)) root.focus({ preventScroll: true });
   // The dashboard frees its kernel at this event, so it waits for the kernel's last drawing.
@@ -132,32 +120,26 @@ function showAsPicture(root, bridge) {
   freeze();
 }
 
-function connect(root, bridge, status) {
+export function connect(root, bridge, status, { decorate, actions } = {}) {
   root.tabIndex = -1;
   shareFocus(root, bridge.signal);
-  connectTabMemory(bridge);
-  connectLogin(bridge);
-  decorateEachDrawing(root, bridge);
+  decorateEachDrawing(root, bridge, decorate);
   listenForKeys(root, bridge.signal);
-  listenToControls(root, bridge);
+  listenForClicks(root, bridge, actions);
   bridge.onChange("news", () => (status.textContent = bridge.get("news")));
   bridge.onChange("reveals", () => replayAnimations(root));
-  bridge.onMessage("exit", ({ goodbye }) => sayGoodbye(root, goodbye));
+  bridge.onMessage("exit", () => sayGoodbye(root));
   // A game that is shown twice gets each message twice: only the view in use answers.
   bridge.onMessage("download", (file) => root.contains(document.activeElement) && download(file));
   // Python resends the screen after a reconnect, because on a slow connection ipywidgets fetches
   // only the widgets that it lacks.
   bridge.onReconnect(() => bridge.send({ resend: "screen" }));
-  connectSharedMemory(root, bridge);
-  answerPings(bridge);
-  followAddress(root, bridge);
-  if (bridge.get("address") && !isWholePage()) bridge.send({ embedded: true });
   oncePerPage("rpsTaps", ignoreSecondTaps);
   if (isOnVoila()) oncePerPage("rpsWatch", () => watchConnection(bridge.manager));
-  root.dispatchEvent(new CustomEvent("rps-ready", { bubbles: true }));
 }
 
-export default {
+// Returns what anywidget runs. It calls `connectScreen` once the screen is on the page.
+export const widget = (connectScreen) => ({
   async render({ model, el, signal }) {
     const bridge = wrap(await model.widget_manager.get_model(model.get("bridge_id")), signal);
     addStylesheets(bridge.get("stylesheets"));
@@ -166,9 +148,13 @@ export default {
     // A view is rendered before it is put into its box, and the box before it is on the page.
     const findScreen = () => {
       const root = el.isConnected && el.closest(".rps-screen");
-      if (root) (bridge.isLive ? connect : showAsPicture)(root, bridge, el);
-      else if (!signal.aborted) requestAnimationFrame(findScreen);
+      if (root) {
+        (bridge.isLive ? connectScreen : showAsPicture)(root, bridge, el);
+        root.dispatchEvent(new CustomEvent("rps-ready", { bubbles: true }));
+      } else if (!signal.aborted) requestAnimationFrame(findScreen);
     };
     findScreen();
   },
-};
+});
+
+export default widget(connect);

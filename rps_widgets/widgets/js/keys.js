@@ -54,8 +54,8 @@ function onKey(root, event) {
 }
 
 export function listenForKeys(root, signal) {
-  // This listener outlives the bridge, so a second X after Exit does not cut the cell.
-  root.addEventListener("keydown", (event) => onKey(root, event));
+  // A new layout draws the bridge anew. This one handler lasts, so no key reaches the cell meanwhile.
+  root.onkeydown = (event) => onKey(root, event);
   const onPointer = ({ target }) => (pointedAt = clickName(target.closest("button")) ?? null);
   root.addEventListener("pointerdown", onPointer, { signal });
   if (!isWholePage() || frameOf(root)) return;

@@ -209,19 +209,23 @@ def test_close_frees_every_widget_after_500_rounds():
     assert live_widgets() == before
 
 
-def test_exit_leaves_only_the_goodbye():
+def test_exit_ends_the_game_until_play_again():
     before, game = live_widgets(), RpsGame("constant")
     bridge = find(game, "rps-bridge")
     game.play("paper")
     press(game, "Exit")
     send(bridge, method="custom", content={"click": "paper"})  # it was already on its way
-    assert [label.value for label in game.children] == [
-        "Goodbye!\nThanks for playing.\nYou 1, computer 0."
-    ]
-    assert len(live_widgets() - before) == 5  # the box, the label, their layouts and one style
+    assert find(game, "rps-goodbye").value == "Goodbye!\nThanks for playing.\nYou 1, computer 0."
     assert (game.human.score, len(game.history)) == (1, 1)
     with pytest.raises(RuntimeError, match="this game has ended"):
         game.play("rock")
+    heard = []
+    game.human.observe(lambda change: heard.append(change.new), "score")
+    game.rounds = 1
+    press(game, "Play again")
+    click(game, "paper")
+    assert game.over
+    assert (heard, scores(game), find_all(game, "rps-goodbye")) == ([0, 1], (1, 0), [])
     game.close()
     assert live_widgets() == before
 
