@@ -176,6 +176,8 @@ def test_two_friends_play_in_german_and_the_first_throw_is_hidden(open_notebook)
     expect(game.get_by_role("status")).to_have_text("Player 2 ist dran.")
     expect(game).to_be_focused()
     expect_borders(game, GREEN, GREEN, GREEN)
+    flash = "key => { key.click(); return getComputedStyle(key).opacity }"
+    assert game.locator("[aria-keyshortcuts=S]").evaluate(flash) == "1"
     page.keyboard.press("l")
     expect(game.locator(".rps-result")).to_have_text("Ada Wins!")
     tag = button(game, "Stein").evaluate("hand => getComputedStyle(hand, '::before').content")

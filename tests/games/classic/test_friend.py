@@ -25,10 +25,9 @@ def test_the_first_throw_leaves_no_trace(new_game, throws):
 
 
 def test_taps_take_turns(new_game):
-    game = new_game("friend", first_to=1, words={"player_1": "Ada", "player_2": "Ada"})
-    game.words = {"player_2": "Bo"}
+    game = new_game("friend", first_to=1, words={"player_2": "Bo"})
     click(game, "rock")
-    assert find(game, "rps-prompt").value == "Player 1 has thrown. Bo, choose your hand:"
+    assert find(game, "rps-prompt").value == "Player 1 has thrown. Now Bo:"
     click(game, "paper")
     assert (find(game, "rps-result").value, game.over) == ("Bo Wins!", True)
     assert game.history == [
