@@ -1,7 +1,7 @@
 """The parts around the board, of which `controls` names those that are shown."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ipywidgets import Widget
 
@@ -15,17 +15,15 @@ from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, html, label, row
 from rps_widgets.widgets.switch import Switch
 
-if TYPE_CHECKING:
-    from rps_widgets.games.classic.screen import RpsGame
-
 
 class Controls:
     """Each control does what code can do: it calls a method of the game, or sets a trait."""
 
-    def __init__(self, game: "RpsGame") -> None:
-        self._game = game
+    def __init__(self, game: Any) -> None:
+        self._game = game  # an RpsGame, which imports this module
         self._own: list[tuple[str, object]] = []  # the latest opponent that is no level
         self._has_keys = False
+        self._described: object = None  # what the attributes were last worked out for
         self._levels: Switch | None = None
         self._panel: InsightsPanel | None = None
 
@@ -37,7 +35,7 @@ class Controls:
     def around(self, board: list[Widget]) -> list[Widget]:
         """Make the controls anew, and return them with the board in its place among them."""
         game, say = self._game, self._game._say
-        self._has_keys = self._is_friend()
+        self._has_keys, self._described = self._is_friend(), None
         shown = set(game.controls) - ({"levels", "panel"} if self._has_keys else set())
         if not (self._has_keys or self._is_on_switch()):
             self._own = [(game._referee.opponent.name, self._selected())]
@@ -49,8 +47,17 @@ class Controls:
         parts = [title, *board, keys, rules, self._make_actions(), self._levels, self._panel]
         return [part for part in parts if part is not None]
 
-    def draw(self) -> Attributes:
-        """Bring the panel up to date, and return what screen readers need of the controls."""
+    def draw(self) -> None:
+        game = self._game
+        if self._panel:
+            self._panel.draw(game.panel_open)
+        opponent = game._referee.opponent
+        if (state := (opponent, opponent.is_waiting, game.panel_open)) != self._described:
+            self._described = state
+            game._bridge.describe(self._attributes())
+
+    def _attributes(self) -> Attributes:
+        """Return what screen readers and the stylesheets need to know of the controls."""
         say = self._game._say
         state = "waiting" if self._game._referee.opponent.is_waiting else ""
         attributes = {
@@ -62,7 +69,6 @@ class Controls:
             attributes |= self._levels.attributes(self._selected())
             attributes[".rps-opponent"]["aria-label"] = say("opponent")
         if self._panel:
-            self._panel.draw(self._game.panel_open)
             attributes |= self._panel.attributes()
         return attributes
 
@@ -78,7 +84,7 @@ class Controls:
 
     def _make_actions(self) -> Widget | None:
         game = self._game
-        buttons = [
+        buttons: list[Widget] = [
             button(game._say(name), game._guarded(action), f"rps-{name}")
             for name, action in {"reset": game.reset, "exit": game._exit}.items()
             if name in game.controls

@@ -19,7 +19,7 @@ class Computed(AnyTrait):
 
     def announce(self, game: HasTraits) -> None:
         """Tell the observers, if the value has changed."""
-        self.set(game, self.get(game))
+        self.set(game, self._read(game))
 
 
 class History(Computed):

@@ -156,4 +156,4 @@ class RpsGame(Screen):
         if self.comm:  # an observer of the score may have closed the game
             with self._bridge.hold_sync():
                 self._board.draw(news, reveal)
-                self._bridge.describe(self._controls.draw())
+                self._controls.draw()

@@ -2,14 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from rps_widgets.games.classic.referee import Referee
+from rps_widgets.games.classic.friend import Friend
+from rps_widgets.games.classic.history import Round
+from rps_widgets.games.classic.opponent import Opponent
+from rps_widgets.player import Player
+
+
+class Undoable(Protocol):
+    human: Player
+    computer: Player
+    opponent: Opponent | Friend
+    rounds: list[Round]
+    is_busy: bool
 
 
 @contextmanager
-def undone_on_error(referee: "Referee") -> Iterator[None]:
+def undone_on_error(referee: Undoable) -> Iterator[None]:
     rounds, count, opponent = referee.rounds, len(referee.rounds), referee.opponent
     traits = [
         (player, name, getattr(player, name))

@@ -29,7 +29,8 @@ class Words:
             key = f"friend_{key}"
             blanks |= {name: self(name) for name in ("player_1", "player_2")}
         # `str.format` would fail on a brace that is only text.
-        return BLANK.sub(lambda blank: str(blanks[blank[1]]), self._phrases[key])
+        phrase = self._phrases[key]
+        return BLANK.sub(lambda blank: str(blanks[blank[1]]), phrase) if blanks else phrase
 
     @property
     def _friend(self) -> Friend | None:
