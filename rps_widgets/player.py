@@ -3,18 +3,10 @@
 import random
 from typing import Any
 
-from traitlets import HasTraits, Instance, Int, TraitError, validate
+from traitlets import HasTraits, Instance, validate
 
 from rps_widgets.hands import Hand, Hands, hand_set
-
-
-class Score(Int[int, int]):
-    """An Int that takes only whole numbers: a plain Int lets True and 1.0 through."""
-
-    def validate(self, obj: Any, value: Any) -> int:
-        if isinstance(value, bool | float):
-            self.error(obj, value)
-        return super().validate(obj, value)
+from rps_widgets.traits import Score, checked_hand
 
 
 class Player(HasTraits):
@@ -81,11 +73,3 @@ class Player(HasTraits):
     @validate("move")
     def _own_hands_only(self, proposal: dict[str, Any]) -> Hand | None:
         return checked_hand(proposal["value"], self._hands)
-
-
-def checked_hand(move: str | Hand | None, hands: Hands) -> Hand | None:
-    """Return the hand that a trait is set to. Traits refuse a value with a TraitError."""
-    try:
-        return None if move is None else hands.members.get_rps(move)
-    except ValueError as error:
-        raise TraitError(str(error)) from None

@@ -11,7 +11,7 @@ from traitlets import Bool, observe, validate
 from rps_widgets.common.markup import flag
 from rps_widgets.common.text import capitalized
 from rps_widgets.hands import Hand, Hands, hand_set
-from rps_widgets.player import checked_hand
+from rps_widgets.traits import checked_hand
 from rps_widgets.widgets.bridge import Bridge
 from rps_widgets.widgets.part import Part
 from rps_widgets.widgets.parts import image, row

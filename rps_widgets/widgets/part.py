@@ -1,5 +1,6 @@
 """What lets a piece of a game work both inside a screen and alone."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ipywidgets import HBox, Widget
@@ -25,7 +26,7 @@ class Part(StrictBox, HBox):
         if self.comm is not None:
             free(self)
 
-    def _lay_out(self, widgets: list[Widget], *classes: str) -> None:
+    def _lay_out(self, widgets: Sequence[Widget], *classes: str) -> None:
         if self._is_alone:
             widgets, classes = [row(widgets, *classes), self._bridge], ("rps-screen", "rps-part")
         with self.hold_sync():

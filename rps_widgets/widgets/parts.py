@@ -20,11 +20,11 @@ def label(text: str, *classes: str) -> Label:
     return styled(Label(text), *classes)
 
 
-def row(children: list[Widget], *classes: str) -> HBox:
+def row(children: Sequence[Widget], *classes: str) -> HBox:
     return styled(HBox(children), *classes)
 
 
-def column(children: list[Widget], *classes: str) -> VBox:
+def column(children: Sequence[Widget], *classes: str) -> VBox:
     return styled(VBox(children), *classes)
 
 

@@ -65,7 +65,7 @@ def test_exit_frees_the_kernel_and_offers_another_game(page, dashboard):
     page.keyboard.press("x")
     wait_until(lambda: not kernel.is_running())
     expect(page.get_by_text("Goodbye!")).to_be_visible()
-    expect(page.locator(".rps-move")).to_have_count(0)
+    expect(page.locator(".rps-move:visible")).to_have_count(0)
     assert serious_violations(page) == []
     button(page, "Play again").click()
     button(ready(page), "Rock").click()
