@@ -23,6 +23,7 @@ class Page(NamedTuple):
     has_rules: bool = False  # on the Rules page, under its own address
     needs_server: bool = False
     pitch: str = ""  # a page that has one gets a wide tile under the classic game
+    leads_to: str = ""  # the page whose tile stands under this one
 
     @property
     def tab_title(self) -> str:
@@ -33,6 +34,19 @@ def _challenge() -> Screen:
     from rps_widgets.arcade.challenge.page import ChallengePage
 
     return ChallengePage()
+
+
+def _friend() -> Screen:
+    # It has no Exit, which on the dashboard would close the whole arcade.
+    game = rps_widgets.RpsGame("friend", controls=["title", "reset"])
+    game.add_class("rps-friend")
+    return game
+
+
+def _no_server() -> Screen:
+    from rps_widgets.arcade.no_server_page import NoServerPage
+
+    return NoServerPage()
 
 
 def _rules() -> Screen:
@@ -62,6 +76,7 @@ FIRST = {
     ),
 }
 LAST = {
+    "friend": Page("Play a friend", "friends", _friend),
     "lobby": Page("Play online", "spock", lambda: rps_widgets.Lobby(), needs_server=True),
     "classroom": Page("Classroom", "scissors", lambda: rps_widgets.Classroom(), needs_server=True),
     "arena": Page(
@@ -70,6 +85,8 @@ LAST = {
     "rules": Page("Rules", "question", _rules),
     "contact": Page("Contact", "paper", _contact, needs_server=True),
 }
+# Without a server this page is in no menu, but a link may still lead to it.
+STAND_INS = {"lobby": Page("Play online", "spock", _no_server, leads_to="friend")}
 HOST_PAGES: dict[str, Page] = {}  # what only one host has, which that host adds
 
 

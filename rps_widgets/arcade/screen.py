@@ -6,7 +6,7 @@ from markupsafe import Markup
 from traitlets import Bunch, TraitError, Unicode, observe, validate
 
 from rps_widgets.arcade.classic_page import ClassicPage
-from rps_widgets.arcade.pages import Page, all_pages
+from rps_widgets.arcade.pages import STAND_INS, Page, all_pages
 from rps_widgets.common.markup import flag, pic, press, tag
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, html, replace_children
@@ -139,17 +139,19 @@ class Arcade(AppScreen):
         self._navigation.value = str(
             tag("nav", hamburger, where, calls or to_rules, self._menu_is_open and self._menu())
         )
-        self._front_door.value = str(self._tiles()) if self._current == "classic" else ""
+        self._front_door.value = str(self._tiles())
 
     def _tiles(self) -> Markup:
-        tiles = (
+        """Draw a tile for each other page under the classic game, or for the one a page names."""
+        is_home, leads_to = self._current == "classic", _page(self._current).leads_to
+        tiles = [
             _link(address, page, bool(page.pitch) and tag("small", page.pitch))
             for address, page in all_pages().items()
-            if address != self._current
-        )
+            if address == leads_to or (is_home and address != "classic")
+        ]
         # The open menu has the same links, and is all that can be used meanwhile.
         hidden = {"inert": "", "aria_hidden": "true"} if self._menu_is_open else {}
-        return tag("nav", tiles, aria_label="More to play", **hidden)
+        return tag("nav", tiles, aria_label="More to play", **hidden) if tiles else Markup()
 
     def _menu(self) -> Markup:
         links = (
@@ -165,7 +167,7 @@ def _link(address: str, page: Page, *more: object, **attributes: object) -> Mark
 
 
 def _page(name: str) -> Page:
-    if page := all_pages().get(name):
+    if page := (STAND_INS | all_pages()).get(name):
         return page
     raise NoSuchPageError(f"there is no page {name!r:.40}: choose from {', '.join(all_pages())}")
 

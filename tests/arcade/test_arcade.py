@@ -67,6 +67,16 @@ def test_a_game_that_was_left_by_exit_is_built_again_and_closing_frees_all():
     assert live_widgets() == before
 
 
+def test_without_a_server_the_lobby_says_so_and_leads_to_a_game_with_a_friend(monkeypatch):
+    monkeypatch.setattr("rps_widgets.arcade.pages.HAS_SERVER", False)
+    arcade = Arcade("lobby/k3f9x2ab")
+    assert "Online tables need a server" in markup(arcade)
+    assert re.findall(r'href="#(\w+)"', markup(arcade)) == ["friend"]
+    click(arcade, "friend")
+    assert shown(arcade).opponent == "friend"
+    arcade.close()
+
+
 def test_what_beats_what_gives_each_hand_the_two_that_it_beats():
     rows = [re.findall(r"rps-pic-(\w+)", row) for row in str(what_beats_what()).split("<li>")[1:]]
     assert rows == [

@@ -235,6 +235,13 @@ def test_a_first_visit_that_is_cut_off_says_so_and_can_be_tried_again(page, line
     expect(page.locator("#notice")).to_be_hidden()
 
 
+def test_a_link_to_the_lobby_leads_to_a_game_with_a_friend(page, host):
+    page.goto(f"{host.url}{FOLDER}/#lobby")
+    expect(page.get_by_text("Online tables need a server")).to_be_visible(timeout=90_000)
+    page.get_by_role("link", name="Play a friend").click()
+    expect(button(page.locator(".rps-friend"), "Rock").first).to_be_visible()
+
+
 def test_a_file_of_endless_brackets_does_not_end_python(page, host):
     page.goto(f"{host.url}{FOLDER}/#cards")
     upload(page, "[" * 100_000)
