@@ -37,10 +37,9 @@ def _challenge() -> Screen:
 
 
 def _friend() -> Screen:
-    # It has no Exit, which on the dashboard would close the whole arcade.
-    game = rps_widgets.RpsGame("friend", controls=["title", "reset"])
-    game.add_class("rps-friend")
-    return game
+    from rps_widgets.arcade.friend_page import FriendPage
+
+    return FriendPage()
 
 
 def _no_server() -> Screen:

@@ -74,6 +74,9 @@ def test_without_a_server_the_lobby_says_so_and_leads_to_a_game_with_a_friend(mo
     assert re.findall(r'href="#(\w+)"', markup(arcade)) == ["friend"]
     click(arcade, "friend")
     assert shown(arcade).opponent == "friend"
+    shown(arcade).play("rock")
+    shown(arcade).play("paper")
+    assert shown(arcade).unfinished_work() == "your game with a friend"
     arcade.close()
 
 
