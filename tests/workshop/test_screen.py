@@ -24,14 +24,14 @@ def packed(folder, head="", against="constant", **files):
 @pytest.fixture
 def screen():
     screen = Workshop(pack(read_rubric(None)))
-    screen.sent = []
-    screen._editor.send = screen.sent.append
+    screen._sent = []
+    screen._editor.send = screen._sent.append
     yield screen
     screen.close()
 
 
 def report(screen, event, *values, job=None):
-    job = job or next(one["job"] for one in reversed(screen.sent) if "job" in one)
+    job = job or next(one["job"] for one in reversed(screen._sent) if "job" in one)
     send(screen._editor, method="custom", content={"event": event, "values": [*values], "job": job})
 
 
@@ -74,7 +74,7 @@ def test_an_arcade_with_a_kernel_has_no_workshop():
 def test_only_a_finished_run_has_a_total_and_a_stopped_runs_answers_are_dropped(screen):
     click(screen, "run")
     click(screen, "run")
-    (first,) = (one["job"] for one in screen.sent if one["type"] == "ask")
+    (first,) = (one["job"] for one in screen._sent if one["type"] == "ask")
     answer(screen, TaskMark(0, "Passed", 2, ""))
     click(screen, "stop")
     assert " of 10 points" not in words(screen)
@@ -93,7 +93,7 @@ def test_an_answer_stays_text_and_marks_no_line_of_changed_code(screen):
     assert markup(screen).count("&lt;i&gt;") == 4
     assert "<i>" not in markup(screen)
     assert "You have changed the code since this run" in words(screen)
-    assert not any(one.get("line") for one in screen.sent)
+    assert not any(one.get("line") for one in screen._sent)
 
 
 def test_a_hang_gives_no_task_a_mark_since_nobody_knows_whose_it_was(screen):
@@ -124,4 +124,4 @@ def test_the_way_back_from_an_opened_file_is_shown_until_the_next_change(screen)
 def test_a_file_that_is_refused_leaves_the_code_alone(screen, name, content, cause):
     tell(screen, [content], upload=name)
     assert cause in toast(screen)
-    assert screen.sent == []
+    assert screen._sent == []
