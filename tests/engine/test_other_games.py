@@ -67,7 +67,7 @@ def test_its_folder_alone_puts_it_in_the_menu_on_a_page_and_in_the_rules():
     arcade = Arcade("rules")
     assert "Dice Roll three dice." in words(arcade)
     click(arcade, "menu")
-    assert "Janken Phases Dice Play online" in words(arcade)
+    assert "Janken Phases Dice Play a friend" in words(arcade)
     click(arcade, "dice")
     page = find(arcade, "rps-dice")
     for name in ("introduce", "start", "roll"):
