@@ -131,6 +131,7 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
         "Regatta",
         "Janken Phases",
         "Workshop",
+        "Play a friend",
         "Rules",
     ]
     expect(page.locator(".rps-menu a")).to_have_text(pages)
