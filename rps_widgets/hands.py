@@ -247,7 +247,7 @@ class Hand(Enum):
         >>> str(Rps.ROCK)
         'rock'
         """
-        return self.hands.names[self.value]
+        return self.hands.names[self._value_]
 
     @classmethod
     def get_rps(cls, name: "str | Hand") -> Self:
@@ -259,6 +259,8 @@ class Hand(Enum):
         Traceback (most recent call last):
         ValueError: 'well' is not a move: choose rock, paper or scissors
         """
+        if isinstance(name, cls):
+            return name
         hand = cls.hands.find(str(name)) if isinstance(name, str | Hand) else None
         if hand is None:
             *names, last = cls

@@ -38,6 +38,8 @@ def read_move(answer: object, hands: Hands) -> int:
     >>> read_move(" Paper", FIVE), read_move("S", FIVE), read_move(4, FIVE)
     (1, 2, 4)
     """
+    if type(answer) is int and 0 <= answer < len(hands):  # asking `SupportsIndex` is slow
+        return answer
     if isinstance(answer, str | Hand):
         return _read_name(str(answer), hands)
     if answer is None:

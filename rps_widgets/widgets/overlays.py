@@ -28,7 +28,7 @@ class Toast(Label):
             self.value = words[:MAX_TOAST_LENGTH]
 
     def clear(self) -> None:
-        if time.monotonic() >= self._held_until:
+        if self.value and time.monotonic() >= self._held_until:
             self.value = ""
 
     def hold(self) -> None:

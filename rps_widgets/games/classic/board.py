@@ -1,5 +1,7 @@
 """The middle of the screen: the prompt, the hands, the reply, the result and the scores."""
 
+from ipywidgets import Widget
+
 from rps_widgets.common import assets
 from rps_widgets.games.classic.history import RESULTS
 from rps_widgets.games.classic.referee import Referee
@@ -11,21 +13,30 @@ from rps_widgets.widgets.scoreboard import Scoreboard
 
 
 class Board:
-    def __init__(self, referee: Referee, say: Words, bridge: Bridge) -> None:
-        self._referee, self._say, self._bridge = referee, say, bridge
-        self.prompt = label("", "rps-prompt")
+    """Its hands last as long as the game, so no change of a setting loses a click or a key."""
+
+    def __init__(self, referee: Referee, bridge: Bridge) -> None:
+        self._referee, self._bridge = referee, bridge
+        self._prompt = label("", "rps-prompt")
         self.picker = HandPicker(referee.hands, _bridge=bridge)
-        self.picker._describe(say.border)
         self._reply = image("question", "rps-reply", "rps-reveal")
         self._result = label("", "rps-result", "rps-reveal")
-        computer = row([label(say("computer_chooses")), self._reply], "rps-computer")
-        players = dict(zip(say.score_captions(), (referee.human, referee.computer), strict=True))
-        self.parts = [self.picker, computer, self._result, Scoreboard(players, _bridge=bridge)]
+        self._chooses = label("")
+        self._computer = row([self._chooses, self._reply], "rps-computer")
 
-    def draw(self, news: str | None, reveal: bool) -> None:
+    def parts(self, say: Words) -> list[Widget]:
+        """Return the widgets from top to bottom, in these words."""
+        self._say, self._chooses.value = say, say("computer_chooses")
+        self.picker._describe(say.border)
+        players = self._referee.human, self._referee.computer
+        captioned = dict(zip(say.score_captions(), players, strict=True))
+        scores = Scoreboard(captioned, _bridge=self._bridge)
+        return [self._prompt, self.picker, self._computer, self._result, scores]
+
+    def draw(self, is_news: bool, reveal: bool) -> None:
         """Show the referee's state. The score labels follow by their links."""
         shown, say = self._referee.round_on_show, self._say
-        self.prompt.value = say.prompt()
+        self._prompt.value = say.prompt()
         self.picker.value = shown.human if shown else None
         self.picker.disabled = self._referee.is_over
         self._reply.value = (
@@ -34,9 +45,10 @@ class Board:
             else assets.picture("question")
         )
         self._result.value = say.result()
+        caption = say.caption()
         colour = RESULTS[shown.outcome] if shown else ""
         attributes = {
             ".rps-reply": {"alt": say.reply()},
-            ".rps-result": {"data-result": colour, "data-caption": say.caption()},
+            ".rps-result": {"data-result": colour, "data-caption": caption},
         }
-        self._bridge.show(attributes, news, reveal)
+        self._bridge.show(attributes, say.news(caption) if is_news else None, reveal)

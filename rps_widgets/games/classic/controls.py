@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from ipywidgets import Widget
+from ipywidgets import Label, Widget
 
 from rps_widgets.games.classic.friend import Friend
 from rps_widgets.games.classic.friend_keys import friend_keys
@@ -24,6 +24,7 @@ class Controls:
         self._own: list[tuple[str, object]] = []  # the latest opponent that is no level
         self._has_keys = False
         self._described: object = None  # what the attributes were last worked out for
+        self._title: Label | None = None
         self._levels: Switch | None = None
         self._panel: InsightsPanel | None = None
 
@@ -41,10 +42,13 @@ class Controls:
             self._own = [(game._referee.opponent.name, self._selected())]
         self._levels = self._make_levels() if "levels" in shown else None
         self._panel = self._make_panel() if "panel" in shown else None
-        title = label(say.title(), "rps-title") if "title" in shown else None
+        # ipywidgets redraws all that follows a new child, so the title is kept.
+        self._title = (self._title or label("", "rps-title")) if "title" in shown else None
+        if self._title:
+            self._title.value = say.title()
         keys = self._make_keys() if self._has_keys else None
         rules = None if game._hands.is_built_in else html(say.rules(), "rps-beats")
-        parts = [title, *board, keys, rules, self._make_actions(), self._levels, self._panel]
+        parts = [self._title, *board, keys, rules, self._make_actions(), self._levels, self._panel]
         return [part for part in parts if part is not None]
 
     def draw(self) -> None:

@@ -5,7 +5,7 @@ import time
 from rps_widgets.games.classic.history import RESULTS, Round
 from rps_widgets.games.classic.opponent import OpponentChoice, make_opponent
 from rps_widgets.games.classic.undo import undone_on_error
-from rps_widgets.hands import WIN, Hand, Hands
+from rps_widgets.hands import Hand, Hands
 from rps_widgets.player import Player
 
 
@@ -51,11 +51,15 @@ class Referee:
         hand, seal = throws
         played = Round(hand, seal.pick, opponent.name, seal, time.time(), reaction_ms)
         with undone_on_error(self):
-            self.rounds.append(played)
+            rounds = self.rounds
+            rounds.append(played)
+            # After each change of a Player, its observer may have reset the game.
             self.human.make_move(played.human)
-            self.computer.make_move(played.computer)
-            self._score(played)
-            if opponent is self.opponent:  # an observer of the score may have reset the game
+            if rounds is self.rounds:
+                self.computer.make_move(played.computer)
+            if rounds is self.rounds:
+                self._score(played)
+            if opponent is self.opponent:
                 opponent.observe(played.computer, played.human)
         return played
 
@@ -68,11 +72,11 @@ class Referee:
             self.change_opponent(self.opponent.choice)
 
     def _score(self, played: Round) -> None:
-        winner = self.human if played.outcome == WIN else self.computer
-        if abs(played.gain) == 1:
+        winner = self.human if played.gain > 0 else self.computer
+        if (points := abs(played.gain)) == 1:
             winner.increment_score()
-        else:  # a tie, or a hand that pays more
-            winner.score += abs(played.gain)
+        elif points:
+            winner.score += points
 
     def _why_over(self) -> str:
         if self.max_rounds and len(self.rounds) >= self.max_rounds:

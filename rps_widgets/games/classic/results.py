@@ -19,7 +19,8 @@ class Computed(AnyTrait):
 
     def announce(self, game: HasTraits) -> None:
         """Tell the observers, if the value has changed."""
-        self.set(game, self._read(game))
+        if (value := self._read(game)) != super().get(game):
+            self.set(game, value)
 
 
 class History(Computed):
@@ -29,14 +30,14 @@ class History(Computed):
         super().__init__(self._copy, None, help)
 
     def announce(self, game: Any) -> None:
-        records = game._records.of(game._referee.rounds)
-        (before, count), game._records.announced = game._records.announced, (records, len(records))
+        records, rounds = game._records, game._referee.rounds
+        (before, count), records.announced = records.announced, (rounds, len(rounds))
         if not any(game._trait_notifiers.get(name, {}).get("change") for name in (self.name, All)):
             game._trait_values.pop(self.name, None)
-        elif before is not records or count != len(records):
+        elif before is not rounds or count != len(rounds):
             if self.name not in game._trait_values:  # the observer is new
-                game._trait_values[self.name] = before[:count]
-            self.set(game, records.copy())
+                game._trait_values[self.name] = Records().of(before[:count])
+            self.set(game, records.of(rounds).copy())
 
     def _copy(self, game: Any) -> list[Record]:
         with game._lock:
@@ -49,8 +50,8 @@ class Records:
     def __init__(self) -> None:
         self._records: list[Record] = []
         self._last: Round | None = None
-        self.announced = self._records, 0
-        """The list that observers were last told of, and its length at the time."""
+        self.announced: tuple[list[Round], int] = [], 0
+        """The rounds that observers were last told of, and their number at the time."""
 
     def of(self, rounds: list[Round]) -> list[Record]:
         known = len(self._records)

@@ -73,6 +73,8 @@ class RpsGame(Screen):
         self._controls = Controls(self)
         super().__init__("", {}, **kwargs)
         self.add_class("rps-classic")
+        self._board = Board(self._referee, self._bridge)
+        self._board.picker.on_click(self._guarded(self._click))
         self._build()
         self._draw()
         self.observe(self._follow, SETTINGS)
@@ -102,7 +104,7 @@ class RpsGame(Screen):
             reaction_ms, self._bridge.reaction_ms = self._bridge.reaction_ms, None
             number = len(self._referee.rounds) + 1
             played = self._referee.play(move, reaction_ms)
-            self._draw(self._say.news(), reveal=True)
+            self._draw(is_news=True, reveal=True)
             if played:
                 announce_results(self)
                 for callback in self._round_callbacks:
@@ -112,7 +114,7 @@ class RpsGame(Screen):
         """Start again: borders, picture, result, scores, history and what the opponent learnt."""
         with self._changing():
             self._referee.reset()
-            self._draw(self._say.news())
+            self._draw(is_news=True)
             announce_results(self)
 
     def _click(self, hand: Hand) -> None:
@@ -148,12 +150,10 @@ class RpsGame(Screen):
 
     def _build(self) -> None:
         self._say = Words(self._referee, self.words)
-        self._board = Board(self._referee, self._say, self._bridge)
-        self._board.picker.on_click(self._guarded(self._click))
-        self._lay_out(self._controls.around([self._board.prompt, *self._board.parts]))
+        self._lay_out(self._controls.around(self._board.parts(self._say)))
 
-    def _draw(self, news: str | None = None, reveal: bool = False) -> None:
+    def _draw(self, is_news: bool = False, reveal: bool = False) -> None:
         if self.comm:  # an observer of the score may have closed the game
             with self._bridge.hold_sync():
-                self._board.draw(news, reveal)
+                self._board.draw(is_news, reveal)
                 self._controls.draw()

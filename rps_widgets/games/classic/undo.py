@@ -2,30 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Protocol
-
-from rps_widgets.games.classic.friend import Friend
-from rps_widgets.games.classic.history import Round
-from rps_widgets.games.classic.opponent import Opponent
-from rps_widgets.player import Player
-
-
-class Undoable(Protocol):
-    human: Player
-    computer: Player
-    opponent: Opponent | Friend
-    rounds: list[Round]
-    is_busy: bool
+from typing import Any
 
 
 @contextmanager
-def undone_on_error(referee: Undoable) -> Iterator[None]:
+def undone_on_error(referee: Any) -> Iterator[None]:
     rounds, count, opponent = referee.rounds, len(referee.rounds), referee.opponent
-    traits = [
-        (player, name, getattr(player, name))
-        for player in (referee.human, referee.computer)
-        for name in ("move", "score")
-    ]
+    before = [(player, player.move, player.score) for player in (referee.human, referee.computer)]
     was_busy, referee.is_busy = referee.is_busy, True
     try:
         yield
@@ -34,10 +17,12 @@ def undone_on_error(referee: Undoable) -> Iterator[None]:
         referee.rounds = rounds
         if referee.opponent.choice is opponent.choice:  # or an observer has chosen another
             referee.opponent = opponent
-        for player, name, value in traits:
+        for player, move, score in before:
             # The same observer will raise again, but by then the value is set.
             with suppress(Exception, SystemExit):
-                setattr(player, name, value)
+                player.move = move
+            with suppress(Exception, SystemExit):
+                player.score = score
         raise
     finally:
         referee.is_busy = was_busy

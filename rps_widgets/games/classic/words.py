@@ -11,9 +11,10 @@ from rps_widgets.games.classic.friend import Friend
 from rps_widgets.games.classic.history import RESULTS, Round
 from rps_widgets.games.classic.phrases import PHRASES
 from rps_widgets.games.classic.referee import Referee
-from rps_widgets.hands import FIVE, TIE, WIN, Hand, Hands
+from rps_widgets.hands import FIVE, Hand, Hands
 
 BLANK = re.compile(r"\{(\w+)\}")
+FRIENDS_OWN = {key.removeprefix("friend_") for key in PHRASES if key.startswith("friend_")}
 MAX_TITLE_LENGTH, MAX_RULES_SHOWN = 40, 5
 
 
@@ -25,7 +26,7 @@ class Words:
         self._phrases = {**PHRASES, **_phrases_for(referee.hands), **own}
 
     def __call__(self, key: str, **blanks: object) -> str:
-        if self._friend and f"friend_{key}" in self._phrases:
+        if key in FRIENDS_OWN and self._friend:
             key = f"friend_{key}"
             blanks |= {name: self(name) for name in ("player_1", "player_2")}
         # `str.format` would fail on a brace that is only text.
@@ -39,7 +40,8 @@ class Words:
 
     def hand(self, hand: Hand) -> str:
         """Return a hand's name as it stands in a sentence."""
-        return self(str(hand)) if str(hand) in FIVE.names else str(hand)
+        name = str(hand)
+        return self._phrases[name] if name in FIVE.names else name
 
     def hand_label(self, hand: Hand) -> str:
         return capitalized(self.hand(hand))
@@ -48,7 +50,7 @@ class Words:
         """Return the attributes that the stylesheet and screen readers take a hand's text from."""
         texts = {"aria-label": self.hand_label(hand), "data-you": self("you")}
         # Between friends, a double tap must not throw for both.
-        return texts | {"data-rps-repeat": ""} if self._friend else texts
+        return texts | {"data-rps-repeat": "" if self._friend else "hand"}
 
     def score_captions(self) -> tuple[str, str]:
         """Return two captions that differ, if only by a space: they are the keys of a dict."""
@@ -88,11 +90,11 @@ class Words:
         line = self(key, round=number, rounds=limit, verdict=self._verdict(last))
         return self("last_round", round=line) if referee.first_to and referee.is_over else line
 
-    def news(self) -> str:
+    def news(self, caption: str) -> str:
         """Return what a screen reader says after a throw or a reset."""
         if self._referee.opponent.is_waiting:
             return self.prompt()
-        story = f"{self.caption()}. {self.result()}" if self._referee.rounds else self("new_game")
+        story = f"{caption}. {self.result()}" if self._referee.rounds else self("new_game")
         return f"{story} {self.prompt() if self._referee.is_over else self.score() + '.'}"
 
     def score(self) -> str:
@@ -123,10 +125,10 @@ class Words:
         own, other = self.hand(played.human), self.hand(played.computer)
         if played.human is played.computer:
             return self("both_threw", hand=own)
-        if played.outcome == TIE:
+        if not (gain := played.gain):
             return self("ties_with", hand=own, other=other)
-        winner, loser = (own, other) if played.outcome == WIN else (other, own)
-        points = abs(played.gain)
+        winner, loser = (own, other) if gain > 0 else (other, own)
+        points = abs(gain)
         key = "beats_for" if points > 1 else "beats"
         return self(key, winner=winner, loser=loser, points=points)
 

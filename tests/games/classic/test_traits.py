@@ -124,3 +124,19 @@ def test_a_round_callback_can_be_removed(new_game):
     game.on_round(heard.append, remove=True)
     game.play("rock")
     assert len(heard) == 1
+
+
+@pytest.mark.parametrize("side", ["human", "computer"])
+def test_a_reset_by_an_observer_of_a_move_leaves_nothing_of_the_round(new_game, side):
+    game = new_game()
+    getattr(game, side).observe(lambda change: change.new and game.reset(), "move")
+    game.play("paper")
+    assert (game.history, game.human.score, game.computer.move) == ([], 0, None)
+
+
+def test_new_words_or_another_opponent_do_not_redraw_the_hands(new_game):
+    game = new_game()
+    down_to_the_hands = game.children[:3]
+    assert find(game, "rps-hands") in down_to_the_hands
+    game.words, game.opponent = {"title": "Los!"}, "friend"
+    assert (game.children[:3], find(game, "rps-title").value) == (down_to_the_hands, "Los!")
