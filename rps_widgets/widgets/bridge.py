@@ -38,7 +38,7 @@ class Bridge(Box):
         self.listeners: dict[str, Callable[..., None]] = {}
         self.is_covered = False  # by a dialog, whose listener then gets all clicks
         self.reaction_ms: int | None = None  # of the click that is being handled
-        self._marks: Attributes = {}
+        self.marks: Attributes = {}  # a part's live attributes, which each `show` adds
         self.on_msg(self._receive)
 
     def add_styles(self, stylesheets: Sequence[str], pictures: Sequence[str]) -> None:
@@ -51,15 +51,10 @@ class Bridge(Box):
         """Set attributes that seldom change."""
         self.steady_attributes = self.steady_attributes | attributes
 
-    def mark(self, attributes: Attributes) -> None:
-        """Set a part's live attributes, which outlast the screen's next `show`."""
-        self._marks |= attributes
-        self.live_attributes = self.live_attributes | attributes
-
     def show(self, attributes: Attributes, news: str | None = None, reveal: bool = False) -> None:
         """Send what a change in the game means for the page, as one message."""
         with self.hold_sync():
-            self.live_attributes = attributes | self._marks
+            self.live_attributes = attributes | self.marks
             if news is not None:
                 self.news = news
             if reveal:

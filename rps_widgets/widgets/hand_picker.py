@@ -85,9 +85,11 @@ class HandPicker(Part):
     @observe("value", "disabled")
     def _mark(self, _change: object = None) -> None:
         """Mark the borders by attributes. A CSS class would cost a message for each border."""
-        marks = {
-            f".rps-{id}": {"aria-current": flag(hand is self.value)}
-            for hand, id in self._ids.items()
-        }
-        if marks:  # there are none while the constructor sets the traits
-            self._bridge.mark({**marks, ".rps-move": {"aria-disabled": flag(self.disabled)}})
+        if not self._ids:  # the constructor is still setting the traits
+            return
+        marks, chosen = self._bridge.marks, self.value
+        for hand, id in self._ids.items():
+            marks[f".rps-{id}"] = {"aria-current": flag(hand is chosen)}
+        marks[".rps-move"] = {"aria-disabled": flag(self.disabled)}
+        if self._is_alone:  # a game sends the marks with the rest of its round
+            self._bridge.show({})

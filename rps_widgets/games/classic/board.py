@@ -38,12 +38,9 @@ class Board:
         shown, say = self._referee.round_on_show, self._say
         self._prompt.value = say.prompt()
         self.picker.value = shown.human if shown else None
-        self.picker.disabled = self._referee.is_over
-        self._reply.value = (
-            self._referee.hands.picture(shown.computer.value)
-            if shown
-            else assets.picture("question")
-        )
+        if self.picker.disabled != self._referee.is_over:
+            self.picker.disabled = self._referee.is_over
+        self._reply.value = shown.computer.picture if shown else assets.picture("question")
         self._result.value = say.result()
         caption = say.caption()
         colour = RESULTS[shown.outcome] if shown else ""

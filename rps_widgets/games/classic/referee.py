@@ -58,7 +58,7 @@ class Referee:
             if rounds is self.rounds:
                 self.computer.make_move(played.computer)
             if rounds is self.rounds:
-                self._score(played)
+                self._score(played.gain)
             if opponent is self.opponent:
                 opponent.observe(played.computer, played.human)
         return played
@@ -71,12 +71,12 @@ class Referee:
                 player.score = 0
             self.change_opponent(self.opponent.choice)
 
-    def _score(self, played: Round) -> None:
-        winner = self.human if played.gain > 0 else self.computer
-        if (points := abs(played.gain)) == 1:
+    def _score(self, gain: int) -> None:
+        winner = self.human if gain > 0 else self.computer
+        if abs(gain) == 1:
             winner.increment_score()
-        elif points:
-            winner.score += points
+        elif gain:  # a hand that pays more
+            winner.score += abs(gain)
 
     def _why_over(self) -> str:
         if self.max_rounds and len(self.rounds) >= self.max_rounds:

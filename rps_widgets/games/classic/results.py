@@ -32,7 +32,8 @@ class History(Computed):
     def announce(self, game: Any) -> None:
         records, rounds = game._records, game._referee.rounds
         (before, count), records.announced = records.announced, (rounds, len(rounds))
-        if not any(game._trait_notifiers.get(name, {}).get("change") for name in (self.name, All)):
+        observers = game._trait_notifiers
+        if not (observers.get(self.name, {}).get("change") or observers.get(All, {}).get("change")):
             game._trait_values.pop(self.name, None)
         elif before is not rounds or count != len(rounds):
             if self.name not in game._trait_values:  # the observer is new

@@ -154,6 +154,5 @@ class RpsGame(Screen):
 
     def _draw(self, is_news: bool = False, reveal: bool = False) -> None:
         if self.comm:  # an observer of the score may have closed the game
-            with self._bridge.hold_sync():
-                self._board.draw(is_news, reveal)
-                self._controls.draw()
+            self._controls.draw()
+            self._board.draw(is_news, reveal)

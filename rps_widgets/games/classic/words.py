@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -29,9 +30,8 @@ class Words:
         if key in FRIENDS_OWN and self._friend:
             key = f"friend_{key}"
             blanks |= {name: self(name) for name in ("player_1", "player_2")}
-        # `str.format` would fail on a brace that is only text.
         phrase = self._phrases[key]
-        return BLANK.sub(lambda blank: str(blanks[blank[1]]), phrase) if blanks else phrase
+        return _template(phrase).format_map(blanks) if blanks else phrase
 
     @property
     def _friend(self) -> Friend | None:
@@ -131,6 +131,16 @@ class Words:
         points = abs(gain)
         key = "beats_for" if points > 1 else "beats"
         return self(key, winner=winner, loser=loser, points=points)
+
+
+@lru_cache
+def _template(phrase: str) -> str:
+    """Double each brace that is only text, or `str.format` would fail on it.
+
+    >>> _template("{you} :-}")
+    '{you} :-}}'
+    """
+    return BLANK.sub(r"\1", phrase.replace("{", "{{").replace("}", "}}"))
 
 
 def _phrases_for(hands: Hands) -> dict[str, str]:
