@@ -34,10 +34,10 @@ class KeptGame(RpsGame, AppScreen):
             self.opponent = LEVEL_OF[self._referee.opponent.name]
             self._draw()
 
-    def _draw(self, news: str | None = None, reveal: bool = False) -> None:
+    def _draw(self, is_news: bool = False, reveal: bool = False) -> None:
         # The journal's change is sent in the same message as the drawing.
         with self._bridge.hold_sync():
-            super()._draw(news, reveal)
+            super()._draw(is_news, reveal)
             if self._journal.rounds is not self._referee.rounds:  # a reset makes a new list
                 self._journal = journal.Journal(self._referee.rounds)
             self._bridge.remember_in_tab(self._text_to_keep())

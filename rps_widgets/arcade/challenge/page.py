@@ -31,7 +31,8 @@ class ChallengePage(KeptGame):
         self._stage: Stage | None = None
         super().__init__("challenge", "hard", rounds=THROWS, controls=[])
         self._stage = Stage()
-        self._lay_out([self._stage, *self._board.parts])
+        _prompt, *board = self._board.parts(self._say)
+        self._lay_out([self._stage, *board])
         self.add_class("rps-challenge")
         self._bridge.add_styles((), [*THREE.names, "trophy", "eye"])
         self._bridge.memory = "results of the challenge"
@@ -80,7 +81,8 @@ class ChallengePage(KeptGame):
         if self.over:
             self._results.add(drawing.result_of(self._referee.rounds))
             self._bridge.remember(msgspec.json.encode(self._results).decode())
-            self._draw(drawing.spoken_card(self._referee.rounds, self._to_beat))
+            self._draw()
+            self._bridge.news = drawing.spoken_card(self._referee.rounds, self._to_beat)
 
     def _play_again(self) -> None:
         if self.over:
@@ -93,8 +95,8 @@ class ChallengePage(KeptGame):
             self._toast.show("Copied. Paste it to a friend.", is_error=False)
         self._draw()
 
-    def _draw(self, news: str | None = None, reveal: bool = False) -> None:
-        super()._draw(news, reveal)
+    def _draw(self, is_news: bool = False, reveal: bool = False) -> None:
+        super()._draw(is_news, reveal)
         if self.ended or not self._stage:
             return
         rounds = self._referee.rounds
