@@ -7,7 +7,7 @@ from traitlets import Int, TraitError
 from rps_widgets.hands import Hand, Hands
 
 
-class Score(Int[int, int]):
+class Score(Int):  # type: ignore[type-arg]  # traitlets 5.7 takes no type arguments
     """An Int that takes only whole numbers: a plain Int lets True and 1.0 through."""
 
     def validate(self, obj: Any, value: Any) -> int:
