@@ -4,12 +4,14 @@ from functools import cache
 from inspect import Parameter, signature
 from typing import Any, Self
 
+from IPython.display import display
 from ipywidgets import Box
 from traitlets import Unicode
 
 from rps_widgets.widgets.stills import still_of
 
 PLUMBING = {"children", "comm", "keys", "log"}  # ipywidgets' traits that are not for users
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class StrictBox(Box):
@@ -28,7 +30,14 @@ class StrictBox(Box):
         return widget
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        return {**super()._repr_mimebundle_(**kwargs), **still_of(self)}
+        view = {"version_major": 2, "version_minor": 0, "model_id": self._model_id}
+        return {"text/plain": repr(self), WIDGET_VIEW: view, **still_of(self)}
+
+    if hasattr(Box, "_ipython_display_"):  # ipywidgets 7 shows a widget by this, without a picture
+
+        def _ipython_display_(self, **kwargs: Any) -> None:
+            # Colab names its widget manager only in what `display` sends, not in a cell's result.
+            display(self._repr_mimebundle_(), raw=True)
 
     def __setattr__(self, name: str, value: object) -> None:
         cls = type(self)

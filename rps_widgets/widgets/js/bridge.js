@@ -140,7 +140,9 @@ export function connect(root, bridge, status, { decorate, actions } = {}) {
 
 // Returns what anywidget runs. It calls `connectScreen` once the screen is on the page.
 export const widget = (connectScreen) => ({
-  async render({ model, el, signal }) {
+  async render({ model, el }) {
+    const view = new AbortController(); // anywidget 0.9, which Colab has, passes no signal
+    const { signal } = view;
     const bridge = wrap(await model.widget_manager.get_model(model.get("bridge_id")), signal);
     addStylesheets(bridge.get("stylesheets"));
     bridge.onChange("stylesheets", () => addStylesheets(bridge.get("stylesheets")));
@@ -154,6 +156,7 @@ export const widget = (connectScreen) => ({
       } else if (!signal.aborted) requestAnimationFrame(findScreen);
     };
     findScreen();
+    return () => view.abort();
   },
 });
 

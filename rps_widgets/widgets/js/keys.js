@@ -1,6 +1,6 @@
 // Hot keys, and Enter and Space on elements that are no real buttons.
 
-import { clickName, frameOf, isWholePage, ownElements, pageOnShow } from "./dom.js";
+import { clickName, frameOf, isWholePage, oncePerPage, ownElements, pageOnShow } from "./dom.js";
 
 // Returns the screens that a key applies to: the arcade and its page, whichever has the focus.
 function screensAround(root) {
@@ -41,8 +41,17 @@ function keyTarget(root, event) {
   return hotKeyTarget(root, event);
 }
 
+const savesNotebook = (event) => (event.ctrlKey || event.metaKey) && event.key === "s";
+
+// Notebook 7 takes a key on its way down to the game, unless the focused element itself has this mark.
+function markAsOurs(event) {
+  if (!event.target.closest?.(".rps-screen")) return;
+  event.target.toggleAttribute("data-lm-suppress-shortcuts", !savesNotebook(event));
+}
+
 function onKey(root, event) {
-  // JupyterLab would take the key: X cuts the cell, Ctrl+Enter runs it and drops the game.
+  if (savesNotebook(event)) return;
+  // A notebook would take the key: X cuts the cell, Ctrl+Enter runs it and drops the game.
   // The browser's own shortcuts need no listener, so they go on working.
   event.stopPropagation();
   if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -56,6 +65,7 @@ function onKey(root, event) {
 export function listenForKeys(root, signal) {
   // A new layout draws the bridge anew. This one handler lasts, so no key reaches the cell meanwhile.
   root.onkeydown = (event) => onKey(root, event);
+  oncePerPage("rpsKeys", () => addEventListener("keydown", markAsOurs, { capture: true }));
   const onPointer = ({ target }) => (pointedAt = clickName(target.closest("button")) ?? null);
   root.addEventListener("pointerdown", onPointer, { signal });
   if (!isWholePage() || frameOf(root)) return;
