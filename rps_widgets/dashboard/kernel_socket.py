@@ -39,8 +39,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
 
     max_message_size = MAX_MESSAGE_BYTES
     max_unread_bytes = 8_000_000
-    # The timeout is long, because on a slow connection a ping can queue behind pictures.
-    ping_interval = ping_timeout = 30
+    ping_interval = 30  # long, because on a slow connection a ping can queue behind pictures
 
     kernel_manager: Kernels
     _is_opening = False

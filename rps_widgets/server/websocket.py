@@ -11,7 +11,9 @@ POLICY_VIOLATION = 1008  # a websocket's closing code
 class BoundedWebSocket(WebSocketHandler):
     """Drops a client that stops reading, whose messages would pile up in the server's memory."""
 
-    ping_interval = ping_timeout = 15  # pings detect a connection that died without closing
+    ping_interval = 15  # pings detect a connection that died without closing
+    # Tornado chooses the timeout. Before 6.5, one as short as the interval cut sound connections.
+    ping_timeout = None
     max_unread_bytes: int
     _unread_bytes = 0
 
