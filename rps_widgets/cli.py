@@ -52,11 +52,15 @@ def one_line_errors(*others: type[Exception]) -> Iterator[None]:
 
 
 @contextmanager
-def serving(ip: str, port: int) -> Iterator[None]:
-    """Turn the usual reasons why a server cannot start into one line."""
+def serving(ip: str, port: int, has_kernels: bool = False) -> Iterator[None]:
+    """Say what is unsafe to serve on, and turn the usual failures to start into one line."""
     from rps_widgets.server.database import DatabaseError
     from rps_widgets.server.privacy import trusted_proxies
+    from rps_widgets.server.versions import upgrade_advice
 
+    # It is said whatever the address, because a proxy opens the loopback one to a network too.
+    if advice := upgrade_advice(has_kernels):
+        click.echo(advice, err=True)
     with one_line_errors():
         trusted_proxies()
     try:
@@ -120,7 +124,7 @@ def main(
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from rps_widgets.dashboard.launcher import serve
 
-    with serving(ip, port or DEFAULT_PORT):
+    with serving(ip, port or DEFAULT_PORT, has_kernels=True):
         serve(ip, port or DEFAULT_PORT, not no_browser, port is None, database, max_visitors)
 
 

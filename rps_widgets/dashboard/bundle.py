@@ -11,12 +11,6 @@ from typing import Any
 
 from tornado.web import RequestHandler
 
-EXTENSIONS = (
-    "@jupyter-widgets/jupyterlab-manager",
-    "anywidget",
-    "@voila-dashboards/widgets-manager8",
-)
-
 
 class Bundle:
     def __init__(self, chunks: list[str]) -> None:

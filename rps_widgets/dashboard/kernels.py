@@ -14,6 +14,7 @@ from traitlets.config import Config
 
 from rps_widgets.dashboard.adapters.kernel_manager import has_started, kill_processes
 from rps_widgets.dashboard.visits import Visits
+from rps_widgets.server.versions import SAFE_ON_WINDOWS, outdated
 from rps_widgets.server.websocket import BoundedWebSocket
 
 # A kernel is freed after this long with no page, in case its tab's shutdown request was lost.
@@ -122,7 +123,7 @@ def settings() -> Config:
         # Other users of the machine could listen to a kernel's TCP ports, but not to these files.
         config.KernelManager.transport = "ipc"
         config.Voila.connection_dir_root = "/tmp"  # macOS's own is too long for a socket's path
-    elif zmq.has("curve"):
+    elif zmq.has("curve") and not outdated(SAFE_ON_WINDOWS):
         # Windows has only TCP, about which each kernel warns unless it is encrypted.
         config.MappingKernelManager.transport_encryption = "auto"
     return config

@@ -24,7 +24,7 @@ from voila.app import Voila
 from rps_widgets.dashboard import kernels
 from rps_widgets.dashboard.adapters.voila_loader import needed_chunks
 from rps_widgets.dashboard.adapters.voila_routes import Route, needed_routes
-from rps_widgets.dashboard.bundle import EXTENSIONS, Bundle, BundleHandler
+from rps_widgets.dashboard.bundle import Bundle, BundleHandler
 from rps_widgets.dashboard.capacity import Capacity
 from rps_widgets.dashboard.handlers import (
     NotFoundHandler,
@@ -41,6 +41,13 @@ from rps_widgets.server.limits import Limits
 log = logging.getLogger("rps_widgets")
 
 LOG_LEVEL = logging.WARNING  # at INFO, Voila logs every kernel that starts or ends
+
+# The page's extensions, by the version of ipywidgets. Voila would go by the version of JupyterLab's
+# extension instead, which on Colab does not match.
+EXTENSIONS = {
+    "7": ("anywidget", "@voila-dashboards/widgets-manager7"),
+    "8": ("@jupyter-widgets/jupyterlab-manager", "anywidget", "@voila-dashboards/widgets-manager8"),
+}
 
 # The page has no formulas. Voila asks for MathJax all the same, and gets one that does nothing.
 NO_MATHJAX = (
@@ -125,19 +132,27 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         raise OSError(f"no port near {self.port} is free")
 
     @cached_property
+    def extensions(self) -> dict[str, Any]:
+        installed = get_federated_extensions(self.labextensions_path)
+        major = metadata.version("ipywidgets").partition(".")[0]
+        return {name: installed[name] for name in EXTENSIONS[major]}
+
+    @cached_property
     def bundle(self) -> Bundle:
         static = next(path for path in map(Path, self.static_paths) if (path / "voila.js").exists())
-        installed = get_federated_extensions(self.labextensions_path)
         entries = {
-            name: Path(one["ext_path"], one["jupyterlab"]["_build"]["load"])
-            for name, one in installed.items()
-            if name in EXTENSIONS
+            name: Path(extension["ext_path"], extension["jupyterlab"]["_build"]["load"])
+            for name, extension in self.extensions.items()
         }
         return Bundle(needed_chunks(static, entries))
 
     def page_config(self, config: dict[str, Any], **_about: object) -> dict[str, Any]:
         return config | {
             "bundle": self.bundle.path,
+            "federated_extensions": [
+                {"name": name, **extension["jupyterlab"]["_build"]}
+                for name, extension in self.extensions.items()
+            ],
             "fullMathjaxUrl": NO_MATHJAX,
             "mathjaxConfig": "",
         }
@@ -189,7 +204,6 @@ def settings() -> Config:
     config.VoilaConfiguration.template = "rps"
     config.VoilaConfiguration.allow_template_override = "NO"
     config.VoilaConfiguration.allow_theme_override = "NO"  # our page reads ?theme= by itself
-    config.VoilaConfiguration.extension_allowlist = list(EXTENSIONS)
     return config
 
 
