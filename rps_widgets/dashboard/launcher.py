@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import threading
+import warnings
 import webbrowser
 from functools import cached_property
 from importlib import metadata
@@ -216,6 +217,8 @@ def serve(
     max_visitors: int,
 ) -> None:
     """Serve the dashboard until the process is told to stop."""
+    # A new jupyter_events finds fault with an old jupyter_server, but the two work together.
+    warnings.filterwarnings("ignore", "The `version` property of an event schema")
     dashboard = Dashboard(config=settings(), ip=ip, port=port, open_browser=open_browser)
     if not find_free_port:
         dashboard.port_retries = 0

@@ -10,7 +10,10 @@ from tests.browser.playing import button, expect_round, open_game
 from tests.environments import install
 from tests.support import ROOT, require, serve
 
-ADVICE = 'Before you open this server to a network, run: pip install "tornado>=6.5.3"'
+ADVICE = (
+    "Warning: serving on tornado 6.4.1 is safe only while nobody else can connect. "
+    'Before you open this server to a network, run: pip install "tornado>=6.5.3"\n'
+)
 
 
 def run(*arguments, cwd=None):
@@ -36,14 +39,14 @@ def sources(tmp_path_factory):
 
 
 def play_a_round(page, scripts, home):
-    """Play on the installed dashboard, and return what it has printed."""
+    """Play on the installed dashboard, and return what it has printed besides its address."""
     with serve([scripts / "rps-widgets"], home) as server:
         game = open_game(page, server.url)
         button(game, "Hard").click()  # the champion needs its data file
         button(game, "Rock").click()
         expect_round(game, 1)
         assert str(scripts) in server.kernel_of(page).cmdline()[0]
-    return server.log.read_text()
+    return server.log.read_text().replace(f"The arcade is open at {server.url}\n", "")
 
 
 def run_the_other_commands(scripts, home):
@@ -76,8 +79,7 @@ def test_pip_changes_no_version_and_every_command_works(
     assert set(before) <= set(run(scripts / "pip", "freeze").splitlines())
 
     printed = play_a_round(page, scripts, tmp_path)
-    assert (ADVICE in printed) == has_old_tornado
-    assert "Traceback" not in printed
+    assert printed == (ADVICE if has_old_tornado else "")
     run_the_other_commands(scripts, tmp_path)
 
 
