@@ -66,8 +66,6 @@ class Kernels(AsyncMappingKernelManager):
     async def start_kernel(self, **options: Any) -> Any:  # type: ignore[override]
         # A warm kernel's environment was copied before the dashboard had a port.
         options["env"] = options["env"] | {"RPS_WIDGETS_TABLES": self.parent.own_address}
-        # Each kernel of ipykernel 6 would print four lines about a debugger that nobody uses.
-        options["env"]["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
         async with self._launching:
             return await super().start_kernel(**options)
 

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import logging
+import os
 import re
 import shutil
 import signal
@@ -219,6 +220,8 @@ def serve(
     """Serve the dashboard until the process is told to stop."""
     # A new jupyter_events finds fault with an old jupyter_server, but the two work together.
     warnings.filterwarnings("ignore", "The `version` property of an event schema")
+    # With ipykernel 6, the server and each kernel would warn about a debugger that nobody uses.
+    os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"
     dashboard = Dashboard(config=settings(), ip=ip, port=port, open_browser=open_browser)
     if not find_free_port:
         dashboard.port_retries = 0

@@ -2,11 +2,11 @@
 // It announces "rps-voila-started", whose detail is the kernel, or undefined if Voila found none.
 (() => {
   // Makes `get_model` check once more after its timeout. ipywidgets polls for two seconds, and a
-  // slow phone can spend all of them in one sleep.
+  // slow phone can spend all of them in one sleep. ipywidgets 7 neither polls nor has `has_model`.
   function patchModelTimeout(manager) {
     const look = manager.get_model.bind(manager);
     manager.get_model = (id) =>
-      look(id).catch((error) => (manager.has_model(id) ? look(id) : Promise.reject(error)));
+      look(id).catch((error) => (manager.has_model?.(id) ? look(id) : Promise.reject(error)));
   }
 
   // Voila sets this global just before it asks for the first model.
