@@ -13,7 +13,7 @@ from markupsafe import escape
 
 from rps_widgets.common import assets
 from rps_widgets.grading.rubric import read_rubric
-from rps_widgets.site import target, tools
+from rps_widgets.site import notices, target, tools
 from rps_widgets.workshop import assignment
 
 WEB = Path(__file__).with_name("web")
@@ -75,7 +75,7 @@ def _write_pages(work: Path, site: Path, files: dict[str, Path], url: str) -> No
         link_preview=assets.text("res/link_preview.html").replace(assets.PREVIEW_URL, picture),
         styles="".join((text("widgets.css"), *styles)),
         preview=text("preview.html"),
-        script=text("page.js"),
+        script=text("page.min.js"),
     )
     copied = ("icon.png", "manifest.json")
     for name in copied:
@@ -89,23 +89,10 @@ def _write_pages(work: Path, site: Path, files: dict[str, Path], url: str) -> No
         "onDemand": [files[name].name for name in ON_DEMAND_ONLY],
     }
     worker = f"const BUILD = {json.dumps(plan)};\n{text('service-worker.js')}"
-    written = {"index.html": page, "service-worker.js": worker, "licences.txt": _licences(work)}
-    for name, content in written.items():
-        (site / name).write_text(content, encoding="utf-8")
-
-
-def _licences(work: Path) -> str:
-    paths = [*work.glob("packages/*.dist-info/**/LICEN*"), *work.glob("node_modules/**/LICEN*")]
-    texts = (
-        f"{path.relative_to(work).as_posix()}\n\n{path.read_text('utf-8', errors='replace')}"
-        for path in sorted(paths)
-        if path.is_file()
-    )
-    runtime = (
-        "This site runs on Pyodide (Mozilla Public License 2.0, github.com/pyodide/pyodide), "
-        "which holds CPython (PSF License). The packages that it was built from follow."
-    )
-    return "\n\n".join((runtime, *texts))
+    (site / "index.html").write_text(page, encoding="utf-8")
+    (site / "service-worker.js").write_text(worker, encoding="utf-8")
+    # Few hosts name a text file's encoding, and a byte order mark tells the browser.
+    (site / "licences.txt").write_text(notices.gather(work), encoding="utf-8-sig")
 
 
 def _hash(content: bytes) -> str:

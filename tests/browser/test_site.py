@@ -243,6 +243,24 @@ def test_a_link_to_the_lobby_leads_to_a_game_with_a_friend(page, host):
     expect(button(page.locator(".rps-friend"), "Rock").first).to_be_visible()
 
 
+def test_the_page_links_to_the_licences_of_what_it_ships(page, host):
+    page.goto(f"{host.url}{FOLDER}/")
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Licences").click()
+    text = opened.value.locator("pre").inner_text()
+    for name in ("@lumino/widgets", "@jupyter-widgets/base", "@codemirror/view", "pocketfft"):
+        assert name in text
+    for words in ("PhosphorJS Contributors", "Mozilla Public License Version 2.0", "Léon Gersen"):
+        assert words in text
+    for words in ("PYTHON SOFTWARE FOUNDATION LICENSE", "Emscripten authors", "Rich Felker"):
+        assert words in text
+    assert "esbuild" not in text  # it builds the site, and is not in it
+    classic(page)
+    expect(page.get_by_role("link", name="Licences")).to_be_visible()
+    open_page(page, "Regatta")
+    expect(page.get_by_role("link", name="Licences")).to_be_hidden()
+
+
 def test_a_file_of_endless_brackets_does_not_end_python(page, host):
     page.goto(f"{host.url}{FOLDER}/#cards")
     upload(page, "[" * 100_000)

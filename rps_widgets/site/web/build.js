@@ -11,12 +11,17 @@ mkdirSync("site");
 const anywidget = readFileSync("packages/anywidget/nbextension/index.js", "utf8");
 writeFileSync("anywidget.js", `export default (define) => {\n${anywidget}\n};`);
 
-const common = { bundle: true, minify: true, format: "esm", logLevel: "error" };
+const common = { bundle: true, minify: true, format: "esm", logLevel: "error", metafile: true };
 const scripts = ["manager.js", "worker.js", "editor.js", "bot-worker.js"];
 const alias = { "sanitize-html": "./no-markup.js" };
-await build({ ...common, entryPoints: scripts, outdir: "site", alias, external: ["node:*", "ws"] });
 const styles = "node_modules/@jupyter-widgets/controls/css/widgets.css";
-await build({ ...common, entryPoints: [styles], outfile: "widgets.css" });
+const bundles = await Promise.all([
+  build({ ...common, entryPoints: scripts, outdir: "site", alias, external: ["node:*", "ws"] }),
+  build({ ...common, entryPoints: [styles], outfile: "widgets.css" }),
+  build({ ...common, entryPoints: ["page.js"], outfile: "page.min.js", bundle: false }),
+]);
+// notices.py reads from these which packages are in the bundles.
+writeFileSync("metafiles.json", JSON.stringify(bundles.map(({ metafile }) => metafile)));
 
 // It is compressed here, because not every host compresses WebAssembly.
 const runtime = readFileSync("node_modules/pyodide/pyodide.asm.wasm");
