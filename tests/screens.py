@@ -2,13 +2,14 @@
 
 import re
 
-from ipywidgets import HTML, Button
-from ipywidgets.widgets.widget import _instances
+from ipywidgets import HTML, Button, Widget
+from ipywidgets.widgets import widget as widget_module
 from markupsafe import Markup
 
 
 def live_widgets():
-    return set(_instances)
+    # ipywidgets 7 keeps them on the class.
+    return set(widget_module._instances if hasattr(widget_module, "_instances") else Widget.widgets)
 
 
 def walk(widget):

@@ -7,11 +7,13 @@ import io
 import pickle
 import re
 import sys
+from importlib.metadata import version
 from pathlib import Path
 from random import Random
 
 import cloudpickle
 import numpy as np
+import pytest
 
 from rps_widgets.dashboard.adapters import voila_loader
 from rps_widgets.dashboard.adapters.voila_routes import needed_routes
@@ -65,7 +67,20 @@ def test_voilas_loader_is_the_one_that_we_can_read():
     assert chunks[-1].count(voila_loader.STUB) > 5
 
 
-def test_voila_sets_the_global_that_we_watch_and_ipywidgets_needs_our_last_look():
+def test_voila_sets_the_global_that_we_watch():
     assert "window.jupyterapp=" in scripts_in(STATIC)
+
+
+def test_only_voilas_manager_for_ipywidgets_7_needs_our_restoring():
+    managers = JUPYTER_DATA / "voila/labextensions/@voila-dashboards"
+    seven, eight = (scripts_in(managers / f"widgets-manager{major}/static") for major in (7, 8))
+    assert "restoreWidgets(e){return Promise.resolve()}" in seven
+    assert "async _loadFromKernel()" in seven
+    assert "loadedModelsFromKernel" in seven
+    assert "loadedModelsFromKernel" not in eight
+
+
+@pytest.mark.skipif(version("ipywidgets").startswith("7."), reason="its manager does not poll")
+def test_ipywidgets_needs_our_last_look():
     manager = scripts_in(JUPYTER_DATA / "labextensions/@jupyter-widgets/jupyterlab-manager/static")
     assert re.search(r"async get_model\(.{20,200}<2e3.{20,200}throw.{20,80}has_model\(", manager)
