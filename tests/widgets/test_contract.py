@@ -64,7 +64,9 @@ def test_a_name_that_cannot_change_refuses_to_be_set(widget):
 
 
 def test_a_saved_notebook_gets_a_small_picture(widget):
-    bundle, _ = DisplayFormatter().format(widget)
+    formatter = DisplayFormatter()
+    formatter.ipython_display_formatter.enabled = False  # ipywidgets 7 would print the bundle
+    bundle, _ = formatter.format(widget)
     assert bundle.keys() == {"text/plain", "image/png", "application/vnd.jupyter.widget-view+json"}
     picture = b64decode(bundle["image/png"])
     assert picture.startswith(b"\x89PNG")
