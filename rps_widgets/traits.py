@@ -13,7 +13,7 @@ class Score(Int):  # type: ignore[type-arg]  # traitlets 5.7 takes no type argum
     def validate(self, obj: Any, value: Any) -> int:
         if isinstance(value, bool | float):
             self.error(obj, value)
-        return super().validate(obj, value)
+        return int(super().validate(obj, value))
 
 
 def checked_hand(move: str | Hand | None, hands: Hands) -> Hand | None:

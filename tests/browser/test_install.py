@@ -14,6 +14,10 @@ ADVICE = (
     "Warning: serving on tornado 6.4.1 is safe only while nobody else can connect. "
     'Before you open this server to a network, run: pip install "tornado>=6.5.3"\n'
 )
+RECONNECT = """() => {
+  jupyterapp.widgetManager.restored.connect(() => (window.isRestored = true));
+  jupyterapp.widgetManager.kernel.reconnect();
+}"""
 
 
 def run(*arguments, cwd=None):
@@ -38,13 +42,17 @@ def sources(tmp_path_factory):
     return {"git": f"git+{clone.as_uri()}", "wheel": next(folder.glob("*.whl"))}
 
 
-def play_a_round(page, scripts, home):
+def play_two_rounds(page, scripts, home):
     """Play on the installed dashboard, and return what it has printed besides its address."""
     with serve([scripts / "rps-widgets"], home) as server:
         game = open_game(page, server.url)
         button(game, "Hard").click()  # the champion needs its data file
         button(game, "Rock").click()
         expect_round(game, 1)
+        page.evaluate(RECONNECT)
+        page.wait_for_function("window.isRestored")
+        button(game, "Rock").click()
+        expect_round(game, 2)
         assert str(scripts) in server.kernel_of(page).cmdline()[0]
     return server.log.read_text().replace(f"The arcade is open at {server.url}\n", "")
 
@@ -78,7 +86,7 @@ def test_pip_changes_no_version_and_every_command_works(
     run(scripts / "pip", "install", "--no-compile", sources[source], cwd=tmp_path)
     assert set(before) <= set(run(scripts / "pip", "freeze").splitlines())
 
-    printed = play_a_round(page, scripts, tmp_path)
+    printed = play_two_rounds(page, scripts, tmp_path)
     assert printed == (ADVICE if has_old_tornado else "")
     run_the_other_commands(scripts, tmp_path)
 
@@ -88,4 +96,4 @@ def test_the_dashboard_plays_with_the_oldest_libraries_that_are_allowed(page, tm
     requirements = f"--requirement={ROOT / 'pyproject.toml'}"
     scripts = install(tmp_path / "env", *oldest, requirements, sources["wheel"])
     assert list(scripts.parent.glob("**/site-packages/ipywidgets-7.7.1.dist-info"))
-    assert ADVICE in play_a_round(page, scripts, tmp_path)
+    assert ADVICE in play_two_rounds(page, scripts, tmp_path)
