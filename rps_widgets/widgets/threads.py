@@ -1,6 +1,9 @@
-"""Threads that may change widgets."""
+"""Work in the background that may change widgets."""
 
+import asyncio
+import sys
 import threading
+import time
 from collections.abc import Callable
 from contextvars import copy_context
 
@@ -12,3 +15,16 @@ def start_thread(work: Callable[[], object]) -> None:
     to. From a plain thread, each message would raise `LookupError`.
     """
     threading.Thread(target=copy_context().run, args=[work], daemon=True).start()
+
+
+def call_later(seconds: float, work: Callable[[], object]) -> None:
+    """Run `work` after a while, even if a cell is running then."""
+
+    def wait_and_work() -> None:
+        time.sleep(seconds)
+        work()
+
+    if sys.platform == "emscripten":  # JupyterLite has no threads
+        asyncio.get_event_loop().call_later(seconds, work)
+    else:
+        start_thread(wait_and_work)

@@ -1,10 +1,10 @@
 import json
 import os
 
-import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.hosts import write_notebook
 from tests.browser.webkit import open_webkit
 from tests.runner.files import write
 from tests.support import PATIENCE, WITHOUT_NBGRADER, command, require, serve
@@ -66,7 +66,7 @@ def dashboard(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def jupyter(tmp_path_factory):
-    """JupyterLab, which also has Voila's extension, as on Binder."""
+    """JupyterLab, which also serves Notebook 7 and, as on Binder, Voila."""
     arguments = [
         command("jupyter-lab"),
         "--allow-root",
@@ -77,6 +77,7 @@ def jupyter(tmp_path_factory):
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
         "--LabApp.expose_app_in_browser=True",
+        "--JupyterNotebookApp.expose_app_in_browser=True",
         *WITHOUT_NBGRADER,
     ]
     folder = tmp_path_factory.mktemp("jupyter")
@@ -92,10 +93,8 @@ def open_notebook(jupyter, page, tmp_path):
     """Return a function that writes cells to a notebook and opens it under `route`."""
 
     def open_cells(route, *cells):
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         name = f"{tmp_path.name}.ipynb"
-        nbformat.write(notebook, jupyter.log.with_name(name))
+        write_notebook(jupyter.log.with_name(name), cells)
         page.goto(f"{jupyter.url}user/ada/{route}/{name}?token=test")
         return page
 

@@ -15,11 +15,13 @@ from tests.support import ROOT, require
 SOURCES = ("docs", "notebooks", "rps_widgets")
 # This IPython is the one in Pyodide's own distribution.
 KERNEL_PACKAGES = ("comm", "ipython==9.12.0")
-OTHER_PACKAGES = ("charset-normalizer", "cloudpickle", "markupsafe", "micropip", "msgspec", "numpy")
+SETTINGS = json.loads((ROOT / "docs/jupyter-lite.json").read_text())["jupyter-config-data"]
+[KERNEL] = SETTINGS["litePluginSettings"].values()
+OTHER_PACKAGES = [name for name in KERNEL["loadPyodideOptions"]["packages"] if "/" not in name]
 
 
 def build_lite(folder):
-    """Return the built site. `folder` stands for the teacher's clone."""
+    """Build the site in `lite/site` of `folder`, which stands for the teacher's clone."""
     for name in SOURCES:
         shutil.copytree(ROOT / name, folder / name)
     for name in ("pyproject.toml", "README.md"):
@@ -34,7 +36,10 @@ def build_lite(folder):
     subprocess.run([*uv, *commands.splitlines()[0].split(), f"--python={env}"], check=True)
     path = {"PATH": f"{env / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     subprocess.run(["sh", "-ec", commands], cwd=folder, env=os.environ | path, check=True)
-    return folder / "lite/site"
+    settings = folder / "lite/site/jupyter-lite.json"
+    config = json.loads(settings.read_text())
+    config["jupyter-config-data"]["exposeAppInBrowser"] = True
+    settings.write_text(json.dumps(config))
 
 
 def add_pyodide(folder, scratch):
@@ -45,7 +50,8 @@ def add_pyodide(folder, scratch):
     subprocess.run([npm, "install", *options, f"pyodide@{version}"], check=True)
     shutil.copytree(scratch / "node_modules/pyodide", folder)
     kernel = fetch_wheels(folder, *KERNEL_PACKAGES)
-    packages = fetch_wheels(folder, f"--constraint={build.WEB}/requirements.txt", *OTHER_PACKAGES)
+    versions = f"--constraint={build.WEB}/requirements.txt"
+    packages = fetch_wheels(folder, versions, "micropip", *OTHER_PACKAGES)
     packages["ipython"]["depends"] = sorted(kernel.keys() - {"ipython"})
     lock = folder / "pyodide-lock.json"
     lock.write_text(json.dumps(json.loads(lock.read_text()) | {"packages": packages}))

@@ -14,7 +14,7 @@ from rps_widgets.common.markup import parse_click, press, primary, tag
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.stage import Stage
-from rps_widgets.widgets.threads import start_thread
+from rps_widgets.widgets.threads import call_later
 
 # A presenter's remote control sends PageDown and PageUp.
 FORWARD, BACKWARD = "ArrowRight PageDown", "ArrowLeft PageUp"
@@ -97,20 +97,17 @@ class Finale(AppScreen):
             self._pause()
         elif self._step < self._total:
             self._stop = threading.Event()
-            start_thread(partial(self._play, self._stop))
-
-    def _play(self, stop: threading.Event) -> None:
-        advance = self._guarded(self._advance, clears=False)
-        advance(stop)
-        while not stop.wait(FAST_SECONDS if self._is_fast else SLOW_SECONDS):
-            advance(stop)
+            self._advance(self._stop)
 
     def _advance(self, stop: threading.Event) -> None:
-        if stop.is_set():  # a pause came while this waited for the lock
+        if stop.is_set():  # a pause has come meanwhile
             return
         self._step = next_frame(self._step, self._total)
         if self._step == self._total:
             self._pause()
+        else:
+            seconds = FAST_SECONDS if self._is_fast else SLOW_SECONDS
+            call_later(seconds, partial(self._guarded(self._advance, clears=False), stop))
         self._draw()
 
     def _pause(self) -> None:
