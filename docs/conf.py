@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from importlib import metadata
 from pathlib import Path
 
 project = "rps_widgets"
@@ -39,6 +40,22 @@ def add_readme(_app, page, source):
         source[0] += "\n" + re.sub(r"\]\((?!#|\w+:)", "](../", readme)
 
 
+def add_notices(_app, page, source):
+    """List the licences of what Sphinx copies into the built manual."""
+    if page != "licences":
+        return
+    texts = {}
+    for package in ("Sphinx", "Furo", "Pygments", "snowballstemmer"):
+        files = metadata.files(package)
+        licence = next(file for file in files if file.stem in ("LICENSE", "COPYING"))
+        texts[package] = licence.read_text()
+    # Furo has these npm packages built in, without their texts. Each file is a verbatim copy.
+    for path in sorted(Path(__file__).with_name("notices").glob("*.txt")):
+        texts[path.stem] = path.read_text(encoding="utf-8")
+    for name, text in texts.items():
+        source[0] += f"\n## {name}\n\n```text\n{text}\n```\n"
+
+
 def widget_signature(_app, kind, _name, cls, _options, signature, _returns):
     """Show the arguments of `__init__`, which traitlets hides behind those of its `__new__`."""
     if kind != "class" or signature != "(*args, **kwargs)":
@@ -50,5 +67,6 @@ def widget_signature(_app, kind, _name, cls, _options, signature, _returns):
 
 def setup(app):
     app.connect("autodoc-process-signature", widget_signature)
+    app.connect("source-read", add_notices)
     app.connect("source-read", add_readme)
     app.connect("source-read", add_sidebar)
