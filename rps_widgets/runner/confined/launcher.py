@@ -110,7 +110,10 @@ class ForkingLauncher(Launcher):
     def _ask(self, pid: int, files: list[int]) -> int:
         """Return the fork server's answer, which is 0 if it has ended."""
         try:
-            socket.send_fds(self._socket, [pid.to_bytes(8)], files)
+            if files:
+                socket.send_fds(self._socket, [pid.to_bytes(8)], files)
+            else:  # macOS can refuse an empty list of files (bpo-24725)
+                self._socket.sendall(pid.to_bytes(8))
             return int.from_bytes(self._socket.recv(8))
         except OSError:
             return 0
