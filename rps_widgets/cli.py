@@ -37,8 +37,26 @@ assignment_option = click.option(
 sandbox_option = click.option(
     "--sandbox/--no-sandbox",
     default=True,
-    help="Keep each bot to its own files, or let it run with all your rights.  [default: sandbox]",
+    help="Keep each bot to its own files, or let it run with all your rights. "
+    "`--sandbox wasm` chooses the portable sandbox on any computer.  [default: sandbox]",
 )
+
+
+class BotCommand(click.Command):
+    """Takes `--sandbox wasm`. An optional value in click would swallow `--sandbox FOLDER` too."""
+
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        others: list[str] = []
+        for word in args:
+            if word == "--sandbox=wasm":
+                others.append("--sandbox")
+            elif [*others[-1:], word] != ["--sandbox", "wasm"]:
+                others.append(word)
+        is_portable = others != args
+        rest = super().parse_args(context, others)
+        if is_portable and context.params["sandbox"]:
+            context.params["sandbox"] = "wasm"
+        return rest
 
 
 @contextmanager
@@ -140,7 +158,7 @@ def run_server(ip: str, port: int, database: str | None) -> None:
         run_alone(database, ip, port)
 
 
-@main.command("tournament")
+@main.command("tournament", cls=BotCommand)
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @click.option("--gradebook", type=EXISTING_FILE, help="The course's file, for students' names.")
 @assignment_option
@@ -178,7 +196,7 @@ def run_tournament(
             click.echo(repr(results))
 
 
-@main.command("grade")
+@main.command("grade", cls=BotCommand)
 @click.argument("download", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--out",
@@ -214,7 +232,7 @@ def run_grade(download: Path, out: Path, **options: Any) -> None:
     click.echo(f"{marks!r}\nRead {out / SUMMARY} before you upload.")
 
 
-@main.command("check")
+@main.command("check", cls=BotCommand)
 @click.argument("bot", type=click.Path(exists=True, path_type=Path))
 @rubric_option
 @click.option(

@@ -10,7 +10,7 @@ from rps_widgets.arena.running import Tournament
 from rps_widgets.common.progress import progress_bar
 from rps_widgets.common.signals import cleanup_on_signals
 from rps_widgets.hands import Hands
-from rps_widgets.runner.records import WORKER_FLAG
+from rps_widgets.runner.records import WORKER_FLAG, Sandbox
 from rps_widgets.runner.settings import check_count, checked_seed, make_settings
 
 MAX_REPEATS, MAX_WORKERS = 1000, 1000
@@ -32,7 +32,7 @@ def tournament(
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = True,
-    sandbox: bool = True,
+    sandbox: Sandbox = True,
 ) -> Results:
     """Play every entrant against every other, or against each bot in `against`.
 

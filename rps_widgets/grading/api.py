@@ -26,6 +26,7 @@ from rps_widgets.grading.secret import secret_file, secret_seed
 from rps_widgets.grading.similarity import alike_groups
 from rps_widgets.grading.summary import Summary
 from rps_widgets.runner.backends import HAS_PROCESSES, limited_reading
+from rps_widgets.runner.records import Sandbox
 from rps_widgets.runner.settings import checked_seed
 from rps_widgets.runner.snapshot import Snapshot, files_of
 from rps_widgets.runner.tryouts import is_in_a_submission, no_result
@@ -44,7 +45,7 @@ def grade(
     seed: int | None = None,
     overwrite: bool = False,
     progress: bool = True,
-    sandbox: bool = True,
+    sandbox: Sandbox = True,
 ) -> Marks:
     """Mark every bot in a learning system's download, or in a plain folder, zipped or not.
 
@@ -101,7 +102,7 @@ def grade(
 
 @cleanup_on_signals()
 def check(
-    bot: object, *, rubric: File | None = None, seed: int | None = None, sandbox: bool = True
+    bot: object, *, rubric: File | None = None, seed: int | None = None, sandbox: Sandbox = True
 ) -> Scorecard:
     """Mark one bot as `grade` will: a function, a class, a file, a zip or a folder.
 
@@ -141,7 +142,7 @@ def _progress_bar(total: int, is_shown: bool) -> Iterator[Callable[[Marking], ob
 
 
 def _start(
-    source: Path | None, rubric: File | None, private: list[Path], sandbox: bool
+    source: Path | None, rubric: File | None, private: list[Path], sandbox: Sandbox
 ) -> tuple[Rubric, ChangeWatch]:
     """Read the rubric, hide the teacher's files from the bots, and watch them for changes."""
     tasks, shared = read_rubric(rubric), [rubric_path(rubric), *private]

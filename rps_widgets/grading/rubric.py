@@ -16,7 +16,7 @@ from rps_widgets.common.text import printable
 from rps_widgets.course.starter import Handout, default_starter
 from rps_widgets.hands import Hands
 from rps_widgets.runner.entrants import Gatherer, tidy
-from rps_widgets.runner.records import Entrant, MatchSettings
+from rps_widgets.runner.records import Entrant, MatchSettings, Sandbox
 from rps_widgets.runner.settings import checked_sandbox, make_settings
 from rps_widgets.runner.snapshot import source_paths
 from rps_widgets.runner.submissions.limited import reading_for
@@ -86,7 +86,7 @@ class Rubric:
             self.title, self.due, opponents, self.starter, default_starter(self.settings.hands)
         )
 
-    def confined(self, sandbox: bool, private: Iterable[Path]) -> "Rubric":
+    def confined(self, sandbox: Sandbox, private: Iterable[Path]) -> "Rubric":
         """Return the rubric for a run in which no bot may read `private` or an opponent's file."""
         paths = (*map(str, private), *source_paths(self.opponents.values()))
         settings = self.settings._replace(sandbox=checked_sandbox(sandbox), private_paths=paths)

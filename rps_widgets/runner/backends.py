@@ -10,7 +10,7 @@ from threading import Event
 
 from rps_widgets.runner.fatal_lines import RetryingRunner
 from rps_widgets.runner.interface import Runner
-from rps_widgets.runner.records import MatchSettings
+from rps_widgets.runner.records import MatchSettings, Sandbox
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.submissions.limited import reading_for
 
@@ -40,7 +40,7 @@ def limited_reading(settings: MatchSettings) -> Iterator[None]:
         yield
 
 
-def protection(sandbox: bool) -> str:
+def protection(sandbox: Sandbox) -> str:
     """Return a sentence that says what kept submissions from doing harm."""
     if not HAS_PROCESSES:
         return "This Python cannot start processes: submissions ran with no sandbox."

@@ -15,6 +15,7 @@ SLACK_SECONDS = 0.2  # on top of a time limit, for our own share of the time
 MAX_CANDIDATES = 20  # of one hand-in, that are played
 
 Format = Literal["beginner", "kaggle", "camp", "contest", "letters"]
+Sandbox = bool | Literal["wasm"]
 
 FORMAT_BY_NAME: dict[str, Format] = {"play": "beginner", "agent": "kaggle", "player": "camp"}
 KAGGLE_FIELDS = {"lastOpponentAction", "step", "signs", "reward", "episodeSteps"}
@@ -58,7 +59,7 @@ class MatchSettings(NamedTuple):
     throws: int
     time_limit: float  # seconds that one bot may think in one match
     max_prints: int = 0  # how many of a bot's last prints are kept; with 0 they show as usual
-    sandbox: bool = True
+    sandbox: Sandbox = True  # True is the kernel's, and "wasm" is the portable one
     private_paths: tuple[str, ...] = ()  # no bot may read these, even if they lie among modules
 
     @property

@@ -4,7 +4,7 @@ import os
 import secrets
 
 from rps_widgets.hands import Hands, hand_set
-from rps_widgets.runner.records import MatchSettings
+from rps_widgets.runner.records import MatchSettings, Sandbox
 
 MAX_THROWS, MAX_TIME_LIMIT = 100_000, 86_400
 SECONDS_PER_THROW, MIN_SECONDS = 0.003, 3
@@ -16,14 +16,14 @@ def checked_seed(seed: int | None) -> int:
     return secrets.randbits(32) if seed is None else seed
 
 
-def checked_sandbox(sandbox: bool) -> bool:
-    if not isinstance(sandbox, bool):
-        raise TypeError(f"sandbox must be True or False, not {sandbox!r:.60}")
+def checked_sandbox(sandbox: Sandbox) -> Sandbox:
+    if not isinstance(sandbox, bool) and sandbox != "wasm":
+        raise TypeError(f'sandbox must be True, False or "wasm", not {sandbox!r:.60}')
     return sandbox
 
 
 def make_settings(
-    hands: int | Hands, throws: int, time_limit: float | None, sandbox: bool = True
+    hands: int | Hands, throws: int, time_limit: float | None, sandbox: Sandbox = True
 ) -> MatchSettings:
     check_count("throws", throws, MAX_THROWS)
     if time_limit is None:

@@ -18,7 +18,7 @@ from rps_widgets.arena.screen.lineup import Lineup
 from rps_widgets.arena.screen.sparring import Sparring
 from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.interface import StoppedError
-from rps_widgets.runner.records import Entrant, MatchSettings
+from rps_widgets.runner.records import Entrant, MatchSettings, Sandbox
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.settings import checked_seed, make_settings
 from rps_widgets.runner.snapshot import source_paths
@@ -61,7 +61,7 @@ class Arena(AppScreen):
         gradebook: File | None = None,
         assignment: str | None = None,
         seed: int | None = None,
-        sandbox: bool = True,
+        sandbox: Sandbox = True,
         **kwargs: Any,
     ) -> None:
         checked_seed(seed)  # a bad seed is better refused now than at the first run
