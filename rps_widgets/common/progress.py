@@ -6,14 +6,18 @@ from typing import Any
 
 
 @contextmanager
-def progress_bar(total: int, unit: str, is_shown: bool) -> Iterator[Callable[[int], object]]:
+def progress_bar(
+    total: int, unit: str, is_shown: bool, title: str = ""
+) -> Iterator[Callable[[int], object]]:
     """Yield a function that takes how many of `total` are done."""
     from tqdm.auto import tqdm  # `check` works without it, as it must under Pyodide
 
     # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
     # The delay keeps tqdm from displaying a notebook's bar, which is done below.
     disable = None if is_shown else True
-    bar: Any = tqdm(total=total, unit=f" {unit}", leave=False, disable=disable, delay=0.1)
+    bar: Any = tqdm(
+        desc=title, total=total, unit=f" {unit}", leave=False, disable=disable, delay=0.1
+    )
     with bar, ExitStack() as cleanup:
         if hasattr(bar, "container"):
             from IPython.display import display

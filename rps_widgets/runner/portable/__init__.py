@@ -1,0 +1,1 @@
+"""The sandbox for every computer: Pyodide under Deno."""
