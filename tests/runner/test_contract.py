@@ -95,7 +95,8 @@ def test_the_callers_process_is_left_as_it_was(entrants):
 
 def test_spar_needs_nothing_that_pyodide_lacks(tmp_path):
     write(tmp_path, FILES)
-    lacking = "psutil tqdm cloudpickle platformdirs py_landlock regex tornado zmq fcntl resource"
+    lacking = "psutil tqdm cloudpickle platformdirs regex tornado zmq fcntl resource"
+    lacking += " py_landlock seccompy"
     script = (
         f"import sys; sys.modules.update(dict.fromkeys({lacking.split()}));"
         "from rps_widgets import spar; print(spar('ada', 'constant').margin)"

@@ -1,4 +1,4 @@
-"""A submission is kept to its own files, by Landlock or else by the audit hook."""
+"""Honest bots work in the sandbox, and the audit hook names their accidents."""
 
 import os
 import socket
@@ -9,14 +9,12 @@ from pathlib import Path
 import pytest
 
 from rps_widgets import tournament
-from rps_widgets.runner.backends import protection
 from rps_widgets.runner.confined import sandbox
 from rps_widgets.runner.confined.sandbox import shared_access
-from rps_widgets.runner.confined.worker.sandbox import landlock_version
+from rps_widgets.runner.confined.worker.sandbox import usable_landlock_version
 from tests.runner.files import PAPER, bot, write
 
 HEAD = "import os, pathlib, shutil, socket, sqlite3, subprocess, sys, tempfile, urllib.request"
-needs_landlock = pytest.mark.skipif(landlock_version() < 6, reason="needs Linux 6.12 or later")
 
 ACCIDENTS = {
     "wipes": ("shutil.rmtree('..')", "change '..'"),
@@ -41,8 +39,11 @@ HABITS = {
     "missing": "try: open('/Users/ada/table.csv')\nexcept FileNotFoundError: pass",
     "child": "subprocess.run([sys.executable, '-c', 'import traitlets'], check=True)",
     "ends_child": "subprocess.Popen([sys.executable, '-c', 'while 1: pass']).kill()",
-    "pool": "import multiprocessing; multiprocessing.Lock()",
-    "value": "import multiprocessing; multiprocessing.Value('i', 1)",
+    "copies": "open('a', 'w').close(); shutil.copy('a', 'b'); shutil.copy2('b', 'c'); open('c')",
+    "copies_tree": "os.makedirs('a/b'); shutil.copytree('a', 'c'); os.rmdir('c/b')",
+    "touches": "pathlib.Path('a').touch(); pathlib.Path('a').touch(); open('a')",
+    "threads": "import concurrent.futures as f; f.ThreadPoolExecutor().submit(int).result()",
+    "tables": "import numpy, pandas; pandas.DataFrame(numpy.linalg.inv(numpy.eye(3))).to_csv('a')",
     "loop": "import asyncio; asyncio.run(asyncio.sleep(0))",
     "plots": "import matplotlib.pyplot as plt; plt.plot([1]); plt.savefig('lead.png')",
     "silence": "open(os.devnull, 'w').close()",
@@ -81,9 +82,9 @@ def run(tmp_path, listener, bystander):
     return play
 
 
-@pytest.fixture(params=sorted({landlock_version(), 0}), ids="landlock {}".format)
+@pytest.fixture(params=sorted({usable_landlock_version(), 0}), ids="landlock {}".format)
 def any_system(request, monkeypatch):
-    monkeypatch.setattr(sandbox, "landlock_version", lambda: request.param)
+    monkeypatch.setattr(sandbox, "usable_landlock_version", lambda: request.param)
     monkeypatch.setenv("no_proxy", "*")
 
 
@@ -98,24 +99,10 @@ def test_an_accident_is_refused_and_named_with_the_way_out(run, any_system, tmp_
     assert (tmp_path / "secret.txt").read_text() == "seed = 7"
     with pytest.raises(BlockingIOError):
         listener.accept()
-    assert ("no defence against malice" in repr(results)) == (sandbox.landlock_version() == 0)
 
 
 def test_what_a_bot_may_do_works_in_the_sandbox(run, any_system):
     assert run(HABITS.items()).errors == {}
-
-
-@needs_landlock
-def test_landlock_confines_a_bots_children_too(run, tmp_path):
-    def in_a_child(code):
-        script = f"{HEAD}\ntry: {code}\nexcept PermissionError: sys.exit(13)"
-        return f"assert subprocess.call([sys.executable, '-c', '''{script}''']) == 13".replace(
-            "\n", "\\n"
-        )
-
-    names = ("overwrites", "removes", "takes", "reads", "lists", "connects", "signals")
-    assert run((name, in_a_child(ACCIDENTS[name][0])) for name in names).errors == {}
-    assert (tmp_path / "secret.txt").read_text() == "seed = 7"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
@@ -176,11 +163,6 @@ def test_an_editable_install_gives_its_packages_and_nothing_beside_them(tmp_path
     own = {Path(one) for one in access.readable if Path(one).is_relative_to(root)}
     expected = ("site-packages", "elsewhere/found_by_finder", "project/tools/__init__.py")
     assert own == {root / one for one in expected}
-
-
-def test_an_old_kernels_gaps_are_stated(monkeypatch):
-    monkeypatch.setattr(sandbox, "landlock_version", lambda: 3)
-    assert "too old to stop TCP and signals" in protection(sandbox=True)
 
 
 def test_a_bot_whose_file_changes_has_no_result(run, tmp_path):

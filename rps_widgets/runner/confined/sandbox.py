@@ -10,7 +10,7 @@ from importlib.machinery import all_suffixes
 from importlib.util import find_spec
 from pathlib import Path
 
-from rps_widgets.runner.confined.worker.sandbox import Access, landlock_version
+from rps_widgets.runner.confined.worker.sandbox import Access, usable_landlock_version
 from rps_widgets.runner.records import Entrant
 
 PACKAGE = Path(__file__).resolve().parents[2]
@@ -26,21 +26,19 @@ SYSTEM = (
 # A virtual environment may be the teacher's own folder, so only these parts of it are read.
 PYTHON_PARTS = ("bin", "lib", "lib64", "share", "include", "pyvenv.cfg", "Lib", "Library", "DLLs")
 PROJECT_FILES = ("pyproject.toml", "setup.py", ".git")
-LANDLOCK_FOR_TCP, LANDLOCK_FOR_SIGNALS = 4, 6
+
+
+def has_kernel_sandbox() -> bool:
+    """Return whether Landlock and seccomp both work here. Any version of Landlock is enough."""
+    return usable_landlock_version() > 0
 
 
 def describe_sandbox() -> str:
-    if not (version := landlock_version()):
-        return (
-            "This system has no Landlock, so only a check within Python kept submissions to their "
-            "own files. That stops accidents, and is no defence against malice."
-        )
-    if version >= LANDLOCK_FOR_SIGNALS:
-        return "Landlock kept each submission to its own files, with no TCP and no signals."
-    unguarded = "signals" if version >= LANDLOCK_FOR_TCP else "TCP and signals"
+    if has_kernel_sandbox():
+        return "Linux kept each submission to its own files, with no network and no signals."
     return (
-        f"Landlock kept each submission to its own files. This kernel is too old to stop "
-        f"{unguarded}: there, a check within Python stops accidents but not malice."
+        "This system has no sandbox, so only a check within Python kept submissions to their "
+        "own files. That stops accidents, and is no defence against malice."
     )
 
 
@@ -78,7 +76,7 @@ def shared_access(
     return Access(
         tuple(map(str, outermost)),
         tuple(map(str, listable - readable)),
-        use_landlock=bool(landlock_version()),
+        usable_landlock_version(),
     )
 
 

@@ -10,7 +10,7 @@ import sys
 from contextlib import suppress
 
 from rps_widgets.runner.confined.worker import main as worker
-from rps_widgets.runner.confined.worker.sandbox import landlock_version
+from rps_widgets.runner.confined.worker.sandbox import usable_landlock_version
 
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -18,7 +18,7 @@ PR_SET_CHILD_SUBREAPER = 36
 def main() -> None:
     """Serve a tournament. If that is killed, end its workers and remove their folders."""
     folder, workers = sys.argv.pop(), set[int]()
-    landlock_version()  # the first call is slow, and each worker inherits its result
+    usable_landlock_version()  # the first call is slow, and each worker inherits its result
     _adopt_orphans()
     gc.freeze()  # a worker's collections would otherwise copy all the memory that it shares
     if sys.platform == "linux":

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from rps_widgets.runner.confined.worker.audit_hook import add_audit_hook
 from rps_widgets.runner.confined.worker.interrupts import Interrupts
 from rps_widgets.runner.confined.worker.matches import Matches
 from rps_widgets.runner.confined.worker.sandbox import Access, confine
@@ -70,6 +71,7 @@ def serve(pipes: Pipes) -> None:
     try:
         if told.access:
             confine(told.access)
+            add_audit_hook(told.access)
     except Exception as error:
         pipes.send({"error": f"the sandbox failed: {error}. Try sandbox=False or --no-sandbox"})
         return
@@ -98,6 +100,8 @@ def _move_in(told: Introduction) -> str:
     os.chdir(os.path.join(own_copy, os.path.dirname(told.entrant.path)))
     tempfile.tempdir = os.path.join(told.folder, OWN_TEMP)
     os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), tempfile.tempdir))
+    if sys.platform == "darwin":  # there, the watchdog cannot measure a file that has no name
+        vars(tempfile)["TemporaryFile"] = tempfile.NamedTemporaryFile
     if sys.platform != "win32":  # one write can fill a disk before the watchdog looks
         import resource
 

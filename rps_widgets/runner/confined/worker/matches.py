@@ -6,13 +6,13 @@ import sys
 from types import GeneratorType
 from typing import Any
 
-from rps_widgets.runner.confined.worker.pauses import without_pauses
-from rps_widgets.runner.confined.worker.sandbox import (
+from rps_widgets.runner.confined.worker.audit_hook import (
     WAY_OUT,
     refusal_in,
     refusals,
     take_caught_refusal,
 )
+from rps_widgets.runner.confined.worker.pauses import without_pauses
 from rps_widgets.runner.loading import formats, side_effects
 from rps_widgets.runner.loading.formats import MoveGenerator
 from rps_widgets.runner.loading.loader import Loaded, load
