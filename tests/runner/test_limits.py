@@ -4,13 +4,14 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 import psutil
 import pytest
 
 from rps_widgets import tournament
-from rps_widgets.runner.confined import allowance, process
+from rps_widgets.runner.confined import allowance, process, usage
 from tests.runner.files import PAPER, bot, write
 from tests.support import wait_until
 
@@ -53,6 +54,25 @@ def test_the_clock_ends_a_bot_that_waits(against_rock):
 def test_short_waits_add_up(against_rock):
     files = {"waits.py": bot("threading.Event().wait(0.02)\nreturn 1", "import threading")}
     assert "out of time" in against_rock(files, time_limit=0.3, repeats=1).errors["waits"]
+
+
+def test_a_child_that_has_ended_still_counts_where_the_system_forgets_it(monkeypatch):
+    monkeypatch.setattr(usage, "COUNTS_ENDED_CHILDREN", False)
+    clock = usage.CpuClock()
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as child:
+        family = usage.families([child.pid])[child.pid]
+        wait_until(lambda: clock.seconds(family) > 0.1)
+        usage.kill(family)
+    assert clock.seconds([]) > 0.1
+
+
+@pytest.mark.parametrize("share", [1, 3 / 125], ids=["native", "Intel Python on Apple Silicon"])
+def test_processor_time_is_in_seconds_whatever_psutil_counts_in(monkeypatch, request, share):
+    monkeypatch.setattr(psutil.Process, "cpu_times", lambda _: (time.process_time() * share, 0))
+    usage._cpu_time_scale.cache_clear()
+    request.addfinalizer(usage._cpu_time_scale.cache_clear)
+    seconds = usage.CpuClock().seconds([psutil.Process()])
+    assert seconds == pytest.approx(time.process_time(), rel=0.1)
 
 
 def test_a_built_in_bot_has_no_limit(monkeypatch):

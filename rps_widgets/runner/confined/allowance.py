@@ -29,7 +29,7 @@ class Allowance:
     def begin(self, seconds: float, steps: int = 0) -> None:
         """Start a phase: loading, finishing, or playing so many steps."""
         with self._lock:
-            self._cpu_at_start = usage.cpu_seconds(self.process.family)
+            self._cpu_at_start = self.process.cpu_seconds()
             self._last_seen = -1, self._cpu_at_start  # a request, and the time used before it
             self._limit, self.waited, self.requests = seconds, 0.0, 0
             self._bonus_per_step = steps and (self._matches - 1) * SHARE_OF_TIME * seconds / steps
@@ -58,7 +58,7 @@ class Allowance:
         return Fault(f"it took over {MAX_MEMORY_MB} MB of memory", hint)
 
     def _time_fault(self) -> Fault | None:
-        request, cpu = self.requests, usage.cpu_seconds(self.process.family)
+        request, cpu = self.requests, self.process.cpu_seconds()
         if request != self._last_seen[0]:
             self._last_seen = request, cpu
         in_phase = cpu - self._cpu_at_start - request * self._bonus_per_step

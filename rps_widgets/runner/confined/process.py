@@ -50,6 +50,7 @@ class EntrantProcess:
         self.family: usage.Family = []
         """It and its descendants, as they were last seen."""
         self._launcher, self._has_ended = launcher, False
+        self._clock = usage.CpuClock()
         self._ending = threading.Lock()  # once it is waited for, its id may be another process's
         self.folder = PrivateFolder(launcher.folder, entrant)
         self.pid, self._orders, self._answers = launcher.start()
@@ -97,6 +98,9 @@ class EntrantProcess:
             with suppress(ValueError, RecursionError):
                 return json.loads(data)
         raise ProcessEndedError(self._crash_fault(data))
+
+    def cpu_seconds(self) -> float:
+        return self._clock.seconds(self.family)
 
     def has_answered(self) -> bool:
         """Return whether an answer is known to lie in the pipe, unread."""

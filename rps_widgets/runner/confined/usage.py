@@ -4,15 +4,19 @@ import ctypes
 import os
 import re
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
 
 # Only Linux tells a process that waits for a free core from one that waits for something else.
 CAN_SEE_RUNNING = sys.platform == "linux"
+COUNTS_ENDED_CHILDREN = sys.platform == "linux"  # it adds their time to their parent's
+NANOSECONDS_PER_APPLE_TICK = 125 / 3
 RUNNING = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 # Asked for another process's time, Wine answers with the caller's. Its threads' times are right.
 IS_WINE = sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
@@ -31,15 +35,33 @@ def families(pids: Collection[int]) -> dict[int, Family]:
     return found
 
 
-def cpu_seconds(family: Family) -> float:
-    seconds = 0.0
-    for process in family:
-        with suppress(psutil.Error):
-            if IS_WINE:
-                seconds += sum(one.user_time + one.system_time for one in process.threads())
-            else:
-                seconds += sum(process.cpu_times()[:4])  # with that of the children that have ended
-    return seconds
+class CpuClock:
+    """Counts the processor time of one worker's family, with the members that have ended."""
+
+    def __init__(self) -> None:
+        self._last_seen: dict[psutil.Process, float] = {}
+
+    def seconds(self, family: Family) -> float:
+        seen = {}
+        for process in family:
+            with suppress(psutil.Error):
+                seen[process] = _cpu_seconds(process)
+        if not COUNTS_ENDED_CHILDREN:
+            seen = self._last_seen = self._last_seen | seen
+        return sum(seen.values())
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    if IS_WINE:
+        return sum(thread.user_time + thread.system_time for thread in process.threads())
+    return sum(process.cpu_times()[:4]) * _cpu_time_scale()
+
+
+@cache
+def _cpu_time_scale() -> float:
+    """Under an Intel Python on Apple Silicon, psutil takes ticks for nanoseconds (psutil#2411)."""
+    is_too_low = sum(psutil.Process().cpu_times()[:2]) * 10 < time.process_time()
+    return NANOSECONDS_PER_APPLE_TICK if is_too_low else 1
 
 
 def memory_bytes(family: Family) -> int:

@@ -63,7 +63,7 @@ class Watchdog:
     def _count_waiting(self, awaited: Allowance) -> None:
         """Add this check's time if the worker has neither answered nor had anything to compute."""
         process = awaited.process
-        seen = awaited, awaited.requests, usage.cpu_seconds(process.family)
+        seen = awaited, awaited.requests, process.cpu_seconds()
         is_idle, self._last_seen = seen == self._last_seen, seen
         if is_idle and not usage.is_running(process.family):
             find_families([process])  # it may be waiting for a new child
@@ -76,7 +76,7 @@ class Watchdog:
         process = allowance.process
         if process.verdict:
             # An interrupted worker ends by itself, unless it is stuck or a child holds its pipe.
-            used = usage.cpu_seconds(process.family) + allowance.waited
+            used = process.cpu_seconds() + allowance.waited
             if used > self._grace_ends.setdefault(allowance, used + GRACE_SECONDS):
                 process.kill()
         elif fault := allowance.exceeded() or allowance.disk_fault():
