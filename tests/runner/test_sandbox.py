@@ -165,6 +165,19 @@ def test_an_editable_install_gives_its_packages_and_nothing_beside_them(tmp_path
     assert own == {root / one for one in expected}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="seccomp is Linux's")
+def test_the_filter_names_real_calls_and_compiles_for_both_processors(monkeypatch):
+    from rps_widgets.runner.confined.worker import seccomp
+
+    lists = [seccomp.FILES, seccomp.MEMORY, seccomp.PROCESSES, seccomp.WAITING, seccomp.SIGNALS]
+    lists += [seccomp.SOCKET_PAIRS, seccomp.IGNORED, *seccomp.ERRORS.values()]
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    assert len(set(seccomp._calls(*lists))) == len(set(" ".join(lists).split()))
+    for_x86 = seccomp.main_filter.__wrapped__().program
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    assert seccomp.main_filter.__wrapped__().program != for_x86
+
+
 def test_a_bot_whose_file_changes_has_no_result(run, tmp_path):
     results = run([("vandal", "open({home!r} + '/ada.py', 'a').write('#')")], sandbox=False)
     assert results.errors == {"ada": "ada.py changed during the run, so no match of it counts."}
