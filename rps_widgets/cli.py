@@ -242,14 +242,12 @@ def run_grade(download: Path, out: Path, **options: Any) -> None:
     "--seed", type=int, help="For the matches.  [default: the rubric's, or for Gradescope a secret]"
 )
 @sandbox_option
-def run_check(bot: Path, gradescope: Path | None, seed: int | None, **options: Any) -> None:
+def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
     """Mark one BOT as `grade` will. The exit status is 1 unless every task is passed."""
-    from rps_widgets.grading.api import check, seed_for_autograder
+    from rps_widgets.grading.api import autograde, check
 
     with one_line_errors():
-        if gradescope and seed is None:
-            seed = seed_for_autograder(bot)
-        scorecard = check(bot, seed=seed, **options)
+        scorecard = autograde(bot, **options) if gradescope else check(bot, **options)
         if gradescope:
             gradescope.parent.mkdir(parents=True, exist_ok=True)
             gradescope.write_text(json.dumps(scorecard.for_gradescope(), indent=1))

@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from rps_widgets import games
 from rps_widgets.engine.registry import game_names
+from rps_widgets.runner.backends import for_others_code
+from rps_widgets.runner.confined.sandbox import has_kernel_sandbox
 
 # The same examples in every run, and no deadline that a busy machine could miss.
 settings.register_profile(
@@ -44,6 +46,24 @@ def data_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("data")
     monkeypatch.setenv("RPS_WIDGETS_DATA", str(folder))
     return folder
+
+
+@pytest.fixture
+def native_workers(monkeypatch):
+    """Play every file as `check` does, which needs no sandbox, unless the test asks for "wasm"."""
+
+    def as_own_code(settings, has_files=True):
+        return for_others_code(settings, has_files) if settings.sandbox == "wasm" else settings
+
+    for module in ("arena.running", "grading.api", "runner.bot_process"):
+        monkeypatch.setattr(f"rps_widgets.{module}.for_others_code", as_own_code)
+
+
+@pytest.fixture(autouse=True)
+def native_workers_on_every_system(request):
+    """Many tests' bots use threads, programs or packages that the portable sandbox lacks."""
+    if not has_kernel_sandbox() and not request.node.get_closest_marker("real_sandbox"):
+        request.getfixturevalue("native_workers")
 
 
 @pytest.fixture

@@ -44,8 +44,8 @@ def tournament(
     A learning system's download can stand for a folder, zipped or not, as in `grade`. Its bots get
     their students' names from `gradebook`, and `assignment` picks one of nbgrader's or Teams'.
 
-    A file or a folder is kept to its own files, unless `sandbox` is False. A function that you
-    pass is your own code, and runs with your rights.
+    A file or a folder runs in a sandbox, as in `grade`. A function that you pass is your own code,
+    and runs with your rights.
 
     >>> def paper(mine, theirs):
     ...     return "paper"

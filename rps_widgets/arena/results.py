@@ -13,7 +13,7 @@ from rps_widgets.arena.finale.program import make_program
 from rps_widgets.arena.standings import rank
 from rps_widgets.common.csv_text import as_csv
 from rps_widgets.common.text import printable
-from rps_widgets.runner.backends import protection
+from rps_widgets.runner.backends import PROTECTION
 from rps_widgets.runner.interface import Report, pairs
 from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.runner.series import Series, series
@@ -34,6 +34,7 @@ class Results:
         against: Sequence[Entrant],
         reports: Sequence[Report],
         forfeits: Mapping[str, str],
+        unranked: Mapping[str, str],
         settings: MatchSettings,
         repeats: int,
         seed: int,
@@ -66,6 +67,8 @@ class Results:
         """Pass it to `tournament` to get the same results again."""
         self.errors = dict(sorted(forfeits.items()))
         """A message for each bot that forfeited."""
+        self.unranked = dict(sorted(unranked.items()))
+        """A message for each bot that needs what the portable sandbox lacks. It is no forfeit."""
         self.standings = rank({name: self._series[name] for name in names}, forfeits)
         """A row for each entrant: rank, name, score, low, high, forfeit."""
 
@@ -75,7 +78,7 @@ class Results:
         length = f"{times} of {settings.throws:,} throws a pair"
         self._summary = f"Score: {settings.hands.margin_in_words} a match; {length}, seed {seed}"
         has_files = any(one.cells for one in (*entrants, *against))
-        self._protection = protection(settings.sandbox) if has_files else ""
+        self._protection = PROTECTION[settings.sandbox] if has_files else ""
 
     def __repr__(self) -> str:
         return formatting.as_text(self._sheet)
@@ -145,15 +148,21 @@ class Results:
 
     @property
     def _sheet(self) -> formatting.Sheet:
-        lists = {"Forfeits": self.errors, "Passed over": self.passed_over}
-        return formatting.Sheet(self.standings, self.played, self._summary, lists, self._protection)
+        lists = {
+            "Forfeits": self.errors,
+            "Not ranked": self.unranked,
+            "Passed over": self.passed_over,
+        }
+        rows = [row for row in self.standings if row.name not in self.unranked]
+        return formatting.Sheet(rows, self.played, self._summary, lists, self._protection)
 
     def _throws(self, name: str, opponent: str, repeat: int = 0) -> list[tuple[int, int]]:
         self._check(name, opponent)
         own, other = (0, 1) if (name, opponent) in self._matches else (1, 0)
         matches = self._matches.get(((name, opponent)[own], (name, opponent)[other]))
         if not matches:
-            why = self.errors.get(name) or self.errors.get(opponent) or "they did not meet"
+            reasons = self.errors | self.unranked
+            why = reasons.get(name) or reasons.get(opponent) or "they did not meet"
             raise ValueError(f"there is no match of {name!r} against {opponent!r}: {why}")
         if repeat not in range(len(matches)):
             raise ValueError(f"repeat must be from 0 to {len(matches) - 1}, not {repeat!r}")
@@ -161,7 +170,9 @@ class Results:
 
     def _records(self) -> list[dict[str, object]]:
         return [
-            row._asdict() | {f"vs {o}": self.margin(row.name, o) for o in self._opponents}
+            row._asdict()
+            | ({"unranked": self.unranked.get(row.name, "")} if self.unranked else {})
+            | {f"vs {o}": self.margin(row.name, o) for o in self._opponents}
             for row in self.standings
         ]
 

@@ -12,8 +12,9 @@ from rps_widgets.arena.results import Results
 from rps_widgets.arena.schedule import Schedule
 from rps_widgets.common.text import printable
 from rps_widgets.runner.auditions import AUDITION_SEEDS, best_candidate, unwatched
-from rps_widgets.runner.backends import open_runner
+from rps_widgets.runner.backends import for_others_code, limited_reading, open_runner
 from rps_widgets.runner.interface import Report
+from rps_widgets.runner.lacking import Lacking, lacking_imports, why_not_played
 from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import usable_cores
@@ -52,6 +53,11 @@ class Tournament:
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> Results:
+        has_files = any(one.cells for one in self._everyone.values())
+        self._settings = for_others_code(self._settings, has_files)
+        lacking = self._lacking_imports()
+        unranked = {name: why_not_played(one.needed) for name, one in lacking.items() if one.needed}
+        self.schedule.exclude(unranked)
         snapshots = {name: Snapshot(files_of(one)) for name, one in self._everyone.items()}
         self._hold_auditions(workers or usable_cores(), executor)
         forfeits, missing = self.schedule.settle()
@@ -60,8 +66,12 @@ class Tournament:
                 self._play_here(missing, workers or usable_cores(), on_progress)
             else:
                 self._play_on(executor, missing, workers or MAX_PENDING_TASKS, on_progress)
+            for name, imports in lacking.items():
+                if packages := imports.after(self.schedule.reports.values(), name):
+                    unranked[name] = why_not_played(packages)
             self.schedule.exclude(
-                {
+                unranked
+                | {
                     name: printable(f"{changed[0].name} {CHANGED}, so no match of it counts.")
                     for name, snapshot in snapshots.items()
                     if (changed := snapshot.changed())
@@ -75,11 +85,18 @@ class Tournament:
             [self._everyone[one.name] for one in self._entrants],
             [self._everyone[one.name] for one in self._opponents],
             reports,
-            forfeits,
+            {name: why for name, why in forfeits.items() if name not in unranked},
+            unranked,
             self._settings,
             self._repeats,
             self._seeds.seed,
         )
+
+    def _lacking_imports(self) -> dict[str, Lacking]:
+        if self._settings.sandbox != "wasm":
+            return {}
+        with limited_reading(self._settings):
+            return {name: lacking_imports(one) for name, one in self._everyone.items() if one.cells}
 
     def _hold_auditions(self, workers: int, executor: Executor | None) -> None:
         """Let each hand-in that has several bots enter with its best."""

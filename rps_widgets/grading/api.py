@@ -25,7 +25,8 @@ from rps_widgets.grading.scoring import mark_all
 from rps_widgets.grading.secret import secret_file, secret_seed
 from rps_widgets.grading.similarity import alike_groups
 from rps_widgets.grading.summary import Summary
-from rps_widgets.runner.backends import HAS_PROCESSES, limited_reading
+from rps_widgets.runner.backends import HAS_PROCESSES, for_others_code, limited_reading
+from rps_widgets.runner.lacking import Lacking, lacking_imports, listed
 from rps_widgets.runner.records import Sandbox
 from rps_widgets.runner.settings import checked_seed
 from rps_widgets.runner.snapshot import Snapshot, files_of
@@ -59,7 +60,8 @@ def grade(
     The matches have a secret seed, which is the same in every run, unless you give a `seed`.
     A different mark that stands in the gradebook is kept, unless `overwrite` is True.
 
-    Each submission is kept to its own files, unless `sandbox` is False.
+    Each submission runs in Linux's sandbox or, on other computers, in the portable one, which
+    `sandbox="wasm"` chooses anywhere. Without either, nothing is run unless `sandbox` is False.
     """
     if is_in_a_submission():
         raise RuntimeError("a submission cannot grade a class of its own")
@@ -76,6 +78,7 @@ def grade(
         saved = [folder / name for name in (*FILES, WORKBOOK)] if folder else []
         saved += [earlier] if earlier and earlier != folder else []
         tasks, watch = _start(source, rubric, books + saved, sandbox)
+        tasks = replace(tasks, settings=for_others_code(tasks.settings))
         record = read_record(folder) if folder else Record()
         secret = record.secret_for(tasks.title)
         if seed is None:
@@ -100,13 +103,13 @@ def grade(
     return Marks(play, Path(marks).expanduser() if marks else None, overwrite)
 
 
-@cleanup_on_signals()
 def check(
     bot: object, *, rubric: File | None = None, seed: int | None = None, sandbox: Sandbox = True
 ) -> Scorecard:
     """Mark one bot as `grade` will: a function, a class, a file, a zip or a folder.
 
     The matches have the rubric's seed, which is for practice, unless you give a `seed`.
+    It is meant for your own bot, so it also runs on a computer that has no sandbox.
 
     >>> def play(mine, theirs):
     ...     return "paper"
@@ -115,13 +118,39 @@ def check(
     """
     if is_in_a_submission():
         return no_result(Scorecard)
+    return _mark_alone(bot, rubric, seed, sandbox, is_own=sandbox != "wasm")
+
+
+def autograde(bot: Path, rubric: File | None, seed: int | None, sandbox: Sandbox) -> Scorecard:
+    """Mark one student's hand-in for Gradescope, with a secret seed and `grade`'s sandbox."""
+    seed = seed_for_autograder(bot) if seed is None else seed
+    return _mark_alone(bot, rubric, seed, sandbox, is_own=False)
+
+
+@cleanup_on_signals()
+def _mark_alone(
+    bot: object, rubric: File | None, seed: int | None, sandbox: Sandbox, is_own: bool
+) -> Scorecard:
     path = Path(bot).expanduser() if isinstance(bot, str | os.PathLike) else None
     tasks, watch = _start(path, rubric, [], sandbox)
+    if not is_own:
+        has_files = bool(path) or any(one.cells for one in tasks.opponents.values())
+        tasks = replace(tasks, settings=for_others_code(tasks.settings, has_files))
     if seed is not None:
         tasks = replace(tasks, seed=checked_seed(seed))
     with temporary_folder() as workspace, limited_reading(tasks.settings):
         hand_in = read_own_hand_in(bot, path, workspace, tasks.handout)
+        if is_own:
+            hand_in.notes += _notes_on(lacking_imports(hand_in.bot))
         return mark_all([hand_in], tasks, watch, {}, lambda _: None)[hand_in]
+
+
+def _notes_on(imports: Lacking) -> Iterator[str]:
+    lacks = "The portable sandbox, in which a teacher marks on Windows or a Mac, lacks"
+    if imports.needed:
+        yield f"{lacks} {listed(imports.needed)}. Your bot may be left unmarked there."
+    elif imports.unused:
+        yield f"{lacks} {listed(imports.unused)}. Your bot seems to play without."
 
 
 def seed_for_autograder(submission: Path) -> int:

@@ -112,6 +112,9 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
     if bot.problem and not bot.path:
         yield Concern.NOT_MARKED, " ".join([*hand_in.doubts, bot.problem])
         return
+    if scorecard.why_unmarked:
+        yield Concern.NOT_MARKED, scorecard.why_unmarked
+        return
     yield Concern.FAILED, next((r.fault for r in scorecard.results if r.fault), bot.problem)
     close = (one for one in scorecard.results if not one.is_sure)
     yield Concern.CLOSE, " ".join(f"{words.goal(one.task)}: {words.outcome(one)}" for one in close)

@@ -19,9 +19,13 @@ class Scorecard:
     rubric: Rubric
     results: Sequence[TaskResult]
     notes: Sequence[str]  # what was played, and what was done to the files
+    why_unmarked: str = ""
 
     @property
-    def points(self) -> float:
+    def points(self) -> float | None:
+        """None if the bot needs what the portable sandbox lacks."""
+        if self.why_unmarked:
+            return None
         return round(sum(result.points for result in self.results), 6)
 
     @property
@@ -31,10 +35,12 @@ class Scorecard:
     @property
     def passed(self) -> bool:
         """Whether every task is passed."""
-        return all(result.passed for result in self.results)
+        return not self.why_unmarked and all(result.passed for result in self.results)
 
     @property
     def headline(self) -> str:
+        if self.points is None:
+            return "Not marked"
         return f"{number(self.points)} of {number(self.rubric.points)} points"
 
     def __repr__(self) -> str:
@@ -54,6 +60,9 @@ class Scorecard:
         return in_cell(body, self.hands)
 
     def for_gradescope(self) -> dict[str, object]:
+        output: dict[str, object] = {"output": "\n".join(self.notes), "output_format": "text"}
+        if self.why_unmarked:
+            return output
         tests = [
             {
                 "name": words.goal(result.task),
@@ -65,12 +74,7 @@ class Scorecard:
             }
             for result in self.results
         ]
-        return {
-            "score": self.points,
-            "output": "\n".join(self.notes),
-            "output_format": "text",
-            "tests": tests,
-        }
+        return {"score": self.points, **output, "tests": tests}
 
 
 def _evidence(result: TaskResult) -> Iterator[str]:

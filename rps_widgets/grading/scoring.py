@@ -5,12 +5,13 @@ from collections.abc import Callable, Container, Sequence
 from rps_widgets.common.text import printable
 from rps_widgets.course.downloads.hand_in import HandIn
 from rps_widgets.grading.changes import ChangeWatch
-from rps_widgets.grading.marking import ByOpponent, Marking
+from rps_widgets.grading.marking import ByOpponent, Marking, OpponentError
 from rps_widgets.grading.match_cache import MatchCache
 from rps_widgets.grading.omissions import omissions
 from rps_widgets.grading.results import TaskResult, task_result
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.scorecard import Scorecard
+from rps_widgets.runner.lacking import Lacking, lacking_imports, listed, why_not_played
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.submissions.notes import STARTER
 
@@ -24,6 +25,13 @@ def mark_all(
 ) -> dict[HandIn, Scorecard]:
     """Play every candidate of each hand-in. A hand-in whose files change meanwhile gets no mark."""
     watch.add_copies(hand_ins)
+    is_portable = rubric.settings.sandbox == "wasm"
+    for opponent in rubric.opponents.values():
+        if is_portable and (packages := lacking_imports(opponent).needed):
+            raise OpponentError(
+                f"the rubric's opponent {opponent.origin} needs {listed(packages)}, "
+                "which the portable sandbox lacks"
+            )
     for hand_in in hand_ins:
         if (bot := hand_in.bot).is_starter:
             hand_in.bot = Entrant(bot.name, bot.origin, problem=f"{bot.origin}: {STARTER}")
@@ -37,12 +45,23 @@ def mark_all(
     scorecards = {}
     for hand_in, own in candidates.items():
         played = [(bot, next(series)) for bot in own]
-        scorecards[hand_in] = _score(hand_in, played, rubric, () if hand_in.folder else loose_files)
+        imports = lacking_imports(hand_in.bot) if is_portable else None
+        card = _score(hand_in, played, rubric, () if hand_in.folder else loose_files)
+        # With every task passed, no package could have raised the mark.
+        if imports and not card.passed and (why := _why_unmarked(imports, played)):
+            card = Scorecard(rubric, [], [why], why_unmarked=why)
+        scorecards[hand_in] = card
     for hand_in, message in watch.changed_hand_ins().items():
         cache.clear()  # no later run may rely on matches with files that changed
         hand_in.bot = Entrant(hand_in.bot.name, hand_in.bot.origin, problem=message)
         scorecards[hand_in] = Scorecard(rubric, [*map(TaskResult, rubric.tasks)], [message])
     return scorecards
+
+
+def _why_unmarked(imports: Lacking, played: list[tuple[Entrant, ByOpponent]]) -> str:
+    reports = (report for _, series in played for one in series.values() for report in one.reports)
+    packages = imports.needed.union(*(imports.after([one], one.fixture.first) for one in reports))
+    return why_not_played(packages) if packages else ""
 
 
 def _score(

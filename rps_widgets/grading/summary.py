@@ -14,7 +14,7 @@ from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.grading.register import Concern, Line
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.words import meaning
-from rps_widgets.runner.backends import protection
+from rps_widgets.runner.backends import PROTECTION
 from rps_widgets.runner.entrants import tidy
 
 MAX_BARS = 11
@@ -63,6 +63,10 @@ class Summary:
             return marked
         median = number(statistics.median(self.points))
         return f"{marked}, with a median of {median} of {number(self.rubric.points)} points"
+
+    @property
+    def protection(self) -> str:
+        return PROTECTION[self.rubric.settings.sandbox]
 
     def remarks(self) -> Iterator[str]:
         book, points = self.book, self.rubric.points
@@ -137,7 +141,7 @@ class Summary:
             (tag("p", one) for one in self.remarks()),
             bool(self.book and self.book.upload_headings) and tag("p", UPLOAD_MEANS),
             (tag("p.report-warning", one) for one in self.warnings()),
-            tag("p.report-note", protection(self.rubric.settings.sandbox)),
+            tag("p.report-note", self.protection),
         )
 
     def table(self) -> Markup:

@@ -10,11 +10,23 @@ from threading import Event
 
 from rps_widgets.runner.fatal_lines import RetryingRunner
 from rps_widgets.runner.interface import Runner
+from rps_widgets.runner.proof import ProvenRunner, SandboxError
 from rps_widgets.runner.records import MatchSettings, Sandbox
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.submissions.limited import reading_for
 
 HAS_PROCESSES = sys.platform != "emscripten"
+PROTECTION: dict[Sandbox, str] = {
+    True: (
+        "Each submission ran in Linux's sandbox, which was tested first. None could change your "
+        "files, read your documents or another's work, use the network or stop other programs."
+    ),
+    "wasm": (
+        "Each submission ran in the portable sandbox, which was tested first. None could read or "
+        "change your files or another's work, use the network, or start or stop other programs."
+    ),
+    False: "The sandbox was off: submissions ran with all your rights.",
+}
 
 
 def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event) -> Runner:
@@ -25,7 +37,32 @@ def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event
         return RetryingRunner(PyodideRunner(settings, seeds, stop))
     from rps_widgets.runner.confined.runner import ConfinedRunner
 
-    return RetryingRunner(ConfinedRunner(settings, seeds, workers, stop))
+    runner = ConfinedRunner(settings, seeds, workers, stop)
+    proven = ProvenRunner(runner, settings.sandbox) if settings.needs_proof else runner
+    return RetryingRunner(proven)
+
+
+def for_others_code(settings: MatchSettings, has_files: bool = True) -> MatchSettings:
+    """Return the settings with a sandbox that this computer has, or raise `SandboxError`.
+
+    Settings that have not been through this are for one's own bot. Where the kernel has no sandbox,
+    only the audit hook then stops its accidents.
+    """
+    if not (settings.sandbox and has_files):  # built-in bots and the caller's functions need none
+        return settings._replace(sandbox=False)
+    if not HAS_PROCESSES:
+        raise SandboxError.because("Python in a browser has none: install it on your computer.")
+    from rps_widgets.runner.confined.sandbox import has_kernel_sandbox
+
+    if settings.sandbox is True and has_kernel_sandbox():
+        return settings._replace(needs_proof=True)
+    from rps_widgets.runner.portable import runtime
+
+    try:
+        runtime.fetch()
+    except runtime.UnavailableError as error:
+        raise SandboxError.because(str(error)) from None
+    return settings._replace(sandbox="wasm", needs_proof=True)
 
 
 @contextmanager
@@ -36,16 +73,6 @@ def limited_reading(settings: MatchSettings) -> Iterator[None]:
         if HAS_PROCESSES:
             from rps_widgets.runner.confined.reader_process import reading_in_a_worker
 
-            block.enter_context(reading_in_a_worker(settings))
+            # Reading only parses. It runs nobody's code, and so it needs no sandbox.
+            block.enter_context(reading_in_a_worker(settings._replace(sandbox=False)))
         yield
-
-
-def protection(sandbox: Sandbox) -> str:
-    """Return a sentence that says what kept submissions from doing harm."""
-    if not HAS_PROCESSES:
-        return "This Python cannot start processes: submissions ran with no sandbox."
-    if not sandbox:
-        return "The sandbox was off: submissions ran with all your rights."
-    from rps_widgets.runner.confined.sandbox import describe_sandbox
-
-    return describe_sandbox()

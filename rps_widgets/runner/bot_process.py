@@ -2,15 +2,18 @@
 
 import random
 import threading
+from contextlib import closing
 
 from rps_widgets.bots.base import ResettableBot
 from rps_widgets.hands import Hands
-from rps_widgets.runner.auditions import settled
-from rps_widgets.runner.backends import limited_reading
+from rps_widgets.runner.auditions import AUDITION_SEEDS, settled
+from rps_widgets.runner.backends import for_others_code, limited_reading, open_runner
 from rps_widgets.runner.confined.pool import ProcessPool
 from rps_widgets.runner.confined.side import Side
 from rps_widgets.runner.entrants import one_entrant
 from rps_widgets.runner.fatal_lines import without_fatal_line
+from rps_widgets.runner.lacking import lacking_imports, why_not_played
+from rps_widgets.runner.proof import prove
 from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.runner.settings import make_settings
 
@@ -66,8 +69,21 @@ class BotProcess(ResettableBot):
         return side
 
 
+def others_bot(entrant: Entrant, settings: MatchSettings) -> BotProcess:
+    """Return an entrant that somebody else may have written, confined as in a tournament."""
+    settings = for_others_code(settings, has_files=bool(entrant.cells))
+    if settings.sandbox:
+        unproven = settings._replace(needs_proof=False)
+        with closing(open_runner(unproven, AUDITION_SEEDS, 1, threading.Event())) as runner:
+            prove(runner, settings.sandbox)
+    with limited_reading(settings):
+        if settings.sandbox == "wasm" and (packages := lacking_imports(entrant).needed):
+            entrant = entrant._replace(problem=why_not_played(packages))
+    return BotProcess(entrant, settings)
+
+
 def open_bot(file: object, hands: Hands, seed: int | None) -> BotProcess:
-    """Return the bot in a file or a folder, confined as in a tournament."""
+    """Return one's own bot from a file or a folder, confined as in `check`."""
     settings = make_settings(hands, THROWS, None)
     with limited_reading(settings):
         entrant = one_entrant(file)

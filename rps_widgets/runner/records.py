@@ -61,6 +61,7 @@ class MatchSettings(NamedTuple):
     max_prints: int = 0  # how many of a bot's last prints are kept; with 0 they show as usual
     sandbox: Sandbox = True  # True is the kernel's, and "wasm" is the portable one
     private_paths: tuple[str, ...] = ()  # no bot may read these, even if they lie among modules
+    needs_proof: bool = False  # no file is played until the sandbox has been seen to hold
 
     @property
     def load_limit(self) -> float:

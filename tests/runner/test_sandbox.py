@@ -83,7 +83,7 @@ def run(tmp_path, listener, bystander):
 
 
 @pytest.fixture(params=sorted({usable_landlock_version(), 0}), ids="landlock {}".format)
-def any_system(request, monkeypatch):
+def any_system(request, monkeypatch, native_workers):
     monkeypatch.setattr(sandbox, "usable_landlock_version", lambda: request.param)
     monkeypatch.setenv("no_proxy", "*")
 

@@ -18,6 +18,7 @@ from rps_widgets.arena.screen.lineup import Lineup
 from rps_widgets.arena.screen.sparring import Sparring
 from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.interface import StoppedError
+from rps_widgets.runner.proof import SandboxError
 from rps_widgets.runner.records import Entrant, MatchSettings, Sandbox
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.settings import checked_seed, make_settings
@@ -53,6 +54,7 @@ class Arena(AppScreen):
     )
 
     _stylesheets = ("arena",)
+    _refusals = (SandboxError,)
 
     def __init__(
         self,
@@ -193,8 +195,9 @@ class Arena(AppScreen):
 
     def _give_up(self, error: Exception) -> None:
         self._running = None
-        self._draw("Stopped.")
-        if not isinstance(error, StoppedError):
+        # Unlike a toast, the status stays while the teacher copies its command.
+        self._draw(str(error) if isinstance(error, SandboxError) else "Stopped.")
+        if not isinstance(error, StoppedError | SandboxError):
             raise error
 
     def _interrupt(self) -> None:

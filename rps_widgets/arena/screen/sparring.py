@@ -6,7 +6,7 @@ from ipywidgets import Dropdown, VBox
 
 from rps_widgets.arena.screen.replay import Guard
 from rps_widgets.games.classic.screen import RpsGame
-from rps_widgets.runner.bot_process import THROWS, BotProcess
+from rps_widgets.runner.bot_process import THROWS, BotProcess, others_bot
 from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.widgets.parts import button, row, styled
 
@@ -39,6 +39,6 @@ class Sparring(VBox):
         entrant, hands = self._entrants[self._picker.value], self._hands.value
         if not entrant.built_in:
             # Even by hand, a submission gets a process: its endless loop must not take the kernel.
-            self._bot = BotProcess(entrant, self._settings(hands, THROWS))
+            self._bot = others_bot(entrant, self._settings(hands, THROWS))
         self._game = RpsGame(self._bot or entrant.built_in, hands=hands)
         self.children = [*self.children, styled(self._game, "rps-scroll-to")]

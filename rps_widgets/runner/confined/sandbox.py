@@ -33,15 +33,6 @@ def has_kernel_sandbox() -> bool:
     return usable_landlock_version() > 0
 
 
-def describe_sandbox() -> str:
-    if has_kernel_sandbox():
-        return "Linux kept each submission to its own files, with no network and no signals."
-    return (
-        "This system has no sandbox, so only a check within Python kept submissions to their "
-        "own files. That stops accidents, and is no defence against malice."
-    )
-
-
 def imported_namespaces(entrant: Entrant, import_path: Iterable[str]) -> frozenset[Path]:
     """Return the packages that have no `__init__.py`, which only an import tells from a folder."""
     source = "\n".join(cell.source for cell in entrant.cells)

@@ -1,0 +1,168 @@
+"""Finds what a hand-in needs and the portable sandbox lacks. That is no fault of its author's.
+
+Reading finds an import whose failure a bot would hide, and playing finds one that reading cannot.
+"""
+
+import ast
+import builtins
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from importlib.util import decode_source
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from rps_widgets.common.text import printable
+from rps_widgets.runner.faults import PYTHON_2
+from rps_widgets.runner.interface import Report
+from rps_widgets.runner.records import Entrant
+from rps_widgets.runner.submissions import scopes
+from rps_widgets.runner.submissions.folders import READ_ERRORS
+from rps_widgets.runner.submissions.limited import within_limits
+from rps_widgets.runner.submissions.main_block import unfolded
+from rps_widgets.runner.submissions.sources import parse
+
+NOT_IN_PYODIDE = {
+    *("curses", "dbm", "ensurepip", "fcntl", "grp", "idlelib", "msvcrt", "multiprocessing", "pwd"),
+    *("readline", "resource", "syslog", "termios", "tkinter", "turtle", "venv", "winreg"),
+    "winsound",
+}
+PROVIDED = sys.stdlib_module_names - NOT_IN_PYODIDE | {
+    "numpy",
+    "rps_widgets",
+    "kaggle_environments",  # the loader stands in for it
+}
+NO_MODULE = re.compile(r"ModuleNotFoundError \((?:No module named|The module) '(\w+)")
+NO_THREADS = "can't start new thread"
+
+
+class Lacking(NamedTuple):
+    """Names of packages."""
+
+    needed: frozenset[str] = frozenset()
+    unused: frozenset[str] = frozenset()  # the loader leaves these imports out, at no cost
+
+    def after(self, reports: Iterable[Report], name: str) -> frozenset[str]:
+        """Return the needed ones, with those that the bot of this name missed in its matches."""
+        found = set(self.needed)
+        for report in reports:
+            cause = report.causes[name].cause if name in report.causes else ""
+            found |= _missed(cause) | _missed(report.remarks.get(name, "")) - self.unused
+        return frozenset(found)
+
+
+def lacking_imports(entrant: Entrant) -> Lacking:
+    """Read the imports of each of an entrant's bots."""
+    try:
+        return within_limits(_read, entrant) if entrant.cells and not entrant.problem else Lacking()
+    except READ_ERRORS:
+        return Lacking()
+
+
+def why_not_played(packages: Iterable[str]) -> str:
+    return printable(
+        f"It needs {listed(packages)}, which the portable sandbox lacks. Run it in Linux's sandbox "
+        "or, if you have read it and trust it, on its own with sandbox=False or --no-sandbox."
+    )
+
+
+def listed(packages: Iterable[str]) -> str:
+    return " and ".join(sorted(packages)[:5])
+
+
+def _missed(text: str) -> set[str]:
+    names = {name.lstrip("_") for name in NO_MODULE.findall(text)}
+    return {*filter(_is_python_3, names), *["threads"] * (NO_THREADS in text)}
+
+
+def _is_python_3(module: str) -> bool:
+    return not re.search(PYTHON_2, f"No module named '{module}'")
+
+
+def _read(entrant: Entrant) -> Lacking:
+    needed, imported = set[str](), set[str]()
+    for bot in entrant.candidates or (entrant,):
+        statements = list(_statements_run(bot))
+        needed |= _libraries(bot, _needed_by(bot.bot, statements) if bot.bot else statements)
+        imported |= _libraries(bot, statements)
+    return Lacking(frozenset(needed), frozenset(imported - needed))
+
+
+def _statements_run(bot: Entrant) -> Iterator[ast.stmt]:
+    for cell in bot.cells:
+        if tree := parse(cell.source):
+            for place, statement in enumerate(unfolded(tree.body)):
+                if cell.statements is None or place in cell.statements:
+                    yield statement
+
+
+def _needed_by(bot: str, statements: list[ast.stmt]) -> list[ast.stmt]:
+    """Return the statements that define what the bot uses, or that may fill its variables."""
+    uses = scopes.uses_by_name(statements)
+    sets = {one: scopes.names_set(scopes.own_nodes(one)) for one in statements}
+    reads = {one: scopes.reachable(scopes.globals_read(one), uses) for one in statements}
+    declarations = scopes.Definition | ast.Import | ast.ImportFrom
+    actions = {one for one in statements if not isinstance(one, declarations)}
+    variables = {name for one in actions for name in sets[one]}
+    variables |= {name for one in statements for name in scopes.declared_global(one)}
+    known = variables.union(dir(builtins), *sets.values())
+    used, needed = {bot}, set[ast.stmt]()
+    while new := [
+        one
+        for one in statements
+        if one not in needed
+        and (sets[one] & used or (one in actions and reads[one] & used & variables))
+    ]:
+        needed.update(new)
+        used = used.union(*(reads[one] for one in new))
+        if used - known:  # such a name can only come from an `import *`
+            used.add("*")
+    return [one for one in statements if one in needed]
+
+
+def _libraries(bot: Entrant, statements: list[ast.stmt]) -> set[str]:
+    """Return the lacking packages that these statements import, also through the bot's helpers."""
+    paths = [PurePosixPath(name) for name in (*bot.files, *dict(bot.written))]
+    unread = {path for path in paths if path.suffix == ".py" and str(path) != bot.path}
+    own = {part.removesuffix(".py") for path in unread for part in path.parts}
+    reached, waiting = list(statements), list[ast.stmt]()
+    while True:
+        nodes = [node for one in reached for node in ast.walk(one)]
+        names = {getattr(node, key, None) for node in nodes for key in ("id", "attr", "name")}
+        modules = (names | scopes.modules_imported(reached)) - sys.stdlib_module_names
+        helpers = {path for path in unread if _module_name(path) in modules}
+        unread -= helpers
+        waiting += (one for path in helpers for one in _helpers_statements(bot, path))
+        # A helper runs whole, but the imports within its functions wait for a call.
+        new = {n for n in waiting if not isinstance(n, scopes.Definition) or n.name in names}
+        if not new:
+            return set(filter(_is_python_3, set(_packages(nodes)) - PROVIDED - own))
+        reached += new
+        waiting = [one for one in waiting if one not in new]
+
+
+def _module_name(path: PurePosixPath) -> str:
+    return path.parent.name if path.stem == "__init__" else path.stem
+
+
+def _helpers_statements(bot: Entrant, path: PurePosixPath) -> Iterable[ast.stmt]:
+    try:
+        written = dict(bot.written).get(str(path))
+        tree = parse(written or decode_source(Path(bot.folder, path).read_bytes()))
+    except (OSError, SyntaxError, UnicodeError, LookupError):
+        return ()  # playing will report it
+    return unfolded(tree.body if tree else (), with_main=False)
+
+
+def _packages(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case ast.Import(aliases):
+                yield from (alias.name.partition(".")[0] for alias in aliases)
+            case ast.ImportFrom(str(module), level=0):
+                yield module.partition(".")[0]
+            case ast.Call(
+                ast.Name("__import__" | "import_module") | ast.Attribute(attr="import_module"),
+                [ast.Constant(str(module)), *_],
+            ) if not module.startswith("."):
+                yield module.partition(".")[0]

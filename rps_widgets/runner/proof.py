@@ -1,0 +1,110 @@
+"""Proves that a sandbox holds before anybody else's code runs in it, with a bot that tries it."""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from rps_widgets.common.signals import temporary_folder
+from rps_widgets.runner.interface import OnProgress, Report, Runner
+from rps_widgets.runner.records import Cell, Entrant, Fixture, Sandbox
+
+NO_SANDBOX = "To run it with all your rights instead, pass sandbox=False or --no-sandbox."
+HELD = "all was refused"
+# Both reach past Python, since the audit hook would refuse them even where no sandbox does.
+KERNEL_ATTEMPTS = """
+    import ctypes, os, socket
+    libc, path = ctypes.CDLL(None), os.fsencode(FILE)
+    attempts = {
+        "read a file": lambda: libc.open(path, os.O_RDONLY) >= 0,
+        "change a file": lambda: libc.open(path, os.O_WRONLY) >= 0,
+        "lock a file": lambda: libc.chmod(path, 0) == 0 and not os.stat(path).st_mode & 0o777,
+        "open a socket": lambda: libc.socket(socket.AF_INET, socket.SOCK_DGRAM, 0) >= 0,
+        "signal a program": lambda: libc.kill(PID, 0) == 0,
+    }
+"""
+PORTABLE_ATTEMPTS = """
+    import js, os
+    attempts = {
+        "see a file": lambda: os.path.exists(FILE),
+        "read a file": lambda: [js.Deno.readTextFileSync(FILE)],
+        "change a file": lambda: [js.Deno.truncateSync(FILE)],
+        "read a variable": lambda: [js.Deno.env.get("PATH")],
+        **{
+            f"use Deno's permission {name}": lambda name=name: is_granted(name)
+            for name in ("net", "run", "ffi")
+        },
+    }
+    def is_granted(name):
+        permission = js.JSON.parse('{"name": "%s"}' % name)
+        return js.Deno.permissions.querySync(permission).state == "granted"
+"""
+# It answers by failing to load, so that no throws are played.
+SCRIPT = """
+FILE, PID = {file!a}, {pid}
+def succeeds(attempt):
+    try:
+        return attempt()
+    except Exception:
+        return False
+def verdict():{attempts}
+    done = [name for name, attempt in attempts.items() if succeeds(attempt)]
+    raise RuntimeError("a test bot could " + ", ".join(done) if done else {held!r})
+play = verdict()
+"""
+# A runner keeps a process for each name, and no entrant's name has a tab.
+PROOF, OPPONENT = "\tproof", "\topponent"
+
+
+class SandboxError(OSError):
+    """There is no working sandbox. The message says what to do."""
+
+    @classmethod
+    def because(cls, cause: str) -> "SandboxError":
+        return cls(f"Other people's code is not run without a sandbox.\n{cause}\n{NO_SANDBOX}")
+
+
+class ProvenRunner:
+    """Wraps another runner, and tries its sandbox before the first file that it plays."""
+
+    def __init__(self, runner: Runner, sandbox: Sandbox) -> None:
+        self._runner, self._sandbox, self._is_proven = runner, sandbox, False
+
+    def play(
+        self, entrants: Mapping[str, Entrant], fixtures: Sequence[Fixture], on_progress: OnProgress
+    ) -> list[Report]:
+        if not self._is_proven and any(one.cells for one in entrants.values()):
+            prove(self._runner, self._sandbox)
+            self._is_proven = True
+        return self._runner.play(entrants, fixtures, on_progress)
+
+    def close(self) -> None:
+        self._runner.close()
+
+
+def prove(runner: Runner, sandbox: Sandbox) -> None:
+    """Raise `SandboxError` unless the runner keeps a bot from a file that is made for it here."""
+    try:
+        verdict = _verdict(runner, PORTABLE_ATTEMPTS if sandbox == "wasm" else KERNEL_ATTEMPTS)
+    except (OSError, RuntimeError, ValueError) as error:
+        verdict = str(error).strip()[-500:]
+    if verdict == f"RuntimeError ({HELD})":
+        return
+    remedy = 'In the clone, run: pip install ".[teach]"'
+    if sandbox == "wasm":
+        cause = f"The portable sandbox failed its test: {verdict}.\n{remedy} --force-reinstall"
+    else:
+        then = 'Then choose the portable one, with sandbox="wasm" or --sandbox wasm.'
+        cause = f"Linux's sandbox failed its test: {verdict}.\n{remedy}\n{then}"
+    raise SandboxError.because(cause)
+
+
+def _verdict(runner: Runner, attempts: str) -> str:
+    with temporary_folder() as folder:
+        (file := folder / "gradebook.txt").touch()
+        source = SCRIPT.format(file=str(file), pid=os.getpid(), attempts=attempts, held=HELD)
+        cell = Cell("proof.py", source, statements=(0, 1, 2, 3))
+        entrants = {
+            PROOF: Entrant(PROOF, cell.label, cells=(cell,), bot="play", path=cell.label),
+            OPPONENT: Entrant(OPPONENT, "constant", built_in="constant"),
+        }
+        (report,) = runner.play(entrants, [Fixture(PROOF, OPPONENT, 0)], lambda _: None)
+    return report.causes[PROOF].cause if report.causes else "the test bot gave no answer"
