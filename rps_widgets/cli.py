@@ -262,7 +262,7 @@ def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
     "--url", default="", help="Where it will be published, for the picture in a shared link."
 )
 def write_site(folder: Path, rubric: Path | None, url: str) -> None:
-    """Write the solo games and the workshop to FOLDER as a site. This needs npm and the network."""
+    """Write the solo games and the workshop to FOLDER as a site. This needs the teach extra."""
     from rps_widgets.site.build import build_site
 
     with one_line_errors():

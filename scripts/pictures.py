@@ -1,7 +1,7 @@
 """Takes the manual's pictures from the real product: python scripts/pictures.py [NAME ...]
 
 A name is a file's in docs/images, such as play.gif, or `stills` for those that a saved notebook
-shows. This needs the `test` extra, Chromium and, for the workshop, npm. The computer's throws
+shows. This needs the `test` extra and Chromium. The computer's throws
 differ from run to run, so look before you commit.
 """
 

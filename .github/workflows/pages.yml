@@ -22,10 +22,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 22
-      - run: python -m pip install ".[docs]"
+      - run: python -m pip install ".[docs,teach]"
       - id: pages
         uses: actions/configure-pages@v5
       - run: rps-widgets site _site --url "$SITE_URL"

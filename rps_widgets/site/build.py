@@ -4,7 +4,7 @@ import hashlib
 import json
 import pickle
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
@@ -12,13 +12,15 @@ from tempfile import TemporaryDirectory
 from markupsafe import escape
 
 from rps_widgets.common import assets
+from rps_widgets.common.text import printable
 from rps_widgets.grading.rubric import read_rubric
-from rps_widgets.site import notices, target, tools
+from rps_widgets.runner.portable import runtime
+from rps_widgets.site import notices, target
 from rps_widgets.workshop import assignment
 
 WEB = Path(__file__).with_name("web")
 SERVER_ONLY = ("arena", "classroom", "dashboard", "online", "server")
-BUILD_ONLY = ("js", "web", "__pycache__", "preview.png", "stills")
+BUILD_ONLY = ("js", "web", "pins", "__pycache__", "preview.png", "stills")
 # The service worker caches all other files at the first visit.
 ON_DEMAND_ONLY = ("numpy.bin", "numpy-rest.bin")
 
@@ -32,26 +34,30 @@ def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[
     if url and not url.lower().startswith(("http://", "https://")):
         raise ValueError(f"the site's URL must begin with https:// or http://, unlike {url!r:.60}")
     homework = assignment.pack(read_rubric(rubric))
-    node, _ = tools.program("node"), tools.program("npm")
+    python, scripts = runtime.fetch(), runtime.fetch(WEB, "the site's scripts")
     with TemporaryDirectory() as temporary:
         work = Path(shutil.copytree(WEB, Path(temporary, "work"), copy_function=shutil.copyfile))
-        _fetch(work)
+        for download in (python, scripts):
+            shutil.copytree(download / "node_modules", work / "node_modules", dirs_exist_ok=True)
+        shutil.copytree(python / "packages", work / "packages")
         ignore = shutil.ignore_patterns(*SERVER_ONLY, *BUILD_ONLY)
         package = shutil.copytree(assets.PACKAGE, work / "packages" / "rps_widgets", ignore=ignore)
         (package / assignment.FILE.relative_to(assets.PACKAGE)).write_bytes(pickle.dumps(homework))
-        tools.run([node, "build.js"], work, "the site could not be packed")
+        _pack(work)
         site = work / "site"
         _write_pages(work, site, _name_by_content(site), url)
         target.replace(folder, site)
     return sorted({Path(path).name for path in homework.files})
 
 
-def _fetch(work: Path) -> None:
-    with ThreadPoolExecutor() as pool:
-        scripts = pool.submit(tools.fetch_scripts, work)
-        wheels = pool.submit(tools.fetch_wheels, work, work / "packages")
-    scripts.result()
-    wheels.result()
+def _pack(work: Path) -> None:
+    command = [runtime.deno(), "run", "--no-lock", "--allow-all", "--deny-net", "build.js"]
+    env = runtime.deno_environment(work / "deno") | {"TMPDIR": str(work), "TEMP": str(work)}
+    done = subprocess.run(command, cwd=work, env=env, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").strip().splitlines() or ["no message"]
+        cause = next((line for line in lines if "error" in line.lower()), lines[-1])
+        raise ValueError(f"the site could not be packed ({printable(cause.strip())[:200]})")
 
 
 def _name_by_content(site: Path) -> dict[str, Path]:

@@ -10,8 +10,6 @@ from fnmatch import fnmatchcase
 from importlib.metadata import distributions
 from pathlib import Path
 
-from rps_widgets.site.tools import SiteError
-
 KEPT = "notices"  # the folder of the texts that no package carries, with its index
 NOTICE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 INTRODUCTION = "This site includes the following software, each under the terms below its name."
@@ -36,7 +34,7 @@ def gather(work: Path) -> str:
         own = [(path.relative_to(package.folder).as_posix(), path) for path in package.notices]
         texts = {subject: _text(path) for subject, path in (*own, *_listed(package, work / KEPT))}
         if not any(texts.values()):
-            raise SiteError(f"{package} would ship without a licence text")
+            raise ValueError(f"{package} would ship without a licence text")
         for subject, text in texts.items():
             titles[text].append(f"{package}: {subject}")
     sections = ("\n".join((RULE, *names, RULE, "", text)) for text, names in titles.items())
@@ -75,10 +73,10 @@ def _listed(package: Package, folder: Path) -> Iterator[tuple[str, Path]]:
         if not fnmatchcase(package.name, pattern):
             continue
         if entry.get("version", package.version) != package.version:
-            raise SiteError(f"{package} may hold other libraries now: revise {KEPT}/index.toml")
+            raise ValueError(f"{package} may hold other libraries now: revise {KEPT}/index.toml")
         for notice in entry["notices"]:
             if not (path := next(folder.glob(notice["file"]), None)):
-                raise SiteError(f"{package} would ship without the notice in {notice['file']}")
+                raise ValueError(f"{package} would ship without the notice in {notice['file']}")
             yield notice["of"], path
 
 

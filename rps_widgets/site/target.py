@@ -4,8 +4,6 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rps_widgets.site.tools import SiteError
-
 MARKER = ".rps-widgets-site"  # lists the files of the last build
 # These name the other files, so they are replaced last.
 ENTRIES = ("index.html", "service-worker.js")
@@ -13,9 +11,9 @@ ENTRIES = ("index.html", "service-worker.js")
 
 def check(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
-        raise SiteError(f"{str(folder)!r} is a file, not a folder")
+        raise ValueError(f"{str(folder)!r} is a file, not a folder")
     if folder.exists() and any(folder.iterdir()) and not (folder / MARKER).is_file():
-        raise SiteError(f"{str(folder)!r} is neither empty nor a site that this command wrote")
+        raise ValueError(f"{str(folder)!r} is neither empty nor a site that this command wrote")
 
 
 def replace(folder: Path, site: Path) -> None:

@@ -3,14 +3,15 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 
 from packaging.utils import parse_wheel_filename
 
-from rps_widgets.site import build, tools
-from tests.support import ROOT, require
+from rps_widgets.runner.portable import runtime
+from tests.support import ROOT
 
 SOURCES = ("docs", "notebooks", "rps_widgets")
 # This IPython is the one in Pyodide's own distribution.
@@ -26,7 +27,7 @@ def build_lite(folder):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, folder)
-    add_pyodide(folder / "lite/static/pyodide", folder / "npm")
+    add_pyodide(folder / "lite/static/pyodide")
     section = (ROOT / "docs/homework.md").read_text("utf-8").split("## JupyterLite")[1]
     commands = section.split("```sh\n")[1].split("```")[0]
     # In the tests' own environment, JupyterLab would load JupyterLite's extension.
@@ -42,16 +43,14 @@ def build_lite(folder):
     settings.write_text(json.dumps(config))
 
 
-def add_pyodide(folder, scratch):
+def add_pyodide(folder):
     """Put together npm's runtime and PyPI's wheels, in place of Pyodide's own distribution."""
-    version = json.loads((build.WEB / "package.json").read_text())["dependencies"]["pyodide"]
-    npm = require("npm", "sudo apt-get install npm")
-    options = ["--ignore-scripts", "--no-audit", "--prefer-offline", f"--prefix={scratch}"]
-    subprocess.run([npm, "install", *options, f"pyodide@{version}"], check=True)
-    shutil.copytree(scratch / "node_modules/pyodide", folder)
+    shutil.copytree(runtime.fetch() / "node_modules/pyodide", folder)
     kernel = fetch_wheels(folder, *KERNEL_PACKAGES)
-    versions = f"--constraint={build.WEB}/requirements.txt"
-    packages = fetch_wheels(folder, versions, "micropip", *OTHER_PACKAGES)
+    # With a hash among the constraints, pip would want one for every wheel.
+    versions = folder.parents[2] / "constraints.txt"
+    versions.write_text(re.sub(" --hash.*", "", (runtime.PINS / "requirements.txt").read_text()))
+    packages = fetch_wheels(folder, f"--constraint={versions}", "micropip", *OTHER_PACKAGES)
     packages["ipython"]["depends"] = sorted(kernel.keys() - {"ipython"})
     lock = folder / "pyodide-lock.json"
     lock.write_text(json.dumps(json.loads(lock.read_text()) | {"packages": packages}))
@@ -59,8 +58,8 @@ def add_pyodide(folder, scratch):
 
 def fetch_wheels(folder, *requirements):
     """Return the lock file's entries for all the wheels that are then in `folder`."""
-    options = ["--quiet", "--only-binary=:all:", f"--python-version={tools.PYTHON}"]
-    options += [f"--platform={one}" for one in tools.PLATFORMS]
+    options = ["--quiet", "--only-binary=:all:", f"--python-version={runtime.PYTHON}"]
+    options += [f"--platform={one}" for one in runtime.PLATFORMS]
     pip = [sys.executable, "-m", "pip", "download", f"--dest={folder}"]
     subprocess.run([*pip, *options, *requirements], check=True)
     return {entry["name"]: entry for entry in map(lock_entry, folder.glob("*.whl"))}

@@ -1,6 +1,7 @@
 """The static site, as the command builds it, under a sub-path of a plain file server."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -24,7 +25,7 @@ from tests.browser.playing import (
     upload,
 )
 from tests.relay import Relay
-from tests.support import command, free_port, require, running, wait_until
+from tests.support import command, free_port, running, wait_until
 
 FOLDER = "games/my rps"
 PUBLIC_URL = "https://school.example/games/"
@@ -33,9 +34,9 @@ PHONE = {"width": 360, "height": 640}
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    require("npm", "sudo apt-get install npm")
     root = tmp_path_factory.mktemp("host")
-    subprocess.run([command("rps-widgets"), "site", root / FOLDER, "--url", PUBLIC_URL], check=True)
+    arguments = [command("rps-widgets"), "site", root / FOLDER, "--url", PUBLIC_URL]
+    subprocess.run(arguments, env=os.environ | {"PATH": str(root)}, check=True)  # with no Node.js
     return root
 
 

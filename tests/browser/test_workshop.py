@@ -16,7 +16,7 @@ from tests.browser import webkit as safari
 from tests.browser.playing import button, kept_for_offline, looks_right
 from tests.relay import Relay
 from tests.runner.files import bot, write
-from tests.support import command, free_port, require, running, wait_until
+from tests.support import command, free_port, running, wait_until
 
 STARTER = "# Week 3\ndef play(mine, theirs):\n    return 'rock'\n"
 COURSE = {
@@ -62,7 +62,6 @@ check(play)
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    require("npm", "sudo apt-get install npm")
     folder = write(tmp_path_factory.mktemp("course"), COURSE)
     arguments = [command("rps-widgets"), "site", "site", "--rubric", "rubric.toml"]
     said = subprocess.check_output(arguments, cwd=folder, text=True)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import sys
 import tomllib
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from click.testing import CliRunner
 from packaging.requirements import Requirement
 
 from rps_widgets.cli import main
-from rps_widgets.site import build, target
-from tests.support import ROOT, require
+from rps_widgets.runner.portable import runtime
+from rps_widgets.site import target
+from tests.support import ROOT
 
 
 def refusal(folder):
@@ -40,9 +42,9 @@ def test_a_folder_that_it_did_not_write_is_left_alone(tmp_path):
     assert read(tmp_path) == {"thesis": "years of work"}
 
 
-def test_without_npm_it_says_so(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert "install Node.js 18 or later, with npm" in refusal(tmp_path / "site")
+def test_without_deno_it_gives_the_command(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "deno", None)
+    assert 'pip install ".[teach]"' in refusal(tmp_path / "site")
     assert not list(tmp_path.iterdir())
 
 
@@ -55,13 +57,12 @@ def nobody():
 
 
 def test_without_the_network_it_says_so_and_the_old_site_stays(tmp_path, monkeypatch, nobody):
-    require("npm", "sudo apt-get install npm")
     folder = tmp_path / "site"
     target.replace(folder, write(tmp_path / "old", page="old"))
     for name in [name for name in os.environ if name.lower().startswith(("npm_", "pip_"))]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("npm_config_registry", nobody)
-    monkeypatch.setenv("npm_config_cache", str(tmp_path / "cache"))
+    monkeypatch.setenv("NPM_CONFIG_REGISTRY", nobody)
+    monkeypatch.setenv("RPS_WIDGETS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_INDEX_URL", nobody)
     assert "needs the network" in refusal(folder)
@@ -93,15 +94,15 @@ def test_a_full_disk_leaves_the_old_site(tmp_path, monkeypatch):
 
 def test_under_pyodide_the_wheel_needs_only_what_the_site_has():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    lines = (build.WEB / "requirements.txt").read_text().splitlines()
-    pinned = dict(line.split("==") for line in lines if not line.startswith("#"))
+    lines = (runtime.PINS / "requirements.txt").read_text().splitlines()
+    pinned = dict(line.split()[0].split("==") for line in lines if not line.startswith("#"))
     needed = [
         one
         for one in map(Requirement, project["dependencies"])
         if not one.marker or one.marker.evaluate({"sys_platform": "emscripten"})
     ]
     assert len(needed) == 9
-    # Only a notebook hands over a function, which has to be copied, or analyses a room's file.
-    for_notebooks = ("charset-normalizer", "cloudpickle", "openpyxl")
+    # Only a notebook analyses a room's file.
+    for_notebooks = ("charset-normalizer", "openpyxl")
     for one in (one for one in needed if one.name not in for_notebooks):
         assert one.specifier.contains(pinned[one.name], prereleases=True)

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from rps_widgets.site import notices
-from rps_widgets.site.tools import SiteError
 
 SCRIPT = "node_modules/outer/node_modules/@inner/dice"
 WHEEL = "packages/coin-2.0.dist-info"
@@ -52,5 +51,5 @@ def test_it_has_the_texts_of_what_is_shipped_and_no_others(tmp_path):
     ],
 )
 def test_a_missing_or_outdated_notice_stops_the_build(tmp_path, changes, message):
-    with pytest.raises(SiteError, match=message):
+    with pytest.raises(ValueError, match=message):
         gather(tmp_path, changes)

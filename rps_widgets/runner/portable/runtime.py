@@ -3,10 +3,12 @@
 pip and Deno do the downloading, so the user's own indexes and proxies apply.
 """
 
+import json
 import os
 import re
 import subprocess
 import sys
+import sysconfig
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -57,9 +59,10 @@ def fetch(pins: Path = PINS, title: str = "Pyodide") -> Path:
     """
     paths = (pins / name for name in ("package.json", "deno.lock", "requirements.txt"))
     files = {path.name: path.read_text(encoding="utf-8") for path in paths if path.exists()}
+    key = f"{sysconfig.get_platform()} {files}"  # esbuild is a program for one system
     deno()  # its message comes first, if the extra is missing
     try:
-        return cache.folder(repr(files), lambda folder: _download(files, folder, title))
+        return cache.folder(key, lambda folder: _download(files, folder, title))
     except OSError as error:
         advice = "Set RPS_WIDGETS_CACHE to a folder that you can write, on a disk with room"
         raise UnavailableError(f"{title} could not be stored ({error}). {advice}") from None
@@ -68,7 +71,7 @@ def fetch(pins: Path = PINS, title: str = "Pyodide") -> Path:
 def _download(pins: dict[str, str], folder: Path, title: str) -> None:
     for name, text in pins.items():
         (folder / name).write_text(text, encoding="utf-8")
-    scripts = pins["deno.lock"].count('"integrity"')
+    scripts = sum("os" not in entry for entry in json.loads(pins["deno.lock"])["npm"].values())
     wheels = pins.get("requirements.txt", "").count("--hash")
     with (
         progress_bar(scripts + wheels, "packages", True, f"Fetching {title}") as show,

@@ -1,4 +1,4 @@
-// The part of the build that runs in Node.js: it bundles the scripts, and has Pyodide pack Python.
+// The part of the build that runs in Deno: it bundles the scripts, and has Pyodide pack Python.
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
