@@ -77,7 +77,7 @@ def registry(tmp_path, monkeypatch):
     (tmp_path / ".npmrc").write_text(f"registry={server.url}/")
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("USERPROFILE", str(tmp_path))
-    monkeypatch.setenv("NPM_CONFIG_REGISTRY", server.url)
+    monkeypatch.setenv("HTTPS_PROXY", server.url)  # so that no request can reach a real registry
     monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/simple")
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("RPS_WIDGETS_CACHE", str(tmp_path / "Zoë's cache"))
