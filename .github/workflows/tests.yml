@@ -34,5 +34,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -e ".[test]"
+      # This fetches the portable sandbox and marks a class in it, so the tests cannot just skip it.
+      - run: rps-widgets grade notebooks/example_download --sandbox wasm --out "$RUNNER_TEMP/marked"
       # GitHub sets CI, under which a missing program such as PostgreSQL fails instead of skipping.
       - run: env -u CI python -m pytest --ignore tests/browser

@@ -23,8 +23,13 @@ async def main():
 asyncio.run(main())
 PYTHON
 
-# Add here any other package that students may import.
-"$python/bin/python" -m pip install "$source"/rps_widgets-*.whl
+# Add here any other package that students may import. Only Linux's sandbox can offer it.
+wheel=("$source"/rps_widgets-*.whl)
+"$python/bin/python" -m pip install "${wheel[0]}[teach]"
+
+# A submission's container may lack Linux's sandbox, so the portable one is fetched now.
+RPS_WIDGETS_CACHE=/opt/rps-cache "$python/bin/python" -c \
+  "from rps_widgets.runner.portable.runtime import fetch; fetch()"
 
 # Each submission starts from a copy of this image, so a secret seed that is made now serves all.
 RPS_WIDGETS_DATA=/autograder/secret "$python/bin/python" -c \

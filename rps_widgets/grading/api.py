@@ -26,7 +26,7 @@ from rps_widgets.grading.secret import secret_file, secret_seed
 from rps_widgets.grading.similarity import alike_groups
 from rps_widgets.grading.summary import Summary
 from rps_widgets.runner.backends import HAS_PROCESSES, for_others_code, limited_reading
-from rps_widgets.runner.lacking import Lacking, lacking_imports, listed
+from rps_widgets.runner.lacking import Lacking, lacking_for_function, lacking_imports, listed
 from rps_widgets.runner.records import Sandbox
 from rps_widgets.runner.settings import checked_seed
 from rps_widgets.runner.snapshot import Snapshot, files_of
@@ -141,7 +141,8 @@ def _mark_alone(
     with temporary_folder() as workspace, limited_reading(tasks.settings):
         hand_in = read_own_hand_in(bot, path, workspace, tasks.handout)
         if is_own:
-            hand_in.notes += _notes_on(lacking_imports(hand_in.bot))
+            imports = lacking_imports(hand_in.bot) if path else lacking_for_function(bot)
+            hand_in.notes += _notes_on(imports)
         return mark_all([hand_in], tasks, watch, {}, lambda _: None)[hand_in]
 
 

@@ -5,15 +5,17 @@ Reading finds an import whose failure a bot would hide, and playing finds one th
 
 import ast
 import builtins
+import dis
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from importlib.util import decode_source
 from pathlib import Path, PurePosixPath
+from types import CodeType, FunctionType, ModuleType
 from typing import NamedTuple
 
 from rps_widgets.common.text import printable
-from rps_widgets.runner.faults import PYTHON_2
+from rps_widgets.runner.faults import PYTHON_2, is_library
 from rps_widgets.runner.interface import Report
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.submissions import scopes
@@ -57,6 +59,33 @@ def lacking_imports(entrant: Entrant) -> Lacking:
         return within_limits(_read, entrant) if entrant.cells and not entrant.problem else Lacking()
     except READ_ERRORS:
         return Lacking()
+
+
+def lacking_for_function(bot: object) -> Lacking:
+    """Do the same for a function, class or object in the notebook that a student will hand in."""
+    packages, values = set[str](), [bot]
+    for value in values:
+        is_module = isinstance(value, ModuleType)
+        home = value if is_module else sys.modules.get(getattr(value, "__module__", ""))
+        parts: Iterable[object] = ()
+        if isinstance(home, ModuleType) and is_library(vars(home).get("__file__") or ""):
+            packages.add(home.__name__)
+        elif isinstance(value, FunctionType):
+            steps = list(_instructions(value.__code__))
+            packages.update(one.argval for one in steps if one.opname == "IMPORT_NAME")
+            parts = (value.__globals__.get(n.argval) for n in steps if n.opname == "LOAD_GLOBAL")
+        elif not is_module and home is not builtins:
+            parts = vars(value).values() if isinstance(value, type) else [type(value)]
+        values += [part for part in parts if not any(part is one for one in values)]
+    tops = {name.partition(".")[0] for name in packages} - PROVIDED
+    return Lacking(frozenset(name for name in tops if not Path(f"{name}.py").exists()))
+
+
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _instructions(inner)
 
 
 def why_not_played(packages: Iterable[str]) -> str:
