@@ -166,9 +166,9 @@ def test_a_download_with_another_hash_is_not_kept(pins, registry, path, pack):
     assert kept() == []
 
 
-def test_without_the_network_it_says_so_in_one_line(pins, registry):
+def test_without_the_network_it_says_so_with_the_cause(pins, registry):
     unplug(registry)
-    with pytest.raises(runtime.UnavailableError, match=r"^Pyodide .* needs the network once .*\)$"):
+    with pytest.raises(runtime.UnavailableError, match=r"needs the network once .*refused.*\)$"):
         runtime.fetch(pins)
     assert kept() == []
 

@@ -27,6 +27,7 @@ PYTHON = "3.14"
 TIMEOUT = 900  # seconds, for each download
 # pip and Deno each write such a line for a package.
 PACKAGE_LINE = re.compile(r"^(Collecting|Processing|Initialize) ", re.MULTILINE)
+PIP_RETRY = "after connection broken by"
 WRONG_HASH = re.compile("do not match the hashes|checksum did not match", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ def deno() -> str:
     try:
         from deno import find_deno_bin
 
-        return find_deno_bin()
+        return str(find_deno_bin())
     except (ImportError, FileNotFoundError):
         raise UnavailableError(f"Deno is not installed. In the clone, run: {INSTALL}") from None
 
@@ -71,6 +72,7 @@ def fetch(pins: Path = PINS, title: str = "Pyodide") -> Path:
 def _download(pins: dict[str, str], folder: Path, title: str) -> None:
     for name, text in pins.items():
         (folder / name).write_text(text, encoding="utf-8")
+    # A package that names an "os" is fetched only there.
     scripts = sum("os" not in entry for entry in json.loads(pins["deno.lock"])["npm"].values())
     wheels = pins.get("requirements.txt", "").count("--hash")
     with (
@@ -89,9 +91,8 @@ def _download(pins: dict[str, str], folder: Path, title: str) -> None:
 def _deno_install(scratch: Path) -> tuple[list[str], dict[str, str]]:
     command = [deno(), "install", "--frozen", "--node-modules-linker=hoisted"]
     # A school's proxy has a certificate that only the system knows.
-    return command, {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ} | deno_environment(
-        scratch
-    )
+    env = {"DENO_TLS_CA_STORE": "system,mozilla", **os.environ, "RUST_BACKTRACE": "0"}
+    return command, env | deno_environment(scratch)
 
 
 def _pip_download(scratch: Path) -> tuple[list[str], dict[str, str]]:
@@ -127,6 +128,8 @@ def _failure(title: str, output: str) -> str:
             f"a download for {title} does not have its pinned hash, so nothing was kept. "
             "Try again, or on another network: a proxy or a mirror may have changed it"
         )
-    errors = (line for line in output.splitlines() if "error" in line.lower())
-    cause = printable(next(errors, "no answer").strip())[:300]
+    # pip names the cause in a warning before it tries again, and Deno in its last line.
+    lines = output.strip().splitlines() or ["no answer"]
+    line = next((line for line in lines if PIP_RETRY in line), lines[-1])
+    cause = printable(line.rpartition(PIP_RETRY)[2].strip())[:300]
     return f"{title} could not be fetched, which needs the network once ({cause})"
