@@ -155,7 +155,7 @@ class Marks:
         counts = (f"{heading}: {len(entries)}" for heading, entries in summary.lists().items())
         warnings = (f"Warning: {warning}" for warning in summary.warnings())
         first_line = f"{summary.rubric.title}: {summary.headline}. {summary.read_as}"
-        return "\n".join([first_line, *summary.remarks(), *counts, *warnings, summary.protection])
+        return "\n".join([first_line, *summary.remarks(), *counts, *warnings])
 
     def _repr_html_(self) -> str:
         return in_cell(join(self._summary.opening(), self._summary.table()))

@@ -64,10 +64,6 @@ class Summary:
         median = number(statistics.median(self.points))
         return f"{marked}, with a median of {median} of {number(self.rubric.points)} points"
 
-    @property
-    def protection(self) -> str:
-        return PROTECTION[self.rubric.settings.sandbox]
-
     def remarks(self) -> Iterator[str]:
         book, points = self.book, self.rubric.points
         if book and book.max_points and book.is_scaled(points):
@@ -141,7 +137,7 @@ class Summary:
             (tag("p", one) for one in self.remarks()),
             bool(self.book and self.book.upload_headings) and tag("p", UPLOAD_MEANS),
             (tag("p.report-warning", one) for one in self.warnings()),
-            tag("p.report-note", self.protection),
+            tag("p.report-note", PROTECTION[self.rubric.settings.sandbox]),
         )
 
     def table(self) -> Markup:

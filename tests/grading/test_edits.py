@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from rps_widgets import grade
 from rps_widgets.cli import main
 from rps_widgets.runner.confined.runner import ConfinedRunner
+from rps_widgets.runner.proof import PROOF
 from tests.grading.files import ROCK, RUBRIC, SECRET, feedback, notes, points, tasks
 from tests.runner.files import PAPER, bot, write
 
@@ -44,7 +45,7 @@ def played(first_run, tmp_path, monkeypatch):
     names, play = set(), ConfinedRunner.play
 
     def noting(runner, entrants, fixtures, on_progress):
-        names.update(entrants[one.first].origin for one in fixtures)
+        names.update(entrants[one.first].origin for one in fixtures if one.first != PROOF)
         return play(runner, entrants, fixtures, on_progress)
 
     monkeypatch.setattr(ConfinedRunner, "play", noting)

@@ -1,5 +1,6 @@
 """Which sandbox others' code gets, what happens without one, and what the portable one lacks."""
 
+import html
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -54,6 +55,10 @@ def no_sandbox(no_kernel, monkeypatch):
     monkeypatch.setitem(sys.modules, "deno", None)
 
 
+def summary():
+    return html.unescape(Path("out/summary.html").read_text("utf-8"))
+
+
 def command(*arguments):
     return CliRunner().invoke(main, arguments)
 
@@ -86,7 +91,8 @@ def test_without_a_sandbox_nothing_is_run_or_written(no_sandbox, arguments):
 
 
 def test_an_earlier_runs_files_outlast_a_refusal(no_sandbox):
-    assert "The sandbox was off" in command(*GRADE, "--no-sandbox").output
+    command(*GRADE, "--no-sandbox")
+    assert "The sandbox was off" in summary()
     saved = {file: file.read_bytes() for file in Path("out").iterdir()}
     assert command(*GRADE).exit_code == 1
     assert {file: file.read_bytes() for file in Path("out").iterdir()} == saved
@@ -172,7 +178,7 @@ def test_a_lacking_package_leaves_a_hand_in_unmarked_until_it_can_be_run(no_kern
         points = {row.id: row.points for row in marks.rows}
         assert points == {"ada": 1, "weak": 0, "broken": 0} | dict.fromkeys(needy)
         assert all("needs pandas" in row.note for row in marks.rows if row.id in needy)
-    assert "ran in the portable sandbox" in Path("out/summary.html").read_text("utf-8")
+    assert "ran in the portable sandbox" in summary()
     assert not Path("trace").exists()
     marks = grade("class", rubric="r.toml", marks="out", sandbox=False)
     assert {row.points for row in marks.rows if row.id in needy} == {1}
@@ -203,5 +209,6 @@ def test_gradescope_gets_the_reason_and_no_score(no_kernel):
 @pytest.mark.skipif(not has_kernel_sandbox(), reason="needs Linux's sandbox")
 def test_linux_needs_no_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "deno", None)
-    assert "ran in Linux's sandbox" in command(*GRADE).output
+    command(*GRADE)
+    assert "ran in Linux's sandbox" in summary()
     assert not Path("trace").exists()
