@@ -11,6 +11,7 @@ import sys
 import sysconfig
 import time
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
@@ -21,6 +22,8 @@ from rps_widgets.runner.portable import cache
 
 PINS = Path(__file__).with_name("pins")
 INSTALL = 'pip install ".[teach]"'
+# Early releases of 2.9 let a script with no permissions write to any file (denoland/deno#35940).
+OLDEST_DENO = (2, 9, 10)
 # markupsafe has no wheel for Pyodide. Linux's serves, since it works without its C module.
 PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")
 PYTHON = "3.14"
@@ -40,6 +43,8 @@ def deno() -> str:
     try:
         from deno import find_deno_bin
 
+        if tuple(map(int, re.findall(r"\d+", version("deno")))) < OLDEST_DENO:
+            raise UnavailableError(f"This Deno is too old to be safe. In the clone, run: {INSTALL}")
         return str(find_deno_bin())
     except (ImportError, FileNotFoundError):
         raise UnavailableError(f"Deno is not installed. In the clone, run: {INSTALL}") from None
