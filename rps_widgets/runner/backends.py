@@ -35,9 +35,10 @@ def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event
         from rps_widgets.runner.pyodide_runner import PyodideRunner
 
         return RetryingRunner(PyodideRunner(settings, seeds, stop))
+    from rps_widgets.runner.confined.pool import ProcessPool
     from rps_widgets.runner.confined.runner import ConfinedRunner
 
-    runner = ConfinedRunner(settings, seeds, workers, stop)
+    runner = ConfinedRunner(ProcessPool(settings, stop), seeds, workers)
     proven = ProvenRunner(runner, settings.sandbox) if settings.needs_proof else runner
     return RetryingRunner(proven)
 

@@ -1,13 +1,8 @@
-"""The in-process back end as marking needs it under Pyodide: with time limits and own folders.
-
-A browser's worker has no timer that interrupts a loop. But Pyodide keeps reading an "interrupt
-buffer" for signals, so a buffer that looks at the clock gives Python a tick.
-"""
+"""The in-process back end as marking needs it under Pyodide: with time limits and own folders."""
 
 import builtins
 import gc
 import os
-import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -15,13 +10,11 @@ from sys import monitoring  # type: ignore[attr-defined, unused-ignore]
 from types import CodeType, FrameType
 from typing import NoReturn
 
-from pyodide.code import run_js
-from pyodide_js import setInterruptBuffer
-
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.runner.faults import OutOfTimeError, is_library
 from rps_widgets.runner.in_process import InProcessRunner, Side
 from rps_widgets.runner.loading.seeding import shared_chance
+from rps_widgets.runner.portable.ticks import ticking
 from rps_widgets.runner.records import (
     MIN_LOAD_SECONDS,
     SLACK_SECONDS,
@@ -31,16 +24,6 @@ from rps_widgets.runner.records import (
 )
 from rps_widgets.runner.snapshot import copy_files
 
-TICK_MS = 20
-TICKING_BUFFER = f"""({{
-  due: 0,
-  get 0() {{
-    if (Date.now() < this.due) return 0;
-    this.due = Date.now() + {TICK_MS};
-    return {signal.SIGALRM:d};
-  }},
-  set 0(_cleared) {{}},
-}})"""
 RESERVE_BYTES = 4_000_000
 MONITOR_ID = 4  # `sys.monitoring` leaves this number free for any tool
 
@@ -110,14 +93,8 @@ class Watchdog:
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        with ExitStack() as restore:
-            restore.callback(signal.signal, signal.SIGALRM, signal.getsignal(signal.SIGALRM))
-            restore.callback(setInterruptBuffer, None)
-            restore.callback(setattr, time, "sleep", time.sleep)
-            self.restart(MIN_LOAD_SECONDS)
-            time.sleep = _sleep_with_ticks  # type: ignore[assignment]
-            signal.signal(signal.SIGALRM, self._tick)
-            setInterruptBuffer(run_js(TICKING_BUFFER))
+        self.restart(MIN_LOAD_SECONDS)
+        with ticking(self._tick):
             yield
 
     def restart(self, timeout: float) -> None:
@@ -132,7 +109,7 @@ class Watchdog:
             monitoring.free_tool_id(MONITOR_ID)
         return error or OutOfTimeError()
 
-    def _tick(self, _signal: int, frame: FrameType | None) -> None:
+    def _tick(self, frame: FrameType | None) -> None:
         now, side = time.monotonic(), self.side
         elapsed, self._last_tick = now - self._last_tick, now
         if not side or side.seconds_left > -SLACK_SECONDS:
@@ -166,12 +143,6 @@ def _is_in_a_bot(frame: FrameType | None) -> bool:
             return True
         frame = frame.f_back
     return False
-
-
-def _sleep_with_ticks(seconds: float, /) -> None:
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
-        pass
 
 
 @contextmanager

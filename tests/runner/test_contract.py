@@ -1,4 +1,4 @@
-"""Both back ends play the same matches alike."""
+"""Every back end and launcher plays the same matches alike."""
 
 import random
 import subprocess
@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from rps_widgets.hands import THREE
-from rps_widgets.runner.confined.runner import ConfinedRunner
+from rps_widgets.runner.backends import open_runner
 from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.in_process import InProcessRunner
 from rps_widgets.runner.interface import StoppedError
@@ -31,6 +31,7 @@ FILES = {
     "ada/move.txt": "paper",
     "bob/bot.py": bot("tools.seen.append(1)\nreturn len(tools.seen) % 3", "import tools"),
     "bob/tools.py": "seen = []",
+    "sets.py": bot("return list({'rock', 'paper', 'scissors'})[len(mine) % 3]"),
     "crashes.py": bot("return 1 // (7 - len(mine))"),
     "broken.py": bot("return not_installed.move", "import not_installed"),
     "lizard.py": bot("return 'lizard'"),
@@ -38,7 +39,8 @@ FILES = {
 FAILING = {"crashes", "broken", "lizard"}
 SETTINGS = MatchSettings(hands=THREE, throws=40, time_limit=60, max_prints=10)
 BACK_ENDS = {
-    "confined": lambda seeds, stop: ConfinedRunner(SETTINGS, seeds, 2, stop),
+    "confined": lambda seeds, stop: open_runner(SETTINGS, seeds, 2, stop),
+    "portable": lambda seeds, stop: open_runner(SETTINGS._replace(sandbox="wasm"), seeds, 2, stop),
     "in process": lambda seeds, stop: InProcessRunner(SETTINGS, seeds, stop),
 }
 
@@ -62,13 +64,14 @@ def play(back_end, entrants, fixtures):
     }
 
 
-def test_both_back_ends_give_the_same_throws_faults_and_prints(entrants):
+def test_all_back_ends_give_the_same_throws_faults_and_prints(entrants):
     sound = sorted(entrants.keys() - FAILING)
     fixtures = [Fixture(one, other, 0) for one in sound for other in sound if one < other]
     fixtures += [Fixture("dice", "markov", 1), *(Fixture(n, "markov", 0) for n in sorted(FAILING))]
-    confined, in_process = (play(one, entrants, fixtures) for one in BACK_ENDS)
+    confined, portable, in_process = (play(one, entrants, fixtures) for one in BACK_ENDS)
     assert confined.keys() == set(fixtures)
     assert in_process == confined
+    assert portable == confined
     assert {name for _, faults, *_ in confined.values() for name in faults} == FAILING
 
 

@@ -4,8 +4,8 @@ Time is processor time, so a busy machine changes no result. Waiting is counted 
 """
 
 import threading
+from typing import Generic, TypeVar
 
-from rps_widgets.runner.confined import usage
 from rps_widgets.runner.confined.process import MAX_DISK_MB, EntrantProcess
 from rps_widgets.runner.faults import OUT_OF_TIME, Fault
 from rps_widgets.runner.records import MAX_MEMORY_MB, SLACK_SECONDS
@@ -15,11 +15,13 @@ MAX_NEW_FILES = 10_000
 # time, where the limits are exact. So a slow bot cannot use up many matches' time before it is out.
 SHARE_OF_TIME, SHARE_OF_MEMORY = 0.5, 0.25
 
+Process = TypeVar("Process", bound=EntrantProcess)
 
-class Allowance:
+
+class Allowance(Generic[Process]):
     """The limits of one worker, in phases. The first phase is loading."""
 
-    def __init__(self, process: EntrantProcess, matches: int = 1) -> None:
+    def __init__(self, process: Process, matches: int = 1) -> None:
         self.process, self._matches = process, matches
         self.requests = 0
         """How many answers it has been asked for in this phase."""
@@ -42,9 +44,9 @@ class Allowance:
             return self._memory_fault() or self._time_fault()
 
     def disk_fault(self) -> Fault | None:
-        files, size = self.process.folder.growth()
+        files, size = self.process.disk_growth()
         hint = "Look for a loop that keeps writing."
-        if size + usage.deleted_bytes(self.process.family) >= MAX_DISK_MB * 10**6:
+        if size >= MAX_DISK_MB * 10**6:
             return Fault(f"it wrote over {MAX_DISK_MB} MB", hint)
         return (
             Fault(f"it made over {MAX_NEW_FILES:,} files", hint) if files > MAX_NEW_FILES else None
@@ -52,7 +54,7 @@ class Allowance:
 
     def _memory_fault(self) -> Fault | None:
         share = 1 if self._matches == 1 else SHARE_OF_MEMORY
-        if usage.memory_bytes(self.process.family) <= MAX_MEMORY_MB * 10**6 * share:
+        if self.process.memory_bytes() <= MAX_MEMORY_MB * 10**6 * share:
             return None
         hint = "Look for a list or a string that keeps growing."
         return Fault(f"it took over {MAX_MEMORY_MB} MB of memory", hint)

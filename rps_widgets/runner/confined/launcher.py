@@ -7,6 +7,7 @@ import os
 import socket
 import subprocess
 import sys
+from collections.abc import Sequence
 from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +38,8 @@ ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
 }
 
+Process = subprocess.Popen[bytes]
+
 
 class Worker(NamedTuple):
     pid: int
@@ -44,10 +47,13 @@ class Worker(NamedTuple):
     answers: FileIO
 
 
-def _python(module: str, stdin: int, stdout: int, *arguments: str) -> "subprocess.Popen[bytes]":
+def piped(
+    command: Sequence[str], env: dict[str, str], stdin: int, stdout: int, cwd: Path | None = None
+) -> Process:
     return subprocess.Popen(
-        (*PYTHON, SCRIPT.format(module), *arguments, str(Path(__file__).parents[3])),
-        env={name: os.environ[name] for name in INHERITED if name in os.environ} | ENVIRONMENT,
+        command,
+        env=env,
+        cwd=cwd,
         stdin=stdin,
         stdout=stdout,
         stderr=subprocess.STDOUT,
@@ -55,18 +61,25 @@ def _python(module: str, stdin: int, stdout: int, *arguments: str) -> "subproces
     )
 
 
+def _python(module: str, stdin: int, stdout: int, *arguments: str) -> Process:
+    command = (*PYTHON, SCRIPT.format(module), *arguments, str(Path(__file__).parents[3]))
+    inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    return piped(command, inherited | ENVIRONMENT, stdin, stdout)
+
+
 class Launcher:
     """Starts a new interpreter for each worker. The workers' own folders go into `folder`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._interpreters: dict[int, subprocess.Popen[bytes]] = {}
+        self._interpreters: dict[int, Process] = {}
 
-    def start(self) -> Worker:
+    def start(self, home: Path) -> Worker:
+        """Start a worker, whose own folder is `home`."""
         (stdin, orders), (answers, stdout) = os.pipe(), os.pipe()
         pipes = FileIO(orders, "w"), FileIO(answers)
         try:
-            return Worker(self._start_with(stdin, stdout), *pipes)
+            return Worker(self._start_with(stdin, stdout, home), *pipes)
         finally:
             os.close(stdin)
             os.close(stdout)
@@ -78,10 +91,13 @@ class Launcher:
     def close(self) -> None:
         """Call this when every worker has been waited for."""
 
-    def _start_with(self, stdin: int, stdout: int) -> int:
-        interpreter = _python("main", stdin, stdout)
+    def _start_with(self, stdin: int, stdout: int, home: Path) -> int:
+        interpreter = self._spawn(stdin, stdout, home)
         self._interpreters[interpreter.pid] = interpreter
         return interpreter.pid
+
+    def _spawn(self, stdin: int, stdout: int, home: Path) -> Process:
+        return _python("main", stdin, stdout)
 
 
 class ForkingLauncher(Launcher):
@@ -101,7 +117,7 @@ class ForkingLauncher(Launcher):
             # Its children are now those that a bot has left behind.
             usage.kill(usage.families([self._server.pid])[self._server.pid])
 
-    def _start_with(self, stdin: int, stdout: int) -> int:
+    def _start_with(self, stdin: int, stdout: int, home: Path) -> int:
         if pid := self._ask(0, [stdin, stdout]):
             return pid
         output = self._server.communicate()[0].decode(errors="replace")

@@ -9,9 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from operator import itemgetter
 
-from rps_widgets.runner.confined.pool import ProcessPool
 from rps_widgets.runner.confined.process import GARBLED
-from rps_widgets.runner.confined.side import Side
+from rps_widgets.runner.confined.side import Pool, Side
 from rps_widgets.runner.interface import OnProgress, Report, StoppedError
 from rps_widgets.runner.records import GIVEN_UP, Entrant, Fixture
 from rps_widgets.runner.seeds import Seeds
@@ -23,7 +22,7 @@ class Lockstep:
 
     def __init__(
         self,
-        pool: ProcessPool,
+        pool: Pool,
         entrants: Mapping[str, Entrant],
         fixtures: Sequence[Fixture],
         seeds: Seeds,

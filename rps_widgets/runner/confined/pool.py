@@ -6,9 +6,10 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from rps_widgets.common.signals import signals_deferred, temporary_folder
+from rps_widgets.runner.confined.deno import DenoLauncher, DenoProcess
 from rps_widgets.runner.confined.launcher import new_launcher
-from rps_widgets.runner.confined.process import EntrantProcess
 from rps_widgets.runner.confined.sandbox import imported_namespaces, shared_access
+from rps_widgets.runner.confined.system_process import SystemProcess
 from rps_widgets.runner.confined.watchdog import Watchdog, find_families
 from rps_widgets.runner.confined.worker.sandbox import Access
 from rps_widgets.runner.records import Entrant, MatchSettings
@@ -17,8 +18,9 @@ from rps_widgets.runner.records import Entrant, MatchSettings
 class ProcessPool:
     def __init__(self, settings: MatchSettings, stop: threading.Event) -> None:
         self.settings, self.stop = settings, stop
-        self._processes: dict[str, EntrantProcess] = {}  # by the entrant's name
+        self._processes: dict[str, SystemProcess] = {}  # by the entrant's name
         self._access: dict[frozenset[Path], Access] = {}  # by the namespace packages in it
+        self._deno: DenoLauncher | None = None
         with ExitStack() as parts:
             folder = parts.enter_context(temporary_folder())
             self._launcher = parts.enter_context(closing(new_launcher(folder)))
@@ -29,13 +31,15 @@ class ProcessPool:
     def keep_only(self, names: Collection[str]) -> None:
         self.end([name for name in self._processes if name not in names])
 
-    def processes_for(self, entrants: Collection[Entrant]) -> list[EntrantProcess]:
+    def processes_for(self, entrants: Collection[Entrant]) -> list[SystemProcess]:
         """Return each entrant's process. The missing ones are started side by side."""
         new = []
+        if self.settings.sandbox == "wasm" and any(entrant.cells for entrant in entrants):
+            self._deno = self._deno or DenoLauncher(self._launcher.folder)  # this may take long
         with signals_deferred():  # a process that is not listed would not be ended
             for entrant in entrants:
                 if entrant.name not in self._processes:
-                    new.append(EntrantProcess(self._launcher, entrant, self.settings))
+                    new.append(self._start(entrant))
                     self._processes[entrant.name] = new[-1]
         for process in new:
             process.introduce(self._access_for)
@@ -55,6 +59,12 @@ class ProcessPool:
     def close(self) -> None:
         with signals_deferred():
             self._parts.close()
+
+    def _start(self, entrant: Entrant) -> SystemProcess:
+        """Only files are other people's code. Built-in bots and the caller's own need no Deno."""
+        if self._deno and entrant.cells:
+            return DenoProcess(self._deno, entrant, self.settings)
+        return SystemProcess(self._launcher, entrant, self.settings)
 
     def _access_for(self, entrant: Entrant, import_path: list[str]) -> Access:
         private = (*self.settings.private_paths, str(self._launcher.folder))

@@ -21,6 +21,14 @@ class PrivateFolder:
         if self.writable:
             own_temp.mkdir()
             copy_files(entrant, own_copy)
+        self.forget_growth()
+
+    def own_files(self) -> dict[str, bytes]:
+        """Return the copy by path, for a worker that cannot see this computer's files."""
+        files = filter(Path.is_file, Path(self.path, OWN_COPY).rglob("*"))
+        return {file.relative_to(self.path).as_posix(): file.read_bytes() for file in files}
+
+    def forget_growth(self) -> None:
         self._at_start = disk_use(self.path)
 
     def growth(self) -> tuple[int, int]:

@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from rps_widgets.runner.confined import usage
 from rps_widgets.runner.confined.allowance import Allowance
 from rps_widgets.runner.confined.pool import ProcessPool
 from rps_widgets.runner.confined.process import CRASHED, ProcessEndedError
@@ -52,7 +51,7 @@ class Reader:
             pool.watchdog.awaited, pool.watchdog.allowances = None, []
         result: Result
         result, error = pickle.loads(file.read_bytes())  # no student's code has run in that process
-        if process.verdict or usage.memory_bytes(process.family) > MAX_IDLE_MB * 10**6:
+        if process.verdict or process.memory_bytes() > MAX_IDLE_MB * 10**6:
             pool.keep_only(())
         if error:
             raise error

@@ -1,13 +1,12 @@
 """Plays a block of fixtures, in as few groups in step as its entrants allow."""
 
-import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from rps_widgets.runner.confined.lockstep import Lockstep
-from rps_widgets.runner.confined.pool import ProcessPool
+from rps_widgets.runner.confined.side import Pool
 from rps_widgets.runner.interface import OnProgress, Report
-from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
+from rps_widgets.runner.records import Entrant, Fixture
 from rps_widgets.runner.seeds import Seeds
 
 # The first limit keeps a step within the 512 bytes that every system's pipe delivers in one piece.
@@ -16,11 +15,9 @@ MAX_MATCHES_IN_STEP, MAX_THROWS_IN_STEP = 200, 1_000_000  # for one entrant
 
 
 class ConfinedRunner:
-    def __init__(
-        self, settings: MatchSettings, seeds: Seeds, workers: int, stop: threading.Event
-    ) -> None:
-        self._pool, self._seeds, self._workers = ProcessPool(settings, stop), seeds, workers
-        self._in_step = min(MAX_MATCHES_IN_STEP, MAX_THROWS_IN_STEP // settings.throws)
+    def __init__(self, pool: Pool, seeds: Seeds, workers: int) -> None:
+        self._pool, self._seeds, self._workers = pool, seeds, workers
+        self._in_step = min(MAX_MATCHES_IN_STEP, MAX_THROWS_IN_STEP // pool.settings.throws)
         self._singly: set[str] = set()  # the entrants that take their matches one at a time
 
     def play(

@@ -1,22 +1,48 @@
 """One entrant's side of the matches that are being played in step: its answers and its faults."""
 
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from threading import Event
+from typing import Any, Protocol
 
 from rps_widgets.runner.confined.allowance import Allowance
-from rps_widgets.runner.confined.pool import ProcessPool
 from rps_widgets.runner.confined.process import GARBLED, EntrantProcess, ProcessEndedError
 from rps_widgets.runner.faults import Fault, Frame
 from rps_widgets.runner.interface import StoppedError
-from rps_widgets.runner.records import Printed
+from rps_widgets.runner.records import Entrant, MatchSettings, Printed
 
 MALFORMED = (LookupError, TypeError, ValueError, OverflowError)
 MAX_REMARK_LENGTH = 2000
 
 
+class Watcher(Protocol):
+    """It gives a worker that exceeds its allowance a `verdict`, and ends it."""
+
+    allowances: list[Allowance[Any]]
+    awaited: Allowance[Any] | None  # that of the worker whose answer is being waited for
+
+
+class Pool(Protocol):
+    """The workers that are alive, by their entrants' names."""
+
+    settings: MatchSettings
+    stop: Event
+
+    @property
+    def watchdog(self) -> Watcher: ...
+
+    def processes_for(self, entrants: Collection[Entrant]) -> Sequence[EntrantProcess]: ...
+
+    def keep_only(self, names: Collection[str]) -> None: ...
+
+    def end(self, names: Iterable[str]) -> None: ...
+
+    def close(self) -> None: ...
+
+
 class Side:
     def __init__(
-        self, pool: ProcessPool, process: EntrantProcess, seeds: list[int], column: int = 0
+        self, pool: Pool, process: EntrantProcess, seeds: list[int], column: int = 0
     ) -> None:
         self.process, self._pool, self._seeds = process, pool, seeds
         self.count = len(seeds)

@@ -8,7 +8,7 @@ from itertools import count
 
 from rps_widgets.runner.confined import usage
 from rps_widgets.runner.confined.allowance import Allowance
-from rps_widgets.runner.confined.process import EntrantProcess
+from rps_widgets.runner.confined.system_process import SystemProcess
 
 CHECK_SECONDS = 0.05
 CHECKS_PER_SCAN = 10  # a scan of all processes takes many milliseconds
@@ -21,12 +21,12 @@ class Watchdog:
     """A thread that watches the processes of one pool."""
 
     def __init__(self, stop: threading.Event) -> None:
-        self.allowances: list[Allowance] = []
-        self.awaited: Allowance | None = None
+        self.allowances: list[Allowance[SystemProcess]] = []
+        self.awaited: Allowance[SystemProcess] | None = None
         """That of the worker whose answer the tournament is waiting for."""
         self._last_seen: object = None
         self._idle_checks = 0
-        self._grace_ends: dict[Allowance, float] = {}
+        self._grace_ends: dict[Allowance[SystemProcess], float] = {}
         self._stop, self._closing = stop, threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
@@ -60,7 +60,7 @@ class Watchdog:
         for allowance in allowances:
             self._judge(allowance)
 
-    def _count_waiting(self, awaited: Allowance) -> None:
+    def _count_waiting(self, awaited: Allowance[SystemProcess]) -> None:
         """Add this check's time if the worker has neither answered nor had anything to compute."""
         process = awaited.process
         seen = awaited, awaited.requests, process.cpu_seconds()
@@ -72,7 +72,7 @@ class Watchdog:
         if self._idle_checks >= MIN_IDLE_CHECKS:
             awaited.waited += CHECK_SECONDS
 
-    def _judge(self, allowance: Allowance) -> None:
+    def _judge(self, allowance: Allowance[SystemProcess]) -> None:
         process = allowance.process
         if process.verdict:
             # An interrupted worker ends by itself, unless it is stuck or a child holds its pipe.
@@ -83,7 +83,7 @@ class Watchdog:
             process.interrupt(fault)
 
 
-def find_families(processes: list[EntrantProcess]) -> None:
+def find_families(processes: list[SystemProcess]) -> None:
     found = usage.families([process.pid for process in processes]) if processes else {}
     for process in processes:
         # On Windows, a child whose parent has ended is no longer found as a descendant.

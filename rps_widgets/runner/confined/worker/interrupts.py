@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from rps_widgets.runner.records import PRINTS_MARK
 
-INTERRUPT_FILE = "interrupt"  # on Windows, the tournament makes this file in place of a signal
+INTERRUPT_FILE = "interrupt"  # the tournament writes this file where it cannot send a signal
 OVERSLEPT = b"Timeout\n"
 
 
@@ -20,6 +20,8 @@ class Interrupts:
     def __init__(self, pipe: int, folder: str, last_prints: Callable[[], object] | None) -> None:
         self._pipe, self._last_prints = pipe, last_prints
         self._sleep_left, self._real_sleep = 0.0, time.sleep
+        if sys.platform == "emscripten":  # there, a tick calls `report_line`
+            return
         faulthandler.enable(pipe)
         if sys.platform == "win32":
             flag = os.path.join(folder, INTERRUPT_FILE)
@@ -51,15 +53,15 @@ class Interrupts:
             self._sleep_left -= seconds
             if self._sleep_left < 0:
                 os.write(self._pipe, OVERSLEPT)
-                self._report_line()
+                self.report_line()
         self._real_sleep(seconds)
 
     def _wait_for_file(self, flag: str) -> None:
         while not os.path.exists(flag):
             self._real_sleep(0.1)
-        self._report_line()
+        self.report_line()
 
-    def _report_line(self) -> NoReturn:
+    def report_line(self) -> NoReturn:
         faulthandler.dump_traceback(self._pipe)
         self._report_prints()
 

@@ -29,6 +29,7 @@ class Introduction(NamedTuple):
     folder: str
     max_file_bytes: int
     access: Access | None  # None if it is not confined
+    files: tuple[tuple[str, bytes], ...] = ()  # to put into `folder`, if they are not there yet
 
 
 class Pipes:
@@ -39,7 +40,8 @@ class Pipes:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard_stream in (0, 1, 2):
             os.dup2(nowhere, standard_stream)
-        if sys.platform != "win32":  # a bot's child would hold the pipe open after the bot's end
+        # A bot's child would hold the pipe open after the bot's end.
+        if sys.platform != "win32" and sys.platform != "emscripten":
             os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, self.answers))
 
     def receive(self) -> Any:
@@ -47,9 +49,10 @@ class Pipes:
         data = self._read()
         if data[0] != ORDER_MARK:
             return data
-        while (missing := 5 + int.from_bytes(data[1:5]) - len(data)) > 0:
-            data += self._read(missing)
-        return pickle.loads(data[5:])
+        whole = bytearray(data)
+        while (missing := 5 + int.from_bytes(whole[1:5]) - len(whole)) > 0:
+            whole += self._read(min(missing, 65536))
+        return pickle.loads(whole[5:])
 
     def send(self, answer: object) -> None:
         data = answer if type(answer) is bytes else f"{json.dumps(answer)}\n".encode()
@@ -60,49 +63,64 @@ class Pipes:
         return os.read(self._orders, size) or os._exit(0)  # the tournament has gone
 
 
-def serve(pipes: Pipes) -> None:
-    pipes.send(f"{READY}{json.dumps([os.getpid(), sys.path])}\n".encode())
-    (told,) = pipes.receive()
-    settings = told.settings
-    own_copy = _move_in(told) if told.entrant.cells else ""
-    matches = Matches(told.entrant, settings, own_copy)
-    last_prints = matches.last_prints if settings.max_prints else None
-    interrupts = Interrupts(pipes.answers, told.folder, last_prints)
-    try:
-        if told.access:
-            confine(told.access)
-            add_audit_hook(told.access)
-    except Exception as error:
-        pipes.send({"error": f"the sandbox failed: {error}. Try sandbox=False or --no-sandbox"})
-        return
-    shared_chance.take_over_entropy()
-    side_effects.listen()
-    pipes.send({})
-    answer: object
-    while True:
-        match order := pipes.receive():
+class Worker:
+    """Its first order is its introduction."""
+
+    def __init__(self, pipes: Pipes) -> None:
+        self.pipes = pipes
+        pipes.send(f"{READY}{json.dumps([os.getpid(), sys.path])}\n".encode())
+
+    def answer_order(self) -> None:
+        answer: object
+        match order := self.pipes.receive():
             case bytes():
-                answer = matches.step(order)
+                answer = self._matches.step(order)
             case "load", seeds:
-                interrupts.limit_sleep(settings.load_limit)
-                answer = matches.load(seeds)
-                interrupts.limit_sleep(settings.time_limit)
+                self.interrupts.limit_sleep(self._settings.load_limit)
+                answer = self._matches.load(seeds)
+                self.interrupts.limit_sleep(self._settings.time_limit)
             case "call", function, file:
                 answer = _call(function, file)
+            case (Introduction() as told,):
+                answer = self._meet(told)
             case _:
-                answer = matches.finish()
-        pipes.send(answer)
+                answer = self._matches.finish()
+        self.pipes.send(answer)
+
+    def _meet(self, told: Introduction) -> dict[str, str]:
+        self._settings = told.settings
+        own_copy = _move_in(told) if told.entrant.cells else ""
+        self._matches = Matches(told.entrant, told.settings, own_copy)
+        last_prints = self._matches.last_prints if told.settings.max_prints else None
+        self.interrupts = Interrupts(self.pipes.answers, told.folder, last_prints)
+        try:
+            if told.access:
+                confine(told.access)
+                add_audit_hook(told.access)
+        except Exception as error:
+            return {"error": f"the sandbox failed: {error}. Try sandbox=False or --no-sandbox"}
+        shared_chance.take_over_entropy()
+        side_effects.listen()
+        return {}
 
 
 def _move_in(told: Introduction) -> str:
     """Make the entrant's own copy the current folder, and return that copy."""
     own_copy = os.path.join(told.folder, OWN_COPY)
-    os.chdir(os.path.join(own_copy, os.path.dirname(told.entrant.path)))
+    home = os.path.join(own_copy, os.path.dirname(told.entrant.path))
     tempfile.tempdir = os.path.join(told.folder, OWN_TEMP)
+    for folder in (home, tempfile.tempdir):
+        os.makedirs(folder, exist_ok=True)
+    for name, content in told.files:
+        os.makedirs(os.path.dirname(path := os.path.join(told.folder, name)), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(content)
+    os.chdir(home)
     os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), tempfile.tempdir))
     if sys.platform == "darwin":  # there, the watchdog cannot measure a file that has no name
         vars(tempfile)["TemporaryFile"] = tempfile.NamedTemporaryFile
-    if sys.platform != "win32":  # one write can fill a disk before the watchdog looks
+    # One write can fill a disk before the watchdog looks.
+    if sys.platform != "win32" and sys.platform != "emscripten":
         import resource
 
         hard = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
@@ -125,6 +143,8 @@ def _call(function: Callable[[], object], file: str) -> dict[str, object]:
 
 def main() -> None:
     try:
-        serve(Pipes())
+        worker = Worker(Pipes())
+        while True:
+            worker.answer_order()
     finally:
         os._exit(1)  # this ends it at once, whatever threads and exit handlers the bot has left

@@ -1,0 +1,34 @@
+"""Starts the worker under Pyodide. `js/worker.js` calls this, and then asks for each answer."""
+
+import os
+import random
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from rps_widgets.runner.confined.worker.main import OWN_COPY, OWN_TEMP, Introduction, Pipes, Worker
+from rps_widgets.runner.confined.worker.sandbox import Access
+from rps_widgets.runner.portable.ticks import ticking
+from rps_widgets.runner.records import WORKER_FLAG, Entrant, MatchSettings
+
+FOLDER = "/home/pyodide"
+
+_for_life = ExitStack()
+
+
+def introduction(
+    entrant: Entrant, settings: MatchSettings, files: dict[str, bytes], max_file_bytes: int
+) -> Introduction:
+    """Return all that a worker under Pyodide is told, since it sees no file of this computer."""
+    access = Access(("/",), (), writable=(f"{FOLDER}/{OWN_COPY}", f"{FOLDER}/{OWN_TEMP}"))
+    unplaced = entrant._replace(folder="", candidates=())
+    return Introduction(unplaced, settings, FOLDER, max_file_bytes, access, tuple(files.items()))
+
+
+def start(is_interrupted: Callable[[], bool]) -> Worker:
+    random.seed()  # every copy of a snapshot begins with the same state
+    os.environ[WORKER_FLAG] = "1"
+    sys.path[:] = filter(None, sys.path)  # "" would let a student's `random.py` hide the real one
+    _for_life.enter_context(ticking(lambda _: is_interrupted() and worker.interrupts.report_line()))
+    worker = Worker(Pipes())
+    return worker

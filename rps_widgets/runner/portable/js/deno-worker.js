@@ -1,0 +1,21 @@
+// One hand-in's process. A bot can use all of it through `js`, so it first gives up every permission.
+
+import { Deno, image, startPython } from "./deno.js";
+import { startWorker } from "./worker.js";
+
+const interrupt = Deno.openSync("interrupt"); // the tournament writes to it in place of a signal
+const tournament = Deno.ppid;
+const pyodide = await startPython({ _loadSnapshot: Deno.readFileSync(`${image}/snapshot.bin`) });
+Deno.permissions.revokeSync({ name: "read" });
+globalThis.gc(); // this frees the bytes that Python was started from
+
+const answerOrder = startWorker(pyodide, {
+  read: (buffer) => Deno.stdin.readSync(buffer) ?? 0,
+  write: (bytes) => Deno.stdout.writeSync(bytes),
+  isInterrupted: () => interrupt.statSync().size > 0 || Deno.ppid !== tournament,
+});
+try {
+  for (;;) answerOrder();
+} finally {
+  Deno.exit(1);
+}
