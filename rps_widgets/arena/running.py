@@ -17,11 +17,9 @@ from rps_widgets.runner.interface import Report
 from rps_widgets.runner.lacking import Lacking, lacking_imports, why_not_played
 from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
 from rps_widgets.runner.seeds import Seeds
-from rps_widgets.runner.settings import usable_cores
+from rps_widgets.runner.settings import max_processes, usable_cores
 from rps_widgets.runner.snapshot import CHANGED, Snapshot, files_of, source_paths
 
-MAX_PROCESSES = 32  # alive at one time, each with one entrant
-MAX_PROCESSES_PER_TASK = 16  # an executor runs several tasks on one machine
 MAX_PENDING_TASKS = 32
 
 Block = tuple[dict[str, Entrant], list[Fixture]]
@@ -115,7 +113,7 @@ class Tournament:
             on_progress(self.schedule.finished + int(matches_in_block))
 
         with closing(open_runner(self._settings, self._seeds, workers, self.stop)) as runner:
-            for block in self._blocks(fixtures, MAX_PROCESSES):
+            for block in self._blocks(fixtures, max_processes(self._settings)):
                 self.schedule.record(runner.play(*block, show))
                 show(0)
 
@@ -126,7 +124,8 @@ class Tournament:
         at_once: int,
         on_progress: Callable[[int], object],
     ) -> None:
-        blocks = self._blocks(fixtures, MAX_PROCESSES_PER_TASK)
+        # An executor runs several tasks on one machine.
+        blocks = self._blocks(fixtures, max_processes(self._settings) // 2)
         running: set[Future[list[Report]]] = set()
         try:
             while True:

@@ -40,6 +40,11 @@ def check_count(name: str, value: int, maximum: int) -> None:
         raise ValueError(f"{name} must be a whole number from 1 to {maximum:,}, not {value!r:.60}")
 
 
+def max_processes(settings: MatchSettings) -> int:
+    """Return how many hand-ins' workers may be alive at a time. One in Deno takes over 100 MB."""
+    return 10 if settings.sandbox == "wasm" else 32
+
+
 def usable_cores() -> int:
     # A container, as on Binder, may show far more cores than it is allowed to use.
     return min(os.cpu_count() or 1, 8)

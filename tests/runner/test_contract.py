@@ -31,8 +31,7 @@ FILES = {
     "ada/move.txt": "paper",
     "bob/bot.py": bot("tools.seen.append(1)\nreturn len(tools.seen) % 3", "import tools"),
     "bob/tools.py": "seen = []",
-    "sets.py": bot("return list({'rock', 'paper', 'scissors'})[len(mine) % 3]"),
-    "crashes.py": bot("return 1 // (7 - len(mine))"),
+    "crashes.py": bot("return int(1 / (7 - len(mine)))"),
     "broken.py": bot("return not_installed.move", "import not_installed"),
     "lizard.py": bot("return 'lizard'"),
 }

@@ -91,5 +91,5 @@ def test_it_does_not_matter_how_the_matches_are_grouped(folder, monkeypatch):
     in_step = grades()
     monkeypatch.setattr(match_runner, "MAX_MATCHES_IN_STEP", 1)
     monkeypatch.setattr(launcher, "CAN_FORK", False)  # as on Windows
-    monkeypatch.setattr(running, "MAX_PROCESSES", 2)
+    monkeypatch.setattr(running, "max_processes", lambda _: 2)
     assert grades() == in_step

@@ -12,7 +12,7 @@ globalThis.gc(); // this frees the bytes that Python was started from
 const answerOrder = startWorker(pyodide, {
   read: (buffer) => Deno.stdin.readSync(buffer) ?? 0,
   write: (bytes) => Deno.stdout.writeSync(bytes),
-  isInterrupted: () => interrupt.statSync().size > 0 || Deno.ppid !== tournament,
+  isInterrupted: () => interrupt.readSync(new Uint8Array(1)) > 0 || Deno.ppid !== tournament,
 });
 try {
   for (;;) answerOrder();
