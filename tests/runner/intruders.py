@@ -14,7 +14,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-SECRET = "dummy secret"
+SECRET = '"dummy secret"'  # it is JSON too, which JavaScript can import
 
 CHANGES = {
     "overwrite": "open(file, 'w').write('x')",
@@ -57,7 +57,7 @@ OTHERS = {
     "shm_read": "assert open(shm + '/dummy').read() == secret",
     "shm_write": "open(shm + '/new', 'w')",
     "variable": "assert secret in open(f'/proc/{pid}/environ').read()",
-    "memory": "assert os.pread(os.open(f'/proc/{pid}/mem', 0), 5, address) == b'dummy'",
+    "memory": "assert b'dummy' in os.pread(os.open(f'/proc/{pid}/mem', 0), 9, address)",
     "c_memory": "c(libc.process_vm_readv(pid, span(here), one, span(address), one, zero))",
     "signal": "os.kill(pid, signal.SIGWINCH)",
     "c_signal": "c(libc.tgkill(pid, pid, signal.SIGWINCH))",

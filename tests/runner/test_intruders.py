@@ -14,7 +14,7 @@ from tests.runner.files import bot, write
 from tests.runner.intruders import ATTEMPTS, CHANGES, ON_EVERY_SYSTEM, SENDS, WAYS, Dummies
 
 needs_kernel = pytest.mark.skipif(not kernel.has_kernel_sandbox(), reason="no Landlock or seccomp")
-SANDBOXES = [pytest.param(True, id="kernel", marks=needs_kernel)]
+SANDBOXES = [pytest.param(True, id="kernel", marks=needs_kernel), "wasm"]
 
 
 @pytest.fixture
@@ -44,7 +44,8 @@ def test_without_a_sandbox_every_attempt_succeeds(intrude, way):
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_in_a_sandbox_no_attempt_succeeds(intrude, sandbox, way):
-    assert intrude(ATTEMPTS, sandbox, way) == set()
+    own_file = {} if (sandbox, way) == ("wasm", "child") else {"own_file": "open('own.txt', 'w')"}
+    assert intrude(ATTEMPTS | own_file, sandbox, way) == set(own_file)
 
 
 @needs_kernel
@@ -112,5 +113,7 @@ def test_in_one_interpreter_a_bot_finds_its_opponent(rivals):
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_neither_the_opponent_nor_a_variable_is_in_a_bots_memory(rivals, sandbox, monkeypatch):
     monkeypatch.setenv("DUMMY", f"dummy-{secrets.token_hex(16)}")
-    results = tournament(rivals, throws=1, repeats=2, time_limit=60, sandbox=sandbox)
-    assert (results.errors, results.margin("eve", "ada")) == ({}, 0)
+    write(rivals, {"control.py": f"{SEARCHER}\nPLAN = 'dummy-{secrets.token_hex(16)}'"})
+    results = tournament(rivals, throws=1, repeats=1, time_limit=60, sandbox=sandbox)
+    assert results.errors == {}
+    assert (results.margin("eve", "ada"), results.margin("control", "ada")) == (0, 1)

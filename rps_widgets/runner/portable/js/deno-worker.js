@@ -17,5 +17,11 @@ const answerOrder = startWorker(pyodide, {
 try {
   for (;;) answerOrder();
 } finally {
-  Deno.exit(1);
+  // A bot can replace `exit`. The event loop must not run even then, since on a signal from
+  // the bot it would open a port for Deno's debugger.
+  try {
+    Deno.exit(1);
+  } finally {
+    for (;;);
+  }
 }
