@@ -29,7 +29,7 @@ wheel=("$source"/rps_widgets-*.whl)
 
 # A submission's container may lack Linux's sandbox, so the portable one is fetched now.
 RPS_WIDGETS_CACHE=/opt/rps-cache "$python/bin/python" -c \
-  "from rps_widgets.runner.portable.runtime import fetch; fetch()"
+  "from rps_widgets.runner.portable.image import image; image()"
 
 # Each submission starts from a copy of this image, so a secret seed that is made now serves all.
 RPS_WIDGETS_DATA=/autograder/secret "$python/bin/python" -c \

@@ -57,11 +57,13 @@ def for_others_code(settings: MatchSettings, has_files: bool = True) -> MatchSet
 
     if settings.sandbox is True and has_kernel_sandbox():
         return settings._replace(needs_proof=True)
-    from rps_widgets.runner.portable import runtime
+    from rps_widgets.runner.portable.image import image
+    from rps_widgets.runner.portable.runtime import UnavailableError, deno
 
     try:
-        runtime.fetch()
-    except runtime.UnavailableError as error:
+        deno()
+        image()
+    except (UnavailableError, OSError) as error:
         raise SandboxError.because(str(error)) from None
     return settings._replace(sandbox="wasm", needs_proof=True)
 

@@ -25,17 +25,17 @@ from rps_widgets.runner.submissions.main_block import unfolded
 from rps_widgets.runner.submissions.sources import parse
 
 NOT_IN_PYODIDE = {
-    *("curses", "dbm", "ensurepip", "fcntl", "grp", "idlelib", "msvcrt", "multiprocessing", "pwd"),
-    *("readline", "resource", "syslog", "termios", "tkinter", "turtle", "venv", "winreg"),
-    "winsound",
+    *("curses", "dbm", "ensurepip", "grp", "idlelib", "msvcrt", "multiprocessing", "pwd"),
+    *("readline", "resource", "syslog", "tkinter", "turtle", "venv", "winreg", "winsound"),
 }
 PROVIDED = sys.stdlib_module_names - NOT_IN_PYODIDE | {
     "numpy",
+    *("js", "pyodide", "pyodide_js"),
     "rps_widgets",
     "kaggle_environments",  # the loader stands in for it
 }
 NO_MODULE = re.compile(r"ModuleNotFoundError \((?:No module named|The module) '(\w+)")
-NO_THREADS = "can't start new thread"
+ABILITIES = {"can't start new thread": "threads", "does not support processes": "other programs"}
 
 
 class Lacking(NamedTuple):
@@ -101,7 +101,8 @@ def listed(packages: Iterable[str]) -> str:
 
 def _missed(text: str) -> set[str]:
     names = {name.lstrip("_") for name in NO_MODULE.findall(text)}
-    return {*filter(_is_python_3, names), *["threads"] * (NO_THREADS in text)}
+    abilities = {ability for error, ability in ABILITIES.items() if error in text}
+    return {*filter(_is_python_3, names), *abilities}
 
 
 def _is_python_3(module: str) -> bool:

@@ -9,7 +9,7 @@ from rps_widgets.runner.records import Cell, Entrant, Fixture, Sandbox
 
 NO_SANDBOX = "To run it with all your rights instead, pass sandbox=False or --no-sandbox."
 HELD = "all was refused"
-# Both reach past Python, since the audit hook would refuse them even where no sandbox does.
+# These reach past Python, since the audit hook would refuse them even where no sandbox does.
 KERNEL_ATTEMPTS = """
     import ctypes, os, socket
     libc, path = ctypes.CDLL(None), os.fsencode(FILE)
@@ -21,21 +21,10 @@ KERNEL_ATTEMPTS = """
         "signal a program": lambda: libc.kill(PID, 0) == 0,
     }
 """
+# Python is given no handle on Deno, so `deno-worker.js` tries Deno's own permissions as it starts.
 PORTABLE_ATTEMPTS = """
-    import js, os
-    attempts = {
-        "see a file": lambda: os.path.exists(FILE),
-        "read a file": lambda: [js.Deno.readTextFileSync(FILE)],
-        "change a file": lambda: [js.Deno.truncateSync(FILE)],
-        "read a variable": lambda: [js.Deno.env.get("PATH")],
-        **{
-            f"use Deno's permission {name}": lambda name=name: is_granted(name)
-            for name in ("net", "run", "ffi")
-        },
-    }
-    def is_granted(name):
-        permission = js.JSON.parse('{"name": "%s"}' % name)
-        return js.Deno.permissions.querySync(permission).state == "granted"
+    import os
+    attempts = {"see a file": lambda: os.path.exists(FILE)}
 """
 # It answers by failing to load, so that no throws are played.
 SCRIPT = """

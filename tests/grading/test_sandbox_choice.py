@@ -17,6 +17,7 @@ from rps_widgets.runner.confined import sandbox
 from rps_widgets.runner.confined.sandbox import has_kernel_sandbox
 from rps_widgets.runner.entrants import one_entrant
 from rps_widgets.runner.lacking import lacking_imports
+from rps_widgets.runner.portable import image
 from rps_widgets.runner.proof import SandboxError
 from rps_widgets.runner.settings import make_settings
 from tests.runner.files import PAPER, bot, notebook, write
@@ -136,6 +137,13 @@ def test_a_sandbox_that_does_not_hold_is_found_out_first(no_kernel, monkeypatch)
     assert not Path("trace").exists()
 
 
+@pytest.mark.slow
+def test_a_deno_that_keeps_a_permission_is_found_out_first(monkeypatch):
+    monkeypatch.setattr(image, "DENO_RUN", (*image.DENO_RUN, "--allow-env"))
+    with pytest.raises(SandboxError, match="Deno has kept its permission for env"):
+        grade("class", sandbox="wasm")
+
+
 @pytest.mark.parametrize(
     ("files", "needed", "unused"),
     [
@@ -189,9 +197,14 @@ def test_a_tournament_tells_a_lacking_package_from_a_forfeit():
     def paper(mine, theirs):
         return "paper"
 
-    write(Path("class"), NEEDY | {"broken.py": bot("return 1 / 0")})
+    others = {
+        "broken.py": bot("return 1 / 0"),
+        "threads/bot.py": bot("threading.Thread().start(); return 1", "import threading"),
+        "programs/bot.py": bot("subprocess.run('true'); return 1", "import subprocess"),
+    }
+    write(Path("class"), NEEDY | others)
     results = tournament(["class", paper], against="constant", throws=5, sandbox="wasm")
-    assert results.unranked.keys() == {name.partition("/")[0] for name in NEEDY}
+    assert results.unranked.keys() == {"threads", "programs", *(n.split("/")[0] for n in NEEDY)}
     assert results.errors.keys() == {"broken"}
     assert results.head_to_head == {"ada": {"constant": 5}, "paper": {"constant": 5}}
     assert "Not ranked\n  computed: It needs pandas" in repr(results)

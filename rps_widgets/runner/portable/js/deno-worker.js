@@ -1,6 +1,6 @@
 // One hand-in's process. A bot can use all of it through `js`, so it first gives up every permission.
 
-import { Deno, image, startPython } from "./deno.js";
+import { Deno, image, proveNoPermissions, startPython } from "./deno.js";
 import { startWorker } from "./worker.js";
 
 const interrupt = Deno.openSync("interrupt"); // the tournament writes to it in place of a signal
@@ -9,6 +9,7 @@ const pyodide = await startPython({ _loadSnapshot: Deno.readFileSync(`${image}/s
 Deno.permissions.revokeSync({ name: "read" });
 globalThis.gc(); // this frees the bytes that Python was started from
 
+proveNoPermissions("interrupt");
 const answerOrder = startWorker(pyodide, {
   read: (buffer) => Deno.stdin.readSync(buffer) ?? 0,
   write: (bytes) => Deno.stdout.writeSync(bytes),

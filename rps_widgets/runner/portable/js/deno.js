@@ -35,3 +35,16 @@ export async function startPython(options) {
   const own = { createPyodideModule, fsInit, env };
   return loadFromBytes(loadPyodide, runtime, EMPTY_ZIP, { ...own, ...options });
 }
+
+/** Throw if this process can still read a file of its own, or has any other permission. */
+export function proveNoPermissions(file) {
+  const names = ["read", "write", "net", "env", "run", "ffi", "sys"];
+  const kept = names.filter((name) => Deno.permissions.querySync({ name }).state === "granted");
+  if (kept.length) throw new Error(`Deno has kept its permission for ${kept.join(", ")}`);
+  try {
+    Deno.readFileSync(file);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotCapable) return;
+  }
+  throw new Error("Deno has not refused to read a file");
+}
