@@ -61,6 +61,7 @@ LIBRARIES = (
     *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
     str(Path(re.__file__).parents[1]),  # under Pyodide, the standard library is a zip
     str(Path(__file__).parents[1]),
+    "/lib/python3.",  # where a worker under Deno has its library and packages
     "<frozen",
     "<string>",
 )

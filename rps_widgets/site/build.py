@@ -15,6 +15,7 @@ from rps_widgets.common import assets
 from rps_widgets.common.text import printable
 from rps_widgets.grading.rubric import read_rubric
 from rps_widgets.runner.portable import runtime
+from rps_widgets.runner.portable.image import SCRIPTS
 from rps_widgets.site import notices, target
 from rps_widgets.workshop import assignment
 
@@ -37,6 +38,7 @@ def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[
     python, scripts = runtime.fetch(), runtime.fetch(WEB, "the site's scripts")
     with TemporaryDirectory() as temporary:
         work = Path(shutil.copytree(WEB, Path(temporary, "work"), copy_function=shutil.copyfile))
+        shutil.copytree(SCRIPTS, work / "portable", copy_function=shutil.copyfile)
         for download in (python, scripts):
             shutil.copytree(download / "node_modules", work / "node_modules", dirs_exist_ok=True)
         shutil.copytree(python / "packages", work / "packages")

@@ -1,17 +1,23 @@
 """Times `grade` on a Canvas zip, and counts the marks that another seed changes.
 
 python -m tests.benchmarks.grading 60 600
+python -m tests.benchmarks.grading portable
 """
 
 import itertools
 import sys
 import tempfile
+import threading
 import time
 import zipfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from rps_widgets import grade, tournament
+from rps_widgets.runner.portable.image import image
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 SEEDS = range(100, 112)
@@ -55,6 +61,50 @@ def time_a_class(students, folder):
     print(f"That is {seconds / unconfined:.2f} of the time without the sandbox")
 
 
+def measured(work):
+    """Return the seconds, the CPU seconds and the peak GB of this process and all below it."""
+    me, peak, is_done = psutil.Process(), 0, threading.Event()
+
+    def watch():
+        nonlocal peak
+        while not is_done.wait(0.25):
+            total = 0
+            for process in (me, *me.children(recursive=True)):
+                with suppress(psutil.Error):
+                    memory = process.memory_full_info()
+                    total += getattr(memory, "pss", memory.rss)  # this counts shared pages once
+            peak = max(peak, total)
+
+    watcher, cpu_before = threading.Thread(target=watch), sum(me.cpu_times()[:4])
+    watcher.start()
+    try:
+        seconds = seconds_for(work)
+    finally:
+        is_done.set()
+        watcher.join()
+    return seconds, sum(me.cpu_times()[:4]) - cpu_before, peak / 1e9
+
+
+def compare_sandboxes(folder):
+    download = write_download(folder / "class.zip", 60, endless_every=60)
+    thirty = write_download(folder / "thirty.zip", 30, endless_every=60)
+    image()  # it is made only once
+    rows = {}
+    linux, portable = (
+        measured(lambda kind=kind: rows.update({kind: grade(download, seed=1, sandbox=kind).rows}))
+        for kind in (True, "wasm")
+    )
+    arena = measured(lambda: tournament(thirty, seed=1, sandbox="wasm"))
+    for title, figures in (
+        ("60 students, Linux", linux),
+        ("60 students, portable", portable),
+        ("A tournament of 30, portable", arena),
+    ):
+        print("{}: {:.1f} s, {:.1f} s of CPU, at most {:.2f} GB".format(title, *figures))
+    print(f"Portable to Linux: {portable[0] / linux[0]:.1f}, in CPU {portable[1] / linux[1]:.1f}")
+    print(f"{sum(a != b for a, b in zip(*rows.values(), strict=True))} of the marks differ")
+
+
 def count_luck(folder):
     download = write_download(folder / "kinds.zip", len(kinds_of_bot()), endless_every=1000)
     marks = Counter()
@@ -67,6 +117,9 @@ def count_luck(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for size in sys.argv[1:]:
-            time_a_class(int(size), Path(scratch))
+            if size == "portable":
+                compare_sandboxes(Path(scratch))
+            else:
+                time_a_class(int(size), Path(scratch))
         if not sys.argv[1:]:
             count_luck(Path(scratch))

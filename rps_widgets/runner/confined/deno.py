@@ -16,7 +16,8 @@ from rps_widgets.runner.confined.worker.interrupts import INTERRUPT_FILE
 from rps_widgets.runner.portable.image import image
 from rps_widgets.runner.portable.runtime import deno_environment
 
-V8_FLAGS = ("--expose-gc",)
+# V8's optimiser gains little in a short life, takes 50 MB, and its time would count as the bot's.
+V8_FLAGS = ("--expose-gc", "--no-wasm-tier-up", "--no-wasm-dynamic-tiering")
 
 
 class DenoLauncher(Launcher):

@@ -5,9 +5,11 @@ import { startWorker } from "./worker.js";
 
 const interrupt = Deno.openSync("interrupt"); // the tournament writes to it in place of a signal
 const tournament = Deno.ppid;
-const pyodide = await startPython({ _loadSnapshot: Deno.readFileSync(`${image}/snapshot.bin`) });
+const snapshot = Deno.readFileSync(`${image}/snapshot.bin`);
+const pyodide = await startPython({ _loadSnapshot: snapshot, stderr: () => {} });
 Deno.permissions.revokeSync({ name: "read" });
-globalThis.gc(); // this frees the bytes that Python was started from
+snapshot.buffer.transfer(0); // Pyodide would keep these bytes, which it has copied
+globalThis.gc();
 
 proveNoPermissions("interrupt");
 const answerOrder = startWorker(pyodide, {

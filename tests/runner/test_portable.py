@@ -1,0 +1,76 @@
+"""A bot under Deno meets the limits, and gets the messages, of a bot in a process of Python."""
+
+from itertools import permutations
+
+import pytest
+
+from rps_widgets import Hands, tournament
+from rps_widgets.runner.confined import allowance
+from tests.runner.files import bot, write
+from tests.runner.test_faults import FORFEITS, HANGS, NUISANCES
+
+# Each start costs CPU time, so of Python's own errors only those that WebAssembly could change.
+MISTAKES = "interrupts recursion exits dies crashes asks array teacher library"
+ELEVEN = Hands({f"h{n}": [f"h{(n + k) % 11}" for k in range(1, 6)] for n in range(11)})
+OPTIONS = {"against": "constant", "throws": 30, "repeats": 1, "seed": 1, "sandbox": "wasm"}
+
+
+def test_a_forfeit_names_the_file_and_the_cause(tmp_path):
+    cases = {name: FORFEITS[f"{name}.py"] for name in MISTAKES.split()}
+    files = {f"{name}.py": source for name, (source, *_) in cases.items()}
+    errors = tournament(write(tmp_path, files), **OPTIONS).errors
+    wrong = {n: errors[n] for n, case in cases.items() if any(p not in errors[n] for p in case[1:])}
+    assert wrong == {}
+
+
+def test_a_nuisance_plays_on(tmp_path, capfd):
+    files = {name: NUISANCES[name] for name in ("closes.py", "floods.py", "wanders.py")}
+    files["logs.py"] = bot("js.console.log('x'); js.console.error('x')\nreturn 0", "import js")
+    assert tournament(write(tmp_path, files), **OPTIONS).errors == {}
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_hang_of_any_kind_is_out_of_time(tmp_path):
+    in_js = bot("run_js('for (;;);')", "from pyodide.code import run_js")
+    errors = tournament(write(tmp_path, HANGS | {"js.py": in_js}), time_limit=1, **OPTIONS).errors
+    assert sorted(message.partition(" against")[0] for message in errors.values()) == [
+        "Zoë.py, line 3: out of time in round 6",
+        "js.py: out of time in round 1",
+        "loop.py, line 3: out of time in round 6",
+        "stubborn.py, line 4: out of time in round 6",
+    ]
+
+
+def test_memory_is_limited_in_python_and_in_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(allowance, "MAX_MEMORY_MB", 150)
+    files = {
+        "greedy.py": bot("while True: food.append('x' * 10**6 + str(len(food)))", "food = []"),
+        "log.py": bot("while True: log.write(b'x' * 10**5)", "log = open('log', 'wb', 0)"),
+        "modest.py": bot("return np.random.randint(3)", "import numpy as np"),
+    }
+    errors = tournament(write(tmp_path, files), time_limit=60, **OPTIONS).errors
+    assert sorted(errors) == ["greedy", "log"]
+    assert all("line 3: it took over 150 MB of memory" in one for one in errors.values())
+
+
+@pytest.mark.parametrize(
+    ("source", "hands"),
+    [
+        # Byte 10 is a line break, at which Deno ends a write.
+        (bot("return 10"), ELEVEN),
+        (
+            bot(
+                "return list(set(orders[len(mine) // 3 % 6]))[len(mine) % 3]",
+                f"orders = {list(permutations(['rock', 'paper', 'scissors']))}",
+            ),
+            3,
+        ),
+    ],
+    ids=["hand 10", "order of a set"],
+)
+def test_the_throws_are_those_of_a_process_of_python(tmp_path, source, hands):
+    options = OPTIONS | {"hands": hands, "repeats": 3}
+    folder = write(tmp_path, {"ada.py": source})
+    portable, native = (tournament(folder, **options | {"sandbox": s}) for s in ("wasm", False))
+    assert portable.errors == {}
+    assert portable.moves("ada", "constant") == native.moves("ada", "constant")
