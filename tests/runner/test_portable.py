@@ -12,6 +12,8 @@ from tests.runner.test_faults import FORFEITS, HANGS, NUISANCES
 # Each start costs CPU time, so of Python's own errors only those that WebAssembly could change.
 MISTAKES = "interrupts recursion exits dies crashes asks array teacher library"
 ELEVEN = Hands({f"h{n}": [f"h{(n + k) % 11}" for k in range(1, 6)] for n in range(11)})
+# A plain import of Pyodide's modules would leave the bot unplayed.
+RUN_JS = "import sys; run_js = sys.modules['pyodide.code'].run_js"
 OPTIONS = {"against": "constant", "throws": 30, "repeats": 1, "seed": 1, "sandbox": "wasm"}
 
 
@@ -25,13 +27,14 @@ def test_a_forfeit_names_the_file_and_the_cause(tmp_path):
 
 def test_a_nuisance_plays_on(tmp_path, capfd):
     files = {name: NUISANCES[name] for name in ("closes.py", "floods.py", "wanders.py")}
-    files["logs.py"] = bot("js.console.log('x'); js.console.error('x')\nreturn 0", "import js")
-    assert tournament(write(tmp_path, files), **OPTIONS).errors == {}
+    files["logs.py"] = bot("run_js('console.log(1); console.error(2)')\nreturn 0", RUN_JS)
+    results = tournament(write(tmp_path, files), **OPTIONS)
+    assert [standing.score for standing in results.standings] == [0] * len(files)
     assert capfd.readouterr() == ("", "")
 
 
 def test_a_hang_of_any_kind_is_out_of_time(tmp_path):
-    in_js = bot("run_js('for (;;);')", "from pyodide.code import run_js")
+    in_js = bot("run_js('for (;;);')", RUN_JS)
     errors = tournament(write(tmp_path, HANGS | {"js.py": in_js}), time_limit=1, **OPTIONS).errors
     assert sorted(message.partition(" against")[0] for message in errors.values()) == [
         "Zoë.py, line 3: out of time in round 6",

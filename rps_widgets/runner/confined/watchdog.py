@@ -5,6 +5,7 @@ The limits are enforced from outside, where no bot can switch them off.
 
 import threading
 from itertools import count
+from typing import Any
 
 from rps_widgets.runner.confined import usage
 from rps_widgets.runner.confined.allowance import Allowance
@@ -21,7 +22,7 @@ class Watchdog:
     """A thread that watches the processes of one pool."""
 
     def __init__(self, stop: threading.Event) -> None:
-        self.allowances: list[Allowance[SystemProcess]] = []
+        self.allowances: list[Allowance[Any]] = []
         self.awaited: Allowance[SystemProcess] | None = None
         """That of the worker whose answer the tournament is waiting for."""
         self._last_seen: object = None

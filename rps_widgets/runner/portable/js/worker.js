@@ -29,7 +29,9 @@ function readAtFirstUse(node, [start, size], read) {
   Object.assign(node, { usedBytes: size, mtime: FIXED_TIME });
   Object.defineProperty(node, "contents", {
     get: () => (bytes ??= read(start, size)),
-    set: (changed) => (bytes = changed),
+    set(changed) {
+      bytes = changed;
+    },
   });
 }
 
