@@ -53,6 +53,7 @@ async def test_a_round_ends_when_the_last_awaited_goes_after_a_miss(url, classro
     ada = await joined(url, room, "ada")
     await room.start()
     await room.close_round(1)
+    await until(lambda: bob.view.round == 2)
     await bob.act("rock")
     if is_paused:
         await room.pause()
