@@ -15,9 +15,10 @@ from rps_widgets.runner.faults import OUT_OF_TIME
 from rps_widgets.runner.interface import Report, Runner
 from rps_widgets.runner.records import Entrant, Fixture
 from rps_widgets.runner.seeds import Seeds
-from rps_widgets.runner.settings import max_processes, usable_cores
+from rps_widgets.runner.settings import usable_cores
 
 MAX_BATCH_SIZE = 10
+MAX_PORTABLE_BOTS = 4  # in all batches together, unless there are more cores: each takes 180 MB
 MIN_BATCHES_PER_CORE = 3  # so that one slow batch leaves no core idle for long
 
 ByOpponent = dict[str, TaskSeries]
@@ -65,7 +66,8 @@ class Marking:
 
     def _run_in_threads(self, bots: list[Entrant], on_progress: Callable[[], object]) -> None:
         cores = usable_cores()
-        most = min(MAX_BATCH_SIZE, max_processes(self._rubric.settings) // cores)
+        is_portable = self._rubric.settings.sandbox == "wasm"
+        most = MAX_PORTABLE_BOTS // cores if is_portable else MAX_BATCH_SIZE
         size = min(most, math.ceil(len(bots) / cores / MIN_BATCHES_PER_CORE)) or 1
         batches = [bots[start : start + size] for start in range(0, len(bots), size)]
         threads = min(cores, len(batches)) or 1

@@ -41,7 +41,7 @@ def check_count(name: str, value: int, maximum: int) -> None:
 
 
 def max_processes(settings: MatchSettings) -> int:
-    """Return how many hand-ins' workers may be alive at a time. One in Deno takes over 100 MB."""
+    """Return how many hand-ins' workers may be alive at a time. One in Deno takes 180 MB."""
     return 10 if settings.sandbox == "wasm" else 32
 
 

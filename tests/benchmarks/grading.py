@@ -102,7 +102,8 @@ def compare_sandboxes(folder):
     ):
         print("{}: {:.1f} s, {:.1f} s of CPU, at most {:.2f} GB".format(title, *figures))
     print(f"Portable to Linux: {portable[0] / linux[0]:.1f}, in CPU {portable[1] / linux[1]:.1f}")
-    print(f"{sum(a != b for a, b in zip(*rows.values(), strict=True))} of the marks differ")
+    differing = sum(a.points != b.points for a, b in zip(*rows.values(), strict=True))
+    print(f"{differing} of the marks differ")
 
 
 def count_luck(folder):

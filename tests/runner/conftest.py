@@ -1,3 +1,4 @@
+import re
 from functools import partial
 
 import psutil
@@ -29,9 +30,8 @@ def against_rock(folder):
 def _no_process_is_left_behind():
     def workers():
         children = psutil.Process().children()
-        return [
-            c for c in children if c.status() == "zombie" or "confined.worker" in str(c.cmdline())
-        ]
+        ours = re.compile(r"confined\.worker|deno-worker")
+        return [c for c in children if c.status() == "zombie" or ours.search(str(c.cmdline()))]
 
     yield
     assert workers() == []

@@ -1,13 +1,19 @@
 """A bot under Deno meets the limits, and gets the messages, of a bot in a process of Python."""
 
+import os
+import sys
+from contextlib import suppress
 from itertools import permutations
 
+import psutil
 import pytest
 
 from rps_widgets import Hands, tournament
 from rps_widgets.runner.confined import allowance
 from tests.runner.files import bot, write
 from tests.runner.test_faults import FORFEITS, HANGS, NUISANCES
+from tests.runner.test_limits import is_gone
+from tests.support import wait_until
 
 # Each start costs CPU time, so of Python's own errors only those that WebAssembly could change.
 MISTAKES = "interrupts recursion exits dies crashes asks array teacher library"
@@ -54,6 +60,28 @@ def test_memory_is_limited_in_python_and_in_files(tmp_path, monkeypatch):
     errors = tournament(write(tmp_path, files), time_limit=60, **OPTIONS).errors
     assert sorted(errors) == ["greedy", "log"]
     assert all("line 3: it took over 150 MB of memory" in one for one in errors.values())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there, a process keeps its parent's id")
+def test_a_worker_ends_when_the_tournament_is_killed(tmp_path):
+    write(tmp_path, {"class/stuck.py": bot("while True: pass")})
+    script = f"import rps_widgets; rps_widgets.tournament('class', time_limit=600, **{OPTIONS})"
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    teacher = psutil.Popen([sys.executable, "-c", script], cwd=tmp_path, env=environment)
+    looping = []
+
+    def is_looping():
+        with suppress(psutil.NoSuchProcess):
+            workers = (one for one in teacher.children() if "deno-worker" in str(one.cmdline()))
+            looping.extend(one for one in workers if one.cpu_times().user > 1.5)
+        return looping
+
+    try:
+        wait_until(is_looping)
+    finally:
+        teacher.kill()
+        teacher.wait()
+    wait_until(lambda: is_gone(looping[0]))
 
 
 @pytest.mark.parametrize(
