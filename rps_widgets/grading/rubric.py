@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from textwrap import dedent
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -22,7 +23,8 @@ from rps_widgets.runner.snapshot import source_paths
 from rps_widgets.runner.submissions.limited import reading_for
 
 THROWS, MAX_PRINTS = 1000, 10
-MAX_TASKS, MAX_RUBRIC_KB, MAX_HINT_LENGTH = 20, 100, 2000
+MAX_TASKS, MAX_RUBRIC_KB = 20, 100
+MAX_TITLE_LENGTH, MAX_HINT_LENGTH, MAX_DESCRIPTION_LENGTH = 200, 2000, 5000
 DEFAULT = Path(__file__).with_name("default_rubric.toml")
 
 
@@ -32,6 +34,7 @@ class WrittenTask(Struct, forbid_unknown_fields=True):
     points: Annotated[float, Meta(ge=0, le=10_000)]
     partial_from: float | None = None
     hint: Annotated[str, Meta(max_length=MAX_HINT_LENGTH)] = ""
+    title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)] = ""
 
     def __post_init__(self) -> None:
         if self.partial_from is not None and self.partial_from >= self.margin:
@@ -41,6 +44,8 @@ class WrittenTask(Struct, forbid_unknown_fields=True):
 class WrittenRubric(Struct, forbid_unknown_fields=True):
     task: Annotated[list[WrittenTask], Meta(min_length=1, max_length=MAX_TASKS)]
     title: str = "Bot homework"
+    description: Annotated[str, Meta(max_length=MAX_DESCRIPTION_LENGTH)] = ""
+    id: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)] = ""
     seed: int = 1
     hands: Literal[3, 5] | dict[str, Any] = 3
     time_limit: float | None = None
@@ -54,6 +59,7 @@ class Task(NamedTuple):
     points: float
     partial_from: float | None = None
     hint: str = ""  # the workshop shows it on request
+    title: str = ""  # the teacher's own words for the goal
 
     def share(self, margin: float) -> float:
         """Return the part of the points that a margin earns, from 0 to 1."""
@@ -70,6 +76,8 @@ class Rubric:
     settings: MatchSettings
     starter: Path | None  # a file or a folder that every student was given
     due: datetime | None
+    description: str
+    id: str  # the workshop keeps pupils' work under it, so no edit of the rubric may change it
 
     @property
     def points(self) -> float:
@@ -104,14 +112,15 @@ def read_rubric(file: str | os.PathLike[str] | None) -> Rubric:
         if path.stat().st_size > MAX_RUBRIC_KB * 1000:
             raise ValueError(f"it is over {MAX_RUBRIC_KB} kB")
         text = path.read_text(encoding="utf-8-sig")
-        return _resolved(msgspec.toml.decode(text, type=WrittenRubric), path.parent)
+        return _resolved(msgspec.toml.decode(text, type=WrittenRubric), path)
     except UnicodeError:
         raise ValueError(f"the rubric {path.name!r} is not UTF-8: save it as UTF-8") from None
     except (ValueError, msgspec.DecodeError) as error:
         raise ValueError(printable(f"the rubric {path.name!r} cannot be used: {error}")) from None
 
 
-def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
+def _resolved(written: WrittenRubric, file: Path) -> Rubric:
+    folder = file.parent
     hands = _hands(written.hands, folder)
     settings = make_settings(hands, THROWS, written.time_limit)._replace(max_prints=MAX_PRINTS)
     _check_margins(written.task, THROWS * max(settings.hands.pays))
@@ -129,11 +138,26 @@ def _resolved(written: WrittenRubric, folder: Path) -> Rubric:
     starter = folder / written.starter if written.starter else None
     if starter and not starter.exists():
         raise ValueError(f"there is no starter {written.starter!r} beside it")
-    tasks = tuple(
-        Task(opponents[one], task.margin, task.points, task.partial_from, task.hint.strip())
-        for one, task in zip(given, written.task, strict=True)
+    return Rubric(
+        title=tidy(written.title),
+        seed=written.seed,
+        tasks=tuple(map(_task, written.task, (opponents[against] for against in given))),
+        settings=settings,
+        starter=starter,
+        due=written.due,
+        description=_paragraphs(written.description),
+        id=written.id.strip() or file.stem,
     )
-    return Rubric(tidy(written.title), written.seed, tasks, settings, starter, written.due)
+
+
+def _task(written: WrittenTask, against: Entrant) -> Task:
+    hint, title = _paragraphs(written.hint), printable(" ".join(written.title.split()))
+    return Task(against, written.margin, written.points, written.partial_from, hint, title)
+
+
+def _paragraphs(text: str) -> str:
+    """Drop the margin that all lines share, so that code keeps its own indentation."""
+    return dedent(text.expandtabs(4)).strip("\n").rstrip()
 
 
 def _hands(written: int | dict[str, Any], folder: Path) -> int | Hands:

@@ -16,6 +16,10 @@ def meaning(hands: Hands) -> str:
 
 
 def goal(task: Task) -> str:
+    return task.title or requirement(task)
+
+
+def requirement(task: Task) -> str:
     return f"Reach {number(task.margin)} against {task.against.name}"
 
 
