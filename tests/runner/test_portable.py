@@ -3,13 +3,12 @@
 import os
 import sys
 from contextlib import suppress
-from itertools import permutations
 
 import psutil
 import pytest
 
 from rps_widgets import Hands, tournament
-from rps_widgets.runner.confined import allowance
+from rps_widgets.runner.confined import allowance, deno
 from tests.runner.files import bot, write
 from tests.runner.test_faults import FORFEITS, HANGS, NUISANCES
 from tests.runner.test_limits import is_gone
@@ -20,6 +19,11 @@ MISTAKES = "interrupts recursion exits dies crashes asks array teacher library"
 ELEVEN = Hands({f"h{n}": [f"h{(n + k) % 11}" for k in range(1, 6)] for n in range(11)})
 # A plain import of Pyodide's modules would leave the bot unplayed.
 RUN_JS = "import sys; run_js = sys.modules['pyodide.code'].run_js"
+SETS = """[
+    {"rock", "paper", "scissors"}, {"scissors", "paper", "rock"}, set("RPS"), set("SPR"),
+    set("rps"), {"s", "p", "r"}, {"rock", "paper", "scissors", "lizard", "spock"},
+    set(["spock", "lizard", "scissors", "paper", "rock"]),
+]"""
 OPTIONS = {"against": "constant", "throws": 30, "repeats": 1, "seed": 1, "sandbox": "wasm"}
 
 
@@ -39,7 +43,14 @@ def test_a_nuisance_plays_on(tmp_path, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_hang_of_any_kind_is_out_of_time(tmp_path):
+def test_a_bot_is_not_charged_for_the_slowness_of_webassembly(tmp_path):
+    think = "end = time.process_time() + 0.05\nwhile time.process_time() < end: pass\nreturn 0"
+    folder = write(tmp_path, {"ada.py": bot(think, "import time")})
+    assert tournament(folder, time_limit=1, **OPTIONS).errors == {}
+
+
+def test_a_hang_of_any_kind_is_out_of_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(deno.DenoProcess, "slowdown", 1)
     in_js = bot("run_js('for (;;);')", RUN_JS)
     errors = tournament(write(tmp_path, HANGS | {"js.py": in_js}), time_limit=1, **OPTIONS).errors
     assert sorted(message.partition(" against")[0] for message in errors.values()) == [
@@ -91,16 +102,18 @@ def test_a_worker_ends_when_the_tournament_is_killed(tmp_path):
         (bot("return 10"), ELEVEN),
         (
             bot(
-                "return list(set(orders[len(mine) // 3 % 6]))[len(mine) % 3]",
-                f"orders = {list(permutations(['rock', 'paper', 'scissors']))}",
+                "return moves[len(mine) % len(moves)]",
+                f"sets = {SETS}\n"
+                "sets += [hands | hands.copy() for hands in sets]  # these have larger tables\n"
+                "moves = [sorted(hands).index(hand) for hands in sets for hand in hands]",
             ),
-            3,
+            5,
         ),
     ],
     ids=["hand 10", "order of a set"],
 )
 def test_the_throws_are_those_of_a_process_of_python(tmp_path, source, hands):
-    options = OPTIONS | {"hands": hands, "repeats": 3}
+    options = OPTIONS | {"hands": hands, "repeats": 3, "throws": 56}
     folder = write(tmp_path, {"ada.py": source})
     portable, native = (tournament(folder, **options | {"sandbox": s}) for s in ("wasm", False))
     assert portable.errors == {}

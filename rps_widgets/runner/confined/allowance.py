@@ -65,5 +65,7 @@ class Allowance(Generic[Process]):
             self._last_seen = request, cpu
         in_phase = cpu - self._cpu_at_start - request * self._bonus_per_step
         in_one_answer = cpu - self._last_seen[1]
-        is_over = max(in_phase, in_one_answer, self.waited) > self._limit + SLACK_SECONDS
+        slowdown = self.process.slowdown if self._matches == 1 else 1  # else it only plays singly
+        thought = max(in_phase, in_one_answer) / slowdown
+        is_over = max(thought, self.waited) > self._limit + SLACK_SECONDS
         return OUT_OF_TIME if is_over else None

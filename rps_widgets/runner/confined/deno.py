@@ -36,6 +36,7 @@ class DenoLauncher(Launcher):
 
 class DenoProcess(SystemProcess):
     has_signals = False
+    slowdown = 10  # four to nine was measured, and a bot that passes `check` must pass here too
     _bytes_at_start = 0
 
     def introduce(self, access_for: AccessFor) -> None:

@@ -32,7 +32,9 @@ INHERITED = (
 )
 ENVIRONMENT = {
     WORKER_FLAG: "1",
-    "PYTHONHASHSEED": "0",  # `max(set(theirs), key=…)` then breaks ties alike in each process
+    # `max(set(theirs), key=…)` then breaks ties alike in each process. Pyodide hashes in another
+    # way, so this seed and that in `python.js` are a pair that orders hands and letters alike.
+    "PYTHONHASHSEED": "70593",
     "MPLBACKEND": "agg",  # a notebook's plt.show() would wait for its window to be closed
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",

@@ -29,6 +29,9 @@ class ProcessEndedError(Exception):
 class EntrantProcess(ABC):
     """It plays for one entrant alone. A subclass has its two pipes, and measures it."""
 
+    slowdown = 1
+    """How many seconds of its processor time count as one of a bot's limit."""
+
     def __init__(self, entrant: Entrant, settings: MatchSettings) -> None:
         self.entrant, self.settings = entrant, settings
         self.verdict: Fault | None = None

@@ -4,8 +4,8 @@ const NO_PACKAGES = { info: { abi_version: "2026_0", python: "3.14" }, packages:
 const MAX_MEMORY_BYTES = 1e9; // `MAX_MEMORY_MB` in records.py
 const PAGE_BYTES = 65536;
 
-// With this seed, a set of "rock", "paper" and "scissors" has the order that it has in CPython's workers.
-export const BOT_ENVIRONMENT = { PYTHONHASHSEED: "6" };
+// With this seed, a set of hands has the order that it has in the workers of launcher.py.
+export const BOT_ENVIRONMENT = { PYTHONHASHSEED: "17" };
 
 // Pyodide fetches its two files itself, and would hang if that failed. It is given ours instead.
 export function loadFromBytes(loadPyodide, runtime, stdlib, options) {
