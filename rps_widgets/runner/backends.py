@@ -10,7 +10,7 @@ from threading import Event
 
 from rps_widgets.runner.fatal_lines import RetryingRunner
 from rps_widgets.runner.interface import Runner
-from rps_widgets.runner.proof import ProvenRunner, SandboxError
+from rps_widgets.runner.proof import SandboxError, prove
 from rps_widgets.runner.records import MatchSettings, Sandbox
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.submissions.limited import reading_for
@@ -39,8 +39,12 @@ def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event
     from rps_widgets.runner.confined.runner import ConfinedRunner
 
     runner = ConfinedRunner(ProcessPool(settings, stop), seeds, workers)
-    proven = ProvenRunner(runner, settings.sandbox) if settings.needs_proof else runner
-    return RetryingRunner(proven)
+    if settings.needs_proof:
+        with ExitStack() as on_failure:
+            on_failure.callback(runner.close)
+            prove(runner, settings.sandbox)
+            on_failure.pop_all()
+    return RetryingRunner(runner)
 
 
 def for_others_code(settings: MatchSettings, has_files: bool = True) -> MatchSettings:

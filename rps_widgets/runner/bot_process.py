@@ -2,7 +2,6 @@
 
 import random
 import threading
-from contextlib import closing
 
 from rps_widgets.bots.base import ResettableBot
 from rps_widgets.hands import Hands
@@ -13,7 +12,6 @@ from rps_widgets.runner.confined.side import Pool, Side
 from rps_widgets.runner.entrants import one_entrant
 from rps_widgets.runner.fatal_lines import without_fatal_line
 from rps_widgets.runner.lacking import lacking_imports, why_not_played
-from rps_widgets.runner.proof import prove
 from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.runner.settings import make_settings
 
@@ -72,10 +70,8 @@ class BotProcess(ResettableBot):
 def others_bot(entrant: Entrant, settings: MatchSettings) -> BotProcess:
     """Return an entrant that somebody else may have written, confined as in a tournament."""
     settings = for_others_code(settings, has_files=bool(entrant.cells))
-    if settings.sandbox:
-        unproven = settings._replace(needs_proof=False)
-        with closing(open_runner(unproven, AUDITION_SEEDS, 1, threading.Event())) as runner:
-            prove(runner, settings.sandbox)
+    if settings.needs_proof:  # opening a runner proves its sandbox
+        open_runner(settings, AUDITION_SEEDS, 1, threading.Event()).close()
     with limited_reading(settings):
         if settings.sandbox == "wasm" and (packages := lacking_imports(entrant).needed):
             entrant = entrant._replace(problem=why_not_played(packages))

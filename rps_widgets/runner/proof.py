@@ -1,10 +1,9 @@
 """Proves that a sandbox holds before anybody else's code runs in it, with a bot that tries it."""
 
 import os
-from collections.abc import Mapping, Sequence
 
 from rps_widgets.common.signals import temporary_folder
-from rps_widgets.runner.interface import OnProgress, Report, Runner
+from rps_widgets.runner.interface import Runner
 from rps_widgets.runner.records import Cell, Entrant, Fixture, Sandbox
 
 NO_SANDBOX = "To run it with all your rights instead, pass sandbox=False or --no-sandbox."
@@ -49,24 +48,6 @@ class SandboxError(OSError):
     @classmethod
     def because(cls, cause: str) -> "SandboxError":
         return cls(f"Other people's code is not run without a sandbox.\n{cause}\n{NO_SANDBOX}")
-
-
-class ProvenRunner:
-    """Wraps another runner, and tries its sandbox before the first file that it plays."""
-
-    def __init__(self, runner: Runner, sandbox: Sandbox) -> None:
-        self._runner, self._sandbox, self._is_proven = runner, sandbox, False
-
-    def play(
-        self, entrants: Mapping[str, Entrant], fixtures: Sequence[Fixture], on_progress: OnProgress
-    ) -> list[Report]:
-        if not self._is_proven and any(one.cells for one in entrants.values()):
-            prove(self._runner, self._sandbox)
-            self._is_proven = True
-        return self._runner.play(entrants, fixtures, on_progress)
-
-    def close(self) -> None:
-        self._runner.close()
 
 
 def prove(runner: Runner, sandbox: Sandbox) -> None:
