@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from rps_widgets.arena.standings import Standing
-from rps_widgets.common.markup import join, tag
+from rps_widgets.common.markup import join, tag, with_code
 
 HEADINGS = ("Rank", "Bot", "Score", "95% interval")
 TOO_FEW = "too few matches"
@@ -61,11 +61,15 @@ def as_text(sheet: Sheet) -> str:
 
 def as_html(sheet: Sheet) -> str:
     def row(rank: str, name: str, *figures: str) -> Markup:
-        played = name in sheet.played and tag("div.played", tag("small", sheet.played[name]))
+        played = name in sheet.played and tag(
+            "div.played", tag("small", with_code(sheet.played[name]))
+        )
         return tag("tr", tag("td", rank), tag("td", name, played), (tag("td", f) for f in figures))
 
     def listed(heading: str) -> Markup:
-        items = (tag("li", tag("b", name), f": {why}") for name, why in sheet.messages(heading))
+        items = (
+            tag("li", tag("b", name), ": ", with_code(why)) for name, why in sheet.messages(heading)
+        )
         return join(tag("p", tag("b", heading)), tag("ul", items))
 
     head = tag("tr", (tag("th", heading, scope="col") for heading in HEADINGS))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rps_widgets.bots.moves import NotAMoveError
 from rps_widgets.common.lead_chart import Leads, lead_chart
-from rps_widgets.common.markup import join, tag
+from rps_widgets.common.markup import join, tag, with_code
 from rps_widgets.common.text import printable
 from rps_widgets.hands import LOSS, TIE, WIN, Hands
 from rps_widgets.runner.auditions import AUDITION_SEEDS, best_candidate, unwatched
@@ -21,6 +21,7 @@ from rps_widgets.runner.report_html import in_cell, throws_strip
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import checked_seed, make_settings
 from rps_widgets.runner.submissions.limited import reading_for
+from rps_widgets.runner.submissions.notes import which_played
 from rps_widgets.runner.tryouts import is_called_by_a_helper, is_in_a_submission, no_result
 
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class PracticeMatch:
         return in_cell(
             join(
                 tag("p.report-score", self._score),
-                self._note and tag("p", self._note),
+                self._note and tag("p", with_code(self._note)),
                 tag("figure", tag("figcaption", shown), strip),
                 tag("figure", tag("figcaption", "Your lead"), lead_chart(Leads(self._gains))),
             ),
@@ -112,8 +113,7 @@ def spar(
     played = pairs(report.throws)
     if runner.last_error:
         raise _with_story(runner.last_error, played, sides["opponent"].name, settings.hands)
-    has_rivals = ", and not " in sides["bot"].played
-    note = printable(f"Played {sides['bot'].played}. " * has_rivals + report.remarks["bot"])
+    note = printable(f"{which_played(sides['bot'])} {report.remarks['bot']}".strip())
     names = sides["bot"].name, sides["opponent"].name
     return PracticeMatch(played, names, seed, settings.hands, note)
 
@@ -138,8 +138,7 @@ def _with_story(
     """Return the error without our own frames, and with the round and the moves before it."""
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
         error = error.__cause__  # our generator wrapped what the bot raised
-    first_move = "" if played else hands.names[0]
-    hint = "" if isinstance(error, NotAMoveError) else diagnose(error, first_move, ("", 0)).hint
+    hint = "" if isinstance(error, NotAMoveError) else diagnose(error, hands.names).hint
     error.__suppress_context__ |= isinstance(error, NotAMoveError)  # ours was a failed look-up
     if isinstance(error, UnfitError):
         error, hint = ValueError(error.args[0]), error.args[1]

@@ -43,7 +43,7 @@ def read_move(answer: object, hands: Hands) -> int:
     if isinstance(answer, str | Hand):
         return _read_name(str(answer), hands)
     if answer is None:
-        raise NotAMoveError(answer, "A `return` is probably missing.")
+        raise NotAMoveError(answer, "Each way through the function must `return` a move.")
     if isinstance(answer, SupportsIndex) and not isinstance(answer, bool | Sequence):
         try:
             number = operator.index(answer)
@@ -53,7 +53,9 @@ def read_move(answer: object, hands: Hands) -> int:
             raise NotAMoveError(number, f"Return a number from 0 to {len(hands) - 1}, or a name.")
         return number
     if isinstance(answer, float):
-        raise NotAMoveError(answer, "Return a whole number, not a float: write // for /.")
+        raise NotAMoveError(answer, "Return a whole number, not a float: write `//` for `/`.")
+    if callable(answer):
+        raise NotAMoveError(answer, "That is a function. Call it, with `( )` after its name.")
     kind = type(answer).__name__
     raise NotAMoveError(answer, f"Return one name, such as {hands.names[0]!r}, not a {kind}.")
 

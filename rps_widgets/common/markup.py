@@ -3,6 +3,7 @@
 Anything that is not `Markup` is escaped, so a person's name cannot inject HTML.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -13,6 +14,7 @@ from rps_widgets.common.assets import picture_class
 
 SMALL = ".button.small"  # a button's classes
 NOTHING = Markup()
+CODE = re.compile(r"(?<![^\s(])`([^`\n]+)`(?![\w`])")
 
 
 def join(*children: object) -> Markup:
@@ -41,6 +43,16 @@ def tag(selector: str, *children: object, **attributes: object) -> Markup:
     )
     end = "" if name in ("input", "img") else f"</{name}>"
     return Markup(f"<{name}{pairs}>{join(*children)}{end}")
+
+
+def with_code(message: str) -> Markup:
+    """Return a message in which what stands between backticks is code. All of it stays text.
+
+    >>> with_code("Write `a < b`, not <b> or \\\\`a\\\\`.")
+    Markup('Write <code class="rps-code">a &lt; b</code>, not &lt;b&gt; or `a`.')
+    """
+    parts = enumerate(part.replace("\\`", "`") for part in CODE.split(message))
+    return join(tag("code.code", part) if place % 2 else part for place, part in parts)
 
 
 def flag(state: object) -> str:

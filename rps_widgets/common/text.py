@@ -28,6 +28,11 @@ def printable(text: str) -> str:
     return "".join(char if is_ordinary(char) else ascii(char)[1:-1] for char in text)
 
 
+def literal(text: str) -> str:
+    """Escape a user's backticks, which in a message would mark code. See `markup.with_code`."""
+    return text.replace("`", "\\`")
+
+
 def capitalized(words: str) -> str:
     """Raise the first letter. `str.capitalize` would also lower the rest of a user's name."""
     return words[:1].upper() + words[1:]

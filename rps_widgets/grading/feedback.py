@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from rps_widgets.common.lead_chart import Leads, lead_chart
-from rps_widgets.common.markup import join, tag
+from rps_widgets.common.markup import join, tag, with_code
 from rps_widgets.common.text import number
 from rps_widgets.grading import words
 from rps_widgets.grading.results import Example, TaskResult
 from rps_widgets.hands import Hands
 from rps_widgets.runner.report_html import throws_strip
+
+NOT_PLAYED = "The bot made no move, so this task was not played."
 
 
 def body(
@@ -26,7 +28,7 @@ def body(
     return join(
         tag("p.report-score", headline),
         bool(from_teacher) and tag("div.report-teacher", (tag("p", one) for one in from_teacher)),
-        (tag("p.report-note", note) for note in notes),
+        (tag("p.report-note", with_code(note)) for note in notes),
         (_task(one, is_open=one is first_missed or not is_folded) for one in results),
         tag("p.report-note", words.meaning(hands)),
     )
@@ -43,7 +45,7 @@ def _task(result: TaskResult, is_open: bool) -> Markup:
     return tag(
         f"details.report-task.report-{state}",
         heading,
-        tag("p", words.outcome(result) or "The bot made no move, so this task was not played."),
+        tag("p", with_code(words.outcome(result) or NOT_PLAYED)),
         result.example and _example(result, result.example),
         open="" if is_open else None,
     )
@@ -60,7 +62,7 @@ def _example(result: TaskResult, example: Example) -> Markup:
     if result.passed:
         return join(plot)
     return join(
-        example.traceback and _part("Traceback", tag("pre", example.traceback, tabindex=0)),
+        example.traceback and _part("Where it failed", tag("pre", example.traceback, tabindex=0)),
         bool(example.prints)
         and _part("Your last prints", tag("pre", words.prints(example), tabindex=0)),
         bool(throws)

@@ -1,6 +1,5 @@
 """Makes a line of the marks for every student and hand-in, and notes what needs a human look."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -13,6 +12,7 @@ from rps_widgets.course.gradebook.students import Student
 from rps_widgets.grading import words
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.runner.entrants import tidy
+from rps_widgets.runner.submissions.notes import which_played
 
 TEAMMATE = (
     "They may share a teammate's hand-in: Canvas names only one member of each group. "
@@ -118,9 +118,7 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
     yield Concern.FAILED, next((r.fault for r in scorecard.results if r.fault), bot.problem)
     close = (one for one in scorecard.results if not one.is_sure)
     yield Concern.CLOSE, " ".join(f"{words.goal(one.task)}: {words.outcome(one)}" for one in close)
-    # The note names other candidates, or lines to check, only if the choice of bot is in doubt.
-    played = [f"Played {bot.played}."] if re.search(r", and not |\. Check ", bot.played) else []
-    yield Concern.UNSURE, " ".join(hand_in.doubts + played)
+    yield Concern.UNSURE, " ".join(filter(None, [*hand_in.doubts, which_played(bot)]))
     yield Concern.OMISSIONS, hand_in.omissions
 
 

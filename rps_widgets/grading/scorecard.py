@@ -81,7 +81,7 @@ def _evidence(result: TaskResult) -> Iterator[str]:
     if result.passed or not (example := result.example):
         return
     parts = {
-        "Traceback": example.traceback,
+        "Where it failed": example.traceback,
         "Your last prints": words.prints(example),
         words.moves_heading(result): words.moves(example),
     }

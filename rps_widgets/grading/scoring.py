@@ -13,7 +13,7 @@ from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.runner.lacking import Lacking, lacking_imports, listed, why_not_played
 from rps_widgets.runner.records import Entrant
-from rps_widgets.runner.submissions.notes import STARTER
+from rps_widgets.runner.submissions.notes import STARTER, which_played
 
 
 def mark_all(
@@ -103,6 +103,6 @@ def _remark(series: ByOpponent) -> str:
 
 
 def _notes(hand_in: HandIn) -> list[str]:
-    played = hand_in.bot.played and f"Played {hand_in.bot.played}."
+    played = which_played(hand_in.bot)
     notes = [*hand_in.notes, *hand_in.doubts, hand_in.bot.problem, played, hand_in.omissions]
     return [printable(note) for note in notes if note]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import grid, join, tag
+from rps_widgets.common.markup import grid, join, tag, with_code
 from rps_widgets.common.text import number, printable
 from rps_widgets.course.downloads.hand_in import Download, System
 from rps_widgets.course.gradebook.book import Gradebook
@@ -141,7 +141,9 @@ class Summary:
         )
 
     def table(self) -> Markup:
-        rows = ((n.id, n.name, n.points_text, "late" * n.late, n.note) for n in self.lines)
+        rows = (
+            (n.id, n.name, n.points_text, "late" * n.late, with_code(n.note)) for n in self.lines
+        )
         table = grid(("Id", "Name", "Points", "Late", "Note"), rows, "Marks")
         return tag("div.report-scroll", table, tabindex=0)
 
@@ -160,7 +162,10 @@ def _who(line: Line) -> str:
 
 
 def _list(heading: str, entries: list[tuple[str, str]]) -> Markup:
-    items = (tag("li", tag("b", name), text and f": {printable(text)}") for name, text in entries)
+    items = (
+        tag("li", tag("b", name), text and with_code(f": {printable(text)}"))
+        for name, text in entries
+    )
     return tag(
         "section",
         tag("h3", f"{heading} ({len(entries)})"),

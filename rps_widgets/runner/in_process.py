@@ -88,8 +88,7 @@ class Side:
         return self._drew_while_loading or shared_chance.was_used or self.loaded.used_chance()
 
     def fault(self, error: BaseException) -> Fault:
-        first_move = self._settings.hands.names[0] if self.round == 1 else ""
-        return self.loaded.fault(error, first_move)
+        return self.loaded.fault(error, self._settings.hands.names)
 
     def load(self, seed: int) -> None:
         shared_chance.seed(seed)

@@ -15,7 +15,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import NamedTuple
 
 from rps_widgets.common.text import printable
-from rps_widgets.runner.faults import PYTHON_2, is_library
+from rps_widgets.runner.advice import PYTHON_2
+from rps_widgets.runner.faults import is_library
 from rps_widgets.runner.interface import Report
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.submissions import scopes
@@ -90,8 +91,8 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 def why_not_played(packages: Iterable[str]) -> str:
     return printable(
-        f"It needs {listed(packages)}, which the portable sandbox lacks. Run it in Linux's sandbox "
-        "or, if you have read it and trust it, on its own with sandbox=False or --no-sandbox."
+        f"It needs {listed(packages)}, which the portable sandbox lacks. A teacher can run it in "
+        "Linux's sandbox or, having read it, on its own with sandbox=False or --no-sandbox."
     )
 
 

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import SMALL, flag, join, pic, press, tag
+from rps_widgets.common.markup import SMALL, flag, join, pic, press, tag, with_code
 from rps_widgets.common.text import capitalized, number, sentence
 from rps_widgets.grading import words
 from rps_widgets.grading.rubric import Rubric, Task
@@ -49,7 +49,7 @@ def ladder(state: State, rubric: Rubric, code: str) -> list[Markup]:
     run, hands = state.run, rubric.settings.hands
     tasks = [_task(state, place, task, hands) for place, task in enumerate(rubric.tasks)]
     lines = [*(run.notes if run else ()), words.meaning(hands), _what_beats_what(hands)]
-    notes = (tag("p.small-print", line) for line in lines)
+    notes = (tag("p.small-print", with_code(line)) for line in lines)
     return [_score(run, rubric, code), *tasks, _by_hand(state, hands, code), tag("div", notes)]
 
 
@@ -76,7 +76,7 @@ def _score(run: Run | None, rubric: Rubric, code: str) -> Markup:
         tag("div.segments", segments, aria_hidden="true"),
         not run
         and tag("p.soft", "Write your bot, and press Run to play it against each opponent."),
-        run and bool(run.problem) and tag("p.refusal", run.problem),
+        run and bool(run.problem) and tag("p.refusal", with_code(run.problem)),
         run and run.code != code and tag("p.soft", "You have changed the code since this run."),
     )
 
@@ -96,7 +96,7 @@ def _task(state: State, place: int, task: Task, hands: Hands) -> Markup:
     if state.open_row != place:
         return _row(place, _colour(mark), caption, None)
     replay, goal = state.replay, task.margin
-    outcome = mark.outcome if mark else ""
+    outcome = with_code(mark.outcome if mark else "")
     if replay and not replay.fault:
         outcome += " The worst of them is shown."
     body = join(
@@ -137,7 +137,7 @@ def _by_hand(state: State, hands: Hands, code: str) -> Markup:
         body += join(
             tag("div.hint", press("rematch", "New match", classes=SMALL), score),
             match.code != code and tag("p.soft", "Start a new match to meet your changed code."),
-            bool(match.replay.fault) and tag("p.refusal", match.replay.fault),
+            bool(match.replay.fault) and tag("p.refusal", with_code(match.replay.fault)),
             replay_drawing.draw(match.replay, state.round, hands, replay_drawing.YOU, None),
         )
     return _row(BY_HAND, "waiting", caption, body)

@@ -7,6 +7,7 @@ import msgspec
 from ipywidgets import DOMWidget
 from traitlets import Int, Unicode
 
+from rps_widgets.common.markup import with_code
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
 from rps_widgets.workshop.messages import Request
 
@@ -49,7 +50,7 @@ class Editor(DOMWidget):
 
     def mark_error(self, line: int, message: str) -> None:
         """Show a message under a line until the text changes. Line 0 shows none."""
-        self.send({"type": "error", "line": line, "message": message})
+        self.send({"type": "error", "line": line, "html": with_code(message)})
 
     def ask(self, request: Request) -> None:
         self._job += 1

@@ -29,7 +29,7 @@ def test_an_error_is_raised_with_the_bots_own_frame_and_the_moves_before_it():
         spar(play, "cycle")
     assert [frame.name for frame in traceback.extract_tb(caught.tb)][1:] == ["spar", "play"]
     assert caught.value.__context__ is None
-    assert caught.value.__notes__[0].startswith("That was in round 3 against cycle. Check that")
+    assert caught.value.__notes__[0].startswith("That was in round 3 against cycle. That key")
     assert caught.value.__notes__[2] == "theirs = ['rock', 'paper']"
 
 

@@ -147,7 +147,7 @@ def test_the_marks_are_those_of_grade_also_offline(visitor, host, course, tmp_pa
 def test_a_broken_bot_fails_at_its_line_and_the_page_survives(page, host):
     arrive(page, host.url)
     failures = {
-        "return theirs[-1]": "line 3: IndexError .* The history is empty in round 1",
+        "return theirs[-1]": "line 3: IndexError .* theirs is empty in round 1",
         "while True: print(1)": "line 3: out of time",
         "while True:\n  try:\n    while True: time.sleep(9)\n  except: pass": "line 5: out of time",
         "x = []\nwhile True: x.append(b'x' * 10**8)": "line 4: MemoryError",

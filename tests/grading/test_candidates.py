@@ -109,7 +109,7 @@ def test_a_name_settles_it_even_for_the_worse_bot(marks, name):
     [
         (
             "agents_script",
-            "good in agents_script.py, the best of 3 candidates, and not sparring or",
+            "`good` in agents_script.py, the best of 3 candidates, and not sparring or",
         ),
         ("main_sets_up_script", "line 4: it looks like a try-out, but was run"),
         ("stub", "`play` is defined twice: stub.ipynb, cell 2, line 2 replaces stub.ipynb, cell 1"),
@@ -132,7 +132,10 @@ def test_one_candidate_counts_for_all_tasks(graded, tmp_path):
     write(tmp_path, {"paper.py": PAPER})
     files = {"ada.py": BOT("one", "paper") + BOT("other", "scissors")}
     marks = graded(files, tasks(("constant", 900), ("paper.py", 900), ("paper.py", 500)))
-    assert (points(marks), notes(marks)["ada"][:12]) == ({"ada": 2}, "Played other")
+    assert (points(marks), notes(marks)["ada"][:30]) == (
+        {"ada": 2},
+        "The bot that played is `other`",
+    )
 
 
 def test_only_twenty_are_played_and_the_note_says_so(graded):

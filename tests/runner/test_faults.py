@@ -29,7 +29,7 @@ FORFEITS = {
     "interrupts.py": (bot("raise KeyboardInterrupt"), "line 3: KeyboardInterrupt"),
     "recursion.py": (bot("return play(mine, theirs)"), "line 3: RecursionError"),
     "bare_name.py": (bot("return rock"), "line 3: NameError", "quotes"),
-    "nothing.py": (bot("pass"), "line 2: it returned None", "`return` is probably missing"),
+    "nothing.py": (bot("pass"), "line 3: it returned None", "Add a `return`"),
     "spelling.py": (bot("return 'papre'"), "'papre'", "Did you mean 'paper'?"),
     "spock.py": (bot("return 'spock'"), "it returned 'spock'"),
     "boolean.py": (bot("return True if mine else 1"), "it returned True in round 2"),

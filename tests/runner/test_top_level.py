@@ -186,7 +186,7 @@ def test_every_way_of_playing_settles_on_the_same_bot(folder):
     source = "def first(a, b): return 'rock'\ndef better(a, b): return 'paper'\n"
     file = folder({"two.py": f"{source}import time\nname = input()"}) / "two.py"
     assert tournament([file, "constant"], throws=10).margin("two", "constant") == 10
-    assert "Played better in two.py" in repr(spar(file, "constant"))
+    assert "The bot that played is `better` in two.py" in repr(spar(file, "constant"))
     opponent = open_bot(file, THREE, 1)
     try:
         assert opponent.choose() == 1

@@ -17,6 +17,7 @@ from typing import Any
 
 from rps_widgets.runner.loading.kaggle import provide_if_missing
 from rps_widgets.runner.loading.seeding import numpy_seed, shared_chance
+from rps_widgets.runner.records import WORKER_FLAG
 
 RANDOM_MODULES = ("random", "numpy.random")
 NUMPY_GENERATOR = "numpy.random.Generator"
@@ -43,6 +44,8 @@ class OwnImports:
         self._generators: dict[tuple[str, int], Any] = {}
         self._helpers: dict[str, ModuleType] = {}
         own = {"__import__": self._import, "get_ipython": Ignored(), "display": Ignored()}
+        if WORKER_FLAG in os.environ:  # there, nobody could answer a debugger
+            own["breakpoint"] = Ignored()
         self.builtins = vars(builtins) | own | {"print": own_print}
 
     def module(self, name: str) -> ModuleType:

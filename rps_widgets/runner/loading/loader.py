@@ -2,12 +2,14 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import CodeType
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rps_widgets import bots
 from rps_widgets.bots.base import BuiltInBot
+from rps_widgets.bots.moves import NotAMoveError
 from rps_widgets.hands import FIVE
 from rps_widgets.runner.loading import formats, kaggle
 from rps_widgets.runner.loading.imports import OwnImports
@@ -29,20 +31,22 @@ _contest_code = cache(compile_whole)
 class Loaded(NamedTuple):
     generator: formats.MoveGenerator
     used_chance: Callable[[], bool]
-    remarks: Remarks | str = ""
-    definition: tuple[str, int] = ("", 0)  # the file and line that a bad answer is blamed on
+    remarks: Remarks | Literal[""] = ""
+    code: CodeType | None = None  # of the function that a bad answer is blamed on
     script: Script | None = None
 
     def cause_of(self, error: BaseException) -> BaseException:
         return self.script.cause_of(error) if self.script else error
 
-    def fault(self, error: BaseException, first_move: str) -> "Fault":
+    def fault(self, error: BaseException, hands: Sequence[str]) -> "Fault":
         with shared_chance.importing():
             from rps_widgets.runner.faults import diagnose  # most workers never need it
 
         if (cause := self.cause_of(error)) is not error:
-            return diagnose(cause, "", ("", 0))._replace(is_from_loading=True)
-        return diagnose(error, first_move, self.definition)
+            return diagnose(cause, hands)._replace(is_from_loading=True)
+        fault = diagnose(error, hands, self.code)
+        has_no_answer = isinstance(error, NotAMoveError) and error.answer == "None"
+        return self.remarks.blame_spelling(fault) if has_no_answer and self.remarks else fault
 
 
 def load(
@@ -109,7 +113,7 @@ def load_object(
         generator, mover = formats.BY_FORMAT[format](bot, settings, remarks), bot
     else:
         raise UnfitError(f"{name} is no function", "Write `def play(mine, theirs):`.")
-    return Loaded(generator, lambda: "seed" in wanted, remarks, _definition(mover))
+    return Loaded(generator, lambda: "seed" in wanted, remarks, getattr(mover, "__code__", None))
 
 
 def _load_built_in(name: str, settings: MatchSettings, seed: int) -> Loaded:
@@ -120,8 +124,3 @@ def _load_built_in(name: str, settings: MatchSettings, seed: int) -> Loaded:
 
 def _has_methods(bot: object, *names: str) -> bool:
     return all(callable(getattr(bot, name, None)) for name in names)
-
-
-def _definition(function: object) -> tuple[str, int]:
-    code = getattr(function, "__code__", None)
-    return (code.co_filename, code.co_firstlineno) if code else ("", 0)

@@ -2,10 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
+from rps_widgets.hands import NAMES
 from rps_widgets.runner.loading.seeding import shared_chance
 from rps_widgets.runner.loading.spelling import Spelling
 from rps_widgets.runner.records import Place
+
+if TYPE_CHECKING:
+    from rps_widgets.runner.faults import Fault
 
 MAX_LISTED = 5  # of each kind
 
@@ -24,6 +29,14 @@ class Remarks:
         self._spelling = Spelling(words, names)
         return self._spelling
 
+    def blame_spelling(self, fault: "Fault") -> "Fault":
+        """Move the fault of a bot that gave no answer to an `if` that can never be true, if any."""
+        from rps_widgets.runner.faults import Frame
+
+        for file, line, words in self._misspelt():
+            return fault._replace(hint=f"This line {words}").at([Frame(file, line)])
+        return fault
+
     def __str__(self) -> str:
         with shared_chance.importing():
             return " ".join([*self._failures(), *self._misspellings(), *sorted(self.sentences)])
@@ -36,16 +49,19 @@ class Remarks:
             yield f"So were {len(more)} more statements that failed."
 
     def _misspellings(self) -> Iterator[str]:
+        for file, line, words in self._misspelt():
+            from rps_widgets.runner.faults import is_cell
+
+            yield f"{'Your cell' if is_cell(file) else os.path.basename(file)}, line {line} {words}"
+
+    def _misspelt(self) -> Iterator[tuple[str, int, str]]:
         mistakes = list(self._spelling.mistakes()) if self._spelling else []
         for (file, line), wrong, right in mistakes[:MAX_LISTED]:
-            from rps_widgets.runner import faults  # most workers never need it
+            from rps_widgets.runner.faults import is_library  # most workers never need it
 
-            name = "Your cell" if faults.is_cell(file) else os.path.basename(file)
-            if not faults.is_library(file):
-                yield (
-                    f"{name}, line {line} compares a hand with {wrong!r:.30}, which never occurs: "
-                    f"the history holds {right!r}."
-                )
+            if not is_library(file):
+                found = f"compares a hand with {wrong!r:.30}, which never occurs"
+                yield file, line, f"{found}: the history holds {right!r}."
 
 
 def _cause(error: BaseException, label: str) -> str:
@@ -53,7 +69,7 @@ def _cause(error: BaseException, label: str) -> str:
 
     if isinstance(error, EOFError) and "reading a line" in str(error):
         return "it asks for input"
-    fault = diagnose(error, "", ("", 0))
+    fault = diagnose(error, NAMES)
     if fault.file.endswith(".py") and fault.file != label:  # that may be a classmate's file
         return f"{type(error).__name__} in {os.path.basename(fault.file)}, line {fault.line}"
     return fault.cause

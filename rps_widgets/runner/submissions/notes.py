@@ -12,7 +12,7 @@ MAX_LISTED = 40
 
 Label = tuple[str, str]  # the name of a bot, and its file
 
-NO_BOT = "no bot was found. Write `def play(mine, theirs):`, unindented."
+NO_BOT = "no bot was found. Put your code under the line `def play(mine, theirs):`."
 NO_CODE = "the folder holds no script or notebook that could be a bot."
 TOO_MANY = "it comes with over {:,} files or {} MB. Leave out what the bot does not need."
 STARTER = "it holds only the starter's code, unchanged, which gets no mark."
@@ -62,6 +62,14 @@ def played(bots: Sequence[Label], place: int = 0, candidates: int = 1) -> str:
             "played: say which is meant with a last line such as `bot = my_strategy`"
         )
     return note
+
+
+def which_played(bot: Entrant) -> str:
+    """Return a sentence that names the bot, if there were others or there are lines to check."""
+    if not re.search(r", and not |\. Check ", bot.played):
+        return ""
+    named = re.sub(r"^(\w+) in ", r"`\1` in ", bot.played)
+    return f"The bot that played is {named}."
 
 
 def _names(bots: Sequence[Label], own_file: str) -> list[str]:

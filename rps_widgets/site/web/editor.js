@@ -22,7 +22,7 @@ class ErrorMessage extends WidgetType {
 
   toDOM() {
     const element = document.createElement("div");
-    return Object.assign(element, { className: "rps-error-message", textContent: this.message });
+    return Object.assign(element, { className: "rps-error-message", innerHTML: this.message });
   }
 }
 
@@ -34,14 +34,14 @@ const errorMarks = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-function markError(view, { line, message }) {
+function markError(view, { line, html }) {
   if (line < 1 || line > view.state.doc.lines) {
     return view.dispatch({ effects: showError.of(Decoration.none) });
   }
   const { from, to } = view.state.doc.line(line);
   const marks = Decoration.set([
     Decoration.line({ class: "rps-error-line" }).range(from),
-    Decoration.widget({ widget: new ErrorMessage(message), block: true, side: 1 }).range(to),
+    Decoration.widget({ widget: new ErrorMessage(html), block: true, side: 1 }).range(to),
   ]);
   view.dispatch({ effects: [showError.of(marks), EditorView.scrollIntoView(from, { y: "center" })] });
 }

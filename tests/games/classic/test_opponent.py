@@ -48,7 +48,7 @@ def test_a_move_may_be_a_name_a_hand_or_a_number(new_game, answer):
 @pytest.mark.parametrize(
     ("strategy", "cause"),
     [
-        (lambda mine, theirs: None, "`return` is probably missing"),
+        (lambda mine, theirs: None, "must `return` a move"),
         (lambda mine, theirs: "spock", "'spock' is not a move"),
         (lambda mine, theirs: 3, "a number from 0 to 2"),
         (lambda mine, theirs: True, "is not a move"),

@@ -12,7 +12,7 @@ from typing import Any
 from rps_widgets.runner.confined.worker.sandbox import Access
 from rps_widgets.runner.loading.seeding import shared_chance
 
-WAY_OUT = "A bot may not do that. To allow it, pass sandbox=False or --no-sandbox."
+WAY_OUT = "A bot may not do that. Only a teacher can allow it, with sandbox=False or --no-sandbox."
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # Each of these audit events changes the files whose paths are at these places of its arguments.
 CHANGES = {

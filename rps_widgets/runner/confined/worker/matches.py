@@ -129,7 +129,7 @@ class Matches:
     def _fault(self, place: int, error: BaseException) -> tuple[int, object]:
         sys.setrecursionlimit(max(self._recursion_limit, sys.getrecursionlimit()))
         loaded = self._loaded[place] or Loaded(self._idle, lambda: False)
-        fault = loaded.fault(error, self._settings.hands.names[0] if self._round == 1 else "")
+        fault = loaded.fault(error, self._settings.hands.names)
         if (
             self._settings.sandbox
             and self._folder
