@@ -25,6 +25,8 @@ def printable(text: str) -> str:
     >>> print(printable("Zoë\\x1b[2J\\n"))
     Zoë\\x1b[2J\\n
     """
+    if text.isprintable():  # this is far quicker, and a bot may print thousands of lines
+        return text
     return "".join(char if is_ordinary(char) else ascii(char)[1:-1] for char in text)
 
 

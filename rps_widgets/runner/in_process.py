@@ -8,7 +8,7 @@ import linecache
 import os
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 from threading import Event
 
@@ -17,7 +17,7 @@ from rps_widgets.runner.interface import OnProgress, Report, StoppedError
 from rps_widgets.runner.loading import formats
 from rps_widgets.runner.loading.imports import is_helper
 from rps_widgets.runner.loading.loader import MODULE, Loaded, load
-from rps_widgets.runner.loading.prints import OwnPrint
+from rps_widgets.runner.loading.prints import Prints, output
 from rps_widgets.runner.loading.seeding import shared_chance
 from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
 from rps_widgets.runner.seeds import Seeds
@@ -48,7 +48,8 @@ class InProcessRunner:
     @contextmanager
     def sides(self, entrants: Sequence[Entrant]) -> Iterator[list["Side"]]:
         """Yield a side for each entrant of one match, and then undo what they did to Python."""
-        with shared_chance.borrowed(), _own_modules(entrants), chdir("."):
+        capture = output.captured() if self._settings.max_prints else nullcontext()
+        with shared_chance.borrowed(), _own_modules(entrants), chdir("."), capture:
             yield [self._new_side(entrant) for entrant in entrants]
 
     def _new_side(self, entrant: Entrant) -> "Side":
@@ -80,7 +81,7 @@ class Side:
         self.entrant, self._settings, self.round = entrant, settings, 0
         self._home = str(Path(entrant.folder, entrant.path).parent) if entrant.cells else ""
         self.loaded = Loaded(formats.idle(), lambda: False)
-        self.own_print = OwnPrint(lambda: self.round, settings.max_prints)
+        self.prints = Prints(lambda: self.round, settings.max_prints)
         self.error: BaseException | None = None
         self._drew_while_loading = False
 
@@ -92,25 +93,28 @@ class Side:
 
     def load(self, seed: int) -> None:
         shared_chance.seed(seed)
-        if self._home:
-            os.chdir(self._home)
-        own_print = self.own_print if self._settings.max_prints else print
+        self._begin_turn()
         try:
-            self.loaded = load(self.entrant, self._settings, seed, self.entrant.folder, own_print)
+            self.loaded = load(self.entrant, self._settings, seed, self.entrant.folder)
         except self.caught as error:
             self.error = error
         self._drew_while_loading = shared_chance.was_used
 
     def throw(self, opponents_hand: int | None) -> int | None:
         self.round += 1
-        if self._home:
-            os.chdir(self._home)
+        self._begin_turn()
         try:
             moves = self.loaded.generator
             return next(moves) if opponents_hand is None else moves.send(opponents_hand)
         except self.caught as error:
             self.error = error
             return None
+
+    def _begin_turn(self) -> None:
+        if self._home:
+            os.chdir(self._home)
+        if self._settings.max_prints:
+            output.listener = self.prints.write
 
 
 def _report(fixture: Fixture, throws: bytes, sides: dict[str, Side]) -> Report:
@@ -122,7 +126,7 @@ def _report(fixture: Fixture, throws: bytes, sides: dict[str, Side]) -> Report:
             messages[name] = causes[name].message(side.entrant.origin, side.round, opponent)
     used_chance = any(side.used_chance() for side in sides.values())
     remarks = {name: str(side.loaded.remarks) for name, side in sides.items()}
-    prints = {name: list(side.own_print.kept) for name, side in sides.items()}
+    prints = {name: side.prints.kept for name, side in sides.items()}
     return Report(fixture, throws, messages, used_chance, remarks, causes, prints)
 
 

@@ -58,7 +58,7 @@ class MatchSettings(NamedTuple):
     hands: Hands
     throws: int
     time_limit: float  # seconds that one bot may think in one match
-    max_prints: int = 0  # how many of a bot's last prints are kept; with 0 they show as usual
+    max_prints: int = 0  # how many of a bot's last lines are kept; with 0 they show as usual
     sandbox: Sandbox = True  # True is the kernel's, and "wasm" is the portable one
     private_paths: tuple[str, ...] = ()  # no bot may read these, even if they lie among modules
     needs_proof: bool = False  # no file is played until the sandbox has been seen to hold
@@ -69,7 +69,7 @@ class MatchSettings(NamedTuple):
 
 
 class Printed(NamedTuple):
-    """One call of print()."""
+    """One line of a bot's output."""
 
     round: int  # 0 while the bot is loading
     text: str

@@ -36,6 +36,7 @@ def play_every_page(arcade: Arcade) -> set[str]:
 
 
 def use_the_workshop() -> set[str]:
+    from rps_widgets.site import snapshot  # noqa: F401  # the browser imports it
     from rps_widgets.workshop.worker import Worker
 
     worker.workshop()

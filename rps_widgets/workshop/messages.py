@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rps_widgets.runner.records import Printed
 
-MAX_PRINTS = 5000  # the last of one match
+MAX_PRINTS = 5000  # the last lines of one match
 
 
 class Mark(Struct, tag=True):

@@ -8,7 +8,7 @@ from rps_widgets.hands import LOSS, TIE, WIN, Hands
 from rps_widgets.runner.interface import pairs
 from rps_widgets.workshop.messages import MAX_PRINTS, Replay
 
-THROWS_SHOWN, PRINTS_SHOWN, CHART_STEPS = 7, 20, 50
+THROWS_SHOWN, CHART_STEPS = 7, 50
 RESULTS = {WIN: "won", TIE: "tied", LOSS: "lost"}
 # Below the student's own hand, a plain "won" would read as theirs.
 YOU, RESULTS_AGAINST_YOU = "You", {WIN: "bot won", TIE: "tied", LOSS: "you won"}
@@ -96,14 +96,13 @@ def _prints(replay: Replay, now: int) -> Markup:
     if not replay.prints:
         return join()
     lines = [text for number, text in replay.prints if max(number, 1) == now]
-    if len(lines) > PRINTS_SHOWN:
-        lines = [f"(Only the last {PRINTS_SHOWN} are shown.)", *lines[-PRINTS_SHOWN:]]
-    elif len(replay.prints) == MAX_PRINTS and now <= replay.prints[0].round:
-        lines.insert(0, f"(Only the last {MAX_PRINTS:,} prints of a match are kept.)")
     caption = f"Printed in round {now:,}" if lines else f"Nothing printed in round {now:,}"
-    return tag(
-        "figure.prints", tag("figcaption", caption), tag("pre", "\n".join(lines), tabindex=0)
-    )
+    first_kept = max(replay.prints[0].round, 1)
+    if len(replay.prints) == MAX_PRINTS and now <= first_kept:
+        limit = f"Only the last {MAX_PRINTS:,} printed lines are kept"
+        caption = f"{limit}. They begin in round {first_kept:,}."
+    text = "".join(f"\n{line}" for line in lines)  # HTML drops a line break that follows <pre>
+    return tag("figure.prints", tag("figcaption", caption), tag("pre", text, tabindex=0))
 
 
 def _chart(gains: list[int], now: int, goal: float | None) -> Markup:

@@ -46,6 +46,8 @@ SET_ORDER = (
 
 
 class Worker:
+    """It serves one Run, or one match by hand. The page then ends it."""
+
     def __init__(self, post: Callable[[str], object], on_tick: Callable[[float], object]) -> None:
         self._post, watchdog.on_tick = post, on_tick
         rubric = assignment.load().unpack()
@@ -68,8 +70,7 @@ class Worker:
         self._post(msgspec.json.encode(answer).decode())
 
     def _hand_in(self, code: str) -> HandIn:
-        """Put the last bot away, and read the code as `check` reads a file."""
-        self._match.close()
+        """Read the code as `check` reads a file."""
         folder = self._match.enter_context(temporary_folder())
         self._match.enter_context(limited_reading(self._rubric.settings))
         file = Path(folder, FILE_NAME)
@@ -120,7 +121,7 @@ class Worker:
             side.allow(self._rubric.settings.time_limit)
             own = side.throw(throws[-1] % 16 if throws else None)
             throws += b"" if own is None else bytes([16 * own + hand])
-        prints = [Printed(number, printable(text)) for number, text in side.own_print.kept]
+        prints = [Printed(number, printable(text)) for number, text in side.prints.kept]
         if not side.error:
             return Replay(bytes(throws), prints)
         fault = side.fault(side.error)

@@ -173,6 +173,32 @@ def test_a_broken_bot_fails_at_its_line_and_the_page_survives(page, host):
         expect(page.locator(".rps-error-message")).to_have_text(re.compile("Security|Attribute"))
 
 
+def test_each_run_and_each_match_by_hand_has_a_python_of_its_own(page, host):
+    arrive(page, host.url)
+    head = "import js, os, sys; from pprint import pprint"
+    spoil = "sys.setrecursionlimit(9999); js.eval('self.seen = 1'); open('/seen', 'w'); exit()"
+    traces = (
+        "sys.getrecursionlimit(), js.eval('self.seen'), os.path.exists('/seen'), sys.stdin.closed"
+    )
+    spy = bot(f"pprint([{traces}])\n{spoil}", head)
+    clean = "[1000, None, False, False]"
+    press(page, "Play against your bot")
+    type_in(page, spy)
+    for _ in range(2):
+        press(page, "Rock")
+        expect(page.locator(".rps-prints pre")).to_have_text(clean)
+        press(page, "New match")
+        expect(page.locator(".rps-prints")).to_have_count(0)
+
+    run(page, spy, "0 of 10 points")
+    chatty = bot(f"print([{traces}], *range(9), sep='\\n')\nreturn 'paper'", head)
+    run(page, chatty, re.compile("^[1-9].* of 10 points"))
+    limit = "Only the last 5,000 printed lines are kept. They begin in round 501."
+    expect(page.locator(".rps-prints figcaption")).to_have_text(limit)
+    press(page, "Last round")
+    expect(page.locator(".rps-prints pre")).to_have_text(f"{clean} 0 1 2 3 4 5 6 7 8")
+
+
 def test_the_code_is_kept_and_moved_and_the_bot_is_played_by_hand(visitor, host):
     page = arrive(visitor(viewport={"width": 360, "height": 640}), host.url)
     type_in(page, "")
@@ -235,4 +261,19 @@ def test_a_bot_runs_in_webkit(webkit, host, course, tmp_path):
     alike = write(tmp_path, {"bot.py": bot("return 'rock'.lower()")}) / "bot.py"
     expected = check(alike, rubric=course / "rubric.toml")
     assert safari.shows(webkit, ".rps-total", expected.headline)
+    # This bot fails in a Python in which it has played before.
+    once = "import os; os.mkdir('/seen'); print('fresh'); play = lambda mine, theirs: 'paper'"
+    safari.click(webkit, ".cm-content")
+    script = (
+        "document.execCommand('selectAll'); document.execCommand('insertText', 0, arguments[0])"
+    )
+    webkit.execute_script(script, once)
+    assert safari.shows(webkit, ".rps-ladder", "You have changed the code")
+    safari.click(webkit, '[data-rps-click="row:-1"]')
+    for _ in range(2):
+        safari.click(webkit, '[data-rps-click="throw:0"]')
+        assert safari.shows(webkit, ".rps-prints", "fresh")
+        assert safari.shows(webkit, ".rps-throw", "bot won")
+        safari.click(webkit, '[data-rps-click="rematch"]')
+        safari.until(webkit, lambda: not webkit.find_elements("css selector", ".rps-throw"))
     webkit.get("about:blank")

@@ -36,9 +36,7 @@ class Ignored:
 class OwnImports:
     """The modules of one bot in one match. Its helpers are looked for in `folders`."""
 
-    def __init__(
-        self, seed: int, folders: tuple[str, ...], helpers_first: bool, own_print: object
-    ) -> None:
+    def __init__(self, seed: int, folders: tuple[str, ...], helpers_first: bool) -> None:
         self._seed, self._folders, self._helpers_first = seed, folders, helpers_first
         self._views: dict[str, ModuleType] = {}
         self._generators: dict[tuple[str, int], Any] = {}
@@ -46,7 +44,7 @@ class OwnImports:
         own = {"__import__": self._import, "get_ipython": Ignored(), "display": Ignored()}
         if WORKER_FLAG in os.environ:  # there, nobody could answer a debugger
             own["breakpoint"] = Ignored()
-        self.builtins = vars(builtins) | own | {"print": own_print}
+        self.builtins = vars(builtins) | own
 
     def module(self, name: str) -> ModuleType:
         with shared_chance.importing():

@@ -49,9 +49,7 @@ class Loaded(NamedTuple):
         return self.remarks.blame_spelling(fault) if has_no_answer and self.remarks else fault
 
 
-def load(
-    entrant: Entrant, settings: MatchSettings, seed: int, folder: str, own_print: object
-) -> Loaded:
+def load(entrant: Entrant, settings: MatchSettings, seed: int, folder: str) -> Loaded:
     """Load an entrant for one match. `folder` is its private copy, if it came as files."""
     if entrant.built_in:
         return _load_built_in(entrant.built_in, settings, seed)
@@ -62,7 +60,7 @@ def load(
     file = os.path.join(folder, entrant.path)
     folders = (os.path.dirname(file), folder) if folder else ()
     helpers_first = entrant.owns_folder or bool(entrant.written)
-    imports = OwnImports(seed, folders, helpers_first, own_print)
+    imports = OwnImports(seed, folders, helpers_first)
     if entrant.pickle_data:
         with shared_chance.importing():
             from rps_widgets.runner.loading.pickling import unpickled  # files need no cloudpickle

@@ -1,42 +1,88 @@
-// The bot's own worker. It has no origin, so the page hands it every file.
+// A bot's own worker. It has no origin, so the page hands it every file.
+// The first one only makes an image: Python's memory and files. All others start from that image.
 
-import { BOT_ENVIRONMENT, limitMemory } from "./portable/python.js";
-import { gunzip, startPython } from "./python.js";
+import { BOT_ENVIRONMENT, limitMemory, restoreSnapshot } from "./portable/python.js";
+import { mountImage } from "./portable/worker.js";
+import { fetchOnDemand, gunzip, loadPython, startPython } from "./python.js";
 
-const shareOfMemory = limitMemory();
-const files = {};
+const FOLDERS = ["/home/pyodide", "/site-packages"]; // where the archives are unpacked
+const ignore = () => {};
+const STREAMS = { stdin: () => null, stdout: ignore, stderr: ignore };
+const OPTIONS = { env: BOT_ENVIRONMENT, indexURL: "file:///", ...STREAMS };
 
-function fetchPart(name) {
-  if (!files[name]) postMessage({ type: "ended", cause: "download" });
-  return new Uint8Array(files[name] ?? []);
+// Each prepares a restored Python for one kind of work, and returns the handler of its messages.
+const ROLES = { workshop };
+
+export async function start({ files, image, role }) {
+  if (!image) return postMessage(await makeImage(files));
+  limitMemory();
+  const archives = {};
+  const receive = ROLES[role](await restore(image, archives));
+  onmessage = ({ data }) => {
+    Object.assign(archives, data.files);
+    try {
+      receive(data);
+    } catch (error) {
+      console.warn(error);
+      postMessage({ type: "ended", cause: "crash" });
+    }
+  };
+  postMessage({ type: "ready" });
 }
 
-async function start() {
-  const unzipped = (name) => gunzip(new Response(files[name]).body);
-  const ignore = () => {};
-  const streams = { stdin: () => null, stdout: ignore, stderr: ignore };
-  const options = { env: BOT_ENVIRONMENT, indexURL: "file:///", ...streams };
-  const pyodide = await startPython(unzipped, fetchPart, options);
+function workshop(pyodide) {
   const answer = (text) => postMessage({ type: "answer", text });
   const tick = (seconds) => postMessage({ type: "tick", seconds });
-  return pyodide.pyimport("rps_widgets.workshop.worker").Worker(answer, tick);
+  const worker = pyodide.pyimport("rps_widgets.workshop.worker").Worker(answer, tick);
+  return ({ text }) => {
+    postMessage({ type: "started" });
+    worker.receive(text);
+    postMessage({ type: "idle" });
+  };
 }
 
-let python;
+async function makeImage(files) {
+  const unzip = (name) => gunzip(new Response(files[name]).body);
+  const [runtime, stdlib, app] = await Promise.all(["runtime.bin", "stdlib.bin", "app.bin"].map(unzip));
+  const unzipped = { "runtime.bin": runtime, "stdlib.bin": stdlib, "app.bin": app };
+  const fetchPart = (name) => new Uint8Array(files[name]);
+  const options = { ...OPTIONS, _makeSnapshot: true };
+  const pyodide = await startPython((name) => unzipped[name], fetchPart, options);
+  pyodide.runPython("import rps_widgets.site.snapshot; rps_widgets.site.snapshot.prepare()");
+  return { runtime, stdlib, snapshot: pyodide.makeMemorySnapshot(), ...readFolders(pyodide.FS) };
+}
 
-export async function receive({ data }) {
-  Object.assign(files, data.files);
-  try {
-    python ??= start();
-    const worker = await python;
-    if (!data.text) return;
-    postMessage({ type: "started" });
-    worker.receive(data.text);
-    // This memory never shrinks, so only a new worker can give it back.
-    const isSpent = shareOfMemory() > 1 / 4 && JSON.parse(data.text).type === "Mark";
-    postMessage({ type: isSpent ? "spent" : "idle" });
-  } catch (error) {
-    console.warn(error);
-    postMessage({ type: "ended", cause: "crash" });
+// A snapshot holds no files. Returns them as `mountImage` takes them: trees, and all their bytes.
+function readFolders(FS) {
+  const contents = [];
+  let size = 0;
+  function read(path) {
+    if (FS.isDir(FS.stat(path).mode)) {
+      const names = FS.readdir(path).filter((name) => name !== "." && name !== "..");
+      return Object.fromEntries(names.map((name) => [name, read(`${path}/${name}`)]));
+    }
+    const content = FS.readFile(path);
+    const start = size;
+    contents.push([content, start]);
+    size += content.length;
+    return [start, content.length];
   }
+  const trees = FOLDERS.map((folder) => [folder, read(folder)]);
+  const bytes = new Uint8Array(size); // Safari cannot read a Blob in a worker without an origin
+  for (const [content, start] of contents) bytes.set(content, start);
+  return { trees, bytes };
+}
+
+async function restore({ runtime, stdlib, snapshot, trees, bytes }, archives) {
+  const read = (start, size) => bytes.subarray(start, start + size);
+  function fsInit(FS) {
+    for (const [folder, tree] of trees) mountImage(FS, folder, tree, read);
+  }
+  const load = (options) => loadPython(runtime, stdlib, { ...OPTIONS, fsInit, ...options });
+  const pyodide = await restoreSnapshot(load, snapshot);
+  fetchOnDemand(pyodide, (name) => {
+    if (!archives[name]) postMessage({ type: "ended", cause: "download" });
+    return new Uint8Array(archives[name] ?? []);
+  });
+  return pyodide;
 }

@@ -8,12 +8,18 @@ import { loadFromBytes } from "./portable/python.js";
 export async function startPython(unzipped, fetchPart, options = {}) {
   const [runtime, stdlib] = await Promise.all([unzipped("runtime.bin"), unzipped("stdlib.bin")]);
   const app = unzipped("app.bin"); // it arrives while Python starts
-  const loading = loadFromBytes(loadPyodide, runtime, stdlib, { createPyodideModule, ...options });
-  const [pyodide, packages] = await Promise.all([loading, app]);
+  const [pyodide, packages] = await Promise.all([loadPython(runtime, stdlib, options), app]);
   pyodide.unpackArchive(packages, "zip");
+  fetchOnDemand(pyodide, fetchPart);
+  return pyodide;
+}
+
+export const loadPython = (runtime, stdlib, options) =>
+  loadFromBytes(loadPyodide, createPyodideModule, runtime, stdlib, options);
+
+export function fetchOnDemand(pyodide, fetchPart) {
   const download = (name, title) => pyodide.toPy(fetchPart(name, title));
   pyodide.pyimport("rps_widgets.site.on_demand").install(download);
-  return pyodide;
 }
 
 export const gunzip = (stream) =>

@@ -1,7 +1,6 @@
 """Starts the worker under Pyodide. `js/worker.js` calls this, and then asks for each answer."""
 
 import os
-import random
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -26,7 +25,6 @@ def introduction(
 
 
 def start(is_interrupted: Callable[[], bool]) -> Worker:
-    random.seed()  # every copy of a snapshot begins with the same state
     os.environ[WORKER_FLAG] = "1"
     sys.path[:] = filter(None, sys.path)  # "" would let a student's `random.py` hide the real one
     _for_life.enter_context(ticking(lambda _: is_interrupted() and worker.interrupts.report_line()))

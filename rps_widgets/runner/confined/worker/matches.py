@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Sized
 from types import GeneratorType
 from typing import Any
 
@@ -16,9 +17,9 @@ from rps_widgets.runner.confined.worker.pauses import without_pauses
 from rps_widgets.runner.loading import formats, side_effects
 from rps_widgets.runner.loading.formats import MoveGenerator
 from rps_widgets.runner.loading.loader import Loaded, load
-from rps_widgets.runner.loading.prints import OwnPrint
+from rps_widgets.runner.loading.prints import Prints, output
 from rps_widgets.runner.loading.seeding import shared_chance
-from rps_widgets.runner.records import GIVEN_UP, Entrant, MatchSettings
+from rps_widgets.runner.records import GIVEN_UP, Entrant, MatchSettings, Printed
 
 Answer = bytes | dict[str, Any]
 
@@ -31,22 +32,23 @@ class Matches:
         next(self._idle)
         self._loaded: list[Loaded | None] = []
         self._generators: list[MoveGenerator] = []
-        self._prints: list[OwnPrint] = []
+        self._prints: list[Prints] = []
+        self._done: Sized = ()  # it has an item for each match that has had its turn
         self._round = self._given_up = 0
         self._drew_while_loading = False
 
     def load(self, seeds: list[int]) -> Answer:
         self._loaded, self._round, self._given_up = [], 0, 0
-        self._prints = []
+        self._prints, self._done = [], self._loaded
         self._drew_while_loading, faults = False, []
         shared_chance.seed(seeds[0])
         for place, seed in enumerate(seeds):
             self._drew_while_loading |= shared_chance.seed_entropy(seed)
+            if self._settings.max_prints:
+                self._capture_prints()
             try:
                 with without_pauses():
-                    self._loaded.append(
-                        load(self._entrant, self._settings, seed, self._folder, self._new_print())
-                    )
+                    self._loaded.append(load(self._entrant, self._settings, seed, self._folder))
             except BaseException as error:  # a bot may raise KeyboardInterrupt or SystemExit too
                 self._loaded.append(None)
                 faults.append(self._fault(place, error))
@@ -70,7 +72,7 @@ class Matches:
         send: Any = GeneratorType.send  # `map` then plays all the matches in one loop in C
         moves = map(send, generators, others) if self._round > 1 else map(next, generators)
         hands: list[int] = []
-        faults = []
+        self._done, faults = hands, []
         while len(hands) < len(generators):
             try:
                 hands.extend(moves)  # after an error it has kept the earlier hands, and goes on
@@ -102,14 +104,19 @@ class Matches:
             "prints": self.last_prints(),
         }
 
-    def last_prints(self) -> list[list[tuple[int, str]]]:
-        return [list(one.kept) for one in self._prints]
+    def last_prints(self) -> list[list[Printed]]:
+        return [prints.kept for prints in self._prints]
 
-    def _new_print(self) -> object:
-        if not self._settings.max_prints:
-            return print
-        self._prints.append(OwnPrint(lambda: self._round, self._settings.max_prints))
-        return self._prints[-1]
+    def _capture_prints(self) -> None:
+        self._prints.append(Prints(lambda: self._round, self._settings.max_prints))
+        output.remove_log_handlers()
+        output.listener = self._write
+        sys.stdout, sys.stderr = output.new_stream(), output.new_stream()
+
+    def _write(self, text: str) -> None:
+        """Give the text to the match whose turn it is."""
+        if len(self._done) < len(self._prints):
+            self._prints[len(self._done)].write(text)
 
     @property
     def _shares_state(self) -> bool:

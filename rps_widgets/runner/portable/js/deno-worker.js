@@ -1,14 +1,14 @@
 // One hand-in's process. A bot can use all of it through `js`, so it first gives up every permission.
 
 import { Deno, image, proveNoPermissions, startPython } from "./deno.js";
+import { restoreSnapshot } from "./python.js";
 import { startWorker } from "./worker.js";
 
 const interrupt = Deno.openSync("interrupt"); // the tournament writes to it in place of a signal
 const tournament = Deno.ppid;
 const snapshot = Deno.readFileSync(`${image}/snapshot.bin`);
-const pyodide = await startPython({ _loadSnapshot: snapshot, stderr: () => {} });
+const pyodide = await restoreSnapshot((options) => startPython({ ...options, stderr: () => {} }), snapshot);
 Deno.permissions.revokeSync({ name: "read" });
-snapshot.buffer.transfer(0); // Pyodide would keep these bytes, which it has copied
 globalThis.gc();
 
 proveNoPermissions("interrupt");

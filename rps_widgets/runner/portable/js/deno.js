@@ -25,15 +25,11 @@ export async function startPython(options) {
     for (let done = 0; done < size; ) done += files.readSync(bytes.subarray(done)) ?? size;
     return bytes;
   }
-  function fsInit(FS) {
-    FS.mkdirTree(tree.path);
-    mountImage(FS, FS.lookupPath(tree.path).node, tree.files, read);
-  }
+  const fsInit = (FS) => mountImage(FS, tree.path, tree.files, read);
   const runtime = Deno.readFileSync(new URL(`${pyodideUrl}/pyodide.asm.wasm`));
   // Pyodide makes no snapshot once it has found a package in its own `site-packages`.
   const env = { ...BOT_ENVIRONMENT, PYTHONPATH: `${tree.path}:${tree.path}/packages` };
-  const own = { createPyodideModule, fsInit, env };
-  return loadFromBytes(loadPyodide, runtime, EMPTY_ZIP, { ...own, ...options });
+  return loadFromBytes(loadPyodide, createPyodideModule, runtime, EMPTY_ZIP, { fsInit, env, ...options });
 }
 
 /** Throw if this process can still read a file of its own, or has any other permission. */

@@ -8,23 +8,35 @@ const PAGE_BYTES = 65536;
 export const BOT_ENVIRONMENT = { PYTHONHASHSEED: "17" };
 
 // Pyodide fetches its two files itself, and would hang if that failed. It is given ours instead.
-export function loadFromBytes(loadPyodide, runtime, stdlib, options) {
+export function loadFromBytes(loadPyodide, createModule, runtime, stdlib, options) {
+  async function createPyodideModule(settings) {
+    const module = await createModule(settings);
+    // Pyodide asks for room for a snapshot in this setting, which its own build ignores.
+    if (settings.INITIAL_MEMORY) module.growMemory(settings.INITIAL_MEMORY);
+    return module;
+  }
   const headers = { "Content-Type": "application/wasm" };
   const files = [runtime, stdlib];
   self.fetch = async (url) => new Response(files[`${url}`.endsWith(".wasm") ? 0 : 1], { headers });
-  const loading = loadPyodide({ indexURL: "./", lockFileContents: NO_PACKAGES, ...options });
+  const own = { indexURL: "./", lockFileContents: NO_PACKAGES, createPyodideModule };
+  const loading = loadPyodide({ ...own, ...options });
   return loading.finally(() => (files.length = 0));
 }
 
+// `start` loads Pyodide with the options that it is given. The snapshot's bytes are used up.
+export async function restoreSnapshot(start, snapshot) {
+  const pyodide = await start({ _loadSnapshot: snapshot });
+  structuredClone(null, { transfer: [snapshot.buffer] }); // Pyodide has copied them, but would keep them
+  pyodide.pyimport("random").seed(); // every copy begins with the same state
+  return pyodide;
+}
+
 // Where nothing outside can measure a worker, Python then raises MemoryError at the bot's line,
-// long before the browser ends the whole tab. Returns a function that tells the share in use.
+// long before the browser ends the whole tab.
 export function limitMemory() {
-  let bytes = 0;
   const { grow } = WebAssembly.Memory.prototype;
   WebAssembly.Memory.prototype.grow = function growWithinLimit(pages) {
-    bytes = this.buffer.byteLength + pages * PAGE_BYTES;
-    if (bytes > MAX_MEMORY_BYTES) throw new RangeError();
+    if (this.buffer.byteLength + pages * PAGE_BYTES > MAX_MEMORY_BYTES) throw new RangeError();
     return grow.call(this, pages);
   };
-  return () => bytes / MAX_MEMORY_BYTES;
 }

@@ -4,7 +4,12 @@ const FIXED_TIME = 1e12; // bytecode is valid only while its source keeps its ti
 
 // `tree` has a tree for each folder, and [start, size] for each file, whose bytes `read` returns.
 // Both are made at their first use, since a bot needs few of the thousands that there are.
-export function mountImage(FS, folder, tree, read) {
+export function mountImage(FS, path, tree, read) {
+  FS.mkdirTree(path);
+  fillAtFirstUse(FS, FS.lookupPath(path).node, tree, read);
+}
+
+function fillAtFirstUse(FS, folder, tree, read) {
   const usual = folder.node_ops;
   function fill() {
     folder.node_ops = usual;
@@ -12,7 +17,7 @@ export function mountImage(FS, folder, tree, read) {
       const isFile = Array.isArray(entry);
       const node = folder.contents[name] ?? usual.mknod(folder, name, isFile ? 0o100644 : 0o40755, 0);
       if (isFile) readAtFirstUse(node, entry, read);
-      else mountImage(FS, node, entry, read);
+      else fillAtFirstUse(FS, node, entry, read);
     }
     folder.mtime = FIXED_TIME;
   }
