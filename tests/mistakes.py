@@ -27,7 +27,11 @@ _FORTY = {
     "not_indented": (DEF + "return 'rock'", 2, "by four more spaces."),
     "too_indented": (inside("n = 1\n  return 'rock'"), 3, "Line it up with the one above."),
     "half_indented": (inside("n = 1") + "  return 'rock'", 3, "an earlier one of its block."),
-    "return_at_margin": (inside("n = 'paper'") + "return n", 3, "inside your function."),
+    "return_at_margin": (
+        inside("n = 'paper'") + "return n",
+        3,
+        "Indent this line to put it there.",
+    ),
     "pasted_fence": (f"```python\n{inside('return 1')}```", 1, "line of three backticks."),
     "capital_keyword": (inside("If theirs:\n    return 'rock'"), 2, "in small letters."),
     "ampersands": (inside("if mine && theirs:\n    return 'rock'"), 2, "`or` for `||`."),
@@ -84,6 +88,8 @@ _NEAR_MISSES = {
         1,
         "`if h:` first.",
     ),
+    "hides_a_module": (inside("random = random.random()", "import random\n"), 3, "the variable."),
+    "loop_over_a_number": (inside("for n in len(mine): pass"), 2, ""),
     "either_return": (inside("if mine:\n    return {}.get(1)"), 1, "must `return` a move."),
     "through_a_cache": (
         inside(
@@ -95,8 +101,7 @@ _NEAR_MISSES = {
 }
 MISTAKES = {name: Mistake(*case) for name, case in (_FORTY | _NEAR_MISSES).items()}
 
-# These are no mistakes that should cost a mark: each throws paper.
-HARMLESS = {"debugger": inside("breakpoint()\nreturn 'paper'")}
+DEBUGGER = inside("breakpoint()\nreturn 'paper'")  # this one costs no mark
 
 
 def ending(mistake):

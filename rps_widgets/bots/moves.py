@@ -31,6 +31,9 @@ class Moves(list[str]):
         return list, (list(self),)
 
 
+Moves.__name__ = "list"  # Python's errors name the type, and a beginner knows it as a list
+
+
 def read_move(answer: object, hands: Hands) -> int:
     """Return the number of the hand that a bot means by a name, an initial or a number.
 

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from types import CodeType, TracebackType
+from types import CodeType, ModuleType, TracebackType
 
 from rps_widgets.bots.moves import Moves, NotAMoveError
 from rps_widgets.runner import bytecode
@@ -20,7 +20,7 @@ PYTHON_2 = (
 MODULES = ("random", "math", "collections", "itertools", "statistics", "numpy")
 IMPORTS = {
     **{name: f"import {name}" for name in (*MODULES, "time", "json", "pickle", "os", "sys")},
-    **{name: f"from random import {name}" for name in ("randint", "randrange")},
+    **{name: f"from random import {name}" for name in ("choice", "randint", "randrange")},
     **{name: f"from collections import {name}" for name in ("Counter", "defaultdict", "deque")},
     "np": "import numpy as np",
 }
@@ -30,10 +30,10 @@ SYNTAX = {
     r"\n *>>>": "Delete the `>>>` at the start of each line.",
     "^invalid character '[\u2018\u2019\u201c\u201d]": 'Type straight quotes: `"`, not curly ones.',
     "^invalid (non-printable )?character": "Python cannot read a character here. Retype the line.",
-    "^'return' outside": "Indent this line, so that it is inside your function.",
-    "^expected an indented block": "Indent the line after a colon by four more spaces.",
+    "^'return' outside": "`return` only works under a `def`. Indent this line to put it there.",
+    "^expected an indented block": "After a colon, indent the next line by four more spaces.",
     "^unexpected indent": "This line starts too far right. Line it up with the one above.",
-    "^unindent does not": "Line this line up exactly with an earlier one of its block.",
+    "^unindent does not": "Make this line start exactly under an earlier one of its block.",
     "^inconsistent use of tabs": "Tabs and spaces are mixed. Indent every line with spaces.",
     "^unterminated string": "A text on this line has no closing quote. Add it.",
     "^'.' was never closed": "A bracket opens on this line and never closes. Close it.",
@@ -50,6 +50,8 @@ SYNTAX = {
     r"\n.*\w\+\+\s*$": "Python has no `++`. Write `+= 1`.",
     r"\n *(Def|If|Elif|Else|For|While|Return|Import)\b": "Write the first word in small letters.",
     r"\n *//": "A comment begins with `#`.",
+    r"\n *def +play\b": "Write this line as `def play(mine, theirs):`.",
+    "": "Python cannot read the code at this line.",
 }
 # The same for "ErrorType: message".
 RUNNING = {
@@ -64,7 +66,7 @@ RUNNING = {
     "^TypeError: ('(dict_keys|dict_values|map|filter|zip)' object is not subs|unsup.*'range')": (
         "That is not a list, except in Python 2. Put `list(…)` around it."
     ),
-    "^TypeError: '(Moves|list|dict)' object is not callable": "Get an item with `[ ]`, not `( )`.",
+    "^TypeError: '(list|dict)' object is not callable": "Get an item with `[ ]`, not `( )`.",
     "^TypeError: '(builtin_function_or_method|method|function)' object is not subscriptable": (
         "Call a function with `( )`, not `[ ]`."
     ),
@@ -72,8 +74,8 @@ RUNNING = {
         "To join a number to a text, put `str(…)` around the number."
     ),
     r"^TypeError: Random.choice\(\) takes": "Put the choices in one list: `choice([…, …])`.",
-    "^TypeError: unhashable type: '(Moves|list)'": "A whole list cannot be a key. Use one item.",
-    "^AttributeError: '(Moves|list)' object has no attribute '(length|len|size)'": (
+    "^TypeError: unhashable type: 'list'": "A whole list cannot be a key. Use one item.",
+    "^AttributeError: 'list' object has no attribute '(length|len|size)'": (
         "Put the list inside `len(…)` to get its length."
     ),
     "^AttributeError: .*'lastOpponentAction'|^KeyError: 'lastOpponentAction'": (
@@ -81,8 +83,9 @@ RUNNING = {
     ),
     "^EOFError: EOF when reading a line": "Nobody can answer `input()` in a match. Remove it.",
     "^RecursionError": "Functions call themselves too many times. Make them stop, or use a loop.",
+    "^BdbQuit": "Nobody can answer a debugger in a match. Remove it.",
     "^MemoryError": "Look for a list or an array that is far too big.",
-    "^KeyError": "That key is not there. Check for it with `in` first.",
+    "^KeyError": "That key is not there. Check its spelling, or test for it with `in` first.",
     "^IndexError: .*out of range": "There is no item at that place. Places count from 0.",
     "^ZeroDivisionError": "This line divides by 0. Check the number with an `if` first.",
 }
@@ -163,6 +166,9 @@ def _for_short_history(name: str, moves: int, code: CodeType, hand: str) -> str:
 
 def _for_name(name: str, is_local: bool, place: TracebackType, hands: Sequence[str]) -> str:
     frame = place.tb_frame
+    outer = (frame.f_builtins | frame.f_globals).get(name)
+    if is_local and (callable(outer) or isinstance(outer, ModuleType)):
+        return f"A variable in this function hides the `{name}` from outside. Rename the variable."
     if is_local and name in frame.f_globals:
         return f"To change the `{name}` from outside, begin the function with `global {name}`."
     if is_local:

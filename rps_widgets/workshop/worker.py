@@ -36,6 +36,7 @@ from rps_widgets.workshop.messages import (
     Throw,
     Unmarked,
 )
+from rps_widgets.workshop.stack import limit_stack
 
 FILE_NAME = "bot.py"
 STARTER = "This is the starter. Handed in unchanged, it gets no mark."
@@ -50,6 +51,7 @@ class Worker:
 
     def __init__(self, post: Callable[[str], object], on_tick: Callable[[float], object]) -> None:
         self._post, watchdog.on_tick = post, on_tick
+        limit_stack()
         rubric = assignment.load().unpack()
         self._rubric = replace(rubric, settings=rubric.settings._replace(max_prints=MAX_PRINTS))
         self._match = ExitStack()  # it holds the files and the modules of the bot that is playing

@@ -14,6 +14,7 @@ from rps_widgets import check, grade
 from rps_widgets.grading import words
 from tests.browser import webkit as safari
 from tests.browser.playing import button, kept_for_offline, looks_right
+from tests.mistakes import DEBUGGER, MISTAKES, ending, inside
 from tests.relay import Relay
 from tests.runner.files import bot, write
 from tests.support import command, free_port, running, wait_until
@@ -199,6 +200,24 @@ def test_each_run_and_each_match_by_hand_has_a_python_of_its_own(page, host):
     expect(page.locator(".rps-prints pre")).to_have_text(f"{clean} 0 1 2 3 4 5 6 7 8")
 
 
+def test_each_beginners_mistake_is_marked_at_its_line_with_its_advice(page, host):
+    arrive(page, host.url)
+    message = page.locator(".rps-error-message")
+    for mistake in MISTAKES.values():
+        run(page, mistake.code, "0 of 10 points")
+        expect(message).to_contain_text(f"bot.py, line {mistake.line}: ")
+        assert message.inner_text().endswith(ending(mistake).replace("`", ""))
+        expect(page.locator(".cm-line").nth(mistake.line - 1)).to_contain_class("rps-error-line")
+        assert "`" not in page.locator(".rps-ladder").inner_text()
+
+    run(page, inside("return pd.NA", "import pandas as pd\n"), "0 of 10 points")
+    expect(message).to_contain_text("only Python's standard library")
+    run(page, inside("raise KeyError('<img src=x> `a`')"), "0 of 10 points")
+    expect(message).to_contain_text("KeyError ('<img src=x> `a`')")
+    expect(message.locator("*")).to_have_text(["in"])
+    run(page, DEBUGGER, re.compile("^[1-9].* of 10 points"))
+
+
 def test_the_code_is_kept_and_moved_and_the_bot_is_played_by_hand(visitor, host):
     page = arrive(visitor(viewport={"width": 360, "height": 640}), host.url)
     type_in(page, "")
@@ -276,4 +295,12 @@ def test_a_bot_runs_in_webkit(webkit, host, course, tmp_path):
         assert safari.shows(webkit, ".rps-throw", "bot won")
         safari.click(webkit, '[data-rps-click="rematch"]')
         safari.until(webkit, lambda: not webkit.find_elements("css selector", ".rps-throw"))
+    code = json.dumps(MISTAKES["through_a_cache"].code)
+    safari.click(webkit, ".cm-content")
+    webkit.execute_script(
+        f"document.execCommand('selectAll'); document.execCommand('insertText', false, {code})"
+    )
+    assert safari.shows(webkit, ".rps-ladder", "You have changed the code")
+    safari.click(webkit, '[data-rps-click="run"]')
+    assert safari.shows(webkit, ".rps-error-message", "line 3: RecursionError")
     webkit.get("about:blank")

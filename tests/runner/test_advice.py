@@ -3,13 +3,13 @@
 import pytest
 
 from rps_widgets import check, tournament
-from tests.mistakes import HARMLESS, MISTAKES, ending, inside
+from tests.mistakes import DEBUGGER, MISTAKES, ending, inside
 from tests.runner.files import write
 
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    codes = {name: mistake.code for name, mistake in MISTAKES.items()} | HARMLESS
+    codes = {name: mistake.code for name, mistake in MISTAKES.items()} | {"debugger": DEBUGGER}
     files = {f"{name}.py": code for name, code in codes.items()}
     folder = write(tmp_path_factory.mktemp("class"), files)
     return tournament(folder, against="constant", throws=5, repeats=1, time_limit=0.5)

@@ -12,7 +12,7 @@ MAX_LISTED = 40
 
 Label = tuple[str, str]  # the name of a bot, and its file
 
-NO_BOT = "no bot was found. Put your code under the line `def play(mine, theirs):`."
+NO_BOT = "no bot was found. Begin it with exactly `def play(mine, theirs):`, unindented."
 NO_CODE = "the folder holds no script or notebook that could be a bot."
 TOO_MANY = "it comes with over {:,} files or {} MB. Leave out what the bot does not need."
 STARTER = "it holds only the starter's code, unchanged, which gets no mark."
