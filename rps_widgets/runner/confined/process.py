@@ -15,7 +15,7 @@ from rps_widgets.runner.records import ORDER_MARK, PRINTS_MARK, Entrant, MatchSe
 MAX_ANSWER_BYTES, MAX_DISK_MB = 5_000_000, 500
 DUMP_STARTS = (b"Fatal", b"Windows fatal", b"Current", b"Thread", b"Stack", OVERSLEPT)
 
-CRASHED = Fault("it ended its process", "Remove os._exit(), kill() or what crashed.")
+CRASHED = Fault("it ended its process", "Look for `os._exit()` or very deep recursion.")
 GARBLED = Fault("it wrote into the arena's own pipe", "Write only to files that you opened.")
 
 
