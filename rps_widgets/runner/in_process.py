@@ -82,6 +82,7 @@ class Side:
         self._home = str(Path(entrant.folder, entrant.path).parent) if entrant.cells else ""
         self.loaded = Loaded(formats.idle(), lambda: False)
         self.prints = Prints(lambda: self.round, settings.max_prints)
+        self._listener = self.prints.write if settings.max_prints else None
         self.error: BaseException | None = None
         self._drew_while_loading = False
 
@@ -93,7 +94,9 @@ class Side:
 
     def load(self, seed: int) -> None:
         shared_chance.seed(seed)
-        self._begin_turn()
+        output.listener = self._listener
+        if self._home:
+            os.chdir(self._home)
         try:
             self.loaded = load(self.entrant, self._settings, seed, self.entrant.folder)
         except self.caught as error:
@@ -102,19 +105,15 @@ class Side:
 
     def throw(self, opponents_hand: int | None) -> int | None:
         self.round += 1
-        self._begin_turn()
+        output.listener = self._listener
+        if self._home:
+            os.chdir(self._home)
         try:
             moves = self.loaded.generator
             return next(moves) if opponents_hand is None else moves.send(opponents_hand)
         except self.caught as error:
             self.error = error
             return None
-
-    def _begin_turn(self) -> None:
-        if self._home:
-            os.chdir(self._home)
-        if self._settings.max_prints:
-            output.listener = self.prints.write
 
 
 def _report(fixture: Fixture, throws: bytes, sides: dict[str, Side]) -> Report:

@@ -10,6 +10,7 @@ from typing import Any
 from rps_widgets.runner.records import Printed
 
 MAX_LINE_LENGTH = 400
+HALF = MAX_LINE_LENGTH // 2
 
 
 class Prints:
@@ -30,17 +31,18 @@ class Prints:
             if self._open_line:
                 self._end_line()
             self._round = number
-        *whole_lines, rest = text.split("\n")
-        for line in whole_lines:
-            self._extend_line(line)
-            self._end_line()
-        self._extend_line(rest)
+        if "\n" in text:
+            *whole_lines, text = text.split("\n")
+            for line in whole_lines:
+                self._extend_line(line)
+                self._end_line()
+        self._extend_line(text)
 
     def _extend_line(self, text: str) -> None:
-        line, half = self._open_line + text, MAX_LINE_LENGTH // 2
+        line = self._open_line + text
         if len(line) > MAX_LINE_LENGTH:  # the end of a printed history is what matters most
             self._left_out += len(line) - MAX_LINE_LENGTH
-            line = line[:half] + line[-half:]
+            line = line[:HALF] + line[-HALF:]
         self._open_line = line
 
     def _end_line(self) -> None:
@@ -48,9 +50,9 @@ class Prints:
         self._open_line, self._left_out = "", 0
 
     def _last_line(self) -> Printed:
-        line, half = self._open_line, MAX_LINE_LENGTH // 2
+        line = self._open_line
         if self._left_out:
-            line = f"{line[:half]} … ({self._left_out:,} more characters) … {line[half:]}"
+            line = f"{line[:HALF]} … ({self._left_out:,} more characters) … {line[HALF:]}"
         return Printed(self._round, line.removesuffix("\r").expandtabs())
 
 

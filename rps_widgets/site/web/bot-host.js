@@ -5,6 +5,7 @@ import { DownloadError, FreshWorkers, download } from "./fresh-workers.js";
 const NUMPY = ["numpy.bin", "numpy-rest.bin"];
 const READING_SECONDS = 10; // until the first match, Python gives no tick
 const SLACK_MS = 700;
+const DRAWING_MS = 200; // starting a worker holds up the page, so the result is drawn first
 
 const workers = new FreshWorkers("workshop");
 
@@ -12,14 +13,18 @@ export class BotHost {
   // `report` gets an event's name, the job that it belongs to, and its values.
   constructor(report) {
     this.report = report;
-    this.restart();
+    workers.keepSpare();
     workers.spare.then(() => download(NUMPY));
   }
 
   // Ends the bot, and has a worker ready by the next Run.
   restart() {
     this.close();
-    workers.keepSpare();
+    this.keepSpareSoon();
+  }
+
+  keepSpareSoon() {
+    this.timer = setTimeout(() => workers.keepSpare(), DRAWING_MS);
   }
 
   close() {
@@ -53,7 +58,7 @@ export class BotHost {
     if (type === "answer") return this.report("answer", this.job, String(text));
     if (type === "started") this.report("started", this.job);
     clearTimeout(this.timer);
-    if (type === "idle") return this.isRun ? this.restart() : workers.keepSpare();
+    if (type === "idle") return this.isRun ? this.restart() : this.keepSpareSoon();
     const wait = 1000 * (seconds ?? READING_SECONDS) + SLACK_MS;
     this.timer = setTimeout(() => this.end("timeout"), wait);
   }
