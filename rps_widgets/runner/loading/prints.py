@@ -59,10 +59,11 @@ class Prints:
 class Output(io.RawIOBase):
     """Lies below a bot's `sys.stdout` and `sys.stderr`, and hands their text to the `listener`."""
 
+    name = "<stdout>"
     listener: Callable[[str], object] | None = None
 
     def new_stream(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)  # type: ignore[type-var]
+        return io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)
 
     @contextmanager
     def captured(self) -> Iterator[None]:
