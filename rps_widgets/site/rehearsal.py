@@ -21,6 +21,7 @@ def play_every_page(arcade: Arcade) -> set[str]:
     for address in (all_pages() | STAND_INS).keys() - {
         "challenge",
         "workshop",
+        "teach",
     }:  # they fetch more on demand
         arcade.open_page(address)
     ClassicPage().play("rock")

@@ -36,8 +36,15 @@ def workshop() -> Screen:
     return Workshop(assignment.load())
 
 
+def teach() -> Screen:
+    from rps_widgets.teach.screen import Teach
+
+    return Teach()
+
+
 def new_arcade() -> Arcade:
     HOST_PAGES["workshop"] = Page("Workshop", "robot", workshop)
+    HOST_PAGES["teach"] = Page("Teach", "marks", teach)
     arcade = Arcade()
     arcade.exit_closes_all = False  # there is no kernel to free
     return arcade

@@ -12,11 +12,13 @@ import defineAnywidget from "./anywidget.js";
 const classes = { ...base, ...boxes, ...buttons, ...images, ...strings };
 defineAnywidget((_needs, factory) => Object.assign(classes, factory(base)));
 
+// No game needs these, so each is fetched when a page first uses it.
+const ON_DEMAND = { EditorView: "editor.js", StorageModel: "storage.js" };
+
 class Manager extends ManagerBase {
   async loadClass(name) {
-    if (name !== "EditorView") return classes[name];
-    // Only the workshop needs CodeMirror, so it is fetched when that page is opened.
-    const { url } = JSON.parse(document.getElementById("files").text)["editor.js"];
+    if (!(name in ON_DEMAND)) return classes[name];
+    const { url } = JSON.parse(document.getElementById("files").text)[ON_DEMAND[name]];
     return (await import(new URL(url, location).href)).default(base);
   }
 }

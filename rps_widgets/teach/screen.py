@@ -1,0 +1,69 @@
+"""The teacher's page: three steps over one assignment."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from rps_widgets.common.markup import panel, primary, tag
+from rps_widgets.teach.desk import Desk
+from rps_widgets.widgets.app_screen import AppScreen
+from rps_widgets.widgets.parts import column, html, styled
+from rps_widgets.widgets.screen import Screen
+
+CAPTIONS = {"set": "Set", "mark": "Mark", "final": "Final"}
+# All are built when the page opens, in this order, and are hidden while another is shown.
+STEPS: dict[str, Callable[[Desk], Screen]] = {
+    # set
+    # mark
+    # final
+}
+OUTDATED = "You have worked on this page in another tab. Reload to go on from there."
+
+
+class Teach(AppScreen):
+    _stylesheets = ("stage", "teach")
+
+    def __init__(self) -> None:
+        super().__init__("Teach", {}, self._click)
+        self.desk = desk = Desk()
+        desk.storage.guard = lambda handler: self._guarded(handler, clears=False)
+        self._head = html("", "rps-teach-head")
+        self._steps = {name: styled(build(desk), "rps-step") for name, build in STEPS.items()}
+        self._lay_out([self._head, column([*self._steps.values()], "rps-steps", "rps-has-keys")])
+        styled(self, "rps-teach", "rps-wide")
+        desk.observe(self._draw, ["step", "assignment"])
+        desk.storage.observe(self._draw, "is_outdated")
+        desk.storage.observe(lambda change: self._warn_unless_saved(change.new), "is_saved")
+        self._draw()
+
+    def visit(self, place: str) -> None:
+        if place in CAPTIONS:
+            self.desk.step = place
+
+    def _click(self, click: str) -> None:
+        if click == "reload":
+            self.desk.storage.reload_page()
+        else:
+            self.visit(click)
+
+    def _draw(self, _change: object = None) -> None:
+        is_outdated = self.desk.storage.is_outdated
+        for name, step in self._steps.items():
+            step.layout.display = None if name == self.desk.step and not is_outdated else "none"
+        notice = panel("Open in another tab", tag("p", OUTDATED), primary("reload", "Reload"))
+        self._head.value = str(notice if is_outdated else self._navigation())
+
+    def _navigation(self) -> Markup:
+        links = (
+            tag(
+                "a",
+                tag("b", number, aria_hidden="true"),
+                caption,
+                href=f"#teach/{name}",
+                data_rps_click=name,
+                aria_current="step" if name == self.desk.step else None,
+            )
+            for number, (name, caption) in enumerate(CAPTIONS.items(), start=1)
+        )
+        title = tag("h1", self.desk.assignment.title if self.desk.assignment else "Homework")
+        return tag("header", title, tag("nav", links, aria_label="Steps"))
