@@ -12,6 +12,7 @@ class MarkedPupil(NamedTuple):
     name: str  # as the class knows it, and as the final shows it
     entry: str  # the name under which `grade` knows the hand-in
     mark: float  # with the teacher's change, if there is one
+    margin: float = 0  # the mean over the tasks, which settles a tie for a place in the final
 
 
 class Desk(HasTraits):
