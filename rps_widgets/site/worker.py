@@ -1,7 +1,7 @@
 """Runs in the browser's worker, in the place of a kernel: it carries the widgets' messages."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import comm
@@ -17,6 +17,8 @@ _outbox: list[Message] = []
 
 
 class PageComm(BaseComm):
+    on_first_message: Callable[[], None]  # has the outbox emptied once Python is idle
+
     def publish_msg(
         self,
         msg_type: str,
@@ -26,6 +28,8 @@ class PageComm(BaseComm):
         **_keys: object,
     ) -> None:
         message = {"type": msg_type, "id": self.comm_id, "data": data, "metadata": metadata}
+        if not _outbox:
+            PageComm.on_first_message()
         _outbox.append((json.dumps(message), [bytes(one) for one in buffers or ()]))
 
 
@@ -50,22 +54,20 @@ def new_arcade() -> Arcade:
     return arcade
 
 
-def start() -> list[Message]:
-    """Create the arcade. Return the messages for the page, of which the last says to show it."""
-    comm.create_comm = PageComm
+def start(on_first_message: Callable[[], None]) -> None:
+    """Create the arcade, and tell the page to show it."""
+    comm.create_comm, PageComm.on_first_message = PageComm, on_first_message
     arcade = new_arcade()
     _outbox.append((json.dumps({"type": "show", "id": arcade.model_id}), []))
-    return _take_outbox()
 
 
-def receive(text: str, buffers: Iterable[bytes]) -> list[Message]:
-    """Hand a message from the page to its widget, and return the answers."""
+def receive(text: str, buffers: Iterable[bytes]) -> None:
+    """Hand a message from the page to its widget."""
     content = json.loads(text)
     if receiver := comm.get_comm_manager().comms.get(content["comm_id"]):
         receiver.handle_msg({"content": content, "buffers": list(buffers)})
-    return _take_outbox()
 
 
-def _take_outbox() -> list[Message]:
+def take_outbox() -> list[Message]:
     taken, _outbox[:] = _outbox[:], []
     return taken

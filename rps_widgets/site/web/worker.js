@@ -51,10 +51,11 @@ onmessage = async ({ data: files }) => {
     const python = pyodide.pyimport("rps_widgets.site.worker");
     onmessage = ({ data: { text, buffers } }) => {
       const inPython = pyodide.toPy(buffers);
-      post(python.receive(text, inPython));
+      python.receive(text, inPython);
       inPython.destroy();
     };
-    post(python.start());
+    // A timer can change a widget too, so messages do not wait for the page's next one.
+    python.start(() => queueMicrotask(() => post(python.take_outbox())));
   } catch (error) {
     reportError(error);
   }
