@@ -1,0 +1,71 @@
+"""The page before the finale. It may be on the projector, so it shows no mark and no place."""
+
+from collections.abc import Mapping
+
+from markupsafe import Markup
+
+from rps_widgets.common.markup import join, pic, press, primary, tag
+from rps_widgets.teach.final.lineup import Lineup, Tie
+
+
+def not_yet(why: str) -> Markup:
+    to_marks = tag("a.button", "Go to Mark", href="#teach/mark", data_rps_click="mark")
+    return _page("The final", tag("p", why), to_marks)
+
+
+def before_the_show(lineup: Lineup, action: Markup, absent: Mapping[str, str]) -> Markup:
+    """`absent` says why a finalist's matches did not count."""
+    names = (tag("li", tag("bdi", pupil.name)) for pupil in lineup.finalists)
+    reasons = [tag("p", tag("b", tag("bdi", name)), ": ", why) for name, why in absent.items()]
+    return _page(
+        f"The best {len(lineup.finalists)} play each other",
+        tag("ul.finalists", names, aria_label="Finalists"),
+        action,
+        _ties(lineup),
+        bool(absent) and _folded(f"For you: {len(absent)} could not finish the final", reasons),
+    )
+
+
+def play_button() -> Markup:
+    return primary("play", "Play the final")
+
+
+def progress(share: float) -> Markup:
+    bar = tag("progress", value=f"{share:.2f}", aria_label="Matches played")
+    return tag("div.final-progress", tag("p", "The bots are playing…"), bar)
+
+
+def stop_button() -> Markup:
+    return tag("div.buttons", press("stop", "Stop"))
+
+
+def show_button() -> Markup:
+    keys = "The result is still a secret. In the show, F fills the screen and Space goes on."
+    return join(primary("show", "Show the final"), tag("p.soft", keys))
+
+
+def _ties(lineup: Lineup) -> Markup:
+    if not (lineup.on_marks or lineup.on_margins):
+        return Markup()
+    by_margin = "Equal marks were settled by the bots' mean margin over the tasks."
+    by_lot = "Equal marks with equal margins were settled by lot."
+    parts = _tie(by_margin, lineup.on_marks), _tie(by_lot, lineup.on_margins)
+    return _folded("For you: how a tie for the last places was settled", parts)
+
+
+def _tie(how: str, tie: Tie | None) -> Markup:
+    if not tie:
+        return Markup()
+    lists = (
+        tag("p", tag("b", caption), ", ".join(pupil.name for pupil in pupils))
+        for caption, pupils in zip(("In the final: ", "Left out: "), tie, strict=True)
+    )
+    return join(tag("p", how), lists)
+
+
+def _folded(summary: str, content: object) -> Markup:
+    return tag("details.for-teacher", tag("summary", summary), content)
+
+
+def _page(heading: str, *parts: object) -> Markup:
+    return tag("div.panel", pic("trophy"), tag("h2", heading), parts)
