@@ -13,6 +13,7 @@ from rps_widgets.course.starter import given_files
 from rps_widgets.course.systems.reading import read_download, read_own_hand_in
 from rps_widgets.course.systems.recognition import read_gradebook
 from rps_widgets.grading.changes import ChangeWatch
+from rps_widgets.grading.listing import code_of
 from rps_widgets.grading.marking import Marking
 from rps_widgets.grading.marks import Marks, Run
 from rps_widgets.grading.match_cache import bots_in, without_failed_bots
@@ -45,7 +46,7 @@ def grade(
     marks: File | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    progress: bool = True,
+    progress: bool | Callable[[int, int], object] = True,
     sandbox: Sandbox = True,
 ) -> Marks:
     """Mark every bot in a learning system's download, or in a plain folder, zipped or not.
@@ -59,6 +60,8 @@ def grade(
 
     The matches have a secret seed, which is the same in every run, unless you give a `seed`.
     A different mark that stands in the gradebook is kept, unless `overwrite` is True.
+
+    `progress` may be a function, which is told how many hand-ins are done, of how many.
 
     Each submission runs in Linux's sandbox or, on other computers, in the portable one, which
     `sandbox="wasm"` chooses anywhere. Without either, nothing is run unless `sandbox` is False.
@@ -93,6 +96,8 @@ def grade(
             )
             with _progress_bar(len(found.hand_ins), progress) as show:
                 scorecards = mark_all(found.hand_ins, tasks, watch, cache, show)
+            for hand_in in found.hand_ins:
+                hand_in.code = code_of(hand_in)
             given = given_files(handout, found.starter)
             alike = alike_groups([one.bot for one in found.hand_ins], given)
         replayed = len(bots_in(cache) - bots_in(known)) if record.checksums else 0
@@ -166,8 +171,14 @@ def seed_for_autograder(submission: Path) -> int:
 
 
 @contextmanager
-def _progress_bar(total: int, is_shown: bool) -> Iterator[Callable[[Marking], object]]:
-    with progress_bar(total, "bots", is_shown) as show_progress:
+def _progress_bar(
+    total: int, progress: bool | Callable[[int, int], object]
+) -> Iterator[Callable[[Marking], object]]:
+    if callable(progress):
+        progress(0, total)
+        yield lambda marking: progress(int(marking.share_done * total), total)
+        return
+    with progress_bar(total, "bots", progress) as show_progress:
         yield lambda marking: show_progress(int(marking.share_done * total))
 
 

@@ -1,12 +1,14 @@
 """The marks and comments that a teacher sets, in marks.csv or from a notebook."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rps_widgets.common.csv_text import csv_text
 from rps_widgets.common.text import folded, number, printable
+from rps_widgets.course.downloads.hand_in import System
 from rps_widgets.course.gradebook.sheet import Sheet, as_number, naming, readings_of
 from rps_widgets.course.gradebook.students import Student, id_key
 from rps_widgets.grading.register import Concern, Line
@@ -40,6 +42,12 @@ class EditedRow(NamedTuple):
     name: str
     edit: Edit
     version: str  # of the work that the teacher saw, or "" if they have confirmed the edit
+
+
+class UnusableEditError(ValueError):
+    def __init__(self, message: str, row: EditedRow) -> None:
+        super().__init__(message)
+        self.row = row
 
 
 def version_of(line: Line, rubric: Rubric) -> str:
@@ -147,17 +155,42 @@ def _names(line: Line) -> list[str]:
 
 
 def by_line(
-    rows: Iterable[EditedRow], lines: Sequence[Line], maximum: float
+    rows: Iterable[EditedRow], lines: Sequence[Line], rubric: Rubric
 ) -> dict[int, EditedRow]:
     """Return the checked rows of a marks.csv, by the index of their student's line."""
     found: dict[int, EditedRow] = {}
     for row in rows:
-        with naming(repr(row.file.name), row.number):
-            place = place_of(lines, row.id, row.name)
-            if place in found:
-                raise ValueError(f"row {found[place].number} is for the same student")
-            found[place] = row._replace(edit=checked(row.edit, maximum))
+        try:
+            with naming(repr(row.file.name), row.number):
+                place = _place_of_row(row, lines, rubric)
+                if place in found:
+                    raise ValueError(f"row {found[place].number} is for the same student")
+                found[place] = row._replace(edit=checked(row.edit, rubric.points))
+        except ValueError as error:
+            raise UnusableEditError(str(error), row) from None
     return found
+
+
+def _place_of_row(row: EditedRow, lines: Sequence[Line], rubric: Rubric) -> int:
+    """A file may have been given its student's name since. The row's version still finds it."""
+    try:
+        return place_of(lines, row.id, row.name)
+    except ValueError:
+        named = (
+            (place, line)
+            for place, line in enumerate(lines)
+            if line.hand_in and line.hand_in.system in (System.PLAIN, System.GOOGLE_CLASSROOM)
+        )
+        places = [place for place, line in named if version_of(line, rubric) == row.version]
+        if len(places) != 1:
+            raise
+        return places[0]
+
+
+def drop_edits(file: Path, numbers: Container[int]) -> None:
+    """Delete these rows of a marks.csv, and with them their changes."""
+    rows = [cells for number, cells in marks_rows(file) if number not in numbers]
+    file.write_bytes(csv_text([HEADINGS, *rows]).encode("utf-8-sig"))
 
 
 def overlaid(below: Edit, above: Edit) -> Edit:
@@ -165,11 +198,11 @@ def overlaid(below: Edit, above: Edit) -> Edit:
     return Edit(points, above.comment or below.comment)
 
 
-def combined(files: Iterable[Path], lines: Sequence[Line], maximum: float) -> dict[int, EditedRow]:
+def combined(files: Iterable[Path], lines: Sequence[Line], rubric: Rubric) -> dict[int, EditedRow]:
     """Return the rows of several files by their line, provided that the files do not disagree."""
     found: dict[int, EditedRow] = {}
     for file in files:
-        for place, row in by_line(read_edits(file), lines, maximum).items():
+        for place, row in by_line(read_edits(file), lines, rubric).items():
             first = found.get(place, row)
             if (edit := overlaid(first.edit, row.edit)) != overlaid(row.edit, first.edit):
                 raise ValueError(

@@ -19,7 +19,7 @@ def feedback_zip(lines: Iterable[Line], edits_of_page: Callable[[Line], set[Edit
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for line in lines:
             if line.hand_in and line.feedback_path and (card := line.scorecard):
-                body = _feedback_body(card, line.points, edits_of_page(line))
+                body = feedback_body(card, line.points, edits_of_page(line))
                 page = as_page(
                     card.rubric.title, line.group or line.name, body, card.hands
                 ).encode()
@@ -31,7 +31,7 @@ def feedback_zip(lines: Iterable[Line], edits_of_page: Callable[[Line], set[Edit
     return file.getvalue()
 
 
-def _feedback_body(card: Scorecard, earned: float | None, page_edits: set[Edit]) -> Markup:
+def feedback_body(card: Scorecard, earned: float | None, page_edits: set[Edit]) -> Markup:
     points, comment = next(iter(page_edits)) if len(page_edits) == 1 else NO_EDIT
     said = [f"Your teacher's comment: {comment}"] if comment else []
     headline = "Not marked yet" if earned is None else card.headline

@@ -1,7 +1,7 @@
 """A class's marks, and the files that they are saved as."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +12,7 @@ from rps_widgets.course.gradebook.sheet import Sheet
 from rps_widgets.grading import edits, output_folder
 from rps_widgets.grading.edits import NO_EDIT, Edit, EditedRow, read_edits
 from rps_widgets.grading.entering import entered, remembered
-from rps_widgets.grading.feedback_zip import feedback_zip
+from rps_widgets.grading.feedback_zip import feedback_body, feedback_zip
 from rps_widgets.grading.marks_files import marks_files
 from rps_widgets.grading.match_cache import MatchCache
 from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOKS, UPLOAD, WORKBOOK, EarlierMarks
@@ -59,14 +59,14 @@ class Marks:
         if earlier and earlier.is_dir():
             self._take_changes(earlier, read_record(earlier))
         elif earlier:
-            self._use(edits.by_line(given, self._unedited, self._summary.rubric.points))
-            self._entered = read_record(earlier.parent).entered_in(self._summary.book)
+            self._use(edits.by_line(given, self._unedited, self.summary.rubric))
+            self._entered = read_record(earlier.parent).entered_in(self.summary.book)
             self._home = earlier.parent.resolve() if earlier.name in (MARKS, WORKBOOK) else None
         self._last_read_or_saved = self._entries()
         self._apply_edits()
 
     def _start(self, run: Run) -> None:
-        self._run, self._summary, self._unedited = run, run.summary, run.summary.lines
+        self._run, self.summary, self._unedited = run, run.summary, run.summary.lines
         self._versions = [edits.version_of(line, run.summary.rubric) for line in self._unedited]
         self._clear_edits()
 
@@ -84,10 +84,10 @@ class Marks:
 
     def _take_changes(self, folder: Path, record: Record) -> list[Path]:
         """Add the changes that the teacher has made in a folder, and return their files."""
-        if not record.is_of(self._summary.rubric.title, self._checksums(), self._summary.book):
+        if not record.is_of(self.summary.rubric.title, self._checksums(), self.summary.book):
             return []
         files = marks_files(folder, record)
-        rows = edits.combined(files, self._unedited, self._summary.rubric.points)
+        rows = edits.combined(files, self._unedited, self.summary.rubric)
         if files and folder.resolve() == self._home:
             self._clear_edits()  # the teacher may have undone some of them there
         elif any(edit != NO_EDIT for edit in self._edits) or not files:
@@ -95,11 +95,11 @@ class Marks:
         else:
             self._home = folder.resolve()
         self._use(rows)
-        self._entered |= record.entered_in(self._summary.book)
+        self._entered |= record.entered_in(self.summary.book)
         return files
 
     def _checksums(self) -> list[str]:
-        return [one.checksum for one in self._summary.download.hand_ins]
+        return [one.checksum for one in self.summary.download.hand_ins]
 
     def _entries(self) -> edits.Entries:
         pairs = zip(self._unedited, self._edits, strict=True)
@@ -126,22 +126,22 @@ class Marks:
             edit = edit._replace(points=None if is_undone else round(float(points), 6))
         if comment is not None:
             edit = edit._replace(comment=comment)
-        self._edits[place] = edits.checked(edit, self._summary.rubric.points)
+        self._edits[place] = edits.checked(edit, self.summary.rubric.points)
         keeps_old_points = points is None and edit.points is not None
         keeps_old_comment = comment is None and edit.comment
         if not (keeps_old_points or keeps_old_comment):
             self._outdated.pop(place, None)
 
     def _apply_edits(self) -> None:
-        lines, book = list(self._unedited), self._summary.book
+        lines, book = list(self._unedited), self.summary.book
         for place, edit in enumerate(self._edits):
             if edit != NO_EDIT:
                 page_edits = self._edits_of_page(lines[place])
                 lines[place] = edits.edited(lines[place], edit, page_edits, place in self._outdated)
         if book:
-            total = self._summary.rubric.points
+            total = self.summary.rubric.points
             lines = [entered(one, book, total, self._entered, self._overwrite) for one in lines]
-        self._summary.lines = lines
+        self.summary.lines = lines
         self.rows = [Mark(one.id, one.name, one.points, one.late, one.note) for one in lines]
         """A row for each student, and for each hand-in that has no student."""
 
@@ -150,24 +150,31 @@ class Marks:
         pairs = zip(self._unedited, self._edits, strict=True)
         return {edit for one, edit in pairs if one.hand_in is line.hand_in}
 
+    def details(self) -> Iterator[tuple[Line, float | None, str, str]]:
+        """Yield each line, the points that the rubric gave it, its comment and its feedback."""
+        for line, before, edit in zip(self.summary.lines, self._unedited, self._edits, strict=True):
+            card, page_edits = line.scorecard, self._edits_of_page(line)
+            feedback = feedback_body(card, before.points, page_edits) if card else ""
+            yield line, before.points, edit.comment, str(feedback)
+
     def __repr__(self) -> str:
-        summary = self._summary
+        summary = self.summary
         counts = (f"{heading}: {len(entries)}" for heading, entries in summary.lists().items())
         warnings = (f"Warning: {warning}" for warning in summary.warnings())
         first_line = f"{summary.rubric.title}: {summary.headline}. {summary.read_as}"
         return "\n".join([first_line, *summary.remarks(), *counts, *warnings])
 
     def _repr_html_(self) -> str:
-        return in_cell(join(self._summary.opening(), self._summary.table()))
+        return in_cell(join(self.summary.opening(), self.summary.table()))
 
     def to_dataframe(self) -> "DataFrame":
         """Return the rows, with the margin against each opponent. This needs pandas."""
         from pandas import DataFrame
 
-        margins = {f"vs {name}": float for name in self._summary.rubric.opponents}
+        margins = {f"vs {name}": float for name in self.summary.rubric.opponents}
         records = [
             row._asdict() | _margins(line)
-            for row, line in zip(self.rows, self._summary.lines, strict=True)
+            for row, line in zip(self.rows, self.summary.lines, strict=True)
         ]
         frame = DataFrame(records, columns=[*Mark._fields, *margins])
         return frame.astype({"points": float} | margins)
@@ -181,8 +188,8 @@ class Marks:
         target = Path(folder).expanduser()
         output_folder.check_target(target, self._run.sources)
         record = read_record(target)
-        secret = record.secret_for(self._summary.rubric.title)
-        if self._summary.has_secret_seed and secret not in (None, self._run.secret):
+        secret = record.secret_for(self.summary.rubric.title)
+        if self.summary.has_secret_seed and secret not in (None, self._run.secret):
             self._play_again(target)
         read = self._take_changes(target, record)
         for call in self._unsaved:
@@ -206,17 +213,17 @@ class Marks:
             if edit != NO_EDIT
         ]
         self._start(self._play(folder))
-        self._use(edits.by_line(rows, self._unedited, self._summary.rubric.points))
+        self._use(edits.by_line(rows, self._unedited, self.summary.rubric))
         output_folder.log.warning("The marks are now those of the seed that %s keeps.", folder)
 
     def _files(self) -> dict[str, bytes]:
         files = {
             MARKS: self._csv().encode("utf-8-sig"),  # without this mark, Excel garbles accents
             FEEDBACK: feedback_zip(self._unedited, self._edits_of_page),
-            SUMMARY: as_page(self._summary.rubric.title, "Summary", self._summary.body()).encode(),
+            SUMMARY: as_page(self.summary.rubric.title, "Summary", self.summary.body()).encode(),
         }
-        if book := self._summary.book:
-            lines = self._summary.lines
+        if book := self.summary.book:
+            lines = self.summary.lines
             points = {n.student: n.entry for n in lines if n.student and n.entry is not None}
             files[GRADEBOOKS[book.sheet.table.suffix]] = book.filled_in(points)
             if book.upload_headings:
@@ -224,7 +231,7 @@ class Marks:
         return files
 
     def _record(self, secret: int | None, earlier_column: str) -> Record:
-        summary = self._summary
+        summary = self.summary
         if summary.book:
             self._entered = remembered(self._entered, summary.lines, summary.book)
         return Record(
@@ -243,7 +250,7 @@ class Marks:
             rows = list(read_edits(file))
             if is_read:  # a student's id may have changed, with a gradebook or a late hand-in
                 lines = self._unedited
-                found = edits.by_line(rows, lines, self._summary.rubric.points).items()
+                found = edits.by_line(rows, lines, self.summary.rubric).items()
                 rows = [row._replace(id=lines[n].id, name=lines[n].name) for n, row in found]
             earlier = edits.entries((row.id, row.name, row.edit) for row in rows)
             if earlier - self._last_read_or_saved - self._entries():
@@ -256,7 +263,7 @@ class Marks:
 
     def _csv(self) -> str:
         rows = [(*Mark._fields, "rubric_points", "comment", "version")]
-        for place, (n, edit) in enumerate(zip(self._summary.lines, self._edits, strict=True)):
+        for place, (n, edit) in enumerate(zip(self.summary.lines, self._edits, strict=True)):
             earned = self._unedited[place].points_text
             if edit.points is not None and earned == n.points_text:
                 earned = "same as yours"  # two equal numbers would undo the change in the next run

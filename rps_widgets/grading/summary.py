@@ -25,6 +25,7 @@ ALIKE_MEANS = (
     "Simple bots can be alike by chance, or through code from a lesson. "
     "This list is no proof of copying, and it has changed no mark."
 )
+OVERWRITE = "To replace them, give --overwrite, or overwrite=True in Python."
 UPLOAD_MEANS = "Import upload.csv. It has only the new marks, so it changes nothing else."
 
 
@@ -86,10 +87,7 @@ class Summary:
         elif unmatched := len(self.lines) - len(self.students):
             yield f"Hand-ins that fit no student, and are not counted above: {unmatched}."
         if kept := sum(Concern.KEPT in one.concerns for one in self.lines):
-            yield (
-                f"Different marks that stood in the gradebook, and were kept: {kept}. "
-                "To replace them, give --overwrite, or overwrite=True in Python."
-            )
+            yield f"Different marks that stood in the gradebook, and were kept: {kept}. {OVERWRITE}"
         if outdated := sum(Concern.OUTDATED in one.concerns for one in self.lines):
             yield f"Your changes that were made for an earlier hand-in or rubric: {outdated}."
         if self.replayed:

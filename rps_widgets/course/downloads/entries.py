@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path, PurePosixPath
 
 from rps_widgets.common.text import folded
+from rps_widgets.course.choices import ChoiceError
 from rps_widgets.course.downloads.unpacking import writable_name
 from rps_widgets.runner.submissions.folders import visible
 
@@ -43,10 +44,8 @@ def chosen_assignment(students: list[Path], assignment: str | None, title: str) 
     alike = [one for one in names if folded(one) == folded(wanted)]
     if wanted in names or len(alike) == 1:
         return wanted if wanted in names else alike[0]
-    raise ValueError(
-        f"the download's assignments are {', '.join(map(repr, names))}: "
-        "pick one with --assignment, or with assignment= in Python"
-    )
+    listed = ", ".join(map(repr, names))
+    raise ChoiceError(f"the download's assignments are {listed}", "assignment", names)
 
 
 def move_into(folder: Path, entry: Path, name: str | None) -> None:

@@ -40,6 +40,7 @@ class HandIn:
     doubts: list[str] = field(default_factory=list)  # notes that the teacher should check
     common_files: set[str] = field(default_factory=set)  # scripts that most of the class has too
     checksum: str = ""  # of its files' contents
+    code: dict[str, str] = field(default_factory=dict)  # for the teacher to read, by file or cell
     bot: Entrant = NOT_READ_YET  # once it is marked, the candidate that counts
     omissions: str = ""  # for a mark under full: the lines that were skipped or replaced
 

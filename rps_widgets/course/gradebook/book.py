@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from rps_widgets.common.csv_text import csv_text, spreadsheet_text
 from rps_widgets.common.text import folded, number
+from rps_widgets.course.choices import ChoiceError
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.gradebook.headings import ID_HEADINGS, PERSON_HEADINGS
 from rps_widgets.course.gradebook.matching import Owners, by_id, by_id_or_name
@@ -143,11 +144,10 @@ class Gradebook:
         if len(fitting) == 1:
             return fitting[0]
         problem = "several columns could be" if fitting else "no column is called"
-        listed = ", ".join(repr(self.sheet.headings[n]) for n in fitting or self._choices())
-        raise ValueError(
-            f"{problem} {wanted or title!r}. The choices are {listed or 'none'}: "
-            "pick one with --column, or with column= in Python"
-        )
+        choices = [self.sheet.headings[n] for n in fitting or self._choices()]
+        listed = ", ".join(map(repr, choices)) or "none"
+        problem = f"{problem} {wanted or title!r}. The choices are {listed}"
+        raise ChoiceError(problem, "column", choices)
 
     def _titled(self, name: str) -> list[int]:
         headings = {column: self.sheet.headings[column] for column in self._choices()}

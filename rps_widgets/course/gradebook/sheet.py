@@ -10,6 +10,7 @@ from pathlib import Path
 from rps_widgets.common.tables.reading import read_tables
 from rps_widgets.common.tables.table import Row, Table
 from rps_widgets.common.text import folded, printable
+from rps_widgets.course.choices import ChoiceError
 from rps_widgets.course.gradebook.headings import PERSON_HEADINGS
 
 MAX_GRADEBOOK_MB = 20
@@ -67,7 +68,9 @@ def naming(file: str, row: int | None = None) -> Iterator[None]:
         yield
     except ValueError as error:
         cause = f"in row {row}, {error}" if row else error
-        raise ValueError(printable(f"{file} cannot be used: {cause}")) from None
+        named = error if isinstance(error, ChoiceError) else ValueError()
+        named.args = (printable(f"{file} cannot be used: {cause}"),)
+        raise named from None
 
 
 def readings_of(path: Path) -> list[Sheet]:

@@ -54,7 +54,7 @@ def read_download(
     """
     students = read_students(gradebook, "").students if gradebook else []
     finder = NameFinder([one.name for one in students], handout.title)
-    root, left_out = _unpacked(source, workspace / "download", finder)
+    root, left_out = class_folder(source, workspace / "download", finder)
     download = _sorted_by_student(root, workspace / "students", handout, assignment, finder)
     download.passed_over |= left_out
     if not download.hand_ins:
@@ -98,7 +98,7 @@ def _read_bots(hand_ins: list[HandIn], starter: Starter) -> None:
         hand_in.bot = finalized(hand_in.bot)
 
 
-def _unpacked(source: Path, target: Path, finder: NameFinder) -> tuple[Path, LeftOut]:
+def class_folder(source: Path, target: Path, finder: NameFinder) -> tuple[Path, LeftOut]:
     """Return the folder that holds the class, which may lie within other folders or zips."""
     if not source.exists():
         raise FileNotFoundError(f"there is no file or folder {str(source)!r}")

@@ -1,0 +1,23 @@
+"""What the marker's worker does for the teacher's page. Requests and answers are MessagePack."""
+
+from collections.abc import Callable
+
+from msgspec import msgpack
+
+from rps_widgets.common.signals import temporary_folder
+from rps_widgets.teach.marking_job import MarkClass, mark
+from rps_widgets.teach.school_class import Refused
+
+Request = MarkClass  # a union of tagged structs, one for each job
+
+
+def run(request: bytes, on_progress: Callable[[int, int], object]) -> bytes:
+    """Return the job's answer, or `Refused`. `on_progress` takes how many are done, of how many."""
+    job = msgpack.decode(request, type=Request)
+    with temporary_folder() as workspace:
+        try:
+            match job:
+                case MarkClass():
+                    return msgpack.encode(mark(job, workspace, on_progress))
+        except (ValueError, OSError) as error:
+            return msgpack.encode(Refused(str(error).replace(f"{workspace}/", "")))

@@ -1,0 +1,91 @@
+import csv
+import io
+import zipfile
+
+from msgspec import msgpack
+
+from rps_widgets import grade
+from rps_widgets.grading.assignment import RUBRIC_FILE, Assignment
+from rps_widgets.teach import jobs
+from rps_widgets.teach.marking_job import MarkClass
+from rps_widgets.teach.school_class import Answer, Change, Choose, SchoolClass, UnusableChange
+
+RUBRIC = b'id = "one"\ntitle = "Bots"\n[[task]]\nagainst = "constant"\nmargin = 500\npoints = 4\n'
+ASSIGNMENT = Assignment({RUBRIC_FILE: RUBRIC})
+
+
+def bot(hand):
+    return f'def play(mine, theirs):\n    return "{hand}"\n'.encode()
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def answer_for(school_class):
+    request = msgpack.encode(MarkClass(ASSIGNMENT.files, school_class))
+    return msgpack.decode(jobs.run(request, lambda done, total: None), type=Answer)
+
+
+def marked(school_class):
+    answer = answer_for(school_class)
+    school_class.output, school_class.inputs.changes = answer.output, []
+    return answer.overview
+
+
+def points(overview):
+    return {pupil.name: pupil.points for pupil in overview.pupils}
+
+
+def test_a_late_file_joins_a_download_and_keeps_the_changes():
+    download = zipped({"class/Ada.py": bot("paper"), "class/Bo.py": bot("rock")})
+    school_class = SchoolClass(hand_ins={"class.zip": download})
+    school_class.inputs.changes = [Change("Bo", 1.5, "Nearly")]
+    assert points(marked(school_class)) == {"Ada": 4, "Bo": 1.5}
+    school_class.hand_ins["Cy.py"] = bot("scissors")
+    overview = marked(school_class)
+    assert points(overview) == {"Ada": 4, "Bo": 1.5, "Cy": 0}
+    assert overview.warnings == ["Bots that were played now, with new code, tasks or seed: 1."]
+    assert overview.pupils[1].code == {"Bo.py": bot("rock").decode()}
+
+
+def test_the_output_is_what_the_command_writes_with_that_secret(tmp_path):
+    school_class = SchoolClass(hand_ins={"Ada.py": bot("paper"), "Bo.py": bot("rock")})
+    marked(school_class)
+    for folder, files in {"in": school_class.hand_ins, "out": school_class.output}.items():
+        (tmp_path / folder).mkdir()
+        for name, content in files.items():
+            (tmp_path / folder / name).write_bytes(content)
+    marks = grade(tmp_path / "in", rubric=ASSIGNMENT.write(tmp_path), marks=tmp_path / "out")
+    marks.save(tmp_path / "again")
+    assert {one.name: one.read_bytes() for one in (tmp_path / "again").iterdir()} == (
+        school_class.output
+    )
+
+
+def test_a_nameless_file_takes_its_change_to_its_pupil():
+    book = b"Name,Week 1,Week 2\nAda Quill,,\nBo Reed,,\n"
+    files = {"bot.py": bot("rock"), "Bo Reed.py": bot("paper")}
+    school_class = SchoolClass(hand_ins=files, gradebook={"class.csv": book})
+    assert answer_for(school_class) == Choose("column", ["Week 1", "Week 2"])
+    school_class.inputs.choices["column"] = "Week 2"
+    school_class.inputs.changes = [Change("bot", 3, "")]
+    assert marked(school_class).pupils[-1].file == "bot.py"
+    school_class.inputs.names["bot.py"] = "Ada Quill"
+    assert points(marked(school_class)) == {"Ada Quill": 3, "Bo Reed": 4}
+    rows = csv.reader(school_class.output["gradebook.csv"].decode().splitlines())
+    assert [row[2] for row in rows] == ["Week 2", "3", "4"]
+
+
+def test_a_change_whose_hand_in_is_gone_is_dropped_only_when_asked():
+    school_class = SchoolClass(hand_ins={"Ada.py": bot("paper"), "Bo.py": bot("rock")})
+    school_class.inputs.changes = [Change("Bo", 2, ""), Change("Ada", 3, "=Good")]
+    marked(school_class)
+    del school_class.hand_ins["Bo.py"]
+    assert answer_for(school_class) == UnusableChange(3, "Bo", 2, "")
+    school_class.inputs.dropped_rows = [3]
+    [ada] = marked(school_class).pupils
+    assert (ada.points, ada.comment) == (3, "=Good")
