@@ -272,6 +272,8 @@ def write_site(folder: Path, rubric: Path | None, url: str) -> None:
         named = f", and these files: {printable(', '.join(files))}" * bool(files)
         click.echo(
             "The assignment is at the site's address followed by #workshop.\n"
+            "Pupils keep their code when you edit the rubric. For a new assignment at the same "
+            "address, give it another `id` or file name.\n"
             f"Publishing the site makes public: the rubric's tasks, hints, hands and seed{named}."
         )
 

@@ -236,7 +236,9 @@ def workshop(studio):
         running(host, port, site) as server,
         studio.page(1200, 680, f"{server.url}#workshop") as page,
     ):
-        page.get_by_role("textbox", name="Your bot").focus()
+        page.get_by_role("textbox", name="Your name").fill(CLASS[0])
+        page.keyboard.press("Enter")
+        page.get_by_role("textbox", name="Your bot").click()
         page.keyboard.press("Control+a")
         page.keyboard.insert_text(WORKSHOP_BOT)
         press(page, "Run")

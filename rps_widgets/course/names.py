@@ -8,6 +8,7 @@ from rps_widgets.common.text import printable
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.matching import Owners, find_owners
+from rps_widgets.course.signature import disagreement
 from rps_widgets.runner.entrants import tidy
 from rps_widgets.runner.records import Entrant
 
@@ -22,6 +23,7 @@ def named_bots(hand_ins: Sequence[HandIn], book: Gradebook | None) -> list[Entra
     totals, seen, named = Counter(names.values()), Counter[str](), []
     for hand_in, name in names.items():
         notes = [*hand_in.doubts, owners[hand_in].doubt if book else ""]
+        notes.append(disagreement(hand_in, owners[hand_in].students if book else ()))
         if totals[name] > 1:
             seen[name] += 1
             name = f"{name} ({seen[name]})"

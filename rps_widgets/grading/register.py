@@ -1,6 +1,6 @@
 """Makes a line of the marks for every student and hand-in, and notes what needs a human look."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -9,6 +9,7 @@ from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.matching import Owners, find_owners, spellings
 from rps_widgets.course.gradebook.students import Student
+from rps_widgets.course.signature import disagreement
 from rps_widgets.grading import words
 from rps_widgets.grading.scorecard import Scorecard
 from rps_widgets.runner.entrants import tidy
@@ -80,13 +81,17 @@ def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> 
     may_have_groups = any(_may_be_a_groups(one, found) for one, found in owners.items())
     for student in book.students:
         if hand_in := handed_in.get(student):
-            lines.append(line := _linked(_line(hand_in, scorecards[hand_in]), student, book))
             members = owners[hand_in].students
+            line = _line(hand_in, scorecards[hand_in], members)
+            lines.append(_linked(line, student, book))
             if len(members) > 1 or (are_most_groups and hand_in in misnamed):
                 line.group = tidy(hand_in.name)
                 line.feedback_path = line.feedback_path if student == members[0] else ""
             if hand_in in misnamed:
-                line.concerns[Concern.OTHER_NAME] = OTHER_NAME.format(name=tidy(hand_in.name))
+                note = OTHER_NAME.format(name=tidy(hand_in.name))
+                line.concerns[Concern.OTHER_NAME] = (
+                    f"{note} {disagreement(hand_in, members)}".strip()
+                )
         else:
             lines.append(
                 _missing(student, owners, may_have_groups and book.system == System.CANVAS)
@@ -98,8 +103,9 @@ def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> 
     return lines
 
 
-def _line(hand_in: HandIn, scorecard: Scorecard) -> Line:
-    concerns = {concern: text for concern, text in _concerns(hand_in, scorecard) if text}
+def _line(hand_in: HandIn, scorecard: Scorecard, owners: Sequence[Student] = ()) -> Line:
+    found = [(Concern.OTHER_NAME, disagreement(hand_in, owners)), *_concerns(hand_in, scorecard)]
+    concerns = {concern: text for concern, text in found if text}
     points = None if Concern.NOT_MARKED in concerns else scorecard.points
     id, name = tidy(hand_in.id), tidy(hand_in.name)
     page = hand_in.feedback_path

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import indent
 
-from rps_widgets.common.text import number
+from rps_widgets.common.text import number, sentence
 from rps_widgets.grading import feedback, words
 from rps_widgets.grading.results import TaskResult
 from rps_widgets.grading.rubric import Rubric
@@ -47,10 +47,8 @@ class Scorecard:
         lines = [f"{self.rubric.title}: {self.headline}", *self.notes]
         first_fault = next((result for result in self.results if result.fault), None)
         for result in self.results:
-            line = (
-                f"{words.verdict(result):<10}  {words.goal(result.task)}. {words.outcome(result)}"
-            )
-            lines.append(line.rstrip())
+            goal = sentence(words.goal(result.task))
+            lines.append(f"{words.verdict(result):<10}  {goal} {words.outcome(result)}".rstrip())
             if result is first_fault:
                 lines += (indent(part, " " * 12) for part in _evidence(result))
         return "\n".join(lines)

@@ -150,7 +150,8 @@ class Summary:
         rows = []
         for place, task in enumerate(self.rubric.tasks):
             passed = f"{sum(card.results[place].passed for card in cards)} of {len(cards)}"
-            rows.append((task.against.name, number(task.margin), number(task.points), passed))
+            name = f"{task.title} ({task.against.name})" if task.title else task.against.name
+            rows.append((name, number(task.margin), number(task.points), passed))
         return grid(("Against", "Margin", "Points", "Passed"), rows, "Tasks")
 
 

@@ -16,11 +16,7 @@ def meaning(hands: Hands) -> str:
 
 
 def goal(task: Task) -> str:
-    return task.title or requirement(task)
-
-
-def requirement(task: Task) -> str:
-    return f"Reach {number(task.margin)} against {task.against.name}"
+    return task.title or f"Reach {number(task.margin)} against {task.against.name}"
 
 
 def verdict(result: TaskResult) -> str:
@@ -39,7 +35,8 @@ def outcome(result: TaskResult) -> str:
         doubt = "too close to the line" if task.partial_from is None else "too uneven"
         found += f", give or take {math.ceil(result.uncertainty)}: {doubt} to be sure"
     if result.passed or task.partial_from is None:
-        return f"{found}."
+        is_untold = task.title and not result.passed  # a teacher's title need not name the margin
+        return f"{found}. It takes {number(task.margin)}." if is_untold else f"{found}."
     return (
         f"{found}. Points rise evenly from a margin of {number(task.partial_from)} to "
         f"{number(task.margin)}, so this earns {number(result.points)} of {number(task.points)}."

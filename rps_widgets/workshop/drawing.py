@@ -1,5 +1,8 @@
 """The workshop's buttons and its ladder of tasks, as markup."""
 
+import re
+from textwrap import dedent
+
 from markupsafe import Markup
 
 from rps_widgets.common.markup import SMALL, flag, join, pic, press, tag, with_code
@@ -22,9 +25,10 @@ def toolbar(is_busy: bool) -> Markup:
         "div.toolbar",
         press("run", "Run", classes=".button.run"),
         press("stop", "Stop", aria_disabled=None if is_busy else "true"),
+        press("undo", "Undo", classes=SMALL, data_rps_repeat="undo"),
+        press("redo", "Redo", classes=SMALL, data_rps_repeat="redo"),
         tag(
             "div.file-buttons",
-            press("undo", "Undo", classes=SMALL, data_rps_repeat="undo"),
             press("download", "Download bot.py", classes=SMALL),
             press("open", "Open a file", classes=SMALL, data_rps_upload=MAX_UPLOAD_BYTES),
             press("starter", "Back to the starter", classes=SMALL),
@@ -32,6 +36,18 @@ def toolbar(is_busy: bool) -> Markup:
         tag(
             "small.editor-keys", "Ctrl+Enter runs. Tab indents. Esc and then Tab leaves the editor."
         ),
+    )
+
+
+def pupil_bar(state: State) -> Markup:
+    # A pupil who has mistyped their name must not think that their work is lost.
+    whose = "No code saved yet for " if state.is_new else "The code of "
+    return tag(
+        "div.toolbar.pupil-bar",
+        tag("span.whose", whose, tag("b", tag("bdi", state.pupil))),
+        press("leave", "Change pupil", classes=SMALL),
+        bool(state.older_code) and press("older", "Older code", classes=SMALL),
+        press("erase", "Erase my work from this computer", classes=SMALL),
     )
 
 
@@ -45,12 +61,26 @@ def headline(run: Run | None, rubric: Rubric) -> str:
 
 
 def ladder(state: State, rubric: Rubric, code: str) -> list[Markup]:
-    """Return a region for the score, one for each row, and one for the notes."""
+    """Return a region each for the score, the description, every row and the notes."""
     run, hands = state.run, rubric.settings.hands
     tasks = [_task(state, place, task, hands) for place, task in enumerate(rubric.tasks)]
     lines = [*(run.notes if run else ()), words.meaning(hands), _what_beats_what(hands)]
     notes = (tag("p.small-print", with_code(line)) for line in lines)
-    return [_score(run, rubric, code), *tasks, _by_hand(state, hands, code), tag("div", notes)]
+    top = _score(run, rubric, code), _teachers_text(rubric.description)
+    return [*top, *tasks, _by_hand(state, hands, code), tag("div", notes)]
+
+
+def _teachers_text(text: str) -> Markup:
+    """Show as code what stands between lines of three backticks, and any indented paragraph."""
+    blocks = []
+    for place, part in enumerate(re.split(r"^ *```\w* *$", text, flags=re.MULTILINE)):
+        is_fenced = place % 2 == 1
+        for block in [part] if is_fenced else re.split(r"\n\n+(?! )", part):
+            if lines := block.strip("\n"):
+                is_code = is_fenced or re.search(r"^ ", lines, re.MULTILINE)
+                paragraph = tag("p", with_code(lines), dir="auto")
+                blocks.append(tag("pre", dedent(lines)) if is_code else paragraph)
+    return tag("div.teachers-text", blocks) if blocks else join()
 
 
 def _what_beats_what(hands: Hands) -> str:
@@ -99,8 +129,9 @@ def _task(state: State, place: int, task: Task, hands: Hands) -> Markup:
     outcome = with_code(mark.outcome if mark else "")
     if replay and not replay.fault:
         outcome += " The worst of them is shown."
+    unmarked = f"It has no mark yet. It takes a margin of {number(goal)}."
     body = join(
-        tag("p.refusal" if replay and replay.fault else "p", outcome or "It has no mark yet."),
+        tag("p.refusal" if replay and replay.fault else "p", outcome or unmarked),
         bool(task.hint) and _hint(place, task, place in state.hints),
         replay
         and replay_drawing.draw(
@@ -112,7 +143,7 @@ def _task(state: State, place: int, task: Task, hands: Hands) -> Markup:
 
 def _hint(place: int, task: Task, is_shown: bool) -> Markup:
     button = press(f"hint:{place}", "Hint", classes=SMALL, aria_expanded=flag(is_shown))
-    return tag("div.hint", button, is_shown and tag("p", task.hint))
+    return tag("div.hint", button, is_shown and _teachers_text(task.hint))
 
 
 def _by_hand(state: State, hands: Hands, code: str) -> Markup:

@@ -1,17 +1,14 @@
 """The widget whose browser half is the site's `web/editor.js`."""
 
 from collections.abc import Callable
-from typing import Literal
 
 import msgspec
 from ipywidgets import DOMWidget
 from traitlets import Int, Unicode
 
 from rps_widgets.common.markup import with_code
-from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
+from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Assignment
 from rps_widgets.workshop.messages import Request
-
-Event = Literal["run", "saved", "too_long", "started", "answer", "ended"]
 
 
 class Editor(DOMWidget):
@@ -19,8 +16,13 @@ class Editor(DOMWidget):
 
     It calls its `listeners`:
 
+    - "opened", once a `pupil` is set, with whether the browser had their code, whether its
+      storage is blocked, and the title and the number of lines of each older code on offer;
     - "run", at Ctrl+Enter;
-    - "saved", with whether the browser could keep the code;
+    - "saved", with whether the browser could keep the code, each time that this changes;
+    - "save_key", with the same, at Ctrl+S;
+    - "erased", with whether the pupil's code is gone, also if another tab has erased it;
+    - "returned", when the browser's Back button has brought the page back;
     - "too_long", when it has refused a change;
     - "started", when the bot's worker has taken up a request;
     - "answer", with a text from that worker;
@@ -31,13 +33,17 @@ class Editor(DOMWidget):
     _view_module = Unicode("rps_widgets").tag(sync=True)
 
     code = Unicode(help="The text. Only the browser changes it.").tag(sync=True)
-    memory = Unicode(help="The storage key of the text and its undo history.").tag(sync=True)
+    pupil = Unicode(help="Whose text it is. Without a pupil, there is none.").tag(sync=True)
+    assignment = Unicode(help="The id that the text is kept under.").tag(sync=True)
+    title = Unicode(help="The assignment's title.").tag(sync=True)
+    starter = Unicode(help="The text of a pupil who has none yet.").tag(sync=True)
     max_length = Int(MAX_CODE_LENGTH).tag(sync=True)
 
-    def __init__(self, starter: str, memory: str) -> None:
-        super().__init__(code=starter, memory=memory)
+    def __init__(self, assignment: Assignment) -> None:
+        rubric = assignment.rubric
+        super().__init__(assignment=rubric.id, title=rubric.title, starter=assignment.starter_code)
         self.add_class("rps-editor")
-        self.listeners: dict[Event, Callable[..., None]] = {}
+        self.listeners: dict[str, Callable[..., None]] = {}
         self._job = 0  # answers to an earlier job may still be on their way
         self.on_msg(self._receive)
 
@@ -47,6 +53,16 @@ class Editor(DOMWidget):
 
     def undo(self) -> None:
         self.send({"type": "undo"})
+
+    def redo(self) -> None:
+        self.send({"type": "redo"})
+
+    def claim(self, place: int) -> None:
+        """Take one of the older codes on offer, in a step that Undo takes back."""
+        self.send({"type": "claim", "place": place})
+
+    def erase(self) -> None:
+        self.send({"type": "erase"})
 
     def mark_error(self, line: int, message: str) -> None:
         """Show a message under a line until the text changes. Line 0 shows none."""

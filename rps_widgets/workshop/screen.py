@@ -6,16 +6,17 @@ import msgspec
 
 from rps_widgets.common import assets
 from rps_widgets.common.markup import parse_click
+from rps_widgets.course import signature
 from rps_widgets.runner.faults import OUT_OF_TIME
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.overlays import Answer as Choice
 from rps_widgets.widgets.parts import column, row, styled
 from rps_widgets.widgets.stage import Stage
-from rps_widgets.workshop import drawing, replay_drawing
+from rps_widgets.workshop import drawing, entrance, replay_drawing
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Assignment
 from rps_widgets.workshop.editor import Editor
 from rps_widgets.workshop.messages import Answer, Finished, Mark, Replay, TaskMark, Throw, Unmarked
-from rps_widgets.workshop.state import BY_HAND, HandMatch, Run, State
+from rps_widgets.workshop.state import BY_HAND, HandMatch, OlderCode, RefusalError, Run, State
 
 TOO_LONG = f"the workshop takes at most {MAX_CODE_LENGTH:,} characters"
 ENDINGS = {
@@ -26,10 +27,6 @@ ENDINGS = {
 }
 
 
-class RefusalError(ValueError):
-    pass
-
-
 class Workshop(AppScreen):
     _stylesheets = ("stage", "lead_chart", "workshop")
     _refusals = (RefusalError,)
@@ -38,11 +35,15 @@ class Workshop(AppScreen):
         super().__init__("Workshop", {}, self._click)
         self._rubric, self._starter = assignment.rubric, assignment.starter_code
         self._hands, self._state = self._rubric.settings.hands, State()
-        self._opened_code: str | None = None
-        self._editor = Editor(self._starter, memory=f"workshop {self._rubric.title}")
+        self._is_opening_file = False
+        self._editor = Editor(assignment)
         self._editor.listeners = {
             "run": self._guarded(self._run),
-            "saved": self._bridge.listeners["saved"],
+            "opened": self._guarded(self._opened),
+            "saved": self._guarded(self._saved, clears=False),
+            "save_key": self._guarded(self._report_save),
+            "erased": self._guarded(self._erased),
+            "returned": self._guarded(self._leave),
             "too_long": self._guarded(self._refuse_length),
             "started": self._guarded(self._started, clears=False),
             "answer": self._guarded(self._answered, clears=False),
@@ -50,9 +51,11 @@ class Workshop(AppScreen):
         }
         self._editor.observe(self._guarded(self._code_changed, clears=False), "code")
         self._listen("upload", self._open_file)
-        self._toolbar, self._ladder = Stage(), styled(Stage(), "rps-ladder")
-        desk = column([self._editor, self._toolbar], "rps-code-pane")
-        self._lay_out([row([desk, self._ladder], "rps-panes")])
+        self._listen("form", self._enter)
+        self._entrance, self._pupil_bar, self._toolbar = Stage(), Stage(), Stage()
+        self._ladder = styled(Stage(), "rps-ladder")
+        desk = column([self._pupil_bar, self._editor, self._toolbar], "rps-code-pane")
+        self._lay_out([self._entrance, row([desk, self._ladder], "rps-panes")])
         styled(self, "rps-workshop", "rps-wide")
         self._send_pictures()
         self._draw()
@@ -61,7 +64,7 @@ class Workshop(AppScreen):
         names = map(replay_drawing.picture_name, range(len(self._hands)))
         css = (assets.picture_css(name, self._hands.picture(n)) for n, name in enumerate(names))
         self._bridge.stylesheets = self._bridge.stylesheets | {"workshop hands": "".join(css)}
-        self._bridge.add_styles((), ["trophy"])
+        self._bridge.add_styles((), ["robot", "trophy"])
 
     def _click(self, click: str) -> None:
         verb, argument, _ = parse_click(click)
@@ -69,13 +72,22 @@ class Workshop(AppScreen):
             "run": self._run,
             "stop": self._stop,
             "undo": self._editor.undo,
-            "download": lambda: self._bridge.download("bot.py", self._editor.code),
+            "redo": self._editor.redo,
+            "download": self._download,
+            "leave": self._ask_before_leaving,
+            "erase": self._ask_before_erasing,
             "starter": self._ask_before_starter,
             "rematch": self._end_hand_match,
         }
         state = self._state
+        if state.scene == "name":  # the click was already on its way
+            return
         if verb in plain:
             plain[verb]()
+        elif verb in ("older", "decline"):
+            state.scene = "older code" if verb == "older" else "editor"
+        elif verb == "claim":
+            self._claim(int(argument))
         elif verb == "throw":
             self._throw(int(argument))
         elif verb == "row":
@@ -94,25 +106,95 @@ class Workshop(AppScreen):
         if (replay := self._state.replay) and (replay.fault or place == BY_HAND):
             self._state.round = replay_drawing.last_round(replay)
 
+    # The pupil
+
+    def _enter(self, _form: str, fields: dict[str, str]) -> None:
+        if not self._state.pupil:  # Enter may be pressed twice
+            self._state.pupil = entrance.checked_name(fields.get("pupil", ""))
+            self._editor.pupil = entrance.name_key(self._state.pupil)
+
+    def _opened(self, has_code: bool, is_blocked: bool, offers: list[tuple[str, int]]) -> None:
+        state = self._state
+        state.older_code = [OlderCode(*offer) for offer in offers]
+        state.scene = "older code" if offers and not has_code else "editor"
+        state.is_new = not has_code and not is_blocked
+        self._warn_unless_saved(not is_blocked)
+        self._draw()
+
+    def _claim(self, place: int) -> None:
+        if self._state.scene == "older code":
+            self._state.scene = "editor"
+            del self._state.older_code[place]
+            self._editor.claim(place)
+
+    def _saved(self, is_saved: bool) -> None:
+        self._state.is_saved = is_saved
+        self._warn_unless_saved(is_saved)
+
+    def _report_save(self, is_saved: bool) -> None:
+        if not is_saved:
+            raise RefusalError("your code could not be saved in this browser: download it")
+        self._state.is_new = False
+        self._draw()
+        words = f"Your work is saved in this browser, under the name {self._state.pupil}."
+        self._toast.show(words, is_error=False)
+
+    def unfinished_work(self) -> str:
+        return "" if self._state.is_saved else "your unsaved code"
+
+    def _ask_before_leaving(self) -> None:
+        if self._state.is_saved:
+            self._leave()
+        else:
+            words = "Your code is not saved. Unless you have downloaded it, it will be lost."
+            self._ask(words, Choice("Stay"), Choice("Leave anyway", self._leave))
+
+    def _leave(self) -> None:
+        """Forget the pupil's code and runs, also in the bot's worker."""
+        self._close_question()
+        self._editor.stop()
+        self._state, self._editor.pupil = State(), ""
+        self._warn_unless_saved(True)
+        self._draw()
+
+    def _ask_before_erasing(self) -> None:
+        words = (
+            f"Erase the code of {self._state.pupil}, for this assignment and all others? "
+            "This cannot be undone. Files that you have downloaded stay."
+        )
+        self._ask(words, Choice("Keep my code"), Choice("Erase it", self._editor.erase))
+
+    def _erased(self, is_gone: bool) -> None:
+        self._leave()
+        if not is_gone:
+            raise RefusalError("this browser's storage is blocked, so nothing in it was erased")
+        self._toast.show("Your work is erased from this browser.", is_error=False)
+
     # The code
 
+    def _download(self) -> None:
+        name = self._state.pupil
+        self._bridge.download(signature.file_name(name), signature.signed(self._editor.code, name))
+
     def _code_changed(self, _change: object) -> None:
-        if self._editor.code != self._opened_code:  # or the toast is about this very change
+        if not self._is_opening_file:  # or the toast is about this very change
             self._toast.clear()
+        self._is_opening_file = False
+        self._state.is_new &= self._editor.code == self._starter
         self._draw()
 
     def _open_file(self, name: str, content: bytes) -> None:
         if len(content) > drawing.MAX_UPLOAD_BYTES:
             self._refuse_length()
         try:
-            code = decode_source(content)
+            code = signature.unsigned(decode_source(content))
         except (SyntaxError, UnicodeError, LookupError):
             raise RefusalError(f"{name!r} is not UTF-8 text") from None
         if name.lower().endswith(".ipynb") or "\0" in code:
             raise RefusalError(f"{name!r} is not a Python script: open a .py file")
         if len(code) > MAX_CODE_LENGTH:
             self._refuse_length()
-        self._opened_code = code
+        self._is_opening_file = code != self._editor.code
         self._editor.replace(code)
         self._toast.show(f"Opened {name}. Undo brings your earlier code back.", is_error=False)
 
@@ -214,6 +296,13 @@ class Workshop(AppScreen):
             match.replay.fault, match.is_busy = why, False
 
     def _draw(self) -> None:
-        self._toolbar.show([drawing.toolbar(self._state.is_busy)])
-        self._ladder.show(drawing.ladder(self._state, self._rubric, self._editor.code))
+        state, code = self._state, self._editor.code
+        questions = {
+            "name": [entrance.name_form(self._rubric.title)],
+            "older code": [entrance.older_code_question(state.older_code)],
+        }
+        self._entrance.show(questions.get(state.scene, []))
+        self._pupil_bar.show([drawing.pupil_bar(state)])
+        self._toolbar.show([drawing.toolbar(state.is_busy)])
+        self._ladder.show(drawing.ladder(state, self._rubric, code))
         self._bridge.show({}, news=drawing.headline(self._state.run, self._rubric))

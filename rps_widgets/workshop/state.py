@@ -1,11 +1,22 @@
-"""What the workshop knows: the marks of the last run, and the match against the student."""
+"""What the workshop knows: who is there, their last run, and their match against the bot."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rps_widgets.workshop.messages import Replay, TaskMark
 
 BY_HAND = -1  # the row below the tasks
+
+
+class RefusalError(ValueError):
+    pass
+
+
+class OlderCode(NamedTuple):
+    """Code in this browser that may be the pupil's. It is shown only once they say so."""
+
+    title: str
+    lines: int
 
 
 @dataclass
@@ -34,6 +45,11 @@ class HandMatch:
 
 @dataclass
 class State:
+    pupil: str = ""
+    scene: Literal["name", "older code", "editor"] = "name"
+    older_code: list[OlderCode] = field(default_factory=list)
+    is_new: bool = False  # the browser has no code under this name
+    is_saved: bool = True
     run: Run | None = None
     by_hand: HandMatch | None = None
     open_row: int | None = None  # a task's place, or BY_HAND

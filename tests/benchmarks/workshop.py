@@ -54,6 +54,8 @@ def check_ms(file):
 def first_run_ms(browser, host, code):
     """Time the first Run of a new visit, once the page is idle, as it is after some typing."""
     visit = Visit(browser, f"{host.url}#workshop")
+    visit.page.get_by_role("textbox", name="Your name").fill("Ada")
+    visit.page.keyboard.press("Enter")
     visit.page.get_by_role("textbox", name="Your bot").press("Control+a")
     visit.page.keyboard.insert_text(code)
     settle()

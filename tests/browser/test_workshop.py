@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from selenium.webdriver import Keys
 
 from rps_widgets import check, grade
+from rps_widgets.course.signature import COMMENT
 from rps_widgets.grading import words
 from tests.browser import webkit as safari
 from tests.browser.playing import button, kept_for_offline, looks_right
@@ -83,10 +85,20 @@ def editor(page):
     return page.get_by_role("textbox", name="Your bot")
 
 
-def arrive(page, url):
+def enter(page, name="Ada Quill"):
+    page.get_by_role("textbox", name="Your name").fill(name)
+    page.keyboard.press("Enter")
+
+
+def arrive(page, url, name="Ada Quill"):
     page.goto(f"{url}#workshop")
+    enter(page, name)
     editor(page).wait_for()
     return page
+
+
+def stored(page):
+    return page.evaluate("JSON.stringify({...localStorage})")
 
 
 def press(page, name):
@@ -110,8 +122,10 @@ def run(page, code, total):
 def downloaded(page):
     with page.expect_download() as started:
         button(page, "Download bot.py").press("Enter")
-    assert started.value.suggested_filename == "bot.py"
-    return Path(started.value.path()).read_text()
+    assert started.value.suggested_filename == "Ada-Quill-bot.py"
+    code, _, name = Path(started.value.path()).read_text().partition(f"\n{COMMENT}")
+    assert name == '"Ada Quill"\n'
+    return code
 
 
 def test_the_marks_are_those_of_grade_also_offline(visitor, host, course, tmp_path):
@@ -127,6 +141,7 @@ def test_the_marks_are_those_of_grade_also_offline(visitor, host, course, tmp_pa
         wait_until(lambda: all(page.evaluate(is_kept, url) for url in numpy))
         line.cut()
         page.reload()
+        enter(page)
         run(page, CHANCY, expected.headline)
     for row, result in zip(page.locator(".rps-ladder-row").all(), expected.results, strict=False):
         if not row.locator(".rps-row-body").count():
@@ -228,12 +243,17 @@ def test_the_code_is_kept_and_moved_and_the_bot_is_played_by_hand(visitor, host)
     page.keyboard.press("Tab")
     expect(button(page, "Run")).to_be_focused()
     other_tab = arrive(page.context.new_page(), host.url)
-    assert downloaded(other_tab) == typed
+    assert downloaded(other_tab) == f"{typed}\n"
 
     press(page, "Back to the starter")
     press(page, "Replace it")
     expect(editor(other_tab)).to_contain_text("# Week 3")
     page.reload()
+    enter(page, " ada  QUILL")
+    expect(editor(page)).to_contain_text("# Week 3")
+    press(page, "Undo")
+    expect(editor(page)).to_contain_text("if theirs else")
+    press(page, "Redo")
     expect(editor(page)).to_contain_text("# Week 3")
     press(page, "Undo")
     expect(editor(page)).to_contain_text("if theirs else")
@@ -250,6 +270,8 @@ def test_the_code_is_kept_and_moved_and_the_bot_is_played_by_hand(visitor, host)
     expect(page.locator(".rps-ladder")).to_contain_text("Is it <always> the same?")
     looks_right(page)
 
+    press(page, "Change pupil")
+    enter(page)
     with page.expect_file_chooser() as chooser:
         button(page, "Open a file").click()
     saved_on_windows = {"name": "Bot.PY", "mimeType": "", "buffer": "\ufeff# é\r\nx\r\n".encode()}
@@ -258,10 +280,78 @@ def test_the_code_is_kept_and_moved_and_the_bot_is_played_by_hand(visitor, host)
     assert downloaded(page) == "# é\nx\n"
 
 
+def test_pupils_share_a_computer_but_not_their_code(visitor, host):
+    page = visitor(service_workers="block")
+    page.goto(f"{host.url}licences.txt")
+    saved_by_0_3_0 = json.dumps({"doc": "# older\n", "selection": {}, "history": {}})
+    page.evaluate("text => localStorage['rps_widgets / workshop Wek 3'] = text", saved_by_0_3_0)
+    page.goto(f"{host.url}#workshop")
+    enter(page, "Ben")
+    expect(page.locator(".rps-offer")).to_contain_text("Wek 3 (1 line)")
+    assert "# older" not in page.content()
+    looks_right(page)
+    press(page, "No, go on without it")
+    expect(button(page, "Older code")).to_be_visible()
+    type_in(page, "def play(mine, theirs):\n\tmove = 'paper'\n\t'''\n\tBen'''")
+    assert "\n    move = 'paper'\n    '''\n\tBen" in editor(page).inner_text()
+    page.keyboard.press("Control+s")
+    expect(page.locator(".rps-workshop > .rps-toast")).to_contain_text(
+        "saved in this browser, under the name Ben"
+    )
+
+    press(page, "Change pupil")
+    expect(page.get_by_role("textbox", name="Your name")).to_be_empty()
+    assert "move" not in page.locator(".rps-workshop").text_content()
+    looks_right(page)
+    enter(page)
+    press(page, "It is mine")
+    expect(editor(page)).to_have_text("# older")
+    assert "Wek 3" not in stored(page)
+    editor(page).focus()
+    for _ in range(3):
+        page.keyboard.press("Control+z")
+    expect(editor(page)).to_contain_text("# Week 3")
+
+    other_tab = arrive(page.context.new_page(), host.url)
+    press(page, "Erase my work from this computer")
+    press(page, "Erase it")
+    for tab in (page, other_tab):
+        expect(tab.get_by_role("textbox", name="Your name")).to_be_visible()
+    assert "older" not in stored(page)
+    enter(page, "ben")
+    expect(editor(page)).to_contain_text("move = 'paper'")
+
+
+def test_a_full_storage_loses_nothing_and_is_not_called_saved(visitor, host):
+    page = visitor(service_workers="block")
+    page.goto(f"{host.url}#workshop")
+    page.evaluate("""() => {
+      localStorage["rps_widgets / workshop Week <3>"] = JSON.stringify({doc: "# older"});
+      for (let size = 2 ** 23; size >= 1; size /= 2) {
+        try { localStorage.filler = (localStorage.filler ?? "") + "x".repeat(size) } catch {}
+      }
+    }""")
+    enter(page)
+    press(page, "It is mine")
+    expect(page.locator(".rps-unsaved")).to_be_visible()
+    assert page.evaluate("'rps_widgets / workshop Week <3>' in localStorage")
+    editor(page).press("Control+s")
+    expect(page.locator(".rps-workshop > .rps-toast")).to_contain_text("could not be saved")
+    press(page, "Change pupil")
+    press(page, "Stay")
+    page.evaluate("delete localStorage.filler")
+    editor(page).press("Control+s")
+    expect(page.locator(".rps-workshop > .rps-toast")).to_contain_text("Your work is saved")
+    expect(page.locator(".rps-unsaved")).to_have_count(0)
+    assert "# older" in stored(page)
+    assert "workshop Week" not in stored(page)
+
+
 def test_a_damaged_history_and_an_early_stop_leave_no_trace(visitor, host):
     page, held = visitor(service_workers="block"), []
     damaged = json.dumps({"doc": bot("while True: pass"), "history": 5})
-    page.add_init_script(f"localStorage['rps_widgets / workshop Week <3>'] = {damaged!r}")
+    key = 'rps_widgets work "adaquill" / rubric'
+    page.add_init_script(f"localStorage[{key!r}] = {damaged!r}")
     page.route("**/bot-worker-*", lambda route: held.append(route))
     expect(editor(arrive(page, host.url))).to_contain_text("while True")
     for name, headline in (("Run", "Starting Python…"), ("Stop", "Stopped")):
@@ -274,6 +364,8 @@ def test_a_damaged_history_and_an_early_stop_leave_no_trace(visitor, host):
 
 def test_a_bot_runs_in_webkit(webkit, host, course, tmp_path):
     webkit.get(f"{host.url}#workshop")
+    safari.click(webkit, "input[name=pupil]")
+    webkit.switch_to.active_element.send_keys("Ada", Keys.ENTER)
     assert safari.shows(webkit, ".cm-content", "# Week 3")
     safari.click(webkit, '[data-rps-click="run"]')
     # The starter itself gets no mark from `check`, so a bot that plays alike stands in for it.

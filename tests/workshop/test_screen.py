@@ -5,7 +5,7 @@ import pickle
 import msgspec
 import pytest
 
-from rps_widgets import Arcade
+from rps_widgets import Arcade, check
 from rps_widgets.grading.rubric import read_rubric
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, pack
 from rps_widgets.workshop.messages import Finished, Replay, TaskMark
@@ -26,6 +26,8 @@ def screen():
     screen = Workshop(pack(read_rubric(None)))
     screen._sent = []
     screen._editor.send = screen._sent.append
+    tell(screen, form="pupil", fields={"pupil": "Ada"})
+    screen._editor.listeners["opened"](False, False, [])
     yield screen
     screen.close()
 
@@ -58,6 +60,49 @@ def test_a_starter_is_one_script_or_notebook(tmp_path):
     assert packed(tmp_path, 'starter = "one"\n', **files).starter_code == f"x = 1\n\n{PAPER}"
     with pytest.raises(ValueError, match="the workshop edits one file"):
         packed(tmp_path, 'starter = "two"\n')
+
+
+def test_only_an_id_or_the_files_name_tells_assignments_apart(tmp_path):
+    first = packed(tmp_path, 'title = "Wek 3"\n').rubric.id
+    assert packed(tmp_path / "moved", 'title = "Week 3"\nhands = 5\n', "cycle").rubric.id == first
+    assert read_rubric((tmp_path / "rubric.toml").rename(tmp_path / "week5.toml")).id == "week5"
+    assert packed(tmp_path, 'id = "week 4"\n').rubric.id == "week 4"
+
+
+def test_pupils_read_the_teachers_own_words(tmp_path):
+    task = 'title = "Schlag den Stein!"\nhint = """\n  So:\n\n  if a < b:\n  \tc\n"""\n'
+    rubric = 'description = "Für <alle>"\n' + TASK.format("constant") + task
+    file = write(tmp_path, {"rubric.toml": rubric}) / "rubric.toml"
+    screen = Workshop(pack(read_rubric(file)))
+    tell(screen, form="pupil", fields={"pupil": "Ada"})
+    screen._editor.listeners["opened"](False, False, [])
+    for name in ("row:0", "hint:0"):
+        click(screen, name)
+    assert "Für &lt;alle&gt;" in markup(screen)
+    assert "<pre>if a &lt; b:\n  c</pre>" in markup(screen)
+    marks = check(lambda mine, theirs: "rock", rubric=file)
+    for text in (words(screen), repr(marks), marks._repr_html_()):
+        assert "Schlag den Stein!" in text
+        assert "It takes" in text
+        assert "Reach" not in text
+    screen.close()
+
+
+@pytest.mark.parametrize("name", ["", " - ", "A" * 61, "Ada\x1b", "Ada\u202e"])
+def test_what_is_no_name_opens_no_editor(screen, name):
+    click(screen, "leave")
+    tell(screen, form="pupil", fields={"pupil": name})
+    assert "name" in toast(screen)
+    assert not screen._editor.pupil
+
+
+def test_the_next_pupil_sees_nothing_of_a_run(screen):
+    click(screen, "run")
+    answer(screen, TaskMark(0, "Failed", 0, "my secret", Replay(fault="my secret")))
+    click(screen, "leave")
+    answer(screen, Finished(["my secret"]))
+    assert "secret" not in markup(screen)
+    assert "Ada" not in markup(screen)
 
 
 def test_every_default_task_has_a_hint_without_code():

@@ -34,6 +34,7 @@ class HandIn:
     has_internal_id: bool = False  # other systems may use the same number for somebody else
     school_id: str = ""  # the gradebook's id or login, if the download has that too
     if_unmatched: str = ""  # what to say if it fits no student, where it could be anybody's
+    signature: str = ""  # the name that the workshop wrote into the bot's file
     attempts: str = ""  # a note on which attempt replaces which
     beside_feedback: dict[str, bytes] = field(default_factory=dict)  # more files for that zip
     notes: list[str] = field(default_factory=list)  # on what was done to its files

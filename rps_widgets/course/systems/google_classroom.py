@@ -18,6 +18,7 @@ from rps_widgets.course.gradebook.headings import PERSON_HEADINGS, headings
 from rps_widgets.course.gradebook.matching import NOBODY
 from rps_widgets.course.gradebook.sheet import Sheet, as_number
 from rps_widgets.course.gradebook.students import Student
+from rps_widgets.course.signature import name_in
 from rps_widgets.course.systems import plain
 from rps_widgets.course.systems.student_names import NamedFile, NameFinder, without_copy_number
 from rps_widgets.runner.records import Entrant
@@ -34,9 +35,9 @@ NO_NAME = f"It carries no student's name. {RENAME}"
 
 
 def recognises(root: Path, finder: NameFinder) -> bool:
-    """Return whether most files have a student's name, or Drive has numbered several alike."""
+    """Return whether files carry students' names, or Drive has numbered several alike."""
     has_copies = any(is_code(Path(first)) for first in _copies(root).values())
-    return has_copies or _is_mostly_named(root, finder)
+    return has_copies or _is_mostly_named(root, finder) or any(map(name_in, visible(root)))
 
 
 def _is_mostly_named(root: Path, finder: NameFinder) -> bool:

@@ -8,7 +8,7 @@ from rps_widgets.course.downloads.file_names import is_archive, is_script, resto
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
 from rps_widgets.course.downloads.unpacking import LeftOut, copy_download, download_budget
 from rps_widgets.course.starter import Handout, common_files, starter_code
-from rps_widgets.course.systems import google_classroom, nbgrader, repositories, teams
+from rps_widgets.course.systems import google_classroom, nbgrader, repositories, teams, workshop
 from rps_widgets.course.systems.recognition import layout_of, read_students
 from rps_widgets.course.systems.student_names import NameFinder
 from rps_widgets.runner.entrants import finalized, one_entrant
@@ -65,6 +65,7 @@ def read_download(
             f"{len(download.hand_ins):,} hand-ins are too many: the limit is {MAX_STUDENTS:,}"
         )
     _read_bots(download.hand_ins, starter_code(handout, download.starter))
+    workshop.read_signatures(download.hand_ins, finder)
     return download
 
 

@@ -1,16 +1,16 @@
-// The browser's half of workshop/editor.py: CodeMirror, and the code in the browser's storage.
+// The browser's half of workshop/editor.py: CodeMirror, with the code of the pupil who is there.
 
 import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
-import { indentWithTab, isolateHistory, undo } from "@codemirror/commands";
+import { indentWithTab, isolateHistory, redo, undo } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import { ChangeSet, EditorState, StateEffect, StateField, countColumn } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { BotHost } from "./bot-host.js";
+import { SavedWork, isBlocked, read } from "./saved-work.js";
 
 const STORED_FIELDS = { history: historyField };
-const MAX_STORED_LENGTH = 1_000_000; // a longer history would crowd out the games' saves
 
 // The line of an error
 
@@ -46,15 +46,30 @@ function markError(view, { line, html }) {
   view.dispatch({ effects: [showError.of(marks), EditorView.scrollIntoView(from, { y: "center" })] });
 }
 
-// Storage
+// Changes to the text
 
-function stored(key) {
-  try {
-    const kept = JSON.parse(localStorage.getItem(key));
-    return typeof kept.doc === "string" ? kept : null;
-  } catch {
-    return null;
-  }
+// Python refuses a block that mixes tabs with the spaces that the editor indents by.
+function tabsToSpaces(code) {
+  const margins = [...code.matchAll(/^ *\t[ \t]*/gm)];
+  const tree = margins.length ? pythonLanguage.parser.parse(code) : null;
+  return margins
+    .filter(({ index }) => !tree.resolveInner(index).name.endsWith("String"))
+    .map(({ 0: margin, index }) => {
+      return { from: index, to: index + margin.length, insert: " ".repeat(countColumn(margin, 4)) };
+    });
+}
+
+const tidyChanges = (maxLength, onTooLong) =>
+  EditorState.transactionFilter.of((change) => {
+    if (!change.docChanged) return change;
+    const changes = ChangeSet.of(tabsToSpaces(change.newDoc.toString()), change.newDoc.length);
+    if (changes.newLength > maxLength) return onTooLong(), [];
+    return changes.empty ? change : [change, { changes, sequential: true }];
+  });
+
+function replace(view, code, userEvent = "input") {
+  const changes = { from: 0, to: view.state.doc.length, insert: code };
+  view.dispatch({ changes, userEvent, annotations: isolateHistory.of("full") });
 }
 
 // A damaged undo history must cost neither the code nor the editor.
@@ -66,74 +81,121 @@ function restore(kept, starter, extensions) {
   }
 }
 
-// Returns whether the browser took the code. It keeps the undo history too, if there is room.
-function store(key, state) {
-  const texts = [state.toJSON(STORED_FIELDS), state.toJSON()].map((one) => JSON.stringify(one));
-  return texts.some((text) => {
-    try {
-      return text.length <= MAX_STORED_LENGTH && (localStorage.setItem(key, text), true);
-    } catch {
-      return false;
-    }
-  });
-}
+// One pupil's editor. The next pupil gets a new one, so that Undo cannot reach this one's code.
+class PupilEditor {
+  constructor(parent, model, tell) {
+    Object.assign(this, { model, tell, isSaved: true, closing: new AbortController() });
+    this.work = new SavedWork(model.attributes);
+    const kept = read(this.work.key);
+    this.view = new EditorView({ state: restore(kept, model.get("starter"), this.extensions()), parent });
+    this.sendCode();
+    this.listenToPage();
+    this.older = this.work.olderCode().filter(({ doc }) => doc !== model.get("starter"));
+    const offers = this.older.map(({ title, doc }) => [title, doc.trimEnd().split("\n").length]);
+    tell("opened", Boolean(kept), isBlocked(), offers);
+  }
 
-function replace(view, code, userEvent = "input") {
-  const changes = { from: 0, to: view.state.doc.length, insert: code };
-  view.dispatch({ changes, userEvent, annotations: isolateHistory.of("full") });
-}
+  extensions() {
+    const runKey = { key: "Mod-Enter", run: () => (this.tell("run"), true) };
+    const onUpdate = ({ docChanged, transactions }) => {
+      if (!docChanged) return;
+      this.sendCode();
+      if (!transactions.some((change) => change.isUserEvent("tab"))) this.save();
+    };
+    return [
+      [pythonLanguage, syntaxHighlighting(classHighlighter), bracketMatching()],
+      [indentUnit.of("    "), indentOnInput(), lineNumbers(), EditorView.lineWrapping],
+      [history(), errorMarks, keymap.of([runKey, indentWithTab, ...defaultKeymap, ...historyKeymap])],
+      EditorView.contentAttributes.of({ "aria-label": "Your bot", tabindex: "0" }),
+      EditorView.updateListener.of(onUpdate),
+      tidyChanges(this.model.get("max_length"), () => this.tell("too_long")),
+    ];
+  }
 
-// The editor
+  listenToPage() {
+    const on = (type, listener) => addEventListener(type, listener, { signal: this.closing.signal });
+    on("focus", () => this.followOtherTab());
+    on("storage", ({ key, newValue }) => {
+      if (key === this.work.key && newValue === null) this.tell("erased", true);
+      else this.followOtherTab();
+    });
+    on("beforeunload", (event) => this.isSaved || event.preventDefault());
+    // The Back button can bring a page back just as it was left, and to the next pupil.
+    on("pageshow", ({ persisted }) => persisted && this.isSaved && this.tell("returned"));
+    on("keydown", (event) => {
+      const isSaveKey = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s";
+      if (!isSaveKey || event.altKey || event.shiftKey || !this.view.dom.checkVisibility()) return;
+      event.preventDefault();
+      this.followOtherTab();
+      this.tell("save_key", this.save());
+    });
+  }
 
-function createEditor(parent, model, tell) {
-  const key = `rps_widgets ${new URL(".", location).pathname} ${model.get("memory")}`;
-  const sync = (state) => {
-    model.set("code", state.doc.toString().toWellFormed());
-    model.save_changes();
-  };
-  let wasSaved = true;
-  const onUpdate = ({ docChanged, state, transactions }) => {
-    if (!docChanged) return;
-    sync(state);
-    if (transactions.some((one) => one.isUserEvent("tab"))) return;
-    if (wasSaved !== (wasSaved = store(key, state))) tell("saved", wasSaved);
-  };
-  const fits = ({ newDoc }) => newDoc.length <= model.get("max_length") || (tell("too_long"), false);
-  const runKey = { key: "Mod-Enter", run: () => (tell("run"), true) };
-  const extensions = [
-    [pythonLanguage, syntaxHighlighting(classHighlighter), bracketMatching()],
-    [indentUnit.of("    "), indentOnInput(), lineNumbers(), EditorView.lineWrapping],
-    [history(), errorMarks, keymap.of([runKey, indentWithTab, ...defaultKeymap, ...historyKeymap])],
-    EditorView.contentAttributes.of({ "aria-label": "Your bot", tabindex: "0" }),
-    EditorView.updateListener.of(onUpdate),
-    EditorState.changeFilter.of(fits),
-  ];
-  const state = restore(stored(key), model.get("code"), extensions);
-  const view = new EditorView({ state, parent });
-  sync(state);
+  sendCode() {
+    this.model.set("code", this.view.state.doc.toString().toWellFormed());
+    this.model.save_changes();
+  }
+
+  save() {
+    const wasSaved = this.isSaved;
+    this.isSaved = this.work.write(this.view.state.toJSON(STORED_FIELDS));
+    if (this.isSaved !== wasSaved) this.tell("saved", this.isSaved);
+    if (this.isSaved && this.claimedKey) this.work.withdraw(this.claimedKey);
+    return this.isSaved;
+  }
+
   // Two tabs show one text, so that neither can overwrite what the other has written.
-  const followOtherTab = () => {
-    const code = wasSaved ? stored(key)?.doc : undefined;
-    if (code !== undefined && code !== view.state.doc.toString()) replace(view, code, "tab");
-  };
-  for (const event of ["storage", "focus"]) addEventListener(event, followOtherTab);
-  return view;
+  followOtherTab() {
+    const code = this.isSaved ? read(this.work.key)?.doc : undefined;
+    if (code !== undefined && code !== this.view.state.doc.toString()) replace(this.view, code, "tab");
+  }
+
+  // Its undo history stays behind, since that may hold the code of those who sat here before.
+  claim(place) {
+    const [{ key, doc }] = this.older.splice(place, 1);
+    this.claimedKey = key;
+    const changes = { from: 0, to: this.view.state.doc.length, insert: doc };
+    this.view.dispatch({ changes, filter: false, annotations: isolateHistory.of("full") });
+  }
+
+  erase() {
+    if (this.claimedKey) this.work.withdraw(this.claimedKey);
+    this.view.destroy(); // or one more key would save it all again
+    this.tell("erased", this.work.erase());
+  }
+
+  close() {
+    this.closing.abort();
+    this.view.destroy();
+  }
 }
 
 export default ({ DOMWidgetView }) =>
   class extends DOMWidgetView {
     render() {
       const tell = (event, ...values) => this.send({ event, values });
-      const view = createEditor(this.el, this.model, tell);
+      let editor = null;
+      const openForPupil = () => {
+        editor?.close();
+        editor = this.model.get("pupil") ? new PupilEditor(this.el, this.model, tell) : null;
+      };
+      openForPupil();
+      this.listenTo(this.model, "change:pupil", openForPupil);
       const bot = new BotHost((event, job, ...values) => this.send({ event, job, values }));
       const handlers = {
-        replace: ({ code }) => replace(view, code),
-        undo: () => undo(view),
-        error: (error) => markError(view, error),
+        replace: ({ code }) => replace(editor.view, code),
+        undo: () => undo(editor.view),
+        redo: () => redo(editor.view),
+        claim: ({ place }) => editor.claim(place),
+        erase: () => editor.erase(),
+        error: (error) => markError(editor.view, error),
         ask: ({ job, text }) => bot.ask(job, text),
         stop: () => bot.restart(),
       };
       this.listenTo(this.model, "msg:custom", (message) => handlers[message.type](message));
+      // The screen takes the focus when it opens, and hands it on to the box for the name.
+      const focusName = () => document.querySelector(".rps-workshop:focus [name=pupil]")?.focus();
+      addEventListener("focusin", focusName);
       // Safari otherwise clears a site's storage after a week without a visit.
       navigator.storage?.persist?.().catch(console.warn);
     }
