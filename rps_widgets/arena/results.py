@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rps_widgets.arena import formatting
-from rps_widgets.arena.finale.program import make_program
+from rps_widgets.arena.finale.program import Program, make_program
 from rps_widgets.arena.standings import rank
 from rps_widgets.common.csv_text import as_csv
 from rps_widgets.common.text import printable
@@ -110,8 +110,11 @@ class Results:
         """
         from rps_widgets.arena.finale.screen import Finale  # a script needs no widgets
 
-        program = make_program(self.standings, self.head_to_head, self._throws, self._hands)
-        return Finale(program, **kwargs)
+        return Finale(self.program(), **kwargs)
+
+    def program(self) -> Program:
+        """Return all that the finale shows, as data."""
+        return make_program(self.standings, self.head_to_head, self._throws, self._hands)
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
         """Write the standings and the margin against each opponent, or return them as text."""

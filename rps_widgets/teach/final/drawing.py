@@ -44,6 +44,10 @@ def show_button() -> Markup:
     return join(primary("show", "Show the final"), tag("p.soft", keys))
 
 
+def leave_button() -> Markup:
+    return tag("div.buttons", press("leave", "Back to the finalists", classes=".button.quiet"))
+
+
 def _ties(lineup: Lineup) -> Markup:
     if not (lineup.on_marks or lineup.on_margins):
         return Markup()
