@@ -7,7 +7,7 @@ from contextlib import closing
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.roster import File, Roster
 from rps_widgets.arena.running import Tournament
-from rps_widgets.common.progress import progress_bar
+from rps_widgets.common.progress import Progress, progress_bar
 from rps_widgets.common.signals import cleanup_on_signals
 from rps_widgets.hands import Hands
 from rps_widgets.runner.records import WORKER_FLAG, Sandbox
@@ -31,7 +31,7 @@ def tournament(
     time_limit: float | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
-    progress: bool = True,
+    progress: Progress = True,
     sandbox: Sandbox = True,
 ) -> Results:
     """Play every entrant against every other, or against each bot in `against`.

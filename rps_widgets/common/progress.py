@@ -4,17 +4,23 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+Progress = bool | Callable[[int, int], object]  # a bar or none, or who is told "done, of how many"
+
 
 @contextmanager
 def progress_bar(
-    total: int, unit: str, is_shown: bool, title: str = ""
+    total: int, unit: str, progress: Progress, title: str = ""
 ) -> Iterator[Callable[[int], object]]:
     """Yield a function that takes how many of `total` are done."""
+    if callable(progress):
+        progress(0, total)
+        yield lambda done: progress(done, total)
+        return
     from tqdm.auto import tqdm  # `check` works without it, as it must under Pyodide
 
     # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
     # The delay keeps tqdm from displaying a notebook's bar, which is done below.
-    disable = None if is_shown else True
+    disable = None if progress else True
     bar: Any = tqdm(
         desc=title, total=total, unit=f" {unit}", leave=False, disable=disable, delay=0.1
     )

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from rps_widgets.common.progress import progress_bar
+from rps_widgets.common.progress import Progress, progress_bar
 from rps_widgets.common.signals import cleanup_on_signals, temporary_folder
 from rps_widgets.course.downloads.file_names import files_below
 from rps_widgets.course.starter import given_files
@@ -46,7 +46,7 @@ def grade(
     marks: File | None = None,
     seed: int | None = None,
     overwrite: bool = False,
-    progress: bool | Callable[[int, int], object] = True,
+    progress: Progress = True,
     sandbox: Sandbox = True,
 ) -> Marks:
     """Mark every bot in a learning system's download, or in a plain folder, zipped or not.
@@ -171,13 +171,7 @@ def seed_for_autograder(submission: Path) -> int:
 
 
 @contextmanager
-def _progress_bar(
-    total: int, progress: bool | Callable[[int, int], object]
-) -> Iterator[Callable[[Marking], object]]:
-    if callable(progress):
-        progress(0, total)
-        yield lambda marking: progress(int(marking.share_done * total), total)
-        return
+def _progress_bar(total: int, progress: Progress) -> Iterator[Callable[[Marking], object]]:
     with progress_bar(total, "bots", progress) as show_progress:
         yield lambda marking: show_progress(int(marking.share_done * total))
 

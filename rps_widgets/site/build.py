@@ -20,7 +20,7 @@ from rps_widgets.site import notices, target
 from rps_widgets.workshop import assignment
 
 WEB = Path(__file__).with_name("web")
-SERVER_ONLY = ("arena", "classroom", "dashboard", "online", "server")
+SERVER_ONLY = ("classroom", "dashboard", "online", "server")
 BUILD_ONLY = ("js", "web", "pins", "__pycache__", "preview.png", "stills")
 # The service worker caches all other files at the first visit.
 ON_DEMAND_ONLY = ("numpy.bin", "numpy-rest.bin")

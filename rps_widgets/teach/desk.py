@@ -5,14 +5,13 @@ from typing import NamedTuple
 from traitlets import HasTraits, Instance, Unicode
 
 from rps_widgets.grading.assignment import Assignment
+from rps_widgets.teach.school_class import MarkedPupil, SchoolClass
 from rps_widgets.teach.storage import Storage
 
 
-class MarkedPupil(NamedTuple):
-    name: str  # as the class knows it, and as the final shows it
-    entry: str  # the name under which `grade` knows the hand-in
-    mark: float  # with the teacher's change, if there is one
-    margin: float = 0  # the mean over the tasks, which settles a tie for a place in the final
+class MarkedClass(NamedTuple):
+    school_class: SchoolClass
+    pupils: list[MarkedPupil]
 
 
 class Desk(HasTraits):
@@ -23,10 +22,7 @@ class Desk(HasTraits):
         Assignment, allow_none=True, help="Set by the Set step, once it has read the storage."
     )
     marked = Instance(
-        tuple,
-        allow_none=True,
-        help="Set by the Mark step: a `MarkedPupil` for each bot of this assignment that played."
-        " None while there are no marks, or while they are being read or made.",
+        MarkedClass, allow_none=True, help="Set by the Mark step, while its marks are up to date."
     )
 
     def __init__(self) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from msgspec import msgpack
 
 from rps_widgets.common.signals import temporary_folder
+from rps_widgets.teach.final.job import PlayFinal, play
 from rps_widgets.teach.marking_job import MarkClass, mark
 from rps_widgets.teach.school_class import Refused
 
-Request = MarkClass  # a union of tagged structs, one for each job
+Request = MarkClass | PlayFinal  # a union of tagged structs, one for each job
 
 
 def run(request: bytes, on_progress: Callable[[int, int], object]) -> bytes:
@@ -19,5 +20,7 @@ def run(request: bytes, on_progress: Callable[[int, int], object]) -> bytes:
             match job:
                 case MarkClass():
                     return msgpack.encode(mark(job, workspace, on_progress))
+                case PlayFinal():
+                    return msgpack.encode(play(job, workspace, on_progress))
         except (ValueError, OSError) as error:
             return msgpack.encode(Refused(str(error).replace(f"{workspace}/", "")))

@@ -6,6 +6,7 @@ from rps_widgets.course.downloads.file_names import code_name
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.grading.marks import Marks
 from rps_widgets.grading.summary import ALIKE, PASSED_OVER
+from rps_widgets.teach.final.lineup import contenders
 from rps_widgets.teach.school_class import Overview, Pupil
 
 MAX_CODE_LENGTH = 100_000
@@ -39,6 +40,7 @@ def overview_of(marks: Marks, folder: Path) -> Overview:
         warnings=[*summary.warnings()],
         lists={name: one for name, one in summary.lists().items() if name in (ALIKE, PASSED_OVER)},
         pupils=pupils,
+        contenders=contenders(summary),
     )
 
 

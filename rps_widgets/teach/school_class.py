@@ -54,6 +54,15 @@ class Pupil(Struct, kw_only=True):
     code: dict[str, str] = {}  # by the name of the file or the cell
 
 
+class MarkedPupil(NamedTuple):
+    """A pupil or a group whose bot has played, and so may enter the final."""
+
+    name: str  # as the class knows it; no two are the same
+    checksum: str  # of the hand-in
+    mark: float  # with the teacher's change, if there is one
+    margin: float  # the mean over the tasks
+
+
 class Overview(Struct, kw_only=True):
     headline: str
     read_as: str
@@ -62,6 +71,7 @@ class Overview(Struct, kw_only=True):
     warnings: list[str]
     lists: dict[str, list[tuple[str, str]]]  # the summary's lists that are of no single pupil
     pupils: list[Pupil]
+    contenders: list[MarkedPupil] = []
 
 
 class Marked(Struct, tag=True):

@@ -1,10 +1,14 @@
 """Chooses who plays the final: by mark, then by margin over the tasks, then by lot."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
+from rps_widgets.course.names import named_bots
+from rps_widgets.grading.rubric import THROWS
+from rps_widgets.grading.summary import Summary
 from rps_widgets.runner.seeds import fingerprint
-from rps_widgets.teach.desk import MarkedPupil
+from rps_widgets.teach.school_class import MarkedPupil
 
 PLACES = 8
 
@@ -22,10 +26,22 @@ class Lineup(NamedTuple):
     on_margins: Tie | None  # which the lot settled
 
 
-def line_up(pupils: Sequence[MarkedPupil]) -> Lineup:
-    """The lot depends on the whole class, so no pupil can aim for it and no reload redraws it."""
-    everyone = sorted(pupil.entry for pupil in pupils)
-    ranked = sorted(pupils, key=lambda p: (-p.mark, -p.margin, fingerprint(p.entry, *everyone)))
+def contenders(summary: Summary) -> list[MarkedPupil]:
+    """Return all whose bot has finished a task. A group enters once, with its best mark."""
+    hand_ins, found = summary.download.hand_ins, {}
+    names = dict(zip(hand_ins, named_bots(hand_ins, summary.book), strict=True))
+    for line in sorted(summary.lines, key=lambda line: line.points or 0):
+        results = line.scorecard.results if line.scorecard else ()
+        if line.hand_in and line.points is not None and any(n.matches for n in results):
+            margin = fmean(-THROWS if n.margin is None else n.margin for n in results)
+            name, checksum = names[line.hand_in].name, line.hand_in.checksum
+            found[name] = MarkedPupil(name, checksum, line.points, margin)
+    return list(found.values())
+
+
+def line_up(pupils: Sequence[MarkedPupil], secret: str) -> Lineup:
+    """The lot comes from the class's secret, so no pupil can aim at it and no reload redraws it."""
+    ranked = sorted(pupils, key=lambda p: (-p.mark, -p.margin, fingerprint(secret, p.name)))
     best, rest = ranked[:PLACES], ranked[PLACES:]
     if not rest or rest[0].mark != best[-1].mark:
         return Lineup(_by_name(best), None, None)
@@ -38,4 +54,4 @@ def line_up(pupils: Sequence[MarkedPupil]) -> Lineup:
 
 
 def _by_name(pupils: Sequence[MarkedPupil]) -> list[MarkedPupil]:
-    return sorted(pupils, key=lambda pupil: (pupil.name.casefold(), pupil.entry))
+    return sorted(pupils, key=lambda pupil: (pupil.name.casefold(), pupil.name))

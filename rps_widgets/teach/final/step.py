@@ -35,7 +35,7 @@ class FinalStep(AppScreen):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__("Final", {}, self._click)
-        self._desk, self._lineup, self._seed = desk, line_up([]), 0
+        self._desk, self._lineup, self._seed = desk, line_up([], ""), 0
         self._played: Played | None = None
         self._share_done: float | None = None  # None unless the bots are playing
         self._problem = ""
@@ -63,10 +63,11 @@ class FinalStep(AppScreen):
 
     def _follow_class(self, _change: object) -> None:
         assignment, marked = self._desk.assignment, self._desk.marked
-        self._lineup, seed = line_up(marked.pupils if marked else []), 0
+        self._lineup, seed = line_up([], ""), 0
         if assignment and marked:
-            entries = [(pupil.name, pupil.checksum) for pupil in self._lineup.finalists]
             secret = marked.school_class.inputs.secret
+            self._lineup = line_up(marked.pupils, secret)
+            entries = [(pupil.name, pupil.checksum) for pupil in self._lineup.finalists]
             seed = int(fingerprint(secret, sorted(assignment.files.items()), entries), 16)
         if seed != self._seed:
             self._stop()
@@ -165,7 +166,9 @@ class FinalStep(AppScreen):
         if self._show.children:
             return drawing.leave_button()
         if not self._desk.marked:
-            return drawing.not_yet("Mark the class first. Its best eight bots then play each other.")
+            return drawing.not_yet(
+                "Mark the class first. Its best eight bots then play each other."
+            )
         if len(self._lineup.finalists) < 2:
             return drawing.not_yet("A final needs two bots that work, and this class has fewer.")
         if self._played:
