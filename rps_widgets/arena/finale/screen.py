@@ -48,12 +48,20 @@ class Finale(AppScreen):
 
     _stylesheets = ("stage", "classroom", "lead_chart", "finale")
 
-    def __init__(self, program: Program, /, **kwargs: Any) -> None:
-        self._program = program
+    def __init__(
+        self,
+        program: Program,
+        step: int | None = None,
+        on_step: Callable[[int], object] = lambda _step: None,
+        /,
+        **kwargs: Any,
+    ) -> None:
+        """It begins at a `step` that `on_step` was once told, or else at the start."""
+        self._program, self._on_step = program, on_step
         self._total = len(program.throws)
         # The show is one line of steps. Those below 0 are the podium's, and the rest count throws.
-        self.step = self._first_step = -len(program.places) - 1 if program.places else 0
-        self.on_step: Callable[[int], None] = lambda _step: None
+        self._first_step = -len(program.places) - 1 if program.places else 0
+        self._step = self._first_step if step is None else step
         self._turn = 0  # the main button names it, so a press that is sent twice counts once
         self._stop: threading.Event | None = None  # there is one while the match plays
         super().__init__("Finale", {}, self._click, **kwargs)
@@ -77,37 +85,35 @@ class Finale(AppScreen):
     def _click(self, click: str) -> None:
         verb, _, turn = parse_click(click)
         steps = {
-            "back": self.step - 1,
-            "step": self.step + 1,
+            "back": self._step - 1,
+            "step": self._step + 1,
             "skip": self._total,
             "restart": self._first_step,
         }
         if verb == "next" and turn == str(self._turn):
             self._go_on()
-            self._draw()
         elif verb in steps:
-            self.go_to(steps[verb])
-
-    def go_to(self, step: int) -> None:
-        self._pause()
-        self.step = max(self._first_step, min(step, self._total))
+            self._pause()
+            self._step = max(self._first_step, min(steps[verb], self._total))
+        else:
+            return
         self._draw()
 
     def _go_on(self) -> None:
         self._turn += 1
-        if self.step < 0:
-            self.step += 1
+        if self._step < 0:
+            self._step += 1
         elif self._stop:
             self._pause()
-        elif self.step < self._total:
+        elif self._step < self._total:
             self._stop = threading.Event()
             self._advance(self._stop)
 
     def _advance(self, stop: threading.Event) -> None:
         if stop.is_set():  # a pause has come meanwhile
             return
-        self.step = next_frame(self.step, self._total)
-        if self.step == self._total:
+        self._step = next_frame(self._step, self._total)
+        if self._step == self._total:
             self._pause()
         else:
             seconds = FAST_SECONDS if self._is_fast else SLOW_SECONDS
@@ -125,30 +131,30 @@ class Finale(AppScreen):
 
     @property
     def _is_fast(self) -> bool:
-        return bool(self._stop) and _is_in_the_middle(self.step - 1, self._total)
+        return bool(self._stop) and _is_in_the_middle(self._step - 1, self._total)
 
     def _draw(self) -> None:
         program = self._program
-        if self.step < 0:
-            revealed = self.step - self._first_step
+        if self._step < 0:
+            revealed = self._step - self._first_step
             scene = scenes.podium(program, revealed)
             names = ", ".join(program.places[-revealed].names) if revealed else ""
             news = f"{scenes.headline(program, revealed)} {names}"
         else:
-            scene = scenes.match(program, self.step, self._pictures, self._is_fast)
-            news = "" if self._stop else scenes.commentary(program, self.step).striptags()
+            scene = scenes.match(program, self._step, self._pictures, self._is_fast)
+            news = "" if self._stop else scenes.commentary(program, self._step).striptags()
         self._stage.show([scene, self._controls()])
         self._bridge.show({}, news)
-        self.on_step(self.step)
+        self._on_step(self._step)
 
     def _controls(self) -> Markup:
         """Draw the buttons, which stay the same while the match plays, so that no tap is lost."""
-        is_under_way = 0 <= self.step < self._total
+        is_under_way = 0 <= self._step < self._total
         back = press("back", "Back", key=BACKWARD, data_rps_repeat="back")
         step = press("step", "Next throw", key=FORWARD, data_rps_repeat="step")
         return tag(
             "div.finale-controls",
-            tag("div.buttons", self.step > self._first_step and back),
+            tag("div.buttons", self._step > self._first_step and back),
             self._main_button(),
             tag(
                 "div.buttons",
@@ -158,9 +164,9 @@ class Finale(AppScreen):
         )
 
     def _main_button(self) -> Markup:
-        if self.step == self._total:
+        if self._step == self._total:
             return press("restart", "Start again", key="Home")  # no stray press may start again
-        if self.step >= 0:
+        if self._step >= 0:
             return primary("next", "Pause" if self._stop else "Play", key="Space", turn=self._turn)
-        caption = "Watch the match" if self.step == -1 else "Reveal"
+        caption = "Watch the match" if self._step == -1 else "Reveal"
         return primary("next", caption, key=f"Space {FORWARD}", turn=self._turn)

@@ -146,11 +146,8 @@ class FinalStep(AppScreen):
             return
         with temporary_folder() as folder:
             hands = assignment.rubric(folder).settings.hands
-        finale = Finale(Program(played.places, played.title, played.names, played.throws, hands))
-        if step is not None:
-            finale.go_to(step)
-        finale.on_step = lambda step: self._keep_bookmark(f"{played.seed} {step}")
-        finale.on_step(finale.step)
+        program = Program(played.places, played.title, played.names, played.throws, hands)
+        finale = Finale(program, step, lambda step: self._keep_bookmark(f"{played.seed} {step}"))
         replace_children(self._show, [finale])
 
     def _keep_bookmark(self, bookmark: str) -> None:
