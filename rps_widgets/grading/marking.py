@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from rps_widgets.grading.match_cache import MatchCache, cache_names
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.series import TaskSeries
-from rps_widgets.runner.backends import HAS_PROCESSES, open_runner
+from rps_widgets.runner.backends import HAS_PROCESSES, has_web_workers, open_runner
 from rps_widgets.runner.faults import OUT_OF_TIME
 from rps_widgets.runner.interface import Report, Runner
 from rps_widgets.runner.records import Entrant, Fixture
@@ -54,14 +54,15 @@ class Marking:
         if HAS_PROCESSES:
             self._run_in_threads(bots, on_progress)
         else:
-            self._run_match_by_match(bots, on_progress)
+            self._run_bot_by_bot(bots, on_progress)
 
-    def _run_match_by_match(self, bots: list[Entrant], on_progress: Callable[[], object]) -> None:
-        """Finish each task before the next, without threads, which Pyodide lacks."""
+    def _run_bot_by_bot(self, bots: list[Entrant], on_progress: Callable[[], object]) -> None:
+        """Do without threads, which Pyodide lacks. The workshop shows each task as it ends."""
+        at_once = None if has_web_workers() else 1
         with closing(self._open_runner(workers=1)) as runner:
             for bot in bots:
                 while fixtures := self._missing(bot.name):
-                    self._play(runner, [bot], fixtures[:1])
+                    self._play(runner, [bot], fixtures[:at_once])
                     on_progress()
 
     def _run_in_threads(self, bots: list[Entrant], on_progress: Callable[[], object]) -> None:

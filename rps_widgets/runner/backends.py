@@ -1,11 +1,12 @@
-"""Chooses the back end: confined processes, or the caller's own where Python can start none.
+"""Chooses the back end: confined processes, web workers, or the caller's own Python.
 
-Each is imported only when it is used, because it needs what the other's Python lacks.
+Each is imported only when it is used, because it needs what the others' Python lacks.
 """
 
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 from threading import Event
 
 from rps_widgets.runner.fatal_lines import RetryingRunner
@@ -29,16 +30,27 @@ PROTECTION: dict[Sandbox, str] = {
 }
 
 
+def has_web_workers() -> bool:
+    """Return whether this is the marker's worker on the site, which can start others."""
+    return not HAS_PROCESSES and find_spec("marker_host") is not None
+
+
 def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event) -> Runner:
     """Return a runner, which raises `StoppedError` soon after `stop` is set."""
-    if not HAS_PROCESSES:
+    from rps_widgets.runner.confined.runner import ConfinedRunner
+
+    if HAS_PROCESSES:
+        from rps_widgets.runner.confined.pool import ProcessPool
+
+        runner = ConfinedRunner(ProcessPool(settings, stop), seeds, workers)
+    elif has_web_workers():
+        from rps_widgets.runner.confined.web import WebPool
+
+        runner = ConfinedRunner(WebPool(settings, stop), seeds, workers)
+    else:
         from rps_widgets.runner.pyodide_runner import PyodideRunner
 
         return RetryingRunner(PyodideRunner(settings, seeds, stop))
-    from rps_widgets.runner.confined.pool import ProcessPool
-    from rps_widgets.runner.confined.runner import ConfinedRunner
-
-    runner = ConfinedRunner(ProcessPool(settings, stop), seeds, workers)
     if settings.needs_proof:
         with ExitStack() as on_failure:
             on_failure.callback(runner.close)
@@ -55,6 +67,8 @@ def for_others_code(settings: MatchSettings, has_files: bool = True) -> MatchSet
     """
     if not (settings.sandbox and has_files):  # built-in bots and the caller's functions need none
         return settings._replace(sandbox=False)
+    if has_web_workers():
+        return settings._replace(sandbox="wasm", needs_proof=True)
     if not HAS_PROCESSES:
         raise SandboxError.because("Python in a browser has none: install it on your computer.")
     from rps_widgets.runner.confined.sandbox import has_kernel_sandbox
@@ -82,4 +96,8 @@ def limited_reading(settings: MatchSettings) -> Iterator[None]:
 
             # Reading only parses. It runs nobody's code, and so it needs no sandbox.
             block.enter_context(reading_in_a_worker(settings._replace(sandbox=False)))
+        elif has_web_workers():
+            from rps_widgets.runner.confined.web import watched_reading
+
+            block.enter_context(watched_reading(settings))
         yield

@@ -21,6 +21,7 @@ KERNEL_ATTEMPTS = """
     }
 """
 # Python is given no handle on Deno, so `deno-worker.js` tries Deno's own permissions as it starts.
+# On the site, `bot-worker.js` tries the network.
 PORTABLE_ATTEMPTS = """
     import os
     attempts = {"see a file": lambda: os.path.exists(FILE)}

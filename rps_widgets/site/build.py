@@ -5,6 +5,7 @@ import json
 import pickle
 import shutil
 import subprocess
+from importlib.metadata import version
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
@@ -23,7 +24,7 @@ WEB = Path(__file__).with_name("web")
 SERVER_ONLY = ("classroom", "dashboard", "online", "server")
 BUILD_ONLY = ("js", "web", "pins", "__pycache__", "preview.png", "stills")
 # The service worker caches all other files at the first visit.
-ON_DEMAND_ONLY = ("numpy.bin", "numpy-rest.bin")
+ON_DEMAND_ONLY = ("numpy.bin", "numpy-rest.bin", "teach.bin", "tables.bin")
 
 
 def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[str]:
@@ -40,11 +41,12 @@ def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[
         work = Path(shutil.copytree(WEB, Path(temporary, "work"), copy_function=shutil.copyfile))
         shutil.copytree(SCRIPTS, work / "portable", copy_function=shutil.copyfile)
         for download in (python, scripts):
-            shutil.copytree(download / "node_modules", work / "node_modules", dirs_exist_ok=True)
-        shutil.copytree(python / "packages", work / "packages")
+            for part in ("node_modules", "packages"):
+                shutil.copytree(download / part, work / part, dirs_exist_ok=True)
         ignore = shutil.ignore_patterns(*SERVER_ONLY, *BUILD_ONLY)
         package = shutil.copytree(assets.PACKAGE, work / "packages" / "rps_widgets", ignore=ignore)
         (package / assignment.FILE.relative_to(assets.PACKAGE)).write_bytes(pickle.dumps(homework))
+        (work / "METADATA").write_text(f"Version: {version('rps_widgets')}\n", encoding="utf-8")
         _pack(work)
         site = work / "site"
         _write_pages(work, site, _name_by_content(site), url)

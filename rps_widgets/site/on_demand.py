@@ -1,4 +1,4 @@
-"""Fetches NumPy, or the rest of the standard library, when an import first asks for it."""
+"""Fetches NumPy, or another part that no game needs at first, when an import asks for it."""
 
 import gzip
 import json
@@ -18,7 +18,8 @@ PURPOSES = {"numpy.bin": ("Hard", "the champion")}  # what needs an archive, and
 USUAL_PURPOSE = ("this page", "a part of Python")
 
 # Takes an archive's name and title, and returns its bytes, which are empty if the download failed.
-Download = Callable[[str, str], bytes]
+# It returns None for an archive that this worker is not meant to have.
+Download = Callable[[str, str], bytes | None]
 
 
 class OnDemandFinder:
@@ -41,7 +42,8 @@ class OnDemandFinder:
 
     def _unpack(self, archive: str) -> None:
         needed_by, title = PURPOSES.get(archive, USUAL_PURPOSE)
-        data = self._download(archive, title)
+        if (data := self._download(archive, title)) is None:
+            return
         try:
             ZipFile(BytesIO(gzip.decompress(data))).extractall(FOLDER)
         except Exception as error:  # a login page of a hotel's network is no archive either

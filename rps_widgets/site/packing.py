@@ -7,6 +7,8 @@
 | `numpy.bin` | All that the champion imports on top of those | On demand |
 | `numpy-rest.bin` | The rest of NumPy, for students' bots | On demand |
 | `rest.bin` | The workshop, and the other standard modules | On demand |
+| `teach.bin` | The teacher's page, the arena and QR codes | On demand |
+| `tables.bin` | The libraries that read what Excel saves | On demand |
 """
 
 import gzip
@@ -27,6 +29,8 @@ NOT_NEEDED = ("IPython/", "pygments/")  # beyond the parts that ipywidgets impor
 NUMPY = ("numpy/", "rps_widgets/bots/champion/", "rps_widgets/arcade/challenge/")
 NUMPY_TOOLS = {"tests", "f2py", "distutils", "_pyinstaller", "_examples"}
 WORKSHOP = tuple(f"rps_widgets/{name}/" for name in ("grading", "runner", "workshop"))
+TEACH = ("rps_widgets/teach/", "rps_widgets/arena/", "segno/")
+TABLES = ("openpyxl/", "et_xmlfile/", "charset_normalizer/")
 
 
 def pack(work: str) -> None:
@@ -42,17 +46,21 @@ def pack(work: str) -> None:
     later = {
         path: one for path, one in (stdlib | packages).items() if _module(path) not in at_start
     }
-    data = _data(packages)
+    data, rest = _data(packages), _outside(later, NUMPY + NOT_NEEDED + TEACH + TABLES)
     archives = {
         "stdlib": _compiled(stdlib, at_start),
-        "app": _compiled(packages, at_start) | _outside(data, NUMPY + WORKSHOP),
-        "rest": _rest(_outside(later, NUMPY + NOT_NEEDED), rehearsed) | _inside(data, WORKSHOP),
+        "app": _compiled(packages, at_start) | _outside(data, NUMPY + WORKSHOP + TEACH),
+        "rest": _rest(rest, rehearsed) | _inside(data, WORKSHOP),
+        "teach": _all_compiled(_inside(later, TEACH)) | _inside(data, TEACH),
+        "tables": _all_compiled(_inside(later, TABLES)),
         "numpy-rest": _rest_of_numpy(later, for_champion),
         "numpy": _compiled(later, for_champion) | _inside(data, NUMPY),
     }
     # A standard module that the champion needs is in two archives, and the last one is named.
     index = {_module(path): f"{name}.bin" for name in list(archives)[2:] for path in archives[name]}
     archives["app"][f"rps_widgets/site/{on_demand.INDEX}"] = json.dumps(index).encode()
+    # Grading's record names the version that played its matches.
+    archives["app"]["rps_widgets.dist-info/METADATA"] = (folder / "METADATA").read_bytes()
     for name, files in archives.items():
         (folder / "site" / f"{name}.bin").write_bytes(_archive(files))
 
@@ -101,6 +109,10 @@ def _compiled(files: Files, modules: set[str]) -> Files:
         elif _module(path) in modules and path.endswith("-emscripten.so"):
             found[path] = content
     return found
+
+
+def _all_compiled(files: Files) -> Files:
+    return _compiled(files, set(map(_module, files)))
 
 
 def _data(packages: Files) -> Files:

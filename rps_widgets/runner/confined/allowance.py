@@ -59,13 +59,22 @@ class Allowance(Generic[Process]):
         hint = "Look for a list or a string that keeps growing."
         return Fault(f"it took over {MAX_MEMORY_MB} MB of memory", hint)
 
+    def seconds_left(self) -> float:
+        """Return how much of its own time it may take for its next answer."""
+        in_phase = self.process.cpu_seconds() - self._cpu_at_start
+        used = max(0, in_phase - self.requests * self._bonus_per_step)
+        return (self._limit + SLACK_SECONDS) * self._slowdown - used
+
+    @property
+    def _slowdown(self) -> int:
+        return self.process.slowdown if self._matches == 1 else 1  # else it only plays singly
+
     def _time_fault(self) -> Fault | None:
         request, cpu = self.requests, self.process.cpu_seconds()
         if request != self._last_seen[0]:
             self._last_seen = request, cpu
         in_phase = cpu - self._cpu_at_start - request * self._bonus_per_step
         in_one_answer = cpu - self._last_seen[1]
-        slowdown = self.process.slowdown if self._matches == 1 else 1  # else it only plays singly
-        thought = max(in_phase, in_one_answer) / slowdown
+        thought = max(in_phase, in_one_answer) / self._slowdown
         is_over = max(thought, self.waited) > self._limit + SLACK_SECONDS
         return OUT_OF_TIME if is_over else None

@@ -11,7 +11,7 @@ import psutil
 from rps_widgets.runner.confined import process
 from rps_widgets.runner.confined.launcher import Launcher, Process, piped
 from rps_widgets.runner.confined.system_process import AccessFor, SystemProcess
-from rps_widgets.runner.confined.worker.in_pyodide import introduction
+from rps_widgets.runner.confined.worker.in_pyodide import SLOWDOWN, introduction
 from rps_widgets.runner.confined.worker.interrupts import INTERRUPT_FILE
 from rps_widgets.runner.portable.image import image
 from rps_widgets.runner.portable.runtime import deno_environment
@@ -36,7 +36,7 @@ class DenoLauncher(Launcher):
 
 class DenoProcess(SystemProcess):
     has_signals = False
-    slowdown = 10  # four to nine was measured, and a bot that passes `check` must pass here too
+    slowdown = SLOWDOWN
     _bytes_at_start = 0
 
     def introduce(self, access_for: AccessFor) -> None:

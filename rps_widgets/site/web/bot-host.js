@@ -1,8 +1,7 @@
 // The workshop's end of the bot's worker: it takes a fresh one for new code, and ends one that hangs.
 
-import { DownloadError, FreshWorkers, download } from "./fresh-workers.js";
+import { DownloadError, FreshWorkers, NUMPY, download } from "./fresh-workers.js";
 
-const NUMPY = ["numpy.bin", "numpy-rest.bin"];
 const READING_SECONDS = 10; // until the first match, Python gives no tick
 const SLACK_MS = 700;
 const DRAWING_MS = 200; // starting a worker holds up the page, so the result is drawn first
@@ -46,7 +45,6 @@ export class BotHost {
       if (job !== this.job) return worker.terminate();
       this.worker = worker;
       worker.onmessage = ({ data }) => worker === this.worker && this.receive(data);
-      worker.onerror = () => worker === this.worker && this.end("crash");
       worker.postMessage({ files, text });
     } catch (error) {
       if (job === this.job) this.end(error instanceof DownloadError ? "download" : "crash");

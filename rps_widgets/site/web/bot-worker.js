@@ -2,6 +2,8 @@
 // The first one only makes an image: Python's memory and files. All others start from that image.
 
 import { BOT_ENVIRONMENT, limitMemory, restoreSnapshot } from "./portable/python.js";
+import { handIn } from "./hand-in-worker.js";
+import { marker } from "./marker-worker.js";
 import { mountImage } from "./portable/worker.js";
 import { fetchOnDemand, gunzip, loadPython, startPython } from "./python.js";
 
@@ -11,33 +13,47 @@ const STREAMS = { stdin: () => null, stdout: ignore, stderr: ignore };
 const OPTIONS = { env: BOT_ENVIRONMENT, indexURL: "file:///", ...STREAMS };
 
 // Each prepares a restored Python for one kind of work, and returns the handler of its messages.
-const ROLES = { workshop };
+const ROLES = { workshop, handIn, marker };
 
-export async function start({ files, image, role }) {
-  if (!image) return postMessage(await makeImage(files));
+export async function start({ files, image, role }, port) {
+  if (!image) {
+    await proveIsolation();
+    return port.postMessage({ type: "ready", image: await makeImage(files) });
+  }
   limitMemory();
+  delete self.Worker; // another worker would have no limit on its memory
+  const post = (message) => port.postMessage(message);
   const archives = {};
-  const receive = ROLES[role](await restore(image, archives));
-  onmessage = ({ data }) => {
+  const receive = ROLES[role](await restore(image, archives, post), post);
+  port.onmessage = async ({ data, ports }) => {
     Object.assign(archives, data.files);
     try {
-      receive(data);
+      await receive(data, ports);
     } catch (error) {
       console.warn(error);
-      postMessage({ type: "ended", cause: "crash" });
+      post({ type: "ended", cause: "crash" });
     }
   };
-  postMessage({ type: "ready" });
+  post({ type: "ready" });
 }
 
-function workshop(pyodide) {
-  const answer = (text) => postMessage({ type: "answer", text });
-  const tick = (seconds) => postMessage({ type: "tick", seconds });
+// The frame's policy refuses even these requests, which would not leave the browser.
+async function proveIsolation() {
+  const script = URL.createObjectURL(new Blob([], { type: "text/javascript" }));
+  const attempts = await Promise.allSettled([fetch("data:,"), import(script)]);
+  if (origin !== "null" || attempts.some(({ status }) => status === "fulfilled")) {
+    throw new Error("this browser does not keep a worker from the network");
+  }
+}
+
+function workshop(pyodide, post) {
+  const answer = (text) => post({ type: "answer", text });
+  const tick = (seconds) => post({ type: "tick", seconds });
   const worker = pyodide.pyimport("rps_widgets.workshop.worker").Worker(answer, tick);
   return ({ text }) => {
-    postMessage({ type: "started" });
+    post({ type: "started" });
     worker.receive(text);
-    postMessage({ type: "idle" });
+    post({ type: "idle" });
   };
 }
 
@@ -73,7 +89,7 @@ function readFolders(FS) {
   return { trees, bytes };
 }
 
-async function restore({ runtime, stdlib, snapshot, trees, bytes }, archives) {
+async function restore({ runtime, stdlib, snapshot, trees, bytes }, archives, post) {
   const read = (start, size) => bytes.subarray(start, start + size);
   function fsInit(FS) {
     for (const [folder, tree] of trees) mountImage(FS, folder, tree, read);
@@ -81,7 +97,8 @@ async function restore({ runtime, stdlib, snapshot, trees, bytes }, archives) {
   const load = (options) => loadPython(runtime, stdlib, { ...OPTIONS, fsInit, ...options });
   const pyodide = await restoreSnapshot(load, snapshot);
   fetchOnDemand(pyodide, (name) => {
-    if (!archives[name]) postMessage({ type: "ended", cause: "download" });
+    if (!archives[name] && !name.startsWith("numpy")) return undefined; // only marking has these
+    if (!archives[name]) post({ type: "ended", cause: "download" });
     return new Uint8Array(archives[name] ?? []);
   });
   return pyodide;

@@ -10,6 +10,9 @@ import { classHighlighter } from "@lezer/highlight";
 import { BotHost } from "./bot-host.js";
 import { SavedWork, isBlocked, read } from "./saved-work.js";
 
+// The marker is in this bundle, so that both start their workers from one snapshot.
+export { MarkerModel } from "./marker.js";
+
 const STORED_FIELDS = { history: historyField };
 
 // The line of an error

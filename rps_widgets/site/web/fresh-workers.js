@@ -1,14 +1,11 @@
 // Hands out workers that no bot has touched. Each is restored from one snapshot of Python's memory.
 
+import { BOOTSTRAP, WorkerFrame, asUrl } from "./worker-frame.js";
+
+export const NUMPY = ["numpy.bin", "numpy-rest.bin"];
 const AT_START = ["bot-worker.js", "runtime.bin", "stdlib.bin", "app.bin", "rest.bin"];
 const FETCH_TIMEOUT_MS = 120_000;
-
-// A worker from a data: URL has an origin of its own, so a bot cannot reach the site's storage.
-const BOOTSTRAP = `
-  onmessage = ({ data }) =>
-    import(data.script).then((module) => module.start(data)).catch(reportError);`;
-const asUrl = (script) =>
-  `data:text/javascript,${encodeURIComponent(`${script}\n//# sourceURL=bot-worker.js`)}`;
+const START_TIMEOUT_MS = 180_000;
 
 const FILES = JSON.parse(document.getElementById("files").text);
 const downloads = new Map();
@@ -32,37 +29,69 @@ export async function download(names) {
   return Object.fromEntries(all.filter(([, bytes]) => bytes));
 }
 
-// Promises a new worker, and the message in which it says that it is ready.
-function startWorker(order) {
-  const worker = new Worker(asUrl(BOOTSTRAP), { type: "module" });
-  worker.postMessage(order);
+export async function downloadAll(names) {
+  const files = await download(names);
+  if (names.some((name) => !files[name])) throw new DownloadError();
+  return files;
+}
+
+// `launch` starts a worker on a port, and returns the function that ends it.
+// Promises the other port, with `terminate`, and the message in which the worker says it is ready.
+function startWorker(launch) {
+  const { port1: worker, port2 } = new MessageChannel();
+  const end = launch(port2);
+  worker.terminate = () => (end(), worker.close());
   return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve({ worker, data });
-    worker.onerror = ({ message }) => {
-      worker.terminate();
-      reject(new Error(message));
+    const fail = (text) => (worker.terminate(), reject(new Error(text)));
+    const timer = setTimeout(fail, START_TIMEOUT_MS, "a worker did not start");
+    worker.onmessage = ({ data }) => {
+      clearTimeout(timer);
+      worker.onmessage = null;
+      if (data.type === "ready") resolve({ worker, data });
+      else fail(data.text);
     };
   });
 }
 
 // The worker that makes the snapshot is ended before any other starts, and is given no bot.
-async function makeImage() {
-  const files = await download(AT_START);
-  if (AT_START.some((name) => !files[name])) throw new DownloadError();
-  const script = asUrl(new TextDecoder().decode(files["bot-worker.js"]));
-  const { worker, data } = await startWorker({ script, files });
-  worker.terminate();
-  return { script, image: data };
+async function prepare() {
+  const frame = new WorkerFrame();
+  try {
+    const [files] = await Promise.all([downloadAll(AT_START), frame.loaded]);
+    const script = asUrl(new TextDecoder().decode(files["bot-worker.js"]));
+    const { worker, data } = await startWorker((port) => frame.start({ script, files }, port));
+    worker.terminate();
+    const values = { script, image: data.image };
+    frame.tell({ type: "keep", values }); // each worker gets a copy
+    return { frame, values };
+  } catch (error) {
+    frame.element.remove();
+    preparing = null; // the next worker tries again
+    throw error;
+  }
 }
 
-let making; // the page keeps the image, and each worker gets a copy
+let preparing;
 
 async function restoreWorker(role) {
-  making ??= makeImage().catch((error) => {
-    making = null; // the next worker tries again
-    throw error;
-  });
-  return (await startWorker({ ...(await making), role })).worker;
+  const prepared = (preparing ??= prepare());
+  const { frame } = await prepared;
+  if (await frame.isAlive()) {
+    return Object.assign((await startWorker((port) => frame.start({ role }, port))).worker, { frame });
+  }
+  if (preparing === prepared) preparing = null;
+  return restoreWorker(role);
+}
+
+// Promises a worker for our own code. It runs outside the frame, so it outlives any bot's crash.
+export async function trustedWorker(role) {
+  const { values } = await (preparing ??= prepare());
+  function launch(port) {
+    const worker = new Worker(BOOTSTRAP, { type: "module" });
+    worker.postMessage({ ...values, role }, [port]);
+    return () => worker.terminate();
+  }
+  return (await startWorker(launch)).worker;
 }
 
 export class FreshWorkers {
@@ -81,6 +110,9 @@ export class FreshWorkers {
   async take() {
     const { spare } = this;
     this.spare = null;
-    return (await spare) ?? restoreWorker(this.role);
+    const worker = await spare;
+    if (await worker?.frame.isAlive()) return worker;
+    worker?.terminate();
+    return restoreWorker(this.role);
   }
 }

@@ -13,13 +13,14 @@ const classes = { ...base, ...boxes, ...buttons, ...images, ...strings };
 defineAnywidget((_needs, factory) => Object.assign(classes, factory(base)));
 
 // No game needs these, so each is fetched when a page first uses it.
-const ON_DEMAND = { EditorView: "editor.js", StorageModel: "storage.js" };
+const ON_DEMAND = { EditorView: "editor.js", MarkerModel: "editor.js", StorageModel: "storage.js" };
 
 class Manager extends ManagerBase {
   async loadClass(name) {
     if (!(name in ON_DEMAND)) return classes[name];
     const { url } = JSON.parse(document.getElementById("files").text)[ON_DEMAND[name]];
-    return (await import(new URL(url, location).href)).default(base);
+    const module = await import(new URL(url, location).href);
+    return (module[name] ?? module.default)(base);
   }
 }
 

@@ -11,6 +11,7 @@ from rps_widgets.runner.portable.ticks import ticking
 from rps_widgets.runner.records import WORKER_FLAG, Entrant, MatchSettings
 
 FOLDER = "/home/pyodide"
+SLOWDOWN = 10  # four to nine was measured, and a bot that passes `check` must pass here too
 
 _for_life = ExitStack()
 

@@ -1,0 +1,151 @@
+"""The portable sandbox on the site: each hand-in plays in a web worker of its own.
+
+This runs in the marker's worker, whose script `marker-worker.js` gives it `marker_host`.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import marker_host
+from pyodide.ffi import run_sync, to_js
+
+from rps_widgets.common.signals import temporary_folder
+from rps_widgets.runner.confined.allowance import Allowance
+from rps_widgets.runner.confined.process import MAX_DISK_MB, EntrantProcess
+from rps_widgets.runner.confined.worker.in_pyodide import SLOWDOWN, introduction
+from rps_widgets.runner.confined.worker.main import OWN_COPY
+from rps_widgets.runner.confined.worker.matches import Answer, Matches
+from rps_widgets.runner.faults import OUT_OF_TIME
+from rps_widgets.runner.records import Entrant, MatchSettings
+from rps_widgets.runner.snapshot import copy_files
+from rps_widgets.runner.submissions.limited import OverLimitError, calling_through, min_seconds
+
+READING_SLOWDOWN = 3  # parsing is mostly in C, which WebAssembly slows less than it does Python
+
+
+class WebPool:
+    """It is its own watchdog: each order says how long its answer may take."""
+
+    def __init__(self, settings: MatchSettings, stop: Event) -> None:
+        self.settings, self.stop, self.watchdog = settings, stop, self
+        self.allowances: list[Allowance[Any]] = []
+        self.awaited: Allowance[Any] | None = None
+        self._workers: dict[str, WebWorker | BuiltIn] = {}  # by the entrant's name
+
+    def processes_for(self, entrants: Collection[Entrant]) -> list[EntrantProcess]:
+        for entrant in entrants:
+            if entrant.name not in self._workers:
+                kind = WebWorker if entrant.cells else BuiltIn
+                self._workers[entrant.name] = kind(entrant, self)
+        return [self._workers[entrant.name] for entrant in entrants]
+
+    def keep_only(self, names: Collection[str]) -> None:
+        self.end([name for name in self._workers if name not in names])
+
+    def end(self, names: Iterable[str]) -> None:
+        for name in names:
+            if isinstance(worker := self._workers.pop(name, None), WebWorker):
+                worker.link.end()
+
+    def close(self) -> None:
+        self.keep_only(())
+
+
+class WebWorker(EntrantProcess):
+    """A browser tells nobody a worker's processor time, so the time of its answers counts."""
+
+    slowdown = SLOWDOWN
+
+    def __init__(self, entrant: Entrant, pool: WebPool) -> None:
+        super().__init__(entrant, pool.settings._replace(private_paths=()))
+        self._pool, self._unread = pool, b""
+        self.link = run_sync(marker_host.takeWorker())
+        self._allowance = Allowance(self)
+        self.send(b"")  # it answers with its greeting
+        self.wait_for_python()
+        self.order(introduction(entrant, self.settings, _own_files(entrant), MAX_DISK_MB * 10**6))
+        self.wait_until_ready()
+
+    def send(self, data: bytes) -> None:
+        own = (allowance for allowance in self._pool.allowances if allowance.process is self)
+        self._allowance = next(own, self._allowance)
+        self.link.send(to_js(data), self._allowance.seconds_left())
+
+    def read(self, size: int) -> bytes:
+        if not self._unread:
+            self._unread = run_sync(self.link.receive()).to_bytes()
+            if self.link.wasInterrupted:
+                self.verdict = self._allowance.disk_fault() or OUT_OF_TIME
+        data, self._unread = self._unread[:size], self._unread[size:]
+        return data
+
+    def cpu_seconds(self) -> float:
+        return float(self.link.seconds)
+
+    def memory_bytes(self) -> int:
+        return int(self.link.memory)
+
+    def disk_growth(self) -> tuple[int, int]:
+        return int(self.link.files), int(self.link.fileBytes)
+
+
+def _own_files(entrant: Entrant) -> dict[str, bytes]:
+    with temporary_folder() as folder:
+        copy_files(entrant, folder / OWN_COPY)
+        files = filter(Path.is_file, folder.rglob("*"))
+        return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+class BuiltIn(EntrantProcess):
+    """A built-in bot is our own code, so it plays right here, while the hand-in thinks."""
+
+    def __init__(self, entrant: Entrant, pool: WebPool) -> None:
+        super().__init__(entrant, pool.settings)
+        self._matches = Matches(entrant, pool.settings._replace(max_prints=0), "")
+        self._answer: Answer = b""
+
+    def order(self, *order: Any) -> None:
+        self._answer = (
+            self._matches.load(order[1]) if order[0] == "load" else self._matches.finish()
+        )
+
+    def send(self, data: bytes) -> None:
+        self._answer = self._matches.step(data)
+
+    def answer(self, hands: int = 0) -> Answer:
+        return self._answer
+
+    def read(self, size: int) -> bytes:
+        return b""
+
+    def cpu_seconds(self) -> float:
+        return 0
+
+    def memory_bytes(self) -> int:
+        return 0
+
+    def disk_growth(self) -> tuple[int, int]:
+        return 0, 0
+
+
+def watched_reading(settings: MatchSettings) -> AbstractContextManager[None]:
+    """Have the page watch each parsing of a student's file, which no other worker could see.
+
+    If one hangs or crashes this worker, the page starts the job again, and refuses that one.
+    """
+
+    def call(function: Callable[[], Any]) -> Any:
+        seconds = READING_SLOWDOWN * max(settings.load_limit, min_seconds.get())
+        if reason := marker_host.beginReading(seconds):
+            raise OverLimitError(f"reading {reason}")
+        try:
+            return function()
+        except MemoryError:
+            raise OverLimitError("reading it took too much memory") from None
+        finally:
+            marker_host.endReading()
+
+    return calling_through(call)
