@@ -38,8 +38,8 @@ def test_a_faulty_rubric_is_refused_with_the_cause(tmp_path, text, cause):
 
 def test_a_rubric_from_notepad_reads_as_a_clean_one(tmp_path):
     saved = RUBRIC.replace("constant", " Constant").replace("\n", "\r\n").encode("utf-8-sig")
-    write(tmp_path, {"clean.toml": RUBRIC, "saved.toml": saved})
-    assert read_rubric(tmp_path / "saved.toml") == read_rubric(tmp_path / "clean.toml")
+    write(tmp_path, {"clean/r.toml": RUBRIC, "saved/r.toml": saved})
+    assert read_rubric(tmp_path / "saved/r.toml") == read_rubric(tmp_path / "clean/r.toml")
 
 
 def test_a_file_can_be_the_opponent_and_its_fault_is_no_students(graded, tmp_path):

@@ -54,11 +54,16 @@ def entrants(tmp_path):
     return {one.name: one for one in found}
 
 
+def faults_of(report):
+    """Leave out the advice on a missing module, which says what the launcher has installed."""
+    return {name: fault.partition(" while loading.")[0] for name, fault in report.faults.items()}
+
+
 def play(back_end, entrants, fixtures):
     with closing(BACK_ENDS[back_end](Seeds(5, is_grading=False), Event())) as runner:
         reports = runner.play(entrants, fixtures, lambda _: None)
     return {
-        one.fixture: (one.throws, one.faults, one.used_chance, one.prints.get("dice"))
+        one.fixture: (one.throws, faults_of(one), one.used_chance, one.prints.get("dice"))
         for one in reports
     }
 
