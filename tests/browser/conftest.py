@@ -1,13 +1,16 @@
 import json
 import os
+import subprocess
+import sys
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.hosts import write_notebook
+from tests.browser.hosts import PUBLIC_URL, write_notebook
 from tests.browser.webkit import open_webkit
 from tests.runner.files import write
-from tests.support import PATIENCE, WITHOUT_NBGRADER, command, require, serve
+from tests.support import PATIENCE, WITHOUT_NBGRADER, command, free_port, require, running, serve
 
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -61,6 +64,26 @@ def page(visitor):
 @pytest.fixture(scope="session")
 def dashboard(tmp_path_factory):
     with serve([command("rps-widgets")], tmp_path_factory.mktemp("dashboard")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def built_site(tmp_path_factory, worker_id):
+    """The static site's folder, which is built once for all of pytest's processes."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    with FileLock(shared / "site.lock"):
+        if not (site := shared / "site").exists():
+            arguments = [command("rps-widgets"), "site", site, "--url", PUBLIC_URL]
+            subprocess.run(arguments, env=os.environ | {"PATH": str(own)}, check=True)  # no Node.js
+    return site
+
+
+@pytest.fixture(scope="session")
+def site(built_site, tmp_path_factory):
+    port = free_port()
+    arguments = [sys.executable, "-m", "http.server", str(port), "-b127.0.0.1", "-d", built_site]
+    with running(arguments, port, tmp_path_factory.mktemp("server")) as server:
         yield server
 
 

@@ -4,6 +4,7 @@ import nbformat
 
 from tests.support import PATIENCE
 
+PUBLIC_URL = "https://school.example/games/"
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 

@@ -1,9 +1,7 @@
 """The static site, as the command builds it, under a sub-path of a plain file server."""
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -14,6 +12,7 @@ from rps_widgets import Match
 from rps_widgets.hands import NAMES
 from rps_widgets.site import build
 from tests.browser import webkit as safari
+from tests.browser.hosts import PUBLIC_URL
 from tests.browser.playing import (
     button,
     expect_round,
@@ -25,18 +24,16 @@ from tests.browser.playing import (
     upload,
 )
 from tests.relay import Relay
-from tests.support import command, free_port, running, wait_until
+from tests.support import free_port, running, wait_until
 
 FOLDER = "games/my rps"
-PUBLIC_URL = "https://school.example/games/"
 PHONE = {"width": 360, "height": 640}
 
 
 @pytest.fixture(scope="module")
-def root(tmp_path_factory):
+def root(built_site, tmp_path_factory):
     root = tmp_path_factory.mktemp("host")
-    arguments = [command("rps-widgets"), "site", root / FOLDER, "--url", PUBLIC_URL]
-    subprocess.run(arguments, env=os.environ | {"PATH": str(root)}, check=True)  # with no Node.js
+    shutil.copytree(built_site, root / FOLDER)
     return root
 
 
