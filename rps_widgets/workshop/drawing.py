@@ -1,6 +1,7 @@
 """The workshop's buttons and its ladder of tasks, as markup."""
 
 import re
+from collections.abc import Iterator
 from textwrap import dedent
 
 from markupsafe import Markup
@@ -75,12 +76,20 @@ def _teachers_text(text: str) -> Markup:
     blocks = []
     for place, part in enumerate(re.split(r"^ *```\w* *$", text, flags=re.MULTILINE)):
         is_fenced = place % 2 == 1
-        for block in [part] if is_fenced else re.split(r"\n\n+(?! )", part):
+        for block in [part] if is_fenced else _paragraphs(part):
             if lines := block.strip("\n"):
                 is_code = is_fenced or re.search(r"^ ", lines, re.MULTILINE)
                 paragraph = tag("p", with_code(lines), dir="auto")
                 blocks.append(tag("pre", dedent(lines)) if is_code else paragraph)
     return tag("div.teachers-text", blocks) if blocks else join()
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    """Split at blank lines, but not within code."""
+    for block in re.split(r"\n\n+(?! )", text.strip("\n")):
+        lead, _, rest = block.partition("\n\n")
+        is_code = re.search(r"^( |(def|class|if|for|while)\b.*:$)", lead, re.MULTILINE)
+        yield from [block] if is_code else [lead, rest]
 
 
 def _what_beats_what(hands: Hands) -> str:

@@ -86,7 +86,10 @@ def editor(page):
 
 
 def enter(page, name="Ada Quill"):
-    page.get_by_role("textbox", name="Your name").fill(name)
+    box = page.get_by_role("textbox", name="Your name")
+    box.wait_for()
+    expect(box).to_be_focused()
+    box.fill(name)
     page.keyboard.press("Enter")
 
 

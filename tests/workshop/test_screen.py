@@ -71,14 +71,15 @@ def test_only_an_id_or_the_files_name_tells_assignments_apart(tmp_path):
 
 def test_pupils_read_the_teachers_own_words(tmp_path):
     task = 'title = "Schlag den Stein!"\nhint = """\n  So:\n\n  if a < b:\n  \tc\n"""\n'
-    rubric = 'description = "Für <alle>"\n' + TASK.format("constant") + task
+    description = r'description = "Für <alle>:\n\n    x = 1\n\ndef f():\n\n    y"'
+    rubric = f"{description}\n{TASK.format('constant')}{task}"
     file = write(tmp_path, {"rubric.toml": rubric}) / "rubric.toml"
     screen = Workshop(pack(read_rubric(file)))
     tell(screen, form="pupil", fields={"pupil": "Ada"})
     screen._editor.listeners["opened"](False, False, [])
     for name in ("row:0", "hint:0"):
         click(screen, name)
-    assert "Für &lt;alle&gt;" in markup(screen)
+    assert "Für &lt;alle&gt;:</p><pre>x = 1</pre><pre>def f():\n\n    y</pre>" in markup(screen)
     assert "<pre>if a &lt; b:\n  c</pre>" in markup(screen)
     marks = check(lambda mine, theirs: "rock", rubric=file)
     for text in (words(screen), repr(marks), marks._repr_html_()):

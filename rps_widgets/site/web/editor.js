@@ -196,9 +196,10 @@ export default ({ DOMWidgetView }) =>
         stop: () => bot.restart(),
       };
       this.listenTo(this.model, "msg:custom", (message) => handlers[message.type](message));
-      // The screen takes the focus when it opens, and hands it on to the box for the name.
+      // The screen hands its focus on to the box for the name, whichever of the two comes first.
       const focusName = () => document.querySelector(".rps-workshop:focus [name=pupil]")?.focus();
       addEventListener("focusin", focusName);
+      new MutationObserver(focusName).observe(document.body, { childList: true, subtree: true });
       // Safari otherwise clears a site's storage after a week without a visit.
       navigator.storage?.persist?.().catch(console.warn);
     }
