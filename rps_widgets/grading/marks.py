@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -50,7 +51,7 @@ class Marks:
     ) -> None:
         """`earlier` is an output folder or a file of marks. `play` builds on such a one."""
         self._play, self._overwrite = play, overwrite
-        self._unsaved: list[tuple[str, float | None, str | None]] = []  # the calls of `change`
+        self._unsaved: list[Callable[[], None]] = []  # the changes, for `save` to repeat
         self._entered: Entered = {}
         self._home: Path | None = None  # the folder that has all changes but the unsaved ones
         # A file is read first, so that a slip in it is reported before any bot is played.
@@ -114,9 +115,21 @@ class Marks:
         """
         if isinstance(points, str | bool) or not isinstance(comment, str | None):
             raise TypeError("points must be a number, and a comment must be text")
-        self._change(str(id), points, comment)
-        self._unsaved.append((str(id), points, comment))
+        self._make(partial(self._change, str(id), points, comment))
+
+    def undo(self, id: str | int) -> None:
+        """Drop your points and your comment for a student."""
+        self._make(partial(self._undo, str(id)))
+
+    def _make(self, change: Callable[[], None]) -> None:
+        change()
+        self._unsaved.append(change)
         self._apply_edits()
+
+    def _undo(self, id: str) -> None:
+        place = edits.place_of(self._unedited, id)
+        self._edits[place] = NO_EDIT
+        self._outdated.pop(place, None)
 
     def _change(self, id: str, points: float | None, comment: str | None) -> None:
         place = edits.place_of(self._unedited, id)
@@ -192,8 +205,8 @@ class Marks:
         if self.summary.has_secret_seed and secret not in (None, self._run.secret):
             self._play_again(target)
         read = self._take_changes(target, record)
-        for call in self._unsaved:
-            self._change(*call)
+        for change in self._unsaved:
+            change()
         self._apply_edits()
         files = self._files()
         output_folder.replace_results(

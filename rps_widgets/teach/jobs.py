@@ -6,8 +6,8 @@ from msgspec import msgpack
 
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.teach.final.job import PlayFinal, play
-from rps_widgets.teach.marking_job import MarkClass, mark
-from rps_widgets.teach.school_class import Refused
+from rps_widgets.teach.marking_job import mark
+from rps_widgets.teach.school_class import MarkClass, Refused
 
 Request = MarkClass | PlayFinal  # a union of tagged structs, one for each job
 

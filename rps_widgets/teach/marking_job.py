@@ -3,21 +3,19 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rps_widgets.course.choices import ChoiceError
 from rps_widgets.grading.api import grade
 from rps_widgets.grading.assignment import Assignment
 from rps_widgets.grading.edits import UnusableEditError, drop_edits
-from rps_widgets.grading.marks import Marks
 from rps_widgets.grading.output_folder import FILES
 from rps_widgets.grading.record import MARKS, RECORD, read_record
 from rps_widgets.teach.overview import overview_of
 from rps_widgets.teach.school_class import (
     Answer,
     Choose,
-    Files,
+    MarkClass,
     Marked,
     SchoolClass,
     UnusableChange,
@@ -25,15 +23,9 @@ from rps_widgets.teach.school_class import (
 from rps_widgets.teach.uploads import lay_out, written
 
 
-class MarkClass(Struct, tag=True):
-    assignment: Files
-    school_class: SchoolClass
-    retries: bool = False  # whether the bots that failed last time are played again
-
-
 def mark(job: MarkClass, workspace: Path, on_progress: Callable[[int, int], object]) -> Answer:
     output, inputs = workspace / "marks", job.school_class.inputs
-    hand_ins, left_out = lay_out(job.school_class, workspace)
+    hand_ins, left_out, renamed = lay_out(job.school_class, workspace)
     gradebook = next(iter(written(job.school_class.gradebook, workspace / "gradebook")), None)
     assignment = Assignment(job.assignment)
     _restore(output, job.school_class, assignment.title)
@@ -53,9 +45,15 @@ def mark(job: MarkClass, workspace: Path, on_progress: Callable[[int, int], obje
     except UnusableEditError as error:
         return UnusableChange(error.row.number, error.row.name or error.row.id, *error.row.edit)
     marks.summary.download.passed_over |= left_out
-    _save(marks, output, job.school_class)
+    for id, points, comment in inputs.changes:
+        try:
+            marks.undo(id)
+            marks.change(id, points=points, comment=comment)
+        except ValueError:
+            return UnusableChange(id, id, points, comment)
+    marks.save(output)
     files = {name: (output / name).read_bytes() for name in FILES if (output / name).exists()}
-    return Marked(files, overview_of(marks, hand_ins))
+    return Marked(files, overview_of(marks, hand_ins, renamed))
 
 
 def _restore(output: Path, school_class: SchoolClass, title: str) -> None:
@@ -65,9 +63,3 @@ def _restore(output: Path, school_class: SchoolClass, title: str) -> None:
     (output / RECORD).write_bytes(record.encoded())
     if school_class.inputs.dropped_rows:
         drop_edits(output / MARKS, school_class.inputs.dropped_rows)
-
-
-def _save(marks: Marks, output: Path, school_class: SchoolClass) -> None:
-    for id, points, comment in school_class.inputs.changes:
-        marks.change(id, points=points, comment=comment)
-    marks.save(output)

@@ -13,10 +13,13 @@ MAX_CODE_LENGTH = 100_000
 CUT = "\n\n(The rest of this long file is not shown.)"
 
 
-def overview_of(marks: Marks, folder: Path) -> Overview:
+def overview_of(marks: Marks, folder: Path, renamed: dict[str, str]) -> Overview:
     summary, pupils = marks.summary, []
     # Reading may have given a file the ending that it was meant to have.
-    files = {code_name(one, may_guess=one.is_file()): one.name for one in folder.iterdir()}
+    files = {
+        code_name(file, may_guess=file.is_file()): renamed.get(file.name, file.name)
+        for file in folder.iterdir()
+    }
     for line, earned, comment, feedback in marks.details():
         pupil = Pupil(
             id=line.id or line.name,
@@ -29,7 +32,7 @@ def overview_of(marks: Marks, folder: Path) -> Overview:
             feedback=_encodable(feedback),
         )
         if hand_in := line.hand_in:
-            pupil.entry, pupil.has_bot = hand_in.id, not hand_in.bot.problem
+            pupil.entry = hand_in.id
             pupil.file, pupil.code = files.get(_file_of(hand_in), ""), _code(hand_in)
         pupils.append(pupil)
     return Overview(

@@ -12,10 +12,10 @@ Files = dict[str, bytes]  # by name
 
 
 class Change(NamedTuple):
-    """A call of `Marks.change`."""
+    """It takes the place of a pupil's earlier change."""
 
     id: str
-    points: float | None
+    points: float | None  # None keeps what the rubric gave
     comment: str
 
 
@@ -37,6 +37,12 @@ class SchoolClass(Struct, kw_only=True):
     output: Files = {}  # the folder that `grade` saved last
 
 
+class MarkClass(Struct, tag=True):
+    assignment: Files
+    school_class: SchoolClass
+    retries: bool = False  # whether the bots that failed last time are played again
+
+
 class Pupil(Struct, kw_only=True):
     """A line of marks.csv."""
 
@@ -48,7 +54,6 @@ class Pupil(Struct, kw_only=True):
     is_late: bool
     concerns: dict[str, str]  # a note under each heading of the summary
     entry: str = ""  # the id of the hand-in, if there is one
-    has_bot: bool = False
     file: str = ""  # a hand-in that only its file's name ties to a pupil
     feedback: str = ""  # HTML
     code: dict[str, str] = {}  # by the name of the file or the cell
@@ -87,7 +92,7 @@ class Choose(Struct, tag=True):
 class UnusableChange(Struct, tag=True):
     """A change of the teacher's no longer fits, as when its hand-in has been removed."""
 
-    row: int
+    source: int | str  # its row in marks.csv, or the id of one that is not there yet
     name: str
     points: float | None
     comment: str

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from rps_widgets.common.markup import panel, primary, tag
 from rps_widgets.teach.desk import Desk
 from rps_widgets.teach.final.step import FinalStep
+from rps_widgets.teach.mark.screen import MarkStep
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, html, styled
 from rps_widgets.widgets.screen import Screen
@@ -15,7 +16,7 @@ CAPTIONS = {"set": "Set", "mark": "Mark", "final": "Final"}
 # All are built when the page opens, in this order, and are hidden while another is shown.
 STEPS: dict[str, Callable[[Desk], Screen]] = {
     # set
-    # mark
+    "mark": MarkStep,
     "final": FinalStep,
 }
 OUTDATED = "You have worked on this page in another tab. Reload to go on from there."

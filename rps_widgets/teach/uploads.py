@@ -1,18 +1,26 @@
-"""Puts a class's downloads and loose files into the one folder or zip that `grade` takes."""
+"""Puts a class's downloads and loose files into the one folder that `grade` takes."""
 
 import shutil
 from collections.abc import Container
 from itertools import count
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from rps_widgets.course.downloads.file_names import archive_stem, is_archive
+from rps_widgets.course.downloads.file_names import archive_stem, files_below, is_archive
 from rps_widgets.course.downloads.unpacking import LeftOut, writable_name
 from rps_widgets.course.systems.reading import class_folder, is_download
+from rps_widgets.course.systems.recognition import layout_of
 from rps_widgets.course.systems.student_names import NameFinder, without_copy_number
 from rps_widgets.runner.submissions.folders import visible
 from rps_widgets.teach.school_class import Files, SchoolClass
 
 MAX_ENTRIES_OF_ONE_PUPIL = 2
+
+
+class LaidOut(NamedTuple):
+    folder: Path
+    left_out: LeftOut  # the files that could not be unpacked into it
+    renamed: dict[str, str]  # the earlier name of each file that was given its pupil
 
 
 def unused_name(name: str, taken: Container[str]) -> str:
@@ -38,12 +46,8 @@ def written(files: Files, folder: Path) -> list[Path]:
     return [folder / name for name in files]
 
 
-def lay_out(school_class: SchoolClass, workspace: Path) -> tuple[Path, LeftOut]:
-    """Return the folder of hand-ins, and the files that could not be unpacked into it.
-
-    A download is unpacked, so that a late file lies beside the others. A later download's
-    files replace an earlier one's.
-    """
+def lay_out(school_class: SchoolClass, workspace: Path) -> LaidOut:
+    """Unpack the downloads into one folder, so that a late file lies beside the others."""
     (root := workspace / "Hand-ins").mkdir()
     files = written(school_class.hand_ins, workspace / "uploads")
     archives, left_out = [file for file in files if is_archive(file)], {}
@@ -55,15 +59,44 @@ def lay_out(school_class: SchoolClass, workspace: Path) -> tuple[Path, LeftOut]:
                 raise
             continue  # as a pupil's, it gets a line that says what is wrong with it
         if len(files) == 1 or _holds_a_class(folder, is_only_archive=len(archives) == 1):
-            shutil.copytree(folder, root, dirs_exist_ok=True)
+            _merge(folder, root)
             files.remove(archive)
             left_out |= lost
     for file in files:
         _move(file, root, file.name)
+    renamed = {}
     for name, pupil in school_class.inputs.names.items():
         if (file := root / name).exists():
-            _move(file, root, pupil + name.removeprefix(archive_stem(name)) * file.is_file())
-    return root, left_out
+            ending = name.removeprefix(archive_stem(name)) if file.is_file() else ""
+            renamed[_move(file, root, pupil + ending)] = name
+    return LaidOut(root, left_out, renamed)
+
+
+def _merge(download: Path, root: Path) -> None:
+    """A later download replaces a file only where a learning system's name shows whose it is."""
+    layout = layout_of(download)
+    named = layout.own_files(download) if layout else ()
+    for entry in sorted(download.iterdir()):
+        earlier = root / entry.name
+        if entry in named or not earlier.exists() or _is_same(entry, earlier):
+            _delete(earlier)
+            entry.rename(earlier)
+        elif entry.is_dir() and earlier.is_dir() and is_download(download):
+            shutil.copytree(entry, earlier, dirs_exist_ok=True)  # as Teams' has all in one folder
+        else:
+            _move(entry, root, entry.name)
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    contents = [[file.read_bytes() for file in files_below(one)] for one in (first, second)]
+    return contents[0] == contents[1]
+
+
+def _delete(entry: Path) -> None:
+    if entry.is_dir():
+        shutil.rmtree(entry)
+    else:
+        entry.unlink(missing_ok=True)
 
 
 def _holds_a_class(folder: Path, is_only_archive: bool) -> bool:
@@ -71,5 +104,6 @@ def _holds_a_class(folder: Path, is_only_archive: bool) -> bool:
     return is_download(folder) or len(visible(folder)) > most
 
 
-def _move(file: Path, root: Path, name: str) -> None:
-    file.rename(root / unused_name(name, {one.name for one in root.iterdir() if one != file}))
+def _move(file: Path, root: Path, name: str) -> str:
+    taken = {one.name for one in root.iterdir() if one != file}
+    return file.rename(root / unused_name(name, taken)).name

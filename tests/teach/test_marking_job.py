@@ -7,8 +7,14 @@ from msgspec import msgpack
 from rps_widgets import grade
 from rps_widgets.grading.assignment import RUBRIC_FILE, Assignment
 from rps_widgets.teach import jobs
-from rps_widgets.teach.marking_job import MarkClass
-from rps_widgets.teach.school_class import Answer, Change, Choose, SchoolClass, UnusableChange
+from rps_widgets.teach.school_class import (
+    Answer,
+    Change,
+    Choose,
+    MarkClass,
+    SchoolClass,
+    UnusableChange,
+)
 
 RUBRIC = b'id = "one"\ntitle = "Bots"\n[[task]]\nagainst = "constant"\nmargin = 500\npoints = 4\n'
 ASSIGNMENT = Assignment({RUBRIC_FILE: RUBRIC})

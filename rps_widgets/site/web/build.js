@@ -12,7 +12,7 @@ const anywidget = readFileSync("packages/anywidget/nbextension/index.js", "utf8"
 writeFileSync("anywidget.js", `export default (define) => {\n${anywidget}\n};`);
 
 const common = { bundle: true, minify: true, format: "esm", logLevel: "error", metafile: true };
-const scripts = ["manager.js", "worker.js", "editor.js", "storage.js", "bot-worker.js"];
+const scripts = ["manager.js", "worker.js", "editor.js", "storage.js", "file-drop.js", "bot-worker.js"];
 const alias = { "sanitize-html": "./no-markup.js" };
 const styles = "node_modules/@jupyter-widgets/controls/css/widgets.css";
 const bundles = await Promise.all([

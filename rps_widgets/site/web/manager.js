@@ -13,7 +13,7 @@ const classes = { ...base, ...boxes, ...buttons, ...images, ...strings };
 defineAnywidget((_needs, factory) => Object.assign(classes, factory(base)));
 
 // No game needs these, so each is fetched when a page first uses it.
-const ON_DEMAND = { EditorView: "editor.js", MarkerModel: "editor.js", StorageModel: "storage.js" };
+const ON_DEMAND = { EditorView: "editor.js", MarkerModel: "editor.js", StorageModel: "storage.js", FileDropView: "file-drop.js" };
 
 class Manager extends ManagerBase {
   async loadClass(name) {

@@ -55,7 +55,7 @@ def play(job: PlayFinal, workspace: Path, on_progress: Callable[[int, int], obje
 
 def _bots(school_class: SchoolClass, rubric: Rubric, workspace: Path) -> dict[str, Entrant]:
     """Read the hand-ins as `grade` did, so that no bot of the starter plays for a pupil."""
-    hand_ins, _left_out = lay_out(school_class, workspace)
+    hand_ins = lay_out(school_class, workspace).folder
     books = written(school_class.gradebook, workspace / "gradebook")
     assignment, unpacked = school_class.inputs.choices.get("assignment"), workspace / "unpacked"
     unpacked.mkdir()

@@ -1,0 +1,1 @@
+"""The step in which a teacher marks a class."""

@@ -1,0 +1,104 @@
+"""A class on the page, and its form in the browser's storage."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from hashlib import sha256
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from rps_widgets.course.systems.student_names import without_copy_number
+from rps_widgets.grading.assignment import Assignment
+from rps_widgets.teach.school_class import (
+    Change,
+    Files,
+    Inputs,
+    Marked,
+    Overview,
+    Pupil,
+    SchoolClass,
+)
+from rps_widgets.teach.uploads import plain_name, unused_name
+
+FILES, INPUTS, RESULT = "files", "inputs", "result"  # the keys, after the class's prefix
+
+
+class Result(Struct):
+    marked: Marked
+    stamp: str  # of all that the marks were made from
+
+
+@dataclass
+class ClassState:
+    school_class: SchoolClass = field(default_factory=SchoolClass)
+    result: Result | None = None
+
+    @classmethod
+    def from_stored(cls, entries: dict[str, bytes]) -> "ClassState":
+        state = cls()
+        if FILES in entries:
+            hand_ins, gradebook = msgpack.decode(entries[FILES], type=tuple[Files, Files])
+            inputs = msgpack.decode(entries[INPUTS], type=Inputs)
+            state.school_class = SchoolClass(inputs=inputs, hand_ins=hand_ins, gradebook=gradebook)
+        if RESULT in entries:
+            state.take(msgpack.decode(entries[RESULT], type=Result))
+        return state
+
+    def stored(self, keys: Iterable[str]) -> dict[str, bytes]:
+        files = self.school_class.hand_ins, self.school_class.gradebook
+        parts = {FILES: files, INPUTS: self.inputs, RESULT: self.result}
+        return {key: msgpack.encode(parts[key]) for key in keys}
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.school_class.inputs
+
+    @property
+    def overview(self) -> Overview | None:
+        return self.result.marked.overview if self.result else None
+
+    @property
+    def pupils(self) -> list[Pupil]:
+        """The pupils, with the changes that `grade` has yet to be told of."""
+        pupils = self.overview.pupils if self.overview else []
+        changes = {change.id: change for change in self.inputs.changes}
+        return [_changed(one, changes[one.id]) if one.id in changes else one for one in pupils]
+
+    def take(self, result: Result) -> None:
+        self.result, self.school_class.output = result, result.marked.output
+
+    def stamp(self, assignment: Assignment) -> str:
+        files = assignment.files, self.school_class.hand_ins, self.school_class.gradebook
+        settings = self.inputs.names, self.inputs.choices, self.inputs.overwrite
+        return sha256(msgpack.encode([files, settings], order="sorted")).hexdigest()
+
+    def add_hand_ins(self, files: list[tuple[str, bytes]]) -> int:
+        """Keep each file under a name of its own. Return how many were here already.
+
+        Within one drop, equal files are from different pupils, and all are kept.
+        """
+        kept = self.school_class.hand_ins
+        earlier = [(without_copy_number(name), content) for name, content in kept.items()]
+        repeated = 0
+        for name, content in files:
+            if (file := (without_copy_number(plain_name(name)), content)) in earlier and (
+                plain_name(name) in kept
+            ):
+                earlier.remove(file)
+                repeated += 1
+            else:
+                kept[unused_name(name, kept)] = content
+        return repeated
+
+    def output_zip(self) -> bytes:
+        with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED) as archive:
+            for name, file in self.school_class.output.items():
+                archive.writestr(name, file)
+        return content.getvalue()
+
+
+def _changed(pupil: Pupil, change: Change) -> Pupil:
+    points = pupil.earned if change.points is None else change.points
+    return replace(pupil, points=points, comment=change.comment)

@@ -1,0 +1,53 @@
+"""What the Mark step says, and `grade`'s sentences for a teacher who has no terminal."""
+
+import re
+
+from rps_widgets.course.systems.google_classroom import RENAME
+from rps_widgets.grading.edits import OUTDATED
+from rps_widgets.grading.summary import OVERWRITE
+
+MAX_MB = 200
+HAND_INS = "Drop your class's download or the pupils' files here, or click to choose them."
+GRADEBOOK = "Optional. Drop your class list or gradebook (CSV or Excel), and get it back filled in."
+PRIVATE = "Your pupils' work stays on this computer."
+STALE = "The files or the tasks have changed since these marks were made. Press Mark."
+STOPPED = "You stopped the marking. Your files and changes are kept."
+ERASE = "Erase all hand-ins, marks and comments of this class from this browser? This is final."
+IN_THE_ZIP = (
+    "The download has the marks (marks.csv), a page for each pupil (feedback.zip) and, "
+    "if you gave one, your gradebook with the marks filled in."
+)
+QUESTIONS = {
+    "column": "Which column of the gradebook gets the marks?",
+    "assignment": "The download has several assignments. Which one is this?",
+}
+NO_CHOICE = "The gradebook has no column for marks. Add the assignment there, and export it again."
+PROBLEMS = {
+    "too_large": f"This page takes at most {MAX_MB} MB for a class. Leave out videos and the like.",
+    "unreadable": "That could not be read. If it is a folder, open it and drop the files in it.",
+}
+ENDINGS = {
+    "crash": "The marking ended early, perhaps for lack of memory. Close other tabs and try again.",
+    "download": "A part of this page could not be fetched. Go online, and try again.",
+}
+ON_THE_PAGE = {
+    RENAME: "Read the code, and say whose it is.",
+    OVERWRITE: "",
+    OUTDATED: (
+        "Your change still counts, but the hand-in or the tasks are no longer the same. "
+        "Press Save to confirm it."
+    ),
+    "name it as the rubric's `starter` and grade again": "add it as the starter, and mark again",
+}
+WITHOUT_SANDBOX = re.compile(r" ?(Only a|A) teacher can [^.<]*--no-sandbox\.")
+
+
+def for_the_page(text: str) -> str:
+    """Replace advice that is meant for the commands.
+
+    >>> for_the_page(f"It has no name. {RENAME}")
+    'It has no name. Read the code, and say whose it is.'
+    """
+    for said, instead in ON_THE_PAGE.items():
+        text = text.replace(said, instead)
+    return WITHOUT_SANDBOX.sub("", text).strip()
