@@ -188,8 +188,13 @@ def _place_of_row(row: EditedRow, lines: Sequence[Line], rubric: Rubric) -> int:
 
 
 def drop_edits(file: Path, numbers: Container[int]) -> None:
-    """Delete these rows of a marks.csv, and with them their changes."""
-    rows = [cells for number, cells in marks_rows(file) if number not in numbers]
+    """Undo the changes in these rows of a marks.csv. All rows keep their numbers."""
+    rows = [
+        (id, name, earned, earned, "", version)
+        if row in numbers
+        else (id, name, points, earned, comment, version)
+        for row, (id, name, points, earned, comment, version) in marks_rows(file)
+    ]
     file.write_bytes(csv_text([HEADINGS, *rows]).encode("utf-8-sig"))
 
 

@@ -35,7 +35,7 @@ def row(place: int, pupil: Pupil, maximum: float, is_open: bool) -> Markup:
         flags = ["Whose file is this?"]
     flags += ["Late"] * pupil.is_late + ["Your mark"] * (pupil.points != pupil.earned)
     flags += ["Your comment"] * bool(pupil.comment)
-    mark = "–" if pupil.points is None else number(pupil.points)
+    mark = "\N{EN DASH}" if pupil.points is None else number(pupil.points)
     return press(
         f"pupil:{place}",
         tag("b", pupil.name),

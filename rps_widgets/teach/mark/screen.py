@@ -176,38 +176,42 @@ class MarkStep(AppScreen):
 
     def _click(self, click: str) -> None:
         verb, argument, _ = parse_click(click)
-        inputs = self._class.inputs
-        match verb, self._obstacle:
-            case "mark", _ if not self._job or self._job.is_quiet:
-                self._mark(retries=not self._is_stale)
-            case "stop", _ if self._job:
+        if self._is_marking:  # any other click is the second of a double one
+            if verb == "stop":
                 self._stop()
                 self._obstacle = Refused(words.STOPPED)
-            case "download", _:
-                self._ask_for_download()
-            case "erase", _:
-                erase = overlays.Answer("Erase it", self._erase)
-                self._ask(words.ERASE, overlays.Answer("Keep the class"), erase)
-            case "remove" | "remove_gradebook", _:
-                self._remove(bytes.fromhex(argument).decode(), verb == "remove_gradebook")
-            case "pupil", _ if int(argument) < len(self._class.pupils):
-                self._open(int(argument))
+        elif verb == "mark":
+            self._mark(retries=not (self._is_stale or self._class.inputs.dropped_rows))
+        elif verb == "download":
+            self._ask_for_download()
+        elif verb == "erase":
+            erase = overlays.Answer("Erase it", self._erase)
+            self._ask(words.ERASE, overlays.Answer("Keep the class"), erase)
+        elif verb in ("remove", "remove_gradebook"):
+            self._remove(bytes.fromhex(argument).decode(), verb == "remove_gradebook")
+        elif verb == "pupil":
+            self._open(int(argument))
+        else:
+            self._decide(verb, argument)
+        self._draw()
+
+    def _decide(self, verb: str, argument: str) -> None:
+        """Settle what `grade` has left to the teacher, and mark again."""
+        inputs = self._class.inputs
+        match verb, self._obstacle:
             case "choose", Choose(option, choices):
                 inputs.choices[option] = choices[int(argument)]
-                self._mark_anew()
             case "rechoose", _:
-                inputs.choices = {
-                    key: one for key, one in inputs.choices.items() if key != argument
-                }
-                self._mark_anew()
-            case "overwrite", _ if not self._job or self._job.is_quiet:
+                inputs.choices = {n: one for n, one in inputs.choices.items() if n != argument}
+            case "overwrite", _:
                 inputs.overwrite = not inputs.overwrite
-                self._mark_anew()
-            case "drop_change", UnusableChange(source):
-                inputs.changes = [one for one in inputs.changes if one.id != source]
-                inputs.dropped_rows += [source] if isinstance(source, int) else []
-                self._mark_anew()
-        self._draw()
+            case "drop_change", UnusableChange(int(row_number)):
+                inputs.dropped_rows.append(row_number)
+            case "drop_change", UnusableChange(id):
+                inputs.changes = [change for change in inputs.changes if change.id != id]
+            case _:
+                return
+        self._mark_anew()
 
     def _open(self, place: int) -> None:
         pupils, overview = self._class.pupils, self._class.overview
@@ -221,7 +225,7 @@ class MarkStep(AppScreen):
 
     def _submit(self, form: str, fields: dict[str, str]) -> None:
         verb, place, _ = parse_click(form)
-        if self._job and not self._job.is_quiet:  # the form is of the marks that are being replaced
+        if self._is_marking:  # the form is of the marks that are being replaced
             return
         pupil = self._class.pupils[int(place)]
         if verb == "change":

@@ -1,0 +1,109 @@
+"""The Mark step, with a browser's storage and worker played by the test."""
+
+import pytest
+
+from rps_widgets.teach import jobs
+from rps_widgets.teach.desk import Desk
+from rps_widgets.teach.file_drop import FileDrop
+from rps_widgets.teach.mark.screen import MarkStep
+from tests.screens import click, markup, tell, toast, walk, words
+from tests.teach.test_marking_job import ASSIGNMENT, bot
+
+
+class Page:
+    def __init__(self, stored):
+        self.stored, self.request, self.desk = stored, None, Desk()
+        self.desk.storage.send = self._store
+        self.screen = MarkStep(self.desk)
+        self.screen._marker.send = self._start
+        self.desk.assignment = ASSIGNMENT
+
+    def _store(self, request, values):
+        for key in [key for key in self.stored if key.startswith((*request.get("erase", ()),))]:
+            del self.stored[key]
+        self.stored |= dict(zip(request.get("keys", ()), values, strict=True))
+        answer = {"number": request["number"], "done": True, "keys": [*self.stored]}
+        self.desk.storage._receive(None, answer, [*self.stored.values()])
+
+    def _start(self, _message, buffers=(None,)):
+        [self.request] = buffers
+
+    def drop(self, *files):
+        box = next(one for one in walk(self.screen) if isinstance(one, FileDrop))
+        box._receive(None, {"names": [name for name, _ in files]}, [data for _, data in files])
+
+    def work(self):
+        while self.request:
+            request, self.request = self.request, None
+            listeners = self.screen._marker.listeners
+            listeners["answer"](jobs.run(request, listeners["progress"]))
+
+    def mark(self):
+        click(self.screen, "mark")
+        self.work()
+
+    def change(self, place, points, comment=""):
+        tell(self.screen, form=f"change:{place}", fields={"points": points, "comment": comment})
+
+    @property
+    def marks(self):
+        return {pupil.name: pupil.mark for pupil in self.desk.marked.pupils}
+
+
+@pytest.fixture
+def page():
+    page = Page({})
+    page.drop(("Ada.py", bot("paper")), ("Bo.py", bot("rock")))
+    page.mark()
+    return page
+
+
+def test_files_of_one_name_all_survive_and_a_second_drop_adds_none():
+    page = Page({})
+    files = [("bot.py", bot("rock"))] * 2 + [("bot (2).py", bot("paper")), ("bot (7).py", b"")]
+    page.drop(*files)
+    page.drop(*files)
+    kept = page.screen._class.school_class.hand_ins
+    assert [*kept] == ["bot.py", "bot (2).py", "bot (3).py", "bot (7).py"]
+    assert toast(page.screen) == "Files that were here already: 4."
+
+
+def test_a_reload_keeps_changes_that_were_still_on_their_way(page):
+    page.change(0, "3")
+    page.change(1, "0,5", "Try <b>paper</b>")
+    reloaded = Page(page.stored)
+    reloaded.work()
+    assert reloaded.marks == {"Ada": 3, "Bo": 0.5}
+    click(reloaded.screen, "pupil:1")
+    assert "<b>paper" not in markup(reloaded.screen)
+    reloaded.change(0, "")
+    reloaded.work()
+    assert reloaded.marks == {"Ada": 4, "Bo": 0.5}
+
+
+@pytest.mark.parametrize("typed", ["5", "-1", "nan", "three"])
+def test_a_mark_outside_the_tasks_points_is_refused(page, typed):
+    page.change(0, typed)
+    assert toast(page.screen) == "Not saved: the mark must be from 0 to 4."
+    assert page.marks["Ada"] == 4
+
+
+def test_changes_that_no_longer_fit_are_dropped_one_by_one(page):
+    page.change(0, "1")
+    page.change(1, "2")
+    page.work()
+    page.drop(("Cy.py", bot("scissors")))
+    for name in (b"Ada.py", b"Bo.py"):
+        click(page.screen, f"remove:{name.hex()}")
+    page.mark()
+    for name in ("Ada", "Bo"):
+        assert f"Your change for {name} no longer fits" in words(page.screen)
+        click(page.screen, "drop_change")
+        page.work()
+    assert page.marks == {"Cy": 0}
+
+
+def test_erasing_leaves_nothing_in_the_storage(page):
+    click(page.screen, "erase")
+    click(page.screen, "answer:other")
+    assert (page.stored, page.desk.marked) == ({}, None)
