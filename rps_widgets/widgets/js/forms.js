@@ -18,4 +18,7 @@ function onSubmit(root, bridge, event) {
 export function listenToForms(root, bridge) {
   const listener = (event) => onSubmit(root, bridge, event);
   root.addEventListener("submit", listener, { signal: bridge.signal });
+  // A `data-rps-eager` form is also sent when a changed field is left, so that nothing typed is lost.
+  const onChange = ({ target }) => owns(root, target) && target.closest("[data-rps-eager]")?.requestSubmit();
+  root.addEventListener("change", onChange, { signal: bridge.signal });
 }
