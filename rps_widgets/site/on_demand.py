@@ -20,13 +20,15 @@ USUAL_PURPOSE = ("this page", "a part of Python")
 # Takes an archive's name and title, and returns its bytes, which are empty if the download failed.
 # It returns None for an archive that this worker is not meant to have.
 Download = Callable[[str, str], bytes | None]
+# Takes a path and its content. It is JavaScript's, since a bot's Python may not write there.
+Write = Callable[[str, bytes], object]
 
 
 class OnDemandFinder:
     """Comes last in `sys.meta_path`, so it is asked only for a module that is not here yet."""
 
-    def __init__(self, download: Download) -> None:
-        self._download = download
+    def __init__(self, download: Download, write: Write) -> None:
+        self._download, self._write = download, write
         self._archives: dict[str, str] = json.loads(Path(__file__).with_name(INDEX).read_bytes())
         self._unpacked: set[str] = set()
 
@@ -45,7 +47,9 @@ class OnDemandFinder:
         if (data := self._download(archive, title)) is None:
             return
         try:
-            ZipFile(BytesIO(gzip.decompress(data))).extractall(FOLDER)
+            files = ZipFile(BytesIO(gzip.decompress(data)))
+            for path in files.namelist():
+                self._write(f"{FOLDER}/{path}", files.read(path))
         except Exception as error:  # a login page of a hotel's network is no archive either
             need = f"{needed_by} needs one visit online, to fetch {title}"
             raise DownloadError(f"{need}: connect, and try again") from error
@@ -53,5 +57,5 @@ class OnDemandFinder:
         invalidate_caches()
 
 
-def install(download: Download) -> None:
-    sys.meta_path.append(OnDemandFinder(download))
+def install(download: Download, write: Write) -> None:
+    sys.meta_path.append(OnDemandFinder(download, write))

@@ -14,5 +14,5 @@ def prepare() -> None:
     for name in IN_SNAPSHOT:
         import_module(name)
     rehearsal.warm_up()
-    # It holds a function of JavaScript's, so each copy installs its own.
+    # It holds functions of JavaScript's, so each copy installs its own.
     sys.meta_path[:] = (item for item in sys.meta_path if not isinstance(item, OnDemandFinder))

@@ -34,6 +34,8 @@ class WebPool:
         self.allowances: list[Allowance[Any]] = []
         self.awaited: Allowance[Any] | None = None
         self._workers: dict[str, WebWorker | BuiltIn] = {}  # by the entrant's name
+        self.silences = 0
+        """How many workers have fallen silent. Each may have crashed the process that all share."""
 
     def processes_for(self, entrants: Collection[Entrant]) -> list[EntrantProcess]:
         for entrant in entrants:
@@ -62,16 +64,23 @@ class WebWorker(EntrantProcess):
     def __init__(self, entrant: Entrant, pool: WebPool) -> None:
         super().__init__(entrant, pool.settings._replace(private_paths=()))
         self._pool, self._unread = pool, b""
-        self.link = run_sync(marker_host.takeWorker())
+        self._orders: list[bytes] = []  # its introduction, and all since its matches were loaded
+        self._start()
         self._allowance = Allowance(self)
-        self.send(b"")  # it answers with its greeting
-        self.wait_for_python()
         self.order(introduction(entrant, self.settings, _own_files(entrant), MAX_DISK_MB * 10**6))
         self.wait_until_ready()
 
+    def order(self, *order: object) -> None:
+        if order[0] == "load":
+            del self._orders[1:]
+        super().order(*order)
+
     def send(self, data: bytes) -> None:
+        if self._silences != self._pool.silences:
+            self._replace()
         own = (allowance for allowance in self._pool.allowances if allowance.process is self)
         self._allowance = next(own, self._allowance)
+        self._orders.append(data)
         self.link.send(to_js(data), self._allowance.seconds_left())
 
     def read(self, size: int) -> bytes:
@@ -79,8 +88,22 @@ class WebWorker(EntrantProcess):
             self._unread = run_sync(self.link.receive()).to_bytes()
             if self.link.wasInterrupted:
                 self.verdict = self._allowance.disk_fault() or OUT_OF_TIME
+                self._pool.silences += not self.link.hasReported
         data, self._unread = self._unread[:size], self._unread[size:]
         return data
+
+    def _start(self) -> None:
+        """Take a fresh worker, and bring it to where this one is. Its first reply is a greeting."""
+        self.link, self._silences = run_sync(marker_host.takeWorker()), self._pool.silences
+        for data in (b"", *self._orders):
+            self.link.send(to_js(data), SLOWDOWN * self.settings.load_limit)
+            run_sync(self.link.receive())
+
+    def _replace(self) -> None:
+        old = self.link
+        old.end()
+        self._start()
+        self.link.seconds = old.seconds
 
     def cpu_seconds(self) -> float:
         return float(self.link.seconds)

@@ -10,6 +10,7 @@ class Link {
   files = 0;
   fileBytes = 0;
   wasInterrupted = false;
+  hasReported = false; // whether it has said that itself, rather than fallen silent
 
   constructor(port, onEnd) {
     Object.assign(this, { port, onEnd });
@@ -32,6 +33,7 @@ class Link {
     const count = (name) => (Number.isFinite(reply[name]) ? reply[name] : 0);
     this.reply = null;
     this.seconds += Math.max(waited, count("seconds"));
+    this.hasReported ||= reply.wasInterrupted === true && "chunks" in reply;
     this.wasInterrupted ||= reply.wasInterrupted === true;
     for (const name of ["memory", "files", "fileBytes"]) this[name] = count(name);
     const bytes = joined(reply.chunks);

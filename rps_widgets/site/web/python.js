@@ -19,7 +19,11 @@ export const loadPython = (runtime, stdlib, options) =>
 
 export function fetchOnDemand(pyodide, fetchPart) {
   const download = (name, title) => pyodide.toPy(fetchPart(name, title));
-  pyodide.pyimport("rps_widgets.site.on_demand").install(download);
+  function write(path, content) {
+    pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    pyodide.FS.writeFile(path, content.toJs(), { canOwn: true });
+  }
+  pyodide.pyimport("rps_widgets.site.on_demand").install(download, write);
 }
 
 export const gunzip = (stream) =>
