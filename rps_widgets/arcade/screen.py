@@ -76,7 +76,7 @@ class Arcade(AppScreen):
         self._current, self._menu_is_open = name, False
         self._bridge.address = name
         self._draw()
-        if place:
+        if place or self._screens[name].place:
             self._screens[name].visit(place)
         self.page = name
 
@@ -145,7 +145,7 @@ class Arcade(AppScreen):
         """Draw a tile for each other page under the classic game, or for the one a page names."""
         is_home, leads_to = self._current == "classic", _page(self._current).leads_to
         tiles = [
-            _link(address, page, bool(page.pitch) and tag("small", page.pitch))
+            self._link(address, page, bool(page.pitch) and tag("small", page.pitch))
             for address, page in all_pages().items()
             if address == leads_to or (is_home and address != "classic")
         ]
@@ -155,15 +155,16 @@ class Arcade(AppScreen):
 
     def _menu(self) -> Markup:
         links = (
-            _link(address, page, aria_current="page" if address == self._current else None)
+            self._link(address, page, aria_current="page" if address == self._current else None)
             for address, page in all_pages().items()
         )
         return tag("div.backdrop", data_rps_click="menu") + tag("div.menu", links)
 
-
-def _link(address: str, page: Page, *more: object, **attributes: object) -> Markup:
-    content = pic(page.picture), tag("span", page.caption, more)
-    return tag("a", content, href=f"#{address}", data_rps_click=address, **attributes)
+    def _link(self, name: str, page: Page, *more: object, **attributes: object) -> Markup:
+        place = self._screens[name].place if name in self._screens else ""
+        address = f"{name}/{place}" if place else name
+        content = pic(page.picture), tag("span", page.caption, more)
+        return tag("a", content, href=f"#{address}", data_rps_click=address, **attributes)
 
 
 def _page(name: str) -> Page:

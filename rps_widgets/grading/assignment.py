@@ -63,6 +63,8 @@ class Assignment:
         """Write the files, and return the rubric's path, which `grade` and `check` take."""
         try:
             msgspec.convert(self.table, WrittenRubric)
+        except UnicodeError:
+            raise ValueError("the rubric is not UTF-8: save it as UTF-8") from None
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise ValueError(f"the rubric cannot be used: {error}") from None
         own = {one for name in map(PurePosixPath, self.files) for one in (name, *name.parents)}

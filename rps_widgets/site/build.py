@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import pickle
 import shutil
 import subprocess
 from importlib.metadata import version
@@ -14,7 +13,7 @@ from markupsafe import escape
 
 from rps_widgets.common import assets
 from rps_widgets.common.text import printable
-from rps_widgets.grading.rubric import read_rubric
+from rps_widgets.grading.assignment import RUBRIC_FILE, gather
 from rps_widgets.runner.portable import runtime
 from rps_widgets.runner.portable.image import SCRIPTS
 from rps_widgets.site import notices, target
@@ -35,7 +34,7 @@ def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[
     target.check(folder)
     if url and not url.lower().startswith(("http://", "https://")):
         raise ValueError(f"the site's URL must begin with https:// or http://, unlike {url!r:.60}")
-    homework = assignment.pack(read_rubric(rubric))
+    homework = assignment.Homework.of(gather(rubric)).assignment
     python, scripts = runtime.fetch(), runtime.fetch(WEB, "the site's scripts")
     with TemporaryDirectory() as temporary:
         work = Path(shutil.copytree(WEB, Path(temporary, "work"), copy_function=shutil.copyfile))
@@ -45,13 +44,13 @@ def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[
                 shutil.copytree(download / part, work / part, dirs_exist_ok=True)
         ignore = shutil.ignore_patterns(*SERVER_ONLY, *BUILD_ONLY)
         package = shutil.copytree(assets.PACKAGE, work / "packages" / "rps_widgets", ignore=ignore)
-        (package / assignment.FILE.relative_to(assets.PACKAGE)).write_bytes(pickle.dumps(homework))
+        (package / assignment.FILE.relative_to(assets.PACKAGE)).write_bytes(homework.packed())
         (work / "METADATA").write_text(f"Version: {version('rps_widgets')}\n", encoding="utf-8")
         _pack(work)
         site = work / "site"
         _write_pages(work, site, _name_by_content(site), url)
         target.replace(folder, site)
-    return sorted({Path(path).name for path in homework.files})
+    return sorted({Path(path).name for path in homework.files.keys() - {RUBRIC_FILE}})
 
 
 def _pack(work: Path) -> None:

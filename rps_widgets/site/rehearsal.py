@@ -4,6 +4,7 @@ import codecs
 import json
 import random
 import sys
+from base64 import b64encode
 
 from rps_widgets import Match, bots
 from rps_widgets.arcade.classic_page import ClassicPage
@@ -38,12 +39,14 @@ def play_every_page(arcade: Arcade) -> set[str]:
 
 def use_the_workshop() -> set[str]:
     from rps_widgets.site import snapshot  # noqa: F401  # the browser imports it
+    from rps_widgets.workshop.assignment import FILE
     from rps_widgets.workshop.worker import Worker
 
     worker.workshop()
     bot = Worker(post=lambda _text: None, on_tick=lambda _seconds: None)
+    packed = b64encode(FILE.read_bytes()).decode()
     for code in ("def play(mine, theirs): return 'a typo'", "def play(mine, theirs): 1 / 0"):
-        bot.receive(json.dumps({"type": "Mark", "code": code}))
+        bot.receive(json.dumps({"type": "Mark", "code": code, "assignment": packed}))
     return set(sys.modules)
 
 

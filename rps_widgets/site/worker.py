@@ -37,7 +37,7 @@ def workshop() -> Screen:
     from rps_widgets.workshop import assignment
     from rps_widgets.workshop.screen import Workshop
 
-    return Workshop(assignment.load())
+    return Workshop(assignment.of_the_site())
 
 
 def teach() -> Screen:

@@ -8,6 +8,7 @@ from rps_widgets.common.markup import panel, primary, tag
 from rps_widgets.teach.desk import Desk
 from rps_widgets.teach.final.step import FinalStep
 from rps_widgets.teach.mark.screen import MarkStep
+from rps_widgets.teach.setting.step import SetStep
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, html, styled
 from rps_widgets.widgets.screen import Screen
@@ -15,8 +16,8 @@ from rps_widgets.widgets.screen import Screen
 CAPTIONS = {"set": "Set", "mark": "Mark", "final": "Final"}
 # All are built when the page opens, in this order, and are hidden while another is shown.
 STEPS: dict[str, Callable[[Desk], Screen]] = {
-    # set
     "mark": MarkStep,
+    "set": SetStep,
     "final": FinalStep,
 }
 OUTDATED = "You have worked on this page in another tab. Reload to go on from there."
@@ -27,7 +28,7 @@ class Teach(AppScreen):
 
     def __init__(self) -> None:
         super().__init__("Teach", {}, self._click)
-        self.desk = desk = Desk()
+        self._desk = desk = Desk()
         desk.storage.guard = lambda handler: self._guarded(handler, clears=False)
         self._head = html("", "rps-teach-head")
         self._steps = {name: styled(build(desk), "rps-step") for name, build in STEPS.items()}
@@ -40,18 +41,18 @@ class Teach(AppScreen):
 
     def visit(self, place: str) -> None:
         if place in CAPTIONS:
-            self.desk.step = place
+            self._desk.step = place
 
     def _click(self, click: str) -> None:
         if click == "reload":
-            self.desk.storage.reload_page()
+            self._desk.storage.reload_page()
         else:
             self.visit(click)
 
     def _draw(self, _change: object = None) -> None:
-        is_outdated = self.desk.storage.is_outdated
+        is_outdated = self._desk.storage.is_outdated
         for name, step in self._steps.items():
-            step.layout.display = None if name == self.desk.step and not is_outdated else "none"
+            step.layout.display = None if name == self._desk.step and not is_outdated else "none"
         notice = panel("Open in another tab", tag("p", OUTDATED), primary("reload", "Reload"))
         self._head.value = str(notice if is_outdated else self._navigation())
 
@@ -63,9 +64,9 @@ class Teach(AppScreen):
                 caption,
                 href=f"#teach/{name}",
                 data_rps_click=name,
-                aria_current="step" if name == self.desk.step else None,
+                aria_current="step" if name == self._desk.step else None,
             )
             for number, (name, caption) in enumerate(CAPTIONS.items(), start=1)
         )
-        title = tag("h1", self.desk.assignment.title if self.desk.assignment else "Homework")
+        title = tag("h1", self._desk.assignment.title if self._desk.assignment else "Homework")
         return tag("header", title, tag("nav", links, aria_label="Steps"))

@@ -60,8 +60,11 @@ class Bridge(Box):
             if reveal:
                 self.reveals += 1
 
-    def download(self, filename: str, content: str) -> None:
-        self.send({"type": "download", "filename": filename, "content": content})
+    def download(self, filename: str, content: str | bytes) -> None:
+        if isinstance(content, bytes):
+            self.send({"type": "download", "filename": filename}, [content])
+        else:
+            self.send({"type": "download", "filename": filename, "content": content})
 
     def _receive(self, _widget: object, message: object, _buffers: Sequence[bytes]) -> None:
         # A visitor can send anything at all, and only these shapes mean something.

@@ -24,8 +24,8 @@ P = ParamSpec("P")
 class Screen(StrictBox, VBox):
     """A game's widgets, with a toast for answers and the bridge below them.
 
-    The arcade knows its pages by `attention`, `ended`, `visit`, `unfinished_work` and `close`.
-    The members with an underscore are for subclasses.
+    The arcade knows its pages by `attention`, `ended`, `visit`, `place`, `unfinished_work` and
+    `close`. The members with an underscore are for subclasses.
     """
 
     attention = Unicode(
@@ -33,6 +33,7 @@ class Screen(StrictBox, VBox):
     )
 
     ended = False
+    place = ""  # what the arcade's address must keep after the slash, for a reload to come back
 
     _bridge_class = Bridge
     _stylesheets: tuple[str, ...] = ()  # its own files in `css/`, without the suffix

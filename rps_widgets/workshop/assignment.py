@@ -1,67 +1,34 @@
-"""A rubric with all that it names, as one file that the site's build writes and a browser reads."""
+"""An assignment as the workshop shows it, and the one that the site's build has written."""
 
-import pickle
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from rps_widgets.course.downloads.file_names import files_below
+from rps_widgets.common.signals import temporary_folder
 from rps_widgets.course.starter import default_starter
+from rps_widgets.grading.assignment import Assignment, unpacked
 from rps_widgets.grading.rubric import Rubric
-from rps_widgets.runner.records import Entrant
-from rps_widgets.runner.submissions.folders import is_code
 from rps_widgets.runner.submissions.sources import read_programs
 
-FILE = Path(__file__).with_name("assignment.pickle")  # it exists only in a built site
-FOLDER = "/assignment"  # where the bot's worker unpacks the files
-MAX_CODE_LENGTH, MAX_FILES_MB = 200_000, 5
+FILE = Path(__file__).with_name("assignment.bin")  # it exists only in a built site
+MAX_CODE_LENGTH = 200_000
 
 
-class Assignment(NamedTuple):
-    rubric: Rubric  # it names no path of the teacher's
+class Homework(NamedTuple):
+    assignment: Assignment
+    rubric: Rubric  # only to be shown: its files are gone
     starter_code: str
-    files: dict[str, bytes]  # the starter and the teacher's opponents, by path
-    starter_path: str
 
-    def unpack(self) -> Rubric:
-        """Write the files, and return the rubric that names them."""
-        for path, content in self.files.items():
-            Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_bytes(content)
-        return replace(self.rubric, starter=Path(self.starter_path) if self.starter_path else None)
-
-
-def load() -> Assignment:
-    assignment: Assignment = pickle.loads(FILE.read_bytes())
-    return assignment
+    @classmethod
+    def of(cls, assignment: Assignment) -> "Homework":
+        """Read an assignment without running its code, or raise `ValueError`."""
+        with temporary_folder() as folder:
+            rubric = assignment.rubric(folder)
+            hands, starter = rubric.settings.hands, rubric.starter
+            return cls(assignment, rubric, _code_of(starter) if starter else default_starter(hands))
 
 
-def pack(rubric: Rubric) -> Assignment:
-    sources: dict[str, Path] = {}
-    opponents: dict[str, Entrant] = {}
-    for number, (name, opponent) in enumerate(rubric.opponents.items()):
-        folder = f"{FOLDER}/{number}" if opponent.folder else ""
-        sources |= {f"{folder}/{file}": Path(opponent.folder, file) for file in opponent.files}
-        opponents[name] = opponent._replace(folder=folder, candidates=())
-    code, starter_path = default_starter(rubric.settings.hands), ""
-    if rubric.starter:
-        file = _only_file(rubric.starter)
-        code, starter_path = _code_of(file), f"{FOLDER}/{file.name}"
-        sources[starter_path] = file
-    if sum(file.stat().st_size for file in sources.values()) > MAX_FILES_MB * 10**6:
-        raise ValueError(f"the rubric's starter and opponents are over {MAX_FILES_MB} MB")
-    tasks = tuple(task._replace(against=opponents[task.against.name]) for task in rubric.tasks)
-    files = {path: file.read_bytes() for path, file in sources.items()}
-    return Assignment(
-        replace(rubric, tasks=tasks, starter=None, due=None), code, files, starter_path
-    )
-
-
-def _only_file(starter: Path) -> Path:
-    files = list(files_below(starter)) if starter.is_dir() else [starter]
-    if len(files) != 1 or not is_code(files[0]):
-        raise ValueError("the workshop edits one file: name one .py or .ipynb file as `starter`")
-    return files[0]
+def of_the_site() -> Assignment:
+    return unpacked(FILE.read_bytes())
 
 
 def _code_of(file: Path) -> str:

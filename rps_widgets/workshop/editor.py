@@ -7,7 +7,7 @@ from ipywidgets import DOMWidget
 from traitlets import Int, Unicode
 
 from rps_widgets.common.markup import with_code
-from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Assignment
+from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
 from rps_widgets.workshop.messages import Request
 
 
@@ -39,9 +39,8 @@ class Editor(DOMWidget):
     starter = Unicode(help="The text of a pupil who has none yet.").tag(sync=True)
     max_length = Int(MAX_CODE_LENGTH).tag(sync=True)
 
-    def __init__(self, assignment: Assignment) -> None:
-        rubric = assignment.rubric
-        super().__init__(assignment=rubric.id, title=rubric.title, starter=assignment.starter_code)
+    def __init__(self) -> None:
+        super().__init__()
         self.add_class("rps-editor")
         self.listeners: dict[str, Callable[..., None]] = {}
         self._job = 0  # answers to an earlier job may still be on their way

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from rps_widgets.common.markup import field, form, pic, press, tag
-from rps_widgets.common.text import INVISIBLE, is_ordinary
+from rps_widgets.common.text import INVISIBLE, is_ordinary, sentence
 from rps_widgets.course.signature import MAX_NAME_LENGTH
 from rps_widgets.workshop.state import OlderCode, RefusalError
+
+MAX_PROBLEM_LENGTH = 300
 
 
 def checked_name(typed: str) -> str:
@@ -45,6 +47,17 @@ def name_form(title: str) -> Markup:
             "Type your first and last name, the same each time. "
             "This browser keeps your code under it, and it goes into the file that you hand in.",
         ),
+    )
+
+
+def bad_link(problem: str) -> Markup:
+    return tag(
+        "div.panel.entrance",
+        pic("robot"),
+        tag("h1", "This link does not open"),
+        tag("p.refusal", sentence(problem[:MAX_PROBLEM_LENGTH]), role="alert"),
+        tag("p", "Copy the whole link again, or ask your teacher for a new one."),
+        tag("p.soft", "The code that you have saved in this browser is still there."),
     )
 
 

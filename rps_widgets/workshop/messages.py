@@ -12,13 +12,15 @@ MAX_PRINTS = 5000  # the last lines of one match
 
 class Mark(Struct, tag=True):
     code: str
+    assignment: bytes  # packed
 
 
 class Throw(Struct, tag=True):
-    """One throw of the student against their bot. With `code`, it begins a new match."""
+    """One throw of the student against their bot. With the rest, it begins a new match."""
 
     hand: int
     code: str | None = None
+    assignment: bytes = b""
 
 
 class Replay(Struct, tag=True):

@@ -7,18 +7,21 @@ import msgspec
 from rps_widgets.common import assets
 from rps_widgets.common.markup import parse_click
 from rps_widgets.course import signature
+from rps_widgets.grading.assignment import Assignment
 from rps_widgets.runner.faults import OUT_OF_TIME
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.overlays import Answer as Choice
 from rps_widgets.widgets.parts import column, row, styled
 from rps_widgets.widgets.stage import Stage
-from rps_widgets.workshop import drawing, entrance, replay_drawing
-from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Assignment
+from rps_widgets.workshop import drawing, entrance, link, replay_drawing
+from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Homework
 from rps_widgets.workshop.editor import Editor
 from rps_widgets.workshop.messages import Answer, Finished, Mark, Replay, TaskMark, Throw, Unmarked
 from rps_widgets.workshop.state import BY_HAND, HandMatch, OlderCode, RefusalError, Run, State
 
 TOO_LONG = f"the workshop takes at most {MAX_CODE_LENGTH:,} characters"
+UNSAVED = "Your code is not saved. Unless you have downloaded it, it will be lost."
+TEACHER = "the teacher"  # no pupil's key has a space
 ENDINGS = {
     "timeout": f"Your bot ran out of time within one step, and had to be ended. {OUT_OF_TIME.hint}",
     "crash": "Your bot ended Python itself. Look for very deep nesting, or a call that exits.",
@@ -31,19 +34,19 @@ class Workshop(AppScreen):
     _stylesheets = ("stage", "lead_chart", "workshop")
     _refusals = (RefusalError,)
 
-    def __init__(self, assignment: Assignment) -> None:
+    def __init__(self, assignment: Assignment, is_trial: bool = False) -> None:
+        """In a trial, a teacher tries their own solution, and is not asked for a name."""
         super().__init__("Workshop", {}, self._click)
-        self._rubric, self._starter = assignment.rubric, assignment.starter_code
-        self._hands, self._state = self._rubric.settings.hands, State()
-        self._is_opening_file = False
-        self._editor = Editor(assignment)
+        self._own_assignment, self._is_trial = assignment, is_trial
+        self._state, self._is_opening_file = State(), False
+        self._editor = Editor()
         self._editor.listeners = {
             "run": self._guarded(self._run),
             "opened": self._guarded(self._opened),
             "saved": self._guarded(self._saved, clears=False),
             "save_key": self._guarded(self._report_save),
             "erased": self._guarded(self._erased),
-            "returned": self._guarded(self._leave),
+            "returned": self._guarded(lambda: is_trial or self._leave()),
             "too_long": self._guarded(self._refuse_length),
             "started": self._guarded(self._started, clears=False),
             "answer": self._guarded(self._answered, clears=False),
@@ -57,8 +60,38 @@ class Workshop(AppScreen):
         desk = column([self._pupil_bar, self._editor, self._toolbar], "rps-code-pane")
         self._lay_out([self._entrance, row([desk, self._ladder], "rps-panes")])
         styled(self, "rps-workshop", "rps-wide")
+        self.take(assignment)
+
+    def take(self, assignment: Assignment, is_linked: bool = False) -> None:
+        """Begin again with another assignment, or raise `ValueError`."""
+        _, self._rubric, self._starter = Homework.of(assignment)
+        self._hands, self._packed = self._rubric.settings.hands, assignment.packed()
         self._send_pictures()
-        self._draw()
+        self._leave()
+        # Whatever id a link claims, it cannot reach the work on the site's own assignment.
+        self._editor.assignment = f"link {self._rubric.id}" if is_linked else self._rubric.id
+        self._editor.title, self._editor.starter = self._rubric.title, self._starter
+        if self._is_trial:
+            self._state.pupil, self._editor.pupil = "Teacher", TEACHER
+
+    def visit(self, place: str) -> None:
+        """Open the assignment in a link, or without one the site's own."""
+        if place == self.place:
+            return
+        if self._state.is_saved:
+            self._open_link(place)
+        else:
+            leave = Choice("Open it anyway", lambda: self._open_link(place))
+            self._ask(f"This is another assignment. {UNSAVED}", Choice("Stay"), leave)
+
+    def _open_link(self, place: str) -> None:
+        self.place = place
+        try:
+            self.take(link.decode(place) if place else self._own_assignment, bool(place))
+        except ValueError as error:
+            self._leave()
+            self._state.scene, self._state.link_problem = "bad link", str(error)
+            self._draw()
 
     def _send_pictures(self) -> None:
         names = map(replay_drawing.picture_name, range(len(self._hands)))
@@ -80,7 +113,7 @@ class Workshop(AppScreen):
             "rematch": self._end_hand_match,
         }
         state = self._state
-        if state.scene == "name":  # the click was already on its way
+        if not state.pupil:  # the click was already on its way
             return
         if verb in plain:
             plain[verb]()
@@ -109,14 +142,16 @@ class Workshop(AppScreen):
     # The pupil
 
     def _enter(self, _form: str, fields: dict[str, str]) -> None:
-        if not self._state.pupil:  # Enter may be pressed twice
+        if self._state.scene == "name" and not self._state.pupil:  # Enter may be pressed twice
             self._state.pupil = entrance.checked_name(fields.get("pupil", ""))
             self._editor.pupil = entrance.name_key(self._state.pupil)
 
     def _opened(self, has_code: bool, is_blocked: bool, offers: list[tuple[str, int]]) -> None:
         state = self._state
-        state.older_code = [OlderCode(*offer) for offer in offers]
-        state.scene = "older code" if offers and not has_code else "editor"
+        if not state.pupil:  # another link was opened meanwhile
+            return
+        state.older_code = [] if self._is_trial else [OlderCode(*offer) for offer in offers]
+        state.scene = "older code" if state.older_code and not has_code else "editor"
         state.is_new = not has_code and not is_blocked
         self._warn_unless_saved(not is_blocked)
         self._draw()
@@ -146,8 +181,7 @@ class Workshop(AppScreen):
         if self._state.is_saved:
             self._leave()
         else:
-            words = "Your code is not saved. Unless you have downloaded it, it will be lost."
-            self._ask(words, Choice("Stay"), Choice("Leave anyway", self._leave))
+            self._ask(UNSAVED, Choice("Stay"), Choice("Leave anyway", self._leave))
 
     def _leave(self) -> None:
         """Forget the pupil's code and runs, also in the bot's worker."""
@@ -214,7 +248,7 @@ class Workshop(AppScreen):
         self._stop()
         self._state.run, self._state.by_hand = Run(self._editor.code), None
         self._editor.mark_error(0, "")
-        self._editor.ask(Mark(self._editor.code))
+        self._editor.ask(Mark(self._editor.code, self._packed))
         self._draw()
 
     def _throw(self, hand: int) -> None:
@@ -226,7 +260,7 @@ class Workshop(AppScreen):
             self._editor.ask(Throw(hand))
         else:
             self._state.by_hand = HandMatch(self._editor.code)
-            self._editor.ask(Throw(hand, self._editor.code))
+            self._editor.ask(Throw(hand, self._editor.code, self._packed))
 
     def _end_hand_match(self) -> None:
         if self._state.by_hand and self._state.by_hand.is_busy:
@@ -298,11 +332,12 @@ class Workshop(AppScreen):
     def _draw(self) -> None:
         state, code = self._state, self._editor.code
         questions = {
-            "name": [entrance.name_form(self._rubric.title)],
+            "bad link": [entrance.bad_link(state.link_problem)],
+            "name": [] if self._is_trial else [entrance.name_form(self._rubric.title)],
             "older code": [entrance.older_code_question(state.older_code)],
         }
         self._entrance.show(questions.get(state.scene, []))
-        self._pupil_bar.show([drawing.pupil_bar(state)])
+        self._pupil_bar.show([] if self._is_trial else [drawing.pupil_bar(state)])
         self._toolbar.show([drawing.toolbar(state.is_busy)])
         self._ladder.show(drawing.ladder(state, self._rubric, code))
         self._bridge.show({}, news=drawing.headline(self._state.run, self._rubric))

@@ -46,7 +46,8 @@ class HandMatch:
 @dataclass
 class State:
     pupil: str = ""
-    scene: Literal["name", "older code", "editor"] = "name"
+    scene: Literal["bad link", "name", "older code", "editor"] = "name"
+    link_problem: str = ""
     older_code: list[OlderCode] = field(default_factory=list)
     is_new: bool = False  # the browser has no code under this name
     is_saved: bool = True

@@ -14,9 +14,11 @@ from rps_widgets.common.text import printable
 from rps_widgets.course.downloads.hand_in import HandIn
 from rps_widgets.course.systems.reading import read_own_hand_in
 from rps_widgets.grading import words
+from rps_widgets.grading.assignment import unpacked
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.marking import Marking, OpponentError
 from rps_widgets.grading.results import TaskResult, task_result
+from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.scoring import mark_all
 from rps_widgets.hands import THREE
 from rps_widgets.runner.auditions import settled
@@ -24,7 +26,6 @@ from rps_widgets.runner.backends import limited_reading
 from rps_widgets.runner.pyodide_runner import LimitedSide, PyodideRunner, watchdog
 from rps_widgets.runner.records import Printed
 from rps_widgets.runner.seeds import Seeds
-from rps_widgets.workshop import assignment
 from rps_widgets.workshop.messages import (
     MAX_PRINTS,
     Answer,
@@ -38,7 +39,7 @@ from rps_widgets.workshop.messages import (
 )
 from rps_widgets.workshop.stack import limit_stack
 
-FILE_NAME = "bot.py"
+FILE_NAME, FOLDER = "bot.py", Path("/assignment")
 STARTER = "This is the starter. Handed in unchanged, it gets no mark."
 SET_ORDER = (
     "A set of texts may have another order here than where your file is marked. "
@@ -52,14 +53,17 @@ class Worker:
     def __init__(self, post: Callable[[str], object], on_tick: Callable[[float], object]) -> None:
         self._post, watchdog.on_tick = post, on_tick
         limit_stack()
-        rubric = assignment.load().unpack()
-        self._rubric = replace(rubric, settings=rubric.settings._replace(max_prints=MAX_PRINTS))
+        self._rubric: Rubric  # it comes with the first request
         self._match = ExitStack()  # it holds the files and the modules of the bot that is playing
         self._side: LimitedSide | None = None
         self._throws = bytearray()
 
     def receive(self, text: str) -> None:
-        match msgspec.json.decode(text, type=Request):
+        request = msgspec.json.decode(text, type=Request)
+        if request.assignment:
+            rubric = unpacked(request.assignment).rubric(FOLDER)
+            self._rubric = replace(rubric, settings=rubric.settings._replace(max_prints=MAX_PRINTS))
+        match request:
             case Mark(code):
                 try:
                     self._mark(code)

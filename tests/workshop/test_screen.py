@@ -1,13 +1,12 @@
 """What a published assignment holds, and what the screen makes of its worker's answers."""
 
-import pickle
-
 import msgspec
 import pytest
 
 from rps_widgets import Arcade, check
+from rps_widgets.grading.assignment import default_assignment, gather
 from rps_widgets.grading.rubric import read_rubric
-from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, pack
+from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Homework
 from rps_widgets.workshop.messages import Finished, Replay, TaskMark
 from rps_widgets.workshop.screen import Workshop
 from tests.runner.files import PAPER, notebook, write
@@ -18,12 +17,12 @@ TASK = '[[task]]\nagainst = "{}"\nmargin = 1\npoints = 2\n'
 
 def packed(folder, head="", against="constant", **files):
     write(folder, {"rubric.toml": head + TASK.format(against), **files})
-    return pack(read_rubric(folder / "rubric.toml"))
+    return Homework.of(gather(folder / "rubric.toml"))
 
 
 @pytest.fixture
 def screen():
-    screen = Workshop(pack(read_rubric(None)))
+    screen = Workshop(default_assignment())
     screen._sent = []
     screen._editor.send = screen._sent.append
     tell(screen, form="pupil", fields={"pupil": "Ada"})
@@ -43,9 +42,11 @@ def answer(screen, message, job=None):
 
 def test_an_assignment_holds_only_what_the_rubric_names_and_no_path(tmp_path):
     files = {"boss.py": "import tools\n" + PAPER, "tools.py": "", "solution.py": PAPER}
-    assignment = packed(tmp_path, against="boss.py", **files)
-    assert sorted(path.rpartition("/")[2] for path in assignment.files) == ["boss.py", "tools.py"]
-    assert tmp_path.name.encode() not in pickle.dumps(assignment)
+    write(tmp_path / "private", files)
+    boss = (tmp_path / "private/boss.py").as_posix()
+    files = packed(tmp_path / "course", "# a private note\n", against=boss).assignment.files
+    assert sorted(files) == ["outside-1/boss.py", "outside-1/tools.py", "rubric.toml"]
+    assert b"private" not in files["rubric.toml"]
 
 
 def test_the_default_starter_plays_the_rubrics_own_hands(tmp_path):
@@ -74,7 +75,7 @@ def test_pupils_read_the_teachers_own_words(tmp_path):
     description = r'description = "Für <alle>:\n\n    x = 1\n\ndef f():\n\n    y"'
     rubric = f"{description}\n{TASK.format('constant')}{task}"
     file = write(tmp_path, {"rubric.toml": rubric}) / "rubric.toml"
-    screen = Workshop(pack(read_rubric(file)))
+    screen = Workshop(gather(file))
     tell(screen, form="pupil", fields={"pupil": "Ada"})
     screen._editor.listeners["opened"](False, False, [])
     for name in ("row:0", "hint:0"):

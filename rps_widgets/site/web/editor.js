@@ -13,6 +13,8 @@ import { SavedWork, isBlocked, read } from "./saved-work.js";
 // The marker is in this bundle, so that both start their workers from one snapshot.
 export { MarkerModel } from "./marker.js";
 
+export { LiveFormView } from "./live-form.js";
+
 const STORED_FIELDS = { history: historyField };
 
 // The line of an error
@@ -75,6 +77,20 @@ function replace(view, code, userEvent = "input") {
   view.dispatch({ changes, userEvent, annotations: isolateHistory.of("full") });
 }
 
+const pythonEditing = (model, label, onUpdate, onTooLong) => [
+  [pythonLanguage, syntaxHighlighting(classHighlighter), bracketMatching()],
+  [indentUnit.of("    "), indentOnInput(), lineNumbers(), EditorView.lineWrapping],
+  [history(), keymap.of([indentWithTab, ...defaultKeymap, ...historyKeymap])],
+  EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+  EditorView.updateListener.of(onUpdate),
+  tidyChanges(model.get("max_length"), onTooLong),
+];
+
+function sendCode(model, { state }) {
+  model.set("code", state.doc.toString().toWellFormed());
+  model.save_changes();
+}
+
 // A damaged undo history must cost neither the code nor the editor.
 function restore(kept, starter, extensions) {
   try {
@@ -91,7 +107,7 @@ class PupilEditor {
     this.work = new SavedWork(model.attributes);
     const kept = read(this.work.key);
     this.view = new EditorView({ state: restore(kept, model.get("starter"), this.extensions()), parent });
-    this.sendCode();
+    sendCode(this.model, this.view);
     this.listenToPage();
     this.older = this.work.olderCode().filter(({ doc }) => doc !== model.get("starter"));
     const offers = this.older.map(({ title, doc }) => [title, doc.trimEnd().split("\n").length]);
@@ -102,17 +118,11 @@ class PupilEditor {
     const runKey = { key: "Mod-Enter", run: () => (this.tell("run"), true) };
     const onUpdate = ({ docChanged, transactions }) => {
       if (!docChanged) return;
-      this.sendCode();
+      sendCode(this.model, this.view);
       if (!transactions.some((change) => change.isUserEvent("tab"))) this.save();
     };
-    return [
-      [pythonLanguage, syntaxHighlighting(classHighlighter), bracketMatching()],
-      [indentUnit.of("    "), indentOnInput(), lineNumbers(), EditorView.lineWrapping],
-      [history(), errorMarks, keymap.of([runKey, indentWithTab, ...defaultKeymap, ...historyKeymap])],
-      EditorView.contentAttributes.of({ "aria-label": "Your bot", tabindex: "0" }),
-      EditorView.updateListener.of(onUpdate),
-      tidyChanges(this.model.get("max_length"), () => this.tell("too_long")),
-    ];
+    const tooLong = () => this.tell("too_long");
+    return [keymap.of([runKey]), errorMarks, pythonEditing(this.model, "Your bot", onUpdate, tooLong)];
   }
 
   listenToPage() {
@@ -132,11 +142,6 @@ class PupilEditor {
       this.followOtherTab();
       this.tell("save_key", this.save());
     });
-  }
-
-  sendCode() {
-    this.model.set("code", this.view.state.doc.toString().toWellFormed());
-    this.model.save_changes();
   }
 
   save() {
@@ -172,6 +177,18 @@ class PupilEditor {
     this.view.destroy();
   }
 }
+
+// One of a teacher's files, which Python keeps.
+export const CodeBoxView = ({ DOMWidgetView }) =>
+  class extends DOMWidgetView {
+    render() {
+      const { model } = this;
+      const onUpdate = (update) => update.docChanged && sendCode(model, update);
+      const extensions = pythonEditing(model, model.get("label"), onUpdate, () => this.send({}));
+      const view = new EditorView({ doc: model.get("code"), extensions, parent: this.el });
+      this.once("remove", () => view.destroy());
+    }
+  };
 
 export default ({ DOMWidgetView }) =>
   class extends DOMWidgetView {

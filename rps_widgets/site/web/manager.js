@@ -13,7 +13,14 @@ const classes = { ...base, ...boxes, ...buttons, ...images, ...strings };
 defineAnywidget((_needs, factory) => Object.assign(classes, factory(base)));
 
 // No game needs these, so each is fetched when a page first uses it.
-const ON_DEMAND = { EditorView: "editor.js", MarkerModel: "editor.js", StorageModel: "storage.js", FileDropView: "file-drop.js" };
+const ON_DEMAND = {
+  CodeBoxView: "editor.js",
+  EditorView: "editor.js",
+  FileDropView: "file-drop.js",
+  LiveFormView: "editor.js",
+  MarkerModel: "editor.js",
+  StorageModel: "storage.js",
+};
 
 class Manager extends ManagerBase {
   async loadClass(name) {

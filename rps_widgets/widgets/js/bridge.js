@@ -24,7 +24,7 @@ function wrap(model, signal) {
     get: (trait) => model.get(trait),
     send: (message, buffers) => model.send(message, undefined, buffers),
     onChange: (trait, listener) => on(`change:${trait}`, listener),
-    onMessage: (type, listener) => on("msg:custom", (one) => one.type === type && listener(one)),
+    onMessage: (type, listener) => on("msg:custom", (one, buffers) => one.type === type && listener(one, buffers)),
     onReconnect: (listener) => onRestored(manager, listener, signal),
   };
 }
@@ -130,7 +130,7 @@ export function connect(root, bridge, status, { decorate, actions } = {}) {
   bridge.onChange("reveals", () => replayAnimations(root));
   bridge.onMessage("exit", () => sayGoodbye(root));
   // A game that is shown twice gets each message twice: only the view in use answers.
-  bridge.onMessage("download", (file) => root.contains(document.activeElement) && download(file));
+  bridge.onMessage("download", (...file) => root.contains(document.activeElement) && download(...file));
   // Python resends the screen after a reconnect, because on a slow connection ipywidgets fetches
   // only the widgets that it lacks.
   bridge.onReconnect(() => bridge.send({ resend: "screen" }));

@@ -1,8 +1,8 @@
 // Downloads and uploads.
 
-export function download({ filename, content }) {
+export function download({ filename, content }, buffers) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([content]));
+  link.href = URL.createObjectURL(new Blob(content === undefined ? buffers : [content]));
   link.download = filename;
   link.click();
   URL.revokeObjectURL(link.href);
