@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.listing import code_of
 from rps_widgets.grading.marking import Marking
 from rps_widgets.grading.marks import Marks, Run
-from rps_widgets.grading.match_cache import bots_in, without_failed_bots
+from rps_widgets.grading.match_cache import MatchCache, bots_in, without_failed_bots
 from rps_widgets.grading.output_folder import FILES, WORKBOOK
 from rps_widgets.grading.record import Record, read_record, unpacked
 from rps_widgets.grading.register import register
@@ -48,6 +47,7 @@ def grade(
     overwrite: bool = False,
     progress: Progress = True,
     sandbox: Sandbox = True,
+    on_matches: Callable[[MatchCache], object] = lambda _matches: None,
 ) -> Marks:
     """Mark every bot in a learning system's download, or in a plain folder, zipped or not.
 
@@ -62,6 +62,7 @@ def grade(
     A different mark that stands in the gradebook is kept, unless `overwrite` is True.
 
     `progress` may be a function, which is told how many hand-ins are done, of how many.
+    Just before that, `on_matches` is given all matches so far.
 
     Each submission runs in Linux's sandbox or, on other computers, in the portable one, which
     `sandbox="wasm"` chooses anywhere. Without either, nothing is run unless `sandbox` is False.
@@ -94,7 +95,12 @@ def grade(
             book = (
                 read_gradebook(books[0], tasks.title, column, found.assignment) if books else None
             )
-            with _progress_bar(len(found.hand_ins), progress) as show:
+            with progress_bar(len(found.hand_ins), "bots", progress) as show_progress:
+
+                def show(marking: Marking) -> None:
+                    on_matches(cache.copy())
+                    show_progress(int(marking.share_done * len(found.hand_ins)))
+
                 scorecards = mark_all(found.hand_ins, tasks, watch, cache, show)
             for hand_in in found.hand_ins:
                 hand_in.code = code_of(hand_in)
@@ -168,12 +174,6 @@ def seed_for_autograder(submission: Path) -> int:
     digests = Snapshot(files_below(submission)).digests
     files = (f"{file.relative_to(submission)} {digest!r}" for file, digest in digests.items())
     return secret_seed("autograder", *sorted(files))
-
-
-@contextmanager
-def _progress_bar(total: int, progress: Progress) -> Iterator[Callable[[Marking], object]]:
-    with progress_bar(total, "bots", progress) as show_progress:
-        yield lambda marking: show_progress(int(marking.share_done * total))
 
 
 def _start(

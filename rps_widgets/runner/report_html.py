@@ -67,10 +67,13 @@ def _pictures(hands: Hands) -> list[str]:
     return [f"{zlib.crc32(hands.picture(hand)):08x}" for hand in range(len(hands))]
 
 
-def _style(body: Markup, hands: Hands) -> Markup:
+def pictures_css(body: str, hands: Hands) -> str:
     used = ((n, name) for n, name in enumerate(_pictures(hands)) if f"pic-{name}" in body)
-    rules = (assets.picture_css(name, hands.picture(hand)) for hand, name in used)
-    return tag("style", Markup(_stylesheet() + "".join(rules)))
+    return "".join(assets.picture_css(name, hands.picture(hand)) for hand, name in used)
+
+
+def _style(body: Markup, hands: Hands) -> Markup:
+    return tag("style", Markup(_stylesheet() + pictures_css(body, hands)))
 
 
 @cache

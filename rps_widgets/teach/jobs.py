@@ -12,8 +12,11 @@ from rps_widgets.teach.school_class import MarkClass, Refused
 Request = MarkClass | PlayFinal  # a union of tagged structs, one for each job
 
 
-def run(request: bytes, on_progress: Callable[[int, int], object]) -> bytes:
-    """Return the job's answer, or `Refused`. `on_progress` takes how many are done, of how many."""
+def run(request: bytes, on_progress: Callable[..., object]) -> bytes:
+    """Return the job's answer, or `Refused`.
+
+    `on_progress` takes how many are done, of how many, and in marking the matches to keep.
+    """
     job = msgpack.decode(request, type=Request)
     with temporary_folder() as workspace:
         try:

@@ -6,6 +6,7 @@ from rps_widgets.course.downloads.file_names import code_name
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.grading.marks import Marks
 from rps_widgets.grading.summary import ALIKE, PASSED_OVER
+from rps_widgets.runner.report_html import pictures_css
 from rps_widgets.teach.final.lineup import contenders
 from rps_widgets.teach.school_class import Overview, Pupil
 
@@ -43,6 +44,7 @@ def overview_of(marks: Marks, folder: Path, renamed: dict[str, str]) -> Overview
         warnings=[*summary.warnings()],
         lists={name: one for name, one in summary.lists().items() if name in (ALIKE, PASSED_OVER)},
         pupils=pupils,
+        pictures=pictures_css("".join(n.feedback for n in pupils), summary.rubric.settings.hands),
         contenders=contenders(summary),
     )
 

@@ -35,6 +35,7 @@ class SchoolClass(Struct, kw_only=True):
     hand_ins: Files = {}  # downloads and loose files, in the order in which they came
     gradebook: Files = {}  # one at most
     output: Files = {}  # the folder that `grade` saved last
+    played: list[str] = []  # the packed matches of runs since then that did not finish
 
 
 class MarkClass(Struct, tag=True):
@@ -76,6 +77,7 @@ class Overview(Struct, kw_only=True):
     warnings: list[str]
     lists: dict[str, list[tuple[str, str]]]  # the summary's lists that are of no single pupil
     pupils: list[Pupil]
+    pictures: str = ""  # the CSS for the hands in their feedback
     contenders: list[MarkedPupil] = []
 
 

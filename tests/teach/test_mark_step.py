@@ -2,7 +2,7 @@
 
 import pytest
 
-from rps_widgets.teach import jobs
+from rps_widgets.teach import jobs, marking_job
 from rps_widgets.teach.desk import Desk
 from rps_widgets.teach.file_drop import FileDrop
 from rps_widgets.teach.mark.screen import MarkStep
@@ -101,6 +101,18 @@ def test_changes_that_no_longer_fit_are_dropped_one_by_one(page):
         click(page.screen, "drop_change")
         page.work()
     assert page.marks == {"Cy": 0}
+
+
+def test_a_marking_that_is_cut_short_goes_on_after_a_reload(page, monkeypatch):
+    monkeypatch.setattr(marking_job, "SECONDS_BETWEEN_SAVES", 0)
+    page.drop(("Cy.py", bot("scissors")))
+    click(page.screen, "mark")
+    jobs.run(page.request, page.screen._marker.listeners["progress"])  # its answer never arrives
+    reloaded = Page(page.stored)
+    reloaded.mark()
+    assert reloaded.marks == {"Ada": 4, "Bo": 0, "Cy": 0}
+    assert "played now" not in words(reloaded.screen)
+    assert not any("played" in key for key in page.stored)
 
 
 def test_erasing_leaves_nothing_in_the_storage(page):

@@ -33,7 +33,7 @@ def zipped(files):
 
 def answer_for(school_class):
     request = msgpack.encode(MarkClass(ASSIGNMENT.files, school_class))
-    return msgpack.decode(jobs.run(request, lambda done, total: None), type=Answer)
+    return msgpack.decode(jobs.run(request, lambda *progress: None), type=Answer)
 
 
 def marked(school_class):

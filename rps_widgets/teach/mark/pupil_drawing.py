@@ -66,7 +66,9 @@ def forms(place: int, pupil: Pupil, maximum: float, free_names: Sequence[str] | 
         autocomplete="off",
         data_rps_eager="",
     )
-    return tag("div.pupil-part.pupil-forms", _naming(place, pupil, free_names), change)
+    # Closing a long pupil above this one would otherwise leave it out of sight.
+    selector = "div.pupil-part.pupil-forms.scroll-to"
+    return tag(selector, _naming(place, pupil, free_names), change)
 
 
 def _naming(place: int, pupil: Pupil, free_names: Sequence[str] | None) -> Markup:
@@ -93,6 +95,6 @@ def work(pupil: Pupil) -> Markup:
     )
     return tag(
         "div.pupil-part.pupil-work",
-        bool(feedback) and tag("section", tag("h3", "Feedback"), tag("div.report", feedback)),
         bool(pupil.code) and tag("section", tag("h3", "Code"), join(code)),
+        bool(feedback) and tag("section", tag("h3", "Feedback"), tag("div.report", feedback)),
     )

@@ -13,7 +13,7 @@ from rps_widgets.teach.desk import Desk, MarkedClass
 from rps_widgets.teach.file_drop import FileDrop
 from rps_widgets.teach.mark import drawing, pupil_drawing, words
 from rps_widgets.teach.mark.pupil_list import PupilList
-from rps_widgets.teach.mark.state import FILES, INPUTS, RESULT, ClassState, Result
+from rps_widgets.teach.mark.state import FILES, INPUTS, PLAYED, RESULT, ClassState, Result
 from rps_widgets.teach.marker import Marker
 from rps_widgets.teach.school_class import (
     Answer,
@@ -124,7 +124,10 @@ class MarkStep(AppScreen):
 
     def _keep(self, *keys: str) -> None:
         entries = self._class.stored({INPUTS, *keys})
-        self._desk.storage.save({self._prefix + key: value for key, value in entries.items()})
+        self._desk.storage.save(
+            {self._prefix + key: value for key, value in entries.items()},
+            erase=[self._prefix + PLAYED] if RESULT in keys else [],
+        )
 
     def _inputs_changed(self, *keys: str) -> None:
         self._stop()
@@ -287,7 +290,10 @@ class MarkStep(AppScreen):
             self._marker.stop()
             self._job = None
 
-    def _progressed(self, done: int, total: int) -> None:
+    def _progressed(self, done: int, total: int, matches: str) -> None:
+        if matches:
+            (played := self._class.school_class.played).append(matches)
+            self._desk.storage.save({f"{self._prefix}{PLAYED}{len(played)}": matches.encode()})
         if self._job and not self._job.is_quiet and self._job.progress != (done, total):
             self._job.progress = done, total
             self._draw_top()
@@ -341,6 +347,8 @@ class MarkStep(AppScreen):
         footer = drawing.footer(bool(kept.hand_ins or kept.gradebook), bool(overview))
         lists = drawing.other_lists(overview) if overview else NOTHING
         self._end_of_page.show([lists, NOTHING if self._is_marking else footer])
+        if overview:
+            self._bridge.stylesheets = self._bridge.stylesheets | {"feedback": overview.pictures}
         self._bridge.show({}, news=overview.headline if overview else "")
         is_current = overview and not (self._is_stale or state.inputs.changes)
         self._desk.marked = (

@@ -23,6 +23,7 @@ from rps_widgets.teach.school_class import (
 from rps_widgets.teach.uploads import plain_name, unused_name
 
 FILES, INPUTS, RESULT = "files", "inputs", "result"  # the keys, after the class's prefix
+PLAYED = "played/"  # and a number
 
 
 class Result(Struct):
@@ -44,6 +45,8 @@ class ClassState:
             state.school_class = SchoolClass(inputs=inputs, hand_ins=hand_ins, gradebook=gradebook)
         if RESULT in entries:
             state.take(msgpack.decode(entries[RESULT], type=Result))
+        played = (value.decode() for key, value in entries.items() if key.startswith(PLAYED))
+        state.school_class.played = list(played)
         return state
 
     def stored(self, keys: Iterable[str]) -> dict[str, bytes]:
@@ -68,6 +71,7 @@ class ClassState:
 
     def take(self, result: Result) -> None:
         self.result, self.school_class.output = result, result.marked.output
+        self.school_class.played = []
 
     def stamp(self, assignment: Assignment) -> str:
         files = assignment.files, self.school_class.hand_ins, self.school_class.gradebook
@@ -83,9 +87,8 @@ class ClassState:
         earlier = [(without_copy_number(name), content) for name, content in kept.items()]
         repeated = 0
         for name, content in files:
-            if (file := (without_copy_number(plain_name(name)), content)) in earlier and (
-                plain_name(name) in kept
-            ):
+            file = without_copy_number(plain_name(name)), content
+            if file in earlier and plain_name(name) in kept:
                 earlier.remove(file)
                 repeated += 1
             else:

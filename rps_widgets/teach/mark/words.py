@@ -11,7 +11,7 @@ HAND_INS = "Drop your class's download or the pupils' files here, or click to ch
 GRADEBOOK = "Optional. Drop your class list or gradebook (CSV or Excel), and get it back filled in."
 PRIVATE = "Your pupils' work stays on this computer."
 STALE = "The files or the tasks have changed since these marks were made. Press Mark."
-STOPPED = "You stopped the marking. Your files and changes are kept."
+STOPPED = "You stopped the marking. Press Mark to go on."
 ERASE = "Erase all hand-ins, marks and comments of this class from this browser? This is final."
 IN_THE_ZIP = (
     "The download has the marks (marks.csv), a page for each pupil (feedback.zip) and, "
