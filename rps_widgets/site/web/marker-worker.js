@@ -2,6 +2,8 @@
 
 const CHECK_MS = 250;
 const GRACE_SECONDS = 2; // an interrupted worker gets this long to report its line
+// A worker times itself. A busy computer is slow to pass messages, so only a longer wait overrules it.
+const DELIVERY_SECONDS = 0.1;
 
 // The marker's end of one hand-in's worker. What comes from there may be anything.
 class Link {
@@ -32,7 +34,7 @@ class Link {
     const reply = this.reply ?? { hasEnded: true, wasInterrupted: !this.hasEnded };
     const count = (name) => (Number.isFinite(reply[name]) ? reply[name] : 0);
     this.reply = null;
-    this.seconds += Math.max(waited, count("seconds"));
+    this.seconds += Math.max(0, waited - DELIVERY_SECONDS, count("seconds"));
     this.hasReported ||= reply.wasInterrupted === true && "chunks" in reply;
     this.wasInterrupted ||= reply.wasInterrupted === true;
     for (const name of ["memory", "files", "fileBytes"]) this[name] = count(name);
