@@ -54,7 +54,7 @@ def bad_link(problem: str) -> Markup:
     return tag(
         "div.panel.entrance",
         pic("robot"),
-        tag("h1", "This link does not open"),
+        tag("h1", "This link is broken"),
         tag("p.refusal", sentence(problem[:MAX_PROBLEM_LENGTH]), role="alert"),
         tag("p", "Copy the whole link again, or ask your teacher for a new one."),
         tag("p.soft", "The code that you have saved in this browser is still there."),

@@ -46,7 +46,7 @@ class Workshop(AppScreen):
             "saved": self._guarded(self._saved, clears=False),
             "save_key": self._guarded(self._report_save),
             "erased": self._guarded(self._erased),
-            "returned": self._guarded(lambda: is_trial or self._leave()),
+            "returned": self._guarded(self._returned),
             "too_long": self._guarded(self._refuse_length),
             "started": self._guarded(self._started, clears=False),
             "answer": self._guarded(self._answered, clears=False),
@@ -182,6 +182,10 @@ class Workshop(AppScreen):
             self._leave()
         else:
             self._ask(UNSAVED, Choice("Stay"), Choice("Leave anyway", self._leave))
+
+    def _returned(self) -> None:
+        if not self._is_trial:
+            self._leave()
 
     def _leave(self) -> None:
         """Forget the pupil's code and runs, also in the bot's worker."""

@@ -20,7 +20,10 @@ function say(words, share = null) {
 function fail(error) {
   console.error(error);
   const isRunning = !preview.isConnected;
-  say(isRunning ? "The game has stopped." : "The game could not be loaded. Are you online?");
+  // Code that is nested deeply enough ends Python while it is only being read.
+  const isLinked = location.hash.startsWith("#workshop/");
+  const stopped = isLinked ? "This link has stopped the page. If it does so again, ask for a new one." : "The game has stopped.";
+  say(isRunning ? stopped : "The game could not be loaded. Are you online?");
   notice.dataset.failed = "";
   worker.onmessage = null;
 }

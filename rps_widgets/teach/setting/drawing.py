@@ -152,11 +152,13 @@ def hand_out() -> Markup:
     )
 
 
-def status(assignment: Assignment, problem: str, link: SharedLink | None) -> Markup:
+def status(assignment: Assignment, problem: str, link: SharedLink | None, is_saved: bool) -> Markup:
     if problem:
         return tag("p.refusal.scroll-to", with_code(sentence(problem)), role="alert")
     if not link:
-        return tag("p.soft", f"{total(assignment)}. Each change is kept in this browser.")
+        return tag(
+            "p.soft", f"{total(assignment)}.", is_saved and " Changes are kept in this browser."
+        )
     if link.assignment != assignment:
         return tag("p", "You have made changes: copy and send a new link. Pupils keep their work.")
     news = {None: "", True: "The link is copied.", False: "Select the link, and copy it."}
@@ -173,7 +175,7 @@ def status(assignment: Assignment, problem: str, link: SharedLink | None) -> Mar
 
 
 def scene_head(heading: str, words: str) -> Markup:
-    back = press("back", "Back to the form", key="Escape")
+    back = press("back", "Back to the form")
     return tag(
         "div.scene-head.scroll-to", tag("div", tag("h2", heading), tag("p.soft", words)), back
     )

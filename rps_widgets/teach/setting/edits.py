@@ -67,8 +67,8 @@ def _number(text: str) -> float | str:
 
 
 def _usual_task(against: str) -> dict[str, Any]:
-    tasks = {task["against"]: task for task in default_assignment().table["task"]}
-    return tasks.get(against, {"against": against, "margin": 300, "points": 2, "hint": ""})
+    usual = (task for task in default_assignment().table["task"] if task["against"] == against)
+    return dict(next(usual, {"against": against, "margin": 300, "points": 2, "hint": ""}))
 
 
 def is_usual(task: dict[str, Any]) -> bool:

@@ -1,6 +1,7 @@
 """The Set step: a form over the desk's assignment, an editor for its files, and a trial."""
 
 import re
+from collections.abc import Callable
 from importlib.util import decode_source
 
 from ipywidgets import Widget
@@ -53,6 +54,7 @@ class SetStep(AppScreen):
         self._lay_out([self._panes, self._scene, self._code_pane, self._trial_pane, self._live])
         styled(self, "rps-set")
         desk.observe(self._keep_before_marking, "step")
+        desk.storage.observe(self._draw, "is_saved")
         self._shelf.load(self._loaded)
 
     @property
@@ -62,14 +64,16 @@ class SetStep(AppScreen):
 
     def _click(self, click: str) -> None:
         verb, argument, turn = parse_click(click)
-        plain = {
+        plain: dict[str, Callable[[], None]] = {
             "new": lambda: self._open(edits.new_assignment()),
             "duplicate": self._duplicate,
             "delete": self._ask_before_deleting,
             "add": lambda: self._restructure(edits.with_task(self._assignment)),
             "starter": self._add_starter,
             "copy": self._copy_link,
-            "enlarge": lambda: self._link and self._show(drawing.large_qr_code(self._link)),
+            "enlarge": lambda: self._show(
+                drawing.large_qr_code(self._link) if self._link else None
+            ),
             "download": self._download,
             "try": self._try,
             "back": lambda: self._show(None),
@@ -253,9 +257,11 @@ class SetStep(AppScreen):
         self._tasks = drawing.tasks(self._assignment, self._drawings)
         self._draw()
 
-    def _draw(self) -> None:
+    def _draw(self, _change: object = None) -> None:
         """Draw all but the fields, which hold what is being typed."""
-        assignment = self._assignment
+        if not (assignment := self._desk.assignment):
+            return
         shelf = drawing.shelf(assignment, self._shelf.kept.values())
         self._form.show([shelf, self._heading, self._tasks, drawing.own_code(assignment)])
-        self._side.show([drawing.hand_out(), drawing.status(assignment, self._problem, self._link)])
+        status = drawing.status(assignment, self._problem, self._link, self._desk.storage.is_saved)
+        self._side.show([drawing.hand_out(), status])
