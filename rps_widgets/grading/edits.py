@@ -182,7 +182,9 @@ def _place_of_row(row: EditedRow, lines: Sequence[Line], rubric: Rubric) -> int:
             if line.hand_in and line.hand_in.system in (System.PLAIN, System.GOOGLE_CLASSROOM)
         )
         places = [place for place, line in named if version_of(line, rubric) == row.version]
-        if len(places) != 1:
+        # A change must not pass to a classmate who had handed in the same code.
+        rows = marks_rows(row.file) if places and row.file.is_file() else ()
+        if len(places) != 1 or sum(row.version in cells for _, cells in rows) != 1:
             raise
         return places[0]
 

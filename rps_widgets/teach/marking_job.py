@@ -12,7 +12,8 @@ from rps_widgets.grading.assignment import Assignment
 from rps_widgets.grading.edits import UnusableEditError, drop_edits
 from rps_widgets.grading.match_cache import MatchCache
 from rps_widgets.grading.output_folder import FILES
-from rps_widgets.grading.record import MARKS, RECORD, packed, read_record, unpacked
+from rps_widgets.grading.record import MARKS, packed, read_record, unpacked
+from rps_widgets.runner.submissions.folders import GRADING_RECORD
 from rps_widgets.teach.overview import overview_of
 from rps_widgets.teach.school_class import (
     Answer,
@@ -88,7 +89,7 @@ def _restore(output: Path, school_class: SchoolClass, title: str) -> MatchCache:
         matches |= unpacked(text)
     if school_class.played:
         record.matches = packed(matches)
-    (output / RECORD).write_bytes(record.encoded())
+    (output / GRADING_RECORD).write_bytes(record.encoded())
     if school_class.inputs.dropped_rows:
         drop_edits(output / MARKS, school_class.inputs.dropped_rows)
     return matches

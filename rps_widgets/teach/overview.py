@@ -5,7 +5,7 @@ from pathlib import Path
 from rps_widgets.course.downloads.file_names import code_name
 from rps_widgets.course.downloads.hand_in import HandIn, System
 from rps_widgets.grading.marks import Marks
-from rps_widgets.grading.summary import ALIKE, PASSED_OVER
+from rps_widgets.grading.summary import ALIKE, PASSED_OVER, UPLOAD_MEANS
 from rps_widgets.runner.report_html import pictures_css
 from rps_widgets.teach.final.lineup import contenders
 from rps_widgets.teach.school_class import Overview, Pupil
@@ -36,11 +36,12 @@ def overview_of(marks: Marks, folder: Path, renamed: dict[str, str]) -> Overview
             pupil.entry = hand_in.id
             pupil.file, pupil.code = files.get(_file_of(hand_in), ""), _code(hand_in)
         pupils.append(pupil)
+    has_upload = summary.book and summary.book.upload_headings
     return Overview(
         headline=summary.headline,
         read_as=summary.read_as,
         maximum=summary.rubric.points,
-        remarks=[*summary.remarks()],
+        remarks=[*summary.remarks(), *([UPLOAD_MEANS] if has_upload else [])],
         warnings=[*summary.warnings()],
         lists={name: one for name, one in summary.lists().items() if name in (ALIKE, PASSED_OVER)},
         pupils=pupils,

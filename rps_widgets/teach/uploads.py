@@ -50,7 +50,8 @@ def lay_out(school_class: SchoolClass, workspace: Path) -> LaidOut:
     """Unpack the downloads into one folder, so that a late file lies beside the others."""
     (root := workspace / "Hand-ins").mkdir()
     files = written(school_class.hand_ins, workspace / "uploads")
-    archives, left_out = [file for file in files if is_archive(file)], {}
+    archives = [file for file in files if is_archive(file)]
+    left_out: LeftOut = {}
     for number, archive in enumerate(archives):
         try:
             folder, lost = class_folder(archive, workspace / f"zip{number}/in", NameFinder([], ""))

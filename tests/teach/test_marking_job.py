@@ -86,6 +86,25 @@ def test_a_nameless_file_takes_its_change_to_its_pupil():
     assert [row[2] for row in rows] == ["Week 2", "3", "4"]
 
 
+def test_a_change_never_passes_to_a_classmate_with_the_same_code():
+    school_class = SchoolClass(hand_ins={"Ada.py": bot("rock"), "Bo.py": bot("rock")})
+    school_class.inputs.changes = [Change("Bo", 2, "")]
+    marked(school_class)
+    del school_class.hand_ins["Bo.py"]
+    assert answer_for(school_class) == UnusableChange(3, "Bo", 2, "")
+
+
+def test_a_second_download_replaces_only_files_whose_names_say_whose_they_are():
+    first = {"quillada_11_501_bot.py": bot("rock"), "reedbo_12_502_bot.py": bot("rock")}
+    second = first | {"reedbo_12_502_bot.py": bot("paper")}
+    canvas = SchoolClass(hand_ins={"a.zip": zipped(first), "b.zip": zipped(second)})
+    assert [pupil.points for pupil in marked(canvas).pupils] == [0, 4]
+    first = {"bot.py": bot("rock"), "bot(1).py": bot("rock"), "bot(2).py": bot("rock")}
+    second = first | {"bot.py": bot("paper")}
+    nameless = SchoolClass(hand_ins={"a.zip": zipped(first), "b.zip": zipped(second)})
+    assert sorted(pupil.points for pupil in marked(nameless).pupils) == [0, 0, 0, 4]
+
+
 def test_a_change_whose_hand_in_is_gone_is_dropped_only_when_asked():
     school_class = SchoolClass(hand_ins={"Ada.py": bot("paper"), "Bo.py": bot("rock")})
     school_class.inputs.changes = [Change("Bo", 2, ""), Change("Ada", 3, "=Good")]

@@ -72,7 +72,10 @@ def obstacle(answer: Choose | UnusableChange | Refused) -> Markup:
         case Choose():
             return notice(tag("p", words.NO_CHOICE))
         case UnusableChange(_, name, points, comment):
-            parts = [points is not None and f"{number(points)} points", comment and f"“{comment}”"]
+            parts = [
+                "" if points is None else f"{number(points)} points",
+                comment and f"“{comment}”",
+            ]
             return notice(
                 tag("h3", f"Your change for {name} no longer fits"),
                 tag("p", "You gave: ", ", ".join(filter(None, parts)) or "the tasks' mark"),

@@ -25,7 +25,7 @@ class PupilList(Stage):
         doubtful = [place for place, pupil in enumerate(pupils) if drawing.needs_a_look(pupil)]
         doubtful.sort(key=lambda n: (not drawing.is_nameless(pupils[n]), not pupils[n].entry))
         others = sorted(set(range(len(pupils))) - set(doubtful))
-        others_caption = "Everybody else" if doubtful else "Nothing needs a look. Your class"
+        others_caption = "Everybody else" if doubtful else "Your class"
         self._groups, self._open = {"What needs a look": doubtful, others_caption: others}, None
 
     def toggle(self, place: int, forms: Markup) -> None:

@@ -345,8 +345,7 @@ class MarkStep(AppScreen):
         self._draw_top()
         self._pupils.draw(state.pupils if overview else [], overview.maximum if overview else 0)
         footer = drawing.footer(bool(kept.hand_ins or kept.gradebook), bool(overview))
-        lists = drawing.other_lists(overview) if overview else NOTHING
-        self._end_of_page.show([lists, NOTHING if self._is_marking else footer])
+        self._end_of_page.show([NOTHING if self._is_marking else footer])
         if overview:
             self._bridge.stylesheets = self._bridge.stylesheets | {"feedback": overview.pictures}
         self._bridge.show({}, news=overview.headline if overview else "")
@@ -370,4 +369,5 @@ class MarkStep(AppScreen):
         if overview := state.overview:
             regions.append(drawing.headline(overview, is_saving=bool(self._job)))
             regions.append(drawing.warnings(overview, state.inputs.overwrite))
+            regions.append(drawing.other_lists(overview))
         self._top.show(regions)

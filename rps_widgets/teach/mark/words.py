@@ -15,7 +15,7 @@ STOPPED = "You stopped the marking. Press Mark to go on."
 ERASE = "Erase all hand-ins, marks and comments of this class from this browser? This is final."
 IN_THE_ZIP = (
     "The download has the marks (marks.csv), a page for each pupil (feedback.zip) and, "
-    "if you gave one, your gradebook with the marks filled in."
+    "if you gave one, your gradebook with the marks filled in. Hand out only feedback.zip's pages."
 )
 QUESTIONS = {
     "column": "Which column of the gradebook gets the marks?",
