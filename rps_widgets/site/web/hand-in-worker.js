@@ -21,6 +21,7 @@ function diskUse(FS) {
 }
 
 export function handIn(pyodide, post) {
+  const { FS, _module: runtime } = pyodide; // Pyodide hides these once Python has ended
   let [order, reply, replyBytes] = [new Uint8Array(), [], 0];
   let [seconds, limit, lastLook, wasInterrupted] = [0, Infinity, 0, false];
   let atStart; // what Python and the hand-in's own files take is not the bot's doing
@@ -28,7 +29,7 @@ export function handIn(pyodide, post) {
   function measure() {
     seconds += Math.min(performance.now() - lastLook, MAX_TICK_MS) / 1000;
     lastLook = performance.now();
-    const now = [pyodide._module.HEAPU8.length, ...diskUse(pyodide.FS)];
+    const now = [runtime.HEAPU8.length, ...diskUse(FS)];
     const [memory, files, fileBytes] = now.map((value, place) => value - (atStart ?? now)[place]);
     return { now, seconds, memory, files, fileBytes };
   }
