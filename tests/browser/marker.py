@@ -28,6 +28,7 @@ RUN = """(request) => new Promise((resolve) => {
 
 
 def open_marker(page, url):
+    page.route("**/worker-*", lambda route: route.abort())  # the arcade is not needed
     page.goto(url)
     page.evaluate(OPEN)
     return page
