@@ -40,7 +40,9 @@ class Database {
   async load({ prefix }) {
     const entries = (await this.opened).transaction("entries").objectStore("entries");
     const range = beginningWith(prefix);
-    return Promise.all([entries.getAllKeys(range), entries.getAll(range)].map(resultOf));
+    const found = Promise.all([entries.getAllKeys(range), entries.getAll(range)].map(resultOf));
+    found.catch(() => (this.opened = found)); // what could not be read must not be overwritten
+    return found;
   }
 
   async save({ keys, erase }, values) {

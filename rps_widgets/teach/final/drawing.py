@@ -13,26 +13,27 @@ def not_yet(why: str) -> Markup:
     return _page("The final", tag("p", why), to_marks)
 
 
-def before_the_show(lineup: Lineup, action: Markup, absent: Mapping[str, str]) -> Markup:
-    """`absent` says why a finalist's matches did not count."""
+def finalists(lineup: Lineup) -> Markup:
     names = (tag("li", tag("bdi", pupil.name)) for pupil in lineup.finalists)
+    heading = f"The best {len(lineup.finalists)} play each other"
+    return _page(heading, tag("ul.finalists", names, aria_label="Finalists"))
+
+
+def for_the_teacher(lineup: Lineup, absent: Mapping[str, str]) -> Markup:
+    """`absent` says why a finalist's matches did not count."""
     reasons = [tag("p", tag("b", tag("bdi", name)), ": ", why) for name, why in absent.items()]
-    return _page(
-        f"The best {len(lineup.finalists)} play each other",
-        tag("ul.finalists", names, aria_label="Finalists"),
-        action,
-        _ties(lineup),
-        bool(absent) and _folded(f"For you: {len(absent)} could not finish the final", reasons),
-    )
+    heading = f"For you: {len(absent)} could not finish the final"
+    return join(_ties(lineup), bool(absent) and _folded(heading, reasons))
 
 
-def play_button() -> Markup:
-    return primary("play", "Play the final")
+def play_button(problem: str) -> Markup:
+    why = bool(problem) and tag("p.refusal", problem, role="alert")
+    return tag("div.panel", why, primary("play", "Play the final"))
 
 
 def progress(share: float) -> Markup:
     bar = tag("progress", value=f"{share:.2f}", aria_label="Matches played")
-    return tag("div.final-progress", tag("p", "The bots are playing…"), bar)
+    return tag("div.panel", tag("p", "The bots are playing…"), bar)
 
 
 def stop_button() -> Markup:
@@ -41,7 +42,7 @@ def stop_button() -> Markup:
 
 def show_button() -> Markup:
     keys = "The result is still a secret. In the show, F fills the screen and Space goes on."
-    return join(primary("show", "Show the final"), tag("p.soft", keys))
+    return tag("div.panel", primary("show", "Show the final"), tag("p.soft", keys))
 
 
 def leave_button() -> Markup:

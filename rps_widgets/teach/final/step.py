@@ -7,7 +7,6 @@ from msgspec import DecodeError, msgpack
 
 from rps_widgets.arena.finale.program import Program
 from rps_widgets.arena.finale.screen import Finale
-from rps_widgets.common.markup import tag
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.common.text import sentence
 from rps_widgets.runner.seeds import fingerprint
@@ -22,6 +21,8 @@ from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, replace_children, styled
 from rps_widgets.widgets.stage import Stage
 
+NO_MARKS = "Mark the class first, and again after any change. Its best eight then play each other."
+TOO_FEW = "A final needs two bots that work, and this class has fewer."
 ENDINGS = {
     "crash": "The final could not be finished. Close other tabs, and try again.",
     "download": "A part of Python could not be fetched. Go online, and try again.",
@@ -51,7 +52,7 @@ class FinalStep(AppScreen):
         self._bridge.tab_memory = "final"
         self._listen("recall_tab", self._recall, clears=False)
         self._bridge.add_styles((), ["trophy"])
-        self._lay_out([self._stage, self._show])
+        self._lay_out([self._show, self._stage])
         styled(self, "rps-final-step")
         desk.observe(self._guarded(self._follow_class, clears=False), "marked")
         self._draw()
@@ -155,21 +156,20 @@ class FinalStep(AppScreen):
         self._bridge.remember_in_tab(bookmark)
 
     def _draw(self) -> None:
-        is_playing = self._share_done is not None
-        problem = self._problem and tag("p.refusal", self._problem, role="alert")
-        self._stage.show([self._page(), drawing.stop_button() * is_playing, Markup(problem)])
+        self._stage.show(self._regions())
 
-    def _page(self) -> Markup:
+    def _regions(self) -> list[Markup]:
         if self._show.children:
-            return drawing.leave_button()
+            return [drawing.leave_button()]
         if not self._desk.marked:
-            return drawing.not_yet(
-                "Mark the class first. Its best eight bots then play each other."
-            )
+            return [drawing.not_yet(NO_MARKS)]
         if len(self._lineup.finalists) < 2:
-            return drawing.not_yet("A final needs two bots that work, and this class has fewer.")
-        if self._played:
-            return drawing.before_the_show(self._lineup, drawing.show_button(), self._played.absent)
-        done = self._share_done
-        action = drawing.play_button() if done is None else drawing.progress(done)
-        return drawing.before_the_show(self._lineup, action, {})
+            return [drawing.not_yet(TOO_FEW)]
+        if self._share_done is not None:
+            actions = [drawing.progress(self._share_done), drawing.stop_button()]
+        else:
+            actions = [
+                drawing.show_button() if self._played else drawing.play_button(self._problem)
+            ]
+        notes = drawing.for_the_teacher(self._lineup, self._played.absent if self._played else {})
+        return [drawing.finalists(self._lineup), *actions, notes]
