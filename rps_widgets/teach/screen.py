@@ -40,8 +40,7 @@ class Teach(AppScreen):
         self._draw()
 
     def visit(self, place: str) -> None:
-        if place in CAPTIONS:
-            self._desk.step = place
+        self._desk.step = place if place in CAPTIONS else "set"
 
     def _click(self, click: str) -> None:
         if click == "reload":
@@ -50,6 +49,7 @@ class Teach(AppScreen):
             self.visit(click)
 
     def _draw(self, _change: object = None) -> None:
+        self.place = "" if self._desk.step == "set" else self._desk.step
         is_outdated = self._desk.storage.is_outdated
         for name, step in self._steps.items():
             step.layout.display = None if name == self._desk.step and not is_outdated else "none"

@@ -4,6 +4,7 @@ from msgspec import msgpack
 
 from rps_widgets.teach import jobs
 from rps_widgets.teach.desk import Desk, MarkedClass
+from rps_widgets.teach.final.job import PlayFinal
 from rps_widgets.teach.final.lineup import PLACES, line_up
 from rps_widgets.teach.final.step import FinalStep
 from rps_widgets.teach.school_class import Change, MarkedPupil, SchoolClass
@@ -68,3 +69,17 @@ def test_the_final_is_played_under_the_names_and_is_dropped_when_its_line_up_cha
     desk.marked = None
     assert "Ada" not in text_of(step)
     step.close()
+
+
+def test_a_bot_that_fails_only_in_the_final_costs_only_its_own_place():
+    fails = b"def play(mine, theirs):\n    assert 'paper' not in theirs\n    return 'paper'\n"
+    hand_ins = {"Ada.py": bot("paper"), "Bo.py": bot("rock"), "Cy.py": fails}
+
+    def final_of(*names):
+        job = PlayFinal(ASSIGNMENT.files, SchoolClass(hand_ins=hand_ins), list(names), seed=1)
+        return msgpack.decode(jobs.run(msgpack.encode(job), lambda *_progress: None))
+
+    played = final_of("Ada", "Bo", "Cy")
+    assert played["names"] == ["Ada", "The challenger"]
+    assert list(played["absent"]) == ["Cy"]
+    assert final_of("Ada", "Cy")["why"].startswith("too few bots could finish")

@@ -21,7 +21,7 @@ from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, replace_children, styled
 from rps_widgets.widgets.stage import Stage
 
-NO_MARKS = "Mark the class first, and again after any change. Its best eight then play each other."
+NO_MARKS = "The best eight play each other once the marks are finished and up to date."
 TOO_FEW = "A final needs two bots that work, and this class has fewer."
 ENDINGS = {
     "crash": "The final could not be finished. Close other tabs, and try again.",
