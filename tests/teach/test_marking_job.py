@@ -2,6 +2,7 @@ import csv
 import io
 import zipfile
 
+import pytest
 from msgspec import msgpack
 
 from rps_widgets import grade
@@ -114,3 +115,22 @@ def test_a_change_whose_hand_in_is_gone_is_dropped_only_when_asked():
     school_class.inputs.dropped_rows = [3]
     [ada] = marked(school_class).pupils
     assert (ada.points, ada.comment) == (3, "=Good")
+
+
+@pytest.mark.parametrize(
+    "download",
+    [
+        {"Submitted files/Ada Quill/Bots/Version 1/bot.py": bot("rock")},
+        {
+            "submitted/Ada Quill/Bots/bot.py": bot("rock"),
+            "submitted/Ada Quill/Bots/timestamp.txt": b"2030-01-01 10:00:00 UTC",
+            "nbgrader_config.py": b"c = get_config()",
+        },
+    ],
+)
+def test_a_late_file_beside_a_courses_folders_is_marked(download):
+    school_class = SchoolClass(
+        hand_ins={"class.zip": zipped(download), "Cy Dunn.py": bot("paper")},
+        gradebook={"class.csv": b"Name,Bots\nAda Quill,\nCy Dunn,\n"},
+    )
+    assert points(marked(school_class)) == {"Ada Quill": 0, "Cy Dunn": 4}

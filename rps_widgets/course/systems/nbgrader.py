@@ -10,6 +10,7 @@ from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.sheet import Sheet
 from rps_widgets.runner.submissions.folders import visible
 
+CONFIG = "nbgrader_config.py"
 SECRET = "submission_secret.txt"  # older versions of nbgrader write none, and need none
 
 

@@ -154,12 +154,27 @@ def _sorted_by_student(
     root: Path, target: Path, handout: Handout, assignment: str | None, finder: NameFinder
 ) -> Download:
     if submitted := nbgrader.submitted_folder(root):
-        return nbgrader.read(submitted, assignment, handout.title, handout.due)
-    if submitted := teams.submitted_folder(root):
-        return teams.read(submitted, target, assignment, handout.title)
-    layout = layout_of(root)
-    hand_ins = list(layout.hand_ins(root, target / "system")) if layout else []
+        remaining = _take_loose_work(root, target / "loose")
+        download = nbgrader.read(submitted, assignment, handout.title, handout.due)
+    elif submitted := teams.submitted_folder(root):
+        remaining = _take_loose_work(root, target / "loose")
+        download = teams.read(submitted, target / "system", assignment, handout.title)
+    elif layout := layout_of(root):
+        remaining = root
+        download = Download(layout.SYSTEM, list(layout.hand_ins(root, target / "system")), {})
+    else:
+        return google_classroom.read(root, target / "rest", starter_code(handout), finder)
     # The remaining files may have been put in by the teacher, such as a bot that came by mail.
-    rest = google_classroom.read(root, target / "rest", starter_code(handout), finder)
-    system = layout.SYSTEM if layout else rest.system
-    return Download(system, hand_ins + rest.hand_ins, rest.passed_over)
+    rest = google_classroom.read(remaining, target / "rest", starter_code(handout), finder)
+    download.hand_ins += rest.hand_ins
+    download.passed_over |= rest.passed_over
+    return download
+
+
+def _take_loose_work(root: Path, folder: Path) -> Path:
+    """Move the scripts and archives that lie beside a course's folders into one of their own."""
+    folder.mkdir(parents=True)
+    for file in visible(root):
+        if (is_script(file) or is_archive(file)) and file.name != nbgrader.CONFIG:
+            file.rename(folder / file.name)
+    return folder
