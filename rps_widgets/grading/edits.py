@@ -100,11 +100,21 @@ def read_edits(file: Path) -> Iterator[EditedRow]:
             yield EditedRow(file, row, id, name, edit, version)
 
 
+def typed_number(text: str) -> float | None:
+    """Read a number with a decimal point or comma, unless it may be one or a thousand.
+
+    >>> typed_number("7,5"), typed_number("1,000")
+    (7.5, None)
+    """
+    text = text.strip()
+    return None if re.fullmatch(r"-?[1-9]\d?[.,]\d00", text) else as_number(text)
+
+
 def _new_points(cell: str, earned: str) -> float | None:
     points = as_number(cell)
     if cell == earned or (points is not None and points == as_number(earned)):
         return None
-    if points is None or re.fullmatch(r"[1-9]\d?[.,]\d00", cell):  # 1,000 may be one or a thousand
+    if typed_number(cell) is None:
         raise ValueError(f"the points are {cell[:40]!r}: write a number such as 0 or 7.5")
     return points
 

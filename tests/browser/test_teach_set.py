@@ -64,12 +64,13 @@ def test_a_pupil_keeps_their_work_when_the_teacher_edits_the_assignment(teacher,
     run(page, bot("return 'rock'  # mine"), "2 of 4 points")
 
     teacher.reload()
-    task(teacher, 2).get_by_label("Points", exact=True).fill("5")
+    task(teacher, 2).get_by_label("Points", exact=True).clear()
+    teacher.keyboard.type("5,5")
     second = copied_link(teacher)
     page.goto(second)
     enter(page)
     expect(editor(page)).to_contain_text("# mine")
-    expect(page.locator(".rps-total")).to_have_text("7 points to win")
+    expect(page.locator(".rps-total")).to_have_text("7.5 points to win")
     for name in ("Rules", "Workshop"):
         press(page, "Menu")
         page.locator(".rps-menu").get_by_role("link", name=name).dispatch_event("click")

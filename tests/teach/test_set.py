@@ -15,6 +15,7 @@ from rps_widgets.workshop import link
 from tests.runner.files import PAPER
 from tests.screens import click, push, tell, toast, words
 
+A_NUMBER = "must be a number, written like 1000 or 7.5."
 RUBRIC = b"""\xef\xbb\xbf# mine\r
 hands = 5
 seed = 7
@@ -91,10 +92,11 @@ def test_an_untouched_assignment_is_kept_before_a_class_is_marked(open_step):
 @pytest.mark.parametrize(
     ("field", "text", "message"),
     [
-        ("1:margin", "", "In task 2, the margin must be a number."),
+        ("1:margin", "", f"In task 2, the margin {A_NUMBER}"),
+        ("1:margin", "1,000", f"In task 2, the margin {A_NUMBER}"),
         ("1:margin", "2000", "The margin of task 2 must be from -1000 to 1000."),
         ("0:points", "-1", "In task 1, the points must be a number of at least 0."),
-        ("0:partial_from", "?", "In task 1, “Partial points from” must be a number."),
+        ("0:partial_from", "?", f"In task 1, “Partial points from” {A_NUMBER}"),
         ("0:partial_from", "900", "In task 1, “Partial points from” must be less than the margin."),
         ("title", " ", "Give the assignment a title."),
     ],
@@ -183,3 +185,15 @@ def test_deleting_an_assignment_erases_its_class_and_no_other(open_step, entries
     click(step, "answer:other")
     assert entries == before
     assert open_step()._assignment.title == "Stays"
+
+
+def test_points_may_have_a_decimal_comma(step):
+    type_in(step, "0:points", "7,5")
+    assert linked(step).table["task"][0]["points"] == 7.5
+
+
+def test_new_assignments_can_be_told_apart(step):
+    for verb in ("duplicate", "new", "new"):
+        click(step, verb)
+    titles = [kept.title for kept in step._shelf.kept.values()]
+    assert sorted(titles) == ["Bot homework", "Bot homework (2)", "Bot homework (3)"]

@@ -34,9 +34,7 @@ export const LiveFormView = ({ DOMWidgetView }) =>
 
     typed(field) {
       const drawing = Number(field.closest("[data-rps-drawing]")?.dataset.rpsDrawing ?? 0);
-      // A number field hides a text that is no number, which must not pass for an empty one.
-      const text = field.validity.badInput ? "?" : field.value.toWellFormed();
-      this.send({ event: "typed", values: [field.dataset.rpsField, text, drawing] });
+      this.send({ event: "typed", values: [field.dataset.rpsField, field.value.toWellFormed(), drawing] });
     }
 
     async sendFiles(input) {

@@ -81,7 +81,10 @@ def tasks(assignment: Assignment, drawing: int) -> Markup:
 
 def _task(place: int, task: dict[str, Any], opponents: Mapping[str, str], drawing: int) -> Markup:
     def number_field(caption: str, key: str) -> Markup:
-        return _input(caption, f"{place}:{key}", task.get(key, ""), type="number", step="any")
+        # A browser's own number field may drop a decimal comma, and so turn 7,5 into 75.
+        keyboard = "decimal" if key == "points" else None  # that keyboard may have no minus
+        value = task.get(key, "")
+        return _input(caption, f"{place}:{key}", value, inputmode=keyboard, autocomplete="off")
 
     more = tag(
         "div.more",

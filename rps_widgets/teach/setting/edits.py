@@ -3,12 +3,14 @@
 import re
 import secrets
 import sys
-from contextlib import suppress
+from collections.abc import Iterable
+from itertools import chain, count
 from typing import Any
 
 from rps_widgets import bots
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.grading.assignment import Assignment, default_assignment, gather
+from rps_widgets.grading.edits import typed_number
 from rps_widgets.grading.rubric import MAX_TASKS
 from rps_widgets.workshop.assignment import Homework
 from rps_widgets.workshop.state import RefusalError
@@ -25,6 +27,7 @@ def play(mine, theirs):
 # The rubric's reader speaks of keys and types, and the form of its captions.
 PLAIN_WORDS = {
     r"^the rubric ('.*?' )?cannot be used: |, got `\w+`|\.0(?= - at)": "",
+    r"Expected `float[^`]*`(?= - at)": r"\g<0>, written like 1000 or 7.5",
     r"Expected `float.*?`(.*) - at `\$(.*)\.(\w+)`": r"`\3` must be a number\1 - at `$\2`",
     r"number >= ": "number of at least ",
     r"number <= ": "number of at most ",
@@ -42,8 +45,12 @@ def with_keys(assignment: Assignment, **keys: object) -> Assignment:
     return Assignment.of(assignment.table | keys, assignment.files)
 
 
-def new_assignment() -> Assignment:
-    return with_keys(default_assignment(), id=new_id())
+def copy_of(model: Assignment, kept: Iterable[Assignment]) -> Assignment:
+    """Return a new assignment like the model, with a title that tells it from those kept."""
+    taken = {other.title for other in kept}
+    numbered = (f"{model.title} ({number})" for number in count(2))
+    title = next(title for title in chain([model.title], numbered) if title not in taken)
+    return with_keys(model, id=new_id(), title=title)
 
 
 def with_field(assignment: Assignment, field: str, text: str) -> Assignment:
@@ -60,10 +67,9 @@ def with_field(assignment: Assignment, field: str, text: str) -> Assignment:
 
 
 def _number(text: str) -> float | str:
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)
-    return text
+    if (value := typed_number(text)) is None:
+        return text
+    return int(value) if value.is_integer() and abs(value) < sys.maxsize else value
 
 
 def _usual_task(against: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from rps_widgets.common.markup import parse_click
 from rps_widgets.common.text import sentence
-from rps_widgets.grading.assignment import Assignment
+from rps_widgets.grading.assignment import Assignment, default_assignment
 from rps_widgets.teach.desk import Desk
 from rps_widgets.teach.setting import drawing, edits, files
 from rps_widgets.teach.setting.sharing import SharedLink, qr_code
@@ -65,7 +65,7 @@ class SetStep(AppScreen):
     def _click(self, click: str) -> None:
         verb, argument, turn = parse_click(click)
         plain: dict[str, Callable[[], None]] = {
-            "new": lambda: self._open(edits.new_assignment()),
+            "new": lambda: self._open(self._new()),
             "duplicate": self._duplicate,
             "delete": self._ask_before_deleting,
             "add": lambda: self._restructure(edits.with_task(self._assignment)),
@@ -91,7 +91,7 @@ class SetStep(AppScreen):
     # The teacher's assignments
 
     def _loaded(self, last_open: Assignment | None) -> None:
-        self._desk.assignment = last_open or edits.new_assignment()
+        self._desk.assignment = last_open or self._new()
         self._keep_before_marking()
         self._draw_anew()
 
@@ -106,14 +106,16 @@ class SetStep(AppScreen):
         self._take(assignment)
         self._draw_anew()
 
+    def _new(self) -> Assignment:
+        return edits.copy_of(default_assignment(), self._shelf.kept.values())
+
     def _duplicate(self) -> None:
-        title = f"{self._assignment.title} (copy)"
-        self._open(edits.with_keys(self._assignment, id=edits.new_id(), title=title))
+        self._open(edits.copy_of(self._assignment, [self._assignment, *self._shelf.kept.values()]))
 
     def _ask_before_deleting(self) -> None:
         def delete() -> None:
             self._shelf.erase(self._assignment)
-            self._open(next(iter(self._shelf.kept.values()), None) or edits.new_assignment())
+            self._open(next(iter(self._shelf.kept.values()), None) or self._new())
 
         words = (
             f"Delete “{self._assignment.title}” from this browser, with its hand-ins and marks? "
