@@ -60,9 +60,9 @@ async function prepare() {
     const [files] = await Promise.all([downloadAll(AT_START), frame.loaded]);
     const script = asUrl(new TextDecoder().decode(files["bot-worker.js"]));
     const { worker, data } = await startWorker((port) => frame.start({ script, files }, port));
-    worker.terminate();
     const values = { script, image: data.image };
-    frame.tell({ type: "keep", values }); // each worker gets a copy
+    await frame.ask({ type: "keep", values }); // each worker gets a copy
+    worker.terminate();
     return { frame, values };
   } catch (error) {
     frame.element.remove();

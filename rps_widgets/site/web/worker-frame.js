@@ -2,7 +2,7 @@
 // of any kind, and so do the workers that they start. Chromium also gives it a process of its own.
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:";
-const PING_TIMEOUT_MS = 10_000;
+const ANSWER_TIMEOUT_MS = 10_000;
 
 // A worker from a data: URL has an origin of its own, so a bot cannot reach the site's storage.
 export const asUrl = (script) =>
@@ -21,7 +21,12 @@ function serve(bootstrap) {
   const [workers, kept] = [new Map(), {}];
   const handlers = {
     ping: (_, [port]) => port.postMessage("pong"),
-    keep: ({ values }) => Object.assign(kept, values),
+    // The browser reuses the machine code that it has optimised, as long as somebody holds the module.
+    async keep({ values }, [port]) {
+      Object.assign(kept, values);
+      self.runtime = await WebAssembly.compile(values.image.runtime);
+      port.postMessage("kept");
+    },
     start({ id, order }, ports) {
       workers.set(id, new Worker(bootstrap, { type: "module" }));
       workers.get(id).postMessage({ ...kept, ...order }, ports);
@@ -51,11 +56,16 @@ export class WorkerFrame {
 
   // A bot that fills JavaScript's own memory can end the frame's process.
   isAlive() {
+    return this.ask({ type: "ping" });
+  }
+
+  // Promises whether the frame has answered.
+  ask(message) {
     const { port1, port2 } = new MessageChannel();
-    this.tell({ type: "ping" }, [port2]);
+    this.tell(message, [port2]);
     return new Promise((resolve) => {
       port1.onmessage = () => resolve(true);
-      setTimeout(resolve, PING_TIMEOUT_MS, false);
+      setTimeout(resolve, ANSWER_TIMEOUT_MS, false);
     }).finally(() => port1.close());
   }
 
