@@ -3,6 +3,7 @@
 This runs in the marker's worker, whose script `marker-worker.js` gives it `marker_host`.
 """
 
+from asyncio import Future
 from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -10,7 +11,7 @@ from threading import Event
 from typing import Any
 
 import marker_host
-from pyodide.ffi import run_sync, to_js
+from pyodide.ffi import create_once_callable, run_sync, to_js
 
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.runner.confined.allowance import Allowance
@@ -85,7 +86,7 @@ class WebWorker(EntrantProcess):
 
     def read(self, size: int) -> bytes:
         if not self._unread:
-            self._unread = run_sync(self.link.receive()).to_bytes()
+            self._unread = Reply(self.link).wait()
             if self.link.wasInterrupted:
                 self.verdict = self._allowance.disk_fault() or OUT_OF_TIME
                 self._pool.silences += not self.link.hasReported
@@ -97,7 +98,7 @@ class WebWorker(EntrantProcess):
         self.link, self._silences = run_sync(marker_host.takeWorker()), self._pool.silences
         for data in (b"", *self._orders):
             self.link.send(to_js(data), SLOWDOWN * self.settings.load_limit)
-            run_sync(self.link.receive())
+            Reply(self.link).wait()
 
     def _replace(self) -> None:
         old = self.link
@@ -113,6 +114,26 @@ class WebWorker(EntrantProcess):
 
     def disk_growth(self) -> tuple[int, int]:
         return int(self.link.files), int(self.link.fileBytes)
+
+
+class Reply(Future[None]):
+    """A worker's next reply. It bypasses the event loop, which costs more than a round of bots."""
+
+    def __init__(self, link: Any) -> None:
+        super().__init__()
+        self._link, self._data = link, b""
+
+    def wait(self) -> bytes:
+        run_sync(self)
+        return self._data
+
+    def add_done_callback(self, callback: Callable[[Any], object], /, **_context: object) -> None:
+        def arrive(data: Any) -> None:
+            self._data = data.to_bytes()
+            self.set_result(None)
+            callback(self)
+
+        self._link.onReply(create_once_callable(arrive))
 
 
 def _own_files(entrant: Entrant) -> dict[str, bytes]:

@@ -28,6 +28,10 @@ class Link {
     this.port.postMessage({ bytes, secondsLeft });
   }
 
+  onReply(callback) {
+    this.receive().then(callback);
+  }
+
   // Promises the reply's bytes, of which there are none once the worker has ended.
   async receive() {
     const waited = this.reply || this.hasEnded ? 0 : await this.wait();
