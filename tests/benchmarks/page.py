@@ -1,6 +1,6 @@
 """`rps-widgets` beside a plain game under stock Voila, in turns.
 
-python -m tests.benchmarks.page [load] [clicks] [crowd] [site] [workshop]
+python -m tests.benchmarks.page [load] [clicks] [crowd] [site] [workshop] [teach]
 """
 
 import random
@@ -17,6 +17,7 @@ from playwright.sync_api import sync_playwright
 
 from rps_widgets import Match
 from tests.benchmarks.static_site import site
+from tests.benchmarks.teach import teach
 from tests.benchmarks.visits import HAND, LOADS, ROUNDS, Visit, medians, report, settle
 from tests.benchmarks.workshop import workshop
 from tests.browser.conftest import CHROMIUM_FLAGS
@@ -118,7 +119,7 @@ def main(parts):
         ):
             path = shutil.which("chromium")
             browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-            for part in (load, clicks, crowd, site, workshop):
+            for part in (load, clicks, crowd, site, workshop, teach):
                 if part.__name__ in parts or not parts:
                     part(browser, plain, ours)
 
