@@ -1,6 +1,7 @@
 """What the three steps of the teacher's page share."""
 
 from typing import NamedTuple
+from urllib.parse import quote
 
 from traitlets import HasTraits, Instance, Unicode
 
@@ -32,4 +33,4 @@ class Desk(HasTraits):
     @staticmethod
     def class_prefix(assignment: Assignment) -> str:
         """Begin the key of all that is kept about pupils with this, so one erasure removes it."""
-        return f"class/{assignment.id}/"
+        return f"class/{quote(assignment.id, safe='')}/"  # an id may have a slash of its own

@@ -47,7 +47,6 @@ def test_a_class_is_marked_changed_downloaded_and_erased(page, site):
     pupil(page, "Bo Reed").click(timeout=SLOW)
     page.get_by_label("Mark, of").fill("1,5")
     page.get_by_label("Comment for the pupil").fill(MARKUP)
-    button(page, "Save").click()
     expect(pupil(page, "Bo Reed")).to_contain_text("Your comment")
 
     page.reload()

@@ -6,6 +6,7 @@ from rps_widgets.teach import jobs, marking_job
 from rps_widgets.teach.desk import Desk
 from rps_widgets.teach.file_drop import FileDrop
 from rps_widgets.teach.mark.screen import MarkStep
+from rps_widgets.teach.setting.edits import with_field, with_keys
 from tests.screens import click, markup, tell, toast, walk, words
 from tests.teach.test_marking_job import ASSIGNMENT, bot
 
@@ -84,8 +85,53 @@ def test_a_reload_keeps_changes_that_were_still_on_their_way(page):
 @pytest.mark.parametrize("typed", ["5", "-1", "nan", "three"])
 def test_a_mark_outside_the_tasks_points_is_refused(page, typed):
     page.change(0, typed)
-    assert toast(page.screen) == "Not saved: the mark must be from 0 to 4."
+    assert toast(page.screen) == "The mark for Ada is not saved: it must be from 0 to 4."
     assert page.marks["Ada"] == 4
+
+
+def test_a_slip_in_the_mark_costs_neither_the_comment_nor_the_earlier_mark(page):
+    page.change(0, "3")
+    page.change(0, "35", "Well done")
+    page.work()
+    ada = page.screen._class.pupils[0]
+    assert (ada.points, ada.comment) == (3, "Well done")
+
+
+@pytest.mark.parametrize(
+    ("answer", "marks"),
+    [("other", {"Ada": 4, "Bo": 4}), ("safe", {"Ada": 4, "Bo": 0, "Bo (2)": 4})],
+)
+def test_the_teacher_says_whether_a_second_file_replaces_the_first(page, answer, marks):
+    page.drop(("Bo.py", bot("paper")))
+    assert "Bo.py was here already" in words(page.screen)
+    click(page.screen, f"answer:{answer}")
+    reloaded = Page(page.stored)
+    reloaded.mark()
+    assert reloaded.marks == marks
+
+
+def test_a_nameless_file_is_never_taken_for_a_newer_version():
+    page = Page({})
+    page.drop(("bot.py", bot("rock")))
+    page.drop(("bot.py", bot("paper")))
+    assert "here already" not in words(page.screen)
+
+
+def test_a_half_made_task_is_named_in_the_forms_words(page):
+    page.desk.assignment = with_field(ASSIGNMENT, "0:margin", "")
+    page.mark()
+    assert "In task 1, the margin must be a number" in words(page.screen)
+
+
+def test_erasing_spares_the_class_of_an_assignment_whose_id_begins_alike(page):
+    before = dict(page.stored)
+    page.desk.assignment = with_keys(ASSIGNMENT, id="one/b")
+    page.drop(("Cy.py", bot("rock")))
+    others = page.stored.keys() - before.keys()
+    page.desk.assignment = ASSIGNMENT
+    click(page.screen, "erase")
+    click(page.screen, "answer:other")
+    assert page.stored.keys() == others != set()
 
 
 def test_changes_that_no_longer_fit_are_dropped_one_by_one(page):

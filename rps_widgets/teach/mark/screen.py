@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from msgspec import msgpack
 
 from rps_widgets.common.markup import NOTHING, parse_click, tag
-from rps_widgets.common.text import number, printable
-from rps_widgets.course.gradebook.sheet import as_number
+from rps_widgets.common.text import number, printable, sentence
 from rps_widgets.grading import edits
 from rps_widgets.grading.assignment import Assignment
 from rps_widgets.teach.desk import Desk, MarkedClass
@@ -25,19 +24,17 @@ from rps_widgets.teach.school_class import (
     Refused,
     UnusableChange,
 )
+from rps_widgets.teach.setting.edits import finished
 from rps_widgets.teach.uploads import plain_name
 from rps_widgets.widgets import overlays
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, row, styled
 from rps_widgets.widgets.stage import Stage
+from rps_widgets.workshop.state import RefusalError
 
 MAX_BYTES = words.MAX_MB * 1_000_000
 GRADEBOOK_ENDINGS = (".csv", ".xlsx")
 Uploads = list[tuple[str, bytes]]
-
-
-class RefusalError(ValueError):
-    pass
 
 
 @dataclass
@@ -159,10 +156,20 @@ class MarkStep(AppScreen):
         if len(books) == 1 and not kept.gradebook:
             self._add_gradebook(books)
             files.remove(books[0])
+        earlier = list(kept.hand_ins)
         if repeated := self._class.add_hand_ins(files):
             self._toast.show(f"Files that were here already: {repeated}.", is_error=False)
         if repeated < len(files):
             self._inputs_changed(FILES)
+        if versions := self._class.newer_versions(earlier):
+            replace = overlays.Answer("Replace", lambda: self._replace(versions))
+            self._ask(words.replace_question([*versions]), overlays.Answer("Keep both"), replace)
+
+    def _replace(self, versions: dict[str, str]) -> None:
+        hand_ins = self._class.school_class.hand_ins
+        for earlier, newer in versions.items():
+            hand_ins[earlier] = hand_ins.pop(newer)
+        self._inputs_changed(FILES)
 
     def _add_gradebook(self, files: Uploads) -> None:
         self._class.school_class.gradebook = {plain_name(name): data for name, data in files[:1]}
@@ -241,17 +248,24 @@ class MarkStep(AppScreen):
         self._draw()
 
     def _change(self, pupil: Pupil, typed: str, comment: str) -> None:
-        overview, points = self._class.overview, as_number(typed)
+        overview, points = self._class.overview, edits.typed_number(typed)
         assert overview
-        if typed and (points is None or not 0 <= points <= overview.maximum):
-            raise RefusalError(f"not saved: the mark must be from 0 to {number(overview.maximum)}")
+        is_refused = bool(typed) and (points is None or not 0 <= points <= overview.maximum)
+        if is_refused:  # a slip in the mark must not cost the comment
+            points = pupil.points
         points, comment = edits.checked(edits.Edit(points, comment), overview.maximum)
         change = Change(pupil.id, None if points == pupil.earned else points, comment)
-        if [change] != self._class.inputs.changes[-1:]:  # leaving a field has sent it already
+        is_sent = [change] == self._class.inputs.changes[-1:]  # as by leaving a field
+        if not (is_sent or (is_refused and comment == pupil.comment)):
             self._class.inputs.changes.append(change)
             self._keep()
             self._work_changes_in()
-        self._toast.show(f"Saved for {pupil.name}.", is_error=False)
+        if is_refused:
+            limits = f"it must be from 0 to {number(overview.maximum)}"
+            self._toast.show(f"The mark for {pupil.name} is not saved: {limits}.", is_error=True)
+            self._toast.hold()  # or the click that has left the field would clear it
+        else:
+            self._toast.show(f"Saved for {pupil.name}.", is_error=False)
 
     def _ask_for_download(self) -> None:
         if self._job:
@@ -281,6 +295,12 @@ class MarkStep(AppScreen):
         kept = self._class.school_class
         if self._unfit or not kept.hand_ins:
             raise RefusalError(self._unfit or "first add the pupils' files under Hand-ins")
+        try:
+            if not is_quiet:
+                finished(self._assignment)
+        except RefusalError as error:
+            self._obstacle = Refused(f"{sentence(str(error))} {words.GO_TO_SET}")
+            return
         self._job = Job(self._stamp, len(kept.inputs.changes), is_quiet, downloads)
         self._obstacle, self._is_removing = None, False
         self._marker.start(msgpack.encode(MarkClass(self._assignment.files, kept, retries)))

@@ -1,16 +1,19 @@
 """A class on the page, and its form in the browser's storage."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from rps_widgets.course.systems.student_names import without_copy_number
+from rps_widgets.course.systems.student_names import NameFinder, without_copy_number
 from rps_widgets.grading.assignment import Assignment
+from rps_widgets.runner.submissions.folders import is_code
 from rps_widgets.teach.school_class import (
     Change,
     Files,
@@ -94,6 +97,18 @@ class ClassState:
             else:
                 kept[unused_name(name, kept)] = content
         return repeated
+
+    def newer_versions(self, earlier: Container[str]) -> dict[str, str]:
+        """Map each of the `earlier` files to a newer one that has the same pupil's name."""
+        namesakes = defaultdict(list)
+        for name in self.school_class.hand_ins:
+            namesakes[Path(without_copy_number(name))].append(name)
+        return {
+            names[0]: names[1]
+            for file, names in namesakes.items()
+            if [name in earlier for name in names] == [True, False]
+            if is_code(file) and not NameFinder([], "").is_nameless(file.stem)
+        }
 
     def output_zip(self) -> bytes:
         with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED) as archive:

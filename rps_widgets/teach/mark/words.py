@@ -1,7 +1,9 @@
 """What the Mark step says, and `grade`'s sentences for a teacher who has no terminal."""
 
 import re
+from collections.abc import Sequence
 
+from rps_widgets.common.text import printable
 from rps_widgets.course.systems.google_classroom import RENAME
 from rps_widgets.grading.edits import OUTDATED
 from rps_widgets.grading.summary import OVERWRITE
@@ -12,6 +14,7 @@ GRADEBOOK = "Optional. Drop your class list or gradebook (CSV or Excel), and get
 PRIVATE = "Your pupils' work stays on this computer."
 STALE = "The files or the tasks have changed since these marks were made. Press Mark."
 STOPPED = "You stopped the marking. Press Mark to go on."
+GO_TO_SET = "Put that right under Set, and then mark."
 ERASE = "Erase all hand-ins, marks and comments of this class from this browser? This is final."
 IN_THE_ZIP = (
     "The download has the marks (marks.csv), a page for each pupil (feedback.zip) and, "
@@ -39,7 +42,15 @@ ON_THE_PAGE = {
     ),
     "name it as the rubric's `starter` and grade again": "add it as the starter, and mark again",
 }
+SEVERAL_FILES = re.compile(r" all seem to be from [^<]*\.$")
+KEEP_ONE = "Keep only one under Hand-ins, or type the mark in the pupil's own row."
 WITHOUT_SANDBOX = re.compile(r" ?(Only a|A) teacher can [^.<]*--no-sandbox\.")
+
+
+def replace_question(names: Sequence[str]) -> str:
+    first, *others = map(printable, names)
+    which = f"{first} and {len(others)} more were" if others else f"{first} was"
+    return f"{which} here already. Replace the earlier work? Keep both if it is another pupil's."
 
 
 def for_the_page(text: str) -> str:
@@ -47,7 +58,11 @@ def for_the_page(text: str) -> str:
 
     >>> for_the_page(f"It has no name. {RENAME}")
     'It has no name. Read the code, and say whose it is.'
+    >>> for_the_page("Bo (2) and Bo all seem to be from Bo.").endswith(KEEP_ONE)
+    True
     """
     for said, instead in ON_THE_PAGE.items():
         text = text.replace(said, instead)
+    if SEVERAL_FILES.search(text):
+        text = f"{text} {KEEP_ONE}"
     return WITHOUT_SANDBOX.sub("", text).strip()
