@@ -36,11 +36,16 @@ class Teach(AppScreen):
         styled(self, "rps-teach", "rps-wide")
         desk.observe(self._draw, ["step", "assignment"])
         desk.storage.observe(self._draw, "is_outdated")
-        desk.storage.observe(lambda change: self._warn_unless_saved(change.new), "is_saved")
+        desk.storage.observe(self._warn_of_full_storage, "is_saved")
         self._draw()
 
     def visit(self, place: str) -> None:
         self._desk.step = place if place in CAPTIONS else "set"
+
+    def _warn_of_full_storage(self, _change: object) -> None:
+        storage = self._desk.storage
+        if not storage.is_outdated:  # which refuses saves too, and has a notice of its own
+            self._warn_unless_saved(storage.is_saved)
 
     def _click(self, click: str) -> None:
         if click == "reload":

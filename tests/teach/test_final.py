@@ -59,6 +59,9 @@ def test_the_final_is_played_under_the_names_and_is_dropped_when_its_line_up_cha
     answer = jobs.run(request, step._marker.listeners["progress"])
     assert msgpack.decode(answer)["places"] == [[1, ["Ada"], 1000]]
     step._marker.listeners["answer"](answer)
+    step._click("play")
+    assert requests == [request, request]  # with the same seed, so playing again is no new draw
+    step._marker.listeners["answer"](answer)
     step._click("show")
     assert step._show.children
 

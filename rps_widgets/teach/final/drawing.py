@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import join, pic, press, primary, tag
+from rps_widgets.common.markup import SMALL, join, pic, press, primary, tag
 from rps_widgets.teach.final.lineup import Lineup, Tie
 
 
@@ -23,7 +23,8 @@ def for_the_teacher(lineup: Lineup, absent: Mapping[str, str]) -> Markup:
     """`absent` says why a finalist's matches did not count."""
     reasons = [tag("p", tag("b", tag("bdi", name)), ": ", why) for name, why in absent.items()]
     heading = f"For you: {len(absent)} could not finish the final"
-    return join(_ties(lineup), bool(absent) and _folded(heading, reasons))
+    again = press("play", "Play the final again", classes=SMALL)  # the computer may have been busy
+    return join(_ties(lineup), bool(absent) and _folded(heading, [reasons, again]))
 
 
 def play_button(problem: str) -> Markup:
@@ -41,7 +42,7 @@ def stop_button() -> Markup:
 
 
 def show_button() -> Markup:
-    keys = "The result is still a secret. In the show, F fills the screen and Space goes on."
+    keys = "The matches are played. In the show, F fills the screen and Space goes on."
     return tag("div.panel", primary("show", "Show the final"), tag("p.soft", keys))
 
 

@@ -111,10 +111,10 @@ class FinalStep(AppScreen):
 
     def _play(self) -> None:
         assignment, marked = self._desk.assignment, self._desk.marked
-        if assignment and marked and self._share_done is None and not self._played:
+        if assignment and marked and self._share_done is None:
             names = [pupil.name for pupil in self._lineup.finalists]
             job = PlayFinal(assignment.files, marked.school_class, names, self._seed)
-            self._share_done, self._problem = 0, ""
+            self._share_done, self._played, self._problem = 0, None, ""
             self._marker.start(msgpack.encode(job))
 
     def _stop(self) -> None:
