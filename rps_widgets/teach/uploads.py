@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rps_widgets.course.downloads.file_names import archive_stem, files_below, is_archive
 from rps_widgets.course.downloads.unpacking import LeftOut, writable_name
-from rps_widgets.course.systems.reading import class_folder, is_download
+from rps_widgets.course.systems.reading import class_folder, is_download, is_one_submission
 from rps_widgets.course.systems.recognition import layout_of
 from rps_widgets.course.systems.student_names import NameFinder, without_copy_number
 from rps_widgets.runner.submissions.folders import visible
@@ -102,7 +102,8 @@ def _delete(entry: Path) -> None:
 
 def _holds_a_class(folder: Path, is_only_archive: bool) -> bool:
     most = 1 if is_only_archive else MAX_ENTRIES_OF_ONE_PUPIL
-    return is_download(folder) or len(visible(folder)) > most
+    has_many = len(visible(folder)) > most
+    return is_download(folder) or (has_many and not is_one_submission(folder, NameFinder([], "")))
 
 
 def _move(file: Path, root: Path, name: str) -> str:

@@ -134,3 +134,12 @@ def test_a_late_file_beside_a_courses_folders_is_marked(download):
         gradebook={"class.csv": b"Name,Bots\nAda Quill,\nCy Dunn,\n"},
     )
     assert points(marked(school_class)) == {"Ada Quill": 0, "Cy Dunn": 4}
+
+
+def test_a_pupils_zip_with_a_helper_and_a_report_stays_one_hand_in():
+    def work(hand):
+        script = b"from helper import HAND\ndef play(mine, theirs):\n    return HAND\n"
+        return zipped({"bot.py": script, "helper.py": f"HAND = {hand!r}", "report.txt": "Hello"})
+
+    hand_ins = {"Ada Quill.zip": work("paper"), "Bo Reed.zip": work("rock")}
+    assert points(marked(SchoolClass(hand_ins=hand_ins))) == {"Ada Quill": 4, "Bo Reed": 0}

@@ -113,7 +113,7 @@ def class_folder(source: Path, target: Path, finder: NameFinder) -> tuple[Path, 
             inner = target.with_name(f"inner{depth}") / wrapper.stem
             left_out |= copy_download(wrapper, inner, budget)
             wrapper = inner
-        if _is_one_submission(wrapper, finder):
+        if is_one_submission(wrapper, finder):
             break
         root = wrapper
     return root, left_out
@@ -133,7 +133,7 @@ def _has_assignments(root: Path) -> bool:
     return bool(nbgrader.submitted_folder(root) or teams.submitted_folder(root))
 
 
-def _is_one_submission(folder: Path, finder: NameFinder) -> bool:
+def is_one_submission(folder: Path, finder: NameFinder) -> bool:
     """Return whether the only folder in a download is a student's, and not the whole class's."""
     if google_classroom.recognises(folder, finder) or finder.is_nameless(folder.name):
         return False
