@@ -261,12 +261,13 @@ def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
 @click.option(
     "--url", default="", help="Where it will be published, for the picture in a shared link."
 )
-def write_site(folder: Path, rubric: Path | None, url: str) -> None:
+@click.option("--manual", default="", help="Where the manual is published, for a link to it.")
+def write_site(folder: Path, rubric: Path | None, url: str, manual: str) -> None:
     """Write the solo games and the workshop to FOLDER as a site. This needs the teach extra."""
     from rps_widgets.site.build import build_site
 
     with one_line_errors():
-        files = build_site(folder, rubric, url)
+        files = build_site(folder, rubric, url, manual)
     click.echo(f'Wrote the site. To try it: python -m http.server --directory "{folder}"')
     if rubric:
         named = f", and these files: {printable(', '.join(files))}" * bool(files)

@@ -25,7 +25,7 @@ jobs:
       - run: python -m pip install ".[docs,teach]"
       - id: pages
         uses: actions/configure-pages@v5
-      - run: rps-widgets site _site --url "$SITE_URL"
+      - run: rps-widgets site _site --url "$SITE_URL" --manual manual/
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}
       - run: sphinx-build --fail-on-warning --doctree-dir build/doctrees docs _site/manual

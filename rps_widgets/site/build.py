@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from markupsafe import escape
 
 from rps_widgets.common import assets
+from rps_widgets.common.markup import tag
 from rps_widgets.common.text import printable
 from rps_widgets.grading.assignment import RUBRIC_FILE, gather
 from rps_widgets.runner.portable import runtime
@@ -26,10 +27,13 @@ BUILD_ONLY = ("js", "web", "pins", "__pycache__", "preview.png", "stills")
 ON_DEMAND_ONLY = ("numpy.bin", "numpy-rest.bin", "teach.bin", "tables.bin")
 
 
-def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[str]:
+def build_site(
+    folder: Path, rubric: Path | None = None, url: str = "", manual: str = ""
+) -> list[str]:
     """Write the site to `folder`, or raise `ValueError` and leave the folder as it was.
 
-    `url` is where it will be published. Return the names of the teacher's files that it holds.
+    `url` is where it will be published, and `manual` where the manual is, if anywhere.
+    Return the names of the teacher's files that it holds.
     """
     target.check(folder)
     if url and not url.lower().startswith(("http://", "https://")):
@@ -48,7 +52,7 @@ def build_site(folder: Path, rubric: Path | None = None, url: str = "") -> list[
         (work / "METADATA").write_text(f"Version: {version('rps_widgets')}\n", encoding="utf-8")
         _pack(work)
         site = work / "site"
-        _write_pages(work, site, _name_by_content(site), url)
+        _write_pages(work, site, _name_by_content(site), url, manual)
         target.replace(folder, site)
     return sorted({Path(path).name for path in homework.files.keys() - {RUBRIC_FILE}})
 
@@ -71,7 +75,7 @@ def _name_by_content(site: Path) -> dict[str, Path]:
     }
 
 
-def _write_pages(work: Path, site: Path, files: dict[str, Path], url: str) -> None:
+def _write_pages(work: Path, site: Path, files: dict[str, Path], url: str, manual: str) -> None:
     def text(name: str) -> str:
         return (work / name).read_text(encoding="utf-8")
 
@@ -84,6 +88,7 @@ def _write_pages(work: Path, site: Path, files: dict[str, Path], url: str) -> No
         link_preview=assets.text("res/link_preview.html").replace(assets.PREVIEW_URL, picture),
         styles="".join((text("widgets.css"), *styles)),
         preview=text("preview.html"),
+        manual_link=tag("a", "Manual", href=manual, target="_blank") if manual else "",
         script=text("page.min.js"),
     )
     copied = ("icon.png", "manifest.json")

@@ -75,6 +75,7 @@ def built_site(tmp_path_factory, worker_id):
     with FileLock(shared / "site.lock"):
         if not (site := shared / "site").exists():
             arguments = [command("rps-widgets"), "site", site, "--url", PUBLIC_URL]
+            arguments += ["--manual", "manual/"]
             subprocess.run(arguments, env=os.environ | {"PATH": str(own)}, check=True)  # no Node.js
     return site
 

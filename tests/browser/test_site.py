@@ -262,6 +262,18 @@ def test_the_page_links_to_the_licences_of_what_it_ships(page, host):
     expect(page.get_by_role("link", name="Licences")).to_be_hidden()
 
 
+def test_the_page_links_to_the_manual_beside_it(page, root, host):
+    folder = Path(shutil.copytree(root / FOLDER, root / "documented"))
+    (folder / "manual").mkdir()
+    (folder / "manual/index.html").write_text("<h1>The manual</h1>")
+    page.goto(f"{host.url}documented/")
+    classic(page)
+    kept_for_offline(page)  # the service worker must not answer with the arcade
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Manual").click()
+    expect(opened.value.get_by_role("heading")).to_have_text("The manual")
+
+
 def test_a_file_of_endless_brackets_does_not_end_python(page, host):
     page.goto(f"{host.url}{FOLDER}/#cards")
     upload(page, "[" * 100_000)
@@ -307,6 +319,7 @@ def test_a_new_build_replaces_the_kept_one_and_keeps_the_saves(
     build.build_site(folder)
     assert not (folder / old).exists()
     assert (folder / "CNAME").read_text() == "mine"
+    assert ">Manual</a>" not in (folder / "index.html").read_text("utf-8")  # none was named
 
     page.reload()
     wait_until(lambda: not is_kept(page, old))
