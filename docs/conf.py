@@ -8,6 +8,7 @@ from pathlib import Path
 project = "rps_widgets"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 myst_heading_anchors = 4  # the same anchors as on GitHub
+myst_enable_extensions = ["html_image"]  # the README floats a picture beside its example
 smartquotes = False  # a quoted word is often a string to copy
 
 default_role = "code"  # docstrings mark code with single backticks
@@ -37,7 +38,7 @@ def add_readme(_app, page, source):
     """Build the README as a page too, so that its links are checked like the others."""
     if page == "overview":
         readme = Path(__file__).parents[1].joinpath("README.md").read_text(encoding="utf-8")
-        source[0] += "\n" + re.sub(r"\]\((?!#|\w+:)", "](../", readme)
+        source[0] += "\n" + re.sub(r'(\]\(|src=")(?!#|\w+:)', r"\1../", readme)
 
 
 def add_notices(_app, page, source):
@@ -61,8 +62,12 @@ def widget_signature(_app, kind, _name, cls, _options, signature, _returns):
     if kind != "class" or signature != "(*args, **kwargs)":
         return None
     _self, *parameters = inspect.signature(cls.__init__).parameters.values()
-    named = [one for one in parameters if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
-    return str(inspect.Signature([one.replace(annotation=one.empty) for one in named])), None
+    named = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in parameters
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+    ]
+    return str(inspect.Signature(named)), None
 
 
 def setup(app):

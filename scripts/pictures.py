@@ -68,6 +68,13 @@ class Studio:
     def dashboard(self):
         return self.stack.enter_context(serve([command("rps-widgets")], self.folder)).url
 
+    @cached_property
+    def site(self):
+        folder, port = self.folder / "site", free_port()
+        subprocess.run([command("rps-widgets"), "site", folder], check=True)
+        host = [sys.executable, "-m", "http.server", str(port), "--bind=127.0.0.1"]
+        return self.stack.enter_context(running(host, port, folder)).url
+
     @contextmanager
     def page(self, width, height, url="about:blank", **options):
         options = {"reduced_motion": "reduce"} | options
@@ -105,11 +112,12 @@ def still(page, selector=None):
 
 
 def side_by_side(pictures):
-    width = sum(one.width + GAP for one in pictures) - GAP
-    sheet, left = Image.new("RGB", (width, max(one.height for one in pictures)), GAP_COLOUR), 0
-    for one in pictures:
-        sheet.paste(one, (left, 0))
-        left += one.width + GAP
+    width = sum(picture.width + GAP for picture in pictures) - GAP
+    height = max(picture.height for picture in pictures)
+    sheet, left = Image.new("RGB", (width, height), GAP_COLOUR), 0
+    for picture in pictures:
+        sheet.paste(picture, (left, 0))
+        left += picture.width + GAP
     return sheet
 
 
@@ -137,11 +145,14 @@ def motion(page, moments):
     frames = []
     for moment in moments:
         page.evaluate(
-            "at => { for (const one of window.started) { one.pause(); one.currentTime = at } }",
+            """at => window.started.forEach((animation) => {
+                animation.pause();
+                animation.currentTime = at;
+            })""",
             moment,
         )
         frames.append(shot(page))
-    page.evaluate("window.started.splice(0).forEach((one) => one.finish())")
+    page.evaluate("window.started.splice(0).forEach((animation) => animation.finish())")
     return frames
 
 
@@ -166,10 +177,13 @@ def play(studio):
     return frames
 
 
-def challenge(studio):
-    with studio.page(480, 760, f"{studio.dashboard}#challenge") as page:
-        list(challenge_throws(page))
-        return still(page, ".rps-challenge-card")
+def linked(studio):
+    with studio.cell(440, 800, example_in("../README.md")) as page:
+        page.get_by_role("combobox").select_option("hard")
+        expect(button(page, "Hard")).to_have_attribute("aria-pressed", "true")
+        press(page, "Paper")
+        expect_round(page, 1)
+        return still(page, ".widget-vbox >> nth=0")
 
 
 def dashboard(studio):
@@ -206,7 +220,7 @@ def arcade(studio):
             page.wait_for_timeout(6000)  # until the note about the save has gone
             page.evaluate("scrollTo(0, 0)")
             pictures.append(still(page))
-    return side_by_side([one.crop((0, 0, one.width, one.height - 17)) for one in pictures])
+    return side_by_side([phone.crop((0, 0, phone.width, phone.height - 17)) for phone in pictures])
 
 
 def own_hands(studio):
@@ -229,13 +243,7 @@ def grading(studio):
 
 
 def workshop(studio):
-    site, port = studio.folder / "site", free_port()
-    subprocess.run([command("rps-widgets"), "site", site], check=True)
-    host = [sys.executable, "-m", "http.server", str(port), "--bind=127.0.0.1"]
-    with (
-        running(host, port, site) as server,
-        studio.page(1200, 680, f"{server.url}#workshop") as page,
-    ):
+    with studio.page(1200, 680, f"{studio.site}#workshop") as page:
         page.get_by_role("textbox", name="Your name").fill(CLASS[0])
         page.keyboard.press("Enter")
         page.get_by_role("textbox", name="Your bot").click()
@@ -243,6 +251,17 @@ def workshop(studio):
         page.keyboard.insert_text(WORKSHOP_BOT)
         press(page, "Run")
         expect(page.locator(".rps-total")).to_contain_text("of 10 points", timeout=PATIENCE * 1000)
+        return still(page)
+
+
+def teach(studio):
+    with studio.page(1200, 760, f"{studio.site}#teach/mark") as page:
+        hand_ins = sorted(NOTEBOOKS.glob("example_download/*.*"))
+        page.get_by_label("Hand-ins", exact=True).set_input_files(hand_ins)
+        page.get_by_label("Gradebook").set_input_files(NOTEBOOKS / "example_gradebook.csv")
+        button(page, "Remove example_gradebook.csv").wait_for()
+        press(page, "Mark")
+        button(page, "Download marks").wait_for(timeout=10 * PATIENCE * 1000)
         return still(page)
 
 
@@ -315,12 +334,13 @@ def lesson(_studio):
 
 PICTURES = {
     "play.gif": play,
-    "challenge.png": challenge,
+    "linked.png": linked,
     "dashboard.png": dashboard,
     "arcade.png": arcade,
     "own-hands.png": own_hands,
     "grading.png": grading,
     "workshop.png": workshop,
+    "teach.png": teach,
     "finale.png": finale,
     "projector.png": projector,
     "lesson.png": lesson,
