@@ -16,7 +16,7 @@ from rps_widgets.common.text import is_ordinary
 WIN, TIE, LOSS = 1, 0, -1
 MIN_HANDS, MAX_HANDS, MAX_NAME_LENGTH, MAX_PAY = 3, 15, 24, 100
 
-Payoffs = tuple[tuple[int, ...], ...]  # by one's own hand, and then by the other's
+Payoffs = tuple[tuple[int, ...], ...]  # indexed by your hand, and then by the opponent's
 Value = TypeVar("Value")
 
 
@@ -139,17 +139,17 @@ class Hands:
         """Return a hand's name as it stands in a sentence."""
         return "Spock" if self.names[hand] == "spock" else self.names[hand]
 
-    def verdict(self, one: int, other: int) -> str:
+    def verdict(self, own: int, other: int) -> str:
         """Say how two hands compare.
 
         >>> FIVE.verdict(0, 3), FIVE.verdict(1, 1)
         ('Spock beats rock', 'both threw paper')
         """
-        if one == other:
-            return f"both threw {self.spoken(one)}"
-        if self.outcomes[one][other] == TIE:
-            return f"{self.spoken(one)} ties with {self.spoken(other)}"
-        winner, loser = (one, other) if self.outcomes[one][other] == WIN else (other, one)
+        if own == other:
+            return f"both threw {self.spoken(own)}"
+        if self.outcomes[own][other] == TIE:
+            return f"{self.spoken(own)} ties with {self.spoken(other)}"
+        winner, loser = (own, other) if self.outcomes[own][other] == WIN else (other, own)
         points = f", for {self.pays[winner]} points" * (self.pays[winner] > 1)
         return f"{self.spoken(winner)} beats {self.spoken(loser)}{points}"
 
@@ -171,17 +171,18 @@ class Hands:
         names = losers if isinstance(losers, Iterable) and not isinstance(losers, str) else [losers]
         return {self._number(name, f"{winner!r} beats") for name in names}
 
-    def _number(self, name: object, place: str) -> int:
+    def _number(self, name: object, context: str) -> int:
         if not isinstance(name, str) or (number := self.find(name)) is None:
             hands = ", ".join(self.names)
-            raise ValueError(f"{place} {name!r:.60}, which is not one of the hands: {hands}")
+            raise ValueError(f"{context} {name!r:.60}, which is not one of the hands: {hands}")
         return number
 
     def _by_number(self, what: str, by_name: object, default: Value) -> tuple[Value, ...]:
         if not isinstance(by_name, Mapping | None):
             raise TypeError(f"{what} must be a dict by the hands' names, not {by_name!r:.60}")
-        given = {self._number(name, f"{what} names"): one for name, one in (by_name or {}).items()}
-        if len(given) < len(by_name or {}):
+        pairs = (by_name or {}).items()
+        given = {self._number(name, f"{what} names"): value for name, value in pairs}
+        if len(given) < len(pairs):
             raise ValueError(f"{what} names one hand twice")
         return tuple(given.get(hand, default) for hand in range(len(self)))
 

@@ -56,7 +56,7 @@ class ContactPage(AppScreen):
         return {}
 
     def _form(self) -> Markup:
-        captions = {name: one.caption for name, one in inbox.FIELDS.items()}
+        captions = {name: caption for name, (caption, _) in inbox.FIELDS.items()}
         send = tag("button.button.primary", "Send", disabled=None if inbox.has_reader() else "")
         return form(
             f"letter {self._form_number}",

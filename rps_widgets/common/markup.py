@@ -35,7 +35,7 @@ def tag(selector: str, *children: object, **attributes: object) -> Markup:
     Markup('<p class="rps-note" aria-hidden="true">1 &lt; 2</p>')
     """
     name, *classes = selector.split(".")
-    css = " ".join(f"rps-{one}" for one in classes if one)
+    css = " ".join(f"rps-{css_class}" for css_class in classes if css_class)
     pairs = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{escape(value)}"'
         for key, value in {"class": css or None, **attributes}.items()
@@ -52,7 +52,7 @@ def with_code(message: str) -> Markup:
     Markup('Write <code class="rps-code">a &lt; b</code>, not &lt;b&gt; or `a`.')
     """
     parts = enumerate(part.replace("\\`", "`") for part in CODE.split(message))
-    return join(tag("code.code", part) if place % 2 else part for place, part in parts)
+    return join(tag("code.code", part) if index % 2 else part for index, part in parts)
 
 
 def flag(state: object) -> str:

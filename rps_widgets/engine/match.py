@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from rps_widgets.engine import saves
 from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.rules import IllegalAction
-from rps_widgets.engine.saves import SEED_LIMIT, Record, SeatKind
+from rps_widgets.engine.saves import SEED_LIMIT, MatchRecord, SeatKind
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.hands import Hand
 
 
-class Played(NamedTuple):
+class PlayedAction(NamedTuple):
     turn: int
     seat: int
     action: Any
@@ -34,7 +34,7 @@ class Match:
     (0,)
     """
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: MatchRecord) -> None:
         self._rules = game_named(record.game).rules
         self._record = record
         self.play_for()
@@ -128,7 +128,7 @@ class Match:
             self._record = before
             raise
 
-    def play_for(self, seats: Collection[int] = ()) -> list[Played]:
+    def play_for(self, seats: Collection[int] = ()) -> list[PlayedAction]:
         """Let the policy act for the computer's seats and for `seats`, until a person must.
 
         Return what it did for `seats`. A server uses this to stand in for an absent player.
@@ -141,9 +141,9 @@ class Match:
                 played.append(move)
         return played
 
-    def play_once_for(self, seat: int) -> Played:
+    def play_once_for(self, seat: int) -> PlayedAction:
         """Let the policy take one action for a seat that is to act."""
-        move = Played(self.turn, seat, self._policy(seat, f"seat {seat}"))
+        move = PlayedAction(self.turn, seat, self._policy(seat, f"seat {seat}"))
         self._apply(seat, move.action)
         return move
 
@@ -172,23 +172,24 @@ class Match:
         # Simultaneous actions share a turn, but no seat acts twice in one.
         earliest = list(record.earliest_turns)
         earliest[seat] = record.turn + 1
-        acts_again = any(earliest[one] > record.turn for one in self._rules.to_act(record.state))
+        awaited = self._rules.to_act(record.state)
+        acts_again = any(earliest[other] > record.turn for other in awaited)
         self._record = replace(record, turn=record.turn + acts_again, earliest_turns=(*earliest,))
 
 
-def _at_start_of_turn(record: Record, turn: int) -> Record:
+def _at_start_of_turn(record: MatchRecord, turn: int) -> MatchRecord:
     """Return the record at the start of a turn. Actions for earlier turns are then refused."""
     return replace(record, turn=turn, earliest_turns=(turn,) * len(record.seats))
 
 
-def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> Record:
+def initial_record(game: str, seed: int | None, options: dict[str, Any]) -> MatchRecord:
     """Return a game before anybody has acted, with a person in seat 0 alone."""
     rules = game_named(game).rules
     if seed is None:
         seed = secrets.randbelow(SEED_LIMIT)
     if type(seed) is not int or abs(seed) > SEED_LIMIT:
         raise ValueError("seed must be None or a whole number that fits in 64 bits")
-    record = Record(game, seed, turn=0, seats=(), earliest_turns=(), state=None)
+    record = MatchRecord(game, seed, turn=0, seats=(), earliest_turns=(), state=None)
     state = rules.start(checked_options(game, options), rng_for(record, "start"))
     seats = ("person", *["computer"] * (rules.seats(state) - 1))
     return _at_start_of_turn(replace(record, seats=seats, state=state), 0)
@@ -221,6 +222,6 @@ def as_json_value(action: object) -> Any:
     return str(action) if isinstance(action, Hand) else msgspec.to_builtins(action)
 
 
-def rng_for(record: Record, stream: str) -> Random:
+def rng_for(record: MatchRecord, stream: str) -> Random:
     """Return a random generator for one use in one turn, so that saves need no random state."""
     return Random(f"{record.seed} {stream} {record.turn}")

@@ -13,7 +13,8 @@ PACKAGE = "rps_widgets.games"
 def game_names() -> tuple[str, ...]:
     """Return the names of the folders in `games/` that have a `game.py`."""
     folders = map(Path, import_module(PACKAGE).__path__)
-    paths = (path for one in folders for path in one.glob("*/game.py*"))  # the site has only .pyc
+    # The static site has only .pyc files.
+    paths = (path for folder in folders for path in folder.glob("*/game.py*"))
     return tuple(sorted({path.parent.name for path in paths}))
 
 
@@ -27,10 +28,9 @@ def game_named(name: str) -> Game:
 def menu_entries() -> list[tuple[str, str, str]]:
     """Return the name, title and icon of each game with solo pages, without loading any game."""
     packages = {name: import_module(f"{PACKAGE}.{name}") for name in game_names()}
-    places = sorted(
-        (one.MENU_PLACE, n) for n, one in packages.items() if hasattr(one, "MENU_PLACE")
-    )
-    return [(name, packages[name].TITLE, packages[name].ICON) for _, name in places]
+    names = [name for name in packages if hasattr(packages[name], "MENU_PLACE")]
+    names.sort(key=lambda name: packages[name].MENU_PLACE)
+    return [(name, packages[name].TITLE, packages[name].ICON) for name in names]
 
 
 def all_games() -> list[Game]:

@@ -33,7 +33,7 @@ class SaveError(ValueError):
     """A game cannot be saved or loaded. The message names the cause."""
 
 
-class Record(Data, frozen=True):
+class MatchRecord(Data, frozen=True):
     """The complete data of a match, as a save holds it."""
 
     game: str
@@ -44,7 +44,7 @@ class Record(Data, frozen=True):
     state: Any
 
 
-def encode(record: Record) -> str:
+def encode(record: MatchRecord) -> str:
     versions = {"version": VERSION, "game_version": game_named(record.game).version}
     fields = {"format": FORMAT, **versions, **msgspec.structs.asdict(record)}
     return msgspec.json.encode(fields).decode()
@@ -55,7 +55,7 @@ def quoted(filename: str) -> str:
     return f"“{printable(filename[:80])}”"
 
 
-def decode(data: bytes, name: str = "the save") -> Record:
+def decode(data: bytes, name: str = "the save") -> MatchRecord:
     """Return the game in a save, or raise a `SaveError` that calls it by `name`."""
     fields = _parse(data, name)
     version = _checked_version(fields.pop("version", None), VERSION, name)
@@ -66,7 +66,7 @@ def decode(data: bytes, name: str = "the save") -> Record:
         fields = _from_format_1(fields)
     game_version = _checked_version(fields.pop("game_version", None), game.version, name)
     try:
-        record = msgspec.convert(fields, Record)
+        record = msgspec.convert(fields, MatchRecord)
         return _validated(replace(record, state=_migrated(game, record.state, game_version)))
     except ValueError as error:
         raise SaveError(f"{name} holds an impossible game: {in_plain_words(error)}") from None
@@ -124,7 +124,7 @@ def _nesting_depth(data: bytes) -> int:
     return max(accumulate(steps), default=0)
 
 
-def _validated(record: Record) -> Record:
+def _validated(record: MatchRecord) -> MatchRecord:
     rules = game_named(record.game).rules
     state = msgspec.convert(record.state, rules.state_type)
     rules.audit(state)

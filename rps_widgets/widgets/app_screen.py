@@ -33,7 +33,7 @@ class AppScreen(Screen):
 
     def _warn_unless_saved(self, is_saved: bool) -> None:
         """Show a warning above the screen for as long as the browser refuses to store its work."""
-        parts = [one for one in self.children if one is not self._warning]
+        parts = [child for child in self.children if child is not self._warning]
         self._warning = None if is_saved else label(UNSAVED, "rps-unsaved")
         # It comes last, since a browser rebuilds all children after a new one. CSS puts it on top.
         replace_children(self, [*parts, self._warning] if self._warning else parts)

@@ -116,7 +116,8 @@ class Screen(StrictBox, VBox):
 
     def _close_question(self) -> None:
         if self._question:
-            replace_children(self, [one for one in self.children if one is not self._question])
+            others = [child for child in self.children if child is not self._question]
+            replace_children(self, others)
             self._question, self._bridge.is_covered = None, False
 
     @contextmanager

@@ -26,8 +26,8 @@ class Switch(HBox):
         self._values = [value for _, value in options]
         super().__init__(
             [
-                button(caption, partial(on_pick, value), f"{self._class}-{place}")
-                for place, (caption, value) in enumerate(options)
+                button(caption, partial(on_pick, value), f"{self._class}-{index}")
+                for index, (caption, value) in enumerate(options)
             ]
         )
         styled(self, "rps-switch", self._class)
@@ -35,7 +35,7 @@ class Switch(HBox):
     def attributes(self, current: object) -> Attributes:
         """Return which button is selected. Screen readers and the stylesheet both go by this."""
         buttons = {
-            f".{self._class}-{place}": {"aria-pressed": str(value == current).lower()}
-            for place, value in enumerate(self._values)
+            f".{self._class}-{index}": {"aria-pressed": str(value == current).lower()}
+            for index, value in enumerate(self._values)
         }
         return {f".{self._class}": {"role": "group", "aria-label": self._name}, **buttons}

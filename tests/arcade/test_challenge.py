@@ -7,7 +7,7 @@ import pytest
 from rps_widgets import Arcade, Rps
 from rps_widgets.arcade.challenge import findings
 from rps_widgets.arcade.challenge.page import ChallengePage
-from rps_widgets.arcade.challenge.results import Result, Results
+from rps_widgets.arcade.challenge.results import GameResult, PastGames
 from rps_widgets.games.classic.history import Round
 from tests.screens import click, clicks, find, live_widgets, overhear, tell, toast, words
 
@@ -133,9 +133,9 @@ def test_the_chance_is_that_of_random_throws():
     ],
 )
 def test_a_trend_is_claimed_only_beyond_luck(losses, verdict):
-    results = Results()
+    results = PastGames()
     for lost in losses:
-        results.add(Result(5, lost))
+        results.add(GameResult(5, lost))
     assert verdict in results.trend()
     assert results.best == (5, min(losses))
 

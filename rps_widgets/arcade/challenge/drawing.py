@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from rps_widgets.arcade.challenge import findings
 from rps_widgets.arcade.challenge.findings import THROWS
-from rps_widgets.arcade.challenge.results import Result, Results
+from rps_widgets.arcade.challenge.results import GameResult, PastGames
 from rps_widgets.common.markup import join, pic, press, primary, tag
 from rps_widgets.games.classic.history import RESULTS, Round
 from rps_widgets.hands import LOSS, TIE, WIN
@@ -19,14 +19,14 @@ def signed(score: int) -> str:
     return f"{score:+}".replace("-", "\N{MINUS SIGN}") if score else "0"
 
 
-def result_of(rounds: Sequence[Round]) -> Result:
-    outcomes = [one.outcome for one in rounds]
-    return Result(outcomes.count(WIN), outcomes.count(LOSS))
+def result_of(rounds: Sequence[Round]) -> GameResult:
+    outcomes = [played.outcome for played in rounds]
+    return GameResult(outcomes.count(WIN), outcomes.count(LOSS))
 
 
-def countdown(rounds: Sequence[Round], to_beat: int | None, results: Results) -> Markup:
+def countdown(rounds: Sequence[Round], to_beat: int | None, results: PastGames) -> Markup:
     left = THROWS - len(rounds)
-    marks = [tag(f"i.mark-{RESULTS[one.outcome]}") for one in rounds] + [tag("i")] * left
+    marks = [tag(f"i.mark-{RESULTS[played.outcome]}") for played in rounds] + [tag("i")] * left
     goal = ""
     if to_beat is not None:
         goal = tag("b", f"The score to beat is {signed(to_beat)}.")
@@ -44,10 +44,10 @@ def card(rounds: Sequence[Round], to_beat: int | None) -> Markup:
     result = result_of(rounds)
     throws = (
         tag(
-            f"li.mark-{RESULTS[one.outcome]}",
-            pic(str(one.human), f"{one.human}, a {RESULTS[one.outcome]}"),
+            f"li.mark-{RESULTS[played.outcome]}",
+            pic(str(played.human), f"{played.human}, a {RESULTS[played.outcome]}"),
         )
-        for one in rounds
+        for played in rounds
     )
     tied = THROWS - result.wins - result.losses
     return tag(
@@ -90,7 +90,7 @@ def _versus(score: int, to_beat: int) -> str:
 def buttons(rounds: Sequence[Round]) -> Markup:
     score = result_of(rounds).score
     line = f"I scored {signed(score)} in {THROWS} throws of rock, paper, scissors against a bot"
-    strip = [EMOJI[one.outcome] for one in rounds]
+    strip = [EMOJI[played.outcome] for played in rounds]
     rows = ("".join(strip[start : start + ROW]) for start in range(0, THROWS, ROW))
     text = "\n".join([f"{line} that reads you. Can you beat that?", *rows])
     share = primary("share", "Share", data_rps_share=text, data_rps_place=f"#challenge/{score}")
@@ -102,18 +102,18 @@ def to_copy(text: str) -> Markup:
     return tag("label.field", caption, tag("textarea", text, readonly="", rows=6))
 
 
-def history(results: Results) -> Markup:
+def history(results: PastGames) -> Markup:
     if not results.best:
         return join()
     games = (
         tag(
             "li",
-            tag("b", signed(one.score)),
-            tag("i.mark-win", style=f"flex-grow:{one.wins}"),
-            tag("i.mark-tie", style=f"flex-grow:{THROWS - one.wins - one.losses}"),
-            tag("i.mark-loss", style=f"flex-grow:{one.losses}"),
+            tag("b", signed(game.score)),
+            tag("i.mark-win", style=f"flex-grow:{game.wins}"),
+            tag("i.mark-tie", style=f"flex-grow:{THROWS - game.wins - game.losses}"),
+            tag("i.mark-loss", style=f"flex-grow:{game.losses}"),
         )
-        for one in results.recent
+        for game in results.recent
     )
     return tag(
         "section.past-games",

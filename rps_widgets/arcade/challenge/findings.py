@@ -25,7 +25,7 @@ REPLIES = (
 )
 
 
-class Habit(NamedTuple):
+class CountedHabit(NamedTuple):
     words: str
     hits: int
     total: int
@@ -40,14 +40,14 @@ class Habit(NamedTuple):
 
 def finding(rounds: Sequence[Round]) -> str:
     """Name the clearest of the habits that the champion keeps a tally of."""
-    habit = min(_habits(rounds), key=lambda one: one.luck)
+    habit = min(_habits(rounds), key=lambda habit: habit.luck)
     counted = f"{habit.words} {times(habit.hits, habit.total)}"
     if habit.luck <= MAX_LUCK:
         return f"It found a habit: {counted}."
     return f"It found no clear habit; the nearest was that {counted}."
 
 
-def _habits(rounds: Sequence[Round]) -> Iterator[Habit]:
+def _habits(rounds: Sequence[Round]) -> Iterator[CountedHabit]:
     tallies: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for before, now in zip([None, *rounds], rounds, strict=False):
         threw = f"threw {now.human}"
@@ -62,7 +62,7 @@ def _habits(rounds: Sequence[Round]) -> Iterator[Habit]:
             tallies[f"after its {before.computer} ", "hand"][threw] += 1
     for (situation, _), tally in tallies.items():
         ((what, hits),) = tally.most_common(1)
-        yield Habit(f"{situation}you {what}", hits, tally.total())
+        yield CountedHabit(f"{situation}you {what}", hits, tally.total())
 
 
 def chance_of_at_least(score: int) -> float:

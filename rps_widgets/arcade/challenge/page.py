@@ -6,7 +6,7 @@ import msgspec
 
 from rps_widgets.arcade.challenge import drawing
 from rps_widgets.arcade.challenge.findings import THROWS
-from rps_widgets.arcade.challenge.results import Results
+from rps_widgets.arcade.challenge.results import PastGames
 from rps_widgets.arcade.classic_page import KeptGame
 from rps_widgets.common.markup import NOTHING
 from rps_widgets.hands import THREE
@@ -27,7 +27,7 @@ class ChallengePage(KeptGame):
 
     def __init__(self) -> None:
         self._to_beat: int | None = None
-        self._results, self._to_copy = Results(), ""
+        self._results, self._to_copy = PastGames(), ""
         self._stage: Stage | None = None
         super().__init__("challenge", "hard", rounds=THROWS, controls=[])
         self._stage = Stage()
@@ -72,7 +72,7 @@ class ChallengePage(KeptGame):
 
     def _read_results(self, text: str) -> None:
         try:
-            self._results = msgspec.json.decode(text or "{}", type=Results)
+            self._results = msgspec.json.decode(text or "{}", type=PastGames)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             self._toast.show("The results that this browser kept are damaged.", is_error=True)
         self._draw()

@@ -15,7 +15,7 @@ SURE = 1.96  # standard errors
 Count = Annotated[int, msgspec.Meta(ge=0, le=THROWS)]
 
 
-class Result(NamedTuple):
+class GameResult(NamedTuple):
     wins: Count
     losses: Count
 
@@ -24,23 +24,23 @@ class Result(NamedTuple):
         return self.wins - self.losses
 
 
-class Results(msgspec.Struct):
-    best: Result | None = None
-    recent: Annotated[list[Result], msgspec.Meta(max_length=MAX_RECENT)] = []
+class PastGames(msgspec.Struct):
+    best: GameResult | None = None
+    recent: Annotated[list[GameResult], msgspec.Meta(max_length=MAX_RECENT)] = []
 
     def __post_init__(self) -> None:
-        if any(sum(one) > THROWS for one in (*self.recent, self.best or ())):
+        if any(sum(game) > THROWS for game in (*self.recent, self.best or ())):
             raise ValueError("a game has too many throws")
 
-    def add(self, result: Result) -> None:
-        self.best = max(self.best or result, result, key=lambda one: one.score)
+    def add(self, result: GameResult) -> None:
+        self.best = max(self.best or result, result, key=lambda game: game.score)
         self.recent = [*self.recent, result][-MAX_RECENT:]
 
     def trend(self) -> str:
         """Compare how often the champion won in the earlier and the later half of these games."""
         if (missing := MIN_FOR_A_TREND - len(self.recent)) > 0:
             return f"Play {missing} more to see whether you are getting harder to read."
-        losses, half = [one.losses for one in self.recent], len(self.recent) // 2
+        losses, half = [game.losses for game in self.recent], len(self.recent) // 2
         earlier, lately = fmean(losses[-2 * half : -half]), fmean(losses[-half:])
         verdict = "No clear change yet"
         if abs(lately - earlier) > SURE * LUCKS_SPREAD * math.sqrt(2 / half):

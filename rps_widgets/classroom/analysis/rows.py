@@ -52,7 +52,7 @@ def unquoted(cell: str) -> str:
     return cell[cell.startswith(("'=", "'+", "'-", "'@")) :]
 
 
-def _tables(source: Source) -> list[table.Table]:
+def _tables(source: Source) -> list[table.DataTable]:
     if isinstance(source, str) and "\n" in source:
         return csv_tables(source)
     if not isinstance(source, str | os.PathLike):

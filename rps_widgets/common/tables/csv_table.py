@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, tee
 from typing import NamedTuple
 
-from rps_widgets.common.tables.table import Changes, Row, Table
+from rps_widgets.common.tables.table import Changes, DataTable, Row
 from rps_widgets.common.text import number
 
 SEPARATORS = ",;\t"
@@ -42,7 +42,7 @@ def encoding_of(data: bytes) -> str:
     return match.encoding
 
 
-def csv_tables(source: str | bytes) -> list[Table]:
+def csv_tables(source: str | bytes) -> list[DataTable]:
     """Return a text or a file's bytes as a table for each separator that it may have."""
     data = source.encode() if isinstance(source, str) else source
     encoding = "utf_8" if isinstance(source, str) else encoding_of(data)
@@ -58,12 +58,12 @@ def _opened(data: bytes, encoding: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
 
 
-class Record(NamedTuple):
+class CsvRecord(NamedTuple):
     cells: list[str]
     lines: list[str]  # several, if a cell has a line break in it
 
 
-class CsvTable(Table):
+class CsvTable(DataTable):
     suffix = ".csv"
 
     def __init__(self, preamble: str, data: bytes, separator: str, encoding: str) -> None:
@@ -76,35 +76,36 @@ class CsvTable(Table):
     def check(self, heading_row: int) -> None:
         headings = self.top[heading_row].values
         width = len(headings)
-        for place, (cells, lines) in enumerate(self._records()):
+        for index, (cells, lines) in enumerate(self._records()):
             if len(lines) > 1 and not self._has_paired_quotes(lines):
-                raise ValueError(f'row {place + 1} has a " that opens a cell and does not close it')
+                raise ValueError(f'row {index + 1} has a " that opens a cell and does not close it')
             # A file that was joined to this one may have the same headings and then some more.
             if len(cells) > width > 1 and cells[1 : len(headings)] == list(headings[1:]):
                 width = len(cells)
-            if place > heading_row and "".join(cells[width:]).strip():
+            if index > heading_row and "".join(cells[width:]).strip():
                 raise ValueError(
-                    f"row {place + 1} has more cells than there are headings. "
+                    f"row {index + 1} has more cells than there are headings. "
                     f"Put quotes around any cell with {self._separator!r} in it"
                 )
 
     def changed(self, changes: Changes) -> bytes:
         mark, by_row = self._decimal_mark(), dict[int, dict[int, str]]()
-        for (place, column), value in changes.items():
+        for (index, column), value in changes.items():
             text = value if isinstance(value, str) else number(value).replace(".", mark)
-            by_row.setdefault(place, {})[column] = text
-        rows = (self._written(one, by_row.get(n, {})) for n, one in enumerate(self._records()))
+            by_row.setdefault(index, {})[column] = text
+        records = enumerate(self._records())
+        rows = (self._written(record, by_row.get(index, {})) for index, record in records)
         # Only the heading of a new column can have a letter that Windows-1252 lacks.
         return (self._preamble + "".join(rows)).encode(self._encoding, errors="replace")
 
-    def _records(self) -> Iterator[Record]:
+    def _records(self) -> Iterator[CsvRecord]:
         file = _opened(self._data, self._encoding)
         file.read(len(self._preamble))
         lines, copies = tee(chain(file, [""]))  # a quote that is left open takes in this last line
         reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
         start = 0
         for cells in reader:
-            yield Record(cells, list(islice(copies, reader.line_num - start)))
+            yield CsvRecord(cells, list(islice(copies, reader.line_num - start)))
             start = reader.line_num
 
     def _has_paired_quotes(self, lines: list[str]) -> bool:
@@ -114,13 +115,13 @@ class CsvTable(Table):
             return False
         return True
 
-    def _written(self, record: Record, changes: dict[int, str]) -> str:
+    def _written(self, record: CsvRecord, changes: dict[int, str]) -> str:
         """Return a row with some cells changed. `csv.writer` would change the others' quotes."""
         separator, whole = self._separator, "".join(record.lines)
         line = whole.rstrip("\r\n")
         # As it is written, a cell has just as many separators in it as its value has.
         pieces = iter(line.split(separator))
-        cells = [separator.join(islice(pieces, one.count(separator) + 1)) for one in record.cells]
+        cells = [separator.join(islice(pieces, cell.count(separator) + 1)) for cell in record.cells]
         for column, text in changes.items():
             cells += [""] * (column + 1 - len(cells))
             needs_quotes = cells[column].startswith('"') or {separator, *'"\r\n'} & {*text}

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rps_widgets.common.tables.csv_table import csv_tables
-from rps_widgets.common.tables.table import Row, Table
+from rps_widgets.common.tables.table import DataTable, Row
 
 ZIP_START = b"PK\x03\x04"  # endings mislead: Blackboard's .xls is text
 
 
-def read_tables(path: Path, max_megabytes: int, is_headings: Callable[[Row], bool]) -> list[Table]:
+def read_tables(
+    path: Path, max_megabytes: int, is_headings: Callable[[Row], bool]
+) -> list[DataTable]:
     """Return the ways to read a file: a CSV file with each separator, or a workbook's sheet.
 
     That is the sheet that was left open or, if that has no headings, the one that has.
@@ -21,8 +23,8 @@ def read_tables(path: Path, max_megabytes: int, is_headings: Callable[[Row], boo
     from rps_widgets.common.tables.workbook import worksheets
 
     sheets = worksheets(data)
-    fitting = [one for one in sheets if any(map(is_headings, one.top.values()))]
+    fitting = [sheet for sheet in sheets if any(map(is_headings, sheet.top.values()))]
     if len(fitting) > 1 and fitting[0] is not sheets[0]:
-        titles = ", ".join(repr(one.title) for one in fitting)
+        titles = ", ".join(repr(sheet.title) for sheet in fitting)
         raise ValueError(f"the sheets {titles} all fit: save it with the right one open")
     return fitting[:1] or sheets

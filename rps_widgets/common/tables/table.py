@@ -21,7 +21,7 @@ class Row:
         return self.values[column] if column < len(self.values) else ""
 
 
-class Table(ABC):
+class DataTable(ABC):
     suffix: str  # of the file that `changed` returns
     title = ""  # only the sheets of a workbook have one
 
@@ -42,6 +42,6 @@ class Table(ABC):
 
     @cached_property
     def top(self) -> dict[int, Row]:
-        """The rows that could hold the headings, by their places."""
+        """The rows that could hold the headings, by their indexes."""
         rows = enumerate(islice(self, MAX_ROWS_ABOVE + 1))
-        return {place: row for place, row in rows if any(row.values)}
+        return {index: row for index, row in rows if any(row.values)}

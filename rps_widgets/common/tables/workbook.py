@@ -13,21 +13,21 @@ from openpyxl.cell import MergedCell
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
-from rps_widgets.common.tables.table import Changes, Row, Table
+from rps_widgets.common.tables.table import Changes, DataTable, Row
 
 MAX_UNPACKED_MB, MAX_CELLS = 50, 2_000_000
 # openpyxl makes an object for every cell of these ranges, though the file names only two corners.
 RANGE = re.compile(rb'[<:](?:mergeCell|hyperlink) [^<>]*?\bref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
-class TooLargeError(ValueError):
+class HugeWorkbookError(ValueError):
     def __init__(self) -> None:
         super().__init__(
             f"it holds over {MAX_CELLS:,} cells or {MAX_UNPACKED_MB} MB: save its sheet as CSV"
         )
 
 
-class Worksheet(Table):
+class WorkbookTable(DataTable):
     suffix = ".xlsx"
 
     def __init__(self, file: bytes, title: str, rows: list[Row]) -> None:
@@ -55,14 +55,14 @@ class Worksheet(Table):
         return file.getvalue()
 
 
-def worksheets(file: bytes) -> list[Table]:
+def worksheets(file: bytes) -> list[DataTable]:
     """Return the visible sheets, first the one that was open when the file was saved."""
     try:
         _check_size(file)
         # openpyxl warns of each feature that it does not know, and none of them holds a value.
         with warnings.catch_warnings(action="ignore"):
             return _visible_sheets(file)
-    except TooLargeError:
+    except HugeWorkbookError:
         raise
     except Exception as error:  # a damaged file raises many kinds, from several libraries
         raise ValueError("it is no whole .xlsx file: save it as .xlsx or as CSV") from error
@@ -70,26 +70,26 @@ def worksheets(file: bytes) -> list[Table]:
 
 def _check_size(file: bytes) -> None:
     with ZipFile(BytesIO(file)) as archive:
-        if sum(one.file_size for one in archive.infolist()) > MAX_UNPACKED_MB * 10**6:
-            raise TooLargeError
-        parts = (archive.open(one).read(one.file_size) for one in archive.infolist())
-        sizes = (CellRange(one.decode()).size for part in parts for one in RANGE.findall(part))
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_MB * 10**6:
+            raise HugeWorkbookError
+        parts = (archive.open(entry).read(entry.file_size) for entry in archive.infolist())
+        sizes = (CellRange(span.decode()).size for part in parts for span in RANGE.findall(part))
         if sum(size["rows"] * size["columns"] for size in sizes) > MAX_CELLS:
-            raise TooLargeError
+            raise HugeWorkbookError
 
 
-def _visible_sheets(file: bytes) -> list[Table]:
+def _visible_sheets(file: bytes) -> list[DataTable]:
     # openpyxl gives either the formulas or the results that Excel has stored for them.
     with (
         closing(load_workbook(BytesIO(file), read_only=True, data_only=True)) as results,
         closing(load_workbook(BytesIO(file), read_only=True)) as formulas,
     ):
-        tables: list[Table] = []
+        tables: list[DataTable] = []
         cells_left = MAX_CELLS
-        for sheet in sorted(results.worksheets, key=lambda one: one is not results.active):
+        for sheet in sorted(results.worksheets, key=lambda sheet: sheet is not results.active):
             if sheet.sheet_state == "visible":
                 rows, cells = _rows(sheet, formulas[sheet.title], cells_left)
-                tables.append(Worksheet(file, sheet.title, rows))
+                tables.append(WorkbookTable(file, sheet.title, rows))
                 cells_left -= cells
         return tables
 
@@ -100,18 +100,18 @@ def _rows(results: Any, formulas: Any, max_cells: int) -> tuple[list[Row], int]:
         sheet.reset_dimensions()  # some programs state a wrong size, which would cut rows off
     filled: dict[int, list[str]] = {}
     read = 0
-    for place, pair in enumerate(zip(results.rows, formulas.values, strict=True)):
+    for index, pair in enumerate(zip(results.rows, formulas.values, strict=True)):
         if (read := read + max(1, len(pair[0]))) > max_cells:
-            raise TooLargeError
+            raise HugeWorkbookError
         texts = list(map(_text, *pair))
         while texts and not texts[-1]:
             texts.pop()
         if texts:
-            filled[place] = texts
+            filled[index] = texts
     height, width = max(filled, default=-1) + 1, max(map(len, filled.values()), default=0)
     if height * width > max_cells:
-        raise TooLargeError
-    rows = [Row([*filled.get(place, ()), *[""] * width][:width]) for place in range(height)]
+        raise HugeWorkbookError
+    rows = [Row([*filled.get(index, ()), *[""] * width][:width]) for index in range(height)]
     return rows, max(read, height * width)
 
 

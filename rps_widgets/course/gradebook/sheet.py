@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rps_widgets.common.tables.reading import read_tables
-from rps_widgets.common.tables.table import Row, Table
+from rps_widgets.common.tables.table import DataTable, Row
 from rps_widgets.common.text import folded, printable
 from rps_widgets.course.choices import ChoiceError
 from rps_widgets.course.gradebook.headings import PERSON_HEADINGS
@@ -18,7 +18,7 @@ MAX_GRADEBOOK_MB = 20
 
 @dataclass
 class Sheet:
-    table: Table
+    table: DataTable
     heading_row: int
 
     @property

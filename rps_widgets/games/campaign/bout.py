@@ -77,7 +77,9 @@ def _hand_button(run: Run, hand: int, picked: int | None) -> Markup:
         f"pick:{name}",
         name,
         hand == picked,
-        tag("small", tag("i", "beats"), (pic(NAMES[one]) for one in beaten), aria_hidden="true"),
+        tag(
+            "small", tag("i", "beats"), (pic(NAMES[loser]) for loser in beaten), aria_hidden="true"
+        ),
         is_their_weakness and tag("b", f"\u00d7{BONUS}", aria_hidden="true"),
         key=str(hand + 1),
         data_rps_repeat=name,

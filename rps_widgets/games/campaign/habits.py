@@ -10,30 +10,30 @@ from rps_widgets.hands import WIN, outcome
 
 HANDS = range(5)
 
-Throw = tuple[int, int]  # yours, theirs
-Habit = Callable[[Sequence[Throw]], list[int]]
+Bout = Sequence[tuple[int, int]]  # your hand and theirs, for each throw
+Habit = Callable[[Bout], list[int]]
 
 
-def copies(bout: Sequence[Throw]) -> list[int]:
+def copies(bout: Bout) -> list[int]:
     """Throws the hand that you threw last."""
     return [yours for yours, _ in bout[-1:]]
 
 
-def goes_round(bout: Sequence[Throw]) -> list[int]:
+def goes_round(bout: Bout) -> list[int]:
     """Throws the next hand in order."""
     return [(theirs + 1) % len(HANDS) for _, theirs in bout[-1:]]
 
 
-def corrects(bout: Sequence[Throw]) -> list[int]:
+def corrects(bout: Bout) -> list[int]:
     """Throws a hand that would have beaten your last."""
     return [hand for yours, _ in bout[-1:] for hand in HANDS if outcome(hand, yours) == WIN]
 
 
-def stands_firm(bout: Sequence[Throw]) -> list[int]:
+def stands_firm(bout: Bout) -> list[int]:
     """Throws the same hand again, whether it won or lost."""
     return [theirs for _, theirs in bout[-1:]]
 
 
-def remembers(bout: Sequence[Throw]) -> list[int]:
+def remembers(bout: Bout) -> list[int]:
     """Throws the hand that you threw the time before last."""
     return [yours for yours, _ in bout[-2:-1]]

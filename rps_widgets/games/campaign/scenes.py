@@ -53,12 +53,13 @@ def meeting(run: Run) -> list[Markup]:
         "Strength": _bonus_hand(boss.strong_with),
         "Weakness": _bonus_hand(boss.weak_to),
     }
+    entries = (tag("div", tag("dt", name), tag("dd", fact)) for name, fact in facts.items())
     return [
         office(portrait(run, run.floor, ".arriving")),
         panel(
             f"Meet {words.name(run)}",
             tag("p.quote", words.CHARACTERS[boss.key].line),
-            tag("dl.facts", (tag("div", tag("dt", k), tag("dd", v)) for k, v in facts.items())),
+            tag("dl.facts", entries),
             tag("p", words.clue(run) or "There is no pattern to find here: trust your luck."),
             primary("next", "Fight!"),
         ),

@@ -8,12 +8,12 @@ from rps_widgets.engine.board import Board
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
 from rps_widgets.games.cards import history, score_sheet, words
-from rps_widgets.games.cards.choosing import Choice
+from rps_widgets.games.cards.choosing import ChosenCards
 from rps_widgets.games.cards.deck import in_order
 from rps_widgets.games.cards.drawing import Drawing
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
 from rps_widgets.games.cards.plans import best_plan
-from rps_widgets.games.cards.state import Action, Add, Discard, Event, Lay, Throw, View
+from rps_widgets.games.cards.state import Action, Add, ChallengeThrow, Discard, Event, Lay, View
 from rps_widgets.games.cards.validation import WRONG_STEP, need
 
 
@@ -23,7 +23,7 @@ class CardBoard(Board[View]):
         self._by_suit = self._suit_matters
         self._picked: int | None = None  # an index into the sorted hand
         self._hint = ""
-        self._choice: Choice | None = None
+        self._choice: ChosenCards | None = None
         self._new_events: list[Event] = []
         self._shows_scores = False
         self._rounds_seen = len(self.view.play.sheet)
@@ -69,7 +69,7 @@ class CardBoard(Board[View]):
             self._pick(argument)
         elif verb == "choose" and self._drawing.can_lay:
             phase = self.view.play.phase(self.view.seat)
-            self._choice = None if self._choice else Choice.suggested(self._cards, phase)
+            self._choice = None if self._choice else ChosenCards.suggested(self._cards, phase)
             self._picked, self._hint = None, ""
         elif verb == "rearrange" and self._choice:
             self._choice.way += 1
@@ -103,9 +103,9 @@ class CardBoard(Board[View]):
             drew = f"You drew {words.named(self.view.hand[-1])}. " if drawing.just_drew else ""
             return drew + drawing.call()
         done = (
-            sentence(f"{self.name(seat)} {words.deeds(place.deeds)}")
-            for seat, place in enumerate(play.places)
-            if place.deeds and seat != self.view.seat
+            sentence(f"{self.name(seat)} {words.deeds(status.deeds)}")
+            for seat, status in enumerate(play.places)
+            if status.deeds and seat != self.view.seat
         )
         clashes = (words.challenge(clash, self.name) for clash in drawing.clashes)
         return " ".join([*done, *clashes, drawing.call()])
@@ -124,11 +124,11 @@ class CardBoard(Board[View]):
         return Drawing(self.view, self.name, self.table.moment, picked, self._choice)
 
     def _pick(self, button: str) -> None:
-        place = {f"{place}:{card}": place for place, card in enumerate(self._cards)}.get(button)
-        if self._choice and place is not None:
-            self._choice.toggle(place)
+        index = {f"{index}:{card}": index for index, card in enumerate(self._cards)}.get(button)
+        if self._choice and index is not None:
+            self._choice.toggle(index)
         else:
-            self._picked = None if place == self._picked else place
+            self._picked = None if index == self._picked else index
 
     def _advise(self, action: Action) -> None:
         self._hint, self._choice = f"Hint: {words.advice(action)}.", None
@@ -138,7 +138,11 @@ class CardBoard(Board[View]):
     def _action(self, seat: int, verb: str, argument: str) -> object:
         play, card = self.view.play, self._drawing.picked
         if verb in ("draw", "throw"):
-            return Throw(argument) if verb == "throw" else {"type": "draw", "source": argument}
+            return (
+                ChallengeThrow(argument)
+                if verb == "throw"
+                else {"type": "draw", "source": argument}
+            )
         need(play.step == "play", WRONG_STEP[play.step])
         if verb == "lay":
             need(not play.has_laid(seat), "you have laid your phase in this round")

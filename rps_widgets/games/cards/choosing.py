@@ -7,22 +7,22 @@ from rps_widgets.games.cards.plans import Plan, best_plan, plans
 
 
 @dataclass
-class Choice:
+class ChosenCards:
     hand: list[str]
     phase: int
-    places: set[int]  # the indexes of the chosen cards in `hand`
+    indexes: set[int]  # of the chosen cards in `hand`
     way: int = 0  # an index into `ways`
 
     @classmethod
-    def suggested(cls, hand: list[str], phase: int) -> "Choice":
-        places: set[int] = set()
+    def suggested(cls, hand: list[str], phase: int) -> "ChosenCards":
+        indexes: set[int] = set()
         for card in best_plan(tuple(hand), phase).cards:
-            places.add(next(n for n, held in enumerate(hand) if held == card and n not in places))
-        return cls(hand, phase, places)
+            indexes.add(next(n for n, held in enumerate(hand) if held == card and n not in indexes))
+        return cls(hand, phase, indexes)
 
     @property
     def cards(self) -> tuple[str, ...]:
-        return tuple(self.hand[place] for place in sorted(self.places))
+        return tuple(self.hand[index] for index in sorted(self.indexes))
 
     @property
     def needed(self) -> int:
@@ -41,8 +41,8 @@ class Choice:
 
     @property
     def spare(self) -> int:
-        return len(self.places) - len(self.plan.cards)
+        return len(self.indexes) - len(self.plan.cards)
 
-    def toggle(self, place: int) -> None:
-        self.places ^= {place}
+    def toggle(self, index: int) -> None:
+        self.indexes ^= {index}
         self.way = 0

@@ -65,10 +65,10 @@ def points(card: str) -> int:
 def in_order(cards: Cards, by_suit: bool) -> list[str]:
     """Sort by rank or by suit, with the special cards last."""
 
-    def place(card: str) -> tuple[int, ...]:
+    def sort_key(card: str) -> tuple[int, ...]:
         if card not in FACES:
             return len(DECK), card == CHALLENGE
         suit, rank = SUITS.index(FACES[card].suit), FACES[card].rank
         return (suit, rank) if by_suit else (rank, suit)
 
-    return sorted(cards, key=place)
+    return sorted(cards, key=sort_key)

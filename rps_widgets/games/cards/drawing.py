@@ -9,7 +9,7 @@ from rps_widgets.common.markup import NOTHING, flag, join, press, primary, tag
 from rps_widgets.common.text import sentence
 from rps_widgets.engine.board import throw_buttons
 from rps_widgets.games.cards import faces, history, replay, words
-from rps_widgets.games.cards.choosing import Choice
+from rps_widgets.games.cards.choosing import ChosenCards
 from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD
 from rps_widgets.games.cards.melds import PHASES, Pile
 from rps_widgets.games.cards.plans import best_plan
@@ -25,7 +25,7 @@ class Drawing:
     name: words.Namer
     turn: str
     picked: str | None  # the card that is selected
-    choice: Choice | None  # while the player chooses the cards to lay
+    choice: ChosenCards | None  # while the player chooses the cards to lay
 
     def may(self, step: str) -> bool:
         return self.view.seat in self.view.to_act and self.view.play.step == step
@@ -136,7 +136,7 @@ class Drawing:
         if clashes and outcome(*clashes[-1].hands) == TIE:
             return replay.challenge(clashes[-1], self.name)
         decided = (clash for clash in clashes if outcome(*clash.hands) != TIE)
-        return join(replay.challenge(one, self.name, "Before: " * is_open) for one in decided)
+        return join(replay.challenge(clash, self.name, "Before: " * is_open) for clash in decided)
 
     def _stock(self) -> Markup:
         return press(
@@ -189,18 +189,18 @@ class Drawing:
         return NOTHING
 
     def hand(self, cards: list[str], picked: int | None) -> Markup:
-        play, raised = self.view.play, self.choice.places if self.choice else {picked}
+        play, raised = self.view.play, self.choice.indexes if self.choice else {picked}
         new = cards.index(self.view.hand[-1]) if self.just_drew else None
         buttons = (
             press(
-                f"pick:{place}:{card}",
+                f"pick:{index}:{card}",
                 faces.face(card),
-                classes=f".held{'.new' * (place == new)}",
-                key=None if self.view.seat in play.throwers else CARD_KEYS[place],
+                classes=f".held{'.new' * (index == new)}",
+                key=None if self.view.seat in play.throwers else CARD_KEYS[index],
                 aria_label=card,
-                aria_pressed=flag(place in raised),
+                aria_pressed=flag(index in raised),
             )
-            for place, card in enumerate(cards)
+            for index, card in enumerate(cards)
         )
         style = f"--held:{max(len(cards), 9)}"
         return tag("div.own-cards", buttons, role="group", aria_label="Your cards", style=style)

@@ -7,15 +7,15 @@ from rps_widgets.games.cards.state import Clash, Event, Play
 
 def since_move_of(seat: int | None, play: Play) -> Sequence[Event]:
     """Return the events after a seat's latest move. For a spectator, anybody's move counts."""
-    for place, event in reversed(list(enumerate(play.log))):
+    for index, event in reversed(list(enumerate(play.log))):
         if event.what and event.what.verb != "missed" and seat in (None, event.seat):
-            return play.log[place + 1 :]
+            return play.log[index + 1 :]
     return play.log
 
 
 def split_at_deal(events: Sequence[Event]) -> tuple[Sequence[Event], Sequence[Event]]:
     """Return the events of finished rounds, and those of the round that is being played."""
-    deals = [place for place, event in enumerate(events) if not event.what and not event.clash]
+    deals = [index for index, event in enumerate(events) if not event.what and not event.clash]
     return (events[: deals[-1]], events[deals[-1] + 1 :]) if deals else ((), events)
 
 

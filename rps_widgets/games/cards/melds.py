@@ -81,8 +81,8 @@ class Pile(Data, frozen=True):
     @property
     def ranks(self) -> range:
         """The ranks that the cards of an ascending pile stand for."""
-        place, card = self._first_natural
-        low = FACES[card].rank - place
+        index, card = self._first_natural
+        low = FACES[card].rank - index
         return range(low, low + len(self.cards))
 
     @property
@@ -104,4 +104,4 @@ class Pile(Data, frozen=True):
 
     @property
     def _first_natural(self) -> tuple[int, str]:
-        return next((place, card) for place, card in enumerate(self.cards) if card in FACES)
+        return next((index, card) for index, card in enumerate(self.cards) if card in FACES)

@@ -45,10 +45,10 @@ def _plan(way: tuple[Shape, ...], naturals: list[str], wilds: int) -> Plan:
     if wilds and not any(groups[-1]):
         _move_one_card(groups[0], groups[-1], way[-1])
     for group in groups if wilds else ():
-        gaps = [place for place, card in enumerate(group) if card is None]
+        gaps = [index for index, card in enumerate(group) if card is None]
         # Wilds fill the gaps, except that an empty group keeps one for a natural card.
-        for place in gaps[not any(group) :][:wilds]:
-            group[place], wilds = WILD, wilds - 1
+        for index in gaps[not any(group) :][:wilds]:
+            group[index], wilds = WILD, wilds - 1
     cards = [card for group in groups for card in group if card]
     return Plan(way, groups, cards, gaps=sum(map(len, way)) - len(cards))
 
@@ -66,7 +66,7 @@ def _fill(shape: Shape, naturals: list[str]) -> Group:
 def _move_one_card(source: Group, empty: Group, shape: Shape) -> None:
     """Move one card to a group that has none, so that wilds can complete both."""
     held = [card for card in source if card]
-    for card, (place, slot) in product(held, enumerate(shape)):
+    for card, (index, slot) in product(held, enumerate(shape)):
         if len(held) > 1 and slot.takes(card):
-            source[source.index(card)], empty[place] = None, card
+            source[source.index(card)], empty[index] = None, card
             return

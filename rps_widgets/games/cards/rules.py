@@ -1,5 +1,6 @@
 """Janken Phases on the engine."""
 
+from itertools import chain
 from random import Random
 
 from rps_widgets.engine.rules import Rules, hand_number, require
@@ -10,12 +11,12 @@ from rps_widgets.games.cards.melds import PHASES, SIZES, Kind, Pile
 from rps_widgets.games.cards.state import (
     Action,
     Add,
+    ChallengeThrow,
     Discard,
     Draw,
     Lay,
     Options,
     State,
-    Throw,
     View,
 )
 
@@ -51,7 +52,7 @@ class CardRules(Rules[Options, State, Action, View]):
                 state = turns.add(state, action)
             case Discard(card):
                 state = turns.discard(state, card)
-            case Throw(hand):
+            case ChallengeThrow(hand):
                 state = turns.throw(state, seat, hand_number(hand, 3))
         was_last_turn = isinstance(action, Discard) and not state.stock
         return turns.score_round(state, rng) if was_last_turn or not all(state.hands) else state
@@ -79,17 +80,19 @@ class CardRules(Rules[Options, State, Action, View]):
     def audit(self, state: State) -> None:
         play, seats = state.play, range(self.seats(state))
         by_seat = (state.hands, play.places, *play.sheet, *(end.leftovers for end in play.endings))
-        clashes = [one for one in (play.clash, *(event.clash for event in play.log)) if one]
+        clashes = list(filter(None, [play.clash, *(event.clash for event in play.log)]))
         named = (
             play.on_turn,
-            *(p.owner for p in play.piles),
+            *(pile.owner for pile in play.piles),
             *(event.seat for event in play.log),
             *(seat for end in play.endings for seat in (end.seat, *end.without_a_turn)),
             *(seat for clash in clashes for seat in clash.seats),
         )
         laid = [card for pile in play.piles for card in pile.cards]
-        cards = [*state.stock, *state.discards, *laid, *(c for hand in state.hands for c in hand)]
-        require(all(len(one) == len(seats) for one in by_seat), "a seat is missing or spare")
+        cards = [*state.stock, *state.discards, *laid, *chain(*state.hands)]
+        require(
+            all(len(entries) == len(seats) for entries in by_seat), "a seat is missing or spare"
+        )
         require(all(seat in seats for seat in named), "there is no such seat")
         require(sorted(cards) == sorted(play.options.variant.deck), "a card is lost or doubled")
         is_last_turn = play.step == "play" and play.options.variant.stock_runs_out

@@ -46,11 +46,11 @@ class Discard(Data, frozen=True, tag="discard"):
     card: str
 
 
-class Throw(Data, frozen=True, tag="throw"):
+class ChallengeThrow(Data, frozen=True, tag="throw"):
     hand: str
 
 
-Action = Draw | Lay | Add | Discard | Throw
+Action = Draw | Lay | Add | Discard | ChallengeThrow
 
 
 class Deed(Data, frozen=True, array_like=True):
@@ -60,7 +60,7 @@ class Deed(Data, frozen=True, array_like=True):
     card: Card | None = None
 
 
-class Place(Data, frozen=True):
+class SeatStatus(Data, frozen=True):
     """The public state of one seat in this round."""
 
     deeds: Annotated[tuple[Deed, ...], Meta(max_length=20)] = ()  # of its latest turn
@@ -90,7 +90,7 @@ class RoundEnd(Data, frozen=True):
     without_a_turn: tuple[Count, ...]
 
 
-class Score(Data, frozen=True, array_like=True):
+class RoundScore(Data, frozen=True, array_like=True):
     points: Annotated[int, Meta(ge=0, le=200)]
     laid: bool
 
@@ -99,8 +99,8 @@ class Play(Data, frozen=True):
     """The part of the state that every seat can see."""
 
     options: Options
-    sheet: tuple[tuple[Score, ...], ...]  # by round, then by seat
-    places: tuple[Place, ...]
+    sheet: tuple[tuple[RoundScore, ...], ...]  # by round, then by seat
+    places: tuple[SeatStatus, ...]
     on_turn: Count
     step: Step = "draw"
     piles: tuple[Pile, ...] = ()

@@ -17,19 +17,19 @@ from rps_widgets.games.cards.state import (
     Deed,
     Event,
     Options,
-    Place,
     Play,
     RoundEnd,
-    Score,
+    RoundScore,
+    SeatStatus,
     State,
 )
 from rps_widgets.hands import TIE, WIN, outcome
 
 
-def deal(options: Options, sheet: tuple[tuple[Score, ...], ...], rng: Random) -> State:
+def deal(options: Options, sheet: tuple[tuple[RoundScore, ...], ...], rng: Random) -> State:
     """Start a round. The seats take turns to go first."""
     cards, seats = rng.sample(options.variant.deck, len(options.variant.deck)), range(options.seats)
-    play = Play(options, sheet, (Place(),) * options.seats, on_turn=len(sheet) % options.seats)
+    play = Play(options, sheet, (SeatStatus(),) * options.seats, on_turn=len(sheet) % options.seats)
     hands = tuple(tuple(cards.pop() for _ in range(play.hand_size(seat))) for seat in seats)
     return State(play, hands, stock=tuple(cards[:-1]), discards=(cards[-1],))
 
@@ -42,7 +42,7 @@ def draw(state: State, source: str, rng: Random) -> State:
         card, discards, deed = discards[-1], discards[:-1], Deed("took", discards[-1])
     if not stock and not state.play.options.variant.stock_runs_out:
         stock, discards = tuple(rng.sample(discards[:-1], len(discards) - 1)), discards[-1:]
-    play = _with_place(replace(state.play, step="play"), seat, deeds=(deed,))
+    play = _with_status(replace(state.play, step="play"), seat, deeds=(deed,))
     if play.clash and play.clash.seats[0] == seat:
         play = replace(play, clash=None)
     hands = with_item(state.hands, seat, (*state.hands[seat], card))
@@ -81,14 +81,16 @@ def throw(state: State, seat: int, hand: int) -> State:
     if (result := outcome(first, second)) == TIE:  # they throw again
         return state
     loser = challenged if result == WIN else challenger
-    play = _with_place(state.play, loser, misses=state.play.places[loser].misses + 1)
+    play = _with_status(state.play, loser, misses=state.play.places[loser].misses + 1)
     return _pass_turn(replace(state, play=play))
 
 
 def score_round(state: State, rng: Random) -> State:
     play, out = state.play, state.play.on_turn
-    scores = (Score(sum(map(points, hand)), play.has_laid(s)) for s, hand in enumerate(state.hands))
-    idle = tuple(seat for seat, place in enumerate(play.places) if not place.deeds)
+    scores = (
+        RoundScore(sum(map(points, hand)), play.has_laid(s)) for s, hand in enumerate(state.hands)
+    )
+    idle = tuple(seat for seat, status in enumerate(play.places) if not status.deeds)
     endings = (*play.endings, RoundEnd(out, play.places[out].deeds, state.hands, idle))
     dealt = deal(play.options, (*play.sheet, tuple(scores)), rng)
     kept = replace(dealt.play, log=play.log, logged=play.logged, endings=endings[-MAX_ENDINGS:])
@@ -99,7 +101,7 @@ def _pass_turn(state: State) -> State:
     seat = state.play.after(state.play.on_turn)
     while _must_miss(state.play, seat):
         misses, missed = state.play.places[seat].misses - 1, Deed("missed")
-        play = _with_place(state.play, seat, misses=misses, deeds=(missed,))
+        play = _with_status(state.play, seat, misses=misses, deeds=(missed,))
         state, seat = _logged(replace(state, play=play), seat, missed), play.after(seat)
     return replace(state, play=replace(state.play, on_turn=seat, step="draw"))
 
@@ -119,10 +121,10 @@ def _shed(state: State, deed: Deed, *cards: str, **changes: Any) -> State:
     """Take cards out of the hand whose turn it is, and note what was done with them."""
     seat = state.play.on_turn
     deeds = (*state.play.places[seat].deeds, deed)
-    play = _with_place(replace(state.play, **changes), seat, deeds=deeds)
+    play = _with_status(replace(state.play, **changes), seat, deeds=deeds)
     hands = with_item(state.hands, seat, without(state.hands[seat], *cards))
     return _logged(replace(state, play=play, hands=hands), seat, deed)
 
 
-def _with_place(play: Play, seat: int, **changes: Any) -> Play:
+def _with_status(play: Play, seat: int, **changes: Any) -> Play:
     return replace(play, places=with_item(play.places, seat, replace(play.places[seat], **changes)))

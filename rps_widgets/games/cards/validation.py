@@ -6,7 +6,16 @@ from collections.abc import Sequence
 from rps_widgets.engine.rules import IllegalAction, hand_number
 from rps_widgets.games.cards.deck import CHALLENGE, FACES, RANKS, SUITS, WILD, Face
 from rps_widgets.games.cards.melds import PHASES, SIZES, Kind
-from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Step, Throw, View
+from rps_widgets.games.cards.state import (
+    Action,
+    Add,
+    ChallengeThrow,
+    Discard,
+    Draw,
+    Lay,
+    Step,
+    View,
+)
 from rps_widgets.games.cards.words import PHASE_NAMES
 
 WRONG_STEP: dict[Step, str] = {
@@ -23,7 +32,13 @@ def need(condition: object, message: str) -> None:
 
 
 def check(view: View, seat: int, action: Action) -> None:
-    step = "draw" if isinstance(action, Draw) else "throw" if isinstance(action, Throw) else "play"
+    step = (
+        "draw"
+        if isinstance(action, Draw)
+        else "throw"
+        if isinstance(action, ChallengeThrow)
+        else "play"
+    )
     need(step == view.play.step, WRONG_STEP[view.play.step])
     match action:
         case Draw("discards"):
@@ -34,7 +49,7 @@ def check(view: View, seat: int, action: Action) -> None:
             _check_add(view, seat, card, pile)
         case Discard(card):
             _check_held(view, [card])
-        case Throw(hand):
+        case ChallengeThrow(hand):
             hand_number(hand, 3)
 
 
@@ -73,7 +88,7 @@ def check_group(kind: Kind, cards: Sequence[str]) -> None:
     Traceback (most recent call last):
     rps_widgets.engine.rules.IllegalAction: a chain needs paper after rock
     """
-    faces = {place: FACES[card] for place, card in enumerate(cards) if card in FACES}
+    faces = {index: FACES[card] for index, card in enumerate(cards) if card in FACES}
     suits, ranks = [face.suit for face in faces.values()], {face.rank for face in faces.values()}
     need(CHALLENGE not in cards, "a challenge card cannot be laid")
     need(faces, f"a group needs one card that is not {WILD}")
@@ -92,8 +107,8 @@ def _check_sequence(kind: Kind, faces: dict[int, Face], length: int) -> None:
     start, first = min(faces.items())
     low = first.rank - start
     need(low in RANKS and low + length - 1 in RANKS, f"a {kind} does not wrap round from 9 to 1")
-    for place, (suit, rank) in faces.items():
-        need(rank == low + place, f"a {kind} needs {low + place} after {low + place - 1}")
-        due = (SUITS.index(first.suit) + place - start) % 3
+    for index, (suit, rank) in faces.items():
+        need(rank == low + index, f"a {kind} needs {low + index} after {low + index - 1}")
+        due = (SUITS.index(first.suit) + index - start) % 3
         fits_chain = suit == SUITS[due]
         need(kind == "run" or fits_chain, f"a chain needs {SUITS[due]} after {SUITS[due - 1]}")

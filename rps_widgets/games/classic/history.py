@@ -10,7 +10,7 @@ from rps_widgets.hands import LOSS, TIE, WIN, Hand
 RESULTS = {WIN: "win", TIE: "tie", LOSS: "loss"}
 COLUMNS = ("round", "human", "computer", "result", "opponent", "time", "reaction_ms")
 
-Record = dict[str, int | str]
+RoundRecord = dict[str, int | str]
 TimedRecord = dict[str, int | str | None]
 
 
@@ -43,7 +43,7 @@ def to_csv(rounds: Sequence[Round]) -> str:
     return csv_text([COLUMNS, *(record.values() for record in records)])
 
 
-def to_record(number: int, played: Round) -> Record:
+def to_record(number: int, played: Round) -> RoundRecord:
     return {
         "round": number,
         "human": str(played.human),

@@ -6,7 +6,7 @@ from typing import Any
 from traitlets import All, HasTraits
 from traitlets import Any as AnyTrait
 
-from rps_widgets.games.classic.history import Record, Round, to_record
+from rps_widgets.games.classic.history import Round, RoundRecord, to_record
 
 
 class Computed(AnyTrait):
@@ -40,7 +40,7 @@ class History(Computed):
                 game._trait_values[self.name] = Records().of(before[:count])
             self.set(game, records.of(rounds).copy())
 
-    def _copy(self, game: Any) -> list[Record]:
+    def _copy(self, game: Any) -> list[RoundRecord]:
         with game._lock:
             return list(game._records.of(game._referee.rounds))
 
@@ -49,12 +49,12 @@ class Records:
     """The record of each round, made once. A list of them only grows: a reset starts another."""
 
     def __init__(self) -> None:
-        self._records: list[Record] = []
+        self._records: list[RoundRecord] = []
         self._last: Round | None = None
         self.announced: tuple[list[Round], int] = [], 0
         """The rounds that observers were last told of, and their number at the time."""
 
-    def of(self, rounds: list[Round]) -> list[Record]:
+    def of(self, rounds: list[Round]) -> list[RoundRecord]:
         known = len(self._records)
         if known and (known > len(rounds) or rounds[known - 1] is not self._last):
             self._records = []

@@ -19,7 +19,7 @@ class Options(Data, frozen=True):
     first_to: Annotated[int, Meta(ge=1, le=1000)] = 3
 
 
-class Score(Data, frozen=True):
+class Scoreline(Data, frozen=True):
     """The part of the state that both seats can see. Pairs are by seat."""
 
     options: Options
@@ -33,13 +33,13 @@ class Score(Data, frozen=True):
 
 
 class State(Data, frozen=True):
-    score: Score
+    score: Scoreline
     sealed: Sealed = UNTHROWN
 
 
 class View(Data, frozen=True):
     seat: int | None
-    score: Score
+    score: Scoreline
     has_thrown: tuple[bool, ...]
     own_throw: int | None
 
@@ -49,7 +49,7 @@ class DuelRules(Rules[Options, State, str, View]):
     options_type, state_type, action_type, view_type = Options, State, str, View
 
     def start(self, options: Options, rng: Random) -> State:
-        return State(Score(options))
+        return State(Scoreline(options))
 
     def seats(self, state: State) -> int:
         return 2

@@ -38,9 +38,9 @@ def _reach(view: View, number: int) -> Markup:
     seen = view.river
     cells = [_cell(stack) for stack in seen.stacks(number)]
     # A power-up lies in its cell's row of obstacles, so that neither hides the other.
-    here = [one for one in seen.power_ups if one.reach == number]
-    for channel in {one.channel for one in here}:
-        gifts = (_power_up(one) for one in here if one.channel == channel)
+    here = [power_up for power_up in seen.power_ups if power_up.reach == number]
+    for channel in {power_up.channel for power_up in here}:
+        gifts = (_power_up(power_up) for power_up in here if power_up.channel == channel)
         cells[channel] = tag("p", gifts, _stack(seen.stacks(number)[channel]))
     classes = ".finish" * (number == REACHES) + ".rapids" * (number in seen.rapids)
     return tag(f"div{classes}", NOTHING.join(cells))

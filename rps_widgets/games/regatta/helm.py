@@ -31,12 +31,8 @@ def top_bar(view: View, has_captions: bool | None) -> Markup:
 
 def positions(view: View) -> Markup:
     entries = (
-        tag(
-            f"li.crew-{one.seat}",
-            tag("b", words.CREWS[one.seat]),
-            f"+{one.behind:.1f}" if one.place else "1st",
-        )
-        for one in standings(view.boats)
+        tag(f"li.crew-{seat}", tag("b", words.CREWS[seat]), f"+{behind:.1f}" if place else "1st")
+        for seat, place, behind in standings(view.boats)
     )
     progress = f"--rowed:{view.boat.reach / REACHES:.0%}"
     return tag("ol.positions", entries, aria_label="Positions", style=progress)

@@ -52,17 +52,20 @@ class River(Data, frozen=True):
         return self.reaches[reach - self.first].split(",")
 
     def power_up_at(self, reach: int, channel: int) -> PowerUp | None:
-        here = (one for one in self.power_ups if (one.reach, one.channel) == (reach, channel))
-        return next(here, None)
+        for power_up in self.power_ups:
+            if (power_up.reach, power_up.channel) == (reach, channel):
+                return power_up
+        return None
 
     def seen_from(self, reach: int) -> "River":
         """Return what lies in sight of a boat."""
-        power_ups = tuple(one for one in self.power_ups if reach < one.reach <= reach + SIGHT)
-        rapids = tuple(one for one in self.rapids if reach <= one <= reach + SIGHT)
-        return River(reach, self.reaches[reach : reach + SIGHT + 1], power_ups, rapids)
+        horizon = reach + SIGHT
+        ahead = tuple(power_up for power_up in self.power_ups if reach < power_up.reach <= horizon)
+        rapids = tuple(rapid for rapid in self.rapids if reach <= rapid <= horizon)
+        return River(reach, self.reaches[reach : horizon + 1], ahead, rapids)
 
     def drifted(self) -> Self:
-        return replace(self, power_ups=tuple(one.drifted() for one in self.power_ups))
+        return replace(self, power_ups=tuple(power_up.drifted() for power_up in self.power_ups))
 
 
 def new_river(obstacles: int, power_ups: int, rng: Random) -> River:

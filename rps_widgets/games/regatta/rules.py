@@ -45,7 +45,7 @@ class RegattaRules(Rules[Options, State, Order, View]):
         boats, river = rowing.row(state.boats, orders, state.river, state.difficulty)
         if not all(boat.finished for boat in boats):
             return State(state.difficulty, state.leg, tuple(boats), river)
-        timed = [replace(b, leg_times=(*b.leg_times, round(b.clock, 2))) for b in boats]
+        timed = [replace(boat, leg_times=(*boat.leg_times, round(boat.clock, 2))) for boat in boats]
         return _line_up(state.difficulty, timed, rng)
 
     def view(self, state: State, seat: int | None) -> View:
@@ -67,7 +67,8 @@ class RegattaRules(Rules[Options, State, Order, View]):
         river = state.river
         require((river.first, river.last) == (0, REACHES), f"a river has {REACHES} reaches")
         require(len(river.power_ups) <= LEVELS[state.difficulty].power_ups, "too many power-ups")
-        require(all(one.reach < REACHES for one in river.power_ups), "a power-up is past the line")
+        for power_up in river.power_ups:
+            require(power_up.reach < REACHES, "a power-up is beyond the finish line")
         require(self.to_act(state) or state.leg == LEGS, "nobody is left to row")
         for seat, (boat, order) in enumerate(zip(state.boats, state.orders, strict=True)):
             require(len(boat.leg_times) == state.leg, "a boat has the wrong number of leg times")

@@ -23,15 +23,12 @@ def last_move(view: View) -> str:
 
 
 def times(view: View) -> Markup:
-    rows = (
-        (
-            tag("span.crew", pic(words.boat_picture(one.seat, boat)), words.CREWS[one.seat]),
-            *(f"{time:.2f}" for time in boat.leg_times),
-            tag("b", f"{boat.total:.2f}"),
-        )
-        for one in standings(view.boats)
-        for boat in [view.boats[one.seat]]
-    )
+    def row(seat: int) -> list[str]:
+        boat = view.boats[seat]
+        crew = tag("span.crew", pic(words.boat_picture(seat, boat)), words.CREWS[seat])
+        return [crew, *(f"{time:.2f}" for time in boat.leg_times), tag("b", f"{boat.total:.2f}")]
+
+    rows = (row(standing.seat) for standing in standings(view.boats))
     legs = (f"Leg {leg + 1}" for leg in range(view.leg))
     return grid(("Boat", *legs, "Total"), rows, f"Seconds after leg {view.leg}")
 
@@ -53,11 +50,11 @@ def interval(view: View) -> Markup:
 def podium(view: View) -> Markup:
     steps = (
         tag(
-            f"li.step-{one.place}",
-            pic(words.boat_picture(one.seat, view.boats[one.seat])),
-            tag("p", tag("b", words.PLACES[one.place]), words.CREWS[one.seat]),
+            f"li.step-{place}",
+            pic(words.boat_picture(seat, view.boats[seat])),
+            tag("p", tag("b", words.PLACES[place]), words.CREWS[seat]),
         )
-        for one in standings(view.boats)[:3]
+        for seat, place, _ in standings(view.boats)[:3]
     )
     return panel(
         verdict(view),

@@ -22,4 +22,4 @@ def standings(boats: Sequence[Boat]) -> list[Standing]:
 
 
 def standing_of(seat: int, boats: Sequence[Boat]) -> Standing:
-    return next(one for one in standings(boats) if one.seat == seat)
+    return next(standing for standing in standings(boats) if standing.seat == seat)

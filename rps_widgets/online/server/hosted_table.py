@@ -8,7 +8,13 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from rps_widgets.engine.match import Match, Played, as_json_value, checked_options, initial_record
+from rps_widgets.engine.match import (
+    Match,
+    PlayedAction,
+    as_json_value,
+    checked_options,
+    initial_record,
+)
 from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.saves import SeatKind
@@ -149,7 +155,7 @@ class HostedTable:
         if self.status != "playing":
             raise IllegalAction("the game is over")
         self.match.submit(seat, action, turn)
-        self._note_move(Played(turn, seat, action), receipt)
+        self._note_move(PlayedAction(turn, seat, action), receipt)
         own = self.people[seat]
         own.acted, own.played_for, own.timed_out = True, 0, False
 
@@ -167,7 +173,7 @@ class HostedTable:
             for played in self.match.play_for(set(self._automatic())):
                 self._note_move(played, receipt=None)
 
-    def _note_move(self, played: Played, receipt: str | None) -> None:
+    def _note_move(self, played: PlayedAction, receipt: str | None) -> None:
         action = msgspec.json.encode(as_json_value(played.action)).decode()
         self.new_moves.append(Move(played.turn, played.seat, action, receipt))
         if own := self.people.get(played.seat):

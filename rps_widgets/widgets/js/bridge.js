@@ -24,7 +24,8 @@ function wrap(model, signal) {
     get: (trait) => model.get(trait),
     send: (message, buffers) => model.send(message, undefined, buffers),
     onChange: (trait, listener) => on(`change:${trait}`, listener),
-    onMessage: (type, listener) => on("msg:custom", (one, buffers) => one.type === type && listener(one, buffers)),
+    onMessage: (type, listener) =>
+      on("msg:custom", (message, buffers) => message.type === type && listener(message, buffers)),
     onReconnect: (listener) => onRestored(manager, listener, signal),
   };
 }
@@ -54,14 +55,14 @@ function replayAnimations(root) {
     element.classList.add("rps-revealing");
     // The stylesheet keeps a finished animation in place, so that it can be started again.
     // That waits for the frame, or the browser would work out all styles twice.
-    requestAnimationFrame(() => element.getAnimations().forEach((one) => (one.currentTime = 0)));
+    requestAnimationFrame(() => element.getAnimations().forEach((animation) => (animation.currentTime = 0)));
   }
 }
 
 // Scrolls new `.rps-scroll-to` elements into view, so that their button is seen to work.
 function scrollToArrivals(root) {
   const arrivals = [root, ...ownElements(root, ".rps-scroll-to")];
-  for (const element of arrivals.filter((one) => one.matches(".rps-scroll-to"))) {
+  for (const element of arrivals.filter((arrival) => arrival.matches(".rps-scroll-to"))) {
     element.classList.remove("rps-scroll-to");
     const block = element.dataset.rpsAlign ?? "nearest";
     // Its widgets are drawn one by one, so it is followed as it grows, until the person takes over.

@@ -24,7 +24,7 @@ export function keepFocus(root, signal) {
     const lost = focused;
     focused = null;
     const buttons = ownElements(root, "[data-rps-click]");
-    const replacement = buttons.find((one) => clickName(one) === clickName(lost) && visible(one));
+    const replacement = buttons.find((button) => clickName(button) === clickName(lost) && visible(button));
     (replacement ?? root).focus({ preventScroll: true });
   };
   // Asking what is visible makes the browser work out all styles, which it does for a frame anyway.

@@ -15,7 +15,15 @@ from rps_widgets.games.cards.deck import DECK
 from rps_widgets.games.cards.game import GAME
 from rps_widgets.games.cards.melds import PHASES, SIZES, Pile
 from rps_widgets.games.cards.score_sheet import headline
-from rps_widgets.games.cards.state import Add, Discard, Draw, Lay, Options, Score, Throw
+from rps_widgets.games.cards.state import (
+    Add,
+    ChallengeThrow,
+    Discard,
+    Draw,
+    Lay,
+    Options,
+    RoundScore,
+)
 from rps_widgets.games.cards.validation import check_group
 from tests.benchmarks.cards import at_random, states, turns_a_round, wins_against_random
 from tests.engine.games import edited, other_cards
@@ -29,7 +37,7 @@ def cards(text):
 
 def table(hand, step="play", phases=(0, 0), piles=(), top="r9", quick=False):
     """Return a game in which seat 0 is on turn with this hand, and the seats are in `phases`."""
-    rounds = tuple(tuple(Score(0, n < phase) for phase in phases) for n in range(max(phases)))
+    rounds = tuple(tuple(RoundScore(0, n < phase) for phase in phases) for n in range(max(phases)))
     state = GAME.rules.start(Options(len(phases), quick), random.Random(0))
     play = replace(state.play, step=step, sheet=rounds, piles=piles)
     return replace(state, play=play, hands=(cards(hand), *state.hands[1:]), discards=cards(top))
@@ -71,7 +79,7 @@ def test_the_discards_are_last_in_first_out_and_refill_an_empty_stock():
     [
         (table("r1", "draw"), Discard("rock 1"), "draw a card first"),
         (table("r1"), Draw(), "you have drawn"),
-        (table("r1"), Throw("rock"), "you have drawn"),
+        (table("r1"), ChallengeThrow("rock"), "you have drawn"),
         (table("r1", "throw"), Draw(), "there is a challenge"),
         (table("r1", "draw", top="C"), Draw("discards"), "cannot be picked up"),
         (table("r1"), Discard("rock 2"), "you hold no 'rock 2'"),
@@ -166,16 +174,16 @@ def test_piles_grow_by_rank_or_suit_and_anyones_will_do():
 @pytest.mark.parametrize(("answer", "turns"), [("scissors", [2, 0, 1]), ("paper", [1, 2, 1])])
 def test_the_loser_of_a_challenge_misses_one_turn(answer, turns):
     state = do(table("C r1 r2", phases=(0, 0, 0)), Discard("challenge"))
-    state = do(state, Throw("rock"), Throw("rock"))
+    state = do(state, ChallengeThrow("rock"), ChallengeThrow("rock"))
     assert GAME.rules.to_act(state) == {0, 1}  # a tie is thrown again
-    state = do(state, Throw("rock"))
+    state = do(state, ChallengeThrow("rock"))
     assert [GAME.rules.view(state, seat).own_throw for seat in (0, 1, 2, None)] == [
         0,
         None,
         None,
         None,
     ]
-    state = do(state, Throw(answer))
+    state = do(state, ChallengeThrow(answer))
     for seat in turns:
         assert GAME.rules.to_act(state) == {seat}
         state = do(state, Draw())
@@ -186,7 +194,7 @@ def test_the_loser_of_a_challenge_misses_one_turn(answer, turns):
 def test_an_empty_hand_ends_the_round_and_those_who_laid_move_on(last):
     state = table("", phases=(0, 0, 0), piles=(RUN, THEIR_SET))
     state = do(replace(state, hands=((last.card,), cards("r3 p9"), cards("W C s1"))), last)
-    assert state.play.sheet == ((Score(0, True), Score(12, True), Score(31, False)),)
+    assert state.play.sheet == ((RoundScore(0, True), RoundScore(12, True), RoundScore(31, False)),)
     assert [state.play.phase(seat) for seat in range(3)] == [1, 1, 0]
     assert (state.play.on_turn, state.play.step, state.play.piles) == (1, "draw", ())
 
@@ -247,7 +255,7 @@ def test_every_state_of_a_long_full_game_is_sound_and_the_chain_can_go_out(seed)
     for state in states(seed, [GAME.rules.policy] * (2 + seed % 3), rules="full"):
         GAME.rules.audit(state)
     assert state.play.winners
-    assert replace(state.play, sheet=((Score(0, True),) * 4,) * 4).hand_size(0) == 9
+    assert replace(state.play, sheet=((RoundScore(0, True),) * 4,) * 4).hand_size(0) == 9
 
 
 def test_a_full_round_ends_with_the_turn_that_takes_the_last_of_the_stock():
