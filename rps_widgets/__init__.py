@@ -12,51 +12,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rps_widgets import bots
-    from rps_widgets.arcade.screen import Arcade
-    from rps_widgets.arena.api import tournament
-    from rps_widgets.arena.screen.arena import Arena
-    from rps_widgets.arena.spar import spar
-    from rps_widgets.classroom.analysis.lesson import analyse
-    from rps_widgets.classroom.projector.screen import Classroom
-    from rps_widgets.engine.match import Match
-    from rps_widgets.engine.rules import IllegalAction
-    from rps_widgets.engine.saves import SaveError
-    from rps_widgets.games.campaign.screen import Campaign
-    from rps_widgets.games.cards.screen import Cards
-    from rps_widgets.games.classic.screen import RpsGame
-    from rps_widgets.games.regatta.screen import Regatta
-    from rps_widgets.grading.api import check, grade
-    from rps_widgets.hands import Hands, Rps
-    from rps_widgets.online.screen.lobby import Lobby
-    from rps_widgets.player import Player
-    from rps_widgets.widgets.hand_picker import HandPicker
-    from rps_widgets.widgets.scoreboard import Scoreboard
-
-__all__ = [
-    "Arcade",
-    "Arena",
-    "Campaign",
-    "Cards",
-    "Classroom",
-    "HandPicker",
-    "Hands",
-    "IllegalAction",
-    "Lobby",
-    "Match",
-    "Player",
-    "Regatta",
-    "Rps",
-    "RpsGame",
-    "SaveError",
-    "Scoreboard",
-    "analyse",
-    "bots",
-    "check",
-    "grade",
-    "spar",
-    "tournament",
-]
+    from rps_widgets import bots as bots
+    from rps_widgets.arcade.screen import Arcade as Arcade
+    from rps_widgets.arena.api import tournament as tournament
+    from rps_widgets.arena.screen.arena import Arena as Arena
+    from rps_widgets.arena.spar import spar as spar
+    from rps_widgets.classroom.analysis.lesson import analyse as analyse
+    from rps_widgets.classroom.projector.screen import Classroom as Classroom
+    from rps_widgets.engine.match import Match as Match
+    from rps_widgets.engine.rules import IllegalAction as IllegalAction
+    from rps_widgets.engine.saves import SaveError as SaveError
+    from rps_widgets.games.campaign.screen import Campaign as Campaign
+    from rps_widgets.games.cards.screen import Cards as Cards
+    from rps_widgets.games.classic.screen import RpsGame as RpsGame
+    from rps_widgets.games.regatta.screen import Regatta as Regatta
+    from rps_widgets.grading.api import check as check
+    from rps_widgets.grading.api import grade as grade
+    from rps_widgets.hands import Hands as Hands
+    from rps_widgets.hands import Rps as Rps
+    from rps_widgets.online.screen.lobby import Lobby as Lobby
+    from rps_widgets.player import Player as Player
+    from rps_widgets.widgets.hand_picker import HandPicker as HandPicker
+    from rps_widgets.widgets.scoreboard import Scoreboard as Scoreboard
 
 # Each name is imported on first use, so a script that only needs the rules loads no widget.
 _HOMES = {
@@ -82,6 +59,7 @@ _HOMES = {
     "spar": "arena.spar",
     "tournament": "arena.api",
 }
+__all__ = sorted([*_HOMES, "bots"])
 
 
 def __getattr__(name: str) -> object:

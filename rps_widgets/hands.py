@@ -11,7 +11,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Any, ClassVar, Self, TypeVar, cast
 
-from rps_widgets.common.text import is_ordinary
+from rps_widgets.common.text import is_ordinary, listed
 
 WIN, TIE, LOSS = 1, 0, -1
 MIN_HANDS, MAX_HANDS, MAX_NAME_LENGTH, MAX_PAY = 3, 15, 24, 100
@@ -264,9 +264,7 @@ class Hand(Enum):
             return name
         hand = cls.hands.find(str(name)) if isinstance(name, str | Hand) else None
         if hand is None:
-            *names, last = cls
-            choices = ", ".join(map(str, names))
-            raise ValueError(f"{name!r:.60} is not a move: choose {choices} or {last}")
+            raise ValueError(f"{name!r:.60} is not a move: choose {listed(cls, 'or')}")
         return cls(hand)
 
     def tie(self, other: "str | Hand") -> bool:

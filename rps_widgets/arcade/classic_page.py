@@ -1,8 +1,9 @@
-"""The classic game as the arcade shows it."""
+"""The classic game as the arcade shows it, against the computer or a friend."""
 
 from collections.abc import Callable
 from typing import Any
 
+from rps_widgets.common.text import listed
 from rps_widgets.games.classic import journal
 from rps_widgets.games.classic.opponent import LEVEL_OF, LEVELS
 from rps_widgets.games.classic.screen import RpsGame
@@ -57,9 +58,7 @@ class ClassicPage(KeptGame):
 
     def _exit(self) -> None:
         if lost := self.lost_by_exit():
-            *others, last = lost
-            listed = f"{', '.join(others)} and {last}" if others else last
-            question = f"Exit closes the whole arcade, with {listed}."
+            question = f"Exit closes the whole arcade, with {listed(lost)}."
             self._ask(question, Answer("Stay"), Answer("Exit anyway", self._leave))
         else:
             self._leave()
@@ -67,3 +66,13 @@ class ClassicPage(KeptGame):
     def _leave(self) -> None:
         self._bridge.remember_in_tab("")
         super()._exit()
+
+
+class FriendPage(RpsGame):
+    def __init__(self) -> None:
+        # It has no Exit, which on the dashboard would close the whole arcade.
+        super().__init__("friend", controls=["title", "reset"])
+        self.add_class("rps-friend")
+
+    def unfinished_work(self) -> str:
+        return "your game with a friend" if self.history else ""

@@ -17,7 +17,7 @@ class ContactPage(AppScreen):
     _stylesheets = ("stage", "pages")
 
     def __init__(self) -> None:
-        super().__init__("Contact", {}, lambda _click: self._clear())
+        super().__init__("Contact", lambda _click: self._clear())
         self.add_class("rps-contact")
         self._listen("form", self._post)
         self._rate_limiter = RateLimiter(burst=5, per_second=1 / 60)

@@ -6,11 +6,14 @@ from functools import partial
 from typing import NamedTuple
 
 import rps_widgets
-from rps_widgets.arcade.classic_page import ClassicPage
+from rps_widgets.arcade.classic_page import ClassicPage, FriendPage
+from rps_widgets.common.markup import join, tag
 from rps_widgets.engine.registry import game_named, menu_entries
 from rps_widgets.widgets.screen import Screen
+from rps_widgets.widgets.stage import Stage
 
 TITLE = "Rock, Paper, Scissors"
+NO_TABLES = "Online tables need a server, and this site has none. You can still play a friend here."
 
 # Under Pyodide, as on the static site, there are no sockets, processes or lasting files.
 HAS_SERVER = sys.platform != "emscripten"
@@ -30,22 +33,23 @@ class Page(NamedTuple):
         return TITLE if self.build is ClassicPage else f"{self.caption} · {TITLE}"
 
 
+class NoServerPage(Screen):
+    """What a link to the lobby opens on the static site."""
+
+    _stylesheets = ("stage", "pages")
+
+    def __init__(self) -> None:
+        super().__init__("Play online")
+        self.add_class("rps-no-server")
+        stage = Stage()
+        stage.show([join(tag("h1", "Play online"), tag("p", NO_TABLES))])
+        self._lay_out([stage])
+
+
 def _challenge() -> Screen:
     from rps_widgets.arcade.challenge.page import ChallengePage
 
     return ChallengePage()
-
-
-def _friend() -> Screen:
-    from rps_widgets.arcade.friend_page import FriendPage
-
-    return FriendPage()
-
-
-def _no_server() -> Screen:
-    from rps_widgets.arcade.no_server_page import NoServerPage
-
-    return NoServerPage()
 
 
 def _rules() -> Screen:
@@ -75,7 +79,7 @@ FIRST = {
     ),
 }
 LAST = {
-    "friend": Page("Play a friend", "friends", _friend),
+    "friend": Page("Play a friend", "friends", FriendPage),
     "lobby": Page("Play online", "spock", lambda: rps_widgets.Lobby(), needs_server=True),
     "classroom": Page("Classroom", "scissors", lambda: rps_widgets.Classroom(), needs_server=True),
     "arena": Page(
@@ -85,7 +89,7 @@ LAST = {
     "contact": Page("Contact", "paper", _contact, needs_server=True),
 }
 # Without a server this page is in no menu, but a link may still lead to it.
-STAND_INS = {"lobby": Page("Play online", "spock", _no_server, leads_to="friend")}
+STAND_INS = {"lobby": Page("Play online", "spock", NoServerPage, leads_to="friend")}
 HOST_PAGES: dict[str, Page] = {}  # what only one host has, which that host adds
 
 

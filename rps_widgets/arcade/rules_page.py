@@ -61,7 +61,7 @@ class RulesPage(AppScreen):
 
     def __init__(self, has_server: bool = True) -> None:
         self._sections = sections(has_server)
-        super().__init__("Rules", {}, self.visit)
+        super().__init__("Rules", self.visit)
         self.add_class("rps-rules")
         self._stage, self._visits = Stage(), count()
         page = join(self._regions(None))

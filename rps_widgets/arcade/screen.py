@@ -36,7 +36,7 @@ class Arcade(AppScreen):
         self._current = _name_in(page)
         self._menu_is_open = False
         self._screens: dict[str, Screen] = {}
-        super().__init__("Arcade", {}, self._click, **kwargs)
+        super().__init__("Arcade", self._click, **kwargs)
         self.add_class("rps-arcade")
         self._listen("address", self._show_page)
         self._listen("embedded", self._note_embedded)
@@ -85,9 +85,8 @@ class Arcade(AppScreen):
         if isinstance(screen, ClassicPage):
             screen.lost_by_exit = self._lost_by_exit
         screen.observe(self._show_attention, "attention")
-        self._screens = self._screens | {
-            name: screen
-        }  # a copy, since another thread may be drawing
+        # This makes a copy, since another thread may be drawing from the old dict.
+        self._screens = self._screens | {name: screen}
         if ended:
             ended.close()
         replace_children(self._pages, list(self._screens.values()))

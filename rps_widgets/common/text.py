@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 # These characters show nothing themselves, and are part of ordinary words and emoji: the soft
 # hyphen, Persian's half-space, the joiner, Arabic's and Hebrew's marks, and a regional flag's tags.
@@ -47,6 +48,22 @@ def sentence(words: str) -> str:
     'A chain needs Spock.'
     """
     return f"{capitalized(words)}{'' if words.endswith(('.', '!', '?')) else '.'}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Return a number of things.
+
+    >>> counted(1, "net"), counted(2000, "loss")
+    ('1 net', '2,000 losses')
+    """
+    ending = "es" if noun.endswith(("s", "ch")) else "s"
+    return f"{count:,} {noun}{'' if count == 1 else ending}"
+
+
+def listed(things: Iterable[object], conjunction: str = "and") -> str:
+    """Join things as in "rock, paper or scissors"."""
+    *others, last = map(str, things)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def number(points: float) -> str:

@@ -1,4 +1,4 @@
-"""What the engine needs to know about a game."""
+"""What the engine needs to know about a game, and the helpers that all rules share."""
 
 from abc import ABC, abstractmethod
 from random import Random
@@ -6,14 +6,19 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
-from rps_widgets.hands import Hands, hand_set
+from rps_widgets.hands import NAMES, Hands, hand_set
 
 Options = TypeVar("Options")
 State = TypeVar("State")
 Action = TypeVar("Action")
 View = TypeVar("View")
+T = TypeVar("T")
 
 Count = Annotated[int, Meta(ge=0)]
+HandNumber = Annotated[int, Meta(ge=0, lt=len(NAMES))]
+# The two hands of a throw stay sealed until both are in. Each is None until it is thrown.
+Sealed = tuple[HandNumber | None, HandNumber | None]
+UNTHROWN: Sealed = (None, None)
 
 
 class IllegalAction(ValueError):  # noqa: N818
@@ -85,3 +90,19 @@ def hand_number(name: str, hands: int | Hands) -> int:
         return hand_set(hands).members.get_rps(name).value
     except ValueError as error:
         raise IllegalAction(str(error)) from None
+
+
+def yet_to_throw(sealed: Sealed) -> set[int]:
+    return {side for side, hand in enumerate(sealed) if hand is None}
+
+
+def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def without(items: tuple[T, ...], *removed: T) -> tuple[T, ...]:
+    """Remove one copy for each time that an item is named."""
+    left = list(items)
+    for item in removed:
+        left.remove(item)
+    return tuple(left)

@@ -27,7 +27,7 @@ class Teach(AppScreen):
     _stylesheets = ("stage", "teach")
 
     def __init__(self) -> None:
-        super().__init__("Teach", {}, self._click)
+        super().__init__("Teach", self._click)
         self._desk = desk = Desk()
         desk.storage.guard = lambda handler: self._guarded(handler, clears=False)
         self._head = html("", "rps-teach-head")

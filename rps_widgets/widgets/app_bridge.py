@@ -33,9 +33,7 @@ class AppBridge(Bridge):
     login_memory = Unicode(help="The storage key of a login's token.").tag(sync=True)
     wants_pings = Bool(help="Whether the browser is to say that it is there.").tag(sync=True)
     tab_memory = Unicode(help="The storage key of this tab's own text.").tag(sync=True)
-    tab_edit = Tuple((0, ""), help="The length to keep of it, and the text to append.").tag(
-        sync=True
-    )
+    tab_edit = Tuple((0, ""), help="How much of it to keep, and what to append.").tag(sync=True)
     address = Unicode(help="The page that an arcade shows.").tag(sync=True)
 
     def __init__(self, stylesheets: Sequence[str], attributes: Attributes) -> None:

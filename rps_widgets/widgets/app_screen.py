@@ -1,12 +1,10 @@
 """A screen that needs more of the browser than clicks and keys."""
 
-from collections.abc import Callable
 from typing import Any
 
 from ipywidgets import Widget
 
 from rps_widgets.widgets.app_bridge import AppBridge
-from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import label, replace_children
 from rps_widgets.widgets.screen import Screen
 
@@ -19,15 +17,8 @@ class AppScreen(Screen):
     _bridge_class = AppBridge
     _bridge: AppBridge
 
-    def __init__(
-        self,
-        title: str,
-        attributes: Attributes,
-        on_click: Callable[[str], None] | None = None,
-        /,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(title, attributes, on_click, **kwargs)
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
         self._warning: Widget | None = None
         self._listen("saved", self._warn_unless_saved, clears=False)
 

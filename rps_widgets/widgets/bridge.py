@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+import anywidget
 from ipywidgets import Box
 from traitlets import Dict, Int, Unicode
 
 from rps_widgets.common import assets
-from rps_widgets.widgets.script import Script
 
 Attributes = dict[str, dict[str, str]]  # CSS selector inside the screen -> attribute -> value
 
@@ -32,7 +32,7 @@ class Bridge(Box):
     def __init__(self, stylesheets: Sequence[str], attributes: Attributes) -> None:
         styles = {name: assets.stylesheet(name) for name in stylesheets}
         super().__init__(stylesheets=styles, steady_attributes=attributes)
-        self.children = [Script(self._script, self)]
+        self.children = [BridgeScript(self._script, self)]
         self.add_class("rps-bridge")
         self.click_handlers: dict[str, Callable[[], None]] = {}
         self.listeners: dict[str, Callable[..., None]] = {}
@@ -88,3 +88,19 @@ class Bridge(Box):
     def _emit(self, event: str, *what: object) -> None:
         if event in self.listeners:
             self.listeners[event](*what)
+
+
+class BridgeScript(anywidget.AnyWidget):
+    """The only widget with JavaScript of its own. None of its traits changes after it is made.
+
+    anywidget drops every later message to a widget that took two seconds to load, as one can on
+    a slow machine. So all that changes is in the `Bridge`, which is a plain ipywidgets Box.
+    """
+
+    _css = assets.stylesheet("theme") + assets.stylesheet("screen")
+
+    bridge_id = Unicode(help="The model that the script talks through.").tag(sync=True)
+
+    def __init__(self, name: str, bridge: Box) -> None:
+        self._esm = assets.text(f"widgets/{name}.min.js")  # `npm run bundle` makes it from `js/`
+        super().__init__(bridge_id=bridge.model_id, layout=bridge.layout)

@@ -6,7 +6,7 @@ from typing import Any
 from ipywidgets import HBox, Widget
 
 from rps_widgets.widgets.bridge import Bridge
-from rps_widgets.widgets.parts import free, row, styled
+from rps_widgets.widgets.parts import row, styled
 from rps_widgets.widgets.strict import StrictBox
 
 
@@ -17,14 +17,6 @@ class Part(StrictBox, HBox):
         super().__init__(**kwargs)
         self._is_alone = bridge is None
         self._bridge = bridge or Bridge((), {})
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
-
-    def close(self) -> None:
-        """Remove this from the page and free all its widgets. A second call does nothing."""
-        if self.comm is not None:
-            free(self)
 
     def _lay_out(self, widgets: Sequence[Widget], *classes: str) -> None:
         if self._is_alone:

@@ -10,7 +10,7 @@ from ipywidgets import VBox, Widget
 from traitlets import Unicode
 
 from rps_widgets.common.text import sentence
-from rps_widgets.widgets.bridge import Attributes, Bridge
+from rps_widgets.widgets.bridge import Bridge
 from rps_widgets.widgets.errors import DownloadError
 from rps_widgets.widgets.overlays import ANSWER, Answer, Question, Toast
 from rps_widgets.widgets.parts import button, free, label, replace_children
@@ -40,12 +40,7 @@ class Screen(StrictBox, VBox):
     _refusals: tuple[type[Exception], ...] = ()  # expected errors: shown, and not logged
 
     def __init__(
-        self,
-        title: str,
-        attributes: Attributes,
-        on_click: Callable[[str], None] | None = None,
-        /,
-        **kwargs: Any,
+        self, title: str, on_click: Callable[[str], None] | None = None, /, **kwargs: Any
     ) -> None:
         # ipykernel can run click handlers on one thread while a cell runs on another.
         self._lock = threading.RLock()
@@ -54,18 +49,15 @@ class Screen(StrictBox, VBox):
         self._question: Question | None = None
         self._farewell: list[Widget] = []
         self._on_click = on_click
-        own = {
+        attributes = {
             ":scope": {"role": "group", "aria-label": title},
             ".rps-title": {"role": "heading", "aria-level": "1"},
             ".rps-toast, .rps-unsaved": {"role": "alert"},
         }
-        self._bridge = self._bridge_class(self._stylesheets, own | attributes)
+        self._bridge = self._bridge_class(self._stylesheets, attributes)
         self._listen("click", self._route_click)
         self._listen("reconnected", self._send_again, clears=False)
         self.add_class("rps-screen")
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}()"
 
     def visit(self, place: str) -> None:
         """Go to a place within this screen: what follows the slash in the arcade's address."""

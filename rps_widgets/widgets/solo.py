@@ -59,7 +59,7 @@ class SoloScreen(AppScreen):
         self._toggles: dict[str, bool] = {}
         self._options_seed: int | None = None  # of the game under way when they were set
         self._sit_down(match)
-        super().__init__(game.title, {}, self._click, **kwargs)
+        super().__init__(game.title, self._click, **kwargs)
         self.add_class(f"rps-{game.name}")
         self.add_class("rps-wide")
         self._bridge.add_styles(("stage", *game.stylesheets), game.pictures)

@@ -8,6 +8,7 @@ from IPython.display import display
 from ipywidgets import Box
 from traitlets import Unicode
 
+from rps_widgets.widgets.parts import free
 from rps_widgets.widgets.stills import still_of
 
 PLUMBING = {"children", "comm", "keys", "log"}  # ipywidgets' traits that are not for users
@@ -28,6 +29,14 @@ class StrictBox(Box):
                 raise TypeError(f"{cls.__name__} takes no keyword {name!r}: choose from {choices}")
         widget: Self = super().__new__(cls, *args, **kwargs)
         return widget
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+    def close(self) -> None:
+        """Remove this from the page and free all its widgets. A second call does nothing."""
+        if self.comm is not None:
+            free(self)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
         view = {"version_major": 2, "version_minor": 0, "model_id": self._model_id}

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ipywidgets import HBox
 
+from rps_widgets.common.markup import flag
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, styled
 
@@ -35,7 +36,7 @@ class Switch(HBox):
     def attributes(self, current: object) -> Attributes:
         """Return which button is selected. Screen readers and the stylesheet both go by this."""
         buttons = {
-            f".{self._class}-{index}": {"aria-pressed": str(value == current).lower()}
+            f".{self._class}-{index}": {"aria-pressed": flag(value == current)}
             for index, value in enumerate(self._values)
         }
         return {f".{self._class}": {"role": "group", "aria-label": self._name}, **buttons}

@@ -36,7 +36,7 @@ class Workshop(AppScreen):
 
     def __init__(self, assignment: Assignment, is_trial: bool = False) -> None:
         """In a trial, a teacher tries their own solution, and is not asked for a name."""
-        super().__init__("Workshop", {}, self._click)
+        super().__init__("Workshop", self._click)
         self._own_assignment, self._is_trial = assignment, is_trial
         self._state, self._is_opening_file = State(), False
         self._editor = Editor()

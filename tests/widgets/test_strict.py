@@ -6,7 +6,7 @@ from tests.screens import live_widgets
 
 
 def test_a_screen_passes_on_the_keywords_of_ipywidgets():
-    screen = Screen("Title", {}, print, layout={"width": "260px"})
+    screen = Screen("Title", print, layout={"width": "260px"})
     assert screen.layout.width == "260px"
     screen.close()
 

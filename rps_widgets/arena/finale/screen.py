@@ -64,7 +64,7 @@ class Finale(AppScreen):
         self._step = self._first_step if step is None else step
         self._turn = 0  # the main button names it, so a press that is sent twice counts once
         self._stop: threading.Event | None = None  # there is one while the match plays
-        super().__init__("Finale", {}, self._click, **kwargs)
+        super().__init__("Finale", self._click, **kwargs)
         self.add_class("rps-finale")
         self.add_class("rps-scroll-to")  # this also gives it the keys
         self._pictures = self._send_pictures()

@@ -75,7 +75,8 @@ class Arena(AppScreen):
         self._workers = None if own else 1
         self._running: Tournament | None = None
         self._panel: ResultsPanel | None = None
-        super().__init__("Bot arena", ATTRIBUTES, self._choose, **kwargs)
+        super().__init__("Bot arena", self._choose, **kwargs)
+        self._bridge.describe(ATTRIBUTES)
         self.add_class("rps-arena")
         self.add_class("rps-wide")
         self._bridge.tab_memory = f"arena {fingerprint(own, seed)}"  # a page may hold several

@@ -4,7 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rps_widgets.engine.tuples import without
+from rps_widgets.engine.rules import without
 from rps_widgets.games.campaign.bosses import BONUS, COFFEE_HEALTH, CRITICAL, FULL_HEALTH, Item
 from rps_widgets.games.campaign.state import MAX_THROWS, Clash, ItemUsed, Run
 from rps_widgets.hands import LOSS, TIE, WIN, Rpsls, outcome

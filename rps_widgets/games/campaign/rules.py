@@ -9,9 +9,14 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from rps_widgets.engine.rules import IllegalAction, Rules, hand_number, require
-from rps_widgets.engine.sealed import yet_to_throw
-from rps_widgets.engine.tuples import with_item
+from rps_widgets.engine.rules import (
+    IllegalAction,
+    Rules,
+    hand_number,
+    require,
+    with_item,
+    yet_to_throw,
+)
 from rps_widgets.games.campaign import ai, fight
 from rps_widgets.games.campaign.bosses import FULL_HEALTH, Item, balance_of
 from rps_widgets.games.campaign.state import THEM, YOU, Options, Run, State, View

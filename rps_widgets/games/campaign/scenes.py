@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, join, meter, panel, pic, press, primary, tag
+from rps_widgets.common.markup import NOTHING, SMALL, join, meter, panel, pic, press, primary, tag
 from rps_widgets.common.text import capitalized
 from rps_widgets.games.campaign import fight, words
 from rps_widgets.games.campaign.bosses import BONUS, FULL_HEALTH
@@ -29,7 +29,7 @@ def top_bar(run: Run) -> Markup:
         for n, boss in enumerate(bosses)
     )
     ladder = tag("div.ladder", rungs, role="img", aria_label=f"{floor} of {len(bosses)} beaten")
-    return tag("div.top-bar", ladder, press("restart", "Restart", classes=".button.small"))
+    return tag("div.top-bar", ladder, press("restart", "Restart", classes=SMALL))
 
 
 def hands(clash: Clash) -> Markup:

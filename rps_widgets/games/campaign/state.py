@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rps_widgets.engine.rules import Count, Data
-from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
+from rps_widgets.engine.rules import UNTHROWN, Count, Data, HandNumber, Sealed
 from rps_widgets.games.campaign.bosses import (
     FULL_HEALTH,
     Balance,

@@ -5,7 +5,7 @@ from random import Random
 
 from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD, Cards, points
 from rps_widgets.games.cards.plans import best_plan, plans
-from rps_widgets.games.cards.state import Action, Add, ChallengeThrow, Discard, Draw, Lay, View
+from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Show, View
 
 GAP_DISCOUNT = 0.15  # each missing card multiplies a plan's weight by this
 
@@ -13,7 +13,7 @@ GAP_DISCOUNT = 0.15  # each missing card multiplies a plan's weight by this
 def choose(view: View, seat: int, rng: Random) -> Action:
     play = view.play
     if play.step == "throw":
-        return ChallengeThrow(rng.choice(SUITS))
+        return Show(rng.choice(SUITS))
     if play.step == "draw":
         return Draw("discards" if _wants_top_discard(view, seat) else "stock")
     if play.has_laid(seat):
@@ -46,9 +46,8 @@ def least_useful(hand: Cards, phase: int) -> str:
 def _costliest(view: View, seat: int) -> str:
     """Return the card that costs the most points, preferring cards that fit no pile."""
     piles = view.play.open_piles(seat).values()
-    return max(
-        view.hand, key=lambda card: (not any(pile.takes(card) for pile in piles), points(card))
-    )
+    misfits = [card for card in view.hand if not any(pile.takes(card) for pile in piles)]
+    return max(misfits or view.hand, key=points)
 
 
 def _wants_top_discard(view: View, seat: int) -> bool:

@@ -2,18 +2,17 @@
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import choices, join, press, tag
+from rps_widgets.common.markup import SMALL, choices, join, press, tag
 from rps_widgets.common.text import sentence
 from rps_widgets.engine.board import Board
 from rps_widgets.engine.rules import IllegalAction
 from rps_widgets.engine.table import Table
 from rps_widgets.games.cards import history, score_sheet, words
-from rps_widgets.games.cards.choosing import ChosenCards
 from rps_widgets.games.cards.deck import in_order
 from rps_widgets.games.cards.drawing import Drawing
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES
-from rps_widgets.games.cards.plans import best_plan
-from rps_widgets.games.cards.state import Action, Add, ChallengeThrow, Discard, Event, Lay, View
+from rps_widgets.games.cards.plans import ChosenCards, best_plan
+from rps_widgets.games.cards.state import Action, Add, Discard, Event, Lay, Show, View
 from rps_widgets.games.cards.validation import WRONG_STEP, need
 
 
@@ -87,7 +86,7 @@ class CardBoard(Board[View]):
             return [score_sheet.draw(self.view, self.name, unseen)]
         table = [drawing.others(self._new_events), drawing.middle(self._hint, self._new_events)]
         if seat is None:
-            table.append(tag("div.moves", press("scores", "Scores", classes=".button.small")))
+            table.append(tag("div.moves", press("scores", "Scores", classes=SMALL)))
         else:
             hand = drawing.hand(self._cards, self._picked)
             table += [drawing.own_phase(seat), hand, drawing.moves(seat)]
@@ -138,11 +137,7 @@ class CardBoard(Board[View]):
     def _action(self, seat: int, verb: str, argument: str) -> object:
         play, card = self.view.play, self._drawing.picked
         if verb in ("draw", "throw"):
-            return (
-                ChallengeThrow(argument)
-                if verb == "throw"
-                else {"type": "draw", "source": argument}
-            )
+            return Show(argument) if verb == "throw" else {"type": "draw", "source": argument}
         need(play.step == "play", WRONG_STEP[play.step])
         if verb == "lay":
             need(not play.has_laid(seat), "you have laid your phase in this round")

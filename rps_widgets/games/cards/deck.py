@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
-from rps_widgets.engine.tuples import without
+from rps_widgets.engine.rules import without
 from rps_widgets.hands import NAMES
 
 SUITS = NAMES[:3]

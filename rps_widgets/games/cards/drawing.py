@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, flag, join, press, primary, tag
-from rps_widgets.common.text import sentence
+from rps_widgets.common.markup import NOTHING, SMALL, flag, join, press, primary, tag
+from rps_widgets.common.text import counted, sentence
 from rps_widgets.engine.board import throw_buttons
 from rps_widgets.games.cards import faces, history, replay, words
-from rps_widgets.games.cards.choosing import ChosenCards
 from rps_widgets.games.cards.deck import CHALLENGE, SUITS, WILD
 from rps_widgets.games.cards.melds import PHASES, Pile
-from rps_widgets.games.cards.plans import best_plan
+from rps_widgets.games.cards.plans import ChosenCards, best_plan
 from rps_widgets.games.cards.state import Clash, Event, View
 from rps_widgets.hands import TIE, outcome
 
@@ -87,7 +86,7 @@ class Drawing:
 
     def _other(self, seat: int, new_events: Sequence[Event]) -> Markup:
         play, held = self.view.play, self.view.hand_sizes[seat]
-        figures = f"phase {play.phase(seat) + 1} · {held} card{'s' * (held != 1)}"
+        figures = f"phase {play.phase(seat) + 1} · {counted(held, 'card')}"
         done = words.deeds(play.places[seat].deeds)
         moved, laid = replay.tick_of(new_events, seat), replay.tick_of(new_events, seat, "laid")
         backs = tag("span.backs", style=f"--held:{held}")
@@ -181,11 +180,10 @@ class Drawing:
         )
 
     def _choosing_buttons(self) -> Markup:
-        small = ".button.small"
         if self.choice is None and self.can_lay:
-            return press("choose", "Choose cards", classes=small, key="C")
+            return press("choose", "Choose cards", classes=SMALL, key="C")
         if self.choice and len(self.choice.ways) > 1:
-            return press("rearrange", "Rearrange", classes=small, key="R", data_rps_repeat="way")
+            return press("rearrange", "Rearrange", classes=SMALL, key="R", data_rps_repeat="way")
         return NOTHING
 
     def hand(self, cards: list[str], picked: int | None) -> Markup:
@@ -206,7 +204,7 @@ class Drawing:
         return tag("div.own-cards", buttons, role="group", aria_label="Your cards", style=style)
 
     def moves(self, seat: int) -> Markup:
-        play, small = self.view.play, ".button.small"
+        play = self.view.play
         can_lay, can_discard = self.can_lay, self.may("play") and self.picked
         lay = (primary if can_lay else press)(
             "lay", "Lay phase", key="L", turn=self.turn, aria_disabled=flag(not can_lay)
@@ -218,7 +216,7 @@ class Drawing:
             "div.moves",
             not play.has_laid(seat) and lay,
             press("choose", "Cancel", key="Escape") if self.choice else discard,
-            press("sort", "Sort", classes=small, key="O"),
-            press("hint", "Hint", classes=small, key="H"),
-            press("scores", "Scores", classes=small),
+            press("sort", "Sort", classes=SMALL, key="O"),
+            press("hint", "Hint", classes=SMALL, key="H"),
+            press("scores", "Scores", classes=SMALL),
         )

@@ -3,19 +3,18 @@
 from itertools import chain
 from random import Random
 
-from rps_widgets.engine.rules import Rules, hand_number, require
-from rps_widgets.engine.sealed import UNTHROWN, yet_to_throw
+from rps_widgets.engine.rules import UNTHROWN, Rules, hand_number, require, yet_to_throw
 from rps_widgets.games.cards import ai, turns, validation
 from rps_widgets.games.cards.deck import SUITS
 from rps_widgets.games.cards.melds import PHASES, SIZES, Kind, Pile
 from rps_widgets.games.cards.state import (
     Action,
     Add,
-    ChallengeThrow,
     Discard,
     Draw,
     Lay,
     Options,
+    Show,
     State,
     View,
 )
@@ -52,7 +51,7 @@ class CardRules(Rules[Options, State, Action, View]):
                 state = turns.add(state, action)
             case Discard(card):
                 state = turns.discard(state, card)
-            case ChallengeThrow(hand):
+            case Show(hand):
                 state = turns.throw(state, seat, hand_number(hand, 3))
         was_last_turn = isinstance(action, Discard) and not state.stock
         return turns.score_round(state, rng) if was_last_turn or not all(state.hands) else state
@@ -90,9 +89,7 @@ class CardRules(Rules[Options, State, Action, View]):
         )
         laid = [card for pile in play.piles for card in pile.cards]
         cards = [*state.stock, *state.discards, *laid, *chain(*state.hands)]
-        require(
-            all(len(entries) == len(seats) for entries in by_seat), "a seat is missing or spare"
-        )
+        require(set(map(len, by_seat)) == {len(seats)}, "it has the wrong number of seats")
         require(all(seat in seats for seat in named), "there is no such seat")
         require(sorted(cards) == sorted(play.options.variant.deck), "a card is lost or doubled")
         is_last_turn = play.step == "play" and play.options.variant.stock_runs_out

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rps_widgets.engine.rules import Count, Data
-from rps_widgets.engine.sealed import UNTHROWN, HandNumber, Sealed
+from rps_widgets.engine.rules import UNTHROWN, Count, Data, HandNumber, Sealed
 from rps_widgets.games.cards.deck import DECK, RANKS, VARIANTS, Card, Cards, RuleSet, Variant
 from rps_widgets.games.cards.melds import PHASES, QUICK_PHASES, Pile
 
@@ -46,11 +45,13 @@ class Discard(Data, frozen=True, tag="discard"):
     card: str
 
 
-class ChallengeThrow(Data, frozen=True, tag="throw"):
+class Show(Data, frozen=True, tag="throw"):
+    """Show a hand in a challenge."""
+
     hand: str
 
 
-Action = Draw | Lay | Add | Discard | ChallengeThrow
+Action = Draw | Lay | Add | Discard | Show
 
 
 class Deed(Data, frozen=True, array_like=True):

@@ -5,8 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rps_widgets.engine.sealed import UNTHROWN
-from rps_widgets.engine.tuples import with_item, without
+from rps_widgets.engine.rules import UNTHROWN, with_item, without
 from rps_widgets.games.cards.deck import CHALLENGE, Cards, points
 from rps_widgets.games.cards.melds import PHASES, Pile
 from rps_widgets.games.cards.state import (
@@ -87,9 +86,8 @@ def throw(state: State, seat: int, hand: int) -> State:
 
 def score_round(state: State, rng: Random) -> State:
     play, out = state.play, state.play.on_turn
-    scores = (
-        RoundScore(sum(map(points, hand)), play.has_laid(s)) for s, hand in enumerate(state.hands)
-    )
+    penalties = (sum(map(points, hand)) for hand in state.hands)
+    scores = (RoundScore(penalty, play.has_laid(seat)) for seat, penalty in enumerate(penalties))
     idle = tuple(seat for seat, status in enumerate(play.places) if not status.deeds)
     endings = (*play.endings, RoundEnd(out, play.places[out].deeds, state.hands, idle))
     dealt = deal(play.options, (*play.sheet, tuple(scores)), rng)

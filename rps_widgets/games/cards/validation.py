@@ -6,16 +6,7 @@ from collections.abc import Sequence
 from rps_widgets.engine.rules import IllegalAction, hand_number
 from rps_widgets.games.cards.deck import CHALLENGE, FACES, RANKS, SUITS, WILD, Face
 from rps_widgets.games.cards.melds import PHASES, SIZES, Kind
-from rps_widgets.games.cards.state import (
-    Action,
-    Add,
-    ChallengeThrow,
-    Discard,
-    Draw,
-    Lay,
-    Step,
-    View,
-)
+from rps_widgets.games.cards.state import Action, Add, Discard, Draw, Lay, Show, Step, View
 from rps_widgets.games.cards.words import PHASE_NAMES
 
 WRONG_STEP: dict[Step, str] = {
@@ -32,13 +23,7 @@ def need(condition: object, message: str) -> None:
 
 
 def check(view: View, seat: int, action: Action) -> None:
-    step = (
-        "draw"
-        if isinstance(action, Draw)
-        else "throw"
-        if isinstance(action, ChallengeThrow)
-        else "play"
-    )
+    step = "draw" if isinstance(action, Draw) else "throw" if isinstance(action, Show) else "play"
     need(step == view.play.step, WRONG_STEP[view.play.step])
     match action:
         case Draw("discards"):
@@ -49,7 +34,7 @@ def check(view: View, seat: int, action: Action) -> None:
             _check_add(view, seat, card, pile)
         case Discard(card):
             _check_held(view, [card])
-        case ChallengeThrow(hand):
+        case Show(hand):
             hand_number(hand, 3)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from rps_widgets.common.text import sentence
+from rps_widgets.common.text import listed, sentence
 from rps_widgets.games.cards.deck import CHALLENGE, SPECIAL_POINTS, WILD, RuleSet
 from rps_widgets.games.cards.melds import Kind, Slot
 from rps_widgets.games.cards.plans import Plan
@@ -70,8 +70,7 @@ def deeds(done: Sequence[Deed]) -> str:
 def lacking(plan: Plan) -> str:
     slots, cards = chain(*plan.shapes), chain(*plan.groups)
     gaps = Counter(slot for slot, card in zip(slots, cards, strict=True) if card is None)
-    *others, last = [_wanted(slot, count, plan) for slot, count in gaps.items()] or ["nothing"]
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([_wanted(slot, count, plan) for slot, count in gaps.items()] or ["nothing"])
 
 
 def _wanted(slot: Slot, count: int, plan: Plan) -> str:

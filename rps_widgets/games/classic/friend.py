@@ -1,6 +1,6 @@
 """A second person in the computer's place."""
 
-from rps_widgets.games.classic.seal import Seal
+from rps_widgets.games.classic.history import Seal
 from rps_widgets.hands import Hand
 
 FRIEND = "friend"

@@ -1,10 +1,12 @@
-"""The rounds that were played, as records and as CSV."""
+"""The rounds that were played, with their seals, as records and as CSV."""
 
+import hashlib
+import secrets
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rps_widgets.common.csv_text import csv_text, timestamp
-from rps_widgets.games.classic.seal import Seal
 from rps_widgets.hands import LOSS, TIE, WIN, Hand
 
 RESULTS = {WIN: "win", TIE: "tie", LOSS: "loss"}
@@ -12,6 +14,27 @@ COLUMNS = ("round", "human", "computer", "result", "opponent", "time", "reaction
 
 RoundRecord = dict[str, int | str]
 TimedRecord = dict[str, int | str | None]
+
+
+@dataclass(frozen=True)
+class Seal:
+    """Proof that the computer picked before the click.
+
+    Without the random salt, three guesses would reveal the pick behind a digest.
+    """
+
+    pick: Hand
+    salt: str = field(default_factory=lambda: secrets.token_hex(16))
+
+    @property
+    def text(self) -> str:
+        """What is revealed after the throw, such as `rock:9f86…`."""
+        return f"{self.pick}:{self.salt}"
+
+    @property
+    def digest(self) -> str:
+        """What is shown before the throw."""
+        return hashlib.sha256(self.text.encode()).hexdigest()
 
 
 class Round(NamedTuple):

@@ -12,7 +12,6 @@ from typing import cast
 from rps_widgets.games.classic.history import Round
 from rps_widgets.games.classic.opponent import Opponent
 from rps_widgets.games.classic.referee import Referee
-from rps_widgets.games.classic.undo import undone_on_error
 from rps_widgets.hands import LOSS, WIN
 
 MAX_ROUNDS = 20_000  # the champion learns them all again, which takes a few seconds
@@ -60,7 +59,7 @@ def restore(referee: Referee, text: str, opponents: Container[str]) -> None:
             opponent = entry
         else:
             raise JournalError("this is a new game: the one that this tab kept is damaged")
-    with undone_on_error(referee):
+    with referee.undone_on_error():
         _take_over(referee, rounds, opponent)
 
 

@@ -6,7 +6,7 @@ from rps_widgets.bots.custom import FunctionBot, Strategy
 from rps_widgets.bots.explanation import Explanation
 from rps_widgets.bots.moves import read_move
 from rps_widgets.games.classic.friend import FRIEND, Friend
-from rps_widgets.games.classic.seal import Seal
+from rps_widgets.games.classic.history import Seal
 from rps_widgets.hands import Hand, Hands
 
 LEVELS = {"easy": "win-stay-lose-shift", "normal": "random", "hard": "champion"}

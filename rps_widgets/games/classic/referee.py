@@ -1,10 +1,11 @@
 """The rules of the classic game. It knows no widget."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from rps_widgets.games.classic.history import RESULTS, Round
 from rps_widgets.games.classic.opponent import OpponentChoice, make_opponent
-from rps_widgets.games.classic.undo import undone_on_error
 from rps_widgets.hands import Hand, Hands
 from rps_widgets.player import Player
 
@@ -50,7 +51,7 @@ class Referee:
             return None
         hand, seal = throws
         played = Round(hand, seal.pick, opponent.name, seal, time.time(), reaction_ms)
-        with undone_on_error(self):
+        with self.undone_on_error():
             rounds = self.rounds
             rounds.append(played)
             # After each change of a Player, its observer may have reset the game.
@@ -64,12 +65,35 @@ class Referee:
         return played
 
     def reset(self) -> None:
-        with undone_on_error(self):
+        with self.undone_on_error():
             self.rounds = []
             for player in (self.human, self.computer):
                 player.move = None
                 player.score = 0
             self.change_opponent(self.opponent.choice)
+
+    @contextmanager
+    def undone_on_error(self) -> Iterator[None]:
+        """Put the game back if a user's code raises: their bot, or an observer of a Player."""
+        rounds, count, opponent = self.rounds, len(self.rounds), self.opponent
+        before = [(player, player.move, player.score) for player in (self.human, self.computer)]
+        was_busy, self.is_busy = self.is_busy, True
+        try:
+            yield
+        except BaseException:
+            del rounds[count:]
+            self.rounds = rounds
+            if self.opponent.choice is opponent.choice:  # or an observer has chosen another
+                self.opponent = opponent
+            for player, move, score in before:
+                # The same observer will raise again, but by then the value is set.
+                with suppress(Exception, SystemExit):
+                    player.move = move
+                with suppress(Exception, SystemExit):
+                    player.score = score
+            raise
+        finally:
+            self.is_busy = was_busy
 
     def _score(self, gain: int) -> None:
         winner = self.human if gain > 0 else self.computer

@@ -71,7 +71,7 @@ class RpsGame(Screen):
         self._records = Records()
         self._round_callbacks: list[Callable[[TimedRecord], object]] = []
         self._controls = Controls(self)
-        super().__init__("", {}, **kwargs)
+        super().__init__("", **kwargs)
         self.add_class("rps-classic")
         self._board = Board(self._referee, self._bridge)
         self._board.picker.on_click(self._guarded(self._click))
@@ -142,7 +142,8 @@ class RpsGame(Screen):
             self._follow(change)
 
     def _exit(self) -> None:
-        self._say_goodbye(self._say.goodbye(), Answer(self._say("play_again"), self.reset))
+        say = self._say
+        self._say_goodbye(say("goodbye", score=say.score()), Answer(say("play_again"), self.reset))
 
     def _end(self) -> None:
         super()._end()

@@ -100,9 +100,6 @@ class Words:
     def score(self) -> str:
         return self("score", human=self._referee.human.score, computer=self._referee.computer.score)
 
-    def goodbye(self) -> str:
-        return self("goodbye", score=self.score())
-
     def rules(self) -> Markup:
         """Return what each hand beats, and what it pays. A long list starts folded."""
         hands = self._referee.hands

@@ -6,9 +6,17 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rps_widgets.engine.rules import Count, Data, Rules, hand_number, require
-from rps_widgets.engine.sealed import UNTHROWN, Sealed, yet_to_throw
-from rps_widgets.engine.tuples import with_item
+from rps_widgets.engine.rules import (
+    UNTHROWN,
+    Count,
+    Data,
+    Rules,
+    Sealed,
+    hand_number,
+    require,
+    with_item,
+    yet_to_throw,
+)
 from rps_widgets.hands import LOSS, NAMES, WIN, outcome
 
 MAX_THROWS = 8

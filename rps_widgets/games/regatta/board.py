@@ -8,7 +8,7 @@ from rps_widgets.engine.table import Table
 from rps_widgets.games.regatta import drawing, helm, manual, scenes, words
 from rps_widgets.games.regatta.difficulty import LEVELS, stepped
 from rps_widgets.games.regatta.river import REACHES
-from rps_widgets.games.regatta.standings import standing_of
+from rps_widgets.games.regatta.rowing import standing_of
 from rps_widgets.games.regatta.state import BUILDS, STEERS, Options, Order, View
 
 RIVER_LEGEND = tag("aside.beside.tutorial", manual.OBSTACLES, manual.POWER_UPS)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from rps_widgets.common.markup import NOTHING, flag, join, meter, pic, press, tag
+from rps_widgets.common.markup import NOTHING, SMALL, flag, join, meter, pic, press, tag
 from rps_widgets.games.regatta import rowing, words
 from rps_widgets.games.regatta.difficulty import LEGS
 from rps_widgets.games.regatta.river import REACHES
-from rps_widgets.games.regatta.standings import standings
+from rps_widgets.games.regatta.rowing import standings
 from rps_widgets.games.regatta.state import STEERS, Boat, Order, Steer, View
 from rps_widgets.hands import NAMES
 
@@ -16,7 +16,6 @@ from rps_widgets.hands import NAMES
 KEYS: dict[Steer, str] = {"left": "QAZ", "straight": "WSX", "right": "EDC"}
 ARROWS: dict[Steer, str] = {"left": "↖", "straight": "↑", "right": "↗"}
 BEATEN = ("crab", "boulder", "net")  # the obstacle that each hand beats
-SMALL = ".button.small"
 
 
 def top_bar(view: View, has_captions: bool | None) -> Markup:

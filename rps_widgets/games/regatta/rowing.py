@@ -1,13 +1,12 @@
-"""One turn of the race: what each order costs, and what it gains."""
+"""What each order costs and gains in a turn of the race, and who leads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rps_widgets.engine.rules import hand_number
-from rps_widgets.engine.tuples import without
+from rps_widgets.engine.rules import hand_number, without
 from rps_widgets.games.regatta.difficulty import LEVELS, Difficulty
 from rps_widgets.games.regatta.river import CHANNELS, OBSTACLES, Gift, River
 from rps_widgets.games.regatta.state import BOOST_REACHES, STEERS, YOU, Boat, Order, Steer, Stroke
@@ -150,3 +149,21 @@ def _with_events(boat: Boat, **events: object) -> Boat:
 def _clamp(amount: float) -> float:
     """Clamp an amount to between 0 and 1, and round it so that float errors do not add up."""
     return min(max(round(amount, 3), 0.0), 1.0)
+
+
+class Standing(NamedTuple):
+    seat: int
+    place: int  # 0 for the leader; a dead heat shares one
+    behind: float  # seconds
+
+
+def standings(boats: Sequence[Boat]) -> list[Standing]:
+    """Order the boats. One that is a reach ahead is credited with the time that a reach takes."""
+    times = [boat.total - boat.reach * REACH_LENGTH / CRUISE for boat in boats]
+    gaps = [round(time - min(times), 2) for time in times]
+    order = sorted(range(len(boats)), key=gaps.__getitem__)
+    return [Standing(seat, sorted(gaps).index(gaps[seat]), gaps[seat]) for seat in order]
+
+
+def standing_of(seat: int, boats: Sequence[Boat]) -> Standing:
+    return next(standing for standing in standings(boats) if standing.seat == seat)

@@ -5,8 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rps_widgets.engine.rules import IllegalAction, Rules, hand_number, require
-from rps_widgets.engine.tuples import with_item
+from rps_widgets.engine.rules import IllegalAction, Rules, hand_number, require, with_item
 from rps_widgets.games.regatta import ai, rowing
 from rps_widgets.games.regatta.difficulty import LEGS, LEVELS, Difficulty
 from rps_widgets.games.regatta.river import REACHES, new_river

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from rps_widgets.common.markup import grid, join, panel, pic, primary, tag
 from rps_widgets.games.regatta import words
 from rps_widgets.games.regatta.difficulty import LEGS, LEVELS
-from rps_widgets.games.regatta.standings import standing_of, standings
+from rps_widgets.games.regatta.rowing import standing_of, standings
 from rps_widgets.games.regatta.state import View
 
 

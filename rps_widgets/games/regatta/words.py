@@ -1,5 +1,6 @@
 """The regatta's texts."""
 
+from rps_widgets.common.text import counted
 from rps_widgets.games.regatta import rowing
 from rps_widgets.games.regatta.river import OBSTACLES as LETTERS
 from rps_widgets.games.regatta.river import Gift
@@ -37,15 +38,6 @@ TUTORIAL = (
 
 def boat_picture(seat: int, boat: Boat) -> str:
     return f"regatta/{CREWS[seat].lower() if seat else boat.kind}"
-
-
-def counted(number: int, thing: str) -> str:
-    """Return a number of things.
-
-    >>> counted(1, "net"), counted(2, "loss")
-    ('1 net', '2 losses')
-    """
-    return f"{number} {thing}{'' if number == 1 else 'es' if thing.endswith('s') else 's'}"
 
 
 def report(stroke: Stroke | None) -> str:

@@ -32,7 +32,7 @@ class ConnectedScreen(AppScreen):
         self._session = Session(self._url, self._follow, subscription)
         self._tasks: dict[object, Future[Any]] = {}  # by kind
         self._was_connected = False
-        super().__init__(title, {}, self._click, **kwargs)
+        super().__init__(title, self._click, **kwargs)
         self.add_class("rps-connected")  # connection.js reloads its page if the kernel has gone
         # A token is valid only at the server that issued it, so each has its own storage key.
         self._bridge.login_memory = f"{memory} at {socket_address(url) if url else 'home'}"

@@ -35,7 +35,7 @@ class FinalStep(AppScreen):
     _stylesheets = ("stage",)
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Final", {}, self._click)
+        super().__init__("Final", self._click)
         self._desk, self._lineup, self._seed = desk, line_up([], ""), 0
         self._played: Played | None = None
         self._share_done: float | None = None  # None unless the bots are playing

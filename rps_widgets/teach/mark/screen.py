@@ -51,7 +51,7 @@ class MarkStep(AppScreen):
     _refusals = (RefusalError,)
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Mark", {}, self._click)
+        super().__init__("Mark", self._click)
         self._desk, self._prefix, self._stamp = desk, "", ""
         self._state: ClassState | None = None  # None until the storage has answered
         self._job: Job | None = None

@@ -33,7 +33,7 @@ class SetStep(AppScreen):
     _refusals = (ValueError,)
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Set", {}, self._click)
+        super().__init__("Set", self._click)
         self._desk, self._shelf = desk, Shelf(desk.storage)
         self._link: SharedLink | None = None
         self._problem = ""

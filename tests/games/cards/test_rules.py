@@ -17,12 +17,12 @@ from rps_widgets.games.cards.melds import PHASES, SIZES, Pile
 from rps_widgets.games.cards.score_sheet import headline
 from rps_widgets.games.cards.state import (
     Add,
-    ChallengeThrow,
     Discard,
     Draw,
     Lay,
     Options,
     RoundScore,
+    Show,
 )
 from rps_widgets.games.cards.validation import check_group
 from tests.benchmarks.cards import at_random, states, turns_a_round, wins_against_random
@@ -79,7 +79,7 @@ def test_the_discards_are_last_in_first_out_and_refill_an_empty_stock():
     [
         (table("r1", "draw"), Discard("rock 1"), "draw a card first"),
         (table("r1"), Draw(), "you have drawn"),
-        (table("r1"), ChallengeThrow("rock"), "you have drawn"),
+        (table("r1"), Show("rock"), "you have drawn"),
         (table("r1", "throw"), Draw(), "there is a challenge"),
         (table("r1", "draw", top="C"), Draw("discards"), "cannot be picked up"),
         (table("r1"), Discard("rock 2"), "you hold no 'rock 2'"),
@@ -174,16 +174,16 @@ def test_piles_grow_by_rank_or_suit_and_anyones_will_do():
 @pytest.mark.parametrize(("answer", "turns"), [("scissors", [2, 0, 1]), ("paper", [1, 2, 1])])
 def test_the_loser_of_a_challenge_misses_one_turn(answer, turns):
     state = do(table("C r1 r2", phases=(0, 0, 0)), Discard("challenge"))
-    state = do(state, ChallengeThrow("rock"), ChallengeThrow("rock"))
+    state = do(state, Show("rock"), Show("rock"))
     assert GAME.rules.to_act(state) == {0, 1}  # a tie is thrown again
-    state = do(state, ChallengeThrow("rock"))
+    state = do(state, Show("rock"))
     assert [GAME.rules.view(state, seat).own_throw for seat in (0, 1, 2, None)] == [
         0,
         None,
         None,
         None,
     ]
-    state = do(state, ChallengeThrow(answer))
+    state = do(state, Show(answer))
     for seat in turns:
         assert GAME.rules.to_act(state) == {seat}
         state = do(state, Draw())

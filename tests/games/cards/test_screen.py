@@ -3,7 +3,7 @@ import re
 import pytest
 
 from rps_widgets import Cards, Match
-from rps_widgets.engine.tuples import without
+from rps_widgets.engine.rules import without
 from rps_widgets.games.cards.deck import DECK
 from rps_widgets.games.cards.plans import best_plan
 from rps_widgets.games.cards.words import lacking

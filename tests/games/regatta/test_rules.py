@@ -10,7 +10,7 @@ from rps_widgets.games.regatta import ai, rowing
 from rps_widgets.games.regatta.difficulty import LEVELS
 from rps_widgets.games.regatta.game import GAME
 from rps_widgets.games.regatta.river import PowerUp, River
-from rps_widgets.games.regatta.standings import standings
+from rps_widgets.games.regatta.rowing import standings
 from rps_widgets.games.regatta.state import Boat, Order, View
 from tests.benchmarks.regatta import wins
 from tests.engine.games import edited, state_of, turns

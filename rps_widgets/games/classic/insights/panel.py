@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ipywidgets import HTML, VBox
 
+from rps_widgets.common.markup import flag
 from rps_widgets.games.classic.insights.drawing import insights
 from rps_widgets.games.classic.insights.habits import Habits
 from rps_widgets.games.classic.referee import Referee
@@ -37,7 +38,7 @@ class InsightsPanel(VBox):
             self._content.value = str(insights(self._referee, self._habits, self._say))
 
     def attributes(self) -> Attributes:
-        return {".rps-insights-toggle": {"aria-expanded": str(self._content is not None).lower()}}
+        return {".rps-insights-toggle": {"aria-expanded": flag(self._content is not None)}}
 
     def _toggle(self) -> None:
         toggle = self.children[0]
