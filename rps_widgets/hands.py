@@ -1,6 +1,6 @@
 """The hands, who beats whom, and for how much.
 
-Every hand has a number, which is its place in its set: 0 rock, 1 paper, 2 scissors, 3 Spock and
+Every hand has a number, which is its index in its set: 0 rock, 1 paper, 2 scissors, 3 Spock and
 4 lizard in the built-in ones. Bots throw numbers; people and screens use the enums below.
 """
 
@@ -86,7 +86,7 @@ class Hands:
 
     @property
     def equilibrium(self) -> dict[str, float]:
-        """The mix that nobody can beat on average. Of several, it is one with the most hands."""
+        """The mix that nobody can beat on average. Among such mixes, it uses the most hands."""
         from rps_widgets.common.equilibrium import equilibrium  # `fractions` is slow to import
 
         return dict(zip(self.names, equilibrium(self.gains), strict=True))
@@ -130,7 +130,7 @@ class Hands:
         return [other for other, result in enumerate(self.outcomes[hand]) if result == WIN]
 
     def step(self, before: int, after: int) -> int:
-        """Return the place in `steps` of a change of hand."""
+        """Return the index in `steps` of a change of hand."""
         if before == after:
             return 0
         return {WIN: 1, LOSS: 2, TIE: 3}[self.outcomes[after][before]]
@@ -179,11 +179,13 @@ class Hands:
 
     def _by_number(self, what: str, by_name: object, default: Value) -> tuple[Value, ...]:
         if not isinstance(by_name, Mapping | None):
-            raise TypeError(f"{what} must be a dict by the hands' names, not {by_name!r:.60}")
+            raise TypeError(
+                f"{what} must be a dict with the hands' names as keys, not {by_name!r:.60}"
+            )
         pairs = (by_name or {}).items()
         given = {self._number(name, f"{what} names"): value for name, value in pairs}
         if len(given) < len(pairs):
-            raise ValueError(f"{what} names one hand twice")
+            raise ValueError(f"{what} names the same hand twice")
         return tuple(given.get(hand, default) for hand in range(len(self)))
 
 
@@ -195,13 +197,13 @@ def _checked_names(beats: object) -> tuple[str, ...]:
     if not isinstance(beats, Mapping):
         raise TypeError(f"Hands takes a dict of each hand and what it beats, not {beats!r:.60}")
     if not MIN_HANDS <= len(beats) <= MAX_HANDS:
-        raise ValueError(f"a game has {MIN_HANDS} to {MAX_HANDS} hands, not {len(beats)}")
+        raise ValueError(f"a game needs {MIN_HANDS} to {MAX_HANDS} hands, not {len(beats)}")
     names: dict[str, str] = {}
     for given in beats:
         name = unicodedata.normalize("NFC", given.strip()) if isinstance(given, str) else ""
         if not (0 < len(name) <= MAX_NAME_LENGTH and all(map(is_ordinary, name))):
             rule = f"1 to {MAX_NAME_LENGTH} characters on one line"
-            raise ValueError(f"a hand's name is {rule}, not {given!r:.60}")
+            raise ValueError(f"a hand's name must be {rule}, not {given!r:.60}")
         if _key(name) in names:
             raise ValueError(f"{names[_key(name)]!r} and {given!r} are the same name")
         names[_key(name)] = name

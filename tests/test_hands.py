@@ -134,13 +134,13 @@ def test_the_equilibrium_agrees_with_nashpys(hands):
         ({str(n): [] for n in range(16)}, {}, "3 to 15 hands, not 16"),
         (["a", "b", "c"], {}, "takes a dict"),
         (CLASSIC, {"pays": {"well": 2}}, "pays names 'well', which is not"),
-        (CLASSIC, {"pays": {"rock": 2, "ROCK": 3}}, "pays names one hand twice"),
+        (CLASSIC, {"pays": {"rock": 2, "ROCK": 3}}, "pays names the same hand twice"),
         *(
             (CLASSIC, {"pays": {"rock": n}}, "whole number from 1 to 100")
             for n in (0, 1.5, True, 101)
         ),
-        (CLASSIC, {"pictures": {"rock": "rock.png"}}, "'rock.png', is no emoji, and there is no"),
-        (CLASSIC, {"pictures": {"rock": __file__.replace("hands", "player")}}, "is no PNG"),
+        (CLASSIC, {"pictures": {"rock": "rock.png"}}, "'rock.png', is neither an emoji nor"),
+        (CLASSIC, {"pictures": {"rock": __file__.replace("hands", "player")}}, "is not a PNG"),
         (CLASSIC, {"pictures": {"rock": 1}}, "an emoji or a file"),
     ],
 )

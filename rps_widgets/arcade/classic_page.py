@@ -58,7 +58,7 @@ class ClassicPage(KeptGame):
 
     def _exit(self) -> None:
         if lost := self.lost_by_exit():
-            question = f"Exit closes the whole arcade, with {listed(lost)}."
+            question = f"Exit closes the whole arcade, including {listed(lost)}."
             self._ask(question, Answer("Stay"), Answer("Exit anyway", self._leave))
         else:
             self._leave()

@@ -51,7 +51,7 @@ def problems(letter: Mapping[str, str]) -> dict[str, str]:
         if not letter[name]:
             found[name] = f"{caption} is empty."
         elif len(letter[name]) > max_length:
-            found[name] = f"{caption} is too long: {max_length:,} characters fit."
+            found[name] = f"{caption} is too long: the limit is {max_length:,} characters."
         elif name == "email" and not EMAIL.fullmatch(letter[name]):
             found[name] = "Email should look like name@example.org."
     return found

@@ -61,7 +61,7 @@ def picture_css(name: str, svg: bytes = b"") -> str:
 
 
 def of_game(game: str, kind: Kind) -> list[str]:
-    """Return the names of a game's own pictures or stylesheets, in the order of the alphabet."""
+    """Return the names of a game's own pictures or stylesheets, in alphabetical order."""
     paths = (_folder(game) / kind).glob(f"*{SUFFIXES[kind]}")
     return sorted(f"{game}/{path.stem}" for path in paths)
 

@@ -48,13 +48,13 @@ def read_picture(hand: str, given: str | os.PathLike[str]) -> str:
     path, subject = Path(given).expanduser(), f"the picture of {hand!r}, {str(given)!r:.200},"
     if not os.path.isfile(path):  # noqa: PTH113, never raises
         drawings = f"The built-in drawings are {', '.join(OUR_PICTURES)}"
-        raise ValueError(f"{subject} is no emoji, and there is no such file. {drawings}")
+        raise ValueError(f"{subject} is neither an emoji nor an existing file. {drawings}")
     if path.stat().st_size > MAX_PICTURE_KB * 1000:
-        raise ValueError(f"{subject} is over {MAX_PICTURE_KB:,} kB: 300 pixels across are enough")
+        raise ValueError(f"{subject} is over {MAX_PICTURE_KB:,} kB: shrink it to 300 pixels wide")
     data = path.read_bytes()
     svg = "svg+xml" if SVG_NAMESPACE.encode() in data else ""
     if not (kind := next((kind for mark, kind in TYPES.items() if mark in data[:12]), svg)):
-        raise ValueError(f"{subject} is no PNG, JPEG, GIF, WebP or SVG image")
+        raise ValueError(f"{subject} is not a PNG, JPEG, GIF, WebP or SVG image")
     return f"data:image/{kind};base64,{b64encode(data).decode()}"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-Progress = bool | Callable[[int, int], object]  # a bar or none, or who is told "done, of how many"
+Progress = bool | Callable[[int, int], object]  # whether to show a bar, or callback(done, total)
 
 
 @contextmanager

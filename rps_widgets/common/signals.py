@@ -69,7 +69,9 @@ def _handled_by(
     replaces: Callable[[object], bool] = lambda handler: handler not in (signal.SIG_IGN, None),
 ) -> Iterator[None]:
     with ExitStack() as restore:
-        if threading.current_thread() is threading.main_thread():  # no other gets signals
+        if (
+            threading.current_thread() is threading.main_thread()
+        ):  # only the main thread gets signals
             for number in STOP_SIGNALS:
                 if replaces(previous := signal.getsignal(number)):
                     restore.callback(signal.signal, number, previous)

@@ -37,7 +37,7 @@ def literal(text: str) -> str:
 
 
 def capitalized(words: str) -> str:
-    """Raise the first letter. `str.capitalize` would also lower the rest of a user's name."""
+    """Capitalise the first letter. `str.capitalize` would also lower the rest of a user's name."""
     return words[:1].upper() + words[1:]
 
 

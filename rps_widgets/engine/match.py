@@ -113,12 +113,12 @@ class Match:
         # Several turns can be valid, because the turn goes up when another seat acts again.
         valid_turns = range(self._record.earliest_turns[seat], self.turn + 1)
         if turn is not None and turn not in valid_turns:
-            raise IllegalAction(f"that answers turn {turn}, and this is turn {self.turn}")
+            raise IllegalAction(f"that action was for turn {turn}, but it is now turn {self.turn}")
         try:
             action = msgspec.convert(as_json_value(action), self._rules.action_type)
         except (ValueError, TypeError) as error:
             raise IllegalAction(
-                f"{action!r:.60} is no action here: {in_plain_words(error)}"
+                f"{action!r:.60} is not a valid action: {in_plain_words(error)}"
             ) from None
         before = self._record
         try:

@@ -60,7 +60,7 @@ def decode(data: bytes, name: str = "the save") -> MatchRecord:
     fields = _parse(data, name)
     version = _checked_version(fields.pop("version", None), VERSION, name)
     if fields.get("game") not in game_names():
-        raise SaveError(f"{name} is of an unknown game, {fields.get('game')!r:.40}")
+        raise SaveError(f"{name} is from an unknown game, {fields.get('game')!r:.40}")
     game = game_named(fields["game"])
     if version == 1:
         fields = _from_format_1(fields)
@@ -133,7 +133,7 @@ def _validated(record: MatchRecord) -> MatchRecord:
     to_act = rules.to_act(state)
     for seat, earliest in enumerate(record.earliest_turns):
         require(earliest <= record.turn + (seat not in to_act), "a seat is ahead of the turn")
-    require("person" in record.seats, "nobody plays in it")
+    require("person" in record.seats, "it has no human player")
     require("person" not in record.seats[rules.max_players :], "a person has the computer's seat")
     return replace(record, state=state)
 

@@ -31,7 +31,7 @@ class AppBridge(Bridge):
 
     memory = Unicode(help="The storage key of a text that all tabs share.").tag(sync=True)
     login_memory = Unicode(help="The storage key of a login's token.").tag(sync=True)
-    wants_pings = Bool(help="Whether the browser is to say that it is there.").tag(sync=True)
+    wants_pings = Bool(help="Whether the browser should answer pings.").tag(sync=True)
     tab_memory = Unicode(help="The storage key of this tab's own text.").tag(sync=True)
     tab_edit = Tuple((0, ""), help="How much of it to keep, and what to append.").tag(sync=True)
     address = Unicode(help="The page that an arcade shows.").tag(sync=True)
@@ -47,7 +47,7 @@ class AppBridge(Bridge):
         self._tab_text: str | None = None  # None until the tab has said what it holds
 
     def remember(self, text: str) -> None:
-        """Have the browser keep a text. It is a message and no trait, so no notebook saves it."""
+        """Have the browser keep a text. As a message, it is never saved with a notebook."""
         self._remembered = text
         content = {"text": text, "note": self.note, "replaces": self._from_other_tab}
         self.send({"type": "remember", **content})

@@ -8,7 +8,7 @@ from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.saves import SaveError
 from rps_widgets.widgets.app_bridge import AppBridge
 
-MAX_ENDED = 50  # games whose end is noted, for tabs that have slept through it
+MAX_ENDED = 50  # finished games to remember, for tabs that were asleep when they ended
 
 
 class TabSettings(msgspec.Struct):
@@ -83,7 +83,7 @@ def open_solo_save(game: str, data: bytes, name: str) -> Match:
     record = saves.decode(data, name)
     if record.game != game:
         theirs, ours = game_named(record.game).title, game_named(game).title
-        raise SaveError(f"{name} is of another game: {theirs}, not {ours}")
+        raise SaveError(f"{name} is from another game: {theirs}, not {ours}")
     if "person" in record.seats[1:]:
-        raise SaveError(f"{name} is of a game between several people")
+        raise SaveError(f"{name} is from a game between several people")
     return Match(record)

@@ -1,4 +1,4 @@
-"""What every solo game shows of itself: its settings, its keys, its rules and its saves."""
+"""The footer of a solo game, with its settings, keys and save buttons, and its rules page."""
 
 from collections.abc import Sequence
 

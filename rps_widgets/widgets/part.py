@@ -1,4 +1,4 @@
-"""What lets a piece of a game work both inside a screen and alone."""
+"""The base class of widgets that work both inside a screen and alone."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -130,7 +130,7 @@ class SoloScreen(AppScreen):
     def _confirm(self, question: str, replace: Answer) -> None:
         """Do what `replace` says, but ask first if that would cost an unfinished game."""
         if self._under_way:
-            cost = "It takes the place of the game that you have not finished."
+            cost = "It will replace your unfinished game."
             self._ask(f"{question} {cost}", Answer("Keep my game"), replace)
         else:
             replace.then()

@@ -1,4 +1,4 @@
-"""A widget that refuses a wrong name, where traitlets would take it in silence."""
+"""A widget that refuses a misspelt name, which traitlets would silently accept."""
 
 from functools import cache
 from inspect import Parameter, signature

@@ -99,7 +99,7 @@ def test_exit_asks_first_while_another_page_holds_something():
     shown(arcade).play("rock")
     find(arcade, "rps-regatta").play({"steer": "left", "hand": "rock"})
     press(classic, "Exit")
-    assert "whole arcade, with your game of Regatta and your game of Janken Bossu." in words(
+    assert "whole arcade, including your game of Regatta and your game of Janken Bossu." in words(
         classic
     )
     click(classic, "rock")

@@ -46,7 +46,7 @@ def test_a_message_is_delivered_once_and_printed_with_control_characters_spelt_o
         ({"last_name": 7}, "Last name is empty"),
         ({"email": "zoe@example"}, "should look like"),
         ({"email": "z oe@example.org"}, "should look like"),
-        ({"message": "x" * 4001}, "Message is too long: 4,000 characters fit"),
+        ({"message": "x" * 4001}, "Message is too long: the limit is 4,000 characters"),
     ],
 )
 def test_a_refusal_says_why_and_leaves_the_form_as_it_is(change, cause):

@@ -133,7 +133,7 @@ def test_a_formula_counts_as_the_result_that_excel_stored(table_of, result):
 
 def test_the_open_sheet_is_read_and_no_other_is_guessed(table_of):
     book = book_of(Notes=[["Bring dice"]], A=[["Name"], ["Al"]], B=[["Name"], ["Bo"]])
-    with pytest.raises(ValueError, match="the sheets 'A', 'B' all fit"):
+    with pytest.raises(ValueError, match=r"several sheets could be meant \('A', 'B'\)"):
         table_of(saved(book))
     book.active = 2
     assert table_of(saved(book)).title == "B"

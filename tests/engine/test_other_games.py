@@ -33,12 +33,12 @@ def test_every_roll_of_every_seat_is_its_own():
 def test_a_seat_that_acts_twice_counts_each_once_and_makes_nobody_else_stale():
     match = between_people(1)
     match.submit(0, "roll", turn=0)
-    with pytest.raises(IllegalAction, match="answers turn 0"):
+    with pytest.raises(IllegalAction, match="was for turn 0"):
         match.submit(0, "roll", turn=0)
     match.submit(0, "roll", turn=match.turn)
     match = reopened(match)
     match.submit(1, "roll", turn=0)
-    with pytest.raises(IllegalAction, match="answers turn 0"):
+    with pytest.raises(IllegalAction, match="was for turn 0"):
         match.submit(1, "roll", turn=0)
     assert list(map(len, match.view(0).rolls)) == [2, 1]
 

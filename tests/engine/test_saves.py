@@ -90,7 +90,7 @@ def test_a_save_that_is_cut_anywhere_says_so(match):
         (lambda save: save.pop("version"), "no version"),
         (lambda save: save.update(game="chess"), "unknown game, 'chess'"),
         (lambda save: save.update(game="../classic"), "unknown game"),
-        (lambda save: save.update(seats=["computer", "computer"]), "nobody plays"),
+        (lambda save: save.update(seats=["computer", "computer"]), "no human player"),
         (lambda save: save.update(seats=["person"]), "number of seats"),
         (lambda save: save["state"]["run"].update(health=900), "health can be at most 100$"),
         (lambda save: save["state"]["run"].update(opponent_health=900), "at most 80"),

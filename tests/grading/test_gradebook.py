@@ -95,7 +95,7 @@ def test_an_unclear_column_is_refused_with_the_choices_and_the_option(tmp_path):
     ("content", "cause"),
     [
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", 'save it as .xlsx or as "CSV UTF-8"'),
-        (b"PK\x03\x04", "no whole .xlsx file"),
+        (b"PK\x03\x04", "damaged or is not an .xlsx file"),
         (b'Name,Points\n"Al,\n"Doe, Jane",\n', 'row 2 has a " that opens a cell'),
         (b'Name,Points\nBo,\n"Al,', 'row 3 has a " that opens a cell'),
         (b"", "no row of headings"),

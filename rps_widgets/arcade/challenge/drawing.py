@@ -36,7 +36,7 @@ def countdown(rounds: Sequence[Round], to_beat: int | None, results: PastGames) 
         "div.countdown",
         tag("h1", tag("b", left), f" throw{'s' * (left != 1)} left against the champion"),
         tag("div.marks", marks, aria_hidden="true"),
-        tag("p.soft", "You score your wins minus your losses. ", goal),
+        tag("p.soft", "Your score is wins minus losses. ", goal),
     )
 
 

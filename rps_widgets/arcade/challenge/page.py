@@ -12,7 +12,7 @@ from rps_widgets.common.markup import NOTHING
 from rps_widgets.hands import THREE
 from rps_widgets.widgets.stage import Stage
 
-SCORE = re.compile(r"([+-]?[0-9]{1,2})[.,;:!?)/]*")  # a chat may add its sentence's last mark
+SCORE = re.compile(r"([+-]?[0-9]{1,2})[.,;:!?)/]*")  # a link in a chat may end in punctuation
 MAX_SHARED_LENGTH = 1000
 
 
@@ -51,7 +51,7 @@ class ChallengePage(KeptGame):
             self._aim_at(score)
 
     def _aim_at(self, score: int) -> None:
-        if score != self._to_beat:  # a game that ended before this link came is no answer to it
+        if score != self._to_beat:  # a game that ended before the link was opened does not count
             self._play_again()
         self._to_beat = score
         self._draw()
@@ -74,7 +74,7 @@ class ChallengePage(KeptGame):
         try:
             self._results = msgspec.json.decode(text or "{}", type=PastGames)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
-            self._toast.show("The results that this browser kept are damaged.", is_error=True)
+            self._toast.show("The results saved in this browser are damaged.", is_error=True)
         self._draw()
 
     def _keep_result(self) -> None:

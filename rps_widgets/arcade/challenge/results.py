@@ -9,8 +9,8 @@ import msgspec
 from rps_widgets.arcade.challenge.findings import THROWS
 
 MAX_RECENT, MIN_FOR_A_TREND = 10, 4
-LUCKS_SPREAD = math.sqrt(THROWS * 1 / 3 * 2 / 3)  # the standard deviation of a game's losses
-SURE = 1.96  # standard errors
+LOSSES_SD = math.sqrt(THROWS * 1 / 3 * 2 / 3)  # the standard deviation of a game's losses
+Z_95 = 1.96  # standard errors
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=THROWS)]
 
@@ -43,7 +43,7 @@ class PastGames(msgspec.Struct):
         losses, half = [game.losses for game in self.recent], len(self.recent) // 2
         earlier, lately = fmean(losses[-2 * half : -half]), fmean(losses[-half:])
         verdict = "No clear change yet"
-        if abs(lately - earlier) > SURE * LUCKS_SPREAD * math.sqrt(2 / half):
+        if abs(lately - earlier) > Z_95 * LOSSES_SD * math.sqrt(2 / half):
             verdict = f"You are getting {'harder' if lately < earlier else 'easier'} to read"
         return (
             f"{verdict}: the champion won {lately:.1f} throws a game in your last {half}, "

@@ -36,8 +36,8 @@ def encoding_of(data: bytes) -> str:
         return "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
     if match is None or b"\0" in data:
         raise ValueError(
-            "it is neither an .xlsx file without a password nor text in UTF-8, UTF-16 or "
-            'Windows-1252: save it as .xlsx or as "CSV UTF-8"'
+            "its format or encoding is unknown, or it has a password: "
+            'save it as .xlsx without a password, or as "CSV UTF-8"'
         )
     return match.encoding
 

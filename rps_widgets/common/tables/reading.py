@@ -26,5 +26,5 @@ def read_tables(
     fitting = [sheet for sheet in sheets if any(map(is_headings, sheet.top.values()))]
     if len(fitting) > 1 and fitting[0] is not sheets[0]:
         titles = ", ".join(repr(sheet.title) for sheet in fitting)
-        raise ValueError(f"the sheets {titles} all fit: save it with the right one open")
+        raise ValueError(f"several sheets could be meant ({titles}): open the right one and save")
     return fitting[:1] or sheets

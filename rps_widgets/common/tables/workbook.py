@@ -65,7 +65,9 @@ def worksheets(file: bytes) -> list[DataTable]:
     except HugeWorkbookError:
         raise
     except Exception as error:  # a damaged file raises many kinds, from several libraries
-        raise ValueError("it is no whole .xlsx file: save it as .xlsx or as CSV") from error
+        raise ValueError(
+            "it is damaged or is not an .xlsx file: save it as .xlsx or CSV"
+        ) from error
 
 
 def _check_size(file: bytes) -> None:

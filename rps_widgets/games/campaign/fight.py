@@ -67,9 +67,9 @@ def why_unusable(run: Run, item: Item) -> str | None:
     if item == "coffee" and run.health == FULL_HEALTH:
         return "your health is full"
     if item == "hr" and run.shielded:
-        return "HR is shielding you already"
+        return "HR is already shielding you"
     if item == "second-chance" and not last_wound(run):
-        return "a second chance is for right after a lost throw"
+        return "a second chance can be used only right after a lost throw"
     return None
 
 

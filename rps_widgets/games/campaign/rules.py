@@ -77,7 +77,7 @@ class CampaignRules(Rules[Options, State, str, View]):
         require(run.bout_length <= len(run.throws), "throws are missing")
         require(run.health + fight.last_wound(run) <= FULL_HEALTH, "the last hit did no harm")
         require(run.floor or not knockout, "the first opponent is beaten and still fighting")
-        require(state.sealed[YOU] is None, "your throw was never opened")
+        require(state.sealed[YOU] is None, "your throw was never revealed")
 
 
 def _item(action: str) -> Item | None:

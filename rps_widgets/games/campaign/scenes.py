@@ -81,7 +81,7 @@ def win(run: Run, clash: Clash) -> list[Markup]:
         pic(f"campaign/{boss.reward}"),
         "Your prize is {}, which {}.".format(*words.ITEMS[boss.reward]),
     )
-    habit = f"The habit was this. {words.CHARACTERS[boss.key].habit}"
+    habit = f"The habit: {words.CHARACTERS[boss.key].habit}"
     return [
         office(portrait(run, beaten, ".leaving"), tag("b.knockout", "K.O.", aria_hidden="true")),
         panel(

@@ -54,7 +54,7 @@ ITEMS: dict[Item, tuple[str, str]] = {
     "hr": ("HR", "blocks the next hit"),
     "second-chance": (
         "Second chance",
-        "takes back the throw just lost, or spends itself on a hit that would end you",
+        "undoes the throw you just lost, or is used automatically to stop a knockout",
     ),
 }
 
@@ -86,7 +86,9 @@ def report(run: Run) -> tuple[str, str]:
     last = run.last
     if isinstance(last, ItemUsed):
         effect = (
-            f"{last.healed} health is back." if last.healed else "The next hit on you is blocked."
+            f"You regain {last.healed} health."
+            if last.healed
+            else "The next hit on you is blocked."
         )
         return f"{ITEMS[last.item][0]}!", effect
     if last is None or not run.bout_length:

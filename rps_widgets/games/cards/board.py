@@ -140,7 +140,7 @@ class CardBoard(Board[View]):
             return Show(argument) if verb == "throw" else {"type": "draw", "source": argument}
         need(play.step == "play", WRONG_STEP[play.step])
         if verb == "lay":
-            need(not play.has_laid(seat), "you have laid your phase in this round")
+            need(not play.has_laid(seat), "you have already laid your phase in this round")
             return self._laying(play.phase(seat))
         if card is None:
             raise IllegalAction("pick one of your cards first")

@@ -41,8 +41,8 @@ MANUAL = (
     "pile.",
     faces.phases(len(PHASES)),
     GROUPS,
-    "Sets and cycles grow by more of their rank, and a suit by more of that suit. Runs and chains "
-    "grow by rank alone, at either end, and do not wrap from 9 to 1.",
+    "A set or a cycle takes more cards of its rank, and a suit takes more of that suit. A run or a "
+    "chain takes the next rank at either end, in any suit, but does not wrap from 9 to 1.",
     SPECIAL_CARDS,
     "A challenge card cannot be picked up or laid. A round ends when a hand is empty, and all who "
     f"laid their phase move on. {words.SCORING} A quick game has the first {QUICK_PHASES} phases.",

@@ -91,15 +91,17 @@ class CardRules(Rules[Options, State, Action, View]):
         cards = [*state.stock, *state.discards, *laid, *chain(*state.hands)]
         require(set(map(len, by_seat)) == {len(seats)}, "it has the wrong number of seats")
         require(all(seat in seats for seat in named), "there is no such seat")
-        require(sorted(cards) == sorted(play.options.variant.deck), "a card is lost or doubled")
+        require(
+            sorted(cards) == sorted(play.options.variant.deck), "a card is missing or duplicated"
+        )
         is_last_turn = play.step == "play" and play.options.variant.stock_runs_out
         require(state.stock or is_last_turn, "a stack is empty")
         require(state.discards or play.step == "play", "a stack is empty")
         held = len(cards) - len(state.stock) - len(state.discards) - (play.step == "play")
         dealt = sum(map(play.hand_size, seats))
         require(held == dealt, "the players have too many or too few cards")
-        require(len(play.endings) <= len(play.sheet), "a round has ended unscored")
-        require(None in state.sealed, "a throw was never opened")
+        require(len(play.endings) <= len(play.sheet), "a finished round has no score")
+        require(None in state.sealed, "a throw was never revealed")
         require(play.throwers or state.sealed == UNTHROWN, "a throw has no challenge")
         thrown = (*state.sealed, *(hand for clash in clashes for hand in clash.hands))
         require(all((hand or 0) < len(SUITS) for hand in thrown), "there is no such hand")

@@ -34,7 +34,7 @@ ADDING: dict[RuleSet, str] = {
 NATURAL = "A natural card has a suit and a rank. A group needs at least one: wilds can be the rest."
 SCORING = (
     f"A leftover card costs its rank, and a wild or a challenge {SPECIAL_POINTS}. "
-    "The first through the last phase wins, and fewer points break a tie."
+    "The first to finish the last phase wins. In a tie, the lower score wins."
 )
 
 

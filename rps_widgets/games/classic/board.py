@@ -13,7 +13,7 @@ from rps_widgets.widgets.scoreboard import Scoreboard
 
 
 class Board:
-    """Its hands last as long as the game, so no change of a setting loses a click or a key."""
+    """The hands are never rebuilt, so changing a setting cannot lose a click or a key press."""
 
     def __init__(self, referee: Referee, bridge: Bridge) -> None:
         self._referee, self._bridge = referee, bridge

@@ -1,4 +1,4 @@
-"""The parts around the board, of which `controls` names those that are shown."""
+"""The parts around the board. The `controls` trait says which of them are shown."""
 
 from functools import partial
 from typing import Any
@@ -21,7 +21,7 @@ class Controls:
 
     def __init__(self, game: Any) -> None:
         self._game = game  # an RpsGame, which imports this module
-        self._own: list[tuple[str, object]] = []  # the latest opponent that is no level
+        self._own: list[tuple[str, object]] = []  # the latest opponent that is not a level
         self._has_keys = False
         self._described: object = None  # what the attributes were last worked out for
         self._title: Label | None = None
@@ -29,12 +29,12 @@ class Controls:
         self._panel: InsightsPanel | None = None
 
     @property
-    def suit_opponent(self) -> bool:
-        """Whether the controls were made for such an opponent as the game has now."""
+    def fit_opponent(self) -> bool:
+        """Whether the controls are still right for the current opponent."""
         return self._is_friend() == self._has_keys and (self._has_keys or self._is_on_switch())
 
     def around(self, board: list[Widget]) -> list[Widget]:
-        """Make the controls anew, and return them with the board in its place among them."""
+        """Rebuild the controls, and return them with the board in its place among them."""
         game, say = self._game, self._game._say
         self._has_keys, self._described = self._is_friend(), None
         shown = set(game.controls) - ({"levels", "panel"} if self._has_keys else set())

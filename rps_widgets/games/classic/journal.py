@@ -51,14 +51,16 @@ def restore(referee: Referee, text: str, opponents: Container[str]) -> None:
     opponent = referee.opponent.name
     for entry in text.split():
         if len(rounds) == MAX_ROUNDS:
-            raise JournalError(f"this is a new game: a reload keeps under {MAX_ROUNDS:,} rounds")
+            raise JournalError(
+                f"a new game has started: {MAX_ROUNDS:,} rounds are too many to keep"
+            )
         if ROUND.fullmatch(entry) and len(rounds) != referee.max_rounds:
             human, computer = (referee.hands.members(int(digit)) for digit in entry)
             rounds.append(Round(human, computer, opponent))
         elif entry in opponents:
             opponent = entry
         else:
-            raise JournalError("this is a new game: the one that this tab kept is damaged")
+            raise JournalError("a new game has started, because the saved one is damaged")
     with referee.undone_on_error():
         _take_over(referee, rounds, opponent)
 

@@ -10,8 +10,8 @@ from rps_widgets.hands import Hands
 
 
 def is_file(opponent: object) -> bool:
-    is_named_so = isinstance(opponent, str) and opponent.lower().endswith((".py", ".ipynb"))
-    return is_named_so or isinstance(opponent, os.PathLike)
+    has_suffix = isinstance(opponent, str) and opponent.lower().endswith((".py", ".ipynb"))
+    return has_suffix or isinstance(opponent, os.PathLike)
 
 
 class OpponentFile:
@@ -28,7 +28,7 @@ class OpponentFile:
             choice = cast(OpponentChoice, opponent)
             return name_of(choice) if isinstance(choice, str) else choice
         if sys.platform == "emscripten":
-            raise ValueError("a file needs a process, which a browser lacks: pass its function")
+            raise ValueError("a bot's file cannot run in a browser: pass its function instead")
         from rps_widgets.runner.bot_process import open_bot  # most games need no process
 
         return self._process.enter_context(closing(open_bot(opponent, self._hands, self._seed)))

@@ -104,7 +104,7 @@ class Referee:
 
     def _why_over(self) -> str:
         if self.max_rounds and len(self.rounds) >= self.max_rounds:
-            return f"all {self.max_rounds} rounds are played"
+            return f"all {self.max_rounds} rounds have been played"
         if self.first_to and max(self.human.score, self.computer.score) >= self.first_to:
             return f"a score has reached {self.first_to}"
         return ""

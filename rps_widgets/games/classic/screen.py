@@ -37,10 +37,10 @@ class RpsGame(Screen):
     """
 
     opponent = settings.OpponentSetting(help="A level, 'friend', a bot, a file or a function.")
-    rounds = settings.Limit(help="The game ends after so many rounds. None is no limit.")
+    rounds = settings.Limit(help="The game ends after this many rounds. None is no limit.")
     first_to = settings.Limit(help="The game ends when a score reaches this. None is no limit.")
     controls = settings.ControlNames(help="Which of title, reset, exit, levels and panel to show.")
-    words = settings.Phrases(help="Your own phrases, by the keys of those that they replace.")
+    words = settings.Phrases(help="Your own phrases. Each key names the phrase to replace.")
     panel_open = Bool(help="Whether the panel below the game is open.")
 
     history = History(help="The rounds since the last reset, as records for `pandas.DataFrame`.")
@@ -131,7 +131,7 @@ class RpsGame(Screen):
                 choice = self._file.open_if_named(self.opponent)
                 if choice != self._referee.opponent.choice:
                     self._referee.change_opponent(choice)
-            if change.name in ("controls", "words") or not self._controls.suit_opponent:
+            if change.name in ("controls", "words") or not self._controls.fit_opponent:
                 self._build()
             self._draw()
             if not self._referee.is_busy:

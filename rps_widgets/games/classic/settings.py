@@ -1,4 +1,4 @@
-"""The kinds of trait that a game's settings are. Each refuses a bad value before it is set."""
+"""The trait types of a game's settings. Each refuses a bad value before it is set."""
 
 from collections.abc import Mapping
 from contextlib import closing
@@ -48,7 +48,7 @@ class ControlNames(AnyTrait):
     def validate(self, game: Any, names: Any) -> list[str]:
         is_list = isinstance(names, list | tuple | set)
         if not is_list or any(name not in CONTROLS for name in names):
-            raise SettingError(f"controls is a list of any of {CONTROLS}, not {names!r:.80}")
+            raise SettingError(f"controls must be a list drawn from {CONTROLS}, not {names!r:.80}")
         return list(names)
 
 
@@ -57,7 +57,7 @@ class Phrases(AnyTrait):
 
     def validate(self, game: Any, words: Any) -> dict[str, str]:
         if not isinstance(words, Mapping):
-            raise SettingError(f"words is a dict of phrases by their keys, not {words!r:.60}")
+            raise SettingError(f"words must be a dict of keys and phrases, not {words!r:.60}")
         for key, phrase in words.items():
             _check_phrase(key, phrase)
         return dict(words)
@@ -72,4 +72,5 @@ def _check_phrase(key: str, phrase: object) -> None:
     for blank in BLANK.findall(phrase):
         is_a_name = key.startswith("friend_") and blank in ("player_1", "player_2")
         if not is_a_name and blank not in BLANK.findall(PHRASES[key]):
-            raise SettingError(f"words[{key!r}] has no {{{blank}}}: it replaces {PHRASES[key]!r}")
+            original = f"the original phrase is {PHRASES[key]!r}"
+            raise SettingError(f"words[{key!r}] cannot use {{{blank}}}: {original}")

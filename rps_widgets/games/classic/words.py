@@ -81,7 +81,7 @@ class Words:
         return self.hand_label(last.computer) if last else self("question_mark")
 
     def caption(self) -> str:
-        """Return the line under the result. Its number tells two like rounds apart."""
+        """Return the line under the result. Its number tells two identical rounds apart."""
         referee, last = self._referee, self._referee.round_on_show
         if last is None:
             return ""

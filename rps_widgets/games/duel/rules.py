@@ -95,4 +95,4 @@ class DuelRules(Rules[Options, State, str, View]):
         require(max(hands) < score.options.hands, "there is no such hand")
         require(max(score.wins) <= goal and min(score.wins) < goal, "somebody has too many wins")
         require(sum(score.wins) <= score.rounds, "there are more wins than rounds")
-        require(None in state.sealed, "a throw was never opened")
+        require(None in state.sealed, "a throw was never revealed")

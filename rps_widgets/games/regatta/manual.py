@@ -23,8 +23,8 @@ MANUAL = (
     f"A sprint saves half a second and costs {rowing.SPRINT_COST:.0%} stamina, and cruising "
     f"restores {rowing.REST:.0%}. White water costs {rowing.RAPIDS_SECONDS} s unless you sprint "
     "through it, so a crew that spends its stamina early pays later.",
-    "Power-ups drift one channel a turn. Of two boats that reach one, the one with the lower "
-    "time in the leg has it. Captions put each move's cost on its button. They start switched on "
+    "Power-ups drift one channel a turn. If two boats reach one together, it goes to the faster "
+    "boat of this leg. Captions put each move's cost on its button. They start switched on "
     "for Easy.",
     POWER_UPS,
 )

@@ -28,7 +28,7 @@ BOATS: dict[Kind, str] = {
     "turtle": "Slow, but hard to wreck and hard to tire.",
 }
 TUTORIAL = (
-    "Read the river, then steer and show a hand. The lowest time wins. Captions tell each cost.",
+    "Read the river, then steer and show a hand. The lowest time wins. Captions show each cost.",
     "Your hand meets every obstacle in the cell. A tie slows you, and a loss hurts the boat too.",
     f"White water costs {rowing.RAPIDS_SECONDS} s unless you sprint, so keep stamina for it.",
     "A ring shows where a rival is going. Meet there, and the losing hand gives up "
@@ -53,7 +53,7 @@ def report(stroke: Stroke | None) -> str:
         stroke.bumps_won and "You won a collision!",
         stroke.held_back and f"The rapids cost {rowing.RAPIDS_SECONDS} s.",
         stroke.gift and f"{stroke.gift.capitalize()}: {GIFTS[stroke.gift]}.",
-        stroke.missed_gift and f"A rival was first to the {stroke.missed_gift}.",
+        stroke.missed_gift and f"A rival got the {stroke.missed_gift} first.",
     ]
     return " ".join(str(event) for event in events if event) or "Open water."
 

@@ -10,7 +10,7 @@ function acknowledge(target) {
 
 // A control that has one of the `actions` in its dataset does that in the browser instead.
 export function listenForClicks(root, bridge, actions = {}) {
-  // A reaction time is measured here, since the network's delay is no part of it.
+  // A reaction time is measured here, since the network's delay is not part of it.
   let [shownAt, lastClick] = [performance.now(), null];
   bridge.onChange("news", () => (shownAt = performance.now()));
   // A dead socket swallows clicks. One that names its turn and game after an @ is safe to send again.

@@ -1,4 +1,4 @@
-// Hot keys, and Enter and Space on elements that are no real buttons.
+// Hot keys, and Enter and Space on elements that are not real buttons.
 
 import { clickName, frameOf, isWholePage, oncePerPage, ownElements, pageOnShow } from "./dom.js";
 
@@ -26,7 +26,7 @@ function hotKeyTarget(root, event) {
   );
 }
 
-// The control that a pointer has pressed last. Its focus is no choice of the keyboard's user.
+// The control that a pointer has pressed last. It has the focus, but not by the keyboard's choice.
 let pointedAt = null;
 
 function keyTarget(root, event) {
@@ -55,7 +55,7 @@ function onKey(root, event) {
   // The browser's own shortcuts need no listener, so they go on working.
   event.stopPropagation();
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, textarea, select, [contenteditable]")) return; // typing is no hot key
+  if (event.target.matches("input, textarea, select, [contenteditable]")) return; // the user is typing
   const target = keyTarget(root, event);
   if (!target) return;
   event.preventDefault();

@@ -79,7 +79,7 @@ export function connectSharedMemory(root, bridge) {
 export function connectTabMemory(bridge) {
   if (!bridge.get("tab_memory") || isInNotebook()) return;
   const key = tabKeyFor(bridge.get("tab_memory"));
-  // Beside a shared save this text is mostly settings, whose loss is worth no warning.
+  // Beside a shared save this text is mostly settings, whose loss is not worth a warning.
   const save = bridge.get("memory")
     ? (text) => write("sessionStorage", key, text)
     : reportingWriter(bridge, "sessionStorage", key);

@@ -15,15 +15,7 @@ from rps_widgets.games.cards.deck import DECK
 from rps_widgets.games.cards.game import GAME
 from rps_widgets.games.cards.melds import PHASES, SIZES, Pile
 from rps_widgets.games.cards.score_sheet import headline
-from rps_widgets.games.cards.state import (
-    Add,
-    Discard,
-    Draw,
-    Lay,
-    Options,
-    RoundScore,
-    Show,
-)
+from rps_widgets.games.cards.state import Add, Discard, Draw, Lay, Options, RoundScore, Show
 from rps_widgets.games.cards.validation import check_group
 from tests.benchmarks.cards import at_random, states, turns_a_round, wins_against_random
 from tests.engine.games import edited, other_cards
@@ -78,15 +70,15 @@ def test_the_discards_are_last_in_first_out_and_refill_an_empty_stock():
     ("state", "action", "why"),
     [
         (table("r1", "draw"), Discard("rock 1"), "draw a card first"),
-        (table("r1"), Draw(), "you have drawn"),
-        (table("r1"), Show("rock"), "you have drawn"),
+        (table("r1"), Draw(), "you have already drawn"),
+        (table("r1"), Show("rock"), "you have already drawn"),
         (table("r1", "throw"), Draw(), "there is a challenge"),
         (table("r1", "draw", top="C"), Draw("discards"), "cannot be picked up"),
         (table("r1"), Discard("rock 2"), "you hold no 'rock 2'"),
         (table("r1"), Lay((cards("r1"),)), "your phase is a cycle and a run of 3"),
-        (table("r1"), Lay((cards("r1"), cards("r1"))), "you hold only 1 of 'rock 1'"),
-        (table("r1 r2"), Lay((cards("r1"), cards("r2"))), "a cycle is laid with 3 cards"),
-        (table("r1", piles=(RUN,)), Lay(()), "you have laid your phase"),
+        (table("r1"), Lay((cards("r1"), cards("r1"))), "2 copies of 'rock 1', and you hold 1"),
+        (table("r1 r2"), Lay((cards("r1"), cards("r2"))), "a cycle needs exactly 3 cards"),
+        (table("r1", piles=(RUN,)), Lay(()), "already laid your phase"),
         (table("r7", piles=(THEIR_SET,)), Add("rock 7", 0), "lay your phase before"),
         (table("r7", piles=(RUN,)), Add("rock 7", 0), "takes any 1 or any 5"),
         (table("r1", piles=(RUN,)), Add("rock 1", -1), "no pile -1"),
@@ -101,11 +93,11 @@ def test_a_refusal_says_why(state, action, why):
 @pytest.mark.parametrize(
     ("kind", "group", "why"),
     [
-        ("cycle", "r5 r5 s5", "has rock only once"),
-        ("cycle", "r5 p5 s6", "one rank"),
+        ("cycle", "r5 r5 s5", "one card of each suit"),
+        ("cycle", "r5 p5 s6", "the same rank"),
         ("set", "W W W", "one card that is not wild"),
         ("set", "r1 r1 C", "cannot be laid"),
-        ("suit", "r1 r2 r3 r4 W p1", "all its cards to be rock"),
+        ("suit", "r1 r2 r3 r4 W p1", "must be rock"),
         ("run", "r8 r9 r1", "does not wrap"),
         ("run", "W r1 r2", "does not wrap"),
         ("run", "r2 W r5", "needs 4 after 3"),
@@ -239,7 +231,7 @@ def test_the_computer_beats_random_legal_play():
 
 def test_a_save_with_a_card_too_many_is_refused():
     data = edited(Match.start("cards"), lambda save: save["state"]["stock"].append("wild"))
-    with pytest.raises(SaveError, match="lost or doubled"):
+    with pytest.raises(SaveError, match="missing or duplicated"):
         saves.decode(data)
 
 
