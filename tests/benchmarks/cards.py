@@ -10,7 +10,7 @@ from collections import defaultdict
 from rps_widgets.games.cards import ai
 from rps_widgets.games.cards.deck import CHALLENGE, SUITS
 from rps_widgets.games.cards.game import GAME
-from rps_widgets.games.cards.state import Add, Discard, Draw, Options, Throw
+from rps_widgets.games.cards.state import Add, Discard, Draw, Options, Show
 
 MAX_ACTIONS = 20_000
 
@@ -19,7 +19,7 @@ def at_random(view, rng):
     """Return any legal action. All the ways to lay a phase count as one."""
     play = view.play
     if play.step == "throw":
-        return Throw(rng.choice(SUITS))
+        return Show(rng.choice(SUITS))
     if play.step == "draw":
         return Draw(rng.choice(["stock", "discards"][: 1 + (view.top_discard != CHALLENGE)]))
     actions = [Discard(card) for card in view.hand]
