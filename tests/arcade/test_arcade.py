@@ -159,7 +159,11 @@ def test_the_champion_still_knows_you_after_a_reload_and_claims_no_old_seal():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("random 01 34", "damaged"), ("os 01", "damaged"), ("01 " * 20_001, "under 20,000 rounds")],
+    [
+        ("random 01 34", "damaged"),
+        ("os 01", "damaged"),
+        ("01 " * 20_001, "20,000 rounds are too many"),
+    ],
     ids=["hand", "opponent", "length"],
 )
 def test_a_kept_game_that_cannot_be_restored_is_explained(text, cause):
