@@ -36,8 +36,8 @@ def encoding_of(data: bytes) -> str:
         return "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
     if match is None or b"\0" in data:
         raise ValueError(
-            "its format or encoding is unknown, or it has a password: "
-            'save it as .xlsx without a password, or as "CSV UTF-8"'
+            "it has a password, or an unknown format or encoding. "
+            'Remove any password, and save it as .xlsx or as "CSV UTF-8"'
         )
     return match.encoding
 
