@@ -139,7 +139,11 @@ def test_the_equilibrium_agrees_with_nashpys(hands):
             (CLASSIC, {"pays": {"rock": n}}, "whole number from 1 to 100")
             for n in (0, 1.5, True, 101)
         ),
-        (CLASSIC, {"pictures": {"rock": "rock.png"}}, "'rock.png', is neither an emoji nor"),
+        (
+            CLASSIC,
+            {"pictures": {"rock": "rock.png"}},
+            "'rock.png', is not an emoji, and there is no",
+        ),
         (CLASSIC, {"pictures": {"rock": __file__.replace("hands", "player")}}, "is not a PNG"),
         (CLASSIC, {"pictures": {"rock": 1}}, "an emoji or a file"),
     ],

@@ -48,7 +48,7 @@ def read_picture(hand: str, given: str | os.PathLike[str]) -> str:
     path, subject = Path(given).expanduser(), f"the picture of {hand!r}, {str(given)!r:.200},"
     if not os.path.isfile(path):  # noqa: PTH113, never raises
         drawings = f"The built-in drawings are {', '.join(OUR_PICTURES)}"
-        raise ValueError(f"{subject} is neither an emoji nor an existing file. {drawings}")
+        raise ValueError(f"{subject} is not an emoji, and there is no such file. {drawings}")
     if path.stat().st_size > MAX_PICTURE_KB * 1000:
         raise ValueError(f"{subject} is over {MAX_PICTURE_KB:,} kB: shrink it to 300 pixels wide")
     data = path.read_bytes()
