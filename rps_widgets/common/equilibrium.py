@@ -44,12 +44,9 @@ def _safe_mix(gains: Sequence[Sequence[int]], favourite: int) -> list[Fraction]:
 def _pivoted(rows: list[list[int]], leaving: int, column: int, divisor: int) -> list[list[int]]:
     """Clear a column in all other rows. Dividing by the previous pivot leaves no remainder."""
     pivot = rows[leaving]
-    return [
-        row
-        if row is pivot
-        else [
-            (a * pivot[column] - b * row[column]) // divisor
-            for a, b in zip(row, pivot, strict=True)
-        ]
-        for row in rows
-    ]
+
+    def cleared(row: list[int]) -> list[int]:
+        pairs = zip(row, pivot, strict=True)
+        return [(own * pivot[column] - other * row[column]) // divisor for own, other in pairs]
+
+    return [row if row is pivot else cleared(row) for row in rows]

@@ -73,16 +73,14 @@ def as_svg(picture: str, name: str, number: int) -> bytes:
 
 def _tile(name: str) -> Markup:
     lines = textwrap.wrap(name, 12) or [name]
-    return _lines(
-        lines, min(MAX_FONT_SIZE, TEXT_WIDTH / max(map(_width, lines))) / len(lines) ** 0.3
-    )
+    size = min(MAX_FONT_SIZE, TEXT_WIDTH / max(map(_width, lines)))
+    return _lines(lines, size / len(lines) ** 0.3)
 
 
 def _width(line: str) -> float:
     """Estimate the width of bold text, as a multiple of the font's size."""
-    return sum(
-        1.05 if unicodedata.east_asian_width(c) in "WF" or c in "MWmw" else 0.68 for c in line
-    )
+    are_wide = (unicodedata.east_asian_width(char) in "WF" or char in "MWmw" for char in line)
+    return sum(1.05 if is_wide else 0.68 for is_wide in are_wide)
 
 
 def _lines(lines: list[str], size: float) -> Markup:

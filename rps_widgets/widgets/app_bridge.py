@@ -78,7 +78,8 @@ class AppBridge(Bridge):
         super()._receive(widget, message, buffers)
         match message, buffers:
             case {"form": str(name), "fields": dict(fields)}, _:
-                self._emit("form", name, {k: v for k, v in fields.items() if isinstance(v, str)})
+                texts = {key: text for key, text in fields.items() if isinstance(text, str)}
+                self._emit("form", name, texts)
             case {"upload": str(name)}, [data]:
                 self._emit("upload", name, bytes(data))
             case {"recall_tab": str(text)}, _:

@@ -62,8 +62,8 @@ class HandPicker(Part):
     def _describe(self, attributes: Callable[[Hand], dict[str, str]]) -> None:
         """Add to each border's attributes. A game does so to put them in its own words."""
         steady = self._bridge.steady_attributes
-        ids = {f".rps-{id}": hand for hand, id in self._ids.items()}
-        self._bridge.describe({id: steady[id] | attributes(hand) for id, hand in ids.items()})
+        hands = {f".rps-{id}": hand for hand, id in self._ids.items()}
+        self._bridge.describe({css: steady[css] | attributes(hand) for css, hand in hands.items()})
 
     def _border(self, hand: Hand) -> HBox:
         """Return a picture in its border. An Image has no click event, so the bridge adds one."""

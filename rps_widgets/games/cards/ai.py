@@ -56,7 +56,8 @@ def _wants_top_discard(view: View, seat: int) -> bool:
         return False
     if play.has_laid(seat):
         return any(pile.takes(top) for pile in play.open_piles(seat).values())
-    with_it, without_it = (best_plan(h, play.phase(seat)) for h in ((*view.hand, top), view.hand))
+    with_it = best_plan((*view.hand, top), play.phase(seat))
+    without_it = best_plan(view.hand, play.phase(seat))
     return with_it.gaps < without_it.gaps or (top == WILD and not with_it.gaps)
 
 

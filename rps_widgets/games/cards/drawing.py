@@ -98,7 +98,8 @@ class Drawing:
         )
 
     def _piles(self, seat: int) -> Markup:
-        piles = [self._pile(n, p) for n, p in enumerate(self.view.play.piles) if p.owner == seat]
+        numbered = enumerate(self.view.play.piles)
+        piles = [self._pile(number, pile) for number, pile in numbered if pile.owner == seat]
         return tag("div.piles", piles) if piles else NOTHING
 
     def _pile(self, number: int, pile: Pile) -> Markup:

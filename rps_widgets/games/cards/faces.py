@@ -49,11 +49,12 @@ def pile_name(pile: Pile) -> str:
 
 def plan(best: Plan) -> Markup:
     """Return the groups of a phase, with a placeholder for each card that is missing."""
+
+    def card_or_gap(slot: Slot, card: str | None) -> Markup:
+        return face(card, slot.rank) if card else gap(slot)
+
     groups = (
-        tag(
-            "span.pile",
-            (face(c, s.rank) if c else gap(s) for s, c in zip(shape, group, strict=True)),
-        )
+        tag("span.pile", map(card_or_gap, shape, group))
         for shape, group in zip(best.shapes, best.groups, strict=True)
     )
     return tag("div.piles", groups, aria_hidden="true")

@@ -26,7 +26,7 @@ SPECIAL_CARDS = legend(
     ]
 )
 GROUPS = grid(
-    ("Group", "Is"), ((k.capitalize(), line) for k, line in words.MEANINGS.items()), "Groups"
+    ("Group", "Is"), ((kind.capitalize(), line) for kind, line in words.MEANINGS.items()), "Groups"
 )
 TURN = "A turn: draw, lay your phase if you can, add to piles once it is laid, and discard."
 

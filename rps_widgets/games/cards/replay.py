@@ -44,7 +44,7 @@ def hidden_until(tick: int | None, *children: object) -> Markup:
 
 
 def _starts(events: Sequence[Event]) -> list[int]:
-    return list(accumulate((CHALLENGE_TICKS if e.clash else 1 for e in events), initial=0))
+    return list(accumulate((CHALLENGE_TICKS if event.clash else 1 for event in events), initial=0))
 
 
 def _slide(event: Event, name: words.Namer) -> Markup:

@@ -71,7 +71,8 @@ def _totals(play: Play, name: words.Namer) -> Markup:
         ("Points", *(tag("b", play.points(seat)) for seat in seats)),
         ("Phases", *(tag("b", f"{play.phase(seat)}/{play.options.phases}") for seat in seats)),
     ]
-    return grid(("Round", *(tag("bdi", name(s)) for s in seats)), rounds + totals, "Score sheet")
+    names = (tag("bdi", name(seat)) for seat in seats)
+    return grid(("Round", *names), rounds + totals, "Score sheet")
 
 
 def side_panel(play: Play, name: words.Namer) -> Markup:

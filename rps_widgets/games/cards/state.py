@@ -146,7 +146,8 @@ class Play(Data, frozen=True):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        finished = [s for s in range(self.options.seats) if self.phase(s) >= self.options.phases]
+        seats = range(self.options.seats)
+        finished = [seat for seat in seats if self.phase(seat) >= self.options.phases]
         lowest = min(map(self.points, finished), default=0)
         return tuple(seat for seat in finished if self.points(seat) == lowest)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain
 
-from rps_widgets.common.text import listed, sentence
+from rps_widgets.common.text import listed
 from rps_widgets.games.cards.deck import CHALLENGE, SPECIAL_POINTS, WILD, RuleSet
 from rps_widgets.games.cards.melds import Kind, Slot
 from rps_widgets.games.cards.plans import Plan
@@ -47,7 +47,7 @@ def tutorial(rules: RuleSet) -> tuple[str, ...]:
 
 
 def meanings(*kinds: Kind) -> str:
-    return " ".join(sentence(f"a {k} is {MEANINGS[k].lower()}") for k in dict.fromkeys(kinds))
+    return " ".join(f"A {kind} is {MEANINGS[kind].lower()}" for kind in dict.fromkeys(kinds))
 
 
 def named(card: str) -> str:
@@ -64,7 +64,7 @@ def deeds(done: Sequence[Deed]) -> str:
     cards: dict[str, list[str]] = {}
     for deed in done:
         cards.setdefault(deed.verb, []).append(named(deed.card or ""))
-    return ", ".join(plain.get(v) or f"{v} {' and '.join(named)}" for v, named in cards.items())
+    return ", ".join(plain.get(verb) or f"{verb} {' and '.join(cards[verb])}" for verb in cards)
 
 
 def lacking(plan: Plan) -> str:

@@ -66,7 +66,8 @@ def careful(view: View, rng: Random) -> Order:
         if reach > river.last:
             return 0
         here = best_hand(river.stacks(reach)[channel])[0] + bonuses.get((reach, channel), 0)
-        return here + DISCOUNT * max(prospects(reach + 1, c) for c in rowing.ways(channel).values())
+        best_ahead = max(prospects(reach + 1, way) for way in rowing.ways(channel).values())
+        return here + DISCOUNT * best_ahead
 
     ways, reach = rowing.ways(boat.channel), boat.reach + 1
     steer = max(ways, key=lambda way: (prospects(reach, ways[way]), way == "straight"))

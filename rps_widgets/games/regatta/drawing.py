@@ -84,7 +84,7 @@ def _boat(seat: int, view: View) -> Markup:
     boat = view.boats[seat]
     across, forward = _moved(boat)
     # Boats in one cell lie side by side.
-    berths = [s for s, other in enumerate(view.boats) if other.cell == boat.cell]
+    berths = [index for index, other in enumerate(view.boats) if other.cell == boat.cell]
     x = boat.channel + (berths.index(seat) - (len(berths) - 1) / 2) * 0.3
     place = f"--x:{x:g};--y:{boat.reach - view.boat.reach};--dx:{across};--dy:{forward}"
     picture = words.boat_picture(seat, boat).replace("/", "-")

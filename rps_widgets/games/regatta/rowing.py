@@ -57,7 +57,7 @@ def toll(stack: str, hand: int) -> Toll:
 
 def ways(channel: int) -> dict[Steer, int]:
     """Return the channel that each steer leads to, unless it leads into a bank."""
-    return {s: channel + step for s, step in STEERS.items() if 0 <= channel + step < CHANNELS}
+    return {way: channel + step for way, step in STEERS.items() if 0 <= channel + step < CHANNELS}
 
 
 def can_sprint(boat: Boat) -> bool:
