@@ -14,11 +14,10 @@ from rps_widgets.common.text import printable
 from rps_widgets.course.downloads.hand_in import HandIn
 from rps_widgets.course.systems.reading import read_own_hand_in
 from rps_widgets.grading import words
-from rps_widgets.grading.assignment import unpacked
+from rps_widgets.grading.assignment import default_assignment, unpacked
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.marking import Marking, OpponentError
 from rps_widgets.grading.results import TaskResult, task_result
-from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.scoring import mark_all
 from rps_widgets.hands import THREE
 from rps_widgets.runner.auditions import settled
@@ -53,7 +52,9 @@ class Worker:
     def __init__(self, post: Callable[[str], object], on_tick: Callable[[float], object]) -> None:
         self._post, watchdog.on_tick = post, on_tick
         limit_stack()
-        self._rubric: Rubric  # it comes with the first request
+        # The first request brings the real rubric, which is read much faster after this one.
+        with temporary_folder() as folder:
+            self._rubric = default_assignment().rubric(folder)
         self._match = ExitStack()  # it holds the files and the modules of the bot that is playing
         self._side: LimitedSide | None = None
         self._throws = bytearray()

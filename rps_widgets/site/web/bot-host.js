@@ -8,12 +8,24 @@ const DRAWING_MS = 200; // starting a worker holds up the page, so the result is
 
 const workers = new FreshWorkers("workshop");
 
+// Copying NumPy to a worker takes a while, so the spare one gets it before it is needed.
+async function giveNumpy(worker) {
+  if (!worker || worker.hasNumpy) return;
+  const files = await download(NUMPY);
+  worker.hasNumpy = NUMPY.every((name) => files[name]);
+  worker.postMessage({ files });
+}
+
+function keepSpare() {
+  workers.keepSpare();
+  workers.spare.then(giveNumpy);
+}
+
 export class BotHost {
   // `report` gets an event's name, the job that it belongs to, and its values.
   constructor(report) {
     this.report = report;
-    workers.keepSpare();
-    workers.spare.then(() => download(NUMPY));
+    keepSpare();
   }
 
   // Ends the bot, and has a worker ready by the next Run.
@@ -23,7 +35,7 @@ export class BotHost {
   }
 
   keepSpareSoon() {
-    this.timer = setTimeout(() => workers.keepSpare(), DRAWING_MS);
+    this.timer = setTimeout(keepSpare, DRAWING_MS);
   }
 
   close() {
@@ -41,11 +53,11 @@ export class BotHost {
     if (code === null) return this.worker ? this.worker.postMessage({ text }) : this.end("crash");
     try {
       const worker = await workers.take();
-      const files = await download(NUMPY);
+      await giveNumpy(worker);
       if (job !== this.job) return worker.terminate();
       this.worker = worker;
       worker.onmessage = ({ data }) => worker === this.worker && this.receive(data);
-      worker.postMessage({ files, text });
+      worker.postMessage({ text });
     } catch (error) {
       if (job === this.job) this.end(error instanceof DownloadError ? "download" : "crash");
     }

@@ -51,6 +51,7 @@ function workshop(pyodide, post) {
   const tick = (seconds) => post({ type: "tick", seconds });
   const worker = pyodide.pyimport("rps_widgets.workshop.worker").Worker(answer, tick);
   return ({ text }) => {
+    if (!text) return; // the message has only brought files
     post({ type: "started" });
     worker.receive(text);
     post({ type: "idle" });
