@@ -225,7 +225,7 @@ def run_grade(download: Path, out: Path, **options: Any) -> None:
     from rps_widgets.grading.record import SUMMARY
 
     with one_line_errors():
-        check_target(out, [one for one in (download, options["gradebook"]) if one])
+        check_target(out, [path for path in (download, options["gradebook"]) if path])
         options["marks"] = options["marks"] or (out if out.is_dir() else None)
         marks = grade(download, **options)
         marks.save(out)

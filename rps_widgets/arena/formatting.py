@@ -14,7 +14,7 @@ TOO_FEW = "too few matches"
 ADVICE = f"Where there are {TOO_FEW} for an interval, raise the repeats."
 
 
-class Sheet(NamedTuple):
+class ResultsSheet(NamedTuple):
     """All that the results show."""
 
     standings: Sequence[Standing]
@@ -25,7 +25,7 @@ class Sheet(NamedTuple):
 
     @property
     def rows(self) -> list[tuple[str, str, str, str]]:
-        return [_row(one) for one in self.standings if not one.forfeit]
+        return [_row(standing) for standing in self.standings if not standing.forfeit]
 
     @property
     def footnote(self) -> str:
@@ -38,14 +38,14 @@ class Sheet(NamedTuple):
             yield name, f"{message} (Played: {self.played[name]})" if was_played else message
 
 
-def _row(one: Standing) -> tuple[str, str, str, str]:
-    if one.score is None:
-        return "", one.name, "", "no opponent left"
-    interval = TOO_FEW if one.high is None else f"± {one.high - one.score:.1f}"
-    return str(one.rank), one.name, f"{one.score:+z.1f}", interval
+def _row(standing: Standing) -> tuple[str, str, str, str]:
+    if standing.score is None:
+        return "", standing.name, "", "no opponent left"
+    interval = TOO_FEW if standing.high is None else f"± {standing.high - standing.score:.1f}"
+    return str(standing.rank), standing.name, f"{standing.score:+z.1f}", interval
 
 
-def as_text(sheet: Sheet) -> str:
+def as_text(sheet: ResultsSheet) -> str:
     table = [(*HEADINGS, "Played" * bool(sheet.played))]
     table += [(*row, sheet.played.get(row[1], "")) for row in sheet.rows]
     names, spans = (max(len(row[column]) for row in table) for column in (1, 3))
@@ -59,12 +59,14 @@ def as_text(sheet: Sheet) -> str:
     return "\n".join(lines)
 
 
-def as_html(sheet: Sheet) -> str:
+def as_html(sheet: ResultsSheet) -> str:
     def row(rank: str, name: str, *figures: str) -> Markup:
         played = name in sheet.played and tag(
             "div.played", tag("small", with_code(sheet.played[name]))
         )
-        return tag("tr", tag("td", rank), tag("td", name, played), (tag("td", f) for f in figures))
+        return tag(
+            "tr", tag("td", rank), tag("td", name, played), (tag("td", text) for text in figures)
+        )
 
     def listed(heading: str) -> Markup:
         items = (

@@ -46,7 +46,7 @@ def heat_map(head_to_head: Mapping[str, Mapping[str, float]]) -> Figure:
         raise ValueError("there is nothing to draw: no match counted")
     opponents = list(next(iter(head_to_head.values())))
     margins = [list(row.values()) for row in head_to_head.values()]
-    reach = max(1.0, *(abs(m) for row in margins for m in row if not math.isnan(m)))
+    reach = max(1.0, *(abs(margin) for row in margins for margin in row if not math.isnan(margin)))
     figure, axes = new_plot(
         HEAT_MAP_WIDTH, 1.9 + min(0.36 * len(margins), 2.4 + 0.1 * min(len(margins), MAX_NAMES))
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rps_widgets.arena import formatting
-from rps_widgets.arena.finale.program import Program, make_program
+from rps_widgets.arena.finale.program import FinaleProgram, make_program
 from rps_widgets.arena.standings import rank
 from rps_widgets.common.csv_text import as_csv
 from rps_widgets.common.text import printable
@@ -42,23 +42,25 @@ class Results:
         names = [entrant.name for entrant in entrants]
         opponents = [opponent.name for opponent in against] or names
         by_pair: dict[tuple[str, str], list[Report]] = defaultdict(list)
-        for report in sorted(reports, key=lambda one: one.fixture):
+        for report in sorted(reports, key=lambda report: report.fixture):
             by_pair[report.fixture.first, report.fixture.second].append(report)
         self._hands = settings.hands
-        self._matches = {pair: [one.throws for one in own] for pair, own in by_pair.items()}
+        self._matches = {pair: [report.throws for report in own] for pair, own in by_pair.items()}
         self._series: dict[str, dict[str, Series]] = {name: {} for name in (*names, *opponents)}
         for (first, second), own in by_pair.items():
-            used_chance = any(one.used_chance for one in own)
+            used_chance = any(report.used_chance for report in own)
             found = series(self._matches[first, second], used_chance, settings.hands)
             self._series[first][second], self._series[second][first] = found, found.reversed()
 
-        remarks = {name: text for one in reports for name, text in one.remarks.items() if text}
+        remarks = {
+            name: text for report in reports for name, text in report.remarks.items() if text
+        }
         self.played = {
-            one.name: f"{one.played}. {printable(remarks[one.name])}"
-            if one.name in remarks
-            else one.played
-            for one in (*entrants, *against)
-            if one.played
+            bot.name: f"{bot.played}. {printable(remarks[bot.name])}"
+            if bot.name in remarks
+            else bot.played
+            for bot in (*entrants, *against)
+            if bot.played
         }
         """For each bot that came as a file: which function of which file, and which others not."""
         self.passed_over: dict[str, str] = {}
@@ -77,7 +79,7 @@ class Results:
         times = "1 match" if repeats == 1 else f"{repeats} matches"
         length = f"{times} of {settings.throws:,} throws a pair"
         self._summary = f"Score: {settings.hands.margin_in_words} a match; {length}, seed {seed}"
-        has_files = any(one.cells for one in (*entrants, *against))
+        has_files = any(bot.cells for bot in (*entrants, *against))
         self._protection = PROTECTION[settings.sandbox] if has_files else ""
 
     def __repr__(self) -> str:
@@ -90,7 +92,9 @@ class Results:
     def head_to_head(self) -> dict[str, dict[str, float]]:
         """For each ranked bot, best first, its margin against each opponent. NaN against itself."""
         ranked = [row.name for row in self.standings if row.rank]
-        return {name: {o: self.margin(name, o) for o in self._opponents} for name in ranked}
+        return {
+            name: {other: self.margin(name, other) for other in self._opponents} for name in ranked
+        }
 
     def margin(self, name: str, opponent: str) -> float:
         """Return the mean margin a match. NaN if one forfeited or they did not meet."""
@@ -112,7 +116,7 @@ class Results:
 
         return Finale(self.program(), **kwargs)
 
-    def program(self) -> Program:
+    def program(self) -> FinaleProgram:
         """Return all that the finale shows, as data."""
         return make_program(self.standings, self.head_to_head, self._throws, self._hands)
 
@@ -150,14 +154,14 @@ class Results:
         return plots.lead(name, opponent, self.moves(name, opponent, repeat), self._hands)
 
     @property
-    def _sheet(self) -> formatting.Sheet:
+    def _sheet(self) -> formatting.ResultsSheet:
         lists = {
             "Forfeits": self.errors,
             "Not ranked": self.unranked,
             "Passed over": self.passed_over,
         }
         rows = [row for row in self.standings if row.name not in self.unranked]
-        return formatting.Sheet(rows, self.played, self._summary, lists, self._protection)
+        return formatting.ResultsSheet(rows, self.played, self._summary, lists, self._protection)
 
     def _throws(self, name: str, opponent: str, repeat: int = 0) -> list[tuple[int, int]]:
         self._check(name, opponent)
@@ -175,7 +179,7 @@ class Results:
         return [
             row._asdict()
             | ({"unranked": self.unranked.get(row.name, "")} if self.unranked else {})
-            | {f"vs {o}": self.margin(row.name, o) for o in self._opponents}
+            | {f"vs {other}": self.margin(row.name, other) for other in self._opponents}
             for row in self.standings
         ]
 

@@ -51,12 +51,14 @@ class Tournament:
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> Results:
-        has_files = any(one.cells for one in self._everyone.values())
+        has_files = any(bot.cells for bot in self._everyone.values())
         self._settings = for_others_code(self._settings, has_files)
         lacking = self._lacking_imports()
-        unranked = {name: why_not_played(one.needed) for name, one in lacking.items() if one.needed}
+        unranked = {
+            name: why_not_played(needs.needed) for name, needs in lacking.items() if needs.needed
+        }
         self.schedule.exclude(unranked)
-        snapshots = {name: Snapshot(files_of(one)) for name, one in self._everyone.items()}
+        snapshots = {name: Snapshot(files_of(bot)) for name, bot in self._everyone.items()}
         self._hold_auditions(workers or usable_cores(), executor)
         forfeits, missing = self.schedule.settle()
         while missing:
@@ -77,11 +79,13 @@ class Tournament:
             )
             forfeits, missing = self.schedule.settle()
         reports = [
-            one for one in self.schedule.reports.values() if not one.fixture.involves(forfeits)
+            report
+            for report in self.schedule.reports.values()
+            if not report.fixture.involves(forfeits)
         ]
         return Results(
-            [self._everyone[one.name] for one in self._entrants],
-            [self._everyone[one.name] for one in self._opponents],
+            [self._everyone[entrant.name] for entrant in self._entrants],
+            [self._everyone[opponent.name] for opponent in self._opponents],
             reports,
             {name: why for name, why in forfeits.items() if name not in unranked},
             unranked,
@@ -94,12 +98,12 @@ class Tournament:
         if self._settings.sandbox != "wasm":
             return {}
         with limited_reading(self._settings):
-            return {name: lacking_imports(one) for name, one in self._everyone.items() if one.cells}
+            return {name: lacking_imports(bot) for name, bot in self._everyone.items() if bot.cells}
 
     def _hold_auditions(self, workers: int, executor: Executor | None) -> None:
         """Let each hand-in that has several bots enter with its best."""
         settings = self._settings
-        if not any(one.candidates for one in self._everyone.values()):
+        if not any(bot.candidates for bot in self._everyone.values()):
             return
         with closing(open_runner(settings, AUDITION_SEEDS, workers, self.stop)) as runner:
             play = partial(_play_and_wait, executor, settings) if executor else unwatched(runner)
@@ -147,7 +151,7 @@ class Tournament:
 
         One block after another keeps one of its groups, whose processes can then stay alive.
         """
-        names = {name for one in fixtures for name in (one.first, one.second)}
+        names = {name for fixture in fixtures for name in (fixture.first, fixture.second)}
         size = max_entrants if len(names) <= max_entrants else max_entrants // 2
         ordered = [name for name in self._everyone if name in names]
         group = {name: place // size for place, name in enumerate(ordered)}
@@ -157,7 +161,7 @@ class Tournament:
         self.schedule.begin_pass(fixtures)
         for key in sorted(blocks):
             if block := self.schedule.worth_playing(blocks[key]):
-                playing = {name for one in block for name in (one.first, one.second)}
+                playing = {name for fixture in block for name in (fixture.first, fixture.second)}
                 yield {name: self._everyone[name] for name in playing}, block
 
 

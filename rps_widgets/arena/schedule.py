@@ -18,10 +18,12 @@ class Schedule:
         self, entrants: Sequence[Entrant], opponents: Sequence[Entrant], repeats: int
     ) -> None:
         names = [entrant.name for entrant in entrants]
-        pairs = product(names, [o.name for o in opponents]) if opponents else combinations(names, 2)
+        pairs = (
+            product(names, [bot.name for bot in opponents]) if opponents else combinations(names, 2)
+        )
         self.fixtures = [Fixture(*pair, repeat) for pair in pairs for repeat in range(repeats)]
         self.reports: dict[Fixture, Report] = {}
-        self._unfit = {e.name: e.problem for e in (*entrants, *opponents) if e.problem}
+        self._unfit = {bot.name: bot.problem for bot in (*entrants, *opponents) if bot.problem}
         self._just_failed: set[str] = set()
         self._passed_over = 0
 

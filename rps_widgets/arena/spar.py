@@ -56,11 +56,13 @@ class PracticeMatch:
 
     def show(self, **kwargs: Any) -> "Finale":
         """Return a widget that plays the match back. Make it the last line of a notebook's cell."""
-        from rps_widgets.arena.finale.program import Program
+        from rps_widgets.arena.finale.program import FinaleProgram
         from rps_widgets.arena.finale.screen import Finale  # a script needs no widgets
 
         names = self._name, self._opponent
-        return Finale(Program([], "A practice match", names, self._throws, self._hands), **kwargs)
+        return Finale(
+            FinaleProgram([], "A practice match", names, self._throws, self._hands), **kwargs
+        )
 
     @property
     def _score(self) -> str:

@@ -19,7 +19,9 @@ def named_bots(hand_ins: Sequence[HandIn], book: Gradebook | None) -> list[Entra
     """Namesakes get a number, and a note with their id tells the teacher who is who."""
     owners = find_owners(hand_ins, book.owners_of) if book else {}
     known = _names_in(book, owners) if book else {}
-    names = {one: tidy(known.get(one) or one.name or one.id) for one in hand_ins}
+    names = {
+        hand_in: tidy(known.get(hand_in) or hand_in.name or hand_in.id) for hand_in in hand_ins
+    }
     totals, seen, named = Counter(names.values()), Counter[str](), []
     for hand_in, name in names.items():
         notes = [*hand_in.doubts, owners[hand_in].doubt if book else ""]

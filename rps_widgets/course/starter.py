@@ -50,7 +50,9 @@ def default_starter(hands: Hands) -> str:
 
 def held_by_most(holders: Counter[Item], students: int) -> set[Item]:
     """Return what over half of a class has, which is taken to come from the course."""
-    return {one for one, count in holders.items() if count > students / 2 and count >= MIN_HOLDERS}
+    return {
+        item for item, count in holders.items() if count > students / 2 and count >= MIN_HOLDERS
+    }
 
 
 def given_files(handout: Handout, release: Path | None) -> Iterator[Path]:
@@ -89,10 +91,10 @@ def _is_given(keys: set[str], bot: Candidate, programs: list[Program]) -> bool:
     if not bot.name:
         return is_unchanged(bot.program)
     used = scopes.reachable([bot.made_from or bot.name], bot.program.uses)
-    new = [one for one in bot.program.statements if _code_key(one) not in keys]
-    if any(used & _names_touched(one, bot) for one in new):
+    new = [statement for statement in bot.program.statements if _code_key(statement) not in keys]
+    if any(used & _names_touched(statement, bot) for statement in new):
         return False
-    return all(is_unchanged(one) for one in programs if one.path.stem in bot.modules)
+    return all(is_unchanged(program) for program in programs if program.path.stem in bot.modules)
 
 
 def _names_touched(statement: ast.stmt, bot: Candidate) -> set[str]:

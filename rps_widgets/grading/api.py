@@ -14,10 +14,10 @@ from rps_widgets.course.systems.recognition import read_gradebook
 from rps_widgets.grading.changes import ChangeWatch
 from rps_widgets.grading.listing import code_of
 from rps_widgets.grading.marking import Marking
-from rps_widgets.grading.marks import Marks, Run
+from rps_widgets.grading.marks import GradingRun, Marks
 from rps_widgets.grading.match_cache import MatchCache, bots_in, without_failed_bots
 from rps_widgets.grading.output_folder import FILES, WORKBOOK
-from rps_widgets.grading.record import Record, read_record, unpacked
+from rps_widgets.grading.record import GradingRecord, read_record, unpacked
 from rps_widgets.grading.register import register
 from rps_widgets.grading.rubric import Rubric, read_rubric, rubric_path
 from rps_widgets.grading.scorecard import Scorecard
@@ -77,13 +77,13 @@ def grade(
         raise TypeError(f"overwrite must be True or False, not {overwrite!r:.60}")
 
     @cleanup_on_signals()
-    def play(earlier: Path | None) -> Run:
+    def play(earlier: Path | None) -> GradingRun:
         folder = earlier and (earlier if earlier.is_dir() else earlier.parent)
         saved = [folder / name for name in (*FILES, WORKBOOK)] if folder else []
         saved += [earlier] if earlier and earlier != folder else []
         tasks, watch = _start(source, rubric, books + saved, sandbox)
         tasks = replace(tasks, settings=for_others_code(tasks.settings))
-        record = read_record(folder) if folder else Record()
+        record = read_record(folder) if folder else GradingRecord()
         secret = record.secret_for(tasks.title)
         if seed is None:
             secret = secret or secret_seed(tasks.title)
@@ -105,11 +105,11 @@ def grade(
             for hand_in in found.hand_ins:
                 hand_in.code = code_of(hand_in)
             given = given_files(handout, found.starter)
-            alike = alike_groups([one.bot for one in found.hand_ins], given)
+            alike = alike_groups([hand_in.bot for hand_in in found.hand_ins], given)
         replayed = len(bots_in(cache) - bots_in(known)) if record.checksums else 0
         lines = register(scorecards, book)
         summary = Summary(tasks, found, book, lines, alike, replayed, has_secret_seed=seed is None)
-        return Run(summary, [one.resolve() for one in (source, *books)], cache, secret)
+        return GradingRun(summary, [path.resolve() for path in (source, *books)], cache, secret)
 
     return Marks(play, Path(marks).expanduser() if marks else None, overwrite)
 
@@ -145,7 +145,7 @@ def _mark_alone(
     path = Path(bot).expanduser() if isinstance(bot, str | os.PathLike) else None
     tasks, watch = _start(path, rubric, [], sandbox)
     if not is_own:
-        has_files = bool(path) or any(one.cells for one in tasks.opponents.values())
+        has_files = bool(path) or any(bot.cells for bot in tasks.opponents.values())
         tasks = replace(tasks, settings=for_others_code(tasks.settings, has_files))
     if seed is not None:
         tasks = replace(tasks, seed=checked_seed(seed))
@@ -183,5 +183,5 @@ def _start(
     tasks, shared = read_rubric(rubric), [rubric_path(rubric), *private]
     secret = secret_file() if HAS_PROCESSES else None
     tasks = tasks.confined(sandbox, filter(None, [source, secret, *shared]))
-    shared += (file for one in tasks.opponents.values() for file in files_of(one))
+    shared += (file for opponent in tasks.opponents.values() for file in files_of(opponent))
     return tasks, ChangeWatch(source, shared)

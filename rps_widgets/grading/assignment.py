@@ -34,7 +34,7 @@ class Assignment:
             raise ValueError(f"an assignment is at most {MAX_FILES:,} files and {MAX_FILES_MB} MB")
         for name in self.files:
             is_inside = {"", ".", ".."}.isdisjoint(name.split("/")) and not {*"\\:\0"} & {*name}
-            is_in_a_file = any(str(one) in self.files for one in PurePosixPath(name).parents)
+            is_in_a_file = any(str(parent) in self.files for parent in PurePosixPath(name).parents)
             if not is_inside or is_in_a_file or len(name.encode()) > MAX_PATH_LENGTH:
                 raise ValueError(f"{name!r:.60} cannot be the name of an assignment's file")
 
@@ -67,7 +67,7 @@ class Assignment:
             raise ValueError("the rubric is not UTF-8: save it as UTF-8") from None
         except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise ValueError(f"the rubric cannot be used: {error}") from None
-        own = {one for name in map(PurePosixPath, self.files) for one in (name, *name.parents)}
+        own = {path for name in map(PurePosixPath, self.files) for path in (name, *name.parents)}
         for holder, key in _places_of_paths(self.table):
             if PurePosixPath(_path_at(holder, key)) not in own:
                 raise ValueError(f"the rubric names {holder[key]!r:.60}, which is not with it")

@@ -23,10 +23,12 @@ class ChangeWatch:
         self._copies: dict[HandIn, Snapshot] = {}
 
     def add_copies(self, hand_ins: Iterable[HandIn]) -> None:
-        for one in hand_ins:
-            files = files_below(one.folder) if one.folder else files_of(one.bot)
-            self._copies[one] = Snapshot(set(files) - {self._download.resolve()})
-            one.checksum = fingerprint(*sorted(map(str, self._copies[one].digests.values())))
+        for hand_in in hand_ins:
+            files = files_below(hand_in.folder) if hand_in.folder else files_of(hand_in.bot)
+            self._copies[hand_in] = Snapshot(set(files) - {self._download.resolve()})
+            hand_in.checksum = fingerprint(
+                *sorted(map(str, self._copies[hand_in].digests.values()))
+            )
 
     def changed_hand_ins(self) -> dict[HandIn, str]:
         """Return a message for each changed hand-in. Raise `ValueError` for a shared file."""
@@ -36,7 +38,7 @@ class ChangeWatch:
             )
         originals, messages = self._originals.changed(), {}
         for hand_in, copy in self._copies.items():
-            own = copy.changed() + [one for one in originals if self._is_from(hand_in, one)]
+            own = copy.changed() + [file for file in originals if self._is_from(hand_in, file)]
             if own:
                 messages[hand_in] = printable(f"{own[0].name} {CHANGED}: grade it again.")
         return messages

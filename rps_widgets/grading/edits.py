@@ -52,7 +52,9 @@ class UnusableEditError(ValueError):
 
 def version_of(line: Line, rubric: Rubric) -> str:
     """Return a code that changes with the student's files, the tasks and the points earned."""
-    tasks = [(one.against.name, one.margin, one.points, one.partial_from) for one in rubric.tasks]
+    tasks = [
+        (task.against.name, task.margin, task.points, task.partial_from) for task in rubric.tasks
+    ]
     files = line.hand_in and line.hand_in.checksum
     # The letter keeps a spreadsheet from taking the code for a number.
     return f"v{fingerprint(files, rubric.title, tasks, line.points_text)}"
@@ -133,11 +135,13 @@ def place_of(lines: Sequence[Line], id: str, name: str | None = None) -> int:
     who = id or name or ""
     places = [n for n, line in enumerate(lines) if id_key(line.id or line.name) == id_key(who)]
     # Until a student hands something in, their line has the gradebook's id.
-    places = places or [n for n, one in enumerate(lines) if _has_id(one.student, who)]
-    places = places or [n for n, one in enumerate(lines) if _spells(who, one.id or one.name)]
+    places = places or [n for n, line in enumerate(lines) if _has_id(line.student, who)]
+    places = places or [n for n, line in enumerate(lines) if _spells(who, line.id or line.name)]
     if places and name is not None:
         other = lines[places[0]].name
-        places = [n for n in places if any(_spells(tidy(name), one) for one in _names(lines[n]))]
+        places = [
+            n for n in places if any(_spells(tidy(name), known) for known in _names(lines[n]))
+        ]
         if not places:
             raise ValueError(
                 f"the id {id!r:.60} belongs to {other!r}, not to {name!r:.60}. Use the download "

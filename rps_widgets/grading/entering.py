@@ -23,7 +23,7 @@ def entered(line: Line, book: Gradebook, total: float, ours: Entered, overwrite:
         line.concerns[Concern.ENTRY] = "The student is excused, and the gradebook keeps its EX."
         return line
     if standing and not _is_same(standing, mark):
-        if not (overwrite or any(_is_same(standing, one) for one in _earlier(line, ours))):
+        if not (overwrite or any(_is_same(standing, earlier) for earlier in _earlier(line, ours))):
             kept = f"The gradebook keeps its {standing[:40]}, in place of {number(mark)}."
             line.concerns[Concern.KEPT] = kept
             return line
@@ -41,10 +41,10 @@ def remembered(ours: Entered, lines: Iterable[Line], book: Gradebook) -> Entered
         if line.student and line.entry is not None:
             marks, standing = _earlier(line, ours), book.entry(line.student)
             # Should a mark from before the standing one come back, the teacher has typed it.
-            places = [n for n, one in enumerate(marks) if _is_same(standing, one)]
+            places = [n for n, mark in enumerate(marks) if _is_same(standing, mark)]
             if places or not _is_same(standing, line.entry):  # an equal mark of theirs stays theirs
                 possible = marks[min(places, default=0) :]
-                ours[_key(line)] = [*(one for one in possible if one != line.entry), line.entry]
+                ours[_key(line)] = [*(mark for mark in possible if mark != line.entry), line.entry]
     return ours
 
 

@@ -27,9 +27,9 @@ def body(
     first_missed = next((result for result in results if not result.passed), None)
     return join(
         tag("p.report-score", headline),
-        bool(from_teacher) and tag("div.report-teacher", (tag("p", one) for one in from_teacher)),
+        bool(from_teacher) and tag("div.report-teacher", (tag("p", text) for text in from_teacher)),
         (tag("p.report-note", with_code(note)) for note in notes),
-        (_task(one, is_open=one is first_missed or not is_folded) for one in results),
+        (_task(result, is_open=result is first_missed or not is_folded) for result in results),
         tag("p.report-note", words.meaning(hands)),
     )
 

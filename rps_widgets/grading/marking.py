@@ -90,7 +90,7 @@ class Marking:
         tasks, hands = self._rubric.tasks, self._rubric.settings.hands
         return {
             name: TaskSeries(
-                bot.name, opponent, [t for t in tasks if t.against.name == name], hands
+                bot.name, opponent, [task for task in tasks if task.against.name == name], hands
             )
             for name, opponent in self._rubric.opponents.items()
         }
@@ -98,7 +98,7 @@ class Marking:
     def _work(self, queue: BatchQueue, workers: int) -> None:
         with closing(self._open_runner(workers)) as runner:
             for batch in iter(queue.get, None):
-                while fixtures := [one for bot in batch for one in self._missing(bot.name)]:
+                while fixtures := [fixture for bot in batch for fixture in self._missing(bot.name)]:
                     self._play(runner, batch, fixtures)
 
     def _open_runner(self, workers: int) -> Runner:
@@ -107,13 +107,17 @@ class Marking:
 
     def _play(self, runner: Runner, bots: list[Entrant], fixtures: list[Fixture]) -> None:
         entrants = {bot.name: bot for bot in bots} | self._rubric.opponents
-        cached = [self._cache[one] for one in fixtures if one in self._cache]
+        cached = [self._cache[fixture] for fixture in fixtures if fixture in self._cache]
         for report in cached or runner.play(entrants, fixtures, lambda _: None):
             self._record(report)
 
     def _missing(self, bot: str) -> list[Fixture]:
         own = self._series[bot].values()
-        fixtures = [] if any(map(_never_moved, own)) else [f for one in own for f in one.missing()]
+        fixtures = (
+            []
+            if any(map(_never_moved, own))
+            else [fixture for series in own for fixture in series.missing()]
+        )
         if not fixtures:
             self._finished.add(bot)
         return fixtures

@@ -17,7 +17,7 @@ from rps_widgets.grading.feedback_zip import feedback_body, feedback_zip
 from rps_widgets.grading.marks_files import marks_files
 from rps_widgets.grading.match_cache import MatchCache
 from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOKS, UPLOAD, WORKBOOK, EarlierMarks
-from rps_widgets.grading.record import MARKS, SUMMARY, Entered, Record, packed, read_record
+from rps_widgets.grading.record import MARKS, SUMMARY, Entered, GradingRecord, packed, read_record
 from rps_widgets.grading.register import Line
 from rps_widgets.grading.summary import Summary
 from rps_widgets.runner.report_html import as_page, in_cell
@@ -34,7 +34,7 @@ class Mark(NamedTuple):
     note: str
 
 
-class Run(NamedTuple):
+class GradingRun(NamedTuple):
     """What playing the bots has given, before any change of the teacher's."""
 
     summary: Summary
@@ -47,7 +47,7 @@ class Marks:
     """What `grade` returns. A notebook shows it as a table."""
 
     def __init__(
-        self, play: Callable[[Path | None], Run], earlier: Path | None, overwrite: bool
+        self, play: Callable[[Path | None], GradingRun], earlier: Path | None, overwrite: bool
     ) -> None:
         """`earlier` is an output folder or a file of marks. `play` builds on such a one."""
         self._play, self._overwrite = play, overwrite
@@ -66,7 +66,7 @@ class Marks:
         self._last_read_or_saved = self._entries()
         self._apply_edits()
 
-    def _start(self, run: Run) -> None:
+    def _start(self, run: GradingRun) -> None:
         self._run, self.summary, self._unedited = run, run.summary, run.summary.lines
         self._versions = [edits.version_of(line, run.summary.rubric) for line in self._unedited]
         self._clear_edits()
@@ -83,7 +83,7 @@ class Marks:
                 self._outdated[place] = row.version
             self._edits[place] = edit
 
-    def _take_changes(self, folder: Path, record: Record) -> list[Path]:
+    def _take_changes(self, folder: Path, record: GradingRecord) -> list[Path]:
         """Add the changes that the teacher has made in a folder, and return their files."""
         if not record.is_of(self.summary.rubric.title, self._checksums(), self.summary.book):
             return []
@@ -100,7 +100,7 @@ class Marks:
         return files
 
     def _checksums(self) -> list[str]:
-        return [one.checksum for one in self.summary.download.hand_ins]
+        return [hand_in.checksum for hand_in in self.summary.download.hand_ins]
 
     def _entries(self) -> edits.Entries:
         pairs = zip(self._unedited, self._edits, strict=True)
@@ -153,15 +153,15 @@ class Marks:
                 lines[place] = edits.edited(lines[place], edit, page_edits, place in self._outdated)
         if book:
             total = self.summary.rubric.points
-            lines = [entered(one, book, total, self._entered, self._overwrite) for one in lines]
+            lines = [entered(line, book, total, self._entered, self._overwrite) for line in lines]
         self.summary.lines = lines
-        self.rows = [Mark(one.id, one.name, one.points, one.late, one.note) for one in lines]
+        self.rows = [Mark(line.id, line.name, line.points, line.late, line.note) for line in lines]
         """A row for each student, and for each hand-in that has no student."""
 
     def _edits_of_page(self, line: Line) -> set[Edit]:
         """Return the edits of all who share the line's hand-in, and so its feedback page."""
         pairs = zip(self._unedited, self._edits, strict=True)
-        return {edit for one, edit in pairs if one.hand_in is line.hand_in}
+        return {edit for other, edit in pairs if other.hand_in is line.hand_in}
 
     def details(self) -> Iterator[tuple[Line, float | None, str, str]]:
         """Yield each line, the points that the rubric gave it, its comment and its feedback."""
@@ -237,17 +237,21 @@ class Marks:
         }
         if book := self.summary.book:
             lines = self.summary.lines
-            points = {n.student: n.entry for n in lines if n.student and n.entry is not None}
+            points = {
+                line.student: line.entry
+                for line in lines
+                if line.student and line.entry is not None
+            }
             files[GRADEBOOKS[book.sheet.table.suffix]] = book.filled_in(points)
             if book.upload_headings:
                 files[UPLOAD] = book.for_upload(points)
         return files
 
-    def _record(self, secret: int | None, earlier_column: str) -> Record:
+    def _record(self, secret: int | None, earlier_column: str) -> GradingRecord:
         summary = self.summary
         if summary.book:
             self._entered = remembered(self._entered, summary.lines, summary.book)
-        return Record(
+        return GradingRecord(
             title=summary.rubric.title,
             secret=f"{secret:032x}" if secret else "",
             hand_ins=self._checksums(),
@@ -257,7 +261,7 @@ class Marks:
             matches=packed(self._run.cache),
         )
 
-    def _earlier_marks(self, file: Path, record: Record, is_read: bool) -> EarlierMarks:
+    def _earlier_marks(self, file: Path, record: GradingRecord, is_read: bool) -> EarlierMarks:
         """Return whether replacing the folder's marks.csv would lose anything of the teacher's."""
         try:
             rows = list(read_edits(file))
@@ -276,12 +280,12 @@ class Marks:
 
     def _csv(self) -> str:
         rows = [(*Mark._fields, "rubric_points", "comment", "version")]
-        for place, (n, edit) in enumerate(zip(self.summary.lines, self._edits, strict=True)):
+        for place, (line, edit) in enumerate(zip(self.summary.lines, self._edits, strict=True)):
             earned = self._unedited[place].points_text
-            if edit.points is not None and earned == n.points_text:
+            if edit.points is not None and earned == line.points_text:
                 earned = "same as yours"  # two equal numbers would undo the change in the next run
             version = self._outdated.get(place, self._versions[place])
-            shown = n.id, n.name, n.points_text, "yes" * n.late, n.note
+            shown = line.id, line.name, line.points_text, "yes" * line.late, line.note
             rows.append((*shown, earned, edit.comment, version))
         return csv_text(rows)
 

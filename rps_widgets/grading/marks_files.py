@@ -4,10 +4,10 @@ from pathlib import Path
 
 from rps_widgets.course.gradebook.sheet import naming, readings_of
 from rps_widgets.grading.output_folder import WORKBOOK, is_unchanged
-from rps_widgets.grading.record import MARKS, Record
+from rps_widgets.grading.record import MARKS, GradingRecord
 
 
-def marks_files(folder: Path, record: Record) -> list[Path]:
+def marks_files(folder: Path, record: GradingRecord) -> list[Path]:
     """Return the files that hold the folder's marks. Another file may merely have such a name."""
     files = [
         file

@@ -14,7 +14,7 @@ MatchCache = dict[Fixture, Report]
 
 def cache_names(bots: Sequence[Entrant], rubric: Rubric) -> Iterator[str]:
     """Yield a name for each bot, which changes with anything that its matches depend on."""
-    opponents, settings = [_code(one) for one in rubric.opponents.values()], rubric.settings
+    opponents, settings = [_code(bot) for bot in rubric.opponents.values()], rubric.settings
     rules = rubric.seed, settings.hands, settings.time_limit, settings.sandbox, sorted(opponents)
     seen = Counter[str]()
     for bot in bots:
@@ -31,9 +31,13 @@ def _code(bot: Entrant) -> str:
 
 def without_failed_bots(cache: MatchCache) -> MatchCache:
     """Give them another try, since the cause may have been a missing package or a busy computer."""
-    failed = {n.fixture.first for n in cache.values() if n.faults or any(n.remarks.values())}
-    return {one: report for one, report in cache.items() if one.first not in failed}
+    failed = {
+        report.fixture.first
+        for report in cache.values()
+        if report.faults or any(report.remarks.values())
+    }
+    return {fixture: report for fixture, report in cache.items() if fixture.first not in failed}
 
 
 def bots_in(cache: MatchCache) -> set[str]:
-    return {one.first for one in cache}
+    return {fixture.first for fixture in cache}

@@ -14,7 +14,7 @@ from rps_widgets.runner.submissions.notes import MAX_LISTED, lines
 from rps_widgets.runner.submissions.sources import parse
 
 
-class Statement(NamedTuple):
+class CellStatement(NamedTuple):
     node: ast.stmt | None  # None stands for a whole cell that has a syntax error
     place: Place
     is_run: bool
@@ -36,23 +36,25 @@ def _note(cells: Sequence[Cell], with_replaced: bool) -> str:
         for name, places in _replaced(statements if with_replaced else [])
     ][:MAX_LISTED]
     if skipped := [
-        one.place for one in statements if not one.is_run and one.node and not _is_inert(one.node)
+        statement.place
+        for statement in statements
+        if not statement.is_run and statement.node and not _is_inert(statement.node)
     ]:
         sentences.append(f"Left out as a try-out: {lines(skipped)}.")
     return " ".join(sentences)
 
 
-def statements_of(cells: Sequence[Cell]) -> Iterator[Statement]:
+def statements_of(cells: Sequence[Cell]) -> Iterator[CellStatement]:
     for cell in cells:
         if not (tree := parse(cell.source)):
-            yield Statement(None, Place(cell.label, 1, len(cell.source.splitlines())), False)
+            yield CellStatement(None, Place(cell.label, 1, len(cell.source.splitlines())), False)
             continue
         for number, node in enumerate(unfolded(tree.body)):
             place = Place(cell.label, node.lineno, node.end_lineno or node.lineno)
-            yield Statement(node, place, cell.statements is None or number in cell.statements)
+            yield CellStatement(node, place, cell.statements is None or number in cell.statements)
 
 
-def _replaced(statements: Sequence[Statement]) -> Iterator[tuple[str, list[Place]]]:
+def _replaced(statements: Sequence[CellStatement]) -> Iterator[tuple[str, list[Place]]]:
     """Yield each name that is defined again by a line that is run, with all its places."""
     seen: dict[str, list[Place]] = defaultdict(list)
     replaced: dict[str, list[Place]] = {}
@@ -72,8 +74,12 @@ def _defined_by(node: ast.stmt) -> Iterator[tuple[str, int]]:
     if isinstance(node, scopes.Definition):
         yield node.name, node.lineno
     if isinstance(node, ast.ClassDef):  # a property's setter has a decorator, and replaces nothing
-        methods = (one for one in node.body if isinstance(one, ast.FunctionDef))
-        yield from ((f"{node.name}.{m.name}", m.lineno) for m in methods if not m.decorator_list)
+        methods = (member for member in node.body if isinstance(member, ast.FunctionDef))
+        yield from (
+            (f"{node.name}.{method.name}", method.lineno)
+            for method in methods
+            if not method.decorator_list
+        )
     if isinstance(node, ast.Assign) and not scopes.asks_for_input(node.value):
         names = scopes.names_set(scopes.own_nodes(node)) - scopes.globals_read(node) - {"*", "_"}
         yield from ((name, node.lineno) for name in sorted(names))

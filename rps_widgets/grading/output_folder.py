@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rps_widgets.common.signals import signals_deferred
-from rps_widgets.grading.record import MARKS, OLD_CHECKSUM, SUMMARY, Record, read_record
+from rps_widgets.grading.record import MARKS, OLD_CHECKSUM, SUMMARY, GradingRecord, read_record
 from rps_widgets.runner.submissions.folders import GRADING_RECORD as RECORD
 
 log = logging.getLogger("rps_widgets")
@@ -41,7 +41,7 @@ class EarlierMarks(Enum):
 
 def check_target(folder: Path, sources: list[Path]) -> None:
     """Refuse a folder in which the results cannot be saved, or would replace a source."""
-    nearest = next(one for one in (folder, *folder.resolve().parents) if one.exists())
+    nearest = next(path for path in (folder, *folder.resolve().parents) if path.exists())
     if not nearest.is_dir():
         raise ValueError(f"nothing can be saved in {str(folder)!r}: {nearest.name!r} is a file")
     for file in (folder / name for name in FILES if (folder / name).exists()):
@@ -57,13 +57,13 @@ def check_target(folder: Path, sources: list[Path]) -> None:
 def replace_results(
     folder: Path,
     files: dict[str, bytes],
-    record: Record | None = None,
+    record: GradingRecord | None = None,
     marks: EarlierMarks = EarlierMarks.UNKNOWN,
     has_read_workbook: bool = False,
 ) -> None:
     """Save `files`, and remove an earlier run's. What the teacher wrote is renamed instead."""
     checksums = {name: _checksum(content) for name, content in files.items()}
-    files = files | {RECORD: replace(record or Record(), checksums=checksums).encoded()}
+    files = files | {RECORD: replace(record or GradingRecord(), checksums=checksums).encoded()}
     try:
         with signals_deferred():
             before = read_record(folder)
@@ -92,7 +92,7 @@ def replace_results(
         raise type(error)(f"nothing was saved in {str(folder)!r}: {cause}") from error
 
 
-def is_unchanged(file: Path, record: Record) -> bool:
+def is_unchanged(file: Path, record: GradingRecord) -> bool:
     """Return whether the file is just as the run of the record saved it."""
     content = file.read_bytes()
     if file.name == SUMMARY:
@@ -104,7 +104,9 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _in_the_way(folder: Path, files: dict[str, bytes], record: Record) -> tuple[set[str], set[str]]:
+def _in_the_way(
+    folder: Path, files: dict[str, bytes], record: GradingRecord
+) -> tuple[set[str], set[str]]:
     """Return the files to move away: an earlier run's unchanged ones, and the teacher's."""
     found = {name for name in FILES if (folder / name).is_file()}
     # Results without checksums do not tell whether grading or the teacher wrote the gradebook.
@@ -116,7 +118,7 @@ def _in_the_way(folder: Path, files: dict[str, bytes], record: Record) -> tuple[
 
 def _unused_name(file: Path) -> Path:
     names = (file.with_stem(f"{file.stem}-old-{number}") for number in itertools.count(1))
-    return next(one for one in names if not os.path.lexists(one))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _swap(folder: Path, files: dict[str, bytes], earlier: list[str], kept: dict[str, Path]) -> None:
@@ -127,10 +129,10 @@ def _swap(folder: Path, files: dict[str, bytes], earlier: list[str], kept: dict[
     staging = folder / f".saving-{secrets.token_hex(4)}"
     new, old = staging / "new", staging / "old"
     with ExitStack() as undo:
-        missing = [one for one in (*reversed(staging.parents), staging) if not one.exists()]
-        for one in (*missing, new, old):
-            one.mkdir(exist_ok=True)
-            undo.callback(_remove_if_empty, one)
+        missing = [path for path in (*reversed(staging.parents), staging) if not path.exists()]
+        for path in (*missing, new, old):
+            path.mkdir(exist_ok=True)
+            undo.callback(_remove_if_empty, path)
         undo.callback(shutil.rmtree, new, ignore_errors=True)
         for name, content in files.items():
             _write(new / name, content)

@@ -30,7 +30,7 @@ OLD_REST = re.compile(rb"\n<!-- Rest of marks\.csv: (\w+) -->")
 Entered = dict[str, list[float]]  # the marks that went into the gradebook, by student
 
 
-class Record(Struct, kw_only=True):
+class GradingRecord(Struct, kw_only=True):
     version: int = VERSION
     title: str | None = None
     secret: str = ""  # in hexadecimal, since many readers of JSON would round so long a number
@@ -46,7 +46,7 @@ class Record(Struct, kw_only=True):
 
     def is_of(self, title: str, hand_ins: Collection[str], book: Gradebook | None) -> bool:
         """Return whether it is of this assignment, since one folder may be used week after week."""
-        unchanged = sum(one in hand_ins for one in self.hand_ins)
+        unchanged = sum(checksum in hand_ins for checksum in self.hand_ins)
         same_title, same_column = self.title in (title, None), self._has_column_of(book)
         if same_title and same_column:
             return unchanged > 0 or len(self.hand_ins) < MIN_CLASS_SIZE
@@ -63,18 +63,18 @@ class Record(Struct, kw_only=True):
         return msgspec.json.format(msgspec.json.encode(self), indent=1)
 
 
-class Versioned(Struct):
+class RecordVersion(Struct):
     version: int
 
 
-def read_record(folder: Path) -> Record:
+def read_record(folder: Path) -> GradingRecord:
     """Return the folder's record, which is empty if nothing was graded into it."""
     file = folder / RECORD
     if not file.is_file():
-        return _migrated(folder) if (folder / SUMMARY).is_file() else Record()
+        return _migrated(folder) if (folder / SUMMARY).is_file() else GradingRecord()
     try:
-        if msgspec.json.decode(content := file.read_bytes(), type=Versioned).version <= VERSION:
-            return msgspec.json.decode(content, type=Record)
+        if msgspec.json.decode(content := file.read_bytes(), type=RecordVersion).version <= VERSION:
+            return msgspec.json.decode(content, type=GradingRecord)
     except (msgspec.DecodeError, UnicodeError):
         raise ValueError(
             f"{str(file)!r} is damaged. Delete it and grade again: your changes are in {MARKS}"
@@ -84,7 +84,7 @@ def read_record(folder: Path) -> Record:
 
 def packed(cache: MatchCache) -> str:
     # Unlike msgspec, `json` can write the lone surrogates that a bot may print.
-    reports = msgspec.to_builtins([cache[one] for one in sorted(cache)])
+    reports = msgspec.to_builtins([cache[fixture] for fixture in sorted(cache)])
     text = json.dumps([version("rps_widgets"), reports])
     return base64.b64encode(zlib.compress(text.encode(), level=1)).decode()
 
@@ -97,10 +97,14 @@ def unpacked(text: str) -> MatchCache:
     except (ValueError, zlib.error, msgspec.DecodeError):
         return {}
     # Another version may run the same bot in another way.
-    return {one.fixture: one for one in reports} if played_by == version("rps_widgets") else {}
+    return (
+        {report.fixture: report for report in reports}
+        if played_by == version("rps_widgets")
+        else {}
+    )
 
 
-def _migrated(folder: Path) -> Record:
+def _migrated(folder: Path) -> GradingRecord:
     """Read a folder of 0.3.0. Its matches had the rubric's public seed, so they do not count."""
     summary = (folder / SUMMARY).read_bytes()
     checksums = {
@@ -111,6 +115,6 @@ def _migrated(folder: Path) -> Record:
         with suppress(OSError, ValueError):  # reading the teacher's changes reports any fault
             for _, (id, name, points, earned, *_rest) in marks_rows(folder / MARKS):
                 numbers = map(as_number, (earned, points))
-                entered[id_key(id or name)] = [one for one in numbers if one is not None]
+                entered[id_key(id or name)] = [mark for mark in numbers if mark is not None]
     rest = b"".join(OLD_REST.findall(summary)).decode()
-    return Record(entered=entered, checksums=checksums, rest_of_marks=rest)
+    return GradingRecord(entered=entered, checksums=checksums, rest_of_marks=rest)

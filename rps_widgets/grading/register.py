@@ -78,7 +78,7 @@ def register(scorecards: Mapping[HandIn, Scorecard], book: Gradebook | None) -> 
     handed_in = {student: hand_in for hand_in in owners for student in owners[hand_in].students}
     misnamed, lines = book.under_other_names(owners), []
     are_most_groups = len(misnamed) > len(owners) / 2
-    may_have_groups = any(_may_be_a_groups(one, found) for one, found in owners.items())
+    may_have_groups = any(_may_be_a_groups(hand_in, found) for hand_in, found in owners.items())
     for student in book.students:
         if hand_in := handed_in.get(student):
             members = owners[hand_in].students
@@ -121,9 +121,15 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
     if scorecard.why_unmarked:
         yield Concern.NOT_MARKED, scorecard.why_unmarked
         return
-    yield Concern.FAILED, next((r.fault for r in scorecard.results if r.fault), bot.problem)
-    close = (one for one in scorecard.results if not one.is_sure)
-    yield Concern.CLOSE, " ".join(f"{words.goal(one.task)}: {words.outcome(one)}" for one in close)
+    yield (
+        Concern.FAILED,
+        next((result.fault for result in scorecard.results if result.fault), bot.problem),
+    )
+    close = (result for result in scorecard.results if not result.is_sure)
+    yield (
+        Concern.CLOSE,
+        " ".join(f"{words.goal(result.task)}: {words.outcome(result)}" for result in close),
+    )
     yield Concern.UNSURE, " ".join(filter(None, [*hand_in.doubts, which_played(bot)]))
     yield Concern.OMISSIONS, hand_in.omissions
 
@@ -144,12 +150,14 @@ def _linked(line: Line, student: Student, book: Gradebook) -> Line:
 def _may_be_a_groups(hand_in: HandIn, found: Owners) -> bool:
     """Canvas names a file after its student, or else after a group, such as "Ada Quill's team"."""
     is_named = hand_in.system == System.CANVAS and hand_in.name != hand_in.id
-    return is_named and any(folded(hand_in.name) not in spellings(n.name) for n in found.students)
+    return is_named and any(
+        folded(hand_in.name) not in spellings(student.name) for student in found.students
+    )
 
 
 def _missing(student: Student, owners: Mapping[HandIn, Owners], may_have_groups: bool) -> Line:
     concern, note = Concern.MISSING, "Nothing was handed in."
-    if possible := [one.id for one, found in owners.items() if student in found.candidates]:
+    if possible := [hand_in.id for hand_in, found in owners.items() if student in found.candidates]:
         concern = Concern.UNMATCHED
         note = f"No hand-in is surely theirs: see {', '.join(possible)}."
     elif may_have_groups:

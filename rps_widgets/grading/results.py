@@ -77,7 +77,7 @@ def _example(report: Report, hands: Hands, bot: Entrant, private: Container[str]
     if _classmates_files(bot, private):  # a print may come from a classmate's file
         prints = []
     frames = report.causes[name].frames if name in report.causes else ()
-    line = next((one.line for one in reversed(frames) if one.file == bot.origin), 0)
+    line = next((frame.line for frame in reversed(frames) if frame.file == bot.origin), 0)
     return Example(report.throws, hands, prints, traceback_text(frames, bot, private), line)
 
 

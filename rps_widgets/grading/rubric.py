@@ -89,7 +89,7 @@ class Rubric:
 
     @property
     def handout(self) -> Handout:
-        opponents = [Path(one.folder, one.origin) for one in self.opponents.values() if one.cells]
+        opponents = [Path(bot.folder, bot.origin) for bot in self.opponents.values() if bot.cells]
         return Handout(
             self.title, self.due, opponents, self.starter, default_starter(self.settings.hands)
         )
@@ -128,11 +128,11 @@ def _resolved(written: WrittenRubric, file: Path) -> Rubric:
     different = list(dict.fromkeys(given))
     with reading_for(settings.hands.names):
         groups = Gatherer().gather(*different)
-    opponents = {one: entrant for one, (entrant,) in zip(different, groups, strict=True)}
+    opponents = {against: entrant for against, (entrant,) in zip(different, groups, strict=True)}
     for opponent in opponents.values():
         if opponent.problem:
             raise ValueError(opponent.problem)
-        if len(names := sorted({one.bot for one in opponent.candidates})) > 1:
+        if len(names := sorted({candidate.bot for candidate in opponent.candidates})) > 1:
             hint = f"Say which is meant with a last line such as `bot = {names[0]}`."
             raise ValueError(f"{opponent.origin} holds the bots {', '.join(names)}. {hint}")
     starter = folder / written.starter if written.starter else None

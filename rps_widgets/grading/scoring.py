@@ -35,13 +35,13 @@ def mark_all(
     for hand_in in hand_ins:
         if (bot := hand_in.bot).is_starter:
             hand_in.bot = Entrant(bot.name, bot.origin, problem=f"{bot.origin}: {STARTER}")
-    candidates = {one: one.bot.candidates or (one.bot,) for one in hand_ins}
+    candidates = {hand_in: hand_in.bot.candidates or (hand_in.bot,) for hand_in in hand_ins}
     bots = [bot for own in candidates.values() for bot in own]
     marking = Marking(bots, rubric, cache)
     marking.run(lambda: on_progress(marking))
     series = iter(marking.played)
     # In a plain folder a bot can import a classmate's, whose lines must stay out of its feedback.
-    loose_files = {one.bot.path for one in hand_ins if not one.folder}
+    loose_files = {hand_in.bot.path for hand_in in hand_ins if not hand_in.folder}
     scorecards = {}
     for hand_in, own in candidates.items():
         played = [(bot, next(series)) for bot in own]
@@ -59,8 +59,12 @@ def mark_all(
 
 
 def _why_unmarked(imports: Lacking, played: list[tuple[Entrant, ByOpponent]]) -> str:
-    reports = (report for _, series in played for one in series.values() for report in one.reports)
-    packages = imports.needed.union(*(imports.after([one], one.fixture.first) for one in reports))
+    reports = (
+        report for _, series in played for matches in series.values() for report in matches.reports
+    )
+    packages = imports.needed.union(
+        *(imports.after([report], report.fixture.first) for report in reports)
+    )
     return why_not_played(packages) if packages else ""
 
 
@@ -73,9 +77,11 @@ def _score(
     """Make the best candidate the hand-in's `bot`, and return its scorecard."""
     marked = []
     for bot, series in played:
-        results = [task_result(one, series[one.against.name], bot, private) for one in rubric.tasks]
+        results = [
+            task_result(task, series[task.against.name], bot, private) for task in rubric.tasks
+        ]
         marked.append((bot, series, results))
-    hand_in.bot, series, results = max(marked, key=lambda one: _rank(one[2]))
+    hand_in.bot, series, results = max(marked, key=lambda entry: _rank(entry[2]))
     if hand_in.bot.path in hand_in.common_files:
         hand_in.doubts.append(
             f"Most of the class has this very {hand_in.bot.path}. "
@@ -93,13 +99,17 @@ def _score(
 
 def _rank(results: Sequence[TaskResult]) -> tuple[float, int]:
     """Rank by points, and break a tie by the number of tasks that were played without a fault."""
-    return round(sum(r.points for r in results), 6), sum(r.margin is not None for r in results)
+    return round(sum(result.points for result in results), 6), sum(
+        result.margin is not None for result in results
+    )
 
 
 def _remark(series: ByOpponent) -> str:
     """Return what the worker noticed, such as a statement that failed or a wrong spelling."""
-    reports = (report for one in series.values() for report in one.reports)
-    return max((one.remarks.get(one.fixture.first, "") for one in reports), key=len, default="")
+    reports = (report for matches in series.values() for report in matches.reports)
+    return max(
+        (report.remarks.get(report.fixture.first, "") for report in reports), key=len, default=""
+    )
 
 
 def _notes(hand_in: HandIn) -> list[str]:

@@ -43,8 +43,8 @@ class TaskSeries:
     @property
     def played(self) -> Series:
         reports = self.reports
-        used_chance = any(one.used_chance for one in reports)
-        return series([one.throws for one in reports], used_chance, self.hands)
+        used_chance = any(report.used_chance for report in reports)
+        return series([report.throws for report in reports], used_chance, self.hands)
 
     def missing(self) -> list[Fixture]:
         """Return the matches to play next, which are none once the series is settled."""
@@ -52,7 +52,9 @@ class TaskSeries:
             return []
         settled = (self.is_sure(task, TARGET_SHARE) for task in self._tasks)
         if len(self._reports) == self._length and not all(settled):
-            self._length = next((one for one in LENGTHS if one > self._length), self._length)
+            self._length = next(
+                (length for length in LENGTHS if length > self._length), self._length
+            )
         repeats = (repeat for repeat in range(self._length) if repeat not in self._reports)
         return [Fixture(self._bot, self._opponent, repeat) for repeat in repeats]
 

@@ -26,13 +26,13 @@ def alike_groups(bots: Sequence[Entrant], starter_files: Iterable[Path]) -> list
     runs = [_runs_within_limits(bot) for bot in bots]
     given = held_by_most(Counter(run for own in runs for run in own), len(bots))
     given = given.union(*(_runs_within_limits(file.resolve()) for file in starter_files))
-    own = {n: left for n, one in enumerate(runs) if len(left := one - given) >= MIN_RUNS}
+    own = {n: left for n, found in enumerate(runs) if len(left := found - given) >= MIN_RUNS}
     groups = {n: {n} for n in own}
-    for one, other in combinations(own, 2):
-        if other in groups[one]:
+    for first, second in combinations(own, 2):
+        if second in groups[first]:
             continue
-        if len(own[one] & own[other]) >= MIN_SHARED * min(len(own[one]), len(own[other])):
-            joined = groups[one] | groups[other]
+        if len(own[first] & own[second]) >= MIN_SHARED * min(len(own[first]), len(own[second])):
+            joined = groups[first] | groups[second]
             groups.update(dict.fromkeys(joined, joined))
     return [sorted(group) for n, group in groups.items() if len(group) > 1 and n == min(group)]
 
@@ -46,10 +46,12 @@ def _runs_within_limits(code: Entrant | Path) -> Runs:
 
 def _code_run_for(bot: Entrant) -> list[ast.stmt]:
     """Return the code that is run for a bot, with that of its own helpers."""
-    statements = [one.node for one in statements_of(bot.cells) if one.node and one.is_run]
+    statements = [part.node for part in statements_of(bot.cells) if part.node and part.is_run]
     imported = modules_imported(statements) if bot.owns_folder else set()
-    helpers = [one for one in map(Path, bot.files) if one.suffix == ".py" and one.stem in imported]
-    return statements + [one for file in helpers for one in statements_in(bot.folder / file)]
+    helpers = [
+        file for file in map(Path, bot.files) if file.suffix == ".py" and file.stem in imported
+    ]
+    return statements + [node for file in helpers for node in statements_in(bot.folder / file)]
 
 
 def _runs(code: Entrant | Path) -> Runs:
@@ -70,7 +72,7 @@ def _nodes(statement: ast.stmt) -> Iterator[str]:
                 continue
             case ast.Name(name) if hasattr(builtins, name):
                 yield name
-            case ast.Attribute(attr=name) if any(hasattr(one, name) for one in (list, dict, str)):
+            case ast.Attribute(attr=name) if any(hasattr(kind, name) for kind in (list, dict, str)):
                 yield name
             case _:
                 yield type(node).__name__

@@ -82,13 +82,13 @@ class Summary:
                 f"The gradebook's column {book.heading!r} or the rubric is worth no points, "
                 "so the marks are not scaled."
             )
-        if book and all(Concern.NO_STUDENT in one.concerns for one in self.lines if one.hand_in):
+        if book and all(Concern.NO_STUDENT in line.concerns for line in self.lines if line.hand_in):
             yield f"No mark was entered in the gradebook. {self._why_nobody_fits(book)}"
         elif unmatched := len(self.lines) - len(self.students):
             yield f"Hand-ins that fit no student, and are not counted above: {unmatched}."
-        if kept := sum(Concern.KEPT in one.concerns for one in self.lines):
+        if kept := sum(Concern.KEPT in line.concerns for line in self.lines):
             yield f"Different marks that stood in the gradebook, and were kept: {kept}. {OVERWRITE}"
-        if outdated := sum(Concern.OUTDATED in one.concerns for one in self.lines):
+        if outdated := sum(Concern.OUTDATED in line.concerns for line in self.lines):
             yield f"Your changes that were made for an earlier hand-in or rubric: {outdated}."
         if self.replayed:
             yield f"Bots that were played now, with new code, tasks or seed: {self.replayed}."
@@ -110,7 +110,7 @@ class Summary:
                 lists[concern].append((_who(line), note))
         lists[LATE] = [(_who(line), "") for line in self.lines if line.late]
         by_hand_in = {line.hand_in: _who(line) for line in self.lines}
-        names = [by_hand_in[one] for one in self.download.hand_ins]
+        names = [by_hand_in[hand_in] for hand_in in self.download.hand_ins]
         lists[ALIKE] = [("; ".join(names[n] for n in group), "") for group in self.alike]
         lists[PASSED_OVER] = [(tidy(name), why) for name, why in self.download.passed_over.items()]
         return {heading: entries for heading, entries in lists.items() if entries}
@@ -132,21 +132,24 @@ class Summary:
         return join(
             tag("p.report-note", self.read_as),
             tag("p.report-score", self.headline),
-            (tag("p", one) for one in self.remarks()),
+            (tag("p", remark) for remark in self.remarks()),
             bool(self.book and self.book.upload_headings) and tag("p", UPLOAD_MEANS),
-            (tag("p.report-warning", one) for one in self.warnings()),
+            (tag("p.report-warning", warning) for warning in self.warnings()),
             tag("p.report-note", PROTECTION[self.rubric.settings.sandbox]),
         )
 
     def table(self) -> Markup:
         rows = (
-            (n.id, n.name, n.points_text, "late" * n.late, with_code(n.note)) for n in self.lines
+            (line.id, line.name, line.points_text, "late" * line.late, with_code(line.note))
+            for line in self.lines
         )
         table = grid(("Id", "Name", "Points", "Late", "Note"), rows, "Marks")
         return tag("div.report-scroll", table, tabindex=0)
 
     def _tasks(self) -> Markup:
-        cards = [n.scorecard for n in self.students if n.scorecard and n.points is not None]
+        cards = [
+            line.scorecard for line in self.students if line.scorecard and line.points is not None
+        ]
         rows = []
         for place, task in enumerate(self.rubric.tasks):
             passed = f"{sum(card.results[place].passed for card in cards)} of {len(cards)}"
@@ -180,7 +183,7 @@ def _spread(points: Sequence[float], maximum: float) -> Markup:
     prefix = ""
     if len(counts) > MAX_BARS:
         counts = Counter({tenth * maximum / 10: 0 for tenth in range(11)})
-        counts.update(int(round(10 * one / maximum, 6)) * maximum / 10 for one in points)
+        counts.update(int(round(10 * mark / maximum, 6)) * maximum / 10 for mark in points)
         prefix = "from "
     longest = max(counts.values()) or 1
     rows = []

@@ -34,7 +34,9 @@ def _source(file: str, bot: Entrant, private: Container[str]) -> str:
     for cell in bot.cells:
         if cell.label == file:
             return cell.source
-    helpers = [one for one in bot.files if PurePosixPath(one).name == file and one not in private]
+    helpers = [
+        path for path in bot.files if PurePosixPath(path).name == file and path not in private
+    ]
     if len(helpers) == 1:
         return Path(bot.folder, helpers[0]).read_text(encoding="utf-8-sig", errors="replace")
     return dict(bot.written).get(file, "")

@@ -40,10 +40,10 @@ def play_every_page(arcade: Arcade) -> set[str]:
 def use_the_workshop() -> set[str]:
     from rps_widgets.site import snapshot  # noqa: F401  # the browser imports it
     from rps_widgets.workshop.assignment import FILE
-    from rps_widgets.workshop.worker import Worker
+    from rps_widgets.workshop.worker import BotWorker
 
     worker.workshop()
-    bot = Worker(post=lambda _text: None, on_tick=lambda _seconds: None)
+    bot = BotWorker(post=lambda _text: None, on_tick=lambda _seconds: None)
     packed = b64encode(FILE.read_bytes()).decode()
     for code in ("def play(mine, theirs): return 'a typo'", "def play(mine, theirs): 1 / 0"):
         bot.receive(json.dumps({"type": "Mark", "code": code, "assignment": packed}))

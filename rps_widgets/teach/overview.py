@@ -43,9 +43,15 @@ def overview_of(marks: Marks, folder: Path, renamed: dict[str, str]) -> Overview
         maximum=summary.rubric.points,
         remarks=[*summary.remarks(), *([UPLOAD_MEANS] if has_upload else [])],
         warnings=[*summary.warnings()],
-        lists={name: one for name, one in summary.lists().items() if name in (ALIKE, PASSED_OVER)},
+        lists={
+            name: entries
+            for name, entries in summary.lists().items()
+            if name in (ALIKE, PASSED_OVER)
+        },
         pupils=pupils,
-        pictures=pictures_css("".join(n.feedback for n in pupils), summary.rubric.settings.hands),
+        pictures=pictures_css(
+            "".join(pupil.feedback for pupil in pupils), summary.rubric.settings.hands
+        ),
         contenders=contenders(summary),
     )
 

@@ -32,7 +32,7 @@ def unused_name(name: str, taken: Container[str]) -> str:
     first = without_copy_number(name := plain_name(name))
     stem = archive_stem(first)
     numbered = (f"{stem} ({number}){first.removeprefix(stem)}" for number in count(2))
-    return name if name not in taken else next(one for one in numbered if one not in taken)
+    return name if name not in taken else next(other for other in numbered if other not in taken)
 
 
 def plain_name(name: str) -> str:
@@ -89,7 +89,7 @@ def _merge(download: Path, root: Path) -> None:
 
 
 def _is_same(first: Path, second: Path) -> bool:
-    contents = [[file.read_bytes() for file in files_below(one)] for one in (first, second)]
+    contents = [[file.read_bytes() for file in files_below(entry)] for entry in (first, second)]
     return contents[0] == contents[1]
 
 
@@ -107,5 +107,5 @@ def _holds_a_class(folder: Path, is_only_archive: bool) -> bool:
 
 
 def _move(file: Path, root: Path, name: str) -> str:
-    taken = {one.name for one in root.iterdir() if one != file}
+    taken = {entry.name for entry in root.iterdir() if entry != file}
     return file.rename(root / unused_name(name, taken)).name

@@ -15,7 +15,7 @@ from rps_widgets.runner.interface import pairs
 from rps_widgets.workshop import replay_drawing
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
 from rps_widgets.workshop.messages import TaskMark
-from rps_widgets.workshop.state import BY_HAND, Run, State
+from rps_widgets.workshop.state import BY_HAND, BotRun, WorkshopState
 
 MAX_UPLOAD_BYTES = 4 * MAX_CODE_LENGTH  # UTF-8 takes up to four bytes for a character
 COLOURS = {"Passed": "passed", "Partly": "partly", "Not yet": "missed", "Failed": "missed"}
@@ -40,7 +40,7 @@ def toolbar(is_busy: bool) -> Markup:
     )
 
 
-def pupil_bar(state: State) -> Markup:
+def pupil_bar(state: WorkshopState) -> Markup:
     # A pupil who has mistyped their name must not think that their work is lost.
     whose = "No code saved yet for " if state.is_new else "The code of "
     return tag(
@@ -52,7 +52,7 @@ def pupil_bar(state: State) -> Markup:
     )
 
 
-def headline(run: Run | None, rubric: Rubric) -> str:
+def headline(run: BotRun | None, rubric: Rubric) -> str:
     """Only a run that has reached its end has a total."""
     if not run:
         return f"{number(rubric.points)} points to win"
@@ -61,7 +61,7 @@ def headline(run: Run | None, rubric: Rubric) -> str:
     return {"starting": "Starting Python…", "running": "Playing…", "stopped": "Stopped"}[run.status]
 
 
-def ladder(state: State, rubric: Rubric, code: str) -> list[Markup]:
+def ladder(state: WorkshopState, rubric: Rubric, code: str) -> list[Markup]:
     """Return a region each for the score, the description, every row and the notes."""
     run, hands = state.run, rubric.settings.hands
     tasks = [_task(state, place, task, hands) for place, task in enumerate(rubric.tasks)]
@@ -101,7 +101,7 @@ def _what_beats_what(hands: Hands) -> str:
     return " ".join(map(rule, range(len(hands))))
 
 
-def _score(run: Run | None, rubric: Rubric, code: str) -> Markup:
+def _score(run: BotRun | None, rubric: Rubric, code: str) -> Markup:
     marks = run.marks if run else {}
     segments = (
         tag(f"span.{_colour(marks.get(place))}", style=f"flex-grow:{task.points}")
@@ -124,7 +124,7 @@ def _colour(mark: TaskMark | None) -> str:
     return COLOURS.get(mark.verdict, "waiting") if mark else "waiting"
 
 
-def _task(state: State, place: int, task: Task, hands: Hands) -> Markup:
+def _task(state: WorkshopState, place: int, task: Task, hands: Hands) -> Markup:
     mark = state.run.marks.get(place) if state.run else None
     earned = number(mark.points) if mark else "–"  # noqa: RUF001
     caption = join(
@@ -155,7 +155,7 @@ def _hint(place: int, task: Task, is_shown: bool) -> Markup:
     return tag("div.hint", button, is_shown and _teachers_text(task.hint))
 
 
-def _by_hand(state: State, hands: Hands, code: str) -> Markup:
+def _by_hand(state: WorkshopState, hands: Hands, code: str) -> Markup:
     caption = tag("span.goal", tag("b", "Play against your bot"))
     if state.open_row != BY_HAND:
         return _row(BY_HAND, "waiting", caption, None)

@@ -10,12 +10,12 @@ from rps_widgets.runner.records import Printed
 MAX_PRINTS = 5000  # the last lines of one match
 
 
-class Mark(Struct, tag=True):
+class MarkRequest(Struct, tag="Mark"):
     code: str
     assignment: bytes  # packed
 
 
-class Throw(Struct, tag=True):
+class ThrowRequest(Struct, tag="Throw"):
     """One throw of the student against their bot. With the rest, it begins a new match."""
 
     hand: int
@@ -50,5 +50,5 @@ class Unmarked(Struct, tag=True):
     why: str
 
 
-Request = Mark | Throw
+Request = MarkRequest | ThrowRequest
 Answer = TaskMark | Finished | Unmarked | Replay

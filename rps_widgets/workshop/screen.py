@@ -16,8 +16,23 @@ from rps_widgets.widgets.stage import Stage
 from rps_widgets.workshop import drawing, entrance, link, replay_drawing
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH, Homework
 from rps_widgets.workshop.editor import Editor
-from rps_widgets.workshop.messages import Answer, Finished, Mark, Replay, TaskMark, Throw, Unmarked
-from rps_widgets.workshop.state import BY_HAND, HandMatch, OlderCode, RefusalError, Run, State
+from rps_widgets.workshop.messages import (
+    Answer,
+    Finished,
+    MarkRequest,
+    Replay,
+    TaskMark,
+    ThrowRequest,
+    Unmarked,
+)
+from rps_widgets.workshop.state import (
+    BY_HAND,
+    BotRun,
+    HandMatch,
+    OlderCode,
+    RefusalError,
+    WorkshopState,
+)
 
 TOO_LONG = f"the workshop takes at most {MAX_CODE_LENGTH:,} characters"
 UNSAVED = "Your code is not saved. Unless you have downloaded it, it will be lost."
@@ -38,7 +53,7 @@ class Workshop(AppScreen):
         """In a trial, a teacher tries their own solution, and is not asked for a name."""
         super().__init__("Workshop", self._click)
         self._own_assignment, self._is_trial = assignment, is_trial
-        self._state, self._is_opening_file = State(), False
+        self._state, self._is_opening_file = WorkshopState(), False
         self._editor = Editor()
         self._editor.listeners = {
             "run": self._guarded(self._run),
@@ -191,7 +206,7 @@ class Workshop(AppScreen):
         """Forget the pupil's code and runs, also in the bot's worker."""
         self._close_question()
         self._editor.stop()
-        self._state, self._editor.pupil = State(), ""
+        self._state, self._editor.pupil = WorkshopState(), ""
         self._warn_unless_saved(True)
         self._draw()
 
@@ -250,9 +265,9 @@ class Workshop(AppScreen):
         if run and run.is_busy and run.code == self._editor.code:
             return
         self._stop()
-        self._state.run, self._state.by_hand = Run(self._editor.code), None
+        self._state.run, self._state.by_hand = BotRun(self._editor.code), None
         self._editor.mark_error(0, "")
-        self._editor.ask(Mark(self._editor.code, self._packed))
+        self._editor.ask(MarkRequest(self._editor.code, self._packed))
         self._draw()
 
     def _throw(self, hand: int) -> None:
@@ -261,10 +276,10 @@ class Workshop(AppScreen):
             raise RefusalError("your bot is still playing: wait, or press Stop")
         if match and not match.replay.fault:
             match.is_busy = True
-            self._editor.ask(Throw(hand))
+            self._editor.ask(ThrowRequest(hand))
         else:
             self._state.by_hand = HandMatch(self._editor.code)
-            self._editor.ask(Throw(hand, self._editor.code, self._packed))
+            self._editor.ask(ThrowRequest(hand, self._editor.code, self._packed))
 
     def _end_hand_match(self) -> None:
         if self._state.by_hand and self._state.by_hand.is_busy:
@@ -296,8 +311,8 @@ class Workshop(AppScreen):
                 self._mark_error(replay, match.code)
         self._draw()
 
-    def _take_mark(self, run: Run, mark: TaskMark) -> None:
-        has_failed = any(one.replay and one.replay.fault for one in run.marks.values())
+    def _take_mark(self, run: BotRun, mark: TaskMark) -> None:
+        has_failed = any(earlier.replay and earlier.replay.fault for earlier in run.marks.values())
         run.marks[mark.task] = mark
         if mark.replay and mark.replay.fault and not has_failed:
             self._mark_error(mark.replay, run.code)
@@ -305,7 +320,7 @@ class Workshop(AppScreen):
         elif mark.task == self._state.open_row:
             self._open(mark.task)
 
-    def _finish(self, run: Run, notes: list[str]) -> None:
+    def _finish(self, run: BotRun, notes: list[str]) -> None:
         run.status, run.notes = "finished", notes
         if not any(mark.replay for mark in run.marks.values()):  # the notes say why
             run.problem, run.notes = " ".join(notes), []

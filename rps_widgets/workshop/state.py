@@ -20,7 +20,7 @@ class OlderCode(NamedTuple):
 
 
 @dataclass
-class Run:
+class BotRun:
     code: str
     status: Literal["starting", "running", "finished", "stopped"] = "starting"
     marks: dict[int, TaskMark] = field(default_factory=dict)
@@ -44,14 +44,14 @@ class HandMatch:
 
 
 @dataclass
-class State:
+class WorkshopState:
     pupil: str = ""
     scene: Literal["bad link", "name", "older code", "editor"] = "name"
     link_problem: str = ""
     older_code: list[OlderCode] = field(default_factory=list)
     is_new: bool = False  # the browser has no code under this name
     is_saved: bool = True
-    run: Run | None = None
+    run: BotRun | None = None
     by_hand: HandMatch | None = None
     open_row: int | None = None  # a task's place, or BY_HAND
     round: int = 1
@@ -59,7 +59,7 @@ class State:
 
     @property
     def is_busy(self) -> bool:
-        return any(one and one.is_busy for one in (self.run, self.by_hand))
+        return any(job and job.is_busy for job in (self.run, self.by_hand))
 
     @property
     def replay(self) -> Replay | None:

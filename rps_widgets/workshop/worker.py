@@ -29,11 +29,11 @@ from rps_widgets.workshop.messages import (
     MAX_PRINTS,
     Answer,
     Finished,
-    Mark,
+    MarkRequest,
     Replay,
     Request,
     TaskMark,
-    Throw,
+    ThrowRequest,
     Unmarked,
 )
 from rps_widgets.workshop.stack import limit_stack
@@ -46,7 +46,7 @@ SET_ORDER = (
 )
 
 
-class Worker:
+class BotWorker:
     """It serves one Run, or one match by hand. The page then ends it."""
 
     def __init__(self, post: Callable[[str], object], on_tick: Callable[[float], object]) -> None:
@@ -65,12 +65,12 @@ class Worker:
             rubric = unpacked(request.assignment).rubric(FOLDER)
             self._rubric = replace(rubric, settings=rubric.settings._replace(max_prints=MAX_PRINTS))
         match request:
-            case Mark(code):
+            case MarkRequest(code):
                 try:
                     self._mark(code)
                 except OpponentError as error:
                     self._answer(Unmarked(f"Tell your teacher that {error}"))
-            case Throw(hand, code):
+            case ThrowRequest(hand, code):
                 self._answer(self._throw(hand) if code is None else self._first_throw(hand, code))
 
     def _answer(self, answer: Answer) -> None:

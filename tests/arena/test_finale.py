@@ -102,7 +102,7 @@ def test_there_is_no_finale_if_no_match_counted(show):
 
 def test_a_press_that_is_sent_twice_reveals_one_place(show):
     finale = show(field(Ada=3, Ben=2, Cy=1))
-    (reveal,) = [one for one in clicks(finale) if one.startswith("next")]
+    (reveal,) = [sent for sent in clicks(finale) if sent.startswith("next")]
     click(finale, reveal)
     click(finale, reveal)
     assert "Ben" in words(finale)

@@ -9,7 +9,7 @@ import pytest
 
 from rps_widgets import grade
 from rps_widgets.grading.assignment import RUBRIC_FILE, Assignment
-from rps_widgets.grading.record import RECORD, Record
+from rps_widgets.grading.record import RECORD, GradingRecord
 from rps_widgets.runner.backends import PROTECTION
 from rps_widgets.teach.school_class import SchoolClass
 from tests.browser.marker import marked, open_marker, run_job
@@ -142,7 +142,7 @@ def test_the_marks_are_those_of_the_portable_sandbox(marker, tmp_path):
     answer = marked(marker, HOMEWORK, school_class)
 
     (output := tmp_path / "marks").mkdir()
-    record = Record(title="Week 3", secret=school_class.inputs.secret)
+    record = GradingRecord(title="Week 3", secret=school_class.inputs.secret)
     (output / RECORD).write_bytes(record.encoded())
     rubric = Assignment(HOMEWORK).write(tmp_path / "homework")
     hand_ins = write(tmp_path / "class", CLASS)

@@ -41,7 +41,7 @@ def tarred(files, compress=gzip.compress):
 def restored(folder, files):
     """Return the doubts about a hand-in, and the files that unpacking has added to it."""
     _, failed = restore_folder(write(folder, files))
-    found = {one.relative_to(folder).as_posix() for one in folder.rglob("*") if one.is_file()}
+    found = {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
     return failed, found - files.keys()
 
 

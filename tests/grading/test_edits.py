@@ -45,7 +45,9 @@ def played(first_run, tmp_path, monkeypatch):
     names, play = set(), ConfinedRunner.play
 
     def noting(runner, entrants, fixtures, on_progress):
-        names.update(entrants[one.first].origin for one in fixtures if one.first != PROOF)
+        names.update(
+            entrants[fixture.first].origin for fixture in fixtures if fixture.first != PROOF
+        )
         return play(runner, entrants, fixtures, on_progress)
 
     monkeypatch.setattr(ConfinedRunner, "play", noting)
@@ -253,7 +255,7 @@ def test_the_folder_and_a_notebook_may_both_be_changed_between_two_saves(played,
     assert notes(marks)["007"] == "Comment: Neat"
 
 
-@pytest.mark.parametrize("version", sorted(one.name for one in STORED.iterdir()))
+@pytest.mark.parametrize("version", sorted(folder.name for folder in STORED.iterdir()))
 @both_ways
 def test_a_stored_folder_opens_with_its_changes(played, caplog, version, grade_again):
     shutil.rmtree("out")

@@ -39,6 +39,6 @@ def test_a_workbook_comes_back_as_one_and_replaces_the_last_runs_gradebook(grade
     out, text = tmp_path / "out", "Name,ID\nAda,1\nBo,2\n"
     graded({"ada.py": PAPER}, gradebook=text.encode()).save(out)
     graded({"ada.py": PAPER}, gradebook=FORMS["xlsx"](text)).save(out)
-    assert [one.name for one in out.glob("gradebook*")] == ["gradebook.xlsx"]
+    assert [file.name for file in out.glob("gradebook*")] == ["gradebook.xlsx"]
     rows = list(openpyxl.load_workbook(out / "gradebook.xlsx").active.values)
     assert rows[1:] == [("Ada", 1, 2.5), ("Bo", 2, None)]

@@ -64,14 +64,14 @@ def with_mark(text, mark):
 def test_only_the_marks_cell_changes(tmp_path, name):
     text, mark = SAVED_AS[name]
     book = open_book(tmp_path, text)
-    assert [one.id for one in book.students] in (["1", "2", "3"], ["1", "3"], ["1"])
+    assert [student.id for student in book.students] in (["1", "2", "3"], ["1", "3"], ["1"])
     assert book.max_points == (None if "quoted" in name else 2.5)
     assert book.filled_in({book.students[0]: 2.5}) == with_mark(text, mark)
 
 
 @pytest.mark.parametrize("text", [MOODLE, GERMAN])
 def test_moodles_worksheet_tells_who_is_late(tmp_path, text):
-    assert [one.late for one in open_book(tmp_path, text).students] == [True, False]
+    assert [student.late for student in open_book(tmp_path, text).students] == [True, False]
 
 
 def test_a_mere_roster_gets_a_new_column(tmp_path):

@@ -21,7 +21,9 @@ from tests.grading.test_gradebook import open_book
 )
 def test_a_name_in_two_columns(tmp_path, headings):
     book = open_book(tmp_path, f"{headings}\nQuill,Ada,aq@x.example\n")
-    assert [(one.id, one.name) for one in book.students] == [("aq@x.example", "Ada Quill")]
+    assert [(student.id, student.name) for student in book.students] == [
+        ("aq@x.example", "Ada Quill")
+    ]
     assert book.heading == "Bot homework"
 
 
@@ -37,4 +39,4 @@ def test_a_name_in_two_columns(tmp_path, headings):
     ],
 )
 def test_a_whole_name_is_neither_cut_nor_doubled(tmp_path, text):
-    assert [one.name for one in open_book(tmp_path, text).students] == ["Ada de Wit"]
+    assert [student.name for student in open_book(tmp_path, text).students] == ["Ada de Wit"]

@@ -180,7 +180,7 @@ def test_the_check_command_fails_until_all_is_passed_and_writes_for_gradescope(t
     )
     assert (done.returncode, done.stdout.splitlines()[0]) == (1, "Bot homework: 1 of 2 points")
     tests = json.loads((tmp_path / "r/results.json").read_text())["tests"]
-    assert [(one["score"], one["max_score"]) for one in tests] == [(1, 1), (0, 1)]
+    assert [(test["score"], test["max_score"]) for test in tests] == [(1, 1), (0, 1)]
     assert "round 1000: paper against rock" in tests[1]["output"]
 
 

@@ -21,8 +21,8 @@ NEW = {name: b"new" for name in FILES if name != "gradebook.csv"}
 
 def contents(folder):
     """Return the first line of everything in a folder but the record, hidden or not."""
-    others = (one for one in folder.iterdir() if one.name != "rps-grading.json")
-    return {one.name: one.is_file() and one.read_bytes().split(b"\n")[0] for one in others}
+    others = (file for file in folder.iterdir() if file.name != "rps-grading.json")
+    return {file.name: file.is_file() and file.read_bytes().split(b"\n")[0] for file in others}
 
 
 def test_an_earlier_runs_gradebook_goes_and_the_teachers_files_stay(graded, tmp_path, monkeypatch):

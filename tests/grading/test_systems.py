@@ -114,7 +114,9 @@ def test_a_moodle_draft_and_a_locked_grade_get_notes(graded, tmp_path):
 
 def test_a_worksheet_is_read_in_other_languages(tmp_path):
     blind = 'Tunniste,Tila,Arvosana,Maksimi,Voi muuttaa,Muokattu\nOsallistuja 7,Ok,,"10,00",Kyllä,-'
-    assert [(one.id, one.name) for one in open_book(tmp_path, blind).students] == [("7", "")]
+    assert [(student.id, student.name) for student in open_book(tmp_path, blind).students] == [
+        ("7", "")
+    ]
     late = f"{WORKSHEET}Teilnehmer/in1,Al,Abgegeben - 2 Stunden später,,10,Ja\n"
     assert open_book(tmp_path, late).students[0].late
 

@@ -47,7 +47,7 @@ def test_the_final_is_played_under_the_names_and_is_dropped_when_its_line_up_cha
     school_class = SchoolClass(hand_ins={f"{name}.py": bot(hand) for name, hand in hands.items()})
     school_class.inputs.changes = [Change("Bo", 1.5, "Nearly")]
     pupils = marked(school_class).contenders
-    assert {one.name: one.mark for one in pupils} == {"Ada": 4, "Bo": 1.5, "Cy": 0}
+    assert {pupil.name: pupil.mark for pupil in pupils} == {"Ada": 4, "Bo": 1.5, "Cy": 0}
 
     desk, requests = Desk(), []
     step = FinalStep(desk)

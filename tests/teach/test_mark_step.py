@@ -30,7 +30,7 @@ class Page:
         [self.request] = buffers
 
     def drop(self, *files):
-        box = next(one for one in walk(self.screen) if isinstance(one, FileDrop))
+        box = next(part for part in walk(self.screen) if isinstance(part, FileDrop))
         box._receive(None, {"names": [name for name, _ in files]}, [data for _, data in files])
 
     def work(self):

@@ -68,7 +68,7 @@ def test_the_output_is_what_the_command_writes_with_that_secret(tmp_path):
             (tmp_path / folder / name).write_bytes(content)
     marks = grade(tmp_path / "in", rubric=ASSIGNMENT.write(tmp_path), marks=tmp_path / "out")
     marks.save(tmp_path / "again")
-    assert {one.name: one.read_bytes() for one in (tmp_path / "again").iterdir()} == (
+    assert {file.name: file.read_bytes() for file in (tmp_path / "again").iterdir()} == (
         school_class.output
     )
 

@@ -32,7 +32,7 @@ def screen():
 
 
 def report(screen, event, *values, job=None):
-    job = job or next(one["job"] for one in reversed(screen._sent) if "job" in one)
+    job = job or next(sent["job"] for sent in reversed(screen._sent) if "job" in sent)
     send(screen._editor, method="custom", content={"event": event, "values": [*values], "job": job})
 
 
@@ -121,7 +121,7 @@ def test_an_arcade_with_a_kernel_has_no_workshop():
 def test_only_a_finished_run_has_a_total_and_a_stopped_runs_answers_are_dropped(screen):
     click(screen, "run")
     click(screen, "run")
-    (first,) = (one["job"] for one in screen._sent if one["type"] == "ask")
+    (first,) = (sent["job"] for sent in screen._sent if sent["type"] == "ask")
     answer(screen, TaskMark(0, "Passed", 2, ""))
     click(screen, "stop")
     assert " of 10 points" not in words(screen)
@@ -140,7 +140,7 @@ def test_an_answer_stays_text_and_marks_no_line_of_changed_code(screen):
     assert markup(screen).count("&lt;i&gt;") == 4
     assert "<i>" not in markup(screen)
     assert "You have changed the code since this run" in words(screen)
-    assert not any(one.get("line") for one in screen._sent)
+    assert not any(sent.get("line") for sent in screen._sent)
 
 
 def test_a_hang_gives_no_task_a_mark_since_nobody_knows_whose_it_was(screen):

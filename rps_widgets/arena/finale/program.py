@@ -16,15 +16,15 @@ ID = re.compile(r"^\d+$|\d{5}|^anon_")  # a student's number, or Canvas's anonym
 Throws = Sequence[tuple[int, int]]
 
 
-class Place(NamedTuple):
+class PodiumPlace(NamedTuple):
     rank: int
     names: list[str]
     score: float
 
 
 @dataclass
-class Program:
-    places: list[Place]  # best first; a practice match has none
+class FinaleProgram:
+    places: list[PodiumPlace]  # best first; a practice match has none
     title: str  # of the match
     names: tuple[str, str]
     throws: Throws
@@ -45,20 +45,20 @@ def make_program(
     head_to_head: Mapping[str, Mapping[str, float]],
     throws_of: Callable[[str, str], Throws],
     hands: Hands,
-) -> Program:
+) -> FinaleProgram:
     ranked = [row for row in standings if row.rank]
     if not ranked:
         raise ValueError("there is no finale, because no match counted: see the forfeits")
     top = _top(ranked)
     aliases = {name: f"Mystery bot {n}" for n, name in enumerate(filter(ID.search, top), 1)}
     shown = {row.name: CHALLENGER for row in ranked} | {name: name for name in top} | aliases
-    places: dict[int, Place] = {}
+    places: dict[int, PodiumPlace] = {}
     for name, (rank, score) in top.items():
-        places.setdefault(rank, Place(rank, [], score)).names.append(shown[name])
+        places.setdefault(rank, PodiumPlace(rank, [], score)).names.append(shown[name])
     winner = ranked[0].name
     title, opponent = _opponent(ranked, head_to_head[winner])
     names = shown[winner], shown.get(opponent, opponent)
-    return Program(list(places.values()), title, names, throws_of(winner, opponent), hands)
+    return FinaleProgram(list(places.values()), title, names, throws_of(winner, opponent), hands)
 
 
 def _top(ranked: Sequence[Standing]) -> dict[str, tuple[int, float]]:

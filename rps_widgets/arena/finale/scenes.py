@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from rps_widgets.arena.finale.program import Place, Program
+from rps_widgets.arena.finale.program import FinaleProgram, PodiumPlace
 from rps_widgets.common.lead_chart import Leads, lead_chart
 from rps_widgets.common.markup import join, pic, tag
 from rps_widgets.common.text import sentence
@@ -16,7 +16,7 @@ NAMES_SHOWN, CONFETTI = 8, 50
 FULL_SIZE_LETTERS, SMALLEST_SCALE = 14, 0.36
 
 
-def headline(program: Program, revealed: int) -> str:
+def headline(program: FinaleProgram, revealed: int) -> str:
     if not revealed:
         return "Who has won?"
     place = program.places[-revealed]
@@ -25,7 +25,7 @@ def headline(program: Program, revealed: int) -> str:
     return "We have a winner!" if place.rank == 1 else f"In {ORDINALS[place.rank]} place"
 
 
-def podium(program: Program, revealed: int) -> Markup:
+def podium(program: FinaleProgram, revealed: int) -> Markup:
     """Draw the places, of which the lowest `revealed` have their names."""
     newest = len(program.places) - revealed
     steps = (_step(place, n >= newest, n == newest) for n, place in enumerate(program.places))
@@ -38,7 +38,7 @@ def podium(program: Program, revealed: int) -> Markup:
     )
 
 
-def _step(place: Place, is_revealed: bool, is_new: bool) -> Markup:
+def _step(place: PodiumPlace, is_revealed: bool, is_new: bool) -> Markup:
     holder = join(place.rank == 1 and pic("trophy"), _names(place.names))
     score = is_revealed and tag("span", f"{place.score:+z,.1f}")
     return tag(
@@ -67,11 +67,13 @@ def _confetti() -> Markup:
     return tag("div.confetti", pieces, aria_hidden="true")
 
 
-def match(program: Program, played: int, pictures: Sequence[str], is_fast: bool) -> Markup:
+def match(program: FinaleProgram, played: int, pictures: Sequence[str], is_fast: bool) -> Markup:
     """Draw the match after `played` throws. `pictures` has a name for each hand."""
     total, scores = len(program.throws), program.scores(played)
     if played:
-        hands = [pic(pictures[n], program.hands.names[n]) for n in program.throws[played - 1]]
+        hands = [
+            pic(pictures[hand], program.hands.names[hand]) for hand in program.throws[played - 1]
+        ]
     else:
         hands = [pic("question")] * 2
     gain = program.gains[played - 1] if played and not is_fast else 0
@@ -91,7 +93,7 @@ def match(program: Program, played: int, pictures: Sequence[str], is_fast: bool)
     )
 
 
-def commentary(program: Program, played: int) -> Markup:
+def commentary(program: FinaleProgram, played: int) -> Markup:
     if not played:
         return join("Rock, paper, scissors…" if program.hands.is_built_in else "Ready…")
     if played < len(program.throws):
@@ -103,7 +105,7 @@ def commentary(program: Program, played: int) -> Markup:
     return join(tag("bdi", winner), f" wins this match by {abs(first - second):,}.")
 
 
-def _footnote(program: Program, played: int) -> Markup:
+def _footnote(program: FinaleProgram, played: int) -> Markup:
     count = f"Throw {played:,} of {len(program.throws):,}"
     if played < len(program.throws) or sum(program.gains) > 0 or not program.places:
         return join(count)

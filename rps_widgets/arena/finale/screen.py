@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from rps_widgets.arena.finale import scenes
-from rps_widgets.arena.finale.program import Program
+from rps_widgets.arena.finale.program import FinaleProgram
 from rps_widgets.common import assets
 from rps_widgets.common.markup import parse_click, press, primary, tag
 from rps_widgets.runner.seeds import fingerprint
@@ -50,7 +50,7 @@ class Finale(AppScreen):
 
     def __init__(
         self,
-        program: Program,
+        program: FinaleProgram,
         step: int | None = None,
         on_step: Callable[[int], object] = lambda _step: None,
         /,

@@ -108,7 +108,7 @@ class Arena(AppScreen):
     def _read_entrants(self) -> list[str]:
         """Read the files as they are now, and return the names of the user's own entrants."""
         own, _ = self._roster.read(self._settings(3, 1))
-        others = [name for name in bots.names() if name not in {one.built_in for one in own}]
+        others = [name for name in bots.names() if name not in {bot.built_in for bot in own}]
         own, built_in = Gatherer().gather(own, others)
         self._entrants.update((entrant.name, entrant) for entrant in (*own, *built_in))
         return [entrant.name for entrant in own]

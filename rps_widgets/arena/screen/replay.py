@@ -24,7 +24,7 @@ ATTRIBUTES: Attributes = {
 }
 
 
-class Replay(VBox):
+class ReplayPanel(VBox):
     def __init__(self, results: Results, repeats: int, guarded: Guard) -> None:
         self._results = results
         self._ranked = list(results.head_to_head)

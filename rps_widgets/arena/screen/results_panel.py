@@ -35,7 +35,7 @@ class ResultsPanel(VBox):
         guarded: replay.Guard,
         on_change: Callable[[], None],
     ) -> None:
-        self._make_replay = lambda: replay.Replay(results, repeats, guarded)
+        self._make_replay = lambda: replay.ReplayPanel(results, repeats, guarded)
         self._pictures, self._on_change = pictures, on_change
         self._view = VIEWS[0]
         super().__init__([html(results._repr_html_(), "rps-table")])

@@ -18,7 +18,7 @@ UTF8_FLAG = 0x800
 MAX_TAR_PADDING = 2**16
 
 
-class Entry(NamedTuple):
+class Member(NamedTuple):
     name: str
     size: int
     open: Callable[[], Any]
@@ -30,17 +30,17 @@ def format_of(file: Path) -> str:
     return "tar" if ending and ending["tar"] else "zip"
 
 
-def entries_of(file: Path, budget: Budget) -> AbstractContextManager[list[Entry]]:
+def entries_of(file: Path, budget: Budget) -> AbstractContextManager[list[Member]]:
     """List the archive's files. They can be opened until the `with` block ends."""
     return _tar_entries(file, budget) if format_of(file) == "tar" else _zip_entries(file, budget)
 
 
 @contextmanager
-def _zip_entries(file: Path, budget: Budget) -> Iterator[list[Entry]]:
+def _zip_entries(file: Path, budget: Budget) -> Iterator[list[Member]]:
     with zipfile.ZipFile(file) as archive:
         budget.listing.spend(sum(len(info.filename) for info in archive.infolist()))
         yield [
-            Entry(
+            Member(
                 _name_of(info),
                 info.file_size,
                 partial(archive.open, info),
@@ -59,7 +59,7 @@ def _name_of(info: zipfile.ZipInfo) -> str:
 
 
 @contextmanager
-def _tar_entries(file: Path, budget: Budget) -> Iterator[list[Entry]]:
+def _tar_entries(file: Path, budget: Budget) -> Iterator[list[Member]]:
     with tarfile.open(file, encoding="utf-8", errors="replace") as archive:
         for info in archive:
             budget.listing.spend(info.offset_data - info.offset)
@@ -70,6 +70,6 @@ def _tar_entries(file: Path, budget: Budget) -> Iterator[list[Entry]]:
         if any(archive.fileobj.read(MAX_TAR_PADDING)) or any(info.size < 0 for info in infos):
             raise tarfile.ReadError("a header is damaged")
         yield [
-            Entry(info.name, info.size, partial(archive.extractfile, info), not info.isreg())
+            Member(info.name, info.size, partial(archive.extractfile, info), not info.isreg())
             for info in infos
         ]

@@ -19,47 +19,53 @@ from rps_widgets.runner.submissions.folders import is_code
 Order = datetime | int | str | None  # None if it is not known when the attempt was made
 
 
-class Attempt(NamedTuple):
+class HandInAttempt(NamedTuple):
     label: str  # its time or its version, as the learning system wrote it
     order: Order
     entries: dict[Path, str | None]  # its folders and files, each file with its original name
 
 
-def attempts_by_time(own: Entries, order_of: Callable[[str], Order]) -> list[Attempt]:
+def attempts_by_time(own: Entries, order_of: Callable[[str], Order]) -> list[HandInAttempt]:
     return [
-        Attempt(time, order_of(time), {entry: parts["file"] for entry, parts in entries.items()})
+        HandInAttempt(
+            time, order_of(time), {entry: parts["file"] for entry, parts in entries.items()}
+        )
         for time, entries in grouped(own, "time").items()
     ]
 
 
-def keep_last_attempt(hand_in: HandIn, attempts: list[Attempt]) -> None:
+def keep_last_attempt(hand_in: HandIn, attempts: list[HandInAttempt]) -> None:
     """Fill the hand-in's folder with the last attempt that holds code, and with later uploads.
 
     A report that is handed in after the bot does not take the bot back.
     """
     assert hand_in.folder
     hand_in.folder.mkdir(parents=True, exist_ok=True)
-    is_order_known = all(one.order is not None for one in attempts)
+    is_order_known = all(attempt.order is not None for attempt in attempts)
     if is_order_known:
-        attempts = sorted(attempts, key=lambda one: one.order or 0)
+        attempts = sorted(attempts, key=lambda attempt: attempt.order or 0)
     scratch = hand_in.folder.with_name(f".{hand_in.folder.name}")
-    folders = {one.label: _gathered(one, scratch / str(n)) for n, one in enumerate(attempts)}
+    folders = {
+        attempt.label: _gathered(attempt, scratch / str(n)) for n, attempt in enumerate(attempts)
+    }
     labels = list(folders)
-    with_code = (one for one in reversed(labels) if len(labels) > 1 and _holds_code(folders[one]))
+    with_code = (
+        label for label in reversed(labels) if len(labels) > 1 and _holds_code(folders[label])
+    )
     kept = next(with_code, labels[-1])
     if not is_order_known and next(with_code, None):
         times = " and ".join(labels)
         hand_in.doubts.append(f"The order of {times} is not known: keep only the last attempt.")
     else:
         earlier = labels[: labels.index(kept)] if is_order_known else []
-        later = [one for one in labels if one not in (*earlier, kept)]
+        later = [label for label in labels if label not in (*earlier, kept)]
         for label in (kept, *later):
             _add_files(folders[label], hand_in.folder)
         hand_in.attempts = _note(kept, earlier, later)
     shutil.rmtree(scratch)
 
 
-def _gathered(attempt: Attempt, folder: Path) -> Path:
+def _gathered(attempt: HandInAttempt, folder: Path) -> Path:
     for entry, name in attempt.entries.items():
         move_into(folder, entry, name)
     return folder

@@ -14,7 +14,7 @@ class UnpackError(ValueError):
     """One archive cannot be used. The message says why."""
 
 
-class TooLargeError(UnpackError):
+class OversizedError(UnpackError):
     """An archive is too large by itself."""
 
 
@@ -30,7 +30,7 @@ class Quota:
 
     def spend(self, amount: int) -> None:
         if amount > self.limit:
-            raise TooLargeError(f"it holds over {self.description}")
+            raise OversizedError(f"it holds over {self.description}")
         self.used += amount
         if self.used > self.limit:
             raise OverBudgetError(f"the limit is {self.description} in all")

@@ -17,7 +17,7 @@ def named_like(pattern: re.Pattern[str], root: Path) -> Entries:
 
 
 def folders_in(root: Path) -> list[Path]:
-    return [one for one in visible(root) if one.is_dir()]
+    return [entry for entry in visible(root) if entry.is_dir()]
 
 
 def grouped(entries: Entries, part: str) -> dict[str, Entries]:
@@ -37,11 +37,11 @@ def check_one_assignment(assignments: set[str]) -> None:
 
 def chosen_assignment(students: list[Path], assignment: str | None, title: str) -> str:
     """Return which of the folders that students have for their assignments is to be read."""
-    names = sorted({one.name for student in students for one in folders_in(student)})
+    names = sorted({folder.name for student in students for folder in folders_in(student)})
     if len(names) == 1 and not assignment:
         return names[0]
     wanted = assignment or title
-    alike = [one for one in names if folded(one) == folded(wanted)]
+    alike = [name for name in names if folded(name) == folded(wanted)]
     if wanted in names or len(alike) == 1:
         return wanted if wanted in names else alike[0]
     listed = ", ".join(map(repr, names))

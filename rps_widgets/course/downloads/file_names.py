@@ -93,7 +93,9 @@ def _unpack_beside(file: Path, budget: Budget, depth: int) -> list[str]:
 def _unpack_within(archive: Path, budget: Budget, depth: int) -> list[str]:
     """Unpack the nested archives. If together they exceed the budget, none stays unpacked."""
     files = files_below(_folder_for(archive))
-    targets = [one for one in map(_folder_for, filter(is_archive, files)) if not one.exists()]
+    targets = [
+        folder for folder in map(_folder_for, filter(is_archive, files)) if not folder.exists()
+    ]
     try:
         return [note for file in files for note in _unpack_beside(file, budget, depth + 1)]
     except OverBudgetError as error:

@@ -13,12 +13,12 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from rps_widgets.common.text import printable
-from rps_widgets.course.downloads.archives import Entry, entries_of, format_of
+from rps_widgets.course.downloads.archives import Member, entries_of, format_of
 from rps_widgets.course.downloads.budget import (
     Budget,
     OverBudgetError,
+    OversizedError,
     Quota,
-    TooLargeError,
     UnpackError,
 )
 from rps_widgets.runner.submissions.folders import IGNORED
@@ -62,7 +62,7 @@ def unpack(file: Path, target: Path, budget: Budget) -> LeftOut:
             outcome, spent = within_limits(_unpack, file.absolute(), target.absolute(), budget)
     except OverLimitError as error:
         budget.seconds_left = 0
-        raise TooLargeError(str(error)) from None
+        raise OversizedError(str(error)) from None
     vars(budget).update(vars(spent))  # another process has charged a copy
     if isinstance(outcome, UnpackError):
         raise outcome
@@ -87,11 +87,11 @@ def _unpack(file: Path, target: Path, budget: Budget) -> tuple[LeftOut | UnpackE
         budget.seconds_left -= time.process_time() - start
 
 
-def _write(entries: list[Entry], target: Path, budget: Budget) -> LeftOut:
+def _write(entries: list[Member], target: Path, budget: Budget) -> LeftOut:
     left_out: LeftOut = {}
     wanted = list(_safe_entries(entries, left_out))
-    _spend(budget.files, [(one.name, 1) for one in wanted])
-    _spend(budget.bytes, [(one.name, one.size) for one in wanted])
+    _spend(budget.files, [(entry.name, 1) for entry in wanted])
+    _spend(budget.bytes, [(entry.name, entry.size) for entry in wanted])
     target.mkdir(parents=True, exist_ok=True)
     for entry in wanted:
         try:
@@ -105,7 +105,7 @@ def _write(entries: list[Entry], target: Path, budget: Budget) -> LeftOut:
     return left_out
 
 
-def _write_file(entry: Entry, file: Path) -> None:
+def _write_file(entry: Member, file: Path) -> None:
     """`zipfile` and `tarfile` give at most the declared size, which the budget was charged for."""
     file.parent.mkdir(parents=True, exist_ok=True)
     with entry.open() as content, file.open("xb") as copy:
@@ -115,9 +115,9 @@ def _write_file(entry: Entry, file: Path) -> None:
 def _spend(quota: Quota, sizes: list[tuple[str, int]]) -> None:
     try:
         quota.spend(sum(size for _, size in sizes))
-    except TooLargeError as error:
+    except OversizedError as error:
         if largest := _largest_part(sizes):
-            raise TooLargeError(printable(f"{error}, mostly in {largest}")) from None
+            raise OversizedError(printable(f"{error}, mostly in {largest}")) from None
         raise
 
 
@@ -131,13 +131,13 @@ def _largest_part(sizes: list[tuple[str, int]]) -> str:
     return "/".join(largest)
 
 
-def _safe_entries(entries: list[Entry], left_out: LeftOut) -> Iterator[Entry]:
+def _safe_entries(entries: list[Member], left_out: LeftOut) -> Iterator[Member]:
     """Yield the entries that are safe to write, under names that are valid on this system."""
     repositories = set()
     for entry in entries:
         path = PurePosixPath(entry.name.replace("\\", "/"))
         ignored = [n for n, part in enumerate(path.parts) if part.startswith(IGNORED)]
-        if path.is_absolute() or ".." in path.parts or any(p[1:2] == ":" for p in path.parts):
+        if path.is_absolute() or ".." in path.parts or any(part[1:2] == ":" for part in path.parts):
             left_out[str(path)[:100]] = "its name leads out of the zip"
         elif ignored:
             folder = PurePosixPath(*path.parts[: ignored[0]])
@@ -150,7 +150,10 @@ def _safe_entries(entries: list[Entry], left_out: LeftOut) -> Iterator[Entry]:
         elif path.parts:
             yield entry._replace(name=writable_name(path))
     # An empty file stands for a repository's history, which is not copied.
-    yield from (Entry(writable_name(one / ".git"), 0, BytesIO) for one in sorted(repositories))
+    yield from (
+        Member(writable_name(repository / ".git"), 0, BytesIO)
+        for repository in sorted(repositories)
+    )
 
 
 def _is_too_long(path: PurePosixPath) -> bool:
@@ -170,20 +173,20 @@ def writable_name(path: PurePosixPath) -> str:
     return "/".join(parts).replace("\0", "_")
 
 
-def _folder_entries(root: Path, below: PurePosixPath, left_out: LeftOut) -> Iterator[Entry]:
+def _folder_entries(root: Path, below: PurePosixPath, left_out: LeftOut) -> Iterator[Member]:
     for file in sorted((root / below).iterdir()):
         path = below / file.name
         name = os.fsencode(path).decode(errors="replace")  # Linux allows any bytes in a name
         try:
             if file.name in GIT_FOLDERS or _is_too_long(PurePosixPath(name)):
-                yield Entry(name, 0, BytesIO)
+                yield Member(name, 0, BytesIO)
             elif file.name.startswith(IGNORED) or (file / "pyvenv.cfg").exists():
                 continue
             elif file.is_symlink():
-                yield Entry(name, 0, BytesIO, is_link=True)
+                yield Member(name, 0, BytesIO, is_link=True)
             elif file.is_dir():
                 yield from _folder_entries(root, path, left_out)
             elif file.is_file():
-                yield Entry(name, file.stat().st_size, partial(file.open, "rb"))
+                yield Member(name, file.stat().st_size, partial(file.open, "rb"))
         except OSError as error:
             left_out[name] = f"the system refused it ({error.strerror})"

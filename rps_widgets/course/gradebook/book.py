@@ -46,14 +46,18 @@ class Gradebook:
         # A list may have a row for each student and assignment, as nbgrader's has.
         assignment_columns = sheet.columns({"assignment"}) if assignment else []
         self.students = [
-            one
-            for one in self._students()
-            if all(folded(sheet.rows[one.row][n]) == folded(assignment) for n in assignment_columns)
+            student
+            for student in self._students()
+            if all(
+                folded(sheet.rows[student.row][n]) == folded(assignment) for n in assignment_columns
+            )
         ]
         if not self.students:
             whose = f" of {assignment!r}" if assignment_columns else ""
             raise ValueError(f"no row below its headings names a student{whose}")
-        if self.ids_match_download and any(ROUNDED.fullmatch(one.id) for one in self.students):
+        if self.ids_match_download and any(
+            ROUNDED.fullmatch(student.id) for student in self.students
+        ):
             raise ValueError("a spreadsheet has rounded its ids, as in 2.026E+11: export it again")
         sheet.check_widths()
 
@@ -117,18 +121,24 @@ class Gradebook:
 
     def _students(self) -> Iterator[Student]:
         found = (student_in(self.sheet, place, self._id_column()) for place in self.sheet.body)
-        return (one for one in found if (one.id if self.ids_match_download else one.name))
+        return (
+            student
+            for student in found
+            if (student.id if self.ids_match_download else student.name)
+        )
 
     def _choices(self) -> list[int]:
         """Return the columns that can take marks."""
         others = self.sheet.columns(PERSON_HEADINGS | OTHER_HEADINGS)
-        return [one for one in self.sheet.columns_like(self.mark_heading) if one not in others]
+        return [
+            column for column in self.sheet.columns_like(self.mark_heading) if column not in others
+        ]
 
     def _default_columns(self) -> list[int]:
         """Return the columns to use if none has the title. A list of names gets a new column."""
         if self.may_add_column and not self._choices():
             return [len(self.sheet.headings)]
-        return [one for one in self.sheet.columns(MARK_HEADINGS) if one in self._choices()]
+        return [column for column in self.sheet.columns(MARK_HEADINGS) if column in self._choices()]
 
     def _maximum(self) -> float | None:
         """Return the column's maximum points, if the gradebook states them."""

@@ -13,7 +13,7 @@ def headings(*lists: str) -> set[str]:
     >>> sorted(headings("Prénom, First name", "E-Mail"))
     ['email', 'firstname', 'prenom']
     """
-    return {folded(heading) for one in lists for heading in one.split(",")}
+    return {folded(heading) for text in lists for heading in text.split(",")}
 
 
 EMAIL_HEADINGS = headings(

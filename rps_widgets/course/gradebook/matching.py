@@ -34,30 +34,34 @@ def find_owners(
             claims[student].append(hand_in)
     for student, own in claims.items():
         if len(own) > 1:
-            doubt = f"{' and '.join(one.id for one in own)} all seem to be from {student.name}."
+            doubt = (
+                f"{' and '.join(hand_in.id for hand_in in own)} all seem to be from {student.name}."
+            )
             owners |= {
-                one: Owners([], doubt, owners[one].students or owners[one].candidates)
-                for one in own
+                hand_in: Owners([], doubt, owners[hand_in].students or owners[hand_in].candidates)
+                for hand_in in own
             }
     return owners
 
 
 def by_id(hand_in: HandIn, students: Sequence[Student]) -> Owners:
     key = id_key(hand_in.id)
-    return only([one for one in students if key in one.id_keys and id_key(one.id) == key])
+    return only(
+        [student for student in students if key in student.id_keys and id_key(student.id) == key]
+    )
 
 
 def by_id_or_name(hand_in: HandIn, students: Sequence[Student]) -> Owners:
     key = id_key(hand_in.school_id or hand_in.id)
     name = folded(re.sub(r" ?\(\d+\)$", "", hand_in.name))
-    with_id = [one for one in students if key in one.id_keys]
-    with_name = [one for one in students if name and name in spellings(one.name)]
-    with_both = [one for one in with_id if one in with_name]
+    with_id = [student for student in students if key in student.id_keys]
+    with_name = [student for student in students if name and name in spellings(student.name)]
+    with_both = [student for student in with_id if student in with_name]
     has_no_id = hand_in.has_internal_id and not hand_in.school_id
     found = with_both or (with_name if has_no_id else with_id + with_name)
     if hand_in.if_unmatched and not found:
         return Owners([], hand_in.if_unmatched, students)
-    if not found and (garbled := [one for one in students if "?" in one.name]):
+    if not found and (garbled := [student for student in students if "?" in student.name]):
         return Owners([], LOST_LETTERS, garbled)
     return only(found)
 
@@ -65,13 +69,16 @@ def by_id_or_name(hand_in: HandIn, students: Sequence[Student]) -> Owners:
 def may_be_called(name: str, *own_names: str) -> bool:
     """Compare names loosely, since a site may drop accents or add a login to a folder's name."""
     known = {spelling for own in own_names for spelling in spellings(own)} - {""}
-    return any(one in name or SequenceMatcher(None, one, name).ratio() > 0.8 for one in known)
+    return any(
+        spelling in name or SequenceMatcher(None, spelling, name).ratio() > 0.8
+        for spelling in known
+    )
 
 
 def only(students: list[Student]) -> Owners:
     """Accept exactly one match, and otherwise say why there is no owner."""
     if len(students) > 1:
-        rows = " or ".join(f"{one.name} (row {one.row + 1})" for one in students)
+        rows = " or ".join(f"{student.name} (row {student.row + 1})" for student in students)
         return Owners([], f"It could be from {rows}.", students)
     return Owners(students, "" if students else NOBODY)
 

@@ -54,7 +54,7 @@ class Sheet:
         cells: dict[int, str | float] = {}
         if column == len(self.headings):
             cells = {**dict.fromkeys(self.body, ""), self.heading_row: heading}
-        return self.table.changed({(row, column): one for row, one in (cells | points).items()})
+        return self.table.changed({(row, column): value for row, value in (cells | points).items()})
 
 
 def as_number(cell: str) -> float | None:

@@ -27,7 +27,7 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
     # Assignments and usernames may have underscores, so only a receipt or a lone one divides them.
     assignments = {owner.removesuffix(found["username"]) for owner, found in receipts.items()}
     assignments |= {f"{owner.split('_')[0]}_" for owner in by_owner if owner.count("_") == 1}
-    check_one_assignment({one.removesuffix("_") for one in assignments})
+    check_one_assignment({prefix.removesuffix("_") for prefix in assignments})
     for owner, own in by_owner.items():
         username = owner.removeprefix(min(assignments, default=""))
         name = receipts[owner]["name"] if owner in receipts else username
@@ -56,7 +56,7 @@ class GradeCenter(Gradebook):
 
     @staticmethod
     def recognises(sheet: Sheet) -> bool:
-        has_marks = any(re.search(r"\] ?\|\d+$|(?i:\[Total Pts:)", one) for one in sheet.headings)
+        has_marks = any(re.search(r"\] ?\|\d+$|(?i:\[Total Pts:)", text) for text in sheet.headings)
         return has_marks and len(sheet.headings) > 1
 
     def _id_column(self) -> int:

@@ -96,6 +96,6 @@ class GradesExport(Gradebook):
         """Some sites put the username before the name, which tells namesakes apart."""
         username, _, name = hand_in.name.partition(" ")
         key = id_key(username)
-        users = (one for one in self.students if key in one.id_keys)
-        found = [one for one in users if folded(name) in spellings(one.name)]
+        users = (student for student in self.students if key in student.id_keys)
+        found = [student for student in users if folded(name) in spellings(student.name)]
         return only(found) if found else super().owners_of(hand_in)

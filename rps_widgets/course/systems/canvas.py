@@ -41,7 +41,7 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
     """Move each student's files into a folder of their own, under their original names."""
     for id, files in grouped(own_files(root), "id").items():
         # The newest file has the highest id.
-        own = sorted(files.items(), key=lambda one: -int(one[1]["file_id"] or 0))
+        own = sorted(files.items(), key=lambda item: -int(item[1]["file_id"] or 0))
         newest, folder = own[0][1], target / id
         folder.mkdir(parents=True)
         page = "_".join(filter(None, [newest["student"], newest["file_id"], "feedback.html"]))
@@ -93,14 +93,16 @@ class GradesExport(Gradebook):
     def under_other_names(self, owners: Mapping[HandIn, Owners]) -> list[HandIn]:
         """A group's files have the group's name, but the id of just one of its members."""
         return [
-            one
-            for one, found in owners.items()
-            if one.system == SYSTEM and one.name != one.id and found.students
-            if not may_be_called(folded(one.name), found.students[0].name)
+            hand_in
+            for hand_in, found in owners.items()
+            if hand_in.system == SYSTEM and hand_in.name != hand_in.id and found.students
+            if not may_be_called(folded(hand_in.name), found.students[0].name)
         ]
 
     def _students(self) -> Iterator[Student]:
-        return (one for one in super()._students() if folded(one.name) not in TEST_STUDENT)
+        return (
+            student for student in super()._students() if folded(student.name) not in TEST_STUDENT
+        )
 
     def _default_columns(self) -> list[int]:
         return [] if self._choices() else super()._default_columns()

@@ -41,8 +41,8 @@ def recognises(root: Path, finder: NameFinder) -> bool:
 
 
 def _is_mostly_named(root: Path, finder: NameFinder) -> bool:
-    work = [one for one in visible(root) if _is_work(one)]
-    return sum(one.is_file() and bool(finder.named(one.name)) for one in work) > len(work) / 2
+    work = [entry for entry in visible(root) if _is_work(entry)]
+    return sum(entry.is_file() and bool(finder.named(entry.name)) for entry in work) > len(work) / 2
 
 
 def read(root: Path, target: Path, starter: Starter, finder: NameFinder) -> Download:
@@ -79,9 +79,11 @@ def _is_work(path: Path) -> bool:
 
 def _copies(root: Path) -> dict[str, str]:
     """Map each file that Drive has numbered, such as bot(1).py, to the first file of that name."""
-    names = {one.name for one in visible(root) if one.is_file()}
+    names = {file.name for file in visible(root) if file.is_file()}
     return {
-        one: first for one in names if (first := without_copy_number(one)) != one and first in names
+        name: first
+        for name in names
+        if (first := without_copy_number(name)) != name and first in names
     }
 
 
@@ -108,8 +110,8 @@ def _belong_together(files: dict[Path, NamedFile], is_name_sure: bool) -> bool:
         return is_name_sure and not any(map(_is_work, files))
     # Only a gradebook makes a name sure. "Team Red" looks like one, and may have several bots.
     scripts = [file for file in files if is_script(file)]
-    imports = {name.decode() for one in scripts for name in IMPORT.findall(one.read_bytes())}
-    bots = [one for one in scripts if Path(files[one].file).stem not in imports]
+    imports = {name.decode() for file in scripts for name in IMPORT.findall(file.read_bytes())}
+    bots = [file for file in scripts if Path(files[file].file).stem not in imports]
     return is_name_sure or len(bots) + sum(map(is_archive, files)) <= 1
 
 
@@ -118,8 +120,8 @@ def _shared_files(
 ) -> set[str]:
     """Return the files without a name that a student's scripts use, such as the teacher's."""
     own = {named.file for named in files.values()}
-    used = (one for file in files if is_code(file) for one in shared.entrant(file.name).files)
-    return {one for one in used if one not in own and not finder.named(one)}
+    used = (path for file in files if is_code(file) for path in shared.entrant(file.name).files)
+    return {path for path in used if path not in own and not finder.named(path)}
 
 
 def _gathered(
@@ -167,7 +169,7 @@ class GradesExport(Gradebook):
 
     def _students(self) -> Iterator[Student]:
         labels = _labels(self.sheet)
-        return (one for one in super()._students() if one.row not in labels)
+        return (student for student in super()._students() if student.row not in labels)
 
     def _maximum(self) -> float | None:
         rows = (self.sheet.rows[n] for n, label in _labels(self.sheet).items() if label in POINTS)

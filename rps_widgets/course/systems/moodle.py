@@ -50,14 +50,14 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
         hand_in = HandIn(SYSTEM, id, name, folder, page, has_internal_id=True)
         if not parts["id"]:
             hand_in.doubts.append("Moodle cannot deliver feedback to a group that has no id.")
-        if any(one["plugin"] == "onlinetext" for one in own.values()):
+        if any(match["plugin"] == "onlinetext" for match in own.values()):
             hand_in.doubts.append("It has online text, which only a person can read.")
         for entry in own:
             move_into(folder, entry, own[entry]["file"] or "file")
         yield hand_in
 
 
-class Worksheet(Gradebook):
+class GradingWorksheet(Gradebook):
     """Its columns are: identifier, name and the like, status, group, grade, maximum, and more."""
 
     system = SYSTEM
@@ -70,7 +70,7 @@ class Worksheet(Gradebook):
         if IDENTIFIER.fullmatch(sheet.headings[0]) or not identifier_follows:
             return False
         found = _participants(sheet)
-        words = {folded(one["word"]) for one in found.values()}
+        words = {folded(match["word"]) for match in found.values()}
         if len(words) != 1 or len(found) <= len(sheet.body) / 2 or not _grade_column(sheet):
             return False
         after_grade = (sheet.rows[place].values[_grade_column(sheet) + 2 :] for place in found)
@@ -83,12 +83,12 @@ class Worksheet(Gradebook):
         if hand_in.system != SYSTEM:
             return super().owners_of(hand_in)
         name = folded(hand_in.name)
-        by_id = [one for one in self.students if one.id == hand_in.id]
+        by_id = [student for student in self.students if student.id == hand_in.id]
         anonymous = self.sheet.rows[self.students[0].row][0].rstrip("0123456789")
-        same = [one for one in by_id if may_be_called(name, one.name, anonymous)]
+        same = [student for student in by_id if may_be_called(name, student.name, anonymous)]
         groups = self._groups.get(_as_in_file_name(hand_in.name), set())
-        members = [one for one in self.students if groups & one.groups]
-        if members and not any(name in spellings(one.name) for one in same):
+        members = [student for student in self.students if groups & student.groups]
+        if members and not any(name in spellings(student.name) for student in same):
             if len(groups) > 1:
                 return Owners([], f"It could be from {' or '.join(sorted(groups))}.", members)
             return Owners(members)
@@ -114,7 +114,7 @@ class Worksheet(Gradebook):
     def _groups(self) -> dict[str, set[str]]:
         """The groups that a folder's name can stand for."""
         groups: dict[str, set[str]] = {}
-        for group in (group for one in self.students for group in one.groups):
+        for group in (group for student in self.students for group in student.groups):
             groups.setdefault(_as_in_file_name(group), set()).add(group)
         return groups
 
@@ -124,7 +124,11 @@ class Worksheet(Gradebook):
         for place, identifier in _participants(self.sheet).items():
             row = self.sheet.rows[place]
             facts = row.values[1 if is_blind else 2 : self._grade]
-            status = row[statuses[-1]] if statuses else next((f for f in facts if " - " in f), "")
+            status = (
+                row[statuses[-1]]
+                if statuses
+                else next((fact for fact in facts if " - " in fact), "")
+            )
             ids = id_keys([identifier["id"], *(fact for fact in facts if "@" in fact)])
             late = bool(LATE & set(map(folded, status.split())))
             is_draft = folded(status).startswith(DRAFT)

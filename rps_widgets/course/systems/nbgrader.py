@@ -40,11 +40,19 @@ def read(submitted: Path, assignment: str | None, title: str, due: datetime | No
     students = folders_in(submitted)
     name = chosen_assignment(students, assignment, title)
     release = submitted.parent / "release" / name
-    has_secrets = any((one / name / SECRET).is_file() for one in students)
+    has_secrets = any((student / name / SECRET).is_file() for student in students)
     return Download(
         System.NBGRADER,
-        [_hand_in(one / name, due, has_secrets) for one in students if (one / name).is_dir()],
-        {one.name: f"it has no {name}" for one in visible(submitted) if not (one / name).is_dir()},
+        [
+            _hand_in(student / name, due, has_secrets)
+            for student in students
+            if (student / name).is_dir()
+        ],
+        {
+            entry.name: f"it has no {name}"
+            for entry in visible(submitted)
+            if not (entry / name).is_dir()
+        },
         release if release.is_dir() else None,
         name,
     )
@@ -65,8 +73,8 @@ def _hand_in(folder: Path, due: datetime | None, has_secrets: bool) -> HandIn:
 
 def _address_feedback(hand_in: HandIn, folder: Path, has_secrets: bool) -> None:
     """nbgrader releases a page that has a notebook's name and lies beside these files."""
-    beside = [one for one in (folder / "timestamp.txt", folder / SECRET) if one.is_file()]
-    stem = min((one.stem for one in folder.glob("*.ipynb")), default="")
+    beside = [file for file in (folder / "timestamp.txt", folder / SECRET) if file.is_file()]
+    stem = min((file.stem for file in folder.glob("*.ipynb")), default="")
     if has_secrets and (len(beside) < 2 or not stem):
         # The page stays out of feedback/, where a missing file would stop the whole release.
         lacking = f"timestamp.txt and {SECRET}" if stem else "a notebook"
@@ -74,4 +82,4 @@ def _address_feedback(hand_in: HandIn, folder: Path, has_secrets: bool) -> None:
         return
     feedback = f"feedback/{hand_in.id}/{folder.name}"
     hand_in.feedback_path = f"{feedback}/{stem or 'feedback'}.html"
-    hand_in.beside_feedback = {f"{feedback}/{one.name}": one.read_bytes() for one in beside}
+    hand_in.beside_feedback = {f"{feedback}/{file.name}": file.read_bytes() for file in beside}

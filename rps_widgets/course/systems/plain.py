@@ -24,7 +24,7 @@ def read(root: Path, target: Path, starter: Starter, helpers: Set[str]) -> Downl
     reasons = {name: shared.why_no_entrant(name) for name in shared.names}
     for name, why in reasons.items():
         file, is_used = root / name, name in shared.first_users and bool(why)
-        if name in {PurePosixPath(one).parts[0] for one in helpers}:
+        if name in {PurePosixPath(helper).parts[0] for helper in helpers}:
             download.passed_over[name] = "a hand-in uses it"
         elif not is_used and file.suffix.lower() in ARCHIVE_SUFFIXES and file.is_file():
             (folder := target / name).mkdir(parents=True)
@@ -53,7 +53,7 @@ def _restore_endings(root: Path) -> Iterator[tuple[str, str]]:
 
 def _give_ids(hand_ins: list[HandIn]) -> None:
     """Make each id the student's name, or the whole file name where two have one name."""
-    names = Counter(one.name.casefold() for one in hand_ins)
-    for one in hand_ins:
-        one.id = one.name if names[one.name.casefold()] == 1 else one.id
-        one.feedback_path = f"{one.id}.html"
+    names = Counter(hand_in.name.casefold() for hand_in in hand_ins)
+    for hand_in in hand_ins:
+        hand_in.id = hand_in.name if names[hand_in.name.casefold()] == 1 else hand_in.id
+        hand_in.feedback_path = f"{hand_in.id}.html"

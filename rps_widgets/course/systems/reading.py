@@ -53,12 +53,12 @@ def read_download(
     The gradebook tells which part of a file's name is a student's.
     """
     students = read_students(gradebook, "").students if gradebook else []
-    finder = NameFinder([one.name for one in students], handout.title)
+    finder = NameFinder([student.name for student in students], handout.title)
     root, left_out = class_folder(source, workspace / "download", finder)
     download = _sorted_by_student(root, workspace / "students", handout, assignment, finder)
     download.passed_over |= left_out
     if not download.hand_ins:
-        seen = "".join(f"; {n}: {why}" for n, why in list(download.passed_over.items())[:5])
+        seen = "".join(f"; {name}: {why}" for name, why in list(download.passed_over.items())[:5])
         raise ValueError(printable(f"{source.name!r} holds nothing that was handed in{seen}"))
     if len(download.hand_ins) > MAX_STUDENTS:
         raise ValueError(
@@ -87,7 +87,7 @@ def read_own_hand_in(bot: object, path: Path | None, workspace: Path, handout: H
 
 
 def _read_bots(hand_ins: list[HandIn], starter: Starter) -> None:
-    folders = {one: one.folder for one in hand_ins if one.folder}
+    folders = {hand_in: hand_in.folder for hand_in in hand_ins if hand_in.folder}
     for hand_in, folder in folders.items():
         done, failed = restore_folder(folder)
         hand_in.notes += done
@@ -122,7 +122,9 @@ def class_folder(source: Path, target: Path, finder: NameFinder) -> tuple[Path, 
 def _only_entry(root: Path) -> Path | None:
     """Return the one folder or zip in `root`, if nothing that was handed in lies beside it."""
     entries = [
-        one for one in visible(root) if one.suffix.lower() not in TEACHER_SUFFIXES or is_script(one)
+        entry
+        for entry in visible(root)
+        if entry.suffix.lower() not in TEACHER_SUFFIXES or is_script(entry)
     ]
     if len(entries) != 1 or not (entries[0].is_dir() or is_archive(entries[0])):
         return None
@@ -141,10 +143,10 @@ def is_one_submission(folder: Path, finder: NameFinder) -> bool:
     if layout_of(folder) not in (None, repositories) or any(map(is_archive, files)):
         return False
     shared = SharedFolder(folder)
-    bots = [one for one in files if not shared.why_no_entrant(one.name)]
-    scripts = [one for one in files if is_script(one)]
+    bots = [file for file in files if not shared.why_no_entrant(file.name)]
+    scripts = [file for file in files if is_script(file)]
     is_misnamed = not all(map(is_code, scripts))
-    has_main_file = any(one.stem.lower() in MAIN_STEMS for one in scripts) and len(scripts) <= 2
+    has_main_file = any(file.stem.lower() in MAIN_STEMS for file in scripts) and len(scripts) <= 2
     if has_main_file:
         return sum(map(Path.is_file, bots)) <= 1
     return len(bots) == 1 and bots[0].is_file() and not is_misnamed

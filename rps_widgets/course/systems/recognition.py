@@ -34,7 +34,7 @@ GRADEBOOKS: list[type[Gradebook]] = [
     brightspace.GradesExport,
     nbgrader.GradesExport,
     canvas.GradesExport,
-    moodle.Worksheet,
+    moodle.GradingWorksheet,
     google_classroom.GradesExport,
     Gradebook,
 ]

@@ -14,7 +14,11 @@ REPOSITORY_FILES = (".git", "README*", "test_*.py", "tests")
 
 def own_files(root: Path) -> list[Path]:
     prefix = _prefix(root)
-    return [one for one in visible(root) if prefix and one.is_dir() and one.name.startswith(prefix)]
+    return [
+        folder
+        for folder in visible(root)
+        if prefix and folder.is_dir() and folder.name.startswith(prefix)
+    ]
 
 
 def are_clones(root: Path) -> bool:
@@ -34,10 +38,16 @@ def _prefix(root: Path) -> str:
     """Return the "ASSIGNMENT-" that the repositories' names start with, or ""."""
     folders = [file for file in visible(root) if file.is_dir()]
     named = f"{root.name.removesuffix(FOLDER_SUFFIX)}-"
-    if root.name.endswith(FOLDER_SUFFIX) and any(one.name.startswith(named) for one in folders):
+    if root.name.endswith(FOLDER_SUFFIX) and any(
+        folder.name.startswith(named) for folder in folders
+    ):
         return named
-    names = [one.name for one in folders if any(any(one.glob(n)) for n in REPOSITORY_FILES)]
+    names = [
+        folder.name
+        for folder in folders
+        if any(any(folder.glob(pattern)) for pattern in REPOSITORY_FILES)
+    ]
     if len(names) <= max(1, len(folders) / 2):
         return ""
     words = zip(*(name.split("-")[:-1] for name in names), strict=False)
-    return "".join(f"{same[0]}-" for same in takewhile(lambda one: len(set(one)) == 1, words))
+    return "".join(f"{same[0]}-" for same in takewhile(lambda column: len(set(column)) == 1, words))

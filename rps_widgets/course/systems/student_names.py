@@ -56,7 +56,7 @@ class NameFinder:
             for part, rest in ((first, after), (last, before))
             if rest.strip() and (student := self._student(part.strip()))
         ]
-        return found[0] if len({one.student for one in found}) == 1 else None
+        return found[0] if len({named.student for named in found}) == 1 else None
 
     def is_one_student(self, name: str) -> bool:
         return len(self._by_spelling.get(folded(name), [])) == 1

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from rps_widgets.course.downloads.attempts import Attempt, keep_last_attempt
+from rps_widgets.course.downloads.attempts import HandInAttempt, keep_last_attempt
 from rps_widgets.course.downloads.entries import chosen_assignment, folders_in, named_like
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
 from rps_widgets.runner.submissions.folders import visible
@@ -25,7 +25,7 @@ def submitted_folder(root: Path) -> Path | None:
 
 def _has_assignments(folder: Path) -> bool:
     students = folders_in(folder)
-    entries = [one for student in students for one in visible(student)]
+    entries = [entry for student in students for entry in visible(student)]
     return any(map(_has_versions, students)) or (bool(entries) and all(map(Path.is_dir, entries)))
 
 
@@ -38,9 +38,13 @@ def _has_versions(student: Path) -> bool:
     return any(_versions(assignment) for assignment in folders_in(student))
 
 
-def _versions(assignment: Path) -> list[Attempt]:
+def _versions(assignment: Path) -> list[HandInAttempt]:
     found = named_like(VERSION, assignment).items()
-    return [Attempt(one.name, int(n["number"]), {one: None}) for one, n in found if one.is_dir()]
+    return [
+        HandInAttempt(path.name, int(parts["number"]), {path: None})
+        for path, parts in found
+        if path.is_dir()
+    ]
 
 
 def read(submitted: Path, target: Path, assignment: str | None, title: str) -> Download:
@@ -48,8 +52,12 @@ def read(submitted: Path, target: Path, assignment: str | None, title: str) -> D
     name = chosen_assignment(students, assignment, title)
     return Download(
         SYSTEM,
-        [_hand_in(one / name, target) for one in students if (one / name).is_dir()],
-        {one.name: f"it has no {name}" for one in visible(submitted) if not (one / name).is_dir()},
+        [_hand_in(student / name, target) for student in students if (student / name).is_dir()],
+        {
+            entry.name: f"it has no {name}"
+            for entry in visible(submitted)
+            if not (entry / name).is_dir()
+        },
         assignment=name,
     )
 

@@ -49,7 +49,7 @@ async function proveIsolation() {
 function workshop(pyodide, post) {
   const answer = (text) => post({ type: "answer", text });
   const tick = (seconds) => post({ type: "tick", seconds });
-  const worker = pyodide.pyimport("rps_widgets.workshop.worker").Worker(answer, tick);
+  const worker = pyodide.pyimport("rps_widgets.workshop.worker").BotWorker(answer, tick);
   return ({ text }) => {
     if (!text) return; // the message has only brought files
     post({ type: "started" });

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from rps_widgets.common.markup import SMALL, join, pic, press, primary, tag
-from rps_widgets.teach.final.lineup import Lineup, Tie
+from rps_widgets.teach.final.lineup import Selection, Tie
 
 
 def not_yet(why: str) -> Markup:
@@ -13,13 +13,13 @@ def not_yet(why: str) -> Markup:
     return _page("The final", tag("p", why), to_marks)
 
 
-def finalists(lineup: Lineup) -> Markup:
+def finalists(lineup: Selection) -> Markup:
     names = (tag("li", tag("bdi", pupil.name)) for pupil in lineup.finalists)
     heading = f"The best {len(lineup.finalists)} play each other"
     return _page(heading, tag("ul.finalists", names, aria_label="Finalists"))
 
 
-def for_the_teacher(lineup: Lineup, absent: Mapping[str, str]) -> Markup:
+def for_the_teacher(lineup: Selection, absent: Mapping[str, str]) -> Markup:
     """`absent` says why a finalist's matches did not count."""
     reasons = [tag("p", tag("b", tag("bdi", name)), ": ", why) for name, why in absent.items()]
     heading = f"For you: {len(absent)} could not finish the final"
@@ -50,7 +50,7 @@ def leave_button() -> Markup:
     return tag("div.buttons", press("leave", "Back to the finalists", classes=".button.quiet"))
 
 
-def _ties(lineup: Lineup) -> Markup:
+def _ties(lineup: Selection) -> Markup:
     if not (lineup.on_marks or lineup.on_margins):
         return Markup()
     by_margin = "Equal marks were settled by the bots' mean margin over the tasks."

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from rps_widgets.arena.api import tournament
-from rps_widgets.arena.finale.program import Place, Throws
+from rps_widgets.arena.finale.program import PodiumPlace, Throws
 from rps_widgets.course.names import named_bots
 from rps_widgets.course.systems.reading import read_download
 from rps_widgets.course.systems.recognition import read_students
@@ -25,18 +25,18 @@ class PlayFinal(Struct, tag=True):
     seed: int
 
 
-class Played(Struct, tag=True):
-    """The finale's `Program` without its hands, and what only the teacher is to read."""
+class PlayedFinal(Struct, tag="Played"):
+    """A `FinaleProgram` without its hands, and what only the teacher is to read."""
 
     seed: int
-    places: list[Place]
+    places: list[PodiumPlace]
     title: str
     names: tuple[str, str]
     throws: Throws
     absent: dict[str, str]  # why a finalist's matches did not count
 
 
-def play(job: PlayFinal, workspace: Path, on_progress: Callable[[int, int], object]) -> Played:
+def play(job: PlayFinal, workspace: Path, on_progress: Callable[[int, int], object]) -> PlayedFinal:
     rubric = Assignment(job.assignment).rubric(workspace / "assignment")
     bots = _bots(job.school_class, rubric, workspace)
     results = tournament(
@@ -50,7 +50,9 @@ def play(job: PlayFinal, workspace: Path, on_progress: Callable[[int, int], obje
     if not any(row.rank for row in results.standings):
         raise ValueError(f"too few bots could finish their matches. {' '.join(absent.values())}")
     program = results.program()
-    return Played(job.seed, program.places, program.title, program.names, program.throws, absent)
+    return PlayedFinal(
+        job.seed, program.places, program.title, program.names, program.throws, absent
+    )
 
 
 def _bots(school_class: SchoolClass, rubric: Rubric, workspace: Path) -> dict[str, Entrant]:

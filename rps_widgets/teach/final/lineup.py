@@ -20,7 +20,7 @@ class Tie(NamedTuple):
     left_out: list[MarkedPupil]
 
 
-class Lineup(NamedTuple):
+class Selection(NamedTuple):
     finalists: list[MarkedPupil]  # by name, since the order must give no mark away
     on_marks: Tie | None  # which the margins settled
     on_margins: Tie | None  # which the lot settled
@@ -32,25 +32,29 @@ def contenders(summary: Summary) -> list[MarkedPupil]:
     names = dict(zip(hand_ins, named_bots(hand_ins, summary.book), strict=True))
     for line in sorted(summary.lines, key=lambda line: line.points or 0):
         results = line.scorecard.results if line.scorecard else ()
-        if line.hand_in and line.points is not None and any(n.matches for n in results):
-            margin = fmean(-THROWS if n.margin is None else n.margin for n in results)
+        if line.hand_in and line.points is not None and any(result.matches for result in results):
+            margin = fmean(
+                -THROWS if result.margin is None else result.margin for result in results
+            )
             name, checksum = names[line.hand_in].name, line.hand_in.checksum
             found[name] = MarkedPupil(name, checksum, line.points, margin)
     return list(found.values())
 
 
-def line_up(pupils: Sequence[MarkedPupil], secret: str) -> Lineup:
+def line_up(pupils: Sequence[MarkedPupil], secret: str) -> Selection:
     """The lot comes from the class's secret, so no pupil can aim at it and no reload redraws it."""
-    ranked = sorted(pupils, key=lambda p: (-p.mark, -p.margin, fingerprint(secret, p.name)))
+    ranked = sorted(
+        pupils, key=lambda pupil: (-pupil.mark, -pupil.margin, fingerprint(secret, pupil.name))
+    )
     best, rest = ranked[:PLACES], ranked[PLACES:]
     if not rest or rest[0].mark != best[-1].mark:
-        return Lineup(_by_name(best), None, None)
+        return Selection(_by_name(best), None, None)
     last = best[-1]
     level = [[pupil for pupil in group if pupil.mark == last.mark] for group in (best, rest)]
     drawn = [[pupil for pupil in group if pupil.margin == last.margin] for group in level]
     on_margins = Tie(*map(_by_name, drawn)) if all(drawn) else None
     on_marks = Tie(*map(_by_name, level)) if level != drawn else None
-    return Lineup(_by_name(best), on_marks, on_margins)
+    return Selection(_by_name(best), on_marks, on_margins)
 
 
 def _by_name(pupils: Sequence[MarkedPupil]) -> list[MarkedPupil]:

@@ -5,14 +5,14 @@ from contextlib import suppress
 from markupsafe import Markup
 from msgspec import DecodeError, msgpack
 
-from rps_widgets.arena.finale.program import Program
+from rps_widgets.arena.finale.program import FinaleProgram
 from rps_widgets.arena.finale.screen import Finale
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.common.text import sentence
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.teach.desk import Desk
 from rps_widgets.teach.final import drawing
-from rps_widgets.teach.final.job import Played, PlayFinal
+from rps_widgets.teach.final.job import PlayedFinal, PlayFinal
 from rps_widgets.teach.final.lineup import line_up
 from rps_widgets.teach.marker import Marker
 from rps_widgets.teach.school_class import Refused
@@ -37,7 +37,7 @@ class FinalStep(AppScreen):
     def __init__(self, desk: Desk) -> None:
         super().__init__("Final", self._click)
         self._desk, self._lineup, self._seed = desk, line_up([], ""), 0
-        self._played: Played | None = None
+        self._played: PlayedFinal | None = None
         self._share_done: float | None = None  # None unless the bots are playing
         self._problem = ""
         self._bookmark = ""  # the seed, and the step that this tab's finale had reached
@@ -81,7 +81,7 @@ class FinalStep(AppScreen):
     def _restore(self, entries: Entries) -> None:
         for kept in entries.values():
             with suppress(DecodeError):  # the same seed plays the same final again
-                played = msgpack.decode(kept, type=Played)
+                played = msgpack.decode(kept, type=PlayedFinal)
                 self._played = played if played.seed == self._seed else self._played
         self._recall(self._bookmark)
 
@@ -127,7 +127,7 @@ class FinalStep(AppScreen):
         self._draw()
 
     def _answered(self, answer: bytes) -> None:
-        match msgpack.decode(answer, type=Played | Refused):
+        match msgpack.decode(answer, type=PlayedFinal | Refused):
             case Refused(why):
                 self._fail(sentence(why))
             case played:
@@ -147,7 +147,7 @@ class FinalStep(AppScreen):
             return
         with temporary_folder() as folder:
             hands = assignment.rubric(folder).settings.hands
-        program = Program(played.places, played.title, played.names, played.throws, hands)
+        program = FinaleProgram(played.places, played.title, played.names, played.throws, hands)
         finale = Finale(program, step, lambda step: self._keep_bookmark(f"{played.seed} {step}"))
         replace_children(self._show, [finale])
 

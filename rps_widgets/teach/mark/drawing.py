@@ -67,7 +67,7 @@ def obstacle(answer: Choose | UnusableChange | Refused) -> Markup:
     """Return why the marking has not gone through, and the ways on."""
     match answer:
         case Choose(option, choices) if choices:
-            offered = (press(f"choose:{n}", printable(one)) for n, one in enumerate(choices))
+            offered = (press(f"choose:{n}", printable(choice)) for n, choice in enumerate(choices))
             return notice(tag("h3", words.QUESTIONS[option]), tag("div.buttons", offered))
         case Choose():
             return notice(tag("p", words.NO_CHOICE))

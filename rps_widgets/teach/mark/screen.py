@@ -12,7 +12,7 @@ from rps_widgets.teach.desk import Desk, MarkedClass
 from rps_widgets.teach.file_drop import FileDrop
 from rps_widgets.teach.mark import drawing, pupil_drawing, words
 from rps_widgets.teach.mark.pupil_list import PupilList
-from rps_widgets.teach.mark.state import FILES, INPUTS, PLAYED, RESULT, ClassState, Result
+from rps_widgets.teach.mark.state import FILES, INPUTS, PLAYED, RESULT, ClassState, StampedMarks
 from rps_widgets.teach.marker import Marker
 from rps_widgets.teach.school_class import (
     Answer,
@@ -38,7 +38,7 @@ Uploads = list[tuple[str, bytes]]
 
 
 @dataclass
-class Job:
+class MarkingJob:
     stamp: str
     changes: int  # how many of the waiting changes it was given
     is_quiet: bool  # it only works changes in, and the marks stay on show
@@ -54,7 +54,7 @@ class MarkStep(AppScreen):
         super().__init__("Mark", self._click)
         self._desk, self._prefix, self._stamp = desk, "", ""
         self._state: ClassState | None = None  # None until the storage has answered
-        self._job: Job | None = None
+        self._job: MarkingJob | None = None
         self._obstacle: Choose | UnusableChange | Refused | None = None
         self._unfit, self._is_removing = "", False
         self._marker = Marker()
@@ -212,7 +212,9 @@ class MarkStep(AppScreen):
             case "choose", Choose(option, choices):
                 inputs.choices[option] = choices[int(argument)]
             case "rechoose", _:
-                inputs.choices = {n: one for n, one in inputs.choices.items() if n != argument}
+                inputs.choices = {
+                    key: choice for key, choice in inputs.choices.items() if key != argument
+                }
             case "overwrite", _:
                 inputs.overwrite = not inputs.overwrite
             case "drop_change", UnusableChange(int(row_number)):
@@ -228,7 +230,11 @@ class MarkStep(AppScreen):
         assert overview
         names = [pupil.name for pupil in pupils if not pupil.entry]
         # Of two pupils with one name, only the id says which is meant.
-        free = [n.name if names.count(n.name) == 1 else n.id for n in pupils if not n.entry]
+        free = [
+            pupil.name if names.count(pupil.name) == 1 else pupil.id
+            for pupil in pupils
+            if not pupil.entry
+        ]
         offered = free if self._class.school_class.gradebook else None
         forms = pupil_drawing.forms(place, pupils[place], overview.maximum, offered)
         self._pupils.toggle(place, forms)
@@ -301,7 +307,7 @@ class MarkStep(AppScreen):
         except RefusalError as error:
             self._obstacle = Refused(f"{sentence(str(error))} {words.GO_TO_SET}")
             return
-        self._job = Job(self._stamp, len(kept.inputs.changes), is_quiet, downloads)
+        self._job = MarkingJob(self._stamp, len(kept.inputs.changes), is_quiet, downloads)
         self._obstacle, self._is_removing = None, False
         self._marker.start(msgpack.encode(MarkClass(self._assignment.files, kept, retries)))
 
@@ -327,9 +333,9 @@ class MarkStep(AppScreen):
             self._take(answer, job)
         self._draw()
 
-    def _take(self, marked: Marked, job: Job) -> None:
+    def _take(self, marked: Marked, job: MarkingJob) -> None:
         state = self._class
-        state.take(Result(marked, job.stamp))
+        state.take(StampedMarks(marked, job.stamp))
         state.inputs.changes, state.inputs.dropped_rows = state.inputs.changes[job.changes :], []
         self._keep(RESULT)
         if not job.is_quiet:

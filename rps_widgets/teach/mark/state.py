@@ -29,7 +29,7 @@ FILES, INPUTS, RESULT = "files", "inputs", "result"  # the keys, after the class
 PLAYED = "played/"  # and a number
 
 
-class Result(Struct):
+class StampedMarks(Struct):
     marked: Marked
     stamp: str  # of all that the marks were made from
 
@@ -37,7 +37,7 @@ class Result(Struct):
 @dataclass
 class ClassState:
     school_class: SchoolClass = field(default_factory=SchoolClass)
-    result: Result | None = None
+    result: StampedMarks | None = None
 
     @classmethod
     def from_stored(cls, entries: dict[str, bytes]) -> "ClassState":
@@ -47,7 +47,7 @@ class ClassState:
             inputs = msgpack.decode(entries[INPUTS], type=Inputs)
             state.school_class = SchoolClass(inputs=inputs, hand_ins=hand_ins, gradebook=gradebook)
         if RESULT in entries:
-            state.take(msgpack.decode(entries[RESULT], type=Result))
+            state.take(msgpack.decode(entries[RESULT], type=StampedMarks))
         played = (value.decode() for key, value in entries.items() if key.startswith(PLAYED))
         state.school_class.played = list(played)
         return state
@@ -70,9 +70,11 @@ class ClassState:
         """The pupils, with the changes that `grade` has yet to be told of."""
         pupils = self.overview.pupils if self.overview else []
         changes = {change.id: change for change in self.inputs.changes}
-        return [_changed(one, changes[one.id]) if one.id in changes else one for one in pupils]
+        return [
+            _changed(pupil, changes[pupil.id]) if pupil.id in changes else pupil for pupil in pupils
+        ]
 
-    def take(self, result: Result) -> None:
+    def take(self, result: StampedMarks) -> None:
         self.result, self.school_class.output = result, result.marked.output
         self.school_class.played = []
 
