@@ -105,3 +105,23 @@ def test_a_bad_link_is_named_and_a_good_one_may_have_a_notebook_as_starter(page,
     expect(editor(page)).to_contain_text("x = 1")
     page.goto(url({"boss.py": b"x = " + b"-" * 90_000 + b"1"}))
     expect(page.get_by_text("This link has stopped the page.")).to_be_visible()
+
+
+def test_deleting_an_assignment_erases_the_teachers_solution_of_it_and_no_other(teacher):
+    for title in ("Stays", "Goes"):
+        press(teacher, "New")
+        expect(teacher.get_by_label("Title")).to_have_value("Bot homework")
+        teacher.get_by_label("Title").fill(title)
+        press(teacher, "Try your own solution")
+        expect(editor(teacher)).to_contain_text("Their last hands")
+        editor(teacher).focus()
+        teacher.keyboard.insert_text(f"# {title}\n")
+        press(teacher, "Back to the form")
+    stored = "JSON.stringify(localStorage)"
+    assert "# Goes" in teacher.evaluate(stored)
+    teacher.reload()  # no trial is open now
+    expect(teacher.get_by_label("Title")).to_have_value("Goes")
+    press(teacher, "Delete")
+    press(teacher, "Delete it")
+    teacher.wait_for_function(f"() => !{stored}.includes('# Goes')")
+    assert "# Stays" in teacher.evaluate(stored)

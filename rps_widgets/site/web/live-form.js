@@ -1,5 +1,7 @@
 // The browser's half of LiveForm in teach/setting/widgets.py.
 
+import { SavedWork } from "./saved-work.js";
+
 // Safari lets only a click write to the clipboard, so the write begins before the text is known.
 async function copyOnceKnown(text) {
   const blob = text.then((known) => (known ? new Blob([known], { type: "text/plain" }) : Promise.reject()));
@@ -24,7 +26,8 @@ export const LiveFormView = ({ DOMWidgetView }) =>
       on("change", "[data-rps-files]", (input) => this.sendFiles(input));
       on("click", "[data-rps-copy]", () => this.copy());
       on("focus", ".rps-set [readonly]", (input) => input.select());
-      this.listenTo(this.model, "msg:custom", ({ type, text, texts }) => {
+      this.listenTo(this.model, "msg:custom", ({ type, text, texts, work }) => {
+        if (type === "erase") return new SavedWork(work).eraseThisAssignment();
         if (type === "copy") return this.resolveText?.(text);
         for (const [name, value] of Object.entries(texts)) {
           document.querySelector(`[data-rps-field="${name}"]`).value = value;

@@ -57,6 +57,10 @@ export class SavedWork {
     if (key.startsWith(NAMELESS_PREFIX)) withStorage((storage) => storage.removeItem(key));
   }
 
+  eraseThisAssignment() {
+    withStorage((storage) => storage.removeItem(this.key));
+  }
+
   // Returns whether all of this pupil's code is gone, of every assignment.
   erase() {
     for (const key of keysWith(this.pupilPrefix)) withStorage((storage) => storage.removeItem(key));

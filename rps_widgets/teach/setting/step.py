@@ -115,11 +115,12 @@ class SetStep(AppScreen):
     def _ask_before_deleting(self) -> None:
         def delete() -> None:
             self._shelf.erase(self._assignment)
+            self._live.erase_trial(self._assignment.id)
             self._open(next(iter(self._shelf.kept.values()), None) or self._new())
 
         words = (
-            f"Delete “{self._assignment.title}” from this browser, with its hand-ins and marks? "
-            "Links that you have sent go on working."
+            f"Delete “{self._assignment.title}” from this browser, with its hand-ins, its marks "
+            "and your own solution? Links that you have sent go on working."
         )
         self._ask(words, Answer("Keep it"), Answer("Delete it", delete))
 

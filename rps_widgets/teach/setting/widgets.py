@@ -7,6 +7,7 @@ from traitlets import Int, Unicode
 
 from rps_widgets.grading.assignment import MAX_FILES_MB
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
+from rps_widgets.workshop.screen import TEACHER
 
 
 class CodeBox(DOMWidget):
@@ -48,6 +49,10 @@ class LiveForm(DOMWidget):
     def copy(self, text: str) -> None:
         """Answer a click on a `data-rps-copy` button."""
         self.send({"type": "copy", "text": text})
+
+    def erase_trial(self, assignment_id: str) -> None:
+        """Erase the teacher's own solution, which the workshop keeps as it does a pupil's."""
+        self.send({"type": "erase", "work": {"pupil": TEACHER, "assignment": assignment_id}})
 
     def _receive(self, _widget: object, message: object, buffers: Sequence[bytes]) -> None:
         match message:
