@@ -21,9 +21,10 @@ from rps_widgets.teach.school_class import (
     MarkClass,
     Marked,
     SchoolClass,
+    UnclearArchives,
     UnusableChange,
 )
-from rps_widgets.teach.uploads import lay_out, written
+from rps_widgets.teach.uploads import UnclearArchivesError, lay_out, written
 
 SECONDS_BETWEEN_SAVES = 5
 
@@ -48,7 +49,10 @@ class Reporter:
 
 def mark(job: MarkClass, workspace: Path, on_progress: Callable[..., object]) -> Answer:
     output, inputs = workspace / "marks", job.school_class.inputs
-    hand_ins, left_out, renamed = lay_out(job.school_class, workspace)
+    try:
+        hand_ins, left_out, renamed = lay_out(job.school_class, workspace)
+    except UnclearArchivesError as error:
+        return UnclearArchives(error.entries)
     gradebook = next(iter(written(job.school_class.gradebook, workspace / "gradebook")), None)
     assignment = Assignment(job.assignment)
     reporter = Reporter(on_progress, _restore(output, job.school_class, assignment.title))

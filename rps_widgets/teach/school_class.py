@@ -9,6 +9,7 @@ from rps_widgets.course.choices import Option
 from rps_widgets.grading.secret import SECRET_BYTES
 
 Files = dict[str, bytes]  # by name
+ONE_PUPIL, A_CLASS = "one pupil", "several pupils"  # whose work an archive holds
 
 
 class Change(NamedTuple):
@@ -24,7 +25,7 @@ class Inputs(Struct, kw_only=True):
 
     secret: str = field(default_factory=lambda: secrets.token_hex(SECRET_BYTES))
     names: dict[str, str] = {}  # the pupil that the teacher has given a file, by the file's name
-    choices: dict[Option, str] = {}
+    choices: dict[str, str] = {}  # by `Option`, and ONE_PUPIL or A_CLASS by an archive's name
     overwrite: bool = False
     changes: list[Change] = []  # those that the output folder does not hold yet
     dropped_rows: list[int] = []  # of its marks.csv, whose changes are to be undone
@@ -91,6 +92,12 @@ class Choose(Struct, tag=True):
     choices: list[str]
 
 
+class UnclearArchives(Struct, tag=True):
+    """Each holds several bots, which may be one pupil's or a class's."""
+
+    entries: dict[str, list[str]]  # the names in each archive
+
+
 class UnusableChange(Struct, tag=True):
     """A change of the teacher's no longer fits, as when its hand-in has been removed."""
 
@@ -104,4 +111,5 @@ class Refused(Struct, tag=True):
     why: str
 
 
-Answer = Marked | Choose | UnusableChange | Refused
+Obstacle = Choose | UnclearArchives | UnusableChange | Refused
+Answer = Marked | Obstacle

@@ -6,15 +6,24 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from rps_widgets.course.downloads.file_names import archive_stem, files_below, is_archive
+from rps_widgets.course.downloads.file_names import archive_stem, files_below, is_archive, is_script
 from rps_widgets.course.downloads.unpacking import LeftOut, writable_name
-from rps_widgets.course.systems.reading import class_folder, is_download, is_one_submission
+from rps_widgets.course.systems.reading import (
+    class_folder,
+    has_a_systems_layout,
+    is_download,
+    is_one_submission,
+)
 from rps_widgets.course.systems.recognition import layout_of
 from rps_widgets.course.systems.student_names import NameFinder, without_copy_number
-from rps_widgets.runner.submissions.folders import visible
-from rps_widgets.teach.school_class import Files, SchoolClass
+from rps_widgets.runner.submissions.folders import SharedFolder, is_code, visible
+from rps_widgets.teach.school_class import A_CLASS, ONE_PUPIL, Files, SchoolClass
 
-MAX_ENTRIES_OF_ONE_PUPIL = 2
+
+class UnclearArchivesError(ValueError):
+    def __init__(self, entries: dict[str, list[str]]) -> None:
+        super().__init__(f"mark again, and say whose work {min(entries)!r} is")
+        self.entries = entries
 
 
 class LaidOut(NamedTuple):
@@ -47,22 +56,31 @@ def written(files: Files, folder: Path) -> list[Path]:
 
 
 def lay_out(school_class: SchoolClass, workspace: Path) -> LaidOut:
-    """Unpack the downloads into one folder, so that a late file lies beside the others."""
+    """Unpack the downloads into one folder, so that a late file lies beside the others.
+
+    Among other files, only the teacher can tell a plain zip of a class from a pupil's own.
+    """
     (root := workspace / "Hand-ins").mkdir()
     files = written(school_class.hand_ins, workspace / "uploads")
-    archives = [file for file in files if is_archive(file)]
+    answers, is_alone = school_class.inputs.choices, len(files) == 1
+    archives = [file for file in files if is_archive(file) and answers.get(file.name) != ONE_PUPIL]
     left_out: LeftOut = {}
+    unclear = {}
     for number, archive in enumerate(archives):
         try:
             folder, lost = class_folder(archive, workspace / f"zip{number}/in", NameFinder([], ""))
         except ValueError:
-            if len(files) == 1:
+            if is_alone:
                 raise
             continue  # as a pupil's, it gets a line that says what is wrong with it
-        if len(files) == 1 or _holds_a_class(folder, is_only_archive=len(archives) == 1):
+        if is_alone or answers.get(archive.name) == A_CLASS or has_a_systems_layout(folder):
             _merge(folder, root)
             files.remove(archive)
             left_out |= lost
+        elif len(bots := _separate_bots(folder)) > 1:
+            unclear[archive.name] = bots
+    if unclear:
+        raise UnclearArchivesError(unclear)
     for file in files:
         _move(file, root, file.name)
     renamed = {}
@@ -100,10 +118,17 @@ def _delete(entry: Path) -> None:
         entry.unlink(missing_ok=True)
 
 
-def _holds_a_class(folder: Path, is_only_archive: bool) -> bool:
-    most = 1 if is_only_archive else MAX_ENTRIES_OF_ONE_PUPIL
-    has_many = len(visible(folder)) > most
-    return is_download(folder) or (has_many and not is_one_submission(folder, NameFinder([], "")))
+def _separate_bots(folder: Path) -> list[str]:
+    """Return the entries that would each be a hand-in, if the folder were a class's."""
+    if is_one_submission(folder, NameFinder([], "")):
+        return []
+    shared = SharedFolder(folder)
+    return [
+        entry.name
+        for entry in visible(folder)
+        if entry.is_dir() or is_archive(entry) or is_script(entry)
+        if not (is_code(entry) and shared.why_no_entrant(entry.name))
+    ]
 
 
 def _move(file: Path, root: Path, name: str) -> str:

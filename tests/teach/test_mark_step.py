@@ -8,7 +8,7 @@ from rps_widgets.teach.file_drop import FileDrop
 from rps_widgets.teach.mark.screen import MarkStep
 from rps_widgets.teach.setting.edits import with_field, with_keys
 from tests.screens import click, markup, tell, toast, walk, words
-from tests.teach.test_marking_job import ASSIGNMENT, bot
+from tests.teach.test_marking_job import ASSIGNMENT, bot, zipped
 
 
 class Page:
@@ -165,3 +165,30 @@ def test_erasing_leaves_nothing_in_the_storage(page):
     click(page.screen, "erase")
     click(page.screen, "answer:other")
     assert (page.stored, page.desk.marked) == ({}, None)
+
+
+@pytest.mark.parametrize(
+    ("verb", "marks"), [("one_pupil", {"Cy": 4}), ("a_class", {"Di": 4, "Ed": 0})]
+)
+def test_the_teacher_says_whose_work_a_zip_with_several_bots_is(page, verb, marks):
+    archive, name = zipped({"Di.py": bot("paper"), "Ed.py": bot("rock")}), b"Cy.zip".hex()
+    page.drop(("Cy.zip", archive))
+    page.mark()
+    assert "Whose work is Cy.zip?" in words(page.screen)
+    assert page.desk.marked is None
+    click(page.screen, f"{verb}:{name}")
+    page.work()
+    assert page.marks == Page(page.stored).marks == {"Ada": 4, "Bo": 0} | marks
+    click(page.screen, f"remove:{name}")
+    page.drop(("Cy.zip", archive))
+    page.mark()
+    assert "Whose work is Cy.zip?" in words(page.screen)
+
+
+def test_one_answer_can_settle_all_pupils_zips():
+    page, archive = Page({}), zipped({"first.py": bot("rock"), "second.py": bot("paper")})
+    page.drop(("Ada.zip", archive), ("Bo.zip", archive))
+    page.mark()
+    click(page.screen, "all_pupils")
+    page.work()
+    assert page.marks == {"Ada": 4, "Bo": 4}

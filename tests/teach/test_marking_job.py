@@ -6,14 +6,17 @@ import pytest
 from msgspec import msgpack
 
 from rps_widgets import grade
+from rps_widgets.course.signature import signed
 from rps_widgets.grading.assignment import RUBRIC_FILE, Assignment
 from rps_widgets.teach import jobs
 from rps_widgets.teach.school_class import (
+    A_CLASS,
     Answer,
     Change,
     Choose,
     MarkClass,
     SchoolClass,
+    UnclearArchives,
     UnusableChange,
 )
 
@@ -53,6 +56,8 @@ def test_a_late_file_joins_a_download_and_keeps_the_changes():
     school_class.inputs.changes = [Change("Bo", 1.5, "Nearly")]
     assert points(marked(school_class)) == {"Ada": 4, "Bo": 1.5}
     school_class.hand_ins["Cy.py"] = bot("scissors")
+    assert answer_for(school_class) == UnclearArchives({"class.zip": ["Ada.py", "Bo.py"]})
+    school_class.inputs.choices["class.zip"] = A_CLASS
     overview = marked(school_class)
     assert points(overview) == {"Ada": 4, "Bo": 1.5, "Cy": 0}
     assert overview.warnings == ["Bots that were played now, with new code, tasks or seed: 1."]
@@ -103,6 +108,7 @@ def test_a_second_download_replaces_only_files_whose_names_say_whose_they_are():
     first = {"bot.py": bot("rock"), "bot(1).py": bot("rock"), "bot(2).py": bot("rock")}
     second = first | {"bot.py": bot("paper")}
     nameless = SchoolClass(hand_ins={"a.zip": zipped(first), "b.zip": zipped(second)})
+    nameless.inputs.choices = dict.fromkeys(nameless.hand_ins, A_CLASS)
     assert sorted(pupil.points for pupil in marked(nameless).pupils) == [0, 0, 0, 4]
 
 
@@ -143,3 +149,30 @@ def test_a_pupils_zip_with_a_helper_and_a_report_stays_one_hand_in():
 
     hand_ins = {"Ada Quill.zip": work("paper"), "Bo Reed.zip": work("rock")}
     assert points(marked(SchoolClass(hand_ins=hand_ins))) == {"Ada Quill": 4, "Bo Reed": 0}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["first.py", "second.py"],
+        ["bot.py", "bot (1).py"],
+        ["first.py", "second.py", "third.py"],
+        ["old/bot.py", "new/bot.py"],
+    ],
+)
+@pytest.mark.parametrize(
+    "other", [{"Bo.py": bot("rock")}, {"Bo.zip": zipped({"bot.py": bot("rock")})}]
+)
+def test_a_zip_with_several_bots_among_other_files_is_never_guessed_at(names, other):
+    work = zipped(dict.fromkeys(names, bot("paper")))
+    answer = answer_for(SchoolClass(hand_ins={"Ada.zip": work} | other))
+    assert answer == UnclearArchives({"Ada.zip": sorted(name.split("/")[0] for name in names)})
+
+
+def test_zips_of_workshop_files_keep_their_own_helpers():
+    def work(name, hand):
+        script = "from helper import HAND\ndef play(mine, theirs):\n    return HAND\n"
+        return zipped({"bot.py": signed(script, name), "helper.py": f"HAND = {hand!r}"})
+
+    hand_ins = {"Ada.zip": work("Ada", "paper"), "Bo.zip": work("Bo", "rock")}
+    assert points(marked(SchoolClass(hand_ins=hand_ins))) == {"Ada": 4, "Bo": 0}

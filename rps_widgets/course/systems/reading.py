@@ -26,19 +26,24 @@ def is_download(path: Path) -> bool:
     for _ in range(MAX_WRAPPERS):
         if not path.is_dir():
             return is_archive(path)
-        layout = layout_of(path)
-        if layout is repositories:
-            return repositories.are_clones(path)
-        if (
-            layout
-            or _has_assignments(path)
-            or google_classroom.recognises(path, NameFinder([], ""))
-        ):
+        if has_a_systems_layout(path):
+            return True
+        if layout_of(path):  # its folders only look like repositories
+            return False
+        if google_classroom.recognises(path, NameFinder([], "")):
             return True
         if not (wrapper := _only_entry(path)):
             break
         path = wrapper
     return False
+
+
+def has_a_systems_layout(root: Path) -> bool:
+    """Return whether the entries have a learning system's names, unlike in a student's own zip."""
+    layout = layout_of(root)
+    if layout is repositories:
+        return repositories.are_clones(root)
+    return bool(layout) or _has_assignments(root)
 
 
 def read_download(

@@ -1,6 +1,6 @@
 """The Mark step's files, buttons and questions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from markupsafe import Markup
 
@@ -9,17 +9,25 @@ from rps_widgets.common.text import number, printable, sentence
 from rps_widgets.grading.register import Concern
 from rps_widgets.grading.summary import ALIKE, ALIKE_MEANS
 from rps_widgets.teach.mark import words
-from rps_widgets.teach.school_class import Choose, Files, Overview, Refused, UnusableChange
+from rps_widgets.teach.school_class import (
+    Choose,
+    Files,
+    Obstacle,
+    Overview,
+    Refused,
+    UnclearArchives,
+    UnusableChange,
+)
 
-MAX_OPEN_FILES = 3
+MAX_OPEN_FILES, MAX_BOTS_NAMED = 3, 5
 QUIET = ".button.quiet"
 
 
-def files(kept: Files, verb: str, is_open: bool = False) -> Markup:
+def files(kept: Files, verb: str, owners: Mapping[str, str], is_open: bool = False) -> Markup:
     rows = (
         tag(
             "li",
-            tag("span", printable(name)),
+            tag("span", printable(name), name in owners and f" ({owners[name]})"),
             press(f"{verb}:{name.encode().hex()}", "Remove", classes=QUIET, aria_label=label),
         )
         for name in kept
@@ -63,7 +71,7 @@ def notice(*children: object) -> Markup:
     return tag("div.mark-notice", *children, role="status")
 
 
-def obstacle(answer: Choose | UnusableChange | Refused) -> Markup:
+def obstacle(answer: Obstacle) -> Markup:
     """Return why the marking has not gone through, and the ways on."""
     match answer:
         case Choose(option, choices) if choices:
@@ -71,6 +79,8 @@ def obstacle(answer: Choose | UnusableChange | Refused) -> Markup:
             return notice(tag("h3", words.QUESTIONS[option]), tag("div.buttons", offered))
         case Choose():
             return notice(tag("p", words.NO_CHOICE))
+        case UnclearArchives(entries):
+            return _whose_archive(entries)
         case UnusableChange(_, name, points, comment):
             parts = [
                 "" if points is None else f"{number(points)} points",
@@ -84,6 +94,24 @@ def obstacle(answer: Choose | UnusableChange | Refused) -> Markup:
             )
         case Refused(why):
             return notice(tag("p", with_code(sentence(words.for_the_page(why)))))
+
+
+def _whose_archive(entries: dict[str, list[str]]) -> Markup:
+    """Ask about the first archive. The others follow in turn, unless one answer settles all."""
+    name, bots = next(iter(entries.items()))
+    named = ", ".join(bots[:MAX_BOTS_NAMED]) + ", …" * (len(bots) > MAX_BOTS_NAMED)
+    others = ", ".join(list(entries)[1:])
+    return notice(
+        tag("h3", f"Whose work is {printable(name)}?"),
+        tag("p", f"It holds {printable(named)}."),
+        bool(others) and tag("p.soft", f"These hold several bots too: {printable(others)}."),
+        tag(
+            "div.buttons",
+            press(f"one_pupil:{name.encode().hex()}", "One pupil's"),
+            press(f"a_class:{name.encode().hex()}", "Several pupils'"),
+            bool(others) and press("all_pupils", f"Each of the {len(entries)} is one pupil's"),
+        ),
+    )
 
 
 def headline(overview: Overview, is_saving: bool) -> Markup:

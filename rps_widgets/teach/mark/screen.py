@@ -15,13 +15,17 @@ from rps_widgets.teach.mark.pupil_list import PupilList
 from rps_widgets.teach.mark.state import FILES, INPUTS, PLAYED, RESULT, ClassState, StampedMarks
 from rps_widgets.teach.marker import Marker
 from rps_widgets.teach.school_class import (
+    A_CLASS,
+    ONE_PUPIL,
     Answer,
     Change,
     Choose,
     MarkClass,
     Marked,
+    Obstacle,
     Pupil,
     Refused,
+    UnclearArchives,
     UnusableChange,
 )
 from rps_widgets.teach.setting.edits import finished
@@ -55,7 +59,7 @@ class MarkStep(AppScreen):
         self._desk, self._prefix, self._stamp = desk, "", ""
         self._state: ClassState | None = None  # None until the storage has answered
         self._job: MarkingJob | None = None
-        self._obstacle: Choose | UnusableChange | Refused | None = None
+        self._obstacle: Obstacle | None = None
         self._unfit, self._is_removing = "", False
         self._marker = Marker()
         self._marker.listeners = {
@@ -179,6 +183,7 @@ class MarkStep(AppScreen):
         kept = self._class.school_class
         (kept.gradebook if is_gradebook else kept.hand_ins).pop(name, None)
         kept.inputs.names.pop(name, None)
+        kept.inputs.choices.pop(name, None)
         self._is_removing = not is_gradebook
         self._inputs_changed(FILES)
 
@@ -211,10 +216,15 @@ class MarkStep(AppScreen):
         match verb, self._obstacle:
             case "choose", Choose(option, choices):
                 inputs.choices[option] = choices[int(argument)]
+            case "one_pupil" | "a_class", UnclearArchives(entries):
+                name = bytes.fromhex(argument).decode()
+                if name not in entries:  # the click was meant for an earlier question
+                    return
+                inputs.choices[name] = A_CLASS if verb == "a_class" else ONE_PUPIL
+            case "all_pupils", UnclearArchives(entries):
+                inputs.choices |= dict.fromkeys(entries, ONE_PUPIL)
             case "rechoose", _:
-                inputs.choices = {
-                    key: choice for key, choice in inputs.choices.items() if key != argument
-                }
+                inputs.choices.pop(argument, None)
             case "overwrite", _:
                 inputs.overwrite = not inputs.overwrite
             case "drop_change", UnusableChange(int(row_number)):
@@ -364,10 +374,10 @@ class MarkStep(AppScreen):
         kept, choices = state.school_class, state.inputs.choices
         overview = None if self._is_marking else state.overview
         self._drops.layout.display = "none" if self._is_marking or not self._state else None
-        hand_ins = drawing.files(kept.hand_ins, "remove", is_open=self._is_removing)
+        hand_ins = drawing.files(kept.hand_ins, "remove", choices, is_open=self._is_removing)
         self._hand_ins.show([hand_ins, drawing.chosen("assignment", choices.get("assignment"))])
         book_column = drawing.chosen("column", choices.get("column") if kept.gradebook else None)
-        self._gradebook.show([drawing.files(kept.gradebook, "remove_gradebook"), book_column])
+        self._gradebook.show([drawing.files(kept.gradebook, "remove_gradebook", {}), book_column])
         self._draw_top()
         self._pupils.draw(state.pupils if overview else [], overview.maximum if overview else 0)
         footer = drawing.footer(bool(kept.hand_ins or kept.gradebook), bool(overview))
