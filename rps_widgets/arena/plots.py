@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from rps_widgets.arena.standings import Standing
@@ -50,13 +50,9 @@ def heat_map(head_to_head: Mapping[str, Mapping[str, float]]) -> Figure:
     figure, axes = new_plot(
         HEAT_MAP_WIDTH, 1.9 + min(0.36 * len(margins), 2.4 + 0.1 * min(len(margins), MAX_NAMES))
     )
-    colours: dict[str, Any] = {
-        "cmap": "RdBu",
-        "vmin": -reach,
-        "vmax": reach,
-        "interpolation": "nearest",
-    }
-    image = axes.imshow(margins, aspect="auto", **colours)
+    image = axes.imshow(
+        margins, "RdBu", Normalize(-reach, reach), aspect="auto", interpolation="nearest"
+    )
     figure.colorbar(image, label="Row's margin a match", location="top", aspect=30)
     name_rows(axes, list(head_to_head))
     name_columns(axes, opponents, is_ranked=opponents == list(head_to_head))

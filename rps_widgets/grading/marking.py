@@ -113,11 +113,8 @@ class Marking:
 
     def _missing(self, bot: str) -> list[Fixture]:
         own = self._series[bot].values()
-        fixtures = (
-            []
-            if any(map(_never_moved, own))
-            else [fixture for series in own for fixture in series.missing()]
-        )
+        is_out = any(map(_never_moved, own))
+        fixtures = [] if is_out else [fixture for series in own for fixture in series.missing()]
         if not fixtures:
             self._finished.add(bot)
         return fixtures

@@ -14,7 +14,6 @@ from rps_widgets.grading import edits, output_folder
 from rps_widgets.grading.edits import NO_EDIT, Edit, EditedRow, read_edits
 from rps_widgets.grading.entering import entered, remembered
 from rps_widgets.grading.feedback_zip import feedback_body, feedback_zip
-from rps_widgets.grading.marks_files import marks_files
 from rps_widgets.grading.match_cache import MatchCache
 from rps_widgets.grading.output_folder import FEEDBACK, GRADEBOOKS, UPLOAD, WORKBOOK, EarlierMarks
 from rps_widgets.grading.record import MARKS, SUMMARY, Entered, GradingRecord, packed, read_record
@@ -87,7 +86,7 @@ class Marks:
         """Add the changes that the teacher has made in a folder, and return their files."""
         if not record.is_of(self.summary.rubric.title, self._checksums(), self.summary.book):
             return []
-        files = marks_files(folder, record)
+        files = output_folder.marks_files(folder, record)
         rows = edits.combined(files, self._unedited, self.summary.rubric)
         if files and folder.resolve() == self._home:
             self._clear_edits()  # the teacher may have undone some of them there
@@ -236,12 +235,8 @@ class Marks:
             SUMMARY: as_page(self.summary.rubric.title, "Summary", self.summary.body()).encode(),
         }
         if book := self.summary.book:
-            lines = self.summary.lines
-            points = {
-                line.student: line.entry
-                for line in lines
-                if line.student and line.entry is not None
-            }
+            marks = ((line.student, line.entry) for line in self.summary.lines)
+            points = {student: mark for student, mark in marks if student and mark is not None}
             files[GRADEBOOKS[book.sheet.table.suffix]] = book.filled_in(points)
             if book.upload_headings:
                 files[UPLOAD] = book.for_upload(points)

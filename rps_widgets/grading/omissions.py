@@ -74,12 +74,9 @@ def _defined_by(node: ast.stmt) -> Iterator[tuple[str, int]]:
     if isinstance(node, scopes.Definition):
         yield node.name, node.lineno
     if isinstance(node, ast.ClassDef):  # a property's setter has a decorator, and replaces nothing
-        methods = (member for member in node.body if isinstance(member, ast.FunctionDef))
-        yield from (
-            (f"{node.name}.{method.name}", method.lineno)
-            for method in methods
-            if not method.decorator_list
-        )
+        for method in node.body:
+            if isinstance(method, ast.FunctionDef) and not method.decorator_list:
+                yield f"{node.name}.{method.name}", method.lineno
     if isinstance(node, ast.Assign) and not scopes.asks_for_input(node.value):
         names = scopes.names_set(scopes.own_nodes(node)) - scopes.globals_read(node) - {"*", "_"}
         yield from ((name, node.lineno) for name in sorted(names))

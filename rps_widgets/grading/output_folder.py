@@ -13,6 +13,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rps_widgets.common.signals import signals_deferred
+from rps_widgets.course.gradebook.sheet import naming, readings_of
 from rps_widgets.grading.record import MARKS, OLD_CHECKSUM, SUMMARY, GradingRecord, read_record
 from rps_widgets.runner.submissions.folders import GRADING_RECORD as RECORD
 
@@ -84,15 +85,29 @@ def replace_results(
                 log.warning(NOT_APPLIED, kept[MARKS].name)
     except OSError as error:
         cause = error.strerror or str(error)
-        if isinstance(error, PermissionError) and Path(error.filename or "").name in (
-            *FILES,
-            WORKBOOK,
-        ):
-            cause += f". If {Path(error.filename).name} is open in another program, close it"
+        name = Path(error.filename or "").name
+        if isinstance(error, PermissionError) and name in (*FILES, WORKBOOK):
+            cause += f". If {name} is open in another program, close it"
         raise type(error)(f"nothing was saved in {str(folder)!r}: {cause}") from error
 
 
-def is_unchanged(file: Path, record: GradingRecord) -> bool:
+def marks_files(folder: Path, record: GradingRecord) -> list[Path]:
+    """Return the files that hold the folder's marks. Another file may merely have such a name."""
+    files = [
+        file
+        for file in (folder / MARKS, folder / WORKBOOK)
+        if file.is_file() and (file.name in record.checksums or _has_rubric_points(file))
+    ]
+    # The workbook began as a copy of marks.csv, so it also tells which changes were undone.
+    return files[1:] if len(files) > 1 and _is_unchanged(files[0], record) else files
+
+
+def _has_rubric_points(file: Path) -> bool:
+    with naming(repr(file.name)):
+        return any(sheet.columns({"rubricpoints"}) for sheet in readings_of(file))
+
+
+def _is_unchanged(file: Path, record: GradingRecord) -> bool:
     """Return whether the file is just as the run of the record saved it."""
     content = file.read_bytes()
     if file.name == SUMMARY:
@@ -112,7 +127,7 @@ def _in_the_way(
     # Results without checksums do not tell whether grading or the teacher wrote the gradebook.
     may_be_filled_in = record.checksums or [GRADEBOOKS[".csv"]] * (MARKS in found)
     found -= {*GRADEBOOKS.values(), UPLOAD} - {*files, *may_be_filled_in}
-    earlier = {name for name in found if name == RECORD or is_unchanged(folder / name, record)}
+    earlier = {name for name in found if name == RECORD or _is_unchanged(folder / name, record)}
     return earlier, found - earlier
 
 

@@ -96,12 +96,9 @@ def unpacked(text: str) -> MatchCache:
         reports = msgspec.convert(stored, list[Report])
     except (ValueError, zlib.error, msgspec.DecodeError):
         return {}
-    # Another version may run the same bot in another way.
-    return (
-        {report.fixture: report for report in reports}
-        if played_by == version("rps_widgets")
-        else {}
-    )
+    if played_by != version("rps_widgets"):  # another version may run the same bot in another way
+        return {}
+    return {report.fixture: report for report in reports}
 
 
 def _migrated(folder: Path) -> GradingRecord:

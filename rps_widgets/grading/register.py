@@ -121,15 +121,11 @@ def _concerns(hand_in: HandIn, scorecard: Scorecard) -> Iterator[tuple[Concern, 
     if scorecard.why_unmarked:
         yield Concern.NOT_MARKED, scorecard.why_unmarked
         return
-    yield (
-        Concern.FAILED,
-        next((result.fault for result in scorecard.results if result.fault), bot.problem),
-    )
+    faults = (result.fault for result in scorecard.results if result.fault)
+    yield Concern.FAILED, next(faults, bot.problem)
     close = (result for result in scorecard.results if not result.is_sure)
-    yield (
-        Concern.CLOSE,
-        " ".join(f"{words.goal(result.task)}: {words.outcome(result)}" for result in close),
-    )
+    notes = (f"{words.goal(result.task)}: {words.outcome(result)}" for result in close)
+    yield Concern.CLOSE, " ".join(notes)
     yield Concern.UNSURE, " ".join(filter(None, [*hand_in.doubts, which_played(bot)]))
     yield Concern.OMISSIONS, hand_in.omissions
 

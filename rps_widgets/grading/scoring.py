@@ -11,6 +11,7 @@ from rps_widgets.grading.omissions import omissions
 from rps_widgets.grading.results import TaskResult, task_result
 from rps_widgets.grading.rubric import Rubric
 from rps_widgets.grading.scorecard import Scorecard
+from rps_widgets.runner.interface import Report
 from rps_widgets.runner.lacking import Lacking, lacking_imports, listed, why_not_played
 from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.submissions.notes import STARTER, which_played
@@ -59,12 +60,10 @@ def mark_all(
 
 
 def _why_unmarked(imports: Lacking, played: list[tuple[Entrant, ByOpponent]]) -> str:
-    reports = (
-        report for _, series in played for matches in series.values() for report in matches.reports
-    )
-    packages = imports.needed.union(
-        *(imports.after([report], report.fixture.first) for report in reports)
-    )
+    packages = set(imports.needed)
+    for _, series in played:
+        for report in _reports(series):
+            packages |= imports.after([report], report.fixture.first)
     return why_not_played(packages) if packages else ""
 
 
@@ -106,10 +105,12 @@ def _rank(results: Sequence[TaskResult]) -> tuple[float, int]:
 
 def _remark(series: ByOpponent) -> str:
     """Return what the worker noticed, such as a statement that failed or a wrong spelling."""
-    reports = (report for matches in series.values() for report in matches.reports)
-    return max(
-        (report.remarks.get(report.fixture.first, "") for report in reports), key=len, default=""
-    )
+    remarks = (report.remarks.get(report.fixture.first, "") for report in _reports(series))
+    return max(remarks, key=len, default="")
+
+
+def _reports(series: ByOpponent) -> list[Report]:
+    return [report for against in series.values() for report in against.reports]
 
 
 def _notes(hand_in: HandIn) -> list[str]:

@@ -1,6 +1,8 @@
 """What the marker's worker does for the teacher's page. Requests and answers are MessagePack."""
 
+import json
 from collections.abc import Callable
+from typing import Any
 
 from msgspec import msgpack
 
@@ -10,6 +12,11 @@ from rps_widgets.teach.marking_job import mark
 from rps_widgets.teach.school_class import MarkClass, Refused
 
 Request = MarkClass | PlayFinal  # a union of tagged structs, one for each job
+
+
+def run_for_page(request: Any, post_progress: Callable[[str], object]) -> bytes:
+    """Take a JavaScript array, and report the progress as JSON."""
+    return run(request.to_bytes(), lambda *values: post_progress(json.dumps(values)))
 
 
 def run(request: bytes, on_progress: Callable[..., object]) -> bytes:

@@ -1,15 +1,11 @@
 """The widget whose browser half is the site's `web/marker.js`."""
 
-from collections.abc import Callable
-from typing import Literal
-
-from ipywidgets import DOMWidget
 from traitlets import Unicode
 
-Event = Literal["progress", "answer", "ended", "unfit"]
+from rps_widgets.workshop.site_widget import SiteWidget
 
 
-class Marker(DOMWidget):
+class Marker(SiteWidget):
     """The way to the marker's worker, which calls `jobs.run(request, on_progress)`.
 
     There, `grade` and `tournament` give each hand-in a worker of its own. The widget draws nothing,
@@ -26,24 +22,7 @@ class Marker(DOMWidget):
     _model_module = Unicode("rps_widgets").tag(sync=True)
     _view_name = Unicode("DOMWidgetView").tag(sync=True)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.listeners: dict[Event, Callable[..., None]] = {}
-        self._job = 0  # news of an earlier job may still be on its way
-        self.on_msg(self._receive)
-
     def start(self, request: bytes) -> None:
         """Start a job, in place of any that is running."""
         self._job += 1
         self.send({"type": "start", "job": self._job}, [request])
-
-    def stop(self) -> None:
-        """End the job at once, with all its bots. No listener hears more of it."""
-        self._job += 1
-        self.send({"type": "stop"})
-
-    def _receive(self, _widget: object, message: dict[str, object], buffers: list[bytes]) -> None:
-        match message:
-            case {"event": str(event), "values": list(values)} if event in self.listeners:
-                if message.get("job", self._job) == self._job:
-                    self.listeners[event](*values, *map(bytes, buffers))

@@ -36,6 +36,7 @@ def overview_of(marks: Marks, folder: Path, renamed: dict[str, str]) -> Overview
             pupil.entry = hand_in.id
             pupil.file, pupil.code = files.get(_file_of(hand_in), ""), _code(hand_in)
         pupils.append(pupil)
+    lists = summary.lists()
     has_upload = summary.book and summary.book.upload_headings
     return Overview(
         headline=summary.headline,
@@ -43,11 +44,7 @@ def overview_of(marks: Marks, folder: Path, renamed: dict[str, str]) -> Overview
         maximum=summary.rubric.points,
         remarks=[*summary.remarks(), *([UPLOAD_MEANS] if has_upload else [])],
         warnings=[*summary.warnings()],
-        lists={
-            name: entries
-            for name, entries in summary.lists().items()
-            if name in (ALIKE, PASSED_OVER)
-        },
+        lists={name: lists[name] for name in (ALIKE, PASSED_OVER) if name in lists},
         pupils=pupils,
         pictures=pictures_css(
             "".join(pupil.feedback for pupil in pupils), summary.rubric.settings.hands

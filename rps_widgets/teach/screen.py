@@ -1,7 +1,5 @@
 """The teacher's page: three steps over one assignment."""
 
-from collections.abc import Callable
-
 from markupsafe import Markup
 
 from rps_widgets.common.markup import panel, primary, tag
@@ -11,15 +9,8 @@ from rps_widgets.teach.mark.screen import MarkStep
 from rps_widgets.teach.setting.step import SetStep
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, html, styled
-from rps_widgets.widgets.screen import Screen
 
 CAPTIONS = {"set": "Set", "mark": "Mark", "final": "Final"}
-# All are built when the page opens, in this order, and are hidden while another is shown.
-STEPS: dict[str, Callable[[Desk], Screen]] = {
-    "mark": MarkStep,
-    "set": SetStep,
-    "final": FinalStep,
-}
 OUTDATED = "You have worked on this page in another tab. Reload to go on from there."
 
 
@@ -31,7 +22,8 @@ class Teach(AppScreen):
         self._desk = desk = Desk()
         desk.storage.guard = lambda handler: self._guarded(handler, clears=False)
         self._head = html("", "rps-teach-head")
-        self._steps = {name: styled(build(desk), "rps-step") for name, build in STEPS.items()}
+        steps = {"mark": MarkStep(desk), "set": SetStep(desk), "final": FinalStep(desk)}
+        self._steps = {name: styled(step, "rps-step") for name, step in steps.items()}
         self._lay_out([self._head, column([*self._steps.values()], "rps-steps", "rps-has-keys")])
         styled(self, "rps-teach", "rps-wide")
         desk.observe(self._draw, ["step", "assignment"])

@@ -63,9 +63,6 @@ class Storage(Widget):
 
         self._ask({"type": "save", "keys": keys, "erase": list(erase)}, [*entries.values()], saved)
 
-    def erase(self, prefix: str, then: Callable[[bool], object] | None = None) -> None:
-        self.save({}, then, erase=[prefix])
-
     def reload_page(self) -> None:
         self.send({"type": "reload"})
 

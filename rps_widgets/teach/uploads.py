@@ -2,9 +2,11 @@
 
 import shutil
 from collections.abc import Container
+from io import BytesIO
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from rps_widgets.course.downloads.file_names import archive_stem, files_below, is_archive, is_script
 from rps_widgets.course.downloads.unpacking import LeftOut, writable_name
@@ -53,6 +55,13 @@ def written(files: Files, folder: Path) -> list[Path]:
     for name, content in files.items():
         (folder / name).write_bytes(content)
     return [folder / name for name in files]
+
+
+def zipped(files: Files) -> bytes:
+    with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, file in files.items():
+            archive.writestr(name, file)
+    return content.getvalue()
 
 
 def lay_out(school_class: SchoolClass, workspace: Path) -> LaidOut:

@@ -1,17 +1,15 @@
 """The widget whose browser half is the site's `web/editor.js`."""
 
-from collections.abc import Callable
-
 import msgspec
-from ipywidgets import DOMWidget
 from traitlets import Int, Unicode
 
 from rps_widgets.common.markup import with_code
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
 from rps_widgets.workshop.messages import Request
+from rps_widgets.workshop.site_widget import SiteWidget
 
 
-class Editor(DOMWidget):
+class Editor(SiteWidget):
     """CodeMirror, the browser's copy of the code, and the way to the bot's worker.
 
     It calls its `listeners`:
@@ -30,7 +28,6 @@ class Editor(DOMWidget):
     """
 
     _view_name = Unicode("EditorView").tag(sync=True)
-    _view_module = Unicode("rps_widgets").tag(sync=True)
 
     code = Unicode(help="The text. Only the browser changes it.").tag(sync=True)
     pupil = Unicode(help="Whose text it is. Without a pupil, there is none.").tag(sync=True)
@@ -38,13 +35,6 @@ class Editor(DOMWidget):
     title = Unicode(help="The assignment's title.").tag(sync=True)
     starter = Unicode(help="The text of a pupil who has none yet.").tag(sync=True)
     max_length = Int(MAX_CODE_LENGTH).tag(sync=True)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.add_class("rps-editor")
-        self.listeners: dict[str, Callable[..., None]] = {}
-        self._job = 0  # answers to an earlier job may still be on their way
-        self.on_msg(self._receive)
 
     def replace(self, code: str) -> None:
         """Change the whole text, in a step that Undo takes back."""
@@ -70,13 +60,3 @@ class Editor(DOMWidget):
     def ask(self, request: Request) -> None:
         self._job += 1
         self.send({"type": "ask", "job": self._job, "text": msgspec.json.encode(request).decode()})
-
-    def stop(self) -> None:
-        self._job += 1
-        self.send({"type": "stop"})
-
-    def _receive(self, _widget: object, message: dict[str, object], _buffers: object) -> None:
-        match message:
-            case {"event": str(event), "values": list(values)} if event in self.listeners:
-                if message.get("job", self._job) == self._job:
-                    self.listeners[event](*values)

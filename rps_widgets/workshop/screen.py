@@ -54,7 +54,7 @@ class Workshop(AppScreen):
         super().__init__("Workshop", self._click)
         self._own_assignment, self._is_trial = assignment, is_trial
         self._state, self._is_opening_file = WorkshopState(), False
-        self._editor = Editor()
+        self._editor = styled(Editor(), "rps-editor")
         self._editor.listeners = {
             "run": self._guarded(self._run),
             "opened": self._guarded(self._opened),

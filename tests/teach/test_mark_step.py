@@ -31,7 +31,8 @@ class Page:
 
     def drop(self, *files):
         box = next(part for part in walk(self.screen) if isinstance(part, FileDrop))
-        box._receive(None, {"names": [name for name, _ in files]}, [data for _, data in files])
+        names, contents = zip(*files, strict=True)
+        box._receive(None, {"event": "files", "values": names}, contents)
 
     def work(self):
         while self.request:

@@ -7,8 +7,8 @@ import pytest
 
 from rps_widgets import bots
 from rps_widgets.grading.rubric import read_rubric
+from rps_widgets.teach import uploads
 from rps_widgets.teach.desk import Desk
-from rps_widgets.teach.setting import files
 from rps_widgets.teach.setting.drawing import HOW_IT_PLAYS
 from rps_widgets.teach.setting.step import SetStep
 from rps_widgets.workshop import link
@@ -141,7 +141,7 @@ def test_a_link_holds_only_the_code_that_the_tasks_use(step):
 def test_opened_files_lose_nothing_and_download_as_the_commands_take_them(step, tmp_path):
     step._live.listeners["files"]({"week.toml": RUBRIC, "boss.py": PAPER.encode(), "key.py": b""})
     type_in(step, "0:points", "4.5")
-    zipped = files.zipped(linked(step))
+    zipped = uploads.zipped(linked(step).files)
     ZipFile(BytesIO(zipped)).extractall(tmp_path)
     rubric = read_rubric(tmp_path / "rubric.toml")
     assert (rubric.seed, rubric.due.day, len(rubric.settings.hands), rubric.points) == (

@@ -13,8 +13,7 @@ from rps_widgets.arena.api import check_size
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.roster import File, Roster
 from rps_widgets.arena.running import Tournament
-from rps_widgets.arena.screen.last_run import LastRun, outcome_of
-from rps_widgets.arena.screen.lineup import Lineup
+from rps_widgets.arena.screen.lineup import LastRun, Lineup
 from rps_widgets.arena.screen.sparring import Sparring
 from rps_widgets.runner.entrants import Gatherer
 from rps_widgets.runner.interface import StoppedError
@@ -150,13 +149,12 @@ class Arena(AppScreen):
         self._draw(f"Playing {self._progress.max:,} matches{again}…")
         start_thread(partial(self._play, self._running, run))
 
-    def _play(self, event: Tournament, run: LastRun) -> None:
+    def _play(self, tournament: Tournament, run: LastRun) -> None:
         """Run on a thread of its own, so that clicks are still answered."""
         try:
-            results = event.run(lambda done: setattr(self._progress, "value", done), self._workers)
-            from rps_widgets.arena.screen.results_panel import (
-                draw_plots,  # matplotlib waits until now
-            )
+            results = tournament.run(partial(setattr, self._progress, "value"), self._workers)
+            # matplotlib is large, so it is imported only now.
+            from rps_widgets.arena.screen.results_panel import draw_plots
 
             pictures = draw_plots(results)
         except Exception as error:
@@ -175,9 +173,10 @@ class Arena(AppScreen):
         replace_children(self._report, [*finale, self._panel, download])
         winners = [row.name for row in results.standings if row.rank == 1]
         self._draw(f"First place: {', '.join(winners)}" if winners else "No match counted.")
-        if run.outcome not in ("", outcome_of(results)):
+        outcome = fingerprint(results.to_csv())
+        if run.outcome not in ("", outcome):
             self._toast.show(CHANGED, is_error=True)
-        run.outcome = outcome_of(results)
+        run.outcome = outcome
         self._bridge.remember_in_tab(msgspec.json.encode(run).decode())
         self.set_trait("results", results)
 

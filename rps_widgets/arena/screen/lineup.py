@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ipywidgets import Dropdown, VBox
+from msgspec import Struct
 
-from rps_widgets.arena.screen.last_run import LastRun
 from rps_widgets.common.markup import join, press, tag
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import html, row
@@ -12,6 +12,17 @@ from rps_widgets.widgets.parts import html, row
 # A browser can only pick a place in these lists, so they cap the work that it can ask for.
 THROWS = (100, 300, 1000)
 REPEATS = (2, 3, 5)
+
+
+class LastRun(Struct):
+    """What a tab keeps over a reload. The throws would not fit, so the tournament is replayed."""
+
+    bots: list[str]
+    throws: int
+    repeats: int
+    hands: int
+    seed: int
+    outcome: str = ""  # the results' fingerprint, once there are any
 
 
 class Lineup(VBox):

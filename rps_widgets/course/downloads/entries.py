@@ -48,6 +48,11 @@ def chosen_assignment(students: list[Path], assignment: str | None, title: str) 
     raise ChoiceError(f"the download's assignments are {listed}", "assignment", names)
 
 
+def passed_over_in(submitted: Path, assignment: str) -> dict[str, str]:
+    lacking = (entry for entry in visible(submitted) if not (entry / assignment).is_dir())
+    return {entry.name: f"it has no {assignment}" for entry in lacking}
+
+
 def move_into(folder: Path, entry: Path, name: str | None) -> None:
     """Move a folder's contents, or a file as `name`. A receipt has no `name`, and is removed."""
     folder.mkdir(parents=True, exist_ok=True)

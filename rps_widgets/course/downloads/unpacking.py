@@ -150,10 +150,8 @@ def _safe_entries(entries: list[Member], left_out: LeftOut) -> Iterator[Member]:
         elif path.parts:
             yield entry._replace(name=writable_name(path))
     # An empty file stands for a repository's history, which is not copied.
-    yield from (
-        Member(writable_name(repository / ".git"), 0, BytesIO)
-        for repository in sorted(repositories)
-    )
+    for folder in sorted(repositories):
+        yield Member(writable_name(folder / ".git"), 0, BytesIO)
 
 
 def _is_too_long(path: PurePosixPath) -> bool:

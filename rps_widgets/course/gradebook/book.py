@@ -120,12 +120,10 @@ class Gradebook:
         return next(iter(preferred + self.sheet.columns(ID_HEADINGS)), None)
 
     def _students(self) -> Iterator[Student]:
-        found = (student_in(self.sheet, place, self._id_column()) for place in self.sheet.body)
-        return (
-            student
-            for student in found
-            if (student.id if self.ids_match_download else student.name)
-        )
+        for place in self.sheet.body:
+            student = student_in(self.sheet, place, self._id_column())
+            if student.id if self.ids_match_download else student.name:
+                yield student
 
     def _choices(self) -> list[int]:
         """Return the columns that can take marks."""

@@ -28,15 +28,9 @@ TIME = re.compile(
 )
 # This is how the months begin in English, German, French, Spanish, Dutch and Italian.
 MONTHS = (
-    *(
-        "jan|ene|gen",
-        "fe[bv]",
-        "mar(ch|s|zo?)?$|mrt|mrz|maart",
-        "a[pbv]r",
-        "ma[yig]|mei",
-        "jun|juin|giu",
-    ),
-    *("jul|juil|lug", "aug|aou|ago", "se[pt]", "o[ckt]t", "nov", "de[cz]|dic"),
+    *("jan|ene|gen", "fe[bv]", "mar(ch|s|zo?)?$|mrt|mrz|maart", "a[pbv]r"),
+    *("ma[yig]|mei", "jun|juin|giu", "jul|juil|lug", "aug|aou|ago"),
+    *("se[pt]", "o[ckt]t", "nov", "de[cz]|dic"),
 )
 # A heading is "Bot homework Points Grade <Numeric MaxPoints:10 Weight:5>".
 COLUMN = re.compile(r" Points Grade( <(.*?MaxPoints:(?P<maximum>[\d.,]+))?.*>)?$", re.IGNORECASE)

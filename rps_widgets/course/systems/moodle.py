@@ -124,11 +124,8 @@ class GradingWorksheet(Gradebook):
         for place, identifier in _participants(self.sheet).items():
             row = self.sheet.rows[place]
             facts = row.values[1 if is_blind else 2 : self._grade]
-            status = (
-                row[statuses[-1]]
-                if statuses
-                else next((fact for fact in facts if " - " in fact), "")
-            )
+            like_a_status = (fact for fact in facts if " - " in fact)
+            status = row[statuses[-1]] if statuses else next(like_a_status, "")
             ids = id_keys([identifier["id"], *(fact for fact in facts if "@" in fact)])
             late = bool(LATE & set(map(folded, status.split())))
             is_draft = folded(status).startswith(DRAFT)

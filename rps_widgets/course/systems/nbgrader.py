@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from pathlib import Path
 
-from rps_widgets.course.downloads.entries import chosen_assignment, folders_in
+from rps_widgets.course.downloads.entries import chosen_assignment, folders_in, passed_over_in
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
 from rps_widgets.course.gradebook.book import Gradebook
 from rps_widgets.course.gradebook.sheet import Sheet
@@ -39,20 +39,13 @@ def submitted_folder(root: Path) -> Path | None:
 def read(submitted: Path, assignment: str | None, title: str, due: datetime | None) -> Download:
     students = folders_in(submitted)
     name = chosen_assignment(students, assignment, title)
+    folders = [student / name for student in students]
     release = submitted.parent / "release" / name
-    has_secrets = any((student / name / SECRET).is_file() for student in students)
+    has_secrets = any((folder / SECRET).is_file() for folder in folders)
     return Download(
         System.NBGRADER,
-        [
-            _hand_in(student / name, due, has_secrets)
-            for student in students
-            if (student / name).is_dir()
-        ],
-        {
-            entry.name: f"it has no {name}"
-            for entry in visible(submitted)
-            if not (entry / name).is_dir()
-        },
+        [_hand_in(folder, due, has_secrets) for folder in folders if folder.is_dir()],
+        passed_over_in(submitted, name),
         release if release.is_dir() else None,
         name,
     )

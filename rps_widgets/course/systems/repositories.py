@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
+from rps_widgets.course.downloads.entries import folders_in
 from rps_widgets.course.downloads.hand_in import HandIn, System
-from rps_widgets.runner.submissions.folders import visible
 
 SYSTEM = System.REPOSITORIES
 FOLDER_SUFFIX = "-submissions"  # the folder of clones may be called ASSIGNMENT-submissions
@@ -14,11 +14,7 @@ REPOSITORY_FILES = (".git", "README*", "test_*.py", "tests")
 
 def own_files(root: Path) -> list[Path]:
     prefix = _prefix(root)
-    return [
-        folder
-        for folder in visible(root)
-        if prefix and folder.is_dir() and folder.name.startswith(prefix)
-    ]
+    return [folder for folder in folders_in(root) if prefix and folder.name.startswith(prefix)]
 
 
 def are_clones(root: Path) -> bool:
@@ -34,19 +30,19 @@ def hand_ins(root: Path, target: Path) -> Iterator[HandIn]:
         yield HandIn(SYSTEM, user, user, moved, f"{folder.name}/feedback.html")
 
 
+def _is_like_a_repository(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in REPOSITORY_FILES)
+
+
 def _prefix(root: Path) -> str:
     """Return the "ASSIGNMENT-" that the repositories' names start with, or ""."""
-    folders = [file for file in visible(root) if file.is_dir()]
+    folders = folders_in(root)
     named = f"{root.name.removesuffix(FOLDER_SUFFIX)}-"
     if root.name.endswith(FOLDER_SUFFIX) and any(
         folder.name.startswith(named) for folder in folders
     ):
         return named
-    names = [
-        folder.name
-        for folder in folders
-        if any(any(folder.glob(pattern)) for pattern in REPOSITORY_FILES)
-    ]
+    names = [folder.name for folder in folders if _is_like_a_repository(folder)]
     if len(names) <= max(1, len(folders) / 2):
         return ""
     words = zip(*(name.split("-")[:-1] for name in names), strict=False)

@@ -4,7 +4,12 @@ import re
 from pathlib import Path
 
 from rps_widgets.course.downloads.attempts import HandInAttempt, keep_last_attempt
-from rps_widgets.course.downloads.entries import chosen_assignment, folders_in, named_like
+from rps_widgets.course.downloads.entries import (
+    chosen_assignment,
+    folders_in,
+    named_like,
+    passed_over_in,
+)
 from rps_widgets.course.downloads.hand_in import Download, HandIn, System
 from rps_widgets.runner.submissions.folders import visible
 
@@ -50,14 +55,11 @@ def _versions(assignment: Path) -> list[HandInAttempt]:
 def read(submitted: Path, target: Path, assignment: str | None, title: str) -> Download:
     students = folders_in(submitted)
     name = chosen_assignment(students, assignment, title)
+    folders = [student / name for student in students]
     return Download(
         SYSTEM,
-        [_hand_in(student / name, target) for student in students if (student / name).is_dir()],
-        {
-            entry.name: f"it has no {name}"
-            for entry in visible(submitted)
-            if not (entry / name).is_dir()
-        },
+        [_hand_in(folder, target) for folder in folders if folder.is_dir()],
+        passed_over_in(submitted, name),
         assignment=name,
     )
 

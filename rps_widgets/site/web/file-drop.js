@@ -1,14 +1,16 @@
 // The browser's half of teach/file_drop.py: a file input that fills its box, and so takes a drop.
 
+const problem = (cause) => [{ event: "problem", values: [cause] }, []];
+
 async function filesOf(input, maxBytes) {
   const files = [...input.files];
   input.value = ""; // or choosing the same file again would go unnoticed
-  if (files.reduce((sum, file) => sum + file.size, 0) > maxBytes) return [{ problem: "too_large" }, []];
+  if (files.reduce((sum, file) => sum + file.size, 0) > maxBytes) return problem("too_large");
   try {
     const contents = await Promise.all(files.map((file) => file.arrayBuffer()));
-    return [{ names: files.map((file) => file.name.toWellFormed()) }, contents];
+    return [{ event: "files", values: files.map((file) => file.name.toWellFormed()) }, contents];
   } catch {
-    return [{ problem: "unreadable" }, []]; // as a folder is
+    return problem("unreadable"); // as a folder is
   }
 }
 
@@ -19,7 +21,9 @@ export default ({ DOMWidgetView }) =>
       const caption = this.model.get("caption");
       const input = make("input", { type: "file", multiple: this.model.get("multiple"), title: "" });
       input.setAttribute("aria-label", caption);
-      input.onchange = async () => this.send(...(await filesOf(input, this.model.get("max_bytes"))));
+      input.onchange = async () => {
+        if (input.files.length) this.send(...(await filesOf(input, this.model.get("max_bytes"))));
+      };
       input.ondragenter = input.ondragleave = input.ondrop = ({ type }) => {
         this.el.classList.toggle("rps-dragged-over", type === "dragenter");
       };

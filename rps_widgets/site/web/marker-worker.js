@@ -94,11 +94,11 @@ export function marker(pyodide, post) {
   let python;
   const onProgress = (text) => post({ type: "progress", text });
   const handlers = {
-    prepare: () => (python = pyodide.pyimport("rps_widgets.teach.marker_worker")),
+    prepare: () => (python = pyodide.pyimport("rps_widgets.teach.jobs")),
     worker: ({ id }, [port]) => onWorker(new Link(port, () => post({ type: "release", id }))),
     async job(job) {
       [readings, refused] = [0, job.refused];
-      const answer = await python.run.callPromising(job.request, onProgress);
+      const answer = await python.run_for_page.callPromising(job.request, onProgress);
       post({ type: "answer", bytes: answer.toJs() });
       answer.destroy();
     },

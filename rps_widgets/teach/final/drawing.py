@@ -37,10 +37,6 @@ def progress(share: float) -> Markup:
     return tag("div.panel", tag("p", "The bots are playing…"), bar)
 
 
-def stop_button() -> Markup:
-    return tag("div.buttons", press("stop", "Stop"))
-
-
 def show_button() -> Markup:
     keys = "The matches are played. In the show, F fills the screen and Space goes on."
     return tag("div.panel", primary("show", "Show the final"), tag("p.soft", keys))

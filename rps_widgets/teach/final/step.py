@@ -14,6 +14,7 @@ from rps_widgets.teach.desk import Desk
 from rps_widgets.teach.final import drawing
 from rps_widgets.teach.final.job import PlayedFinal, PlayFinal
 from rps_widgets.teach.final.lineup import line_up
+from rps_widgets.teach.mark.drawing import stop_button
 from rps_widgets.teach.marker import Marker
 from rps_widgets.teach.school_class import Refused
 from rps_widgets.teach.storage import Entries
@@ -166,10 +167,10 @@ class FinalStep(AppScreen):
         if len(self._lineup.finalists) < 2:
             return [drawing.not_yet(TOO_FEW)]
         if self._share_done is not None:
-            actions = [drawing.progress(self._share_done), drawing.stop_button()]
+            actions = [drawing.progress(self._share_done), stop_button()]
+        elif self._played:
+            actions = [drawing.show_button()]
         else:
-            actions = [
-                drawing.show_button() if self._played else drawing.play_button(self._problem)
-            ]
+            actions = [drawing.play_button(self._problem)]
         notes = drawing.for_the_teacher(self._lineup, self._played.absent if self._played else {})
         return [drawing.finalists(self._lineup), *actions, notes]

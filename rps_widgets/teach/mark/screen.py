@@ -9,7 +9,7 @@ from rps_widgets.common.text import number, printable, sentence
 from rps_widgets.grading import edits
 from rps_widgets.grading.assignment import Assignment
 from rps_widgets.teach.desk import Desk, MarkedClass
-from rps_widgets.teach.file_drop import FileDrop
+from rps_widgets.teach.file_drop import MAX_BYTES, FileDrop
 from rps_widgets.teach.mark import drawing, pupil_drawing, words
 from rps_widgets.teach.mark.pupil_list import PupilList
 from rps_widgets.teach.mark.state import FILES, INPUTS, PLAYED, RESULT, ClassState, StampedMarks
@@ -29,14 +29,13 @@ from rps_widgets.teach.school_class import (
     UnusableChange,
 )
 from rps_widgets.teach.setting.edits import finished
-from rps_widgets.teach.uploads import plain_name
+from rps_widgets.teach.uploads import plain_name, zipped
 from rps_widgets.widgets import overlays
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.parts import column, row, styled
 from rps_widgets.widgets.stage import Stage
 from rps_widgets.workshop.state import RefusalError
 
-MAX_BYTES = words.MAX_MB * 1_000_000
 GRADEBOOK_ENDINGS = (".csv", ".xlsx")
 Uploads = list[tuple[str, bytes]]
 
@@ -68,9 +67,10 @@ class MarkStep(AppScreen):
             "ended": self._guarded(lambda cause: self._fail(words.ENDINGS[cause]), clears=False),
             "unfit": self._guarded(self._found_unfit, clears=False),
         }
-        hand_ins = FileDrop("Hand-ins", words.HAND_INS, MAX_BYTES, multiple=True)
-        gradebook = FileDrop("Gradebook", words.GRADEBOOK, MAX_BYTES)
+        hand_ins = FileDrop(caption="Hand-ins", hint=words.HAND_INS, multiple=True)
+        gradebook = FileDrop(caption="Gradebook", hint=words.GRADEBOOK)
         for drop, take in ((hand_ins, self._add_hand_ins), (gradebook, self._add_gradebook)):
+            drop.add_class("rps-file-drop")
             drop.listeners = {"files": self._guarded(take), "problem": self._guarded(self._refuse)}
         self._listen("form", self._submit)
         self._hand_ins, self._gradebook, self._top, self._end_of_page = (Stage() for _ in range(4))
@@ -143,7 +143,7 @@ class MarkStep(AppScreen):
             self._toast.show(said, is_error=not is_done)
 
         self._stop()
-        self._desk.storage.erase(self._prefix, erased)
+        self._desk.storage.save({}, erased, erase=[self._prefix])
         self._state, self._obstacle = ClassState(), None
         self._draw()
 
@@ -238,13 +238,10 @@ class MarkStep(AppScreen):
     def _open(self, place: int) -> None:
         pupils, overview = self._class.pupils, self._class.overview
         assert overview
-        names = [pupil.name for pupil in pupils if not pupil.entry]
+        missing = [pupil for pupil in pupils if not pupil.entry]
+        names = [pupil.name for pupil in missing]
         # Of two pupils with one name, only the id says which is meant.
-        free = [
-            pupil.name if names.count(pupil.name) == 1 else pupil.id
-            for pupil in pupils
-            if not pupil.entry
-        ]
+        free = [pupil.name if names.count(pupil.name) == 1 else pupil.id for pupil in missing]
         offered = free if self._class.school_class.gradebook else None
         forms = pupil_drawing.forms(place, pupils[place], overview.maximum, offered)
         self._pupils.toggle(place, forms)
@@ -295,7 +292,8 @@ class MarkStep(AppScreen):
             self._download()
 
     def _download(self) -> None:
-        self._bridge.download(f"{self._assignment.title} marks.zip", self._class.output_zip())
+        content = zipped(self._class.school_class.output)
+        self._bridge.download(f"{self._assignment.title} marks.zip", content)
 
     # The marker's worker
 

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
@@ -111,12 +109,6 @@ class ClassState:
             if [name in earlier for name in names] == [True, False]
             if is_code(file) and not NameFinder([], "").is_nameless(file.stem)
         }
-
-    def output_zip(self) -> bytes:
-        with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED) as archive:
-            for name, file in self.school_class.output.items():
-                archive.writestr(name, file)
-        return content.getvalue()
 
 
 def _changed(pupil: Pupil, change: Change) -> Pupil:

@@ -7,8 +7,9 @@ from rps_widgets.common.text import printable
 from rps_widgets.course.systems.google_classroom import RENAME
 from rps_widgets.grading.edits import OUTDATED
 from rps_widgets.grading.summary import OVERWRITE
+from rps_widgets.teach.file_drop import MAX_BYTES
 
-MAX_MB = 200
+MAX_MB = MAX_BYTES // 10**6
 HAND_INS = "Drop your class's download or the pupils' files here, or click to choose them."
 GRADEBOOK = "Optional. Drop your class list or gradebook (CSV or Excel), and get it back filled in."
 PRIVATE = "Your pupils' work stays on this computer."

@@ -42,7 +42,7 @@ def how_it_plays(against: str) -> str:
 
 
 def shelf(current: Assignment, kept: Iterable[Assignment]) -> Markup:
-    titles = {work.id: work.title.strip() or "No title" for work in (*kept, current)}
+    titles = {homework.id: homework.title.strip() or "No title" for homework in (*kept, current)}
     in_order = dict(sorted(titles.items(), key=lambda pair: pair[1].casefold()))
     chooser = tag("input", type="file", multiple="", data_rps_files="")
     return tag(

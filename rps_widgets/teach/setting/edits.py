@@ -151,13 +151,18 @@ def without_file(assignment: Assignment, name: str) -> Assignment:
     return Assignment.of(table, files)
 
 
+def checked(assignment: Assignment) -> Assignment:
+    """Return it without the files that no task uses, or raise `ValueError`."""
+    with temporary_folder() as folder:
+        return Homework.of(gather(assignment.write(folder))).assignment
+
+
 def finished(assignment: Assignment) -> Assignment:
-    """Return what pupils get, which has no file that the tasks do not use, or say what is wrong."""
+    """Return what pupils get, or say in the form's words what is wrong."""
     if not assignment.title.strip():
         raise RefusalError("give the assignment a title")
     try:
-        with temporary_folder() as folder:
-            ready = Homework.of(gather(assignment.write(folder))).assignment
+        ready = checked(assignment)
         # The rubric's reader leaves these to the first match. A starter may have gaps to fill.
         for name in opponent_files(ready):
             compile(ready.files[name], name, "exec")

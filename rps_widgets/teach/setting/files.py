@@ -1,25 +1,14 @@
-"""An assignment as the files that the commands take: a zip to download, and whatever is opened."""
+"""Reads an assignment from the files that a teacher has opened."""
 
 from collections.abc import Mapping
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.course.downloads.budget import Budget
 from rps_widgets.course.downloads.unpacking import copy_download
-from rps_widgets.grading.assignment import MAX_FILES_MB, RUBRIC_FILE, Assignment, gather
+from rps_widgets.grading.assignment import MAX_FILES_MB, RUBRIC_FILE, Assignment
 from rps_widgets.runner.submissions.folders import MAX_FILES, files_in
-from rps_widgets.teach.setting.edits import new_id, with_keys
-from rps_widgets.workshop.assignment import Homework
-
-
-def zipped(assignment: Assignment) -> bytes:
-    content = BytesIO()
-    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
-        for name, data in assignment.files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
+from rps_widgets.teach.setting.edits import checked, new_id, with_keys
 
 
 def opened(chosen: Mapping[str, bytes]) -> Assignment:
@@ -35,8 +24,7 @@ def opened(chosen: Mapping[str, bytes]) -> Assignment:
     home = rubrics[0].removesuffix(Path(rubrics[0]).name)
     beside = {name.removeprefix(home): files[name] for name in files if name.startswith(home)}
     given = Assignment(beside | {RUBRIC_FILE: files[rubrics[0]]})
-    with temporary_folder() as folder:
-        assignment = Homework.of(gather(given.write(folder))).assignment
+    assignment = checked(given)
     # Every teacher's file is called rubric.toml, so its name would make a poor id.
     return assignment if given.id.strip() else with_keys(assignment, id=new_id())
 

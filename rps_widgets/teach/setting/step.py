@@ -15,6 +15,7 @@ from rps_widgets.teach.setting import drawing, edits, files
 from rps_widgets.teach.setting.sharing import SharedLink, qr_code
 from rps_widgets.teach.setting.shelf import Shelf
 from rps_widgets.teach.setting.widgets import CodeBox, LiveForm
+from rps_widgets.teach.uploads import zipped
 from rps_widgets.widgets.app_screen import AppScreen
 from rps_widgets.widgets.overlays import Answer
 from rps_widgets.widgets.parts import column, free, row, styled
@@ -124,8 +125,8 @@ class SetStep(AppScreen):
         )
         self._ask(words, Answer("Keep it"), Answer("Delete it", delete))
 
-    def _open_files(self, chosen: dict[str, bytes]) -> None:
-        opened = files.opened(chosen)
+    def _open_files(self, chosen: list[tuple[str, bytes]]) -> None:
+        opened = files.opened(dict(chosen))
         kept = self._shelf.kept.get(opened.id)
         if kept and kept != opened:
             words = f"These files are another version of your “{kept.title}”. Replace it?"
@@ -228,7 +229,7 @@ class SetStep(AppScreen):
     def _download(self) -> None:
         assignment = self._ready()
         name = "-".join(re.findall(r"\w+", assignment.title))[:60] or "assignment"
-        self._bridge.download(f"{name}.zip", files.zipped(assignment))
+        self._bridge.download(f"{name}.zip", zipped(assignment.files))
 
     def _try(self) -> None:
         assignment = self._ready()

@@ -1,6 +1,6 @@
 """The two widgets that the Set step needs beside markup."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 
 from ipywidgets import DOMWidget
 from traitlets import Int, Unicode
@@ -8,6 +8,7 @@ from traitlets import Int, Unicode
 from rps_widgets.grading.assignment import MAX_FILES_MB
 from rps_widgets.workshop.assignment import MAX_CODE_LENGTH
 from rps_widgets.workshop.screen import TEACHER
+from rps_widgets.workshop.site_widget import SiteWidget
 
 
 class CodeBox(DOMWidget):
@@ -21,26 +22,20 @@ class CodeBox(DOMWidget):
     max_length = Int(MAX_CODE_LENGTH).tag(sync=True)
 
 
-class LiveForm(DOMWidget):
+class LiveForm(SiteWidget):
     """An invisible child that watches its screen's fields. See `web/live-form.js`.
 
     It calls its `listeners`:
 
     - "typed", at each keystroke, with the field's `data-rps-field`, its text and its drawing;
-    - "files", with the chosen files by name;
+    - "files", with a list of names and contents;
     - "copied", with whether the text given to `copy` has reached the clipboard.
     """
 
     _view_name = Unicode("LiveFormView").tag(sync=True)
-    _view_module = Unicode("rps_widgets").tag(sync=True)
 
     site = Unicode(help="The page's URL up to the #. The browser sets it.").tag(sync=True)
     max_bytes = Int(MAX_FILES_MB * 10**6, help="Of the chosen files together.").tag(sync=True)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.listeners: dict[str, Callable[..., None]] = {}
-        self.on_msg(self._receive)
 
     def fill(self, texts: Mapping[str, str]) -> None:
         """Change some fields in place. A new drawing would take the focus from the teacher."""
@@ -53,10 +48,3 @@ class LiveForm(DOMWidget):
     def erase_trial(self, assignment_id: str) -> None:
         """Erase the teacher's own solution, which the workshop keeps as it does a pupil's."""
         self.send({"type": "erase", "work": {"pupil": TEACHER, "assignment": assignment_id}})
-
-    def _receive(self, _widget: object, message: object, buffers: Sequence[bytes]) -> None:
-        match message:
-            case {"event": "files", "values": list(names)}:
-                self.listeners["files"](dict(zip(names, map(bytes, buffers), strict=True)))
-            case {"event": str(event), "values": list(values)}:
-                self.listeners[event](*values)
