@@ -37,7 +37,7 @@ assignment_option = click.option(
 sandbox_option = click.option(
     "--sandbox/--no-sandbox",
     default=True,
-    help="Keep each bot to its own files, or let it run with all your rights. "
+    help="Confine each bot to its own files, or let it run with your full rights. "
     "`--sandbox wasm` chooses the portable sandbox on any computer.  [default: sandbox]",
 )
 
@@ -71,7 +71,7 @@ def one_line_errors(*others: type[Exception]) -> Iterator[None]:
 
 @contextmanager
 def serving(ip: str, port: int, has_kernels: bool = False) -> Iterator[None]:
-    """Say what is unsafe to serve on, and turn the usual failures to start into one line."""
+    """Warn of unsafe library versions, and report a failure to start in one line."""
     from rps_widgets.server.database import DatabaseError
     from rps_widgets.server.privacy import trusted_proxies
     from rps_widgets.server.versions import upgrade_advice
@@ -119,7 +119,7 @@ def pass_options_on(context: click.Context, name: str) -> None:
     default=60,
     show_default=True,
     type=click.IntRange(min=1),
-    help="Open tabs at most. Each costs a kernel.",
+    help="The most tabs that may be open at once. Each uses a kernel.",
 )
 @click.version_option(package_name="rps_widgets")
 @click.pass_context
@@ -174,7 +174,7 @@ def run_server(ip: str, port: int, database: str | None) -> None:
 @click.option("--seed", type=int, help="The same seed gives the same results.")
 @click.option("--time-limit", type=float, help="Seconds that a bot may think in one match.")
 @click.option(
-    "--workers", type=int, help="Bots that think at once.  [default: one a core, at most 8]"
+    "--workers", type=int, help="Bots that think at once.  [default: one per core, at most 8]"
 )
 @click.option("--csv", type=OUTPUT_FILE, help="Also write the standings to this file.")
 @sandbox_option
@@ -213,10 +213,10 @@ def run_tournament(
     type=EXISTING_FILE,
     help="A marks.csv with your changes.  [default: the one in the --out folder]",
 )
-@click.option("--seed", type=int, help="For the matches.  [default: a secret that stays the same]")
 @click.option(
-    "--overwrite", is_flag=True, help="Replace different marks that stand in the gradebook."
+    "--seed", type=int, help="The matches' seed.  [default: a secret that stays the same]"
 )
+@click.option("--overwrite", is_flag=True, help="Replace marks that are already in the gradebook.")
 @sandbox_option
 def run_grade(download: Path, out: Path, **options: Any) -> None:
     """Mark the bots in DOWNLOAD, a zip or a folder from a learning system."""
@@ -239,7 +239,7 @@ def run_grade(download: Path, out: Path, **options: Any) -> None:
     "--gradescope", type=OUTPUT_FILE, help="Also write Gradescope's results.json to this file."
 )
 @click.option(
-    "--seed", type=int, help="For the matches.  [default: the rubric's, or for Gradescope a secret]"
+    "--seed", type=int, help="The matches' seed.  [default: the rubric's, or secret for Gradescope]"
 )
 @sandbox_option
 def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:

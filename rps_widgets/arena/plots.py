@@ -36,8 +36,8 @@ def ranking(standings: Sequence[Standing]) -> Figure:
     axes.set_ylim(max(len(ranked), 1) - 0.5, -0.5)
     axes.grid(axis="y", alpha=0.25)
     lacks_intervals = any(row.low is None for row in ranked)
-    note = "\nA dot alone: too few matches for one" * lacks_intervals
-    axes.set_xlabel(f"Margin a match, with 95% interval{note}")
+    note = "\nNo bar: too few matches for an interval" * lacks_intervals
+    axes.set_xlabel(f"Margin per match, with 95% interval{note}")
     return figure
 
 
@@ -53,7 +53,7 @@ def heat_map(head_to_head: Mapping[str, Mapping[str, float]]) -> Figure:
     image = axes.imshow(
         margins, "RdBu", Normalize(-reach, reach), aspect="auto", interpolation="nearest"
     )
-    figure.colorbar(image, label="Row's margin a match", location="top", aspect=30)
+    figure.colorbar(image, label="Row's margin per match", location="top", aspect=30)
     name_rows(axes, list(head_to_head))
     name_columns(axes, opponents, is_ranked=opponents == list(head_to_head))
     if len(opponents) <= MAX_CELLS_WITH_NUMBERS:

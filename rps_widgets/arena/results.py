@@ -77,8 +77,8 @@ class Results:
         order = [row.name for row in self.standings] if opponents == names else opponents
         self._opponents = [name for name in order if self._series[name]]
         times = "1 match" if repeats == 1 else f"{repeats} matches"
-        length = f"{times} of {settings.throws:,} throws a pair"
-        self._summary = f"Score: {settings.hands.margin_in_words} a match; {length}, seed {seed}"
+        length = f"{times} of {settings.throws:,} throws per pair"
+        self._summary = f"Score: {settings.hands.margin_in_words} per match; {length}, seed {seed}"
         has_files = any(bot.cells for bot in (*entrants, *against))
         self._protection = PROTECTION[settings.sandbox] if has_files else ""
 
@@ -97,7 +97,7 @@ class Results:
         }
 
     def margin(self, name: str, opponent: str) -> float:
-        """Return the mean margin a match. NaN if one forfeited or they did not meet."""
+        """Return the mean margin per match. NaN if one forfeited or they did not meet."""
         self._check(name, opponent)
         found = self._series[name].get(opponent)
         return found.margin if found else math.nan

@@ -72,7 +72,7 @@ class Tournament:
             self.schedule.exclude(
                 unranked
                 | {
-                    name: printable(f"{changed[0].name} {CHANGED}, so no match of it counts.")
+                    name: printable(f"{changed[0].name} {CHANGED}, so none of its matches count.")
                     for name, snapshot in snapshots.items()
                     if (changed := snapshot.changed())
                 }

@@ -129,7 +129,7 @@ def _described(bot: object, settings: MatchSettings) -> Entrant:
         runner = InProcessRunner(quiet, AUDITION_SEEDS, Event())
         return best_candidate(entrant, quiet, unwatched(runner))
     if not (callable(bot) or hasattr(bot, "choose") or hasattr(bot, "move")):
-        raise TypeError(f"{bot!r:.60} is no bot: pass the function itself, without brackets")
+        raise TypeError(f"{bot!r:.60} is not a bot: pass the function itself, without brackets")
     name = tidy(getattr(bot, "__name__", type(bot).__name__))
     return Entrant(name, name, original=bot, fingerprint=code_fingerprint(bot))
 

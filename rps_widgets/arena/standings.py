@@ -15,7 +15,7 @@ class Standing(NamedTuple):
 
     rank: int | None
     name: str
-    score: float | None  # wins minus losses a match, averaged over the opponents
+    score: float | None  # wins minus losses per match, averaged over the opponents
     low: float | None  # these two are None also where the matches are too few for an interval
     high: float | None
     forfeit: str

@@ -23,7 +23,7 @@ MAX_FILES_MB, MAX_PATH_LENGTH = 5, 200
 
 @dataclass(frozen=True)
 class Assignment:
-    """It may come from a stranger's link, so it can name no file but its own."""
+    """It may come from a stranger's link, so its rubric can name only the files it holds."""
 
     files: dict[str, bytes]  # by relative path with forward slashes; one is RUBRIC_FILE
 
@@ -31,7 +31,9 @@ class Assignment:
         if RUBRIC_FILE not in self.files:
             raise ValueError(f"it holds no {RUBRIC_FILE}")
         if len(self.files) > MAX_FILES or self.size > MAX_FILES_MB * 10**6:
-            raise ValueError(f"an assignment is at most {MAX_FILES:,} files and {MAX_FILES_MB} MB")
+            raise ValueError(
+                f"an assignment can have at most {MAX_FILES:,} files and {MAX_FILES_MB} MB"
+            )
         for name in self.files:
             is_inside = {"", ".", ".."}.isdisjoint(name.split("/")) and not {*"\\:\0"} & {*name}
             is_in_a_file = any(str(parent) in self.files for parent in PurePosixPath(name).parents)
@@ -70,7 +72,9 @@ class Assignment:
         own = {path for name in map(PurePosixPath, self.files) for path in (name, *name.parents)}
         for holder, key in _places_of_paths(self.table):
             if PurePosixPath(_path_at(holder, key)) not in own:
-                raise ValueError(f"the rubric names {holder[key]!r:.60}, which is not with it")
+                raise ValueError(
+                    f"the rubric names {holder[key]!r:.60}, which is not among its files"
+                )
         for name, content in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)

@@ -68,7 +68,7 @@ def read_marks(file: Path) -> Sheet:
                 return sheet
         raise ValueError(
             f"it needs one of each of the columns {', '.join(HEADINGS)}. "
-            "Grade without it, moving it out of the output folder, "
+            "Move it out of the output folder, grade again, "
             "and make your changes in the new marks.csv"
         )
 

@@ -40,7 +40,7 @@ def remembered(ours: Entered, lines: Iterable[Line], book: Gradebook) -> Entered
     for line in lines:
         if line.student and line.entry is not None:
             marks, standing = _earlier(line, ours), book.entry(line.student)
-            # Should a mark from before the standing one come back, the teacher has typed it.
+            # Older marks are forgotten: if one of them reappears, the teacher has typed it.
             places = [n for n, mark in enumerate(marks) if _is_same(standing, mark)]
             if places or not _is_same(standing, line.entry):  # an equal mark of theirs stays theirs
                 possible = marks[min(places, default=0) :]

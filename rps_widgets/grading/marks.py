@@ -48,7 +48,7 @@ class Marks:
     def __init__(
         self, play: Callable[[Path | None], GradingRun], earlier: Path | None, overwrite: bool
     ) -> None:
-        """`earlier` is an output folder or a file of marks. `play` builds on such a one."""
+        """`earlier` is an output folder or a file of marks. `play` reuses its matches."""
         self._play, self._overwrite = play, overwrite
         self._unsaved: list[Callable[[], None]] = []  # the changes, for `save` to repeat
         self._entered: Entered = {}
@@ -75,7 +75,7 @@ class Marks:
         self._outdated: dict[int, str] = {}  # the version that an edit was made for, by line
 
     def _use(self, rows: dict[int, EditedRow]) -> None:
-        """Add the changes in these rows, where none of ours says otherwise."""
+        """Add the changes in these rows, unless they conflict with those made here."""
         for place, row in rows.items():
             edit = edits.overlaid(row.edit, self._edits[place])
             if edit != self._edits[place] and row.version not in ("", self._versions[place]):
@@ -226,7 +226,9 @@ class Marks:
         ]
         self._start(self._play(folder))
         self._use(edits.by_line(rows, self._unedited, self.summary.rubric))
-        output_folder.log.warning("The marks are now those of the seed that %s keeps.", folder)
+        output_folder.log.warning(
+            "The bots were marked again, with the seed that is stored in %s.", folder
+        )
 
     def _files(self) -> dict[str, bytes]:
         files = {

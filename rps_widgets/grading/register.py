@@ -31,7 +31,7 @@ class Concern(StrEnum):
     OUTDATED = "Changed by the teacher, for an earlier hand-in or rubric"
     NOT_MARKED = "Handed in, but not marked"
     NO_STUDENT = "Handed in, but not entered in the gradebook"
-    UNMATCHED = "No hand-in is surely theirs"
+    UNMATCHED = "No hand-in is clearly theirs"
     KEPT = "The gradebook keeps a different mark"
     DROPPED = "The learning system will not take the mark"
     OTHER_NAME = "Handed in under another name"
@@ -39,7 +39,7 @@ class Concern(StrEnum):
     MISSING = "Nothing handed in"
     DRAFT = "Only a draft"
     ATTEMPTS = "A later attempt replaces an earlier one"
-    CLOSE = "Too close to a line to be sure"
+    CLOSE = "Too close to the required margin to be sure"
     FAILED = "The bot failed"
     UNSURE = "Check that the right code was played"
     OMISSIONS = "Lines were left out, replaced or have no effect"
@@ -155,7 +155,7 @@ def _missing(student: Student, owners: Mapping[HandIn, Owners], may_have_groups:
     concern, note = Concern.MISSING, "Nothing was handed in."
     if possible := [hand_in.id for hand_in, found in owners.items() if student in found.candidates]:
         concern = Concern.UNMATCHED
-        note = f"No hand-in is surely theirs: see {', '.join(possible)}."
+        note = f"No hand-in is clearly theirs: see {', '.join(possible)}."
     elif may_have_groups:
         concern, note = Concern.TEAM, TEAMMATE
     return Line(tidy(student.id), tidy(student.name), student=student, concerns={concern: note})

@@ -187,5 +187,7 @@ def _opponent(against: str, folder: Path) -> str | Path:
         return name
     if not (path := folder / against.strip()).is_file():
         names = ", ".join(bots.names())
-        raise ValueError(f"{against!r:.60} is no file beside it, and no built-in bot ({names})")
+        raise ValueError(
+            f"{against!r:.60} is neither a file beside it nor a built-in bot ({names})"
+        )
     return path

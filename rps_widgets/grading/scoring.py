@@ -83,7 +83,7 @@ def _score(
     hand_in.bot, series, results = max(marked, key=lambda entry: _rank(entry[2]))
     if hand_in.bot.path in hand_in.common_files:
         hand_in.doubts.append(
-            f"Most of the class has this very {hand_in.bot.path}. "
+            f"Most of the class has an identical {hand_in.bot.path}. "
             "If it is starter code, name it as the rubric's `starter` and grade again."
         )
     remark = _remark(series)

@@ -20,10 +20,10 @@ from rps_widgets.runner.entrants import tidy
 MAX_BARS = 11
 LATE = "Late, with no points taken off"
 PASSED_OVER = "Files passed over"
-ALIKE = "Alike beyond names and comments"
+ALIKE = "Similar code, apart from names and comments"
 ALIKE_MEANS = (
     "Simple bots can be alike by chance, or through code from a lesson. "
-    "This list is no proof of copying, and it has changed no mark."
+    "This list does not prove copying, and has not changed any mark."
 )
 OVERWRITE = "To replace them, give --overwrite, or overwrite=True in Python."
 UPLOAD_MEANS = "Import upload.csv. It has only the new marks, so it changes nothing else."
@@ -85,22 +85,20 @@ class Summary:
         if book and all(Concern.NO_STUDENT in line.concerns for line in self.lines if line.hand_in):
             yield f"No mark was entered in the gradebook. {self._why_nobody_fits(book)}"
         elif unmatched := len(self.lines) - len(self.students):
-            yield f"Hand-ins that fit no student, and are not counted above: {unmatched}."
+            yield f"Hand-ins that match no student, and are not counted above: {unmatched}."
         if kept := sum(Concern.KEPT in line.concerns for line in self.lines):
-            yield f"Different marks that stood in the gradebook, and were kept: {kept}. {OVERWRITE}"
+            yield f"Marks already in the gradebook that differ and were kept: {kept}. {OVERWRITE}"
         if outdated := sum(Concern.OUTDATED in line.concerns for line in self.lines):
             yield f"Your changes that were made for an earlier hand-in or rubric: {outdated}."
         if self.replayed:
-            yield f"Bots that were played now, with new code, tasks or seed: {self.replayed}."
+            yield f"Bots played because their code, tasks or seed are new: {self.replayed}."
 
     def _why_nobody_fits(self, book: Gradebook) -> str:
         if self.download.system == System.PLAIN:
-            return (
-                "The download fits no learning system's layout, and no file has a student's name."
-            )
+            return "The download's layout is not recognised, and no file has a student's name."
         if book.system == System.PLAIN:
-            return "It fits no learning system's gradebook, and no hand-in fits its ids or names."
-        return f"No hand-in fits an id or a name in it. {self.read_as}"
+            return "Its format is not recognised, and no hand-in matches its ids or names."
+        return f"No hand-in matches an id or a name in it. {self.read_as}"
 
     def lists(self) -> dict[str, list[tuple[str, str]]]:
         """Return the entries under each heading that has any. An entry is a name and a note."""

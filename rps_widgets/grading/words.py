@@ -32,11 +32,11 @@ def outcome(result: TaskResult) -> str:
     margin = number(math.floor(round(result.margin * 10, 6)) / 10)
     task, found = result.task, f"Margin {margin} in {result.matches} matches"
     if not result.is_sure:
-        doubt = "too close to the line" if task.partial_from is None else "too uneven"
+        doubt = "too close to the goal" if task.partial_from is None else "too uneven"
         found += f", give or take {math.ceil(result.uncertainty)}: {doubt} to be sure"
     if result.passed or task.partial_from is None:
         is_untold = task.title and not result.passed  # a teacher's title need not name the margin
-        return f"{found}. It takes {number(task.margin)}." if is_untold else f"{found}."
+        return f"{found}. The goal is {number(task.margin)}." if is_untold else f"{found}."
     return (
         f"{found}. Points rise evenly from a margin of {number(task.partial_from)} to "
         f"{number(task.margin)}, so this earns {number(result.points)} of {number(task.points)}."

@@ -32,5 +32,5 @@ class Desk(HasTraits):
 
     @staticmethod
     def class_prefix(assignment: Assignment) -> str:
-        """Begin the key of all that is kept about pupils with this, so one erasure removes it."""
+        """Return the prefix of every key with pupils' data, so that one erasure removes all."""
         return f"class/{quote(assignment.id, safe='')}/"  # an id may have a slash of its own

@@ -6,7 +6,7 @@ from rps_widgets.workshop.site_widget import SiteWidget
 
 
 class Marker(SiteWidget):
-    """The way to the marker's worker, which calls `jobs.run(request, on_progress)`.
+    """The connection to the marker's worker, which calls `jobs.run(request, on_progress)`.
 
     There, `grade` and `tournament` give each hand-in a worker of its own. The widget draws nothing,
     and need not be shown. It calls its `listeners`:

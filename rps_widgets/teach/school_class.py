@@ -13,7 +13,7 @@ ONE_PUPIL, A_CLASS = "one pupil", "several pupils"  # whose work an archive hold
 
 
 class Change(NamedTuple):
-    """It takes the place of a pupil's earlier change."""
+    """A mark or a comment of the teacher's, which replaces their earlier one for that pupil."""
 
     id: str
     points: float | None  # None keeps what the rubric gave

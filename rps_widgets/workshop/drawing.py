@@ -138,7 +138,7 @@ def _task(state: WorkshopState, place: int, task: Task, hands: Hands) -> Markup:
     outcome = with_code(mark.outcome if mark else "")
     if replay and not replay.fault:
         outcome += " The worst of them is shown."
-    unmarked = f"It has no mark yet. It takes a margin of {number(goal)}."
+    unmarked = f"It has no mark yet. The goal is a margin of {number(goal)}."
     body = join(
         tag("p.refusal" if replay and replay.fault else "p", outcome or unmarked),
         bool(task.hint) and _hint(place, task, place in state.hints),
@@ -176,7 +176,8 @@ def _by_hand(state: WorkshopState, hands: Hands, code: str) -> Markup:
         score = tag("b", f"Rounds won: your bot {bot}, you {you}. Tied: {tied}.")
         body += join(
             tag("div.hint", press("rematch", "New match", classes=SMALL), score),
-            match.code != code and tag("p.soft", "Start a new match to meet your changed code."),
+            match.code != code
+            and tag("p.soft", "Start a new match to play against your changed code."),
             bool(match.replay.fault) and tag("p.refusal", with_code(match.replay.fault)),
             replay_drawing.draw(match.replay, state.round, hands, replay_drawing.YOU, None),
         )

@@ -10,7 +10,7 @@ from rps_widgets.workshop.site_widget import SiteWidget
 
 
 class Editor(SiteWidget):
-    """CodeMirror, the browser's copy of the code, and the way to the bot's worker.
+    """CodeMirror, the browser's copy of the code, and the connection to the bot's worker.
 
     It calls its `listeners`:
 

@@ -18,7 +18,7 @@ def checked_name(typed: str) -> str:
     if not any(map(str.isalnum, name)):
         raise RefusalError("type your name first")
     if len(name) > MAX_NAME_LENGTH or not all(map(is_ordinary, name)):
-        raise RefusalError(f"a name is at most {MAX_NAME_LENGTH} characters of plain text")
+        raise RefusalError(f"a name can have at most {MAX_NAME_LENGTH} characters of plain text")
     return name
 
 

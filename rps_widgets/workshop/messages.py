@@ -16,7 +16,7 @@ class MarkRequest(Struct, tag="Mark"):
 
 
 class ThrowRequest(Struct, tag="Throw"):
-    """One throw of the student against their bot. With the rest, it begins a new match."""
+    """One throw of the student against their bot. With `code`, it begins a new match."""
 
     hand: int
     code: str | None = None

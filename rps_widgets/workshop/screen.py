@@ -38,8 +38,8 @@ TOO_LONG = f"the workshop takes at most {MAX_CODE_LENGTH:,} characters"
 UNSAVED = "Your code is not saved. Unless you have downloaded it, it will be lost."
 TEACHER = "the teacher"  # no pupil's key has a space
 ENDINGS = {
-    "timeout": f"Your bot ran out of time within one step, and had to be ended. {OUT_OF_TIME.hint}",
-    "crash": "Your bot ended Python itself. Look for very deep nesting, or a call that exits.",
+    "timeout": f"Your bot ran out of time in one step, and had to be stopped. {OUT_OF_TIME.hint}",
+    "crash": "Your bot made Python stop. Look for very deep nesting, or a call that exits.",
     "start": "Python could not be started. Close other tabs, or try a newer browser.",
     "download": "A part of Python could not be fetched. Go online, and try again.",
 }

@@ -39,15 +39,15 @@ from rps_widgets.workshop.messages import (
 from rps_widgets.workshop.stack import limit_stack
 
 FILE_NAME, FOLDER = "bot.py", Path("/assignment")
-STARTER = "This is the starter. Handed in unchanged, it gets no mark."
+STARTER = "This is the starter. If you hand it in unchanged, it gets no mark."
 SET_ORDER = (
-    "A set of texts may have another order here than where your file is marked. "
+    "A set of strings may have a different order on your teacher's computer. "
     "If your bot depends on that order, write sorted(…) around the set."
 )
 
 
 class BotWorker:
-    """It serves one Run, or one match by hand. The page then ends it."""
+    """Serves one press of Run, or one match by hand. The page then ends the worker."""
 
     def __init__(self, post: Callable[[str], object], on_tick: Callable[[float], object]) -> None:
         self._post, watchdog.on_tick = post, on_tick

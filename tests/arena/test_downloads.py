@@ -118,7 +118,7 @@ def test_bad_input_names_its_cause_and_leaves_no_folder(play, tmp_path, scratch)
         play(CANVAS, "1,2\n")
     with pytest.raises(ValueError, match="a gradebook was given, but no download"):
         tournament(["cycle", "constant"], gradebook=tmp_path / "book.csv")
-    with pytest.raises(ValueError, match="no whole zip file"):
+    with pytest.raises(ValueError, match="is not a zip file"):
         tournament(write(tmp_path, {"cut.zip": b"PK"}) / "cut.zip")
     assert list(scratch.iterdir()) == []
 

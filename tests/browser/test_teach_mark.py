@@ -51,11 +51,11 @@ def test_a_class_is_marked_changed_downloaded_and_erased(page, site):
 
     page.reload()
     expect(pupil(page, "Bo Reed")).to_contain_text("1.5 /", timeout=SLOW)
-    expect(page.get_by_text("Working your change in")).to_have_count(0, timeout=SLOW)
+    expect(page.get_by_text("Saving your change")).to_have_count(0, timeout=SLOW)
     hand_ins.set_input_files(upload("Cy Dunn.py", bot("paper", "late")))
     expect(page.get_by_text("have changed since")).to_be_visible()
     button(page, "Mark").click()
-    expect(page.get_by_text("with new code, tasks or seed: 1.")).to_be_visible(timeout=SLOW)
+    expect(page.get_by_text("tasks or seed are new: 1.")).to_be_visible(timeout=SLOW)
     with page.expect_download() as download:
         button(page, "Download marks").click()
     with ZipFile(download.value.path()) as archive:

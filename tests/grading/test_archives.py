@@ -94,7 +94,7 @@ def test_a_tar_is_marked_as_a_zip_is_and_other_archives_are_named(graded):
         }
     )
     assert points(marks) == dict.fromkeys("1234", 2.5) | {"5": None, "6": None}
-    assert "hw.rar was not unpacked: only .zip, .tar and .tar.gz can be" in notes(marks)["5"]
+    assert "hw.rar was not unpacked: only .zip, .tar and .tar.gz are supported" in notes(marks)["5"]
     assert "hw.7z was not unpacked" in notes(marks)["6"]
 
 
@@ -109,7 +109,7 @@ def test_a_tars_links_and_names_lead_nowhere(tmp_path):
     failed, added = restored(tmp_path, {"a/hw.tar.gz": tarred(files)})
     assert added == {"a/hw_tar/up/through.py"}
     whys = [note.rpartition(": ")[2] for note in failed]
-    assert whys == ["it is a link."] * 2 + ["its name leads out of the zip."] * 2
+    assert whys == ["it is a link."] * 2 + ["its path points outside the archive."] * 2
 
 
 def with_a_false_size(method):

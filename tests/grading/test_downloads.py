@@ -46,7 +46,7 @@ def test_canvas(graded, tmp_path):
     }
     assert "bot.py was left out, since a newer version" in notes(marks)["3"]
     assert "link entry" in notes(marks)["5"]
-    assert "bot.zip was not unpacked: it is no whole zip file" in notes(marks)["7"]
+    assert "bot.zip was not unpacked: it is damaged, or is not a zip file" in notes(marks)["7"]
     pages = feedback(marks, tmp_path / "out")
     assert {"doejane_1_12_feedback.html", "doejane_LATE_2_20_feedback.html"} < pages.keys()
 
@@ -162,7 +162,7 @@ def test_unpacking_stays_in_its_folder(graded, tmp_path):
     own = zipped(dict.fromkeys(names, ROCK) | {"bot.py": PAPER})
     marks = graded({"ada.zip": own, "bob.py": ROCK, f"../..{outside}": ROCK})
     assert points(marks) == {"ada": 2.5, "bob": 0}
-    assert notes(marks)["ada"].count("its name leads out of the zip") == 4
+    assert notes(marks)["ada"].count("its path points outside the archive") == 4
     assert "Files passed over: 1" in repr(marks)
     assert not outside.exists()
 
@@ -183,13 +183,13 @@ def test_a_students_huge_or_deep_zip_costs_only_that_student(graded, monkeypatch
     marks = graded({"ada.zip": huge, "bob.zip": deep, "cy.py": PAPER})
     assert points(marks) == {"ada": None, "bob": None, "cy": 2.5}
     assert "over 2,000 files or 1 MB" in notes(marks)["ada"]
-    assert "within 3 zips" in notes(marks)["bob"]
+    assert "inside 3 other" in notes(marks)["bob"]
 
 
 def test_a_download_that_cannot_be_used_is_refused_with_the_cause(graded, tmp_path, monkeypatch):
-    with pytest.raises(ValueError, match=r"holds nothing that was handed in; essay\.pdf"):
+    with pytest.raises(ValueError, match=r"contains no hand-ins; essay\.pdf"):
         graded({"essay.pdf": "%PDF"})
-    with pytest.raises(ValueError, match=r"'rubric\.toml' cannot be unpacked: it is no whole zip"):
+    with pytest.raises(ValueError, match=r"'rubric\.toml' cannot be unpacked: it is damaged"):
         grade(tmp_path / "rubric.toml")
     monkeypatch.setattr(unpacking, "MAX_DOWNLOAD_FILES", 1)
     with pytest.raises(ValueError, match="holds over 1 files"):
@@ -200,7 +200,9 @@ def test_what_most_have_is_never_set_aside_or_played_in_silence(graded):
     files = {f"{name}/bot.py": PAPER for name in "abcde"} | {"a/first_try.py": ROCK}
     files |= {"b/mine.py": f"{ROCK}# é".encode("cp1252"), "c/mine.txt": ROCK}
     marks = graded(files)
-    assert notes(marks)["a"].startswith("Most of the class has this very bot.py. If it is starter")
+    assert notes(marks)["a"].startswith(
+        "Most of the class has an identical bot.py. If it is starter"
+    )
     assert (points(marks)["b"], "not UTF-8" in notes(marks)["b"]) == (2.5, True)
     assert notes(marks)["c"].startswith("mine.txt looks like a script")
 

@@ -171,7 +171,7 @@ def test_only_a_changed_bot_is_played_and_its_old_points_are_not_the_teachers(pl
     write(Path(), {"class/101.py": PAPER})
     marks = again()
     assert (points(marks)["101"], notes(marks)["101"], played) == (2.5, "", {"101.py"})
-    assert "Bots that were played now" in repr(marks)
+    assert "Bots played because" in repr(marks)
 
 
 def test_other_points_need_no_match_and_another_seed_does(played):
@@ -206,9 +206,7 @@ def test_a_bad_row_is_refused_with_its_number_and_the_cause(played, rows, cause)
 
 
 def test_marks_without_their_columns_are_refused(played):
-    with pytest.raises(
-        ValueError, match=r"columns id, name, points, rubric_points, .*Grade without it"
-    ):
+    with pytest.raises(ValueError, match=r"columns id, name, points, rubric_points, .*Move it out"):
         run(marks="book.csv")
     assert not played
 
@@ -328,7 +326,7 @@ def test_a_name_that_excel_saved_with_question_marks_is_found(played, id):
 def test_a_gradebook_that_has_lost_letters_is_named_as_the_cause(played):
     write(Path(), {"book.csv": BOOK.replace("Di", "?ucja"), "class/Łucja.py": PAPER})
     found = notes(run(marks="out"))
-    assert found["103"] == "No hand-in is surely theirs: see Łucja."
+    assert found["103"] == "No hand-in is clearly theirs: see Łucja."
     assert '"CSV UTF-8"' in found["Łucja"]
 
 

@@ -73,7 +73,7 @@ def test_files_without_a_name_stay_apart_and_are_nobodys(graded, book, second):
     marks = graded({"Week 3/bot.py": PAPER, f"Week 3/{second}.py": ROCK}, gradebook=book)
     marked = {id: mark for id, mark in points(marks).items() if mark is not None}
     assert marked == {"bot": 2.5, second: 0}
-    assert all(notes(marks)[id].count("carries no student's name") == 1 for id in marked)
+    assert all(notes(marks)[id].count("has no student's name") == 1 for id in marked)
     assert "Nothing was handed in." not in notes(marks).values()
 
 

@@ -163,7 +163,7 @@ def test_a_name_is_matched_in_any_spelling_but_never_guessed(graded, tmp_path):
     marks = graded(files, gradebook=book.encode())
     assert notes(marks)["Al Li"] == "It could be from Al Li (row 3) or Al Li (row 4)."
     assert notes(marks)["bo"] == "Bo Ek (1) and bo all seem to be from Bo Ek."
-    assert notes(marks)["a@x"] == "No hand-in is surely theirs: see Al Li."
+    assert notes(marks)["a@x"] == "No hand-in is clearly theirs: see Al Li."
     marks.save(tmp_path / "out")
     filled_in = (tmp_path / "out" / "gradebook.csv").read_text("utf-8")
     assert filled_in == book.replace("z@x,", "z@x,2.5")

@@ -25,7 +25,7 @@ TWO_TASKS = tasks(("cycle", -10), ("constant", 900), head="time_limit = 1")
         (RUBRIC.replace("900", "9000"), r"`margin` of task 1 must be from -1000 to 1000"),
         (RUBRIC.replace("2.5", "nan"), "points"),
         (RUBRIC.replace("2.5", "2,5"), "line 4"),
-        (RUBRIC.replace("constant", "markow"), "'markow' is no file beside it.*markov"),
+        (RUBRIC.replace("constant", "markow"), "'markow' is neither a file beside it.*markov"),
         (f"{RUBRIC}partial_from = 900", r"`partial_from` must be less than `margin`.*task\[0\]"),
         (f"{RUBRIC}partial_from = nan", "partial_from"),
         (f"starter = 'gone'\n{RUBRIC}", "no starter 'gone'"),
@@ -153,10 +153,10 @@ def test_the_summary_names_copies_but_not_starter_code_or_short_bots(graded, tmp
     write(tmp_path, {"starter.py": starter})
     marks = graded(files, f"starter = 'starter.py'\n{RUBRIC}")
     marks.save(tmp_path / "out")
-    alike = re.search("Alike.*?<ul>(.*?)</ul>", (tmp_path / "out/summary.html").read_text())
+    alike = re.search("Similar code.*?<ul>(.*?)</ul>", (tmp_path / "out/summary.html").read_text())
     assert alike[1] == "<li><b>ada; bob</b></li>"
     assert marks.rows[:2] == [(name, name, 2.5, False, "") for name in ("ada", "bob")]
-    assert "Alike" not in repr(graded({f"{name}.py": starter + PAPER for name in "abcde"}))
+    assert "Similar code" not in repr(graded({f"{name}.py": starter + PAPER for name in "abcde"}))
 
 
 def run(*arguments, folder):

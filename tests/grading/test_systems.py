@@ -47,9 +47,9 @@ def test_a_students_file_name_does_not_make_canvass_download_moodles(graded):
 def test_where_nothing_fits_the_warning_says_so(graded):
     marks = graded({"HW_1_2026_bot.py": PAPER, "ada.tar.gz": "?"}, gradebook=with_mark(CANVAS, ""))
     assert {"HW_1_2026_bot", "ada"} < points(marks).keys()
-    assert "The download fits no learning system's layout" in repr(marks)
+    assert "The download's layout is not recognised" in repr(marks)
     marks = graded({"doejane_1_10_bot.zip": zipped({"a.py": PAPER})}, gradebook=b"Name\nAl\n")
-    assert "It fits no learning system's gradebook" in repr(marks)
+    assert "Its format is not recognised" in repr(marks)
 
 
 def test_canvas_teammates_are_not_called_absent(graded):
@@ -79,7 +79,7 @@ def test_moodles_groups_are_told_apart_by_every_character_that_a_folder_keeps(gr
     assert [id for id, mark in points(marks).items() if mark] == ["2", "4", "6", "7", "25"]
     assert notes(marks)["25"] == "It could be from 1/2 or 12."
     assert "4 of 9 marked" in repr(marks)
-    assert "fit no student, and are not counted above: 1." in repr(marks)
+    assert "match no student, and are not counted above: 1." in repr(marks)
 
 
 def test_a_moodle_scale_of_words_is_refused(tmp_path):

@@ -180,4 +180,4 @@ def test_the_filter_names_real_calls_and_compiles_for_both_processors(monkeypatc
 
 def test_a_bot_whose_file_changes_has_no_result(run, tmp_path):
     results = run([("vandal", "open({home!r} + '/ada.py', 'a').write('#')")], sandbox=False)
-    assert results.errors == {"ada": "ada.py changed during the run, so no match of it counts."}
+    assert results.errors == {"ada": "ada.py changed during the run, so none of its matches count."}

@@ -67,7 +67,7 @@ def test_files_of_one_name_all_survive_and_a_second_drop_adds_none():
     page.drop(*files)
     kept = page.screen._class.school_class.hand_ins
     assert [*kept] == ["bot.py", "bot (2).py", "bot (3).py", "bot (7).py"]
-    assert toast(page.screen) == "Files that were here already: 4."
+    assert toast(page.screen) == "Files that you had already added: 4."
 
 
 def test_a_reload_keeps_changes_that_were_still_on_their_way(page):
@@ -158,7 +158,7 @@ def test_a_marking_that_is_cut_short_goes_on_after_a_reload(page, monkeypatch):
     reloaded = Page(page.stored)
     reloaded.mark()
     assert reloaded.marks == {"Ada": 4, "Bo": 0, "Cy": 0}
-    assert "played now" not in words(reloaded.screen)
+    assert "Bots played" not in words(reloaded.screen)
     assert not any("played" in key for key in page.stored)
 
 

@@ -60,7 +60,7 @@ def test_a_late_file_joins_a_download_and_keeps_the_changes():
     school_class.inputs.choices["class.zip"] = A_CLASS
     overview = marked(school_class)
     assert points(overview) == {"Ada": 4, "Bo": 1.5, "Cy": 0}
-    assert overview.warnings == ["Bots that were played now, with new code, tasks or seed: 1."]
+    assert overview.warnings == ["Bots played because their code, tasks or seed are new: 1."]
     assert overview.pupils[1].code == {"Bo.py": bot("rock").decode()}
 
 

@@ -161,7 +161,7 @@ def test_opened_files_lose_nothing_and_download_as_the_commands_take_them(step, 
 @pytest.mark.parametrize(
     ("chosen", "cause"),
     [
-        ({"rubric.toml": RUBRIC}, "names 'boss.py', which is not with it"),
+        ({"rubric.toml": RUBRIC}, "names 'boss.py', which is not among its files"),
         ({"bot.py": b""}, "Choose one assignment"),
         ({"a.zip": b"PK"}, "cannot be unpacked"),
         ({"a.toml": b"title ="}, "line 1|end of document"),

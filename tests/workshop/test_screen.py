@@ -85,7 +85,7 @@ def test_pupils_read_the_teachers_own_words(tmp_path):
     marks = check(lambda mine, theirs: "rock", rubric=file)
     for text in (words(screen), repr(marks), marks._repr_html_()):
         assert "Schlag den Stein!" in text
-        assert "It takes" in text
+        assert "The goal is" in text
         assert "Reach" not in text
     screen.close()
 

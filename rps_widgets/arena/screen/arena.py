@@ -93,7 +93,7 @@ class Arena(AppScreen):
         self._lay_out(
             [
                 label("The bot arena", "rps-title"),
-                label("Choose the bots. Each plays every other.", "rps-lead-in"),
+                label("Choose the bots. Each plays all the others.", "rps-lead-in"),
                 self._lineup,
                 row([self._run, self._stop, self._progress], "rps-run"),
                 self._status,

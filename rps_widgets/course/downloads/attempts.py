@@ -98,5 +98,5 @@ def _note(kept: str, earlier: list[str], later: list[str]) -> str:
     if earlier:
         notes.append(f"The attempt of {kept} replaces that of {' and '.join(earlier)}.")
     if later:
-        notes.append(f"No code came with {' and '.join(later)}, so that of {kept} counts.")
+        notes.append(f"No code came with {' and '.join(later)}, so the code of {kept} counts.")
     return " ".join(notes)

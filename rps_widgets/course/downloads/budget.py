@@ -37,7 +37,7 @@ class Quota:
 
 
 class Budget:
-    """Removing files refunds nothing."""
+    """How much may still be unpacked. Files that are deleted later still count."""
 
     def __init__(self, max_files: int, max_megabytes: int) -> None:
         description = f"{max_files:,} files or {max_megabytes:,} MB"

@@ -57,7 +57,9 @@ def restore_folder(folder: Path) -> tuple[list[str], list[str]]:
         elif SECOND_ENDING.search(file.name):
             failed.append(f"{file.name} was left out, since there is a {name} too.")
         elif code_name(file, may_guess=True) != file.name:
-            failed.append(f"{file.name} looks like a script, but was left out for its ending.")
+            failed.append(
+                f"{file.name} looks like a script, but does not end in .py, so it was left out."
+            )
     return done, failed
 
 
@@ -108,10 +110,12 @@ def _unpack_within(archive: Path, budget: Budget, depth: int) -> list[str]:
 
 def _why_not_unpacked(file: Path, depth: int) -> str:
     if not is_archive(file):
-        return "only .zip, .tar and .tar.gz can be" if OTHER_ARCHIVE.search(file.name) else ""
+        return (
+            "only .zip, .tar and .tar.gz are supported" if OTHER_ARCHIVE.search(file.name) else ""
+        )
     if depth > MAX_ARCHIVE_DEPTH:
-        return f"it lies within {MAX_ARCHIVE_DEPTH} zips"
-    return f"{_folder_for(file).name} is in the way" if _folder_for(file).exists() else ""
+        return f"it is nested inside {MAX_ARCHIVE_DEPTH} other archives"
+    return f"{_folder_for(file).name} already exists" if _folder_for(file).exists() else ""
 
 
 def _folder_for(archive: Path) -> Path:

@@ -70,7 +70,7 @@ def unpack(file: Path, target: Path, budget: Budget) -> LeftOut:
 
 
 def _unpack(file: Path, target: Path, budget: Budget) -> tuple[LeftOut | UnpackError, Budget]:
-    """Return a refusal instead of raising it, since a refused archive is charged too."""
+    """Return an error instead of raising it, since a refused archive uses budget too."""
     start = time.process_time()
     try:
         with entries_of(file, budget) as entries:
@@ -82,7 +82,7 @@ def _unpack(file: Path, target: Path, budget: Budget) -> tuple[LeftOut | UnpackE
             raise
         if "encrypted" in str(error):
             return UnpackError("it needs a password"), budget
-        return UnpackError(f"it is no whole {format_of(file)} file"), budget
+        return UnpackError(f"it is damaged, or is not a {format_of(file)} file"), budget
     finally:
         budget.seconds_left -= time.process_time() - start
 
@@ -138,7 +138,7 @@ def _safe_entries(entries: list[Member], left_out: LeftOut) -> Iterator[Member]:
         path = PurePosixPath(entry.name.replace("\\", "/"))
         ignored = [n for n, part in enumerate(path.parts) if part.startswith(IGNORED)]
         if path.is_absolute() or ".." in path.parts or any(part[1:2] == ":" for part in path.parts):
-            left_out[str(path)[:100]] = "its name leads out of the zip"
+            left_out[str(path)[:100]] = "its path points outside the archive"
         elif ignored:
             folder = PurePosixPath(*path.parts[: ignored[0]])
             if path.parts[ignored[0]] in GIT_FOLDERS and not _is_too_long(folder):

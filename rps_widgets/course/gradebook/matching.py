@@ -13,7 +13,7 @@ from rps_widgets.course.gradebook.students import Student, id_key
 
 NOBODY = "No student in the gradebook has this id or name."
 LOST_LETTERS = (
-    'No student fits, but the gradebook has names with a "?" in place of a letter. '
+    'No student matches, but the gradebook has names with a "?" in place of a letter. '
     'Export it again, and save it in Excel only as "CSV UTF-8" or as a workbook.'
 )
 

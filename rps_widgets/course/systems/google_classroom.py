@@ -31,7 +31,7 @@ OTHER_LABELS = headings("Date, Datum, Fecha, Data, Class average")
 MAX_LABELS = 3
 IMPORT = re.compile(rb"\b(?:import|from) +(\w+)")
 RENAME = 'Find out whose it is, and name it "FULL NAME - bot.py".'
-NO_NAME = f"It carries no student's name. {RENAME}"
+NO_NAME = f"It has no student's name. {RENAME}"
 
 
 def recognises(root: Path, finder: NameFinder) -> bool:

@@ -64,7 +64,7 @@ def read_download(
     download.passed_over |= left_out
     if not download.hand_ins:
         seen = "".join(f"; {name}: {why}" for name, why in list(download.passed_over.items())[:5])
-        raise ValueError(printable(f"{source.name!r} holds nothing that was handed in{seen}"))
+        raise ValueError(printable(f"{source.name!r} contains no hand-ins{seen}"))
     if len(download.hand_ins) > MAX_STUDENTS:
         raise ValueError(
             f"{len(download.hand_ins):,} hand-ins are too many: the limit is {MAX_STUDENTS:,}"

@@ -61,6 +61,6 @@ def read_students(path: Path, assignment: str) -> Gradebook:
             if sheet := next(filter(kind.recognises, readings), None):
                 return kind(sheet, assignment)
         raise ValueError(
-            "it fits no learning system's gradebook, and no row of headings was found. "
+            "it is not from a known learning system, and has no row of headings. "
             "Name a column ID, Name, Student, Username or Email"
         )

@@ -14,7 +14,7 @@ PLACES = 8
 
 
 class Tie(NamedTuple):
-    """Pupils who were level, and for not all of whom there was a place."""
+    """Pupils with equal results, of whom only some got a place."""
 
     chosen: list[MarkedPupil]
     left_out: list[MarkedPupil]

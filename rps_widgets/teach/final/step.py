@@ -31,7 +31,7 @@ ENDINGS = {
 
 
 class FinalStep(AppScreen):
-    """All that it shows or keeps bears the seed of its line-up, so nothing stale is shown."""
+    """Results are stored with their line-up's seed, so those of another are never shown."""
 
     _stylesheets = ("stage",)
 

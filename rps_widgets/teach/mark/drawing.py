@@ -118,7 +118,7 @@ def headline(overview: Overview, is_saving: bool) -> Markup:
     return tag(
         "div.mark-headline",
         tag("h2", overview.headline),
-        tag("p.soft", "Working your change in…" if is_saving else overview.read_as),
+        tag("p.soft", "Saving your change…" if is_saving else overview.read_as),
     )
 
 

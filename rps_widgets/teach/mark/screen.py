@@ -44,7 +44,7 @@ Uploads = list[tuple[str, bytes]]
 class MarkingJob:
     stamp: str
     changes: int  # how many of the waiting changes it was given
-    is_quiet: bool  # it only works changes in, and the marks stay on show
+    is_quiet: bool  # it only applies the teacher's changes, and the marks stay on show
     downloads: bool = False  # the teacher is waiting for the zip
     progress: tuple[int, int] = (0, 0)
 
@@ -117,7 +117,7 @@ class MarkStep(AppScreen):
             self._state = ClassState.from_stored(own)
             self._restamp()
             self._pupils.sort(self._state.pupils)
-            self._work_changes_in()
+            self._apply_changes()
             self._draw()
 
     def _restamp(self) -> None:
@@ -162,7 +162,7 @@ class MarkStep(AppScreen):
             files.remove(books[0])
         earlier = list(kept.hand_ins)
         if repeated := self._class.add_hand_ins(files):
-            self._toast.show(f"Files that were here already: {repeated}.", is_error=False)
+            self._toast.show(f"Files that you had already added: {repeated}.", is_error=False)
         if repeated < len(files):
             self._inputs_changed(FILES)
         if versions := self._class.newer_versions(earlier):
@@ -272,7 +272,7 @@ class MarkStep(AppScreen):
         if not (is_sent or (is_refused and comment == pupil.comment)):
             self._class.inputs.changes.append(change)
             self._keep()
-            self._work_changes_in()
+            self._apply_changes()
         if is_refused:
             limits = f"it must be from 0 to {number(overview.maximum)}"
             self._toast.show(f"The mark for {pupil.name} is not saved: {limits}.", is_error=True)
@@ -301,7 +301,7 @@ class MarkStep(AppScreen):
         self._inputs_changed()
         self._mark()
 
-    def _work_changes_in(self) -> None:
+    def _apply_changes(self) -> None:
         if self._class.inputs.changes and not (self._job or self._is_stale or self._unfit):
             self._mark(is_quiet=True)
 

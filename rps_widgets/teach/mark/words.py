@@ -15,7 +15,7 @@ GRADEBOOK = "Optional. Drop your class list or gradebook (CSV or Excel), and get
 PRIVATE = "Your pupils' work stays on this computer."
 STALE = "The files or the tasks have changed since these marks were made. Press Mark."
 STOPPED = "You stopped the marking. Press Mark to go on."
-GO_TO_SET = "Put that right under Set, and then mark."
+GO_TO_SET = "Correct that under Set, and then press Mark."
 ERASE = "Erase all hand-ins, marks and comments of this class from this browser? This is final."
 IN_THE_ZIP = (
     "The download has the marks (marks.csv), a page for each pupil (feedback.zip) and, "

@@ -101,7 +101,7 @@ def with_task(assignment: Assignment, against: str = "") -> Assignment:
 def without_task(assignment: Assignment, place: int) -> Assignment:
     tasks = assignment.table["task"]
     if len(tasks) == 1:
-        raise RefusalError("an assignment needs one task at least")
+        raise RefusalError("an assignment needs at least one task")
     return with_keys(assignment, task=tasks[:place] + tasks[place + 1 :])
 
 

@@ -14,7 +14,7 @@ from rps_widgets.teach.setting.edits import checked, new_id, with_keys
 def opened(chosen: Mapping[str, bytes]) -> Assignment:
     """Read a zip, or a rubric that was chosen together with its files."""
     if sum(map(len, chosen.values())) > MAX_FILES_MB * 10**6:
-        raise ValueError(f"an assignment's files are at most {MAX_FILES_MB} MB")
+        raise ValueError(f"an assignment's files can total at most {MAX_FILES_MB} MB")
     first, *others = chosen
     files = _unzipped(first, chosen[first]) if first.lower().endswith(".zip") else chosen
     rubrics = [name for name in files if name.lower().endswith(".toml")]
