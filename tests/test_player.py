@@ -48,8 +48,8 @@ def test_random_moves_are_even(hands):
 
 
 def test_a_seed_fixes_the_moves_and_leaves_the_global_generator_alone():
-    before, one, other = random.getstate(), Player(seed=4), Player(seed=4)
-    assert all(one.make_random_move() is other.make_random_move() is one.move for _ in range(50))
+    before, ada, other = random.getstate(), Player(seed=4), Player(seed=4)
+    assert all(ada.make_random_move() is other.make_random_move() is ada.move for _ in range(50))
     assert random.getstate() == before
 
 

@@ -124,7 +124,9 @@ def test_exit_in_a_notebook_ends_only_the_classic_game_and_asks_nothing():
 def in_a_tab(text=""):
     """Return the classic page, and a function that returns what its tab would hold."""
     page, kept = ClassicPage(), [text]
-    page._bridge.observe(lambda one: kept.append(kept[-1][: one.new[0]] + one.new[1]), "tab_edit")
+    page._bridge.observe(
+        lambda edit: kept.append(kept[-1][: edit.new[0]] + edit.new[1]), "tab_edit"
+    )
     tell(page, recall_tab=text)
     return page, lambda: kept[-1]
 
@@ -143,8 +145,8 @@ def test_a_reload_brings_back_the_classic_game(actions):
         page.human.score,
         page.computer.score,
     )
-    for one in (page, reloaded):
-        one.close()
+    for screen in (page, reloaded):
+        screen.close()
 
 
 def test_the_champion_still_knows_you_after_a_reload_and_claims_no_old_seal():

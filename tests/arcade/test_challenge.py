@@ -43,7 +43,7 @@ def test_thirty_throws_count_down_to_a_card_that_is_kept_once(page):
     assert f"{wins} won · {30 - wins - losses} tied · {losses} lost" in words(page)
     assert "It found a habit: you threw rock 30 times of 30." in words(page)
     assert re.search("Your score is .* 30 times of 30. Pure chance", page._bridge.news)
-    (kept,) = (json.loads(one["text"]) for one in sent if one["type"] == "remember")
+    (kept,) = (json.loads(message["text"]) for message in sent if message["type"] == "remember")
     assert kept == {"best": [29, 0], "recent": [[3, 4], [wins, losses]]}
     click(page, "again")
     assert re.match(r"30 throws left .* Your best is \+29", words(page))
@@ -107,7 +107,7 @@ def test_any_other_link_names_none(page, place):
 def test_a_habit_is_found_with_its_true_count_and_seldom_claimed_of_chance():
     rng = random.Random(1)
     rounds = random_rounds(rng, lambda before: before.human if before.outcome == -1 else None)
-    losses = sum(one.outcome == -1 for one in rounds[:-1])
+    losses = sum(played.outcome == -1 for played in rounds[:-1])
     assert findings.finding(rounds) == (
         f"It found a habit: after a loss you kept your hand {losses} times of {losses}."
     )
@@ -119,7 +119,7 @@ def test_the_chance_is_that_of_random_throws():
     rng = random.Random(1)
     scores = [sum(rng.choices((-1, 0, 1), k=30)) for _ in range(10_000)]
     for score in (-6, 0, 1, 9):
-        seen = sum(one >= score for one in scores) / len(scores)
+        seen = sum(sample >= score for sample in scores) / len(scores)
         assert findings.chance_of_at_least(score) == pytest.approx(seen, abs=0.015)
 
 

@@ -30,9 +30,9 @@ def other_orders_and_far_river(state, seat, rng):
     reach, river = state.boats[seat or 0].reach, state.river
     far = new_river(500, 20, rng)
     reaches = river.reaches[: reach + SIGHT + 1] + far.reaches[reach + SIGHT + 1 :]
-    power_ups = [one for one in river.power_ups if one.reach <= reach + SIGHT]
-    power_ups += [one for one in far.power_ups if one.reach > reach + SIGHT]
-    rapids = tuple(one for one in river.rapids if one <= reach + SIGHT)
+    power_ups = [power_up for power_up in river.power_ups if power_up.reach <= reach + SIGHT]
+    power_ups += [power_up for power_up in far.power_ups if power_up.reach > reach + SIGHT]
+    rapids = tuple(rapid for rapid in river.rapids if rapid <= reach + SIGHT)
     orders = [order and replace(order, hand=rng.choice(NAMES[:3])) for order in state.orders]
     return replace(state, river=River(0, reaches, tuple(power_ups), rapids), orders=tuple(orders))
 

@@ -25,9 +25,9 @@ def test_every_roll_of_every_seat_is_its_own():
         for seat in (0, 1, 0, 0, 1, 1):
             match.submit(seat, "roll")
         rolls.append(sum(match.view(0).rolls, ()))
-    for one in range(6):
-        for other in range(one):
-            assert 15 < sum(row[one] == row[other] for row in rolls) < 55  # a sixth is 33
+    for die in range(6):
+        for other in range(die):
+            assert 15 < sum(row[die] == row[other] for row in rolls) < 55  # a sixth is 33
 
 
 def test_a_seat_that_acts_twice_counts_each_once_and_makes_nobody_else_stale():

@@ -113,8 +113,8 @@ def test_a_saved_game_plays_on_as_the_unbroken_one(game, tmp_path):
     game.save(tmp_path / "run.json")
     other = Campaign(rules="original")
     other.load(str(tmp_path / "run.json"))
-    for one in (game, other):
-        throw(one, "spock")
+    for screen in (game, other):
+        throw(screen, "spock")
     assert markup(other).replace(other._table.id, game._table.id) == markup(game)
 
 

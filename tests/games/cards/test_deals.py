@@ -19,7 +19,7 @@ def game():
 
 
 def pick(game, card):
-    click(game, next(one for one in clicks(game) if re.fullmatch(rf"pick:\d+:{card}", one)))
+    click(game, next(name for name in clicks(game) if re.fullmatch(rf"pick:\d+:{card}", name)))
 
 
 def draw_and_discard(game, deal, card):
@@ -60,6 +60,6 @@ def test_a_wild_goes_to_the_end_that_is_pressed(game, end, place):
     game.load(DEALS / "wild_low_end.json")
     push(game, "draw:stock")
     pick(game, "wild")
-    pile = next(one.split(":")[1] for one in clicks(game) if ":low" in one)
+    pile = next(name.split(":")[1] for name in clicks(game) if ":low" in name)
     push(game, f"add:{pile}{end}")
     assert game.view.play.piles[int(pile)].cards[place] == "wild"

@@ -220,7 +220,7 @@ def test_a_game_ends_no_card_is_lost_or_doubled_and_no_view_gives_one_away(seed)
         assert sorted(card for stack in stacks for card in stack) == deck
         GAME.rules.audit(state)
         seat = [None, *range(len(state.hands))][number % (len(state.hands) + 1)]
-        views = (GAME.rules.view(one, seat) for one in (state, other_cards(state, seat, rng)))
+        views = (GAME.rules.view(deal, seat) for deal in (state, other_cards(state, seat, rng)))
         assert len(set(map(msgspec.json.encode, views))) == 1
     assert state.play.winners
 
@@ -237,8 +237,8 @@ def test_a_save_with_a_card_too_many_is_refused():
 
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_a_full_round_has_six_turns_at_the_median_and_one_for_everyone(seats):
-    rounds = [one for seed in range(25) for one in turns_a_round(seed, seats, "full")]
-    assert statistics.median(turns for one in rounds for turns in one) >= 6
+    rounds = [by_seat for seed in range(25) for by_seat in turns_a_round(seed, seats, "full")]
+    assert statistics.median(turns for by_seat in rounds for turns in by_seat) >= 6
     assert all(map(all, rounds))
 
 

@@ -22,7 +22,7 @@ def game():
 
 
 def held(game):
-    return [one.split(":")[2] for one in clicks(game) if one.startswith("pick")]
+    return [name.split(":")[2] for name in clicks(game) if name.startswith("pick")]
 
 
 def test_the_hand_sorts_by_rank_and_by_suit():

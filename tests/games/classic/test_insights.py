@@ -86,10 +86,10 @@ def test_the_pick_matches_the_digest_shown_before_the_throw(new_game):
 
 
 def test_the_salt_does_not_come_from_the_seed(new_game):
-    one, other = new_game(seed=1), new_game(seed=1)
-    toggle(one)
+    game, other = new_game(seed=1), new_game(seed=1)
+    toggle(game)
     toggle(other)
-    assert code(one, "rps-next-digest") != code(other, "rps-next-digest")
+    assert code(game, "rps-next-digest") != code(other, "rps-next-digest")
 
 
 def share_ever_beyond_luck(weights, rounds, games=1000):

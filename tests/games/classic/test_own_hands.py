@@ -47,7 +47,7 @@ def test_a_file_is_confined_starts_again_on_reset_and_ends_with_the_game(tmp_pat
         game.reset()
         game.play("fire")
         game.play("grass")
-        assert [(one["opponent"], one["computer"]) for one in game.history] == [
+        assert [(record["opponent"], record["computer"]) for record in game.history] == [
             ("ada", "water"),
             ("ada", "fire"),
         ]

@@ -131,9 +131,9 @@ def test_a_strange_message_plays_no_round(new_game, content):
 
 
 def test_two_games_are_independent(new_game):
-    one, other = new_game(), new_game()
-    click(one, "paper")
-    assert (scores(one), scores(other), chosen(other)) == ((1, 0), (0, 0), [False] * 3)
+    game, other = new_game(), new_game()
+    click(game, "paper")
+    assert (scores(game), scores(other), chosen(other)) == ((1, 0), (0, 0), [False] * 3)
 
 
 def test_rounds_from_several_threads_all_count(new_game):
@@ -241,7 +241,7 @@ def test_a_study_hears_every_round_with_its_times_and_ends_by_itself():
     game.play("rock")
     for waited in (640, "soon", -1, True, 5):
         tell(game, click="rock", waited=waited)
-    assert [one["reaction_ms"] for one in heard] == [None, 640, None, None, None]
+    assert [record["reaction_ms"] for record in heard] == [None, 640, None, None, None]
     assert datetime.fromisoformat(heard[0]["time"]) <= datetime.now(UTC)
     assert game.history[4] == {key: heard[4][key] for key in list(heard[4])[:5]}
     assert (game.over, find(game, "rps-prompt").value) == (

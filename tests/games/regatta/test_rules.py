@@ -60,14 +60,16 @@ def test_the_difficulty_sets_the_rivals_and_each_legs_river(
         stacks = [stack for reach in range(1, 25) for stack in rivers[leg].stacks(reach)]
         assert (len(stacks), len("".join(stacks))) == (10 * 24, expected)
         assert max(map(len, stacks)) <= 5
-        assert set(Counter(one.gift for one in rivers[leg].power_ups).values()) == {power_ups // 5}
+        assert set(Counter(power_up.gift for power_up in rivers[leg].power_ups).values()) == {
+            power_ups // 5
+        }
     (_, rival), _ = rowing.row((KOI, KOI), {1: SPRINT}, river(), difficulty)
     assert rival.clock == pytest.approx(2 / speed, abs=0.001)
 
 
 def test_a_boat_sees_five_reaches_ahead():
     view = Match.start("regatta", 1, difficulty="easy").view(0)
-    assert view.river.last == max(one.reach for one in view.river.power_ups) == 5
+    assert view.river.last == max(power_up.reach for power_up in view.river.power_ups) == 5
 
 
 def test_a_boat_advances_one_reach_and_cannot_steer_into_a_bank():

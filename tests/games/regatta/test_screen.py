@@ -22,7 +22,7 @@ def race():
 def test_the_difficulty_cannot_be_stepped_past_either_end():
     race = Regatta()
     for button, expected in [(1, "Hard"), (1, "Hard"), (0, "Normal"), (0, "Easy"), (0, "Easy")]:
-        click(race, [one for one in clicks(race) if "difficulty" in one][button])
+        click(race, [name for name in clicks(race) if "difficulty" in name][button])
         assert f"◀ {expected} ▶" in words(race)
     for name in ("set:boat:turtle", "introduce", "start"):
         push(race, name)
@@ -49,7 +49,7 @@ def test_what_a_caption_shows_is_what_is_paid(seed):
         push(race, name)
     while race.view.boat.reach < 22:
         before, moves = race.view.boat, re.findall(r'click="(\w+:\w+)@', markup(race))
-        move = rng.choice([one for one in moves if "collision" in caption(race, one)] or moves)
+        move = rng.choice([name for name in moves if "collision" in caption(race, name)] or moves)
         figures = re.match(r"\+([\d.]+)(?:\u2013([\d.]+))? s", caption(race, move))
         least, most = (float(figures[1]), float(figures[2] or figures[1])) if figures else (0, 0)
         push(race, move)
