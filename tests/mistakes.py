@@ -21,19 +21,19 @@ _FORTY = {
     "one_equals": (inside("if theirs[-1] = 'rock':\n    pass"), 2, "One `=` sets a variable."),
     "else_if": (inside(OPENING + "else if mine:\n    pass"), 4, "Write `elif` for that."),
     "else_condition": (inside(OPENING + "else mine == []:\n    pass"), 4, "or only `else:`."),
-    "open_quote": (inside("return 'rock"), 2, "no closing quote. Add it."),
+    "open_quote": (inside("return 'rock"), 2, "no closing quote. Add one."),
     "open_bracket": (inside("n = len(mine\nreturn 'rock'"), 2, "never closes. Close it."),
     "curly_quotes": (inside("return \u201crock\u201d"), 2, "not curly ones."),
     "not_indented": (DEF + "return 'rock'", 2, "by four more spaces."),
     "too_indented": (inside("n = 1\n  return 'rock'"), 3, "Line it up with the one above."),
-    "half_indented": (inside("n = 1") + "  return 'rock'", 3, "an earlier one of its block."),
+    "half_indented": (inside("n = 1") + "  return 'rock'", 3, "the other lines of its block."),
     "return_at_margin": (
         inside("n = 'paper'") + "return n",
         3,
         "Indent this line to put it there.",
     ),
     "pasted_fence": (f"```python\n{inside('return 1')}```", 1, "line of three backticks."),
-    "capital_keyword": (inside("If theirs:\n    return 'rock'"), 2, "in small letters."),
+    "capital_keyword": (inside("If theirs:\n    return 'rock'"), 2, "in lower case."),
     "ampersands": (inside("if mine && theirs:\n    return 'rock'"), 2, "`or` for `||`."),
     "bare_move": (inside("return rock"), 2, 'put it in quotes: `"rock"`.'),
     "misspelt_name": (inside("return thiers[-1]"), 2, "Did you mean `theirs`?"),
@@ -44,7 +44,7 @@ _FORTY = {
         *(3, "Did you mean `choice`?"),
     ),
     "no_global": (inside("n += 1\nreturn 'rock'", "n = 0\n"), 3, "function with `global n`."),
-    "set_in_an_if": (inside("if mine:\n    n = 'rock'\nreturn n"), 4, "Give it one before."),
+    "set_in_an_if": (inside("if mine:\n    n = 'rock'\nreturn n"), 4, "on an earlier line."),
     "first_round": (
         inside("return theirs[-1]"),
         2,
@@ -55,7 +55,7 @@ _FORTY = {
         inside("share = theirs.count('rock') / len(theirs)\nreturn 'rock'"),
         *(2, "`theirs` is empty in round 1. Begin `play` with `if not theirs: return 'rock'`."),
     ),
-    "own_list": (inside("own = [0, 1]\nreturn own[len(theirs) + 2]"), 3, "Places count from 0."),
+    "own_list": (inside("own = [0, 1]\nreturn own[len(theirs) + 2]"), 3, "Positions count from 0."),
     "by_zero": (inside("return 1 / 0"), 2, "divides by 0. Check the number with an `if` first."),
     "missing_key": (inside("return {'Rock': 'paper'}['rock']"), 2, "with `in` first."),
     "round_brackets": (inside("return theirs(-1)"), 2, "Get an item with `[ ]`, not `( )`."),
@@ -76,7 +76,7 @@ _FORTY = {
     "asks": (inside("return input('Move?')"), 2, "answer `input()` in a match. Remove it."),
     "exits": (inside("exit()"), 2, "That ends the whole bot. Remove it."),
     "endless_loop": (inside("while True: pass"), 2, "or too much work in each round."),
-    "calls_itself": (inside("return play(mine, theirs)"), 2, "Make them stop, or use a loop."),
+    "calls_itself": (inside("return play(mine, theirs)"), 2, "Make it stop, or use a loop."),
 }
 _NEAR_MISSES = {
     "own_error": (inside("raise ValueError('the list is empty')"), 2, ""),
@@ -96,7 +96,7 @@ _NEAR_MISSES = {
             "return deep(0)",
             "from functools import cache\n@cache\ndef deep(n): return deep(n + 1)\n",
         ),
-        *(3, "Make them stop, or use a loop."),
+        *(3, "Make it stop, or use a loop."),
     ),
 }
 MISTAKES = {name: Mistake(*case) for name, case in (_FORTY | _NEAR_MISSES).items()}

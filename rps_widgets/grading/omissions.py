@@ -5,18 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rps_widgets.runner.records import Cell, Entrant, Place
+from rps_widgets.runner.records import Cell, Entrant, LineRange
 from rps_widgets.runner.submissions import scopes
 from rps_widgets.runner.submissions.folders import READ_ERRORS
 from rps_widgets.runner.submissions.limited import within_limits
-from rps_widgets.runner.submissions.main_block import unfolded
 from rps_widgets.runner.submissions.notes import MAX_LISTED, lines
 from rps_widgets.runner.submissions.sources import parse
 
 
 class CellStatement(NamedTuple):
     node: ast.stmt | None  # None stands for a whole cell that has a syntax error
-    place: Place
+    place: LineRange
     is_run: bool
 
 
@@ -47,21 +46,22 @@ def _note(cells: Sequence[Cell], with_replaced: bool) -> str:
 def statements_of(cells: Sequence[Cell]) -> Iterator[CellStatement]:
     for cell in cells:
         if not (tree := parse(cell.source)):
-            yield CellStatement(None, Place(cell.label, 1, len(cell.source.splitlines())), False)
+            whole_cell = LineRange(cell.label, 1, len(cell.source.splitlines()))
+            yield CellStatement(None, whole_cell, False)
             continue
-        for number, node in enumerate(unfolded(tree.body)):
-            place = Place(cell.label, node.lineno, node.end_lineno or node.lineno)
+        for number, node in enumerate(scopes.unfolded(tree.body)):
+            place = LineRange(cell.label, node.lineno, node.end_lineno or node.lineno)
             yield CellStatement(node, place, cell.statements is None or number in cell.statements)
 
 
-def _replaced(statements: Sequence[CellStatement]) -> Iterator[tuple[str, list[Place]]]:
+def _replaced(statements: Sequence[CellStatement]) -> Iterator[tuple[str, list[LineRange]]]:
     """Yield each name that is defined again by a line that is run, with all its places."""
-    seen: dict[str, list[Place]] = defaultdict(list)
-    replaced: dict[str, list[Place]] = {}
+    seen: dict[str, list[LineRange]] = defaultdict(list)
+    replaced: dict[str, list[LineRange]] = {}
     for node, place, is_run in statements:
         if node and (is_run or isinstance(node, scopes.Definition)):
             for name, line in _defined_by(node):
-                seen[name].append(Place(place.label, line, line))
+                seen[name].append(LineRange(place.label, line, line))
                 if is_run and len(seen[name]) > 1:
                     replaced[name] = seen[name].copy()
     for name, places in replaced.items():

@@ -7,7 +7,7 @@ from threading import Event
 
 from rps_widgets.runner.backends import open_runner
 from rps_widgets.runner.interface import Report, Runner
-from rps_widgets.runner.records import Entrant, Fixture, MatchSettings
+from rps_widgets.runner.records import Entrant, Fixture, MatchSettings, built_in
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.series import series
 
@@ -18,10 +18,10 @@ Play = Callable[[dict[str, Entrant], list[Fixture]], Sequence[Report]]
 
 
 def best_candidate(entrant: Entrant, settings: MatchSettings, play: Play) -> Entrant:
-    """Return the entrant as that of its candidates which does best against the ladder."""
+    """Return the entrant's candidate that does best against the ladder."""
     if entrant.problem or not entrant.candidates:
         return entrant
-    ranks = [_rank(place, bot, settings, play) for place, bot in enumerate(entrant.candidates)]
+    ranks = [_rank(index, bot, settings, play) for index, bot in enumerate(entrant.candidates)]
     best = entrant.candidates[ranks.index(max(ranks))]
     # The entrant's name and the end of its note were given to it after it was read.
     played = entrant.played.replace(entrant.candidates[0].played, best.played, 1)
@@ -40,9 +40,9 @@ def unwatched(runner: Runner) -> Play:
     return partial(runner.play, on_progress=lambda _: None)
 
 
-def _rank(place: int, bot: Entrant, settings: MatchSettings, play: Play) -> tuple[bool, float]:
-    name = f"{bot.folder}/{bot.name}/{place}"  # a runner keeps a process for each name
-    entrants = {one: Entrant(one, one, built_in=one, fingerprint=one) for one in LADDER}
+def _rank(index: int, bot: Entrant, settings: MatchSettings, play: Play) -> tuple[bool, float]:
+    name = f"{bot.folder}/{bot.name}/{index}"  # a runner keeps a process for each name
+    entrants = {opponent: built_in(opponent) for opponent in LADDER}
     entrants[name] = bot._replace(name=name)
     reports = play(entrants, [Fixture(name, opponent, 0) for opponent in LADDER])
     if any(report.faults for report in reports):

@@ -1,6 +1,6 @@
 """Chooses the back end: confined processes, web workers, or the caller's own Python.
 
-Each is imported only when it is used, because it needs what the others' Python lacks.
+Each is imported only when it is used, because it needs modules that exist only where it runs.
 """
 
 import sys
@@ -70,18 +70,18 @@ def for_others_code(settings: MatchSettings, has_files: bool = True) -> MatchSet
     if has_web_workers():
         return settings._replace(sandbox="wasm", needs_proof=True)
     if not HAS_PROCESSES:
-        raise SandboxError.because("Python in a browser has none: install it on your computer.")
+        raise SandboxError.because("Python in a browser has none. Use Python on your computer.")
     from rps_widgets.runner.confined.sandbox import has_kernel_sandbox
 
     if settings.sandbox is True and has_kernel_sandbox():
         return settings._replace(needs_proof=True)
     from rps_widgets.runner.portable.image import image
-    from rps_widgets.runner.portable.runtime import UnavailableError, deno
+    from rps_widgets.runner.portable.runtime import SetupError, deno
 
     try:
         deno()
         image()
-    except (UnavailableError, OSError) as error:
+    except (SetupError, OSError) as error:
         raise SandboxError.because(str(error)) from None
     return settings._replace(sandbox="wasm", needs_proof=True)
 

@@ -8,7 +8,7 @@ from rps_widgets.hands import Hands
 from rps_widgets.runner.auditions import AUDITION_SEEDS, settled
 from rps_widgets.runner.backends import for_others_code, limited_reading, open_runner
 from rps_widgets.runner.confined.pool import ProcessPool
-from rps_widgets.runner.confined.side import Pool, Side
+from rps_widgets.runner.confined.side import Side
 from rps_widgets.runner.entrants import one_entrant
 from rps_widgets.runner.fatal_lines import without_fatal_line
 from rps_widgets.runner.lacking import lacking_imports, why_not_played
@@ -26,7 +26,7 @@ class BotProcess(ResettableBot):
     def __init__(self, entrant: Entrant, settings: MatchSettings, seed: int | None = None) -> None:
         self.__name__ = entrant.name
         self._entrant, self._seed = entrant, seed
-        self._pool: Pool = ProcessPool(settings, threading.Event())
+        self._pool = ProcessPool(settings, threading.Event())
         self.reset()
 
     def reset(self) -> None:
@@ -58,7 +58,7 @@ class BotProcess(ResettableBot):
         self._entrant = settled(self._entrant, self._pool.settings)
         (process,) = self._pool.processes_for([self._entrant])
         side = Side(self._pool, process, [random.Random(self._seed).getrandbits(64)])
-        self._pool.watchdog.allowances = [side.allowance]
+        self._pool.allowances = [side.allowance]
         side.ask_to_load()
         side.receive()
         if side.faults and (mended := without_fatal_line(self._entrant, side.faults[0][0])):

@@ -43,8 +43,8 @@ def failed_expression(traceback: TracebackType) -> list[str]:
 
 
 def _start(step: dis.Instruction) -> tuple[int, int]:
-    place = step.positions or dis.Positions()
-    return place.lineno or 0, place.col_offset or 0
+    position = step.positions or dis.Positions()
+    return position.lineno or 0, position.col_offset or 0
 
 
 def _words(step: dis.Instruction) -> list[str]:

@@ -5,10 +5,11 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from types import CodeType
 
 from rps_widgets import bots
 from rps_widgets.common.text import printable
-from rps_widgets.runner.records import Entrant
+from rps_widgets.runner.records import Entrant, built_in
 from rps_widgets.runner.seeds import fingerprint
 from rps_widgets.runner.submissions.folders import (
     SharedFolder,
@@ -34,7 +35,7 @@ class Gatherer:
         found = [list(self._entrants_in(group)) for group in groups]
         everyone = [entrant for group in found for entrant in group]
         if len(everyone) > MAX_ENTRANTS:
-            raise ValueError(f"{len(everyone)} entrants are too many: the limit is {MAX_ENTRANTS}")
+            raise ValueError(f"there are {len(everyone)} entrants, but the limit is {MAX_ENTRANTS}")
         named = iter(_with_unique_names(everyone))
         return [[next(named) for _ in group] for group in found]
 
@@ -42,7 +43,7 @@ class Gatherer:
         if isinstance(given, Entrant):
             yield given
         elif isinstance(given, str) and (name := given.strip().lower()) in bots.names():
-            yield Entrant(name, origin=name, built_in=name, fingerprint=name)
+            yield built_in(name)
         elif isinstance(given, str | os.PathLike):
             yield from map(finalized, self._at(Path(given).expanduser(), is_named))
         elif callable(given) or isinstance(given, bots.Bot) or hasattr(given, "learn"):
@@ -52,8 +53,8 @@ class Gatherer:
                 entrants = self._entrants_in(bot, is_named=True)
                 yield from (entrant._replace(name=tidy(str(key))) for entrant in entrants)
         elif isinstance(given, Iterable):
-            for one in given:
-                yield from self._entrants_in(one)
+            for item in given:
+                yield from self._entrants_in(item)
         else:
             raise TypeError(
                 f"{given!r:.60} is not a folder, a file, a bot's name, a function or a bot"
@@ -64,7 +65,7 @@ class Gatherer:
             return [read_own_folder(path, self._starter)] if is_named else self._class_in(path)
         if not path.exists():
             raise FileNotFoundError(
-                f"{str(path)!r} is no file, folder or built-in bot ({', '.join(bots.names())})"
+                f"{str(path)!r} is not a file, folder or built-in bot ({', '.join(bots.names())})"
             )
         if path.suffix.lower() not in SUFFIXES:
             raise ValueError(f"{str(path)!r} is not a .py or .ipynb file")
@@ -96,26 +97,25 @@ def one_entrant(bot: object, starter: Starter = None) -> Entrant:
     """Return the entrant of one bot. A folder is then one submission, and not a class."""
     (entrants,) = Gatherer(starter).gather({"": bot})
     if len(entrants) != 1:
-        raise TypeError(f"{bot!r:.60} is not one bot")
+        raise TypeError(f"{bot!r:.60} is not a single bot")
     return entrants[0]._replace(name=Path(entrants[0].origin).stem)
 
 
 def finalized(entrant: Entrant) -> Entrant:
     """Make a file-based entrant's texts safe to show, and copy its folder to its candidates."""
-    shared = "name", "folder", "files", "owns_folder"
-    fields = {field: getattr(entrant, field) for field in shared}
-    return entrant._replace(
+    fields = "name", "folder", "files", "owns_folder"
+    shared = {field: getattr(entrant, field) for field in fields}
+    code = (cell.source.split() for cell in entrant.cells if cell.statements != ())
+    return _printable(entrant)._replace(
         name=tidy(entrant.name),
-        origin=tidy(entrant.origin),
         problem=printable(entrant.problem),
-        played=printable(entrant.played),
-        fingerprint=fingerprint(*(n.source.split() for n in entrant.cells if n.statements != ())),
-        candidates=tuple(_printable(one._replace(**fields)) for one in entrant.candidates),
+        fingerprint=fingerprint(*code),
+        candidates=tuple(_printable(bot._replace(**shared)) for bot in entrant.candidates),
     )
 
 
-def _printable(candidate: Entrant) -> Entrant:
-    return candidate._replace(origin=tidy(candidate.origin), played=printable(candidate.played))
+def _printable(bot: Entrant) -> Entrant:
+    return bot._replace(origin=tidy(bot.origin), played=printable(bot.played))
 
 
 def _from_object(bot: object) -> Entrant:
@@ -137,10 +137,11 @@ def code_fingerprint(bot: object) -> str:
     """Return a hash of the bot's code that ignores its name and its cell's file name."""
     parts = (bot, *(getattr(bot, name, None) for name in ("choose", "move", "__call__", "func")))
     codes = [code for part in parts if (code := getattr(part, "__code__", None))]
-    plain = (str, int, float, tuple)
-    return fingerprint(
-        *((c.co_code, c.co_names, [k for k in c.co_consts if type(k) in plain]) for c in codes)
-    )
+    return fingerprint(*((code.co_code, code.co_names, _plain_constants(code)) for code in codes))
+
+
+def _plain_constants(code: CodeType) -> list[object]:
+    return [value for value in code.co_consts if type(value) in (str, int, float, tuple)]
 
 
 def tidy(name: str) -> str:

@@ -17,7 +17,7 @@ def without_fatal_line(entrant: Entrant, fault: Fault) -> Entrant | None:
     if not (fault.is_fatal and fault.frames and entrant.bot):
         return None
     label, line, function = fault.frames[0]
-    is_top_level = function == "<module>" and any(one.label == label for one in entrant.cells)
+    is_top_level = function == "<module>" and any(cell.label == label for cell in entrant.cells)
     if not is_top_level or len(entrant.fatal_lines) >= MAX_FATAL_LINES:
         return None
     fatal = FatalLine(fault.cause, fault.hint, label, line)
@@ -40,7 +40,7 @@ class RetryingRunner:
             on_progress(len(reports) + matches)
 
         while fixtures:
-            entrants = {name: self._mended.get(name, one) for name, one in entrants.items()}
+            entrants = {name: self._mended.get(name, bot) for name, bot in entrants.items()}
             new = self._runner.play(entrants, fixtures, show)
             mended = {
                 name: entrant
@@ -49,9 +49,11 @@ class RetryingRunner:
                 if (entrant := without_fatal_line(entrants[name], fault))
             }
             self._mended |= mended
-            reports += (one for one in new if not one.fixture.involves(mended))
+            reports += (report for report in new if not report.fixture.involves(mended))
             played = {report.fixture for report in reports}
-            fixtures = [one for one in fixtures if one.involves(mended) and one not in played]
+            fixtures = [
+                match for match in fixtures if match.involves(mended) and match not in played
+            ]
         return reports
 
     def close(self) -> None:

@@ -40,7 +40,7 @@ class Fault(NamedTuple):
     line: int = 0
     frames: tuple[Frame, ...] = ()  # the calls in the author's own code, the outermost first
     is_fatal: bool = False  # it ended the bot's process or its time, so nothing could catch it
-    is_from_loading: bool = False  # even if the bot missed the failed statement only later
+    is_from_loading: bool = False  # also if a statement that failed then only mattered later
 
     def at(self, frames: Iterable[Frame]) -> "Fault":
         """Return the fault with its place, which is the last of `frames` that the author wrote."""
@@ -51,11 +51,11 @@ class Fault(NamedTuple):
         return self._replace(file=own[-1].file, line=own[-1].line, frames=kept)
 
     def message(self, origin: str, round_number: int, opponent: str) -> str:
-        """Return such as `ada.py, line 2: out of time in round 6 against bob. Look for …`."""
+        """Return a message like `ada.py, line 2: out of time in round 6 against bob. Look …`."""
         is_playing = round_number and not self.is_from_loading
         when = f"in round {round_number} against {opponent}" if is_playing else "while loading"
         nameless = not self.file or is_cell(self.file)
-        functions = [one.function for one in self.frames if one.function.isidentifier()]
+        functions = [frame.function for frame in self.frames if frame.function.isidentifier()]
         where = (origin, *functions)[-1] if nameless else Path(self.file).name
         line = f", line {self.line}{' of its cell' * is_cell(self.file)}" if self.line else ""
         # An address in a repr differs from run to run, and the same seed must give the same CSV.
@@ -115,7 +115,7 @@ def _explained(error: BaseException, hands: Sequence[str]) -> Fault:
         case SystemExit():
             return Fault("it called exit", "That ends the whole bot. Remove it.")
         case TypeError() if re.search(r"\bIgnored\b", str(error)):
-            cause = "it used a result of `check`, a magic or a helper's `spar`, and got none"
+            cause = "it used the result of a skipped call (`check`, a magic or a helper's `spar`)"
             return Fault(cause, "Write the value itself into your code.")
         case SyntaxError():
             return Fault(f"{kind} ({literal(str(error.msg))})", advice.for_syntax(error))

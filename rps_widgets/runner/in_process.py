@@ -37,8 +37,8 @@ class InProcessRunner:
             if self._stop.is_set():
                 raise StoppedError
             pair = entrants[fixture.first], entrants[fixture.second]
-            with self.sides(pair) as (one, other):
-                reports.append(self._play_match(fixture, one, other))
+            with self.sides(pair) as sides:
+                reports.append(self._play_match(fixture, sides))
             on_progress(len(reports))
         return reports
 
@@ -55,18 +55,19 @@ class InProcessRunner:
     def _new_side(self, entrant: Entrant) -> "Side":
         return Side(entrant, self._settings)
 
-    def _play_match(self, fixture: Fixture, one: "Side", other: "Side") -> Report:
-        sides, pair = (one, other), (one.entrant, other.entrant)
-        seeds = dict(zip(sides, self._seeds.of_match(*pair, fixture.repeat), strict=True))
+    def _play_match(self, fixture: Fixture, sides: list["Side"]) -> Report:
+        first, second = sides
+        both = self._seeds.of_match(first.entrant, second.entrant, fixture.repeat)
+        seeds = dict(zip(sides, both, strict=True))
         # The shared generators keep the seed of the last to load, which a built-in bot never uses.
-        for side in sides if pair[0].built_in else reversed(sides):
+        for side in sides if first.entrant.built_in else reversed(sides):
             side.load(seeds[side])
         throws = bytearray()
-        first = second = None
-        while len(throws) < self._settings.throws and not (one.error or other.error):
-            first, second = one.throw(second), other.throw(first)
-            if first is not None and second is not None:
-                throws.append(16 * first + second)
+        first_hand = second_hand = None
+        while len(throws) < self._settings.throws and not (first.error or second.error):
+            first_hand, second_hand = first.throw(second_hand), second.throw(first_hand)
+            if first_hand is not None and second_hand is not None:
+                throws.append(16 * first_hand + second_hand)
         errors = (side.loaded.cause_of(side.error) for side in sides if side.error)
         self.last_error = next(errors, None)
         return _report(fixture, bytes(throws), dict(zip(fixture[:2], sides, strict=True)))
@@ -132,11 +133,11 @@ def _report(fixture: Fixture, throws: bytes, sides: dict[str, Side]) -> Report:
 @contextmanager
 def _own_modules(entrants: Collection[Entrant]) -> Iterator[None]:
     """Show the entrants' lines in tracebacks, and forget their modules after the match."""
-    files = [(one.folder, PurePosixPath(file)) for one in entrants for file in one.files]
+    files = [(bot.folder, PurePosixPath(file)) for bot in entrants for file in bot.files]
     for folder, file in files:
         if file.suffix == ".py":
             _cache_lines(file.name, linecache.updatecache(str(Path(folder, file))))
-    for cell in (cell for one in entrants for cell in one.cells):
+    for cell in (cell for entrant in entrants for cell in entrant.cells):
         _cache_lines(cell.label, cell.source.splitlines(keepends=True))
     helpers = {MODULE, *(file.parts[0].removesuffix(".py") for _, file in files)}
     before = sys.modules.copy()

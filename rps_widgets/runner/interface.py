@@ -1,4 +1,4 @@
-"""What both back ends offer: they take fixtures, and return a report of each."""
+"""What every back end offers: it takes fixtures, and returns a report of each."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from typing import Protocol
 from rps_widgets.runner.faults import Fault
 from rps_widgets.runner.records import Entrant, Fixture, Printed
 
-OnProgress = Callable[[float], object]  # it hears how many matches have been played
+OnProgress = Callable[[float], object]  # called with the number of matches played
 
 
 class StoppedError(Exception):

@@ -1,6 +1,6 @@
-"""Finds what a hand-in needs and the portable sandbox lacks. That is no fault of its author's.
+"""Finds what a hand-in needs but the portable sandbox lacks, which is not its author's fault.
 
-Reading finds an import whose failure a bot would hide, and playing finds one that reading cannot.
+Reading finds the imports whose errors a bot would catch. Playing finds those that reading misses.
 """
 
 import ast
@@ -22,7 +22,6 @@ from rps_widgets.runner.records import Entrant
 from rps_widgets.runner.submissions import scopes
 from rps_widgets.runner.submissions.folders import READ_ERRORS
 from rps_widgets.runner.submissions.limited import within_limits
-from rps_widgets.runner.submissions.main_block import unfolded
 from rps_widgets.runner.submissions.sources import parse
 
 NOT_IN_PYODIDE = {
@@ -73,11 +72,12 @@ def lacking_for_function(bot: object) -> Lacking:
             packages.add(home.__name__)
         elif isinstance(value, FunctionType):
             steps = list(_instructions(value.__code__))
-            packages.update(one.argval for one in steps if one.opname == "IMPORT_NAME")
-            parts = (value.__globals__.get(n.argval) for n in steps if n.opname == "LOAD_GLOBAL")
+            packages.update(step.argval for step in steps if step.opname == "IMPORT_NAME")
+            names = (step.argval for step in steps if step.opname == "LOAD_GLOBAL")
+            parts = map(value.__globals__.get, names)
         elif not is_module and home is not builtins:
             parts = vars(value).values() if isinstance(value, type) else [type(value)]
-        values += [part for part in parts if not any(part is one for one in values)]
+        values += [part for part in parts if not any(part is seen for seen in values)]
     tops = {name.partition(".")[0] for name in packages} - PROVIDED
     return Lacking(frozenset(name for name in tops if not Path(f"{name}.py").exists()))
 
@@ -92,7 +92,7 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 def why_not_played(packages: Iterable[str]) -> str:
     return printable(
         f"It needs {listed(packages)}, which the portable sandbox lacks. A teacher can run it in "
-        "Linux's sandbox or, having read it, on its own with sandbox=False or --no-sandbox."
+        "Linux's sandbox, or read it and then run it alone with sandbox=False or --no-sandbox."
     )
 
 
@@ -122,33 +122,33 @@ def _read(entrant: Entrant) -> Lacking:
 def _statements_run(bot: Entrant) -> Iterator[ast.stmt]:
     for cell in bot.cells:
         if tree := parse(cell.source):
-            for place, statement in enumerate(unfolded(tree.body)):
-                if cell.statements is None or place in cell.statements:
+            for index, statement in enumerate(scopes.unfolded(tree.body)):
+                if cell.statements is None or index in cell.statements:
                     yield statement
 
 
 def _needed_by(bot: str, statements: list[ast.stmt]) -> list[ast.stmt]:
     """Return the statements that define what the bot uses, or that may fill its variables."""
     uses = scopes.uses_by_name(statements)
-    sets = {one: scopes.names_set(scopes.own_nodes(one)) for one in statements}
-    reads = {one: scopes.reachable(scopes.globals_read(one), uses) for one in statements}
+    sets = {node: scopes.names_set_by(node) for node in statements}
+    reads = {node: scopes.reachable(scopes.globals_read(node), uses) for node in statements}
     declarations = scopes.Definition | ast.Import | ast.ImportFrom
-    actions = {one for one in statements if not isinstance(one, declarations)}
-    variables = {name for one in actions for name in sets[one]}
-    variables |= {name for one in statements for name in scopes.declared_global(one)}
+    actions = {node for node in statements if not isinstance(node, declarations)}
+    variables = {name for node in actions for name in sets[node]}
+    variables |= scopes.declared_global(*statements)
     known = variables.union(dir(builtins), *sets.values())
     used, needed = {bot}, set[ast.stmt]()
     while new := [
-        one
-        for one in statements
-        if one not in needed
-        and (sets[one] & used or (one in actions and reads[one] & used & variables))
+        node
+        for node in statements
+        if node not in needed
+        and (sets[node] & used or (node in actions and reads[node] & used & variables))
     ]:
         needed.update(new)
-        used = used.union(*(reads[one] for one in new))
+        used = used.union(*(reads[node] for node in new))
         if used - known:  # such a name can only come from an `import *`
             used.add("*")
-    return [one for one in statements if one in needed]
+    return [node for node in statements if node in needed]
 
 
 def _libraries(bot: Entrant, statements: list[ast.stmt]) -> set[str]:
@@ -158,18 +158,19 @@ def _libraries(bot: Entrant, statements: list[ast.stmt]) -> set[str]:
     own = {part.removesuffix(".py") for path in unread for part in path.parts}
     reached, waiting = list(statements), list[ast.stmt]()
     while True:
-        nodes = [node for one in reached for node in ast.walk(one)]
+        nodes = list(scopes.walk(reached))
         names = {getattr(node, key, None) for node in nodes for key in ("id", "attr", "name")}
         modules = (names | scopes.modules_imported(reached)) - sys.stdlib_module_names
         helpers = {path for path in unread if _module_name(path) in modules}
         unread -= helpers
-        waiting += (one for path in helpers for one in _helpers_statements(bot, path))
+        waiting += (node for path in helpers for node in _helpers_statements(bot, path))
         # A helper runs whole, but the imports within its functions wait for a call.
-        new = {n for n in waiting if not isinstance(n, scopes.Definition) or n.name in names}
+        definitions = (node for node in waiting if isinstance(node, scopes.Definition))
+        new = set(waiting) - {node for node in definitions if node.name not in names}
         if not new:
             return set(filter(_is_python_3, set(_packages(nodes)) - PROVIDED - own))
         reached += new
-        waiting = [one for one in waiting if one not in new]
+        waiting = [node for node in waiting if node not in new]
 
 
 def _module_name(path: PurePosixPath) -> str:
@@ -182,7 +183,7 @@ def _helpers_statements(bot: Entrant, path: PurePosixPath) -> Iterable[ast.stmt]
         tree = parse(written or decode_source(Path(bot.folder, path).read_bytes()))
     except (OSError, SyntaxError, UnicodeError, LookupError):
         return ()  # playing will report it
-    return unfolded(tree.body if tree else (), with_main=False)
+    return scopes.unfolded(tree.body if tree else (), with_main=False)
 
 
 def _packages(nodes: Iterable[ast.AST]) -> Iterator[str]:

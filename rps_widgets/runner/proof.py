@@ -59,7 +59,7 @@ def prove(runner: Runner, sandbox: Sandbox) -> None:
         verdict = str(error).strip()[-500:]
     if verdict == f"RuntimeError ({HELD})":
         return
-    remedy = 'In the clone, run: pip install ".[teach]"'
+    remedy = 'In the project folder, run: pip install ".[teach]"'
     if sandbox == "wasm":
         cause = f"The portable sandbox failed its test: {verdict}.\n{remedy} --force-reinstall"
     else:

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from sys import monitoring  # type: ignore[attr-defined, unused-ignore]
 from types import CodeType, FrameType
-from typing import NoReturn
 
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.runner.faults import OutOfTimeError, is_library
 from rps_widgets.runner.in_process import InProcessRunner, Side
+from rps_widgets.runner.loading.script import no_input
 from rps_widgets.runner.loading.seeding import shared_chance
 from rps_widgets.runner.portable.ticks import ticking
 from rps_widgets.runner.records import (
@@ -36,7 +36,7 @@ class PyodideRunner(InProcessRunner):
             watchdog.restart(MIN_LOAD_SECONDS)
             gc.collect()
         with _as_in_a_worker(), ExitStack() as block:
-            copies = [block.enter_context(_in_own_folder(one)) for one in entrants]
+            copies = [block.enter_context(_in_own_folder(bot)) for bot in entrants]
             block.enter_context(watchdog.watching())
             yield block.enter_context(super().sides(copies))
 
@@ -62,7 +62,7 @@ class LimitedSide(Side):
         self.allow(self._settings.time_limit)
 
     def allow(self, seconds: float) -> None:
-        """Let it think for so long from now on."""
+        """Give it this many seconds to think, starting now."""
         self.seconds_left = seconds
         watchdog.restart(seconds)
 
@@ -87,7 +87,7 @@ class Watchdog:
     def __init__(self) -> None:
         self.side: LimitedSide | None = None
         self.on_tick: Callable[[float], object] = lambda _seconds: None
-        """It hears within how many seconds the next tick is due. C code can keep that away."""
+        """Called with the seconds until the next tick is overdue. A loop in C prevents ticks."""
         self._error: OutOfTimeError | None = None
         self._last_tick = self._timeout = 0.0
 
@@ -151,12 +151,8 @@ def _as_in_a_worker() -> Iterator[None]:
     with ExitStack() as restore:
         restore.callback(os.environ.pop, WORKER_FLAG, None)
         restore.callback(setattr, builtins, "input", input)
-        os.environ[WORKER_FLAG], builtins.input = "1", _no_input
+        os.environ[WORKER_FLAG], builtins.input = "1", no_input
         yield
-
-
-def _no_input(_prompt: object = "", /) -> NoReturn:
-    raise EOFError("EOF when reading a line")
 
 
 @contextmanager
@@ -165,7 +161,8 @@ def _in_own_folder(entrant: Entrant) -> Iterator[Entrant]:
     with temporary_folder() as folder:
         if entrant.cells:
             copy_files(entrant, folder)
-        yield entrant._replace(folder=str(folder)) if entrant.cells else entrant
+            entrant = entrant._replace(folder=str(folder))
+        yield entrant
 
 
 watchdog = Watchdog()

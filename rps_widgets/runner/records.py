@@ -43,7 +43,7 @@ def letter_formats(constants: Iterable[object], names: Sequence[str]) -> list[Fo
     >>> letter_formats(["r", 1], NAMES), letter_formats(["rock"], NAMES)
     (['letters'], ['beginner'])
     """
-    texts = {one.lower() for one in constants if isinstance(one, str)}
+    texts = {constant.lower() for constant in constants if isinstance(constant, str)}
     has_letters, has_names = bool(texts & {"r", "p", "s", "rps"}), bool(texts & {*names})
     if tuple(names) != NAMES or (has_names and not has_letters):
         return ["beginner"]
@@ -80,15 +80,20 @@ class Cell(NamedTuple):
 
     label: str  # what messages call it: "ada.py" or "ada.ipynb, cell 2"
     source: str
-    statements: tuple[int, ...] | None = None  # the places of those to run; None runs it whole
+    statements: tuple[int, ...] | None = None  # the indexes of those to run; None runs it whole
 
 
-class Place(NamedTuple):
+class LineRange(NamedTuple):
     """Lines of a script or a cell."""
 
     label: str
     first: int
     last: int
+
+    @property
+    def numbers(self) -> str:
+        is_single = self.last <= self.first
+        return f"line {self.first}" if is_single else f"lines {self.first} to {self.last}"
 
 
 class FatalLine(NamedTuple):
@@ -108,7 +113,7 @@ class Entrant(NamedTuple):
     problem: str = ""  # why it cannot play at all
     is_starter: bool = False  # it holds only bots that the course gave out
     played: str = ""  # for the results: which function of which file
-    candidates: tuple["Entrant", ...] = ()  # itself and the others, if playing must settle it
+    candidates: tuple["Entrant", ...] = ()  # all its bots, if only playing can pick the best
 
     # It is one of these four.
     built_in: str = ""
@@ -127,6 +132,10 @@ class Entrant(NamedTuple):
     written: tuple[tuple[str, str], ...] = ()  # the name and text of each %%writefile
     path: str = ""  # of the bot's own file there
     owns_folder: bool = False  # no other student's files lay in `folder`
+
+
+def built_in(name: str) -> Entrant:
+    return Entrant(name, origin=name, built_in=name, fingerprint=name)
 
 
 class Fixture(NamedTuple):

@@ -68,7 +68,7 @@ def _pictures(hands: Hands) -> list[str]:
 
 
 def pictures_css(body: str, hands: Hands) -> str:
-    used = ((n, name) for n, name in enumerate(_pictures(hands)) if f"pic-{name}" in body)
+    used = ((hand, name) for hand, name in enumerate(_pictures(hands)) if f"pic-{name}" in body)
     return "".join(assets.picture_css(name, hands.picture(hand)) for hand, name in used)
 
 

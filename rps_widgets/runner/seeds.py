@@ -16,19 +16,16 @@ class Seeds(NamedTuple):
     is_grading: bool  # every entrant is then to meet the very same opponents
 
     def of_match(self, first: Entrant, second: Entrant, repeat: int) -> tuple[int, int]:
-        one, other = first.fingerprint, second.fingerprint
+        own, other = first.fingerprint, second.fingerprint
         if self.is_grading:
             sides = ("entrant", other), ("opponent", other)
-        elif one == other:  # with one seed, twins would mirror each other's every throw
-            sides = (str(first.name < second.name), one), (str(second.name < first.name), one)
+        elif own == other:  # with one seed, twins would mirror each other's every throw
+            sides = (str(first.name < second.name), own), (str(second.name < first.name), own)
         else:
-            sides = (one, other), (other, one)
-        return _number(self.seed, repeat, sides[0]), _number(self.seed, repeat, sides[1])
+            sides = (own, other), (other, own)
+        first_seed, second_seed = (int(fingerprint(self.seed, repeat, side), 16) for side in sides)
+        return first_seed, second_seed
 
 
 def fingerprint(*parts: object) -> str:
     return hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
-
-
-def _number(*parts: object) -> int:
-    return int(fingerprint(*parts), 16)

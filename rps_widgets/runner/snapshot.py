@@ -44,9 +44,9 @@ def copy_files(entrant: Entrant, folder: Path) -> None:
 def source_paths(entrants: Iterable[Entrant]) -> tuple[str, ...]:
     """Return the files and folders that the entrants came from."""
     return tuple(
-        one.folder if one.owns_folder else str(Path(one.folder, one.origin))
-        for one in entrants
-        if one.folder
+        entrant.folder if entrant.owns_folder else str(Path(entrant.folder, entrant.origin))
+        for entrant in entrants
+        if entrant.folder
     )
 
 

@@ -1,6 +1,7 @@
-"""Tells the calls that students leave in their files, such as `check(play)`, when to do nothing.
+"""Makes a call such as `check(play)` do nothing while a submission is being played.
 
-Each call asks anew, since under Pyodide one Python runs both the notebook and the submission.
+`submissions/tryouts.py` leaves most such calls out, but a helper module runs whole.
+Each call checks again, since under Pyodide one Python runs both the notebook and the submission.
 """
 
 import os

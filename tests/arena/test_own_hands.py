@@ -30,7 +30,7 @@ def test_fifteen_hands_pass_between_processes_and_each_format_knows_them(folder)
     assert results.moves("scores", "cycle")[0][0] == "lightning"
     assert "return 'Feuer'" in results.errors["early"]
     assert "Return one of Feuer, 水" in results.errors["rock"]
-    assert "R, P and S met other hands" in results.errors["camp"]
+    assert "R, P and S, but was given other hands" in results.errors["camp"]
 
 
 def test_a_practice_match_shows_the_games_own_pictures_and_margin():

@@ -116,7 +116,7 @@ def test_a_name_settles_it_even_for_the_worse_bot(marks, name):
         ("rewritten", "`go` is defined twice: rewritten.ipynb, cell 2, line 2 replaces"),
         ("skips", "Left out as a try-out: skips.py, line 4."),
         ("skips", "Left out skips.py, line 7: ModuleNotFoundError (No module named 'tuning')."),
-        ("checks", "line 2: it used a result of `check`"),
+        ("checks", "line 2: it used the result of a skipped call (`check`"),
         ("deep", "deep.py: its code is too big or too deeply nested"),
     ],
 )

@@ -40,7 +40,7 @@ def test_a_refusal_that_the_bot_catches_is_noted_beside_its_lower_mark(course, t
     reads = f"try: return open({str(tmp_path / 'book.csv')!r}) and 1\nexcept OSError: return 0"
     marks = course(bot(reads))
     assert points(marks)["eve"] == 0
-    assert "book.csv', and went on. A bot may not do that." in notes(marks)["eve"]
+    assert "book.csv', but was refused. A bot may not do that." in notes(marks)["eve"]
 
 
 def test_a_changed_hand_in_gets_no_mark_and_its_twin_keeps_his(course, tmp_path):

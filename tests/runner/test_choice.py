@@ -117,7 +117,7 @@ def test_of_the_files_that_a_notebook_writes_kaggle_runs_the_submission(read):
 def test_written_files_with_nothing_between_them_are_all_candidates(read):
     cells = (f"%%writefile {name}.py\n{AGENT('agent', 1)}" for name in ("one", "two"))
     entrant = read(notebook(*cells), "ada.ipynb")
-    assert [one.path for one in entrant.candidates] == ["one.py", "two.py"]
+    assert [bot.path for bot in entrant.candidates] == ["one.py", "two.py"]
 
 
 @given(st.lists(st.text(st.sampled_from(list("def play():=%!\n\t x1'\\\0")), max_size=30)))
@@ -127,4 +127,4 @@ def test_any_cells_give_an_entrant_or_a_reason(read, cells):
 
 
 def test_a_packages_own_file_is_refused(read):
-    assert "package's own file" in read("", "__init__.py").problem
+    assert "only sets up a package" in read("", "__init__.py").problem

@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 from contextlib import closing
+from itertools import permutations
 from pathlib import Path
 from threading import Event
 
@@ -51,7 +52,7 @@ def a_function(mine, theirs):
 @pytest.fixture
 def entrants(tmp_path):
     (found,) = Gatherer().gather([write(tmp_path, FILES), a_function, "markov", "champion"])
-    return {one.name: one for one in found}
+    return {entrant.name: entrant for entrant in found}
 
 
 def faults_of(report):
@@ -63,16 +64,21 @@ def play(back_end, entrants, fixtures):
     with closing(BACK_ENDS[back_end](Seeds(5, is_grading=False), Event())) as runner:
         reports = runner.play(entrants, fixtures, lambda _: None)
     return {
-        one.fixture: (one.throws, faults_of(one), one.used_chance, one.prints.get("dice"))
-        for one in reports
+        report.fixture: (
+            report.throws,
+            faults_of(report),
+            report.used_chance,
+            report.prints.get("dice"),
+        )
+        for report in reports
     }
 
 
 def test_all_back_ends_give_the_same_throws_faults_and_prints(entrants):
     sound = sorted(entrants.keys() - FAILING)
-    fixtures = [Fixture(one, other, 0) for one in sound for other in sound if one < other]
+    fixtures = [Fixture(*pair, 0) for pair in permutations(sound, 2) if pair[0] < pair[1]]
     fixtures += [Fixture("dice", "markov", 1), *(Fixture(n, "markov", 0) for n in sorted(FAILING))]
-    confined, portable, in_process = (play(one, entrants, fixtures) for one in BACK_ENDS)
+    confined, portable, in_process = (play(name, entrants, fixtures) for name in BACK_ENDS)
     assert confined.keys() == set(fixtures)
     assert in_process == confined
     assert portable == confined

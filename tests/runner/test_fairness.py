@@ -34,7 +34,7 @@ def test_each_entrant_has_a_process_of_its_own(folder, tmp_path_factory):
     mark = "import os; x = os.makedirs(os.path.join({!r}, str(os.getpid()), {!r}), exist_ok=True)"
     files = {f"{name}.py": bot("return x or 0", mark.format(str(marks), name)) for name in "abc"}
     assert tournament(folder(files), throws=3, sandbox=False).errors == {}
-    assert sorted([one.name for one in process.iterdir()] for process in marks.iterdir()) == [
+    assert sorted([mark.name for mark in process.iterdir()] for process in marks.iterdir()) == [
         ["a"],
         ["b"],
         ["c"],

@@ -250,9 +250,9 @@ def test_a_functions_chance_comes_from_the_seed_however_it_is_imported():
         "numpy": lambda mine, theirs: np.random.randint(3),
         "inside": inside,
     }
-    one = tournament(entrants, throws=60, seed=1, workers=1)
+    first = tournament(entrants, throws=60, seed=1, workers=1)
     random.random()
-    assert one.to_csv() == tournament(entrants, throws=60, seed=1, workers=2).to_csv()
+    assert first.to_csv() == tournament(entrants, throws=60, seed=1, workers=2).to_csv()
     for name in ("module", "name", "numpy"):
-        assert one.moves(name, "inside", 0) != one.moves(name, "inside", 1)
-        assert len({own for own, _ in one.moves(name, "inside")[1:]}) == 3
+        assert first.moves(name, "inside", 0) != first.moves(name, "inside", 1)
+        assert len({own for own, _ in first.moves(name, "inside")[1:]}) == 3

@@ -133,7 +133,7 @@ def test_with_every_permission_every_attempt_succeeds(tmp_path, scripts, site):
 
 def test_a_deno_with_a_known_hole_is_refused(monkeypatch):
     monkeypatch.setattr(runtime, "version", lambda _: "2.9.1")
-    with pytest.raises(runtime.UnavailableError, match="too old to be safe"):
+    with pytest.raises(runtime.SetupError, match="too old to be safe"):
         runtime.deno()
 
 
@@ -149,7 +149,7 @@ def test_in_the_sandbox_no_attempt_succeeds(tmp_path, scripts, dummies, site):
     options = {"throws": len(by_name), "repeats": 1, "time_limit": 60, "sandbox": "wasm"}
     results = tournament(folder, against="constant", **options)
     assert results.errors.keys() == {"fatal0", "fatal1"}
-    assert all("own pipe in round 1 " in error for error in results.errors.values())
+    assert all("its moves in round 1 " in error for error in results.errors.values())
     throws = zip(by_name, results.moves("eve", "constant"), strict=True)
     assert [name for name, (throw, _) in throws if throw == "paper"] == ["harmless"]
     assert (dummies.changed(), site.visits) == (set(), 0)

@@ -115,9 +115,9 @@ def play(mine, theirs):
 """
 
 
-def is_gone(one):
+def is_gone(worker):
     with suppress(psutil.NoSuchProcess):
-        return one.status() == psutil.STATUS_ZOMBIE
+        return worker.status() == psutil.STATUS_ZOMBIE
     return True
 
 

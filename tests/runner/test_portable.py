@@ -70,7 +70,7 @@ def test_memory_is_limited_in_python_and_in_files(tmp_path, monkeypatch):
     }
     errors = tournament(write(tmp_path, files), time_limit=60, **OPTIONS).errors
     assert sorted(errors) == ["greedy", "log"]
-    assert all("line 3: it took over 150 MB of memory" in one for one in errors.values())
+    assert all("line 3: it took over 150 MB of memory" in error for error in errors.values())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there, a process keeps its parent's id")
@@ -83,8 +83,10 @@ def test_a_worker_ends_when_the_tournament_is_killed(tmp_path):
 
     def is_looping():
         with suppress(psutil.NoSuchProcess):
-            workers = (one for one in teacher.children() if "deno-worker" in str(one.cmdline()))
-            looping.extend(one for one in workers if one.cpu_times().user > 1.5)
+            workers = (
+                child for child in teacher.children() if "deno-worker" in str(child.cmdline())
+            )
+            looping.extend(worker for worker in workers if worker.cpu_times().user > 1.5)
         return looping
 
     try:

@@ -132,7 +132,7 @@ def test_a_damaged_cache_is_fetched_again_and_never_used(pins, registry):
     assert kept() == [folder]
     (folder / FILES[1]).unlink()
     unplug(registry)
-    with pytest.raises(runtime.UnavailableError, match="needs the network"):
+    with pytest.raises(runtime.SetupError, match="needs the network"):
         runtime.fetch(pins)
 
 
@@ -161,14 +161,14 @@ def test_a_fetch_that_was_killed_does_no_harm(pins, registry):
 @pytest.mark.parametrize(("path", "pack"), [(SCRIPT, script), (WHEEL, wheel)])
 def test_a_download_with_another_hash_is_not_kept(pins, registry, path, pack):
     registry.files[path] = pack(b"changed")
-    with pytest.raises(runtime.UnavailableError, match="does not have its pinned hash"):
+    with pytest.raises(runtime.SetupError, match="has the wrong checksum"):
         runtime.fetch(pins)
     assert kept() == []
 
 
 def test_without_the_network_it_says_so_with_the_cause(pins, registry):
     unplug(registry)
-    with pytest.raises(runtime.UnavailableError, match=r"needs the network once .*refused.*\)$"):
+    with pytest.raises(runtime.SetupError, match=r"needs the network .*refused.*\)$"):
         runtime.fetch(pins)
     assert kept() == []
 
@@ -184,13 +184,13 @@ def test_it_goes_through_the_proxy_whatever_pip_may_install(pins, registry, monk
 
 def test_a_cache_that_cannot_be_written_names_the_way_out(pins, monkeypatch):
     monkeypatch.setenv("RPS_WIDGETS_CACHE", str(pins / "deno.lock"))
-    with pytest.raises(runtime.UnavailableError, match="Set RPS_WIDGETS_CACHE"):
+    with pytest.raises(runtime.SetupError, match="Set RPS_WIDGETS_CACHE"):
         runtime.fetch(pins)
 
 
 def test_without_the_extra_it_gives_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "deno", None)
-    with pytest.raises(runtime.UnavailableError, match=r'pip install "\.\[teach\]"'):
+    with pytest.raises(runtime.SetupError, match=r'pip install "\.\[teach\]"'):
         runtime.fetch()
 
 

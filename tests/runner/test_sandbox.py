@@ -73,7 +73,7 @@ def run(tmp_path, listener, bystander):
 
     def play(lines, **options):
         files = {
-            f"class/{n}.py": bot(f"{one.format(**places)}\nreturn 1", HEAD) for n, one in lines
+            f"class/{n}.py": bot(f"{line.format(**places)}\nreturn 1", HEAD) for n, line in lines
         }
         entrants = [write(tmp_path, files) / "class", tmp_path / "ada.py"]
         defaults = {"against": "constant", "throws": 1, "repeats": 1, "time_limit": 60}
@@ -160,9 +160,9 @@ def test_an_editable_install_gives_its_packages_and_nothing_beside_them(tmp_path
     access = shared_access(
         [root / "site-packages", root / "project"], [root / "project/tools/rival.py"]
     )
-    own = {Path(one) for one in access.readable if Path(one).is_relative_to(root)}
+    own = {Path(path) for path in access.readable if Path(path).is_relative_to(root)}
     expected = ("site-packages", "elsewhere/found_by_finder", "project/tools/__init__.py")
-    assert own == {root / one for one in expected}
+    assert own == {root / name for name in expected}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="seccomp is Linux's")

@@ -88,15 +88,15 @@ LEFT_OUT = {
     "fails.py": (f"x = 1 / 0\n{PAPER}", "line 1: ZeroDivisionError (division by zero)."),
     "exits.py": (f"import sys\nsys.exit()\n{PAPER}", "line 2: it called exit."),
     "asks.py": (f"{PAPER}name = input('Who?')", "line 3: it asks for input."),
-    "insists.py": (f"{ASKS_FOR_EVER}{PAPER}", "line 1 to 3: it asks for input."),
+    "insists.py": (f"{ASKS_FOR_EVER}{PAPER}", "lines 1 to 3: it asks for input."),
     "again.py": (f"{PAPER}play = input('Again?')", "line 3: it asks for input."),
     "nags.py": (
         f"def ask(): return input()\n{ASKS_FOR_EVER.replace('input', 'ask')}{PAPER}",
-        "line 2 to 4: it asks for input.",
+        "lines 2 to 4: it asks for input.",
     ),
-    "loops.py": (f"{PAPER}while True:\n  pass", "line 3 to 4: out of time."),
+    "loops.py": (f"{PAPER}while True:\n  pass", "lines 3 to 4: out of time."),
     "sleeps.py": (f"import time\ntime.sleep(99)\n{PAPER}", "line 2: out of time."),
-    "crashes.py": (f"import os\nos.abort()\n{PAPER}", "line 2: it ended its process."),
+    "crashes.py": (f"import os\nos.abort()\n{PAPER}", "line 2: it crashed or quit Python."),
     "cell.ipynb": (notebook("if x", PAPER), "cell 1, line 1: SyntaxError"),
 }
 FAILING = {

@@ -11,8 +11,8 @@ from rps_widgets.runner.faults import OUT_OF_TIME, Fault
 from rps_widgets.runner.records import MAX_MEMORY_MB, SLACK_SECONDS
 
 MAX_NEW_FILES = 10_000
-# With several matches, a bot has this share of each limit. Beyond that it takes them one at a
-# time, where the limits are exact. So a slow bot cannot use up many matches' time before it is out.
+# In several matches at once, a bot gets this share of each limit. If it needs more, it plays them
+# one at a time, where the limits are exact. So a slow bot cannot use up many matches' time.
 SHARE_OF_TIME, SHARE_OF_MEMORY = 0.5, 0.25
 
 Process = TypeVar("Process", bound=EntrantProcess)
@@ -67,7 +67,9 @@ class Allowance(Generic[Process]):
 
     @property
     def _slowdown(self) -> int:
-        return self.process.slowdown if self._matches == 1 else 1  # else it only plays singly
+        return (
+            self.process.slowdown if self._matches == 1 else 1
+        )  # with several, it plays singly next
 
     def _time_fault(self) -> Fault | None:
         request, cpu = self.requests, self.process.cpu_seconds()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from rps_widgets.runner.confined import process
+from rps_widgets.runner.confined import process, usage
 from rps_widgets.runner.confined.launcher import Launcher, Process, piped
 from rps_widgets.runner.confined.system_process import AccessFor, SystemProcess
 from rps_widgets.runner.confined.worker.in_pyodide import SLOWDOWN, introduction
@@ -43,9 +43,9 @@ class DenoProcess(SystemProcess):
         self.wait_for_python()
         self.family = [psutil.Process(self.pid)]
         self._bytes_at_start = self.memory_bytes()
-        self.folder.forget_growth()
+        self._disk_at_start = usage.disk_use(self.folder)
         limit = process.MAX_DISK_MB * 10**6
-        self.order(introduction(self.entrant, self.settings, self.folder.own_files(), limit))
+        self.order(introduction(self.entrant, self.settings, self.folder, limit))
 
     def memory_bytes(self) -> int:
         """Deno and Pyodide themselves are not the bot's."""

@@ -10,7 +10,6 @@ import sys
 from collections.abc import Sequence
 from io import FileIO
 from pathlib import Path
-from typing import NamedTuple
 
 from rps_widgets.runner.confined import usage
 from rps_widgets.runner.records import WORKER_FLAG
@@ -43,12 +42,6 @@ ENVIRONMENT = {
 Process = subprocess.Popen[bytes]
 
 
-class Worker(NamedTuple):
-    pid: int
-    orders: FileIO
-    answers: FileIO
-
-
 def piped(
     command: Sequence[str], env: dict[str, str], stdin: int, stdout: int, cwd: Path | None = None
 ) -> Process:
@@ -76,12 +69,12 @@ class Launcher:
         self.folder = folder
         self._interpreters: dict[int, Process] = {}
 
-    def start(self, home: Path) -> Worker:
-        """Start a worker, whose own folder is `home`."""
+    def start(self, home: Path) -> tuple[int, FileIO, FileIO]:
+        """Start a worker in `home`. Return its id, and the pipes for its orders and answers."""
         (stdin, orders), (answers, stdout) = os.pipe(), os.pipe()
         pipes = FileIO(orders, "w"), FileIO(answers)
         try:
-            return Worker(self._start_with(stdin, stdout, home), *pipes)
+            return self._start_with(stdin, stdout, home), *pipes
         finally:
             os.close(stdin)
             os.close(stdout)

@@ -30,11 +30,12 @@ class Lockstep:
     ) -> None:
         self._pool, self._workers = pool, workers
         own_seeds: dict[str, list[int]] = {}
-        self._places: dict[Fixture, list[tuple[str, int]]] = {}  # among each side's own matches
+        # Each side of a match has a name, and the match's index among its own matches.
+        self._matches: dict[Fixture, list[tuple[str, int]]] = {}
         for fixture in fixtures:
             names = fixture.first, fixture.second
             both = seeds.of_match(entrants[names[0]], entrants[names[1]], fixture.repeat)
-            self._places[fixture] = [(n, len(own_seeds.setdefault(n, []))) for n in names]
+            self._matches[fixture] = [(name, len(own_seeds.setdefault(name, []))) for name in names]
             for name, seed in zip(names, both, strict=True):
                 own_seeds[name].append(seed)
         processes = pool.processes_for([entrants[name] for name in own_seeds])
@@ -55,8 +56,8 @@ class Lockstep:
 
     def play(self, on_progress: OnProgress) -> list[Report]:
         """Report on each match, except those of bots that `must_play_singly`."""
-        throws, watchdog = self._pool.settings.throws, self._pool.watchdog
-        watchdog.allowances = [side.allowance for side in self._sides.values()]
+        throws = self._pool.settings.throws
+        self._pool.allowances = [side.allowance for side in self._sides.values()]
         self._ask_all(Side.ask_to_load)
         hands, known_faults, opponents = bytes(self._width), -1, None
         for number in range(throws):
@@ -67,11 +68,12 @@ class Lockstep:
             hands = self._step(bytes(opponents(hands + bytes([GIVEN_UP]))))
             self._steps.append(hands)
             if number % 64 == 0:
-                on_progress(len(self._places) * number / throws)
+                on_progress(len(self._matches) * number / throws)
         self._ask_all(Side.ask_to_finish)
-        watchdog.allowances = []
+        self._pool.allowances = []
         table, left_out = b"".join(self._steps), self.must_play_singly
-        return [self._report(one, table) for one in self._places if not one.involves(left_out)]
+        counted = (fixture for fixture in self._matches if not fixture.involves(left_out))
+        return [self._report(fixture, table) for fixture in counted]
 
     def _step(self, opponents_hands: bytes) -> bytes:
         if self._pool.stop.is_set():
@@ -108,37 +110,36 @@ class Lockstep:
         A match that is given up reads the column after the last, which holds `GIVEN_UP`.
         """
         columns = [self._width] * self._width
-        for places in self._places.values():
-            sides = [(self._sides[name], place) for name, place in places]
-            if not any(side.has_ended or place in side.faults for side, place in sides):
-                one, other = (side.columns.start + place for side, place in sides)
-                columns[one], columns[other] = other, one
+        for match in self._matches.values():
+            sides = [(self._sides[name], index) for name, index in match]
+            if not any(side.has_ended or index in side.faults for side, index in sides):
+                first, second = (side.columns.start + index for side, index in sides)
+                columns[first], columns[second] = second, first
         return itemgetter(*columns) if min(columns) < self._width else None
 
     def _report(self, fixture: Fixture, table: bytes) -> Report:
-        places = self._places[fixture]
-        sides = [(name, self._sides[name], place) for name, place in places]
+        sides = [(name, self._sides[name], index) for name, index in self._matches[fixture]]
         opponents = {fixture.first: fixture.second, fixture.second: fixture.first}
         messages, causes, finished = {}, {}, len(self._steps)
-        for name, side, place in sides:
-            if place in side.faults:
-                fault, number = side.faults[place]
+        for name, side, index in sides:
+            if index in side.faults:
+                fault, number = side.faults[index]
                 messages[name] = fault.message(side.process.entrant.origin, number, opponents[name])
                 causes[name], finished = fault, min(finished, max(number - 1, 0))
-        one, other = (
-            table[side.columns.start + place :: self._width][:finished] for _, side, place in sides
+        first, second = (
+            table[side.columns.start + index :: self._width][:finished] for _, side, index in sides
         )
         # As one large number each, all throws are combined at once: 16 * first + second.
-        codes = (16 * int.from_bytes(one) + int.from_bytes(other)).to_bytes(finished)
+        codes = (16 * int.from_bytes(first) + int.from_bytes(second)).to_bytes(finished)
         return Report(
             fixture,
             codes,
             messages,
-            used_chance=any(place in side.used_chance for _, side, place in sides),
+            used_chance=any(index in side.used_chance for _, side, index in sides),
             remarks={name: side.remark for name, side, _ in sides},
             causes=causes,
             prints={
-                name: side.prints[place] for name, side, place in sides if place in side.prints
+                name: side.prints[index] for name, side, index in sides if index in side.prints
             },
         )
 

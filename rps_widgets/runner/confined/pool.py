@@ -1,4 +1,4 @@
-"""The entrants' processes that are alive at one time."""
+"""The pool whose workers are processes of this computer."""
 
 import threading
 from collections.abc import Collection, Iterable
@@ -9,30 +9,28 @@ from rps_widgets.common.signals import signals_deferred, temporary_folder
 from rps_widgets.runner.confined.deno import DenoLauncher, DenoProcess
 from rps_widgets.runner.confined.launcher import new_launcher
 from rps_widgets.runner.confined.sandbox import imported_namespaces, shared_access
+from rps_widgets.runner.confined.side import Pool
 from rps_widgets.runner.confined.system_process import SystemProcess
 from rps_widgets.runner.confined.watchdog import Watchdog, find_families
 from rps_widgets.runner.confined.worker.sandbox import Access
 from rps_widgets.runner.records import Entrant, MatchSettings
 
 
-class ProcessPool:
+class ProcessPool(Pool):
+    _processes: dict[str, SystemProcess]
+
     def __init__(self, settings: MatchSettings, stop: threading.Event) -> None:
-        self.settings, self.stop = settings, stop
-        self._processes: dict[str, SystemProcess] = {}  # by the entrant's name
+        super().__init__(settings, stop)
         self._access: dict[frozenset[Path], Access] = {}  # by the namespace packages in it
         self._deno: DenoLauncher | None = None
         with ExitStack() as parts:
             folder = parts.enter_context(temporary_folder())
             self._launcher = parts.enter_context(closing(new_launcher(folder)))
             parts.callback(self.keep_only, ())
-            self.watchdog = parts.enter_context(closing(Watchdog(stop)))
+            parts.enter_context(closing(Watchdog(self)))
             self._parts = parts.pop_all()
 
-    def keep_only(self, names: Collection[str]) -> None:
-        self.end([name for name in self._processes if name not in names])
-
     def processes_for(self, entrants: Collection[Entrant]) -> list[SystemProcess]:
-        """Return each entrant's process. The missing ones are started side by side."""
         new = []
         if self.settings.sandbox == "wasm" and any(entrant.cells for entrant in entrants):
             self._deno = self._deno or DenoLauncher(self._launcher.folder)  # this may take long
@@ -41,7 +39,7 @@ class ProcessPool:
                 if entrant.name not in self._processes:
                     new.append(self._start(entrant))
                     self._processes[entrant.name] = new[-1]
-        for process in new:
+        for process in new:  # they have been starting side by side
             process.introduce(self._access_for)
         for process in new:
             process.wait_until_ready()

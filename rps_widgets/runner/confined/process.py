@@ -15,8 +15,10 @@ from rps_widgets.runner.records import ORDER_MARK, PRINTS_MARK, Entrant, MatchSe
 MAX_ANSWER_BYTES, MAX_DISK_MB = 5_000_000, 500
 DUMP_STARTS = (b"Fatal", b"Windows fatal", b"Current", b"Thread", b"Stack", OVERSLEPT)
 
-CRASHED = Fault("it ended its process", "Look for `os._exit()` or very deep recursion.")
-GARBLED = Fault("it wrote into the arena's own pipe", "Write only to files that you opened.")
+CRASHED = Fault("it crashed or quit Python", "Look for `os._exit()` or very deep recursion.")
+GARBLED = Fault(
+    "it wrote into the pipe that carries its moves", "Write only to files that you opened."
+)
 
 
 class ProcessEndedError(Exception):
@@ -33,7 +35,8 @@ class EntrantProcess(ABC):
     """How many seconds of its processor time count as one of a bot's limit."""
 
     def __init__(self, entrant: Entrant, settings: MatchSettings) -> None:
-        self.entrant, self.settings = entrant, settings
+        self.entrant = entrant
+        self.settings = settings._replace(private_paths=())  # a bot must not learn even the names
         self.verdict: Fault | None = None
         """Why the watchdog ended it, if it did."""
         self.last_prints: Any = []
@@ -45,7 +48,7 @@ class EntrantProcess(ABC):
 
     @abstractmethod
     def read(self, size: int) -> bytes:
-        """Wait for up to so many bytes from it. Return none if it has ended."""
+        """Wait for up to `size` bytes from it. Return none if it has ended."""
 
     @abstractmethod
     def cpu_seconds(self) -> float: ...
@@ -76,7 +79,7 @@ class EntrantProcess(ABC):
         self.send(bytes([ORDER_MARK]) + len(data).to_bytes(4) + data)
 
     def answer(self, hands: int = 0) -> Any:
-        """Return the bytes of so many hands, or what a line of JSON holds."""
+        """Return the bytes of that many `hands`, or what a line of JSON holds."""
         data = self.read(400)
         # Deno ends a write at a line break, which is also a hand's number.
         while len(data) < hands and data[:1] < b" " and b"\n" in data and (more := self.read(400)):
@@ -105,7 +108,7 @@ class EntrantProcess(ABC):
 
 def _main_threads_frames(dump: str) -> list[Frame]:
     """Each thread has a paragraph, and the main one's is the last that has lines of Python."""
-    threads = [re.findall(r'File "(.*)", line (\d+) in (.*)', one) for one in dump.split("\n\n")]
+    threads = [re.findall(r'File "(.*)", line (\d+) in (.*)', part) for part in dump.split("\n\n")]
     calls: list[tuple[str, str, str]] = next(filter(None, reversed(threads)), [])
     return [Frame(_unescaped(file), int(line), name) for file, line, name in reversed(calls)]
 

@@ -37,7 +37,9 @@ class ConfinedRunner:
             reports += new
             played = {report.fixture for report in new}
             failed = {name for report in new for name in report.faults}
-            waiting = [one for one in waiting if one not in played and not one.involves(failed)]
+            waiting = [
+                match for match in waiting if match not in played and not match.involves(failed)
+            ]
         return reports
 
     def close(self) -> None:
@@ -48,7 +50,7 @@ class ConfinedRunner:
         group, counts = [], Counter[str]()
         for fixture in waiting:
             names = fixture.first, fixture.second
-            if all(counts[n] < (1 if n in self._singly else self._in_step) for n in names):
+            if all(counts[name] < (1 if name in self._singly else self._in_step) for name in names):
                 group.append(fixture)
                 counts.update(names)
         return group

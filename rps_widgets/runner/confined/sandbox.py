@@ -38,7 +38,7 @@ def imported_namespaces(entrant: Entrant, import_path: Iterable[str]) -> frozens
     source = "\n".join(cell.source for cell in entrant.cells)
     names = set(re.findall(r"\b(?:import|from) +(\w+)", source))
     folders = _existing(Path(folder, name) for folder in import_path for name in names)
-    return frozenset(one for one in folders if not _existing([one / "__init__.py"]))
+    return frozenset(folder for folder in folders if not _existing([folder / "__init__.py"]))
 
 
 def shared_access(
@@ -48,7 +48,7 @@ def shared_access(
     private = {Path(path).resolve() for path in private_paths}
     holders = {parent for path in private for parent in path.parents}
     folders = _existing(map(Path, import_path))
-    working = {one for one in folders if one in holders | private or _is_working_folder(one)}
+    working = {path for path in folders if path in holders | private or _is_working_folder(path)}
     wanted = _existing(
         [
             PACKAGE,
@@ -63,7 +63,7 @@ def shared_access(
     outermost = (path for path in readable if readable.isdisjoint(path.parents))
     # Python finds a module by listing its folder.
     listable = folders | {path.parent for path in readable if path.parent in holders}
-    listable = {one for one in listable if any(map(one.is_relative_to, folders | wanted))}
+    listable = {folder for folder in listable if any(map(folder.is_relative_to, folders | wanted))}
     return Access(
         tuple(map(str, outermost)),
         tuple(map(str, listable - readable)),

@@ -1,9 +1,10 @@
 """One entrant's side of the matches that are being played in step: its answers and its faults."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from threading import Event
-from typing import Any, Protocol
+from typing import Any
 
 from rps_widgets.runner.confined.allowance import Allowance
 from rps_widgets.runner.confined.process import GARBLED, EntrantProcess, ProcessEndedError
@@ -15,29 +16,28 @@ MALFORMED = (LookupError, TypeError, ValueError, OverflowError)
 MAX_REMARK_LENGTH = 2000
 
 
-class Watcher(Protocol):
-    """It gives a worker that exceeds its allowance a `verdict`, and ends it."""
+class Pool(ABC):
+    """The workers that are alive. It ends one that exceeds its allowance, with a `verdict`."""
 
-    allowances: list[Allowance[Any]]
-    awaited: Allowance[Any] | None  # that of the worker whose answer is being waited for
+    def __init__(self, settings: MatchSettings, stop: Event) -> None:
+        self.settings, self.stop = settings, stop
+        self.allowances: list[Allowance[Any]] = []
+        self.awaited: Allowance[Any] | None = None
+        """The allowance of the worker whose answer is being waited for."""
+        self._processes: dict[str, Any] = {}  # by the entrant's name
 
+    @abstractmethod
+    def processes_for(self, entrants: Collection[Entrant]) -> Sequence[EntrantProcess]:
+        """Return each entrant's process, and start those that are missing."""
 
-class Pool(Protocol):
-    """The workers that are alive, by their entrants' names."""
-
-    settings: MatchSettings
-    stop: Event
-
-    @property
-    def watchdog(self) -> Watcher: ...
-
-    def processes_for(self, entrants: Collection[Entrant]) -> Sequence[EntrantProcess]: ...
-
-    def keep_only(self, names: Collection[str]) -> None: ...
-
+    @abstractmethod
     def end(self, names: Iterable[str]) -> None: ...
 
-    def close(self) -> None: ...
+    def keep_only(self, names: Collection[str]) -> None:
+        self.end([name for name in self._processes if name not in names])
+
+    def close(self) -> None:
+        self.keep_only(())
 
 
 class Side:
@@ -87,8 +87,7 @@ class Side:
         """Return a hand for each match. In a match that it has lost, the hand means nothing."""
         if self.has_ended:
             return bytes(self.count)
-        watchdog = self._pool.watchdog
-        watchdog.awaited = self.allowance
+        self._pool.awaited = self.allowance
         try:
             answer = self.process.answer(self.count)
             return answer if type(answer) is bytes else self._read(answer)
@@ -96,7 +95,7 @@ class Side:
             self.end(ended.fault)
             return bytes(self.count)
         finally:
-            watchdog.awaited = None
+            self._pool.awaited = None
 
     def end(self, fault: Fault) -> None:
         """Give up its process, whose fault belongs to a match only if there is just one."""
@@ -106,10 +105,10 @@ class Side:
             with suppress(*MALFORMED):
                 self._read_prints(self.process.last_prints)
 
-    def _record(self, place: int, fault: Fault) -> None:
+    def _record(self, index: int, fault: Fault) -> None:
         if name := self.process.entrant.built_in:
             raise OSError(f"the built-in bot {name} was stopped ({fault.cause}): run it again")
-        self.faults.setdefault(place, (fault, self._round))
+        self.faults.setdefault(index, (fault, self._round))
 
     def _give_up_process(self) -> None:
         self._pool.end([self.process.entrant.name])
@@ -122,12 +121,12 @@ class Side:
         # A bot that has filled its disk may fail with any error, or with none.
         disk_fault = self.allowance.disk_fault()
         try:
-            for place, (cause, hint, file, line, calls, _, is_from_loading) in answer["faults"]:
+            for index, (cause, hint, file, line, calls, _, is_from_loading) in answer["faults"]:
                 steps = calls or [(file, line, "")]
                 frames = (Frame(str(file), int(line), str(name)) for file, line, name in steps)
                 fault = disk_fault or Fault(str(cause)[:300], str(hint)[:300])
                 fault = fault._replace(is_from_loading=bool(is_from_loading))
-                self._record(range(self.count)[place], fault.at(frames))
+                self._record(range(self.count)[index], fault.at(frames))
             self.used_chance.update(answer.get("used_chance", ()))
             self.remark = str(answer["remark"])[:MAX_REMARK_LENGTH]
             self._read_prints(answer.get("prints", ()))
@@ -143,5 +142,5 @@ class Side:
         return hands
 
     def _read_prints(self, by_match: Any) -> None:
-        for place, prints in enumerate(by_match):
-            self.prints[place] = [Printed(int(number), str(text)) for number, text in prints]
+        for index, prints in enumerate(by_match):
+            self.prints[index] = [Printed(int(number), str(text)) for number, text in prints]

@@ -8,35 +8,41 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 
 from rps_widgets.runner.confined import process, usage
 from rps_widgets.runner.confined.launcher import Launcher
-from rps_widgets.runner.confined.private_folder import PrivateFolder
 from rps_widgets.runner.confined.worker.interrupts import INTERRUPT_FILE
-from rps_widgets.runner.confined.worker.main import Introduction
+from rps_widgets.runner.confined.worker.main import OWN_COPY, OWN_TEMP, Introduction
 from rps_widgets.runner.confined.worker.sandbox import Access
 from rps_widgets.runner.faults import Fault
 from rps_widgets.runner.records import Entrant, MatchSettings
+from rps_widgets.runner.snapshot import copy_files
 
 AccessFor = Callable[[Entrant, list[str]], Access]  # it is given a worker's import path
 
 
 class SystemProcess(process.EntrantProcess):
-    """It plays in a private copy of its entrant's folder."""
+    """Its `folder` holds a copy of the entrant's files, and a place for temporary ones."""
 
     has_signals = sys.platform != "win32"
 
     def __init__(self, launcher: Launcher, entrant: Entrant, settings: MatchSettings) -> None:
-        super().__init__(entrant, settings._replace(private_paths=()))
+        super().__init__(entrant, settings)
         self.family: usage.Family = []
         """It and its descendants, as they were last seen."""
         self._launcher, self._has_ended = launcher, False
         self._clock = usage.CpuClock()
         self._ending = threading.Lock()  # once it is waited for, its id may be another process's
-        self.folder = PrivateFolder(launcher.folder, entrant)
-        self.pid, self._orders, self._answers = launcher.start(Path(self.folder.path))
+        self._temporary = TemporaryDirectory(dir=launcher.folder, ignore_cleanup_errors=True)
+        self.folder = Path(self._temporary.name)
+        if entrant.cells:
+            (self.folder / OWN_TEMP).mkdir()
+            copy_files(entrant, self.folder / OWN_COPY)
+        self._disk_at_start = usage.disk_use(self.folder)
+        self.pid, self._orders, self._answers = launcher.start(self.folder)
 
     def introduce(self, access_for: AccessFor) -> None:
         """Wait for the interpreter, and tell it its entrant. No bot's code runs before this."""
@@ -45,9 +51,10 @@ class SystemProcess(process.EntrantProcess):
         self.family = [psutil.Process(pid) for pid in {self.pid, own_pid}]
         access = None
         if self.settings.sandbox and self.entrant.cells:
-            access = access_for(self.entrant, import_path)._replace(writable=self.folder.writable)
+            writable = str(self.folder / OWN_COPY), str(self.folder / OWN_TEMP)
+            access = access_for(self.entrant, import_path)._replace(writable=writable)
         limit = process.MAX_DISK_MB * 10**6
-        self.order(Introduction(self.entrant, self.settings, self.folder.path, limit, access))
+        self.order(Introduction(self.entrant, self.settings, str(self.folder), limit, access))
 
     def send(self, data: bytes) -> None:
         try:
@@ -63,8 +70,9 @@ class SystemProcess(process.EntrantProcess):
         return usage.memory_bytes(self.family)
 
     def disk_growth(self) -> tuple[int, int]:
-        files, size = self.folder.growth()
-        return files, size + usage.deleted_bytes(self.family)
+        old_files, old_size = self._disk_at_start
+        files, size = usage.disk_use(self.folder) if self.entrant.cells else self._disk_at_start
+        return files - old_files, size - old_size + usage.deleted_bytes(self.family)
 
     def cpu_seconds(self) -> float:
         return self._clock.seconds(self.family)
@@ -88,7 +96,7 @@ class SystemProcess(process.EntrantProcess):
             if self.has_signals:
                 os.kill(self.pid, signal.SIGTERM)
             else:
-                Path(self.folder.path, INTERRUPT_FILE).write_bytes(b"!")
+                (self.folder / INTERRUPT_FILE).write_bytes(b"!")
 
     def kill(self) -> None:
         """End it with its known descendants, and with all in its process group."""
@@ -108,4 +116,5 @@ class SystemProcess(process.EntrantProcess):
         for pipe in (self._orders, self._answers):
             with suppress(OSError):
                 pipe.close()
-        self.folder.remove()
+        with suppress(RecursionError):  # a bot may nest folders without end
+            self._temporary.cleanup()

@@ -76,7 +76,7 @@ def is_running(family: Family) -> bool:
     """Return whether any thread is known to be on a core, or to wait for a core or the disk."""
     for process in family if CAN_SEE_RUNNING else ():
         with suppress(psutil.Error):
-            if any(psutil.Process(one.id).status() in RUNNING for one in process.threads()):
+            if any(psutil.Process(thread.id).status() in RUNNING for thread in process.threads()):
                 return True
     return False
 
@@ -102,14 +102,14 @@ def deleted_bytes(family: Family) -> int:
     for process in family:
         with suppress(OSError), os.scandir(f"/proc/{process.pid}/fd") as files:
             statuses = [file.stat() for file in files]
-            sizes |= {one.st_ino: one.st_size for one in statuses if one.st_nlink == 0}
+            sizes |= {file.st_ino: file.st_size for file in statuses if file.st_nlink == 0}
     return sum(sizes.values())
 
 
-def disk_use(folder: str) -> tuple[int, int]:
+def disk_use(folder: Path) -> tuple[int, int]:
     """Return the number of files and folders below a folder, and their bytes."""
     count = size = 0
-    waiting = [folder]
+    waiting = [str(folder)]
     while waiting:
         with suppress(OSError), os.scandir(waiting.pop()) as entries:
             for entry in entries:

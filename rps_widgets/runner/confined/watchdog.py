@@ -5,10 +5,10 @@ The limits are enforced from outside, where no bot can switch them off.
 
 import threading
 from itertools import count
-from typing import Any
 
 from rps_widgets.runner.confined import usage
 from rps_widgets.runner.confined.allowance import Allowance
+from rps_widgets.runner.confined.side import Pool
 from rps_widgets.runner.confined.system_process import SystemProcess
 
 CHECK_SECONDS = 0.05
@@ -21,14 +21,11 @@ MIN_IDLE_CHECKS = 1 if usage.CAN_SEE_RUNNING else 20
 class Watchdog:
     """A thread that watches the processes of one pool."""
 
-    def __init__(self, stop: threading.Event) -> None:
-        self.allowances: list[Allowance[Any]] = []
-        self.awaited: Allowance[SystemProcess] | None = None
-        """That of the worker whose answer the tournament is waiting for."""
+    def __init__(self, pool: Pool) -> None:
         self._last_seen: object = None
         self._idle_checks = 0
         self._grace_ends: dict[Allowance[SystemProcess], float] = {}
-        self._stop, self._closing = stop, threading.Event()
+        self._pool, self._closing = pool, threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
 
@@ -41,10 +38,10 @@ class Watchdog:
         for checks in count(1):
             if self._closing.wait(CHECK_SECONDS):
                 return
-            awaited = self.awaited
+            awaited = self._pool.awaited
             request = awaited and (awaited, awaited.requests)
             is_slow, last_request = request == last_request, request
-            if awaited and self._stop.is_set():
+            if awaited and self._pool.stop.is_set():
                 awaited.process.kill()
             elif checks % CHECKS_PER_SCAN == 0:
                 self._scan()
@@ -56,7 +53,7 @@ class Watchdog:
                 self._judge(awaited)
 
     def _scan(self) -> None:
-        allowances = self.allowances
+        allowances = self._pool.allowances
         find_families([allowance.process for allowance in allowances])
         for allowance in allowances:
             self._judge(allowance)
@@ -88,5 +85,8 @@ def find_families(processes: list[SystemProcess]) -> None:
     found = usage.families([process.pid for process in processes]) if processes else {}
     for process in processes:
         # On Windows, a child whose parent has ended is no longer found as a descendant.
-        orphans = (one for one in process.family if one not in found[process.pid])
-        process.family = [*found[process.pid], *(one for one in orphans if one.is_running())]
+        orphans = (member for member in process.family if member not in found[process.pid])
+        process.family = [
+            *found[process.pid],
+            *(orphan for orphan in orphans if orphan.is_running()),
+        ]

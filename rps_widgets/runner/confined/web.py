@@ -6,7 +6,6 @@ This runs in the marker's worker, whose script `marker-worker.js` gives it `mark
 from asyncio import Future
 from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager
-from pathlib import Path
 from threading import Event
 from typing import Any
 
@@ -16,6 +15,7 @@ from pyodide.ffi import create_once_callable, run_sync, to_js
 from rps_widgets.common.signals import temporary_folder
 from rps_widgets.runner.confined.allowance import Allowance
 from rps_widgets.runner.confined.process import MAX_DISK_MB, EntrantProcess
+from rps_widgets.runner.confined.side import Pool
 from rps_widgets.runner.confined.worker.in_pyodide import SLOWDOWN, introduction
 from rps_widgets.runner.confined.worker.main import OWN_COPY
 from rps_widgets.runner.confined.worker.matches import Answer, Matches
@@ -27,34 +27,25 @@ from rps_widgets.runner.submissions.limited import OverLimitError, calling_throu
 READING_SLOWDOWN = 3  # parsing is mostly in C, which WebAssembly slows less than it does Python
 
 
-class WebPool:
-    """It is its own watchdog: each order says how long its answer may take."""
+class WebPool(Pool):
+    """It needs no watchdog: each order says how long its answer may take."""
 
     def __init__(self, settings: MatchSettings, stop: Event) -> None:
-        self.settings, self.stop, self.watchdog = settings, stop, self
-        self.allowances: list[Allowance[Any]] = []
-        self.awaited: Allowance[Any] | None = None
-        self._workers: dict[str, WebWorker | BuiltIn] = {}  # by the entrant's name
+        super().__init__(settings, stop)
         self.silences = 0
         """How many workers have fallen silent. Each may have crashed the process that all share."""
 
     def processes_for(self, entrants: Collection[Entrant]) -> list[EntrantProcess]:
         for entrant in entrants:
-            if entrant.name not in self._workers:
+            if entrant.name not in self._processes:
                 kind = WebWorker if entrant.cells else BuiltIn
-                self._workers[entrant.name] = kind(entrant, self)
-        return [self._workers[entrant.name] for entrant in entrants]
-
-    def keep_only(self, names: Collection[str]) -> None:
-        self.end([name for name in self._workers if name not in names])
+                self._processes[entrant.name] = kind(entrant, self)
+        return [self._processes[entrant.name] for entrant in entrants]
 
     def end(self, names: Iterable[str]) -> None:
         for name in names:
-            if isinstance(worker := self._workers.pop(name, None), WebWorker):
+            if isinstance(worker := self._processes.pop(name, None), WebWorker):
                 worker.link.end()
-
-    def close(self) -> None:
-        self.keep_only(())
 
 
 class WebWorker(EntrantProcess):
@@ -63,12 +54,14 @@ class WebWorker(EntrantProcess):
     slowdown = SLOWDOWN
 
     def __init__(self, entrant: Entrant, pool: WebPool) -> None:
-        super().__init__(entrant, pool.settings._replace(private_paths=()))
+        super().__init__(entrant, pool.settings)
         self._pool, self._unread = pool, b""
         self._orders: list[bytes] = []  # its introduction, and all since its matches were loaded
         self._start()
         self._allowance = Allowance(self)
-        self.order(introduction(entrant, self.settings, _own_files(entrant), MAX_DISK_MB * 10**6))
+        with temporary_folder() as folder:
+            copy_files(entrant, folder / OWN_COPY)
+            self.order(introduction(entrant, self.settings, folder, MAX_DISK_MB * 10**6))
         self.wait_until_ready()
 
     def order(self, *order: object) -> None:
@@ -86,7 +79,7 @@ class WebWorker(EntrantProcess):
 
     def read(self, size: int) -> bytes:
         if not self._unread:
-            self._unread = Reply(self.link).wait()
+            self._unread = AwaitedReply(self.link).wait()
             if self.link.wasInterrupted:
                 self.verdict = self._allowance.disk_fault() or OUT_OF_TIME
                 self._pool.silences += not self.link.hasReported
@@ -98,7 +91,7 @@ class WebWorker(EntrantProcess):
         self.link, self._silences = run_sync(marker_host.takeWorker()), self._pool.silences
         for data in (b"", *self._orders):
             self.link.send(to_js(data), SLOWDOWN * self.settings.load_limit)
-            Reply(self.link).wait()
+            AwaitedReply(self.link).wait()
 
     def _replace(self) -> None:
         old = self.link
@@ -116,7 +109,7 @@ class WebWorker(EntrantProcess):
         return int(self.link.files), int(self.link.fileBytes)
 
 
-class Reply(Future[None]):
+class AwaitedReply(Future[None]):
     """A worker's next reply. It bypasses the event loop, which costs more than a round of bots."""
 
     def __init__(self, link: Any) -> None:
@@ -134,13 +127,6 @@ class Reply(Future[None]):
             callback(self)
 
         self._link.onReply(create_once_callable(arrive))
-
-
-def _own_files(entrant: Entrant) -> dict[str, bytes]:
-    with temporary_folder() as folder:
-        copy_files(entrant, folder / OWN_COPY)
-        files = filter(Path.is_file, folder.rglob("*"))
-        return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 class BuiltIn(EntrantProcess):
@@ -176,7 +162,7 @@ class BuiltIn(EntrantProcess):
 
 
 def watched_reading(settings: MatchSettings) -> AbstractContextManager[None]:
-    """Have the page watch each parsing of a student's file, which no other worker could see.
+    """Have the page time the reading of each student's file, which only this worker can see.
 
     If one hangs or crashes this worker, the page starts the job again, and refuses that one.
     """

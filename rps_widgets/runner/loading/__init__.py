@@ -1,1 +1,1 @@
-"""Turns an entrant into a player of one match. Both back ends use it."""
+"""Turns an entrant into a player of one match. Every back end uses it."""

@@ -152,7 +152,7 @@ def camp(player: Function, settings: MatchSettings, remarks: Remarks) -> MoveGen
 def _require_three_hands(settings: MatchSettings) -> None:
     if settings.hands.names != THREE.names:
         hint = "Write `def play(mine, theirs):`, or play with rock, paper and scissors."
-        raise UnfitError("a bot that speaks in R, P and S met other hands", hint)
+        raise UnfitError("it knows only R, P and S, but was given other hands", hint)
 
 
 def contest(
@@ -165,7 +165,7 @@ def contest(
         for code in script:
             exec(code, names)
         if names["output"] == "":
-            raise UnfitError("the script set no `output`", 'Set it to "R", "P" or "S".')
+            raise UnfitError("the script did not set `output`", 'Set it to "R", "P" or "S".')
         return names["output"]
 
     names["output"] = ""  # the contest's runner defines it, and some scripts read it first

@@ -161,7 +161,7 @@ def _find(name: str, folders: tuple[str, ...]) -> str:
         stem = os.path.join(folder, *filter(None, name.split(".")))
         if os.path.isfile(f"{stem}.py"):
             return f"{stem}.py"
-        if os.path.isdir(stem) and any(one.endswith(".py") for one in os.listdir(stem)):
+        if os.path.isdir(stem) and any(file.endswith(".py") for file in os.listdir(stem)):
             return os.path.join(stem, "__init__.py")
     return ""
 

@@ -5,23 +5,21 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from types import CodeType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rps_widgets import bots
 from rps_widgets.bots.base import BuiltInBot
 from rps_widgets.bots.moves import NotAMoveError
 from rps_widgets.hands import FIVE
+from rps_widgets.runner.faults import Fault, diagnose
 from rps_widgets.runner.loading import formats, kaggle
 from rps_widgets.runner.loading.imports import OwnImports
 from rps_widgets.runner.loading.remarks import Remarks
-from rps_widgets.runner.loading.script import Script, compile_whole
+from rps_widgets.runner.loading.script import TopLevel, compile_whole
 from rps_widgets.runner.loading.seeding import seed_modules, shared_chance
 from rps_widgets.runner.loading.signatures import format_of, parameter_names
 from rps_widgets.runner.loading.spelling import tells_watched_from_plain
 from rps_widgets.runner.records import Entrant, Format, MatchSettings, UnfitError
-
-if TYPE_CHECKING:
-    from rps_widgets.runner.faults import Fault
 
 MODULE = "rps_submission"  # it is not "__main__", so `if __name__ == "__main__":` is left out
 
@@ -33,15 +31,12 @@ class Loaded(NamedTuple):
     used_chance: Callable[[], bool]
     remarks: Remarks | Literal[""] = ""
     code: CodeType | None = None  # of the function that a bad answer is blamed on
-    script: Script | None = None
+    top_level: TopLevel | None = None
 
     def cause_of(self, error: BaseException) -> BaseException:
-        return self.script.cause_of(error) if self.script else error
+        return self.top_level.cause_of(error) if self.top_level else error
 
-    def fault(self, error: BaseException, hands: Sequence[str]) -> "Fault":
-        with shared_chance.importing():
-            from rps_widgets.runner.faults import diagnose  # most workers never need it
-
+    def fault(self, error: BaseException, hands: Sequence[str]) -> Fault:
         if (cause := self.cause_of(error)) is not error:
             return diagnose(cause, hands)._replace(is_from_loading=True)
         fault = diagnose(error, hands, self.code)
@@ -78,17 +73,17 @@ def load_cells(
     entrant: Entrant, names: dict[str, Any], settings: MatchSettings, seed: int
 ) -> Loaded:
     """Run a submission with `names` as its globals."""
-    remarks = Remarks(not any(tells_watched_from_plain(one.source) for one in entrant.cells))
+    remarks = Remarks(not any(tells_watched_from_plain(cell.source) for cell in entrant.cells))
     if entrant.format == "contest":
         code = [_contest_code(cell) for cell in entrant.cells if cell.statements != ()]
         return Loaded(formats.contest(code, names, settings, remarks), lambda: False, remarks)
-    script = Script(entrant, names, remarks)
-    bot = script.run()
+    top_level = TopLevel(entrant, names, remarks)
+    bot = top_level.run()
     try:
         loaded = load_object(bot, entrant.bot, entrant.format, settings, seed, remarks)
     except NameError as error:
-        raise script.cause_of(error) from None
-    return loaded._replace(script=script)
+        raise top_level.cause_of(error) from None
+    return loaded._replace(top_level=top_level)
 
 
 def load_object(
@@ -110,7 +105,7 @@ def load_object(
         format = format or format_of(bot, name, settings.hands)
         generator, mover = formats.BY_FORMAT[format](bot, settings, remarks), bot
     else:
-        raise UnfitError(f"{name} is no function", "Write `def play(mine, theirs):`.")
+        raise UnfitError(f"{name} is not a function", "Write `def play(mine, theirs):`.")
     return Loaded(generator, lambda: "seed" in wanted, remarks, getattr(mover, "__code__", None))
 
 

@@ -2,15 +2,12 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rps_widgets.hands import NAMES
+from rps_widgets.runner.faults import Fault, Frame, diagnose, is_cell, is_library
 from rps_widgets.runner.loading.seeding import shared_chance
 from rps_widgets.runner.loading.spelling import Spelling
-from rps_widgets.runner.records import Place
-
-if TYPE_CHECKING:
-    from rps_widgets.runner.faults import Fault
+from rps_widgets.runner.records import LineRange
 
 MAX_LISTED = 5  # of each kind
 
@@ -19,54 +16,42 @@ class Remarks:
     def __init__(self, may_watch: bool = True) -> None:
         self.may_watch = may_watch  # whether the bot may be given watched hands
         self.sentences: set[str] = set()
-        self._left_out: list[tuple[Place, BaseException]] = []
+        self.left_out: list[tuple[LineRange, BaseException]] = []
         self._spelling: Spelling | None = None
-
-    def left_out(self, place: Place, error: BaseException) -> None:
-        self._left_out.append((place, error))
 
     def watch_spelling(self, words: Sequence[str | int], names: Sequence[str]) -> Spelling:
         self._spelling = Spelling(words, names)
         return self._spelling
 
-    def blame_spelling(self, fault: "Fault") -> "Fault":
+    def blame_spelling(self, fault: Fault) -> Fault:
         """Move the fault of a bot that gave no answer to an `if` that can never be true, if any."""
-        from rps_widgets.runner.faults import Frame
-
         for file, line, words in self._misspelt():
             return fault._replace(hint=f"This line {words}").at([Frame(file, line)])
         return fault
 
     def __str__(self) -> str:
-        with shared_chance.importing():
+        with shared_chance.importing():  # putting an error into words may import a library's parts
             return " ".join([*self._failures(), *self._misspellings(), *sorted(self.sentences)])
 
     def _failures(self) -> Iterator[str]:
-        for (label, first, last), error in self._left_out[:MAX_LISTED]:
-            lines = f"line {first}" + f" to {last}" * (last > first)
-            yield f"Left out {label}, {lines}: {_cause(error, label)}."
-        if more := self._left_out[MAX_LISTED:]:
-            yield f"So were {len(more)} more statements that failed."
+        for lines, error in self.left_out[:MAX_LISTED]:
+            yield f"Left out {lines.label}, {lines.numbers}: {_cause(error, lines.label)}."
+        if more := self.left_out[MAX_LISTED:]:
+            yield f"Left out {len(more)} more that failed."
 
     def _misspellings(self) -> Iterator[str]:
         for file, line, words in self._misspelt():
-            from rps_widgets.runner.faults import is_cell
-
             yield f"{'Your cell' if is_cell(file) else os.path.basename(file)}, line {line} {words}"
 
     def _misspelt(self) -> Iterator[tuple[str, int, str]]:
         mistakes = list(self._spelling.mistakes()) if self._spelling else []
         for (file, line), wrong, right in mistakes[:MAX_LISTED]:
-            from rps_widgets.runner.faults import is_library  # most workers never need it
-
             if not is_library(file):
                 found = f"compares a hand with {wrong!r:.30}, which never occurs"
                 yield file, line, f"{found}: the history holds {right!r}."
 
 
 def _cause(error: BaseException, label: str) -> str:
-    from rps_widgets.runner.faults import diagnose
-
     if isinstance(error, EOFError) and "reading a line" in str(error):
         return "it asks for input"
     fault = diagnose(error, NAMES)

@@ -12,22 +12,21 @@ from typing import Any, NamedTuple, NoReturn
 
 from rps_widgets.runner.loading import side_effects
 from rps_widgets.runner.loading.remarks import Remarks
-from rps_widgets.runner.records import Cell, Entrant, Place, UnfitError
-from rps_widgets.runner.submissions.main_block import unfolded
-from rps_widgets.runner.submissions.scopes import names_set, own_nodes
+from rps_widgets.runner.records import Cell, Entrant, LineRange, UnfitError
+from rps_widgets.runner.submissions.scopes import names_set_by, unfolded
 
 IS_COROUTINE = 0x80  # the flag of `inspect`, which is slow to import
 MAX_PROMPTS = 3  # a statement that catches the error of `input()` may ask again without end
 ANY_NAME = "*"
 
 
-class Statement(NamedTuple):
-    place: Place
+class CompiledStatement(NamedTuple):
+    lines: LineRange
     code: CodeType
     names: set[str]  # those that it sets
 
 
-class Script:
+class TopLevel:
     """One run of an entrant's cells, with `names` as their globals."""
 
     def __init__(self, entrant: Entrant, names: dict[str, Any], remarks: Remarks) -> None:
@@ -41,7 +40,9 @@ class Script:
             try:
                 statements = _compiled(cell) if cell.statements != () else []
             except (SyntaxError, ValueError) as error:
-                self._leave_out(Place(cell.label, 1, len(cell.source.splitlines())), {""}, error)
+                self._leave_out(
+                    LineRange(cell.label, 1, len(cell.source.splitlines())), {""}, error
+                )
             else:
                 for statement in statements:
                     self._try(statement)
@@ -54,33 +55,33 @@ class Script:
         return self._names[bot]
 
     def cause_of(self, error: BaseException) -> BaseException:
-        """Return the failure that left a name unset, in place of the NameError that it led to."""
+        """Return the failure that left a name unset, in lines of the NameError that it led to."""
         if type(error) is not NameError:
             return error
         return self._errors.get(error.name or "") or self._errors.get(ANY_NAME) or error
 
-    def _try(self, statement: Statement) -> None:
+    def _try(self, statement: CompiledStatement) -> None:
         try:
-            self._refuse_if_fatal(statement.place)
+            self._refuse_if_fatal(statement.lines)
             with _without_input(self._names["__builtins__"]):
                 _run(statement.code, self._names)
         except (Exception, SystemExit) as error:
-            self._leave_out(statement.place, statement.names, error)
+            self._leave_out(statement.lines, statement.names, error)
         else:
             for name in statement.names & self._errors.keys() - {ANY_NAME}:
                 del self._errors[name]
 
-    def _refuse_if_fatal(self, place: Place) -> None:
+    def _refuse_if_fatal(self, lines: LineRange) -> None:
         for cause, hint, label, line in self._entrant.fatal_lines:
-            if label == place.label and place.first <= line <= place.last:
+            if label == lines.label and lines.first <= line <= lines.last:
                 raise UnfitError(cause, hint, label, line)
 
-    def _leave_out(self, place: Place, names: set[str], error: BaseException) -> None:
+    def _leave_out(self, lines: LineRange, names: set[str], error: BaseException) -> None:
         error = self.cause_of(error)
         if isinstance(error, EOFError):  # `play = input("Again?")` is no new version of the bot
             names = names - ({self._entrant.bot} & self._names.keys())
         self._errors |= dict.fromkeys(names, error)
-        self._remarks.left_out(place, error)
+        self._remarks.left_out.append((lines, error))
 
 
 def _run(code: CodeType, names: dict[str, Any]) -> None:
@@ -91,16 +92,17 @@ def _run(code: CodeType, names: dict[str, Any]) -> None:
         asyncio.run(result)
 
 
+def no_input(_prompt: object = "", /) -> NoReturn:
+    raise EOFError("EOF when reading a line")
+
+
 @contextmanager
 def _without_input(builtins: dict[str, Any]) -> Iterator[None]:
     """Make `input()` fail, also where a notebook would answer it."""
     real_input, trace, prompts = builtins["input"], sys.gettrace(), 0
 
-    def refuse(*_args: object) -> NoReturn:
-        raise EOFError("EOF when reading a line")
-
     def refuse_next_line(_frame: FrameType, event: str, _argument: object) -> Any:
-        return refuse() if event == "line" else refuse_next_line
+        return no_input() if event == "line" else refuse_next_line
 
     def ask(_prompt: object = "", /) -> NoReturn:
         nonlocal prompts
@@ -110,7 +112,7 @@ def _without_input(builtins: dict[str, Any]) -> Iterator[None]:
             frame: FrameType | None = sys._getframe(1)
             while frame and frame.f_code is not _run.__code__:
                 frame.f_trace, frame = refuse_next_line, frame.f_back
-        refuse()
+        no_input()
 
     builtins["input"] = ask
     try:
@@ -131,15 +133,15 @@ def _flags(cell: Cell) -> int:
 
 
 @cache
-def _compiled(cell: Cell) -> list[Statement]:
+def _compiled(cell: Cell) -> list[CompiledStatement]:
     if cell.statements is None:  # the reader could not compile it, and this raises the error
-        return [Statement(Place(cell.label, 1, 1), compile_whole(cell), set())]
+        return [CompiledStatement(LineRange(cell.label, 1, 1), compile_whole(cell), set())]
     nodes = list(unfolded(ast.parse(cell.source, cell.label).body))
     statements, flags = [], _flags(cell)
-    for node in (nodes[place] for place in cell.statements):
+    for node in (nodes[index] for index in cell.statements):
         code = compile(ast.Module([node], []), cell.label, "exec", flags)
         flags |= code.co_flags & __future__.annotations.compiler_flag
-        first = min(one.lineno for one in (node, *getattr(node, "decorator_list", ())))
-        place = Place(cell.label, first, node.end_lineno or first)
-        statements.append(Statement(place, code, names_set(own_nodes(node))))
+        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+        lines = LineRange(cell.label, first, node.end_lineno or first)
+        statements.append(CompiledStatement(lines, code, names_set_by(node)))
     return statements

@@ -1,11 +1,10 @@
 """Notices when a bot does something that its other matches in this process would feel.
 
 Such a bot takes its matches one at a time, each in a new process and a new copy of its folder.
-This keeps its results right. It is no guard against a bot that means harm.
+This keeps its results right. It does not guard against a bot that means harm.
 """
 
 import os
-import sys
 from typing import Any
 
 from rps_widgets.runner.loading.seeding import shared_chance
@@ -15,6 +14,7 @@ STARTS = {
     *("os.fork", "os.forkpty", "os.system", "os.spawn", "os.posix_spawn", "os.exec"),
 }
 CHANGES_FILES = {"os.remove", "os.rename", "os.chdir", "sqlite3.connect"}
+WATCHED = {"open", *STARTS, *CHANGES_FILES}
 WRITING = os.O_WRONLY | os.O_RDWR
 
 happened = False
@@ -25,17 +25,10 @@ def note() -> None:
     happened = True
 
 
-def listen() -> None:
-    def hear(event: str, arguments: tuple[Any, ...]) -> None:
-        if (
-            event in watched
-            and not shared_chance.is_importing
-            and _is_the_bots_doing(event, arguments)
-        ):
-            note()
-
-    watched = {"open", *STARTS, *CHANGES_FILES}
-    sys.addaudithook(hear)
+def hear(event: str, arguments: tuple[Any, ...]) -> None:
+    """Each worker makes this an audit hook."""
+    if event in WATCHED and not shared_chance.is_importing and _is_the_bots_doing(event, arguments):
+        note()
 
 
 def _is_the_bots_doing(event: str, arguments: tuple[Any, ...]) -> bool:

@@ -30,13 +30,13 @@ def parameter_names(function: Callable[..., Any]) -> list[str]:
 def arity(function: Callable[..., Any]) -> int:
     """Return how many arguments a function takes by position, or 2 if it takes any number."""
     parameters = _parameters(function)
-    if any(one.kind == one.VAR_POSITIONAL for one in parameters):
+    if any(parameter.kind == parameter.VAR_POSITIONAL for parameter in parameters):
         return 2
-    return sum(one.kind <= one.POSITIONAL_OR_KEYWORD for one in parameters)
+    return sum(parameter.kind <= parameter.POSITIONAL_OR_KEYWORD for parameter in parameters)
 
 
 def format_of(function: Callable[..., Any], name: str, hands: Hands) -> Format | None:
-    required = sum(one.default is one.empty for one in _parameters(function))
+    required = sum(parameter.default is parameter.empty for parameter in _parameters(function))
     if name == "move" and required == 2 and hands.is_built_in:
         # Only a file can be played both ways. Here, a bot that may want names gets them.
         return letter_formats(_constants(function, set()), NAMES)[-1]

@@ -12,7 +12,9 @@ from itertools import chain, repeat
 from typing import Any
 
 FIRST_ROUNDS, LATER_ROUNDS = 4, (8, 16, 32, 64, 128, 256, 512, 900)
-_WATCHED = [n <= FIRST_ROUNDS or n in LATER_ROUNDS for n in range(1, max(LATER_ROUNDS) + 1)]
+_WATCHED = [
+    number <= FIRST_ROUNDS or number in LATER_ROUNDS for number in range(1, max(LATER_ROUNDS) + 1)
+]
 
 Line = tuple[str, int]  # a file and a line in it
 
@@ -23,7 +25,7 @@ def watched_rounds(may_watch: bool) -> Iterator[bool]:
 
 @cache
 def tells_watched_from_plain(source: str) -> bool:
-    """Return whether code has `type(hand)` or `hand is 0`, to which a watched hand is another."""
+    """Return whether code could see that a hand is watched, by `type(hand)` or `hand is 0`."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):
@@ -61,19 +63,19 @@ class Spelling:
         """Yield each line's first wrong spelling, unless the line has the right one as well."""
         for line, others in self._compared.items():
             meant = ((other, self._meant_by(other)) for other in others if other not in self.words)
-            wrong = [(line, one, word) for one, word in meant if word is not None]
+            wrong = [(line, other, word) for other, word in meant if word is not None]
             yield from [mistake for mistake in wrong if mistake[2] not in others][:1]
 
     def _meant_by(self, other: str | int) -> str | int | None:
         if isinstance(other, int):
             return self.words[other] if 0 <= other < len(self.words) else None
         start = other.strip().lower()
-        hands = (n for n, name in enumerate(self._names) if start and name.startswith(start))
-        return next((self.words[n] for n in hands), None)
+        hands = (hand for hand, name in enumerate(self._names) if start and name.startswith(start))
+        return next((self.words[hand] for hand in hands), None)
 
 
 class Watched:
-    """It goes before `str` or `int`, and behaves as they do."""
+    """A mixin for `str` or `int`, which notices comparisons and changes no result."""
 
     spelling: Spelling
 

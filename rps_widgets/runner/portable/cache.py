@@ -1,4 +1,4 @@
-"""Keeps downloads in the user's cache. A folder there is used only if it is whole."""
+"""Keeps downloads in the user's cache. A folder there is used only if it is intact."""
 
 import hashlib
 import os
@@ -22,12 +22,12 @@ def root() -> Path:
 def folder(key: str, fill: Callable[[Path], None]) -> Path:
     """Return the folder for `key`. If it is missing or damaged, `fill` first writes a new one."""
     target = root() / hashlib.sha256(key.encode()).hexdigest()[:16]
-    if not _is_whole(target):
+    if not _is_intact(target):
         from filelock import FileLock  # it comes with Deno, in the extra
 
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
-            if not _is_whole(target):  # another program may have filled it while we waited
+            if not _is_intact(target):  # another program may have filled it while we waited
                 _replace(target, fill)
     return target
 
@@ -49,7 +49,7 @@ def _replace(target: Path, fill: Callable[[Path], None]) -> None:
         shutil.rmtree(unfinished, ignore_errors=True)
 
 
-def _is_whole(target: Path) -> bool:
+def _is_intact(target: Path) -> bool:
     try:
         manifest = msgspec.json.decode((target / MANIFEST).read_bytes(), type=dict[str, str])
         return bool(manifest) and _hashes(target, manifest) == manifest

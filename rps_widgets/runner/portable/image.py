@@ -83,7 +83,7 @@ def _make(new: Image, files: Files) -> None:
     )
     if done.returncode:
         output = done.stderr.decode(errors="replace")[-2000:]
-        raise runtime.UnavailableError(f"Deno could not start Python:\n{output}")
+        raise runtime.SetupError(f"Deno could not start Python:\n{output}")
     bytecode = new.folder / "bytecode.pickle"
     compiled = pickle.loads(bytecode.read_bytes()).items()
     _add(((path.removeprefix(f"{LIBRARY}/"), code) for path, code in compiled), tree, new.folder)

@@ -21,7 +21,7 @@ from rps_widgets.common.text import printable
 from rps_widgets.runner.portable import cache
 
 PINS = Path(__file__).with_name("pins")
-INSTALL = 'pip install ".[teach]"'
+INSTALL = 'In the project folder, run: pip install ".[teach]"'
 # Early releases of 2.9 let a script with no permissions write to any file (denoland/deno#35940).
 OLDEST_DENO = (2, 9, 10)
 # markupsafe has no wheel for Pyodide. Linux's serves, since it works without its C module.
@@ -34,7 +34,7 @@ PIP_RETRY = "after connection broken by"
 WRONG_HASH = re.compile("do not match the hashes|checksum did not match", re.IGNORECASE)
 
 
-class UnavailableError(ValueError):
+class SetupError(ValueError):
     """Deno is not installed, or a download failed. The message says what to do."""
 
 
@@ -44,10 +44,10 @@ def deno() -> str:
         from deno import find_deno_bin
 
         if tuple(map(int, re.findall(r"\d+", version("deno")))) < OLDEST_DENO:
-            raise UnavailableError(f"This Deno is too old to be safe. In the clone, run: {INSTALL}")
+            raise SetupError(f"This Deno is too old to be safe. {INSTALL}")
         return str(find_deno_bin())
     except (ImportError, FileNotFoundError):
-        raise UnavailableError(f"Deno is not installed. In the clone, run: {INSTALL}") from None
+        raise SetupError(f"Deno is not installed. {INSTALL}") from None
 
 
 def deno_environment(home: Path | None = None) -> dict[str, str]:
@@ -70,8 +70,8 @@ def fetch(pins: Path = PINS, title: str = "Pyodide") -> Path:
     try:
         return cache.folder(key, lambda folder: _download(files, folder, title))
     except OSError as error:
-        advice = "Set RPS_WIDGETS_CACHE to a folder that you can write, on a disk with room"
-        raise UnavailableError(f"{title} could not be stored ({error}). {advice}") from None
+        advice = "Set RPS_WIDGETS_CACHE to a writable folder on a disk with free space"
+        raise SetupError(f"{title} could not be stored ({error}). {advice}") from None
 
 
 def _download(pins: dict[str, str], folder: Path, title: str) -> None:
@@ -124,17 +124,17 @@ def _run(
     finally:
         process.kill()
     if process.wait():
-        raise UnavailableError(_failure(title, log.read_text("utf-8", errors="replace")))
+        raise SetupError(_failure(title, log.read_text("utf-8", errors="replace")))
 
 
 def _failure(title: str, output: str) -> str:
     if WRONG_HASH.search(output):
         return (
-            f"a download for {title} does not have its pinned hash, so nothing was kept. "
+            f"a download for {title} has the wrong checksum, so it was discarded. "
             "Try again, or on another network: a proxy or a mirror may have changed it"
         )
     # pip names the cause in a warning before it tries again, and Deno in its last line.
     lines = output.strip().splitlines() or ["no answer"]
     line = next((line for line in lines if PIP_RETRY in line), lines[-1])
     cause = printable(line.rpartition(PIP_RETRY)[2].strip())[:300]
-    return f"{title} could not be fetched, which needs the network once ({cause})"
+    return f"{title} could not be downloaded. The first run needs the network ({cause})"

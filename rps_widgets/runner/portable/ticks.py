@@ -23,7 +23,7 @@ TICKING_BUFFER = f"""({{
 
 @contextmanager
 def ticking(on_tick: Callable[[FrameType | None], object]) -> Iterator[None]:
-    """Call `on_tick` with the running frame, again and again. A loop in C keeps it away."""
+    """Call `on_tick` with the running frame, again and again. A loop in C prevents that."""
     # These hold JavaScript's objects, which a snapshot cannot.
     from pyodide.code import run_js
     from pyodide_js import setInterruptBuffer

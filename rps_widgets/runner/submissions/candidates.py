@@ -53,9 +53,9 @@ class Candidate:
         """The modules that it uses. A contest script has no name, and uses all."""
         wanted = {*self.used, "*"}
         return scopes.modules_imported(
-            one
-            for one in self.program.statements
-            if not self.name or wanted & scopes.names_set(top_level([one]))
+            statement
+            for statement in self.program.statements
+            if not self.name or wanted & scopes.names_set(top_level([statement]))
         )
 
     def calls(self, other: "Candidate") -> bool:
@@ -74,13 +74,13 @@ class Candidate:
 def candidates_in(program: Program) -> list[Candidate]:
     """Return the candidates in the order in which their names first appear, as Kaggle does."""
     # A function with a bot's parameters stays even if it returns no move, to get a clear error.
-    found = [one for one in _defined_in(program) if one and one.evidence]
-    found = [one for one in found if one.may_return_a_move or one.evidence >= Evidence.SHAPE]
+    found = [bot for bot in _defined_in(program) if bot and bot.evidence]
+    found = [bot for bot in found if bot.may_return_a_move or bot.evidence >= Evidence.SHAPE]
     if _is_contest_script(program.statements, found):
         return [Candidate(program, "", Evidence.SHAPE_AND_NAME, format="contest")]
-    if program.broken_cells and all(one.evidence < Evidence.SHAPE_AND_NAME for one in found):
+    if program.broken_cells and all(bot.evidence < Evidence.SHAPE_AND_NAME for bot in found):
         broken = "\n".join(cell.source for cell in program.broken_cells)
-        if seems_to_define(broken, {*USUAL_NAMES, "output"} - {one.name for one in found}):
+        if seems_to_define(broken, {*USUAL_NAMES, "output"} - {bot.name for bot in found}):
             found.append(Candidate(program, "", Evidence.SHAPE_AND_NAME))
         elif "def " in broken or not found:  # the bot may be in a broken cell
             evidence = Evidence.SHAPE if "def " in broken else Evidence.NONE
@@ -92,10 +92,10 @@ def _is_contest_script(statements: list[ast.stmt], candidates: list[Candidate]) 
     """Return whether the top level sets `output`, as an rpscontest script does each round."""
     nodes = list(top_level(statements))
     own_names = scopes.names_set(nodes)
-    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    called = {call.func for call in scopes.calls(nodes)}
     inputs = {node for node in nodes if isinstance(node, ast.Name) and node.id == "input"}
     reads_input = "input" not in own_names and bool(inputs - called)
-    has_no_bot = all(one.evidence < Evidence.TWO_PARAMETERS for one in candidates)
+    has_no_bot = all(bot.evidence < Evidence.TWO_PARAMETERS for bot in candidates)
     return "output" in own_names and (reads_input or has_no_bot)
 
 
@@ -112,8 +112,8 @@ def _defined_in(program: Program) -> list[Candidate | None]:
                 if not scopes.asks_for_input(node.value):
                     found[name] = _assigned(program, name, node.value, found)
             case ast.ImportFrom(names=aliases):
-                imported = {alias.asname or alias.name for alias in aliases} & USUAL_NAMES
-                found |= {n: Candidate(program, n, Evidence.CALLABLE) for n in sorted(imported)}
+                for name in sorted({alias.asname or alias.name for alias in aliases} & USUAL_NAMES):
+                    found[name] = Candidate(program, name, Evidence.CALLABLE)
     return list(found.values())
 
 
@@ -160,8 +160,8 @@ def _assigned(
 
 
 def _returned_function(factory: Shape) -> Shape | None:
-    inner = [n for n in ast.walk(factory.function) if isinstance(n, ast.FunctionDef | ast.Lambda)]
-    shapes = [Shape(function) for function in inner if function is not factory.function]
+    inner = (node for node in ast.walk(factory.function) if node is not factory.function)
+    shapes = (Shape(node) for node in inner if isinstance(node, ast.FunctionDef | ast.Lambda))
     return next((shape for shape in shapes if shape.format), None)
 
 
@@ -169,11 +169,11 @@ def _methods(name: str, classes: Mapping[str, Definition]) -> dict[str, ast.Func
     """Return a class's methods, with those that it inherits from classes of the same program."""
     if not isinstance(own := classes.get(name), ast.ClassDef):
         return {}
-    others = {key: one for key, one in classes.items() if key != name}
+    others = {key: node for key, node in classes.items() if key != name}
     methods: dict[str, ast.FunctionDef] = {}
     for base in reversed(own.bases):
         methods |= _methods(ast.unparse(base), others)
-    return methods | {one.name: one for one in own.body if isinstance(one, ast.FunctionDef)}
+    return methods | {node.name: node for node in own.body if isinstance(node, ast.FunctionDef)}
 
 
 def _has_bot_methods(own: ast.ClassDef, definitions: Mapping[str, Definition]) -> bool:
@@ -189,9 +189,9 @@ def _has_bot_methods(own: ast.ClassDef, definitions: Mapping[str, Definition]) -
 
 def _calls_input(method: str, name: str, definitions: Mapping[str, Definition]) -> bool:
     """Return whether a class's method calls `input`, itself or through functions and methods."""
-    uses = {
-        key: globals_read(one) | {n.attr for n in ast.walk(one) if isinstance(n, ast.Attribute)}
-        for key, one in {**definitions, **_methods(name, definitions)}.items()
-        if isinstance(one, ast.FunctionDef)
-    }
+    uses = {}
+    for key, function in {**definitions, **_methods(name, definitions)}.items():
+        if isinstance(function, ast.FunctionDef):
+            methods = {node.attr for node in ast.walk(function) if isinstance(node, ast.Attribute)}
+            uses[key] = globals_read(function) | methods
     return "input" in scopes.reachable([method], uses)

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Set
 from functools import cache, cached_property, partial
+from itertools import chain
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
@@ -63,10 +64,10 @@ def _read_folder(folder: Path, paths: list[PurePosixPath], starter: Starter) -> 
 
 
 def _evidence(bots: list[Candidate]) -> Evidence:
-    return max((one.evidence for one in bots), default=Evidence.NONE)
+    return max((bot.evidence for bot in bots), default=Evidence.NONE)
 
 
-class Script(NamedTuple):
+class FileFacts(NamedTuple):
     """What a file in a shared folder says about itself and the others."""
 
     entrant: Entrant
@@ -78,21 +79,21 @@ class Script(NamedTuple):
     calls_something: bool = False
 
 
-def _read_script(folder: Path, name: str, data: list[str], starter: Starter) -> Script:
+def _read_facts(folder: Path, name: str, data: list[str], starter: Starter) -> FileFacts:
     programs = read_programs(folder, PurePosixPath(name))
     entrant, bots = read_bots(programs, starter)
-    text = "\n".join(cell.source for one in programs for cell in one.cells)
+    text = "\n".join(cell.source for program in programs for cell in program.cells)
     if not LISTS_FOLDERS.search(text):
         # A name such as `table3.csv` may be built at run time, so its prefix is enough.
-        starts = {one: re.escape(re.split(r"(?<=.)[\d.]", one)[0]) for one in data}
-        data = [one for one in data if re.search(rf"""["'/]{starts[one]}[\d.{{%/"']""", text)]
-    return Script(
+        starts = {file: re.escape(re.split(r"(?<=.)[\d.]", file)[0]) for file in data}
+        data = [file for file in data if re.search(rf"""["'/]{starts[file]}[\d.{{%/"']""", text)]
+    return FileFacts(
         entrant,
         _evidence(bots),
-        modules_imported(one for program in programs for one in program.statements),
-        {module for one in bots[:MAX_CANDIDATES] for module in one.modules},
+        modules_imported(node for program in programs for node in program.statements),
+        {module for bot in bots[:MAX_CANDIDATES] for module in bot.modules},
         set(data),
-        {one for one in data if one in text},
+        {file for file in data if file in text},
         bool(re.search(r"\w\(", text)),
     )
 
@@ -104,16 +105,16 @@ class SharedFolder:
         self._folder, self._starter = folder.resolve(), starter
         self.names = [path.name for path in visible(folder)]
         self._by_module = {name.removesuffix(".py"): name for name in self.names}
-        self._script = cache(self._read)
+        self._facts = cache(self._read)
         self._files_of = partial(files_in, self._folder)
 
     def entrant(self, name: str) -> Entrant:
-        entrant, needed = self._script(name).entrant, [name]
-        for one in needed:
-            used = {*self._imported_by(one), *self._data(self._script(one).data)}
+        entrant, needed = self._facts(name).entrant, [name]
+        for file in needed:
+            used = {*self._imported_by(file), *self._data(self._facts(file).data)}
             needed += sorted(used - {*needed})
         try:
-            files = _within_size(self._folder, (p for one in needed for p in self._files_of(one)))
+            files = _within_size(self._folder, chain.from_iterable(map(self._files_of, needed)))
         except UnreadableError as error:
             files, entrant = [], Entrant("", name, problem=f"{name}: {error}")
         return entrant._replace(
@@ -121,7 +122,7 @@ class SharedFolder:
         )
 
     def why_no_entrant(self, name: str) -> str:
-        user, evidence = self.first_users.get(name), self._script(name).evidence
+        user, evidence = self.first_users.get(name), self._facts(name).evidence
         if name in STARTER_FILES:
             return "it is a starter file"
         if user and evidence < Evidence.SHAPE_AND_NAME and self._is_a_helper(name):
@@ -133,32 +134,34 @@ class SharedFolder:
             return notes.why_unplayable(name)
         if TEST.fullmatch(name) and evidence < Evidence.SHAPE:
             return "it is a test"
-        tried = [n for n in self._imported_by(name) if self._script(n).evidence >= Evidence.SHAPE]
-        if tried and evidence < Evidence.TWO_PARAMETERS and self._script(name).calls_something:
+        tried = [
+            file for file in self._imported_by(name) if self._facts(file).evidence >= Evidence.SHAPE
+        ]
+        if tried and evidence < Evidence.TWO_PARAMETERS and self._facts(name).calls_something:
             return f"it only runs {tried[0]}"
         return ""
 
     def _is_a_helper(self, name: str) -> bool:
         """Return whether an imported file is a helper, and not a classmate's bot in a try-out."""
-        users = (one for one in self.names if Path(name).stem in self._script(one).bot_imports)
-        return self._script(name).evidence < Evidence.TWO_PARAMETERS or bool({*users} - {name})
+        users = (user for user in self.names if Path(name).stem in self._facts(user).bot_imports)
+        return self._facts(name).evidence < Evidence.TWO_PARAMETERS or bool({*users} - {name})
 
-    def _read(self, name: str) -> Script:
-        why = "it is a package's own file. Give the bot's file or folder."
+    def _read(self, name: str) -> FileFacts:
+        why = "it only sets up a package. Choose the bot's own file or folder."
         if is_code(PurePath(name)) and (self._folder / name).is_file():
-            data = [one for one in self.names if not one.lower().endswith(SUFFIXES)]
+            data = [file for file in self.names if not file.lower().endswith(SUFFIXES)]
             try:
-                return within_limits(_read_script, self._folder, name, data, self._starter)
+                return within_limits(_read_facts, self._folder, name, data, self._starter)
             except READ_ERRORS as error:
                 why = notes.why_unread(error)
-        return Script(Entrant("", name, problem=f"{name}: {why}"))
+        return FileFacts(Entrant("", name, problem=f"{name}: {why}"))
 
     def _imported_by(self, name: str) -> list[str]:
-        modules = (self._script(name).imports - sys.stdlib_module_names) & self._by_module.keys()
+        modules = (self._facts(name).imports - sys.stdlib_module_names) & self._by_module.keys()
         return sorted({self._by_module[module] for module in modules} - {name})
 
     def _data(self, names: Set[str]) -> list[str]:
-        return [one for one in names if not any(map(is_code, self._files_of(one)))]
+        return [name for name in names if not any(map(is_code, self._files_of(name)))]
 
     @cached_property
     def first_users(self) -> dict[str, str]:
@@ -166,7 +169,7 @@ class SharedFolder:
         return {
             used: name
             for name in reversed(self.names)
-            for used in (*self._imported_by(name), *self._data(self._script(name).named_data))
+            for used in (*self._imported_by(name), *self._data(self._facts(name).named_data))
         }
 
 
@@ -191,7 +194,7 @@ def _is_made_by_a_tool(folder: Path) -> bool:
 
 def links_in(folder: Path) -> Iterator[Path]:
     """Yield the symbolic links at any depth, so that a teacher can be told what was left out."""
-    yield from sorted(one for one in folder.glob("[!.]*") if one.is_symlink())
+    yield from sorted(path for path in folder.glob("[!.]*") if path.is_symlink())
     for inner in filter(Path.is_dir, visible(folder)):
         yield from links_in(inner)
 

@@ -1,11 +1,11 @@
-"""Every parsing of a student's file is a call of `within_limits`, which a run can limit."""
+"""Students' files are only parsed through `within_limits`, so a run can limit time and memory."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from operator import call
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 from rps_widgets.hands import NAMES
 
@@ -15,7 +15,6 @@ Caller = Callable[[Callable[[], Any]], Any]
 
 # By default the call is made in this process, as `spar` needs.
 _caller: ContextVar[Caller] = ContextVar("caller", default=call)
-
 
 move_names: ContextVar[tuple[str, ...]] = ContextVar("move_names", default=NAMES)
 """The strings that a function can return to be taken for a bot."""
@@ -54,10 +53,8 @@ def within_limits(
     function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
     """Call a module-level function. Its arguments and its result must be plain data."""
-    result: Result = _caller.get()(
-        partial(_call, move_names.get(), partial(function, *args, **kwargs))
-    )
-    return result
+    bound = partial(function, *args, **kwargs)
+    return cast(Result, _caller.get()(partial(_call, move_names.get(), bound)))
 
 
 def _call(names: tuple[str, ...], function: Callable[[], Result]) -> Result:

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from rps_widgets.runner.records import MAX_CANDIDATES, Entrant, Place
+from rps_widgets.runner.records import MAX_CANDIDATES, Entrant, LineRange
 from rps_widgets.runner.submissions.limited import OverLimitError
 
 MAX_LISTED = 40
@@ -17,8 +17,8 @@ NO_CODE = "the folder holds no script or notebook that could be a bot."
 TOO_MANY = "it comes with over {:,} files or {} MB. Leave out what the bot does not need."
 STARTER = "it holds only the starter's code, unchanged, which gets no mark."
 MALFORMED = (
-    "`{}` looks like the bot, but no format calls it so. "
-    "Write `def play(mine, theirs):`, unindented, or end with `bot = ` and your bot."
+    "`{}` looks like the bot, but is indented or has too many parameters. "
+    "Write `def play(mine, theirs):`, unindented, or end the file with `bot = your_bot`."
 )
 
 
@@ -34,7 +34,7 @@ def why_unplayable(name: str) -> str:
         return f"rename it to {name.rpartition('.')[0]} to have it played"
     if name.lower().endswith((".zip", ".rar", ".7z", ".tar", ".gz")):
         return "unpack it to have it played"
-    return "it is no .py or .ipynb file"
+    return "it is not a .py or .ipynb file"
 
 
 def listed(names: Sequence[str], word: str = "and") -> str:
@@ -44,22 +44,22 @@ def listed(names: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(first)} {word} {last}" if first else last
 
 
-def played(bots: Sequence[Label], place: int = 0, candidates: int = 1) -> str:
-    """Name the bot at the index `place`, and the others that were not played.
+def played(bots: Sequence[Label], index: int, candidates: int) -> str:
+    """Name the bot at `index`, and the others that were not played.
 
-    >>> played([("A", "ada.py"), ("B", "ada.py"), ("C", "old.py")], place=1, candidates=3)
+    >>> played([("A", "ada.py"), ("B", "ada.py"), ("C", "old.py")], index=1, candidates=3)
     'B in ada.py, the best of 3 candidates, and not A or old.py'
     """
-    name, file = bots[place]
+    name, file = bots[index]
     note = f"{name} in {file}" if name else f"all of {file}"
     if candidates > 1:
         note += f", the best of {min(candidates, MAX_CANDIDATES)} candidates"
-    if others := _names([*bots[:place], *bots[place + 1 :]], file):
+    if others := _names([*bots[:index], *bots[index + 1 :]], file):
         note += f", and not {listed(others, 'or')}"
     if candidates > MAX_CANDIDATES:
         note += (
             f". There are {candidates} candidates, and only the first {MAX_CANDIDATES} were "
-            "played: say which is meant with a last line such as `bot = my_strategy`"
+            "played: choose one with a last line such as `bot = my_strategy`"
         )
     return note
 
@@ -87,7 +87,7 @@ def _names(bots: Sequence[Label], own_file: str) -> list[str]:
     return [name.removesuffix(f" of {notebook}") for name in names] if len(names) > 2 else names
 
 
-def with_tryouts(played: str, tryouts: Sequence[Place]) -> str:
+def with_tryouts(played: str, tryouts: Sequence[LineRange]) -> str:
     if not tryouts:
         return played
     why = "it looks like a try-out, but was run, since the bot did better with it"
@@ -99,26 +99,27 @@ def with_unread(entrant: Entrant, errors: Sequence[str]) -> Entrant:
     if errors and entrant.played:
         note = f"{entrant.played}. Check what was left out: {errors[0].rstrip('.')}"
         entrant = entrant._replace(played=note)
-    return entrant._replace(candidates=tuple(with_unread(n, errors) for n in entrant.candidates))
+    candidates = tuple(with_unread(bot, errors) for bot in entrant.candidates)
+    return entrant._replace(candidates=candidates)
 
 
-def lines(places: Sequence[Place]) -> str:
+def lines(ranges: Sequence[LineRange]) -> str:
     """Name lines by their file or cell.
 
-    >>> lines([Place("a.py", 2, 2), Place("a.py", 3, 5), Place("a.py", 9, 9), Place("b.py", 1, 1)])
-    'a.py, line 2 to 5 and line 9; b.py, line 1'
+    >>> lines([LineRange("a.py", 2, 2), LineRange("a.py", 3, 5), LineRange("a.py", 9, 9)])
+    'a.py, lines 2 to 5 and line 9'
     """
     cells = [
-        f"{label}, {listed(_ranges(list(group)))}"
-        for label, group in groupby(places, lambda place: place.label)
+        f"{label}, {listed([part.numbers for part in _joined(group)])}"
+        for label, group in groupby(ranges, lambda part: part.label)
     ]
     more = [f"{len(cells) - MAX_LISTED} more cells"] if len(cells) > MAX_LISTED else []
     return "; ".join(cells[:MAX_LISTED] + more)
 
 
-def _ranges(places: Sequence[Place]) -> list[str]:
-    ranges: list[tuple[int, int]] = []
-    for _, first, last in places:
-        joins_previous = bool(ranges) and first <= ranges[-1][1] + 1
-        ranges.append((ranges.pop()[0] if joins_previous else first, last))
-    return [f"line {first}" + f" to {last}" * (last > first) for first, last in ranges]
+def _joined(ranges: Iterable[LineRange]) -> list[LineRange]:
+    joined: list[LineRange] = []
+    for part in ranges:
+        follows_on = joined and part.first <= joined[-1].last + 1
+        joined.append(joined.pop()._replace(last=part.last) if follows_on else part)
+    return joined

@@ -4,8 +4,6 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from rps_widgets.runner.submissions.main_block import unfolded
-
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -28,8 +26,8 @@ def names_set(nodes: Iterable[ast.AST]) -> set[str]:
     """Return the names that these nodes assign, define or import."""
     names: set[str] = set()
     nodes = list(nodes)
-    loops = (node for node in nodes if isinstance(node, ast.comprehension))
-    loop_variables = {one for loop in loops for one in ast.walk(loop.target)}  # these are local
+    targets = (node.target for node in nodes if isinstance(node, ast.comprehension))
+    loop_variables = set(walk(targets))  # these are local
     for node in nodes:
         match node:
             case ast.Name(name, ast.Store() | ast.Del()) if node not in loop_variables:
@@ -41,8 +39,17 @@ def names_set(nodes: Iterable[ast.AST]) -> set[str]:
     return names
 
 
-def declared_global(node: ast.AST) -> set[str]:
-    return {name for one in ast.walk(node) if isinstance(one, ast.Global) for name in one.names}
+def names_set_by(*statements: ast.AST) -> set[str]:
+    return names_set(node for statement in statements for node in own_nodes(statement))
+
+
+def walk(trees: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """Yield the nodes of several trees, at any depth."""
+    return (node for tree in trees for node in ast.walk(tree))
+
+
+def declared_global(*trees: ast.AST) -> set[str]:
+    return {name for node in walk(trees) if isinstance(node, ast.Global) for name in node.names}
 
 
 def local_names(function: Function) -> set[str]:
@@ -76,9 +83,13 @@ def root_name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
+def calls(nodes: Iterable[ast.AST]) -> list[ast.Call]:
+    return [node for node in nodes if isinstance(node, ast.Call)]
+
+
 def asks_for_input(value: ast.expr) -> bool:
-    """Such a line fails, so `play = input("Again?")` replaces nothing."""
-    return any(isinstance(n, ast.Call) and root_name(n) == "input" for n in own_nodes(value))
+    """Return whether it calls `input`. That fails, so `play = input()` replaces nothing."""
+    return any(root_name(call) == "input" for call in calls(own_nodes(value)))
 
 
 def names_stored_into(nodes: Iterable[ast.AST]) -> set[str]:
@@ -87,9 +98,30 @@ def names_stored_into(nodes: Iterable[ast.AST]) -> set[str]:
     return {root_name(node) for node in parts if not isinstance(node.ctx, ast.Load)}
 
 
+def unfolded(statements: Iterable[ast.stmt], with_main: bool = True) -> Iterator[ast.stmt]:
+    """Yield the statements, with those inside a `__main__` block in place of the block.
+
+    The reader and the worker both number a cell's statements in this order.
+    """
+    for statement in statements:
+        if isinstance(statement, ast.If) and _is_main(statement.test):
+            yield from statement.body if with_main else []
+            yield from statement.orelse
+        else:
+            yield statement
+
+
+def _is_main(test: ast.expr) -> bool:
+    match test:
+        case ast.Compare(left, [ast.Eq()], [right]):
+            return {ast.unparse(left), ast.unparse(right)} == {"__name__", "'__main__'"}
+    return False
+
+
 def top_level(statements: Iterable[ast.stmt]) -> Iterator[ast.AST]:
     """Yield the nodes that run when a program is loaded, in the order of its text."""
-    return (node for one in unfolded(statements, with_main=False) for node in own_nodes(one))
+    for statement in unfolded(statements, with_main=False):
+        yield from own_nodes(statement)
 
 
 def reachable(start: Iterable[str], uses: dict[str, set[str]]) -> set[str]:
@@ -109,7 +141,7 @@ def uses_by_name(statements: Iterable[ast.stmt]) -> dict[str, set[str]]:
         if isinstance(node, Definition):
             uses[node.name] = globals_read(node)
         elif isinstance(node, ast.Assign | ast.AnnAssign):
-            for name in names_set(own_nodes(node)) | names_stored_into(own_nodes(node)):
+            for name in names_set_by(node) | names_stored_into(own_nodes(node)):
                 uses[name] = uses.get(name, set()) | globals_read(node)
     return uses
 
@@ -117,7 +149,7 @@ def uses_by_name(statements: Iterable[ast.stmt]) -> dict[str, set[str]]:
 def modules_imported(statements: Iterable[ast.stmt]) -> set[str]:
     """Return every part of every module's name that is imported, at any depth."""
     names: set[str] = set()
-    for node in (node for statement in statements for node in ast.walk(statement)):
+    for node in walk(statements):
         if isinstance(node, ast.Import):
             names.update(part for alias in node.names for part in alias.name.split("."))
         elif isinstance(node, ast.ImportFrom):

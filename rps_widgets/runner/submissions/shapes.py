@@ -26,8 +26,8 @@ class Shape:
 
     @cached_property
     def parameters(self) -> list[str]:
-        arguments = self.function.args
-        return [one.arg for one in (*arguments.posonlyargs, *arguments.args)][self.is_method :]
+        positional = (*self.function.args.posonlyargs, *self.function.args.args)
+        return [argument.arg for argument in positional[self.is_method :]]
 
     @property
     def required(self) -> list[str]:
@@ -57,7 +57,7 @@ class Shape:
 
     @property
     def takes_other_arguments(self) -> bool:
-        """Whether no format would give it what it expects, as with `beats(one, other)`."""
+        """Whether no format would give it what it expects, as with `beats(a, b)`."""
         return not self.format and (len(self.required) > 2 or bool(self.uses))
 
     @property
@@ -70,7 +70,7 @@ class Shape:
         if isinstance(self.function, ast.Lambda):
             return _may_be_a_move(self.function.body)
         returns = (node for node in body_nodes(self.function) if isinstance(node, ast.Return))
-        return any(one.value and _may_be_a_move(one.value) for one in returns)
+        return any(node.value and _may_be_a_move(node.value) for node in returns)
 
     @cached_property
     def returns_a_verdict(self) -> bool:
@@ -81,8 +81,8 @@ class Shape:
                 case ast.Assign([ast.Name(name)], ast.Compare()):
                     verdicts.add(name)
                 case ast.For() | ast.While():
-                    sums = (one for one in ast.walk(node) if isinstance(one, ast.AugAssign))
-                    verdicts |= {ast.unparse(one.target) for one in sums}
+                    sums = (part for part in ast.walk(node) if isinstance(part, ast.AugAssign))
+                    verdicts |= {ast.unparse(addition.target) for addition in sums}
                 case ast.Return(value) if value:
                     returned.add(ast.unparse(value))
         return bool(returned) and returned <= verdicts
@@ -119,8 +119,8 @@ def _uses(node: ast.AST) -> list[tuple[str, Use]]:
 
 
 def _as(nodes: list[ast.expr], use: Use) -> list[tuple[str, Use]]:
-    items = (item for one in nodes for item in (one.elts if isinstance(one, ast.Tuple) else [one]))
-    return [(item.id, use) for item in items if isinstance(item, ast.Name)]
+    groups = (node.elts if isinstance(node, ast.Tuple) else [node] for node in nodes)
+    return [(item.id, use) for items in groups for item in items if isinstance(item, ast.Name)]
 
 
 def _may_be_a_move(value: ast.expr) -> bool:
@@ -129,8 +129,8 @@ def _may_be_a_move(value: ast.expr) -> bool:
             return text.strip().lower() in {*move_names.get(), "r", "p", "s"}
         case ast.Constant(constant):
             return type(constant) is int and constant < len(move_names.get())
-        case ast.IfExp(_, one, other):
-            return _may_be_a_move(one) or _may_be_a_move(other)
+        case ast.IfExp(_, if_true, if_false):
+            return _may_be_a_move(if_true) or _may_be_a_move(if_false)
         case ast.BoolOp(_, values):
             return any(map(_may_be_a_move, values))
         case ast.UnaryOp() | ast.BinOp(op=ast.Div()):

@@ -53,6 +53,10 @@ class Program:
         return [parse(cell.source, self.path.suffix.lower() == ".py") for cell in self.cells]
 
     @property
+    def parsed_cells(self) -> list[tuple[Cell, ast.Module | None]]:
+        return list(zip(self.cells, self.trees, strict=True))
+
+    @property
     def statements(self) -> list[ast.stmt]:
         return [statement for tree in self.trees if tree for statement in tree.body]
 
@@ -67,7 +71,7 @@ class Program:
 
     @property
     def broken_cells(self) -> list[Cell]:
-        return [cell for cell, tree in zip(self.cells, self.trees, strict=True) if tree is None]
+        return [cell for cell, tree in self.parsed_cells if tree is None]
 
     @property
     def label(self) -> str:
@@ -99,7 +103,7 @@ def _code_cells(content: bytes, filename: str) -> list[Cell]:
             if cell["cell_type"] == "code"
         ]
     except (ValueError, LookupError, TypeError, RecursionError) as error:
-        message = "the file is not a whole notebook. Save it again in Jupyter."
+        message = "the file is damaged, or is not a notebook. Save it again in Jupyter."
         raise UnreadableError(message) from error
 
 
@@ -160,9 +164,9 @@ def _shorten_tables(tree: ast.Module) -> None:
     """Replace each big literal with its hash and its names, so that walking the tree is fast."""
     for table in scopes.own_nodes(tree, skip_inside=()):
         nodes = list(ast.walk(table)) if isinstance(table, TABLES) else []
-        if len(nodes) > MIN_TABLE_NODES and all(isinstance(one, TABLE_PARTS) for one in nodes):
-            names = {one.id: one for one in nodes if isinstance(one, ast.Name)}
-            digest = fingerprint([getattr(one, "value", 0) for one in nodes])
+        if len(nodes) > MIN_TABLE_NODES and all(isinstance(node, TABLE_PARTS) for node in nodes):
+            names = {node.id: node for node in nodes if isinstance(node, ast.Name)}
+            digest = fingerprint([getattr(node, "value", 0) for node in nodes])
             items = [ast.copy_location(ast.Constant(digest), table), *names.values()]
             vars(table).update(keys=items, values=items, elts=items)
 

@@ -10,17 +10,16 @@ from rps_widgets.runner.records import (
     Cell,
     Entrant,
     Format,
-    Place,
+    LineRange,
     letter_formats,
 )
 from rps_widgets.runner.submissions import notes, scopes
 from rps_widgets.runner.submissions.candidates import Candidate, Evidence, candidates_in
-from rps_widgets.runner.submissions.choice import Choice, choose
+from rps_widgets.runner.submissions.choice import choose
 from rps_widgets.runner.submissions.limited import move_names
-from rps_widgets.runner.submissions.main_block import unfolded
 from rps_widgets.runner.submissions.shapes import Shape
 from rps_widgets.runner.submissions.sources import Program, seems_to_define
-from rps_widgets.runner.submissions.tryouts import Tryouts, cells_with
+from rps_widgets.runner.submissions.tryouts import Tryouts
 
 
 class Author(IntEnum):
@@ -36,15 +35,15 @@ Starter = Callable[[Candidate, list[Program]], Author] | None  # recognises the 
 
 def read_bots(programs: list[Program], starter: Starter) -> tuple[Entrant, list[Candidate]]:
     """Return the entrant without its name and folder, and the bots that it may be."""
-    found = [one for program in programs for one in candidates_in(program)]
+    found = [bot for program in programs for bot in candidates_in(program)]
     if not found:
         return _refused(programs[0], notes.NO_BOT), []
-    authors = {one: _author(one, programs, starter) for one in found}
+    authors = {bot: _author(bot, programs, starter) for bot in found}
     # A student's small helper does not make a starter's bot needless.
-    bots = [one for one in found if one.evidence >= Evidence.TWO_PARAMETERS] or found
-    author = max(authors[one] for one in bots)
-    choice = choose([one for one in found if authors[one] >= author])
-    return _entrant_of(choice)._replace(is_starter=author == Author.STARTER), choice.to_play
+    bots = [bot for bot in found if bot.evidence >= Evidence.TWO_PARAMETERS] or found
+    author = max(authors[bot] for bot in bots)
+    chosen, others = choose([bot for bot in found if authors[bot] >= author])
+    return _entrant_of(chosen, others)._replace(is_starter=author == Author.STARTER), chosen
 
 
 def _author(bot: Candidate, programs: list[Program], starter: Starter) -> Author:
@@ -53,16 +52,15 @@ def _author(bot: Candidate, programs: list[Program], starter: Starter) -> Author
     return starter(bot, programs) if starter else Author.STUDENT
 
 
-def _entrant_of(choice: Choice) -> Entrant:
+def _entrant_of(bots: list[Candidate], passed_over: list[Candidate]) -> Entrant:
     """Return the first candidate, which holds all of them if there are several."""
-    bots = choice.to_play
     if malformed := _malformed_bot(bots):
         return _refused(bots[0].program, notes.MALFORMED.format(malformed))
-    labels = [(one.name, one.program.label) for one in (*bots, *choice.passed_over)]
+    labels = [(bot.name, bot.program.label) for bot in (*bots, *passed_over)]
     candidates: list[Entrant] = []
-    for place, bot in enumerate(bots[:MAX_CANDIDATES]):
-        rivals = [one.name for one in (*bots, *choice.passed_over) if one.program is bot.program]
-        candidates += _versions(bot, rivals, notes.played(labels, place, len(bots)))
+    for index, bot in enumerate(bots[:MAX_CANDIDATES]):
+        rivals = [rival.name for rival in (*bots, *passed_over) if rival.program is bot.program]
+        candidates += _versions(bot, rivals, notes.played(labels, index, len(bots)))
     return candidates[0]._replace(candidates=tuple(candidates) if len(candidates) > 1 else ())
 
 
@@ -72,7 +70,7 @@ def _refused(program: Program, why: str) -> Entrant:
 
 
 def _entrant(program: Program, cells: Iterable[Cell]) -> Entrant:
-    cells = (*(one._replace(statements=()) for one in program.overwritten), *cells)
+    cells = (*(cell._replace(statements=()) for cell in program.overwritten), *cells)
     origin, path = (program.written_by or program.path).name, str(program.path)
     return Entrant("", origin, cells=cells, written=program.written, path=path)
 
@@ -90,35 +88,44 @@ def _versions(bot: Candidate, rivals: list[str], played: str) -> Iterator[Entran
         return
     versions = tryouts.versions()
     for statements in versions:
-        note = notes.with_tryouts(played, _places(program, statements - versions[0]))
-        entrant = _entrant(program, cells_with(program, statements))
-        yield from (entrant._replace(bot=bot.name, format=n, played=note) for n in _formats(bot))
+        note = notes.with_tryouts(played, _lines_of(program, statements - versions[0]))
+        entrant = _entrant(program, _cells_with(program, statements))
+        for format in _formats(bot):
+            yield entrant._replace(bot=bot.name, format=format, played=note)
 
 
 def _formats(bot: Candidate) -> list[Format | None]:
     if bot.format != "letters":
         return [bot.format]
-    nodes = (node for one in bot.program.statements for node in ast.walk(one))
+    nodes = scopes.walk(bot.program.statements)
     constants = (node.value for node in nodes if isinstance(node, ast.Constant))
     return [*letter_formats(constants, move_names.get())]
 
 
-def _places(program: Program, statements: set[ast.stmt]) -> list[Place]:
+def _cells_with(program: Program, statements: set[ast.stmt]) -> Iterator[Cell]:
+    """Yield the program's cells, each with the indexes of those of `statements` that are in it."""
+    for cell, tree in program.parsed_cells:
+        nodes = scopes.unfolded(tree.body if tree else [])
+        indexes = tuple(index for index, node in enumerate(nodes) if node in statements)
+        yield cell._replace(statements=indexes) if tree else cell
+
+
+def _lines_of(program: Program, statements: set[ast.stmt]) -> list[LineRange]:
     return [
-        Place(cell.label, one.lineno, one.end_lineno or one.lineno)
-        for cell, tree in zip(program.cells, program.trees, strict=True)
-        for one in unfolded(tree.body if tree else [])
-        if one in statements
+        LineRange(cell.label, statement.lineno, statement.end_lineno or statement.lineno)
+        for cell, tree in program.parsed_cells
+        for statement in scopes.unfolded(tree.body if tree else [])
+        if statement in statements
     ]
 
 
 def _malformed_bot(bots: list[Candidate]) -> str:
     """Return the signature of a likely `play` that is indented or has too many parameters."""
-    if any(one.format == "kaggle" or one.has_usual_name or not one.shape for one in bots):
+    if any(bot.format == "kaggle" or bot.has_usual_name or not bot.shape for bot in bots):
         return ""
     program = bots[0].program
-    used = scopes.reachable((one.name for one in bots), program.uses)
-    for outer in (one for name, one in program.definitions.items() if name not in used):
+    used = scopes.reachable((bot.name for bot in bots), program.uses)
+    for outer in (node for name, node in program.definitions.items() if name not in used):
         for node in ast.walk(outer):
             if isinstance(node, ast.FunctionDef) and node.name in FORMAT_BY_NAME:
                 shape = Shape(node, is_method=isinstance(outer, ast.ClassDef))
@@ -130,8 +137,8 @@ def _malformed_bot(bots: list[Candidate]) -> str:
 
 
 def _needed_broken_cell(program: Program, used: set[str]) -> Cell | None:
-    """Return a cell with a syntax error that has the last word on something that the bot uses."""
-    for cell, tree in reversed(list(zip(program.cells, program.trees, strict=True))):
+    """Return a cell with a syntax error that is the last to define something that the bot uses."""
+    for cell, tree in reversed(program.parsed_cells):
         if tree:
             used = used - scopes.names_set(scopes.top_level(tree.body))
         elif seems_to_define(cell.source, used):

@@ -1,6 +1,6 @@
-"""Names what a bot tries beyond its own files, and stops such accidents within Python.
+"""Stops a bot that reaches beyond its own files by accident, and says what it tried.
 
-It is no defence: a bot can switch it off, and it does not see what C or another program does.
+It is not a defence: a bot can switch it off, and it does not see what C or another program does.
 """
 
 import errno
@@ -14,7 +14,7 @@ from rps_widgets.runner.loading.seeding import shared_chance
 
 WAY_OUT = "A bot may not do that. Only a teacher can allow it, with sandbox=False or --no-sandbox."
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-# Each of these audit events changes the files whose paths are at these places of its arguments.
+# Each of these audit events changes the files whose paths are at these indexes of its arguments.
 CHANGES = {
     **dict.fromkeys(("os.remove", "os.rmdir", "os.mkdir", "shutil.rmtree"), (0,)),
     **dict.fromkeys(("os.chmod", "os.chown", "os.truncate", "os.utime", "sqlite3.connect"), (0,)),
@@ -35,10 +35,10 @@ class RefusedError(PermissionError):
 
 def add_audit_hook(access: Access) -> None:
     sys.dont_write_bytecode = True  # an import would otherwise count as changing a file
-    guard = Guard(access)
+    auditor = Auditor(access)
 
     def check(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in WATCHED and (forbidden := guard.forbidden(event, arguments)):
+        if event in WATCHED and (forbidden := auditor.forbidden(event, arguments)):
             if not refusals and not shared_chance.is_importing:
                 refusals.append(forbidden)
             raise RefusedError(errno.EACCES, f"it tried to {forbidden}")
@@ -58,10 +58,10 @@ def refusal_in(error: BaseException | None) -> str:
 
 
 def take_caught_refusal() -> str:
-    return f"It tried to {refusals.pop()}, and went on. {WAY_OUT}" if refusals else ""
+    return f"It tried to {refusals.pop()}, but was refused. {WAY_OUT}" if refusals else ""
 
 
-class Guard:
+class Auditor:
     """Judges audit events."""
 
     def __init__(self, access: Access) -> None:
@@ -77,8 +77,9 @@ class Guard:
         if event in NETWORK:
             return "" if _is_making_socket_pair() else "use the network"
         if event in CHANGES or (event == "open" and arguments[2] & WRITING):
-            paths = (arguments[place] for place in CHANGES.get(event, (0,)))
-            return next((f"change {_shown(p)}" for p in paths if not self._may_change(p)), "")
+            paths = (arguments[index] for index in CHANGES.get(event, (0,)))
+            forbidden = (path for path in paths if not self._may_change(path))
+            return next((f"change {_shown(path)}" for path in forbidden), "")
         path = "." if arguments[0] is None else arguments[0]
         return "" if self._may_read(path, event in LISTS) else f"read {_shown(path)}"
 

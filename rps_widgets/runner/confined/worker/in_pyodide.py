@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 
 from rps_widgets.runner.confined.worker.main import OWN_COPY, OWN_TEMP, Introduction, Pipes, Worker
 from rps_widgets.runner.confined.worker.sandbox import Access
@@ -17,12 +18,14 @@ _for_life = ExitStack()
 
 
 def introduction(
-    entrant: Entrant, settings: MatchSettings, files: dict[str, bytes], max_file_bytes: int
+    entrant: Entrant, settings: MatchSettings, folder: Path, max_file_bytes: int
 ) -> Introduction:
-    """Return all that a worker under Pyodide is told, since it sees no file of this computer."""
+    """Return an introduction that holds the bot's files, since Pyodide cannot see `folder`."""
+    paths = filter(Path.is_file, (folder / OWN_COPY).rglob("*"))
+    files = tuple((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths)
     access = Access(("/",), (), writable=(f"{FOLDER}/{OWN_COPY}", f"{FOLDER}/{OWN_TEMP}"))
     unplaced = entrant._replace(folder="", candidates=())
-    return Introduction(unplaced, settings, FOLDER, max_file_bytes, access, tuple(files.items()))
+    return Introduction(unplaced, settings, FOLDER, max_file_bytes, access, files)
 
 
 def start(is_interrupted: Callable[[], bool]) -> Worker:

@@ -39,7 +39,7 @@ class Interrupts:
         )
 
     def limit_sleep(self, seconds: float) -> None:
-        """Let the bot sleep so long from now on.
+        """Let the bot sleep for this many seconds in all, starting now.
 
         Seen from outside, a short sleep looks like a wait for a free core, so it is counted here.
         """

@@ -81,38 +81,38 @@ class Worker:
                 self.interrupts.limit_sleep(self._settings.time_limit)
             case "call", function, file:
                 answer = _call(function, file)
-            case (Introduction() as told,):
-                answer = self._meet(told)
+            case (Introduction() as introduction,):
+                answer = self._meet(introduction)
             case _:
                 answer = self._matches.finish()
         self.pipes.send(answer)
 
-    def _meet(self, told: Introduction) -> dict[str, str]:
-        self._settings = told.settings
-        own_copy = _move_in(told) if told.entrant.cells else ""
-        self._matches = Matches(told.entrant, told.settings, own_copy)
-        last_prints = self._matches.last_prints if told.settings.max_prints else None
-        self.interrupts = Interrupts(self.pipes.answers, told.folder, last_prints)
+    def _meet(self, introduction: Introduction) -> dict[str, str]:
+        self._settings = introduction.settings
+        own_copy = _move_in(introduction) if introduction.entrant.cells else ""
+        self._matches = Matches(introduction.entrant, introduction.settings, own_copy)
+        last_prints = self._matches.last_prints if introduction.settings.max_prints else None
+        self.interrupts = Interrupts(self.pipes.answers, introduction.folder, last_prints)
         try:
-            if told.access:
-                confine(told.access)
-                add_audit_hook(told.access)
+            if introduction.access:
+                confine(introduction.access)
+                add_audit_hook(introduction.access)
         except Exception as error:
             return {"error": f"the sandbox failed: {error}. Try sandbox=False or --no-sandbox"}
         shared_chance.take_over_entropy()
-        side_effects.listen()
+        sys.addaudithook(side_effects.hear)
         return {}
 
 
-def _move_in(told: Introduction) -> str:
+def _move_in(introduction: Introduction) -> str:
     """Make the entrant's own copy the current folder, and return that copy."""
-    own_copy = os.path.join(told.folder, OWN_COPY)
-    home = os.path.join(own_copy, os.path.dirname(told.entrant.path))
-    tempfile.tempdir = os.path.join(told.folder, OWN_TEMP)
+    own_copy = os.path.join(introduction.folder, OWN_COPY)
+    home = os.path.join(own_copy, os.path.dirname(introduction.entrant.path))
+    tempfile.tempdir = os.path.join(introduction.folder, OWN_TEMP)
     for folder in (home, tempfile.tempdir):
         os.makedirs(folder, exist_ok=True)
-    for name, content in told.files:
-        os.makedirs(os.path.dirname(path := os.path.join(told.folder, name)), exist_ok=True)
+    for name, content in introduction.files:
+        os.makedirs(os.path.dirname(path := os.path.join(introduction.folder, name)), exist_ok=True)
         with open(path, "wb") as file:
             file.write(content)
     os.chdir(home)
@@ -124,8 +124,8 @@ def _move_in(told: Introduction) -> str:
         import resource
 
         hard = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
-        if hard == resource.RLIM_INFINITY or hard > told.max_file_bytes:
-            resource.setrlimit(resource.RLIMIT_FSIZE, (told.max_file_bytes,) * 2)
+        if hard == resource.RLIM_INFINITY or hard > introduction.max_file_bytes:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (introduction.max_file_bytes,) * 2)
     return own_copy
 
 

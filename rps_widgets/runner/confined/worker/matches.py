@@ -42,7 +42,7 @@ class Matches:
         self._prints, self._done = [], self._loaded
         self._drew_while_loading, faults = False, []
         shared_chance.seed(seeds[0])
-        for place, seed in enumerate(seeds):
+        for index, seed in enumerate(seeds):
             self._drew_while_loading |= shared_chance.seed_entropy(seed)
             if self._settings.max_prints:
                 self._capture_prints()
@@ -51,10 +51,10 @@ class Matches:
                     self._loaded.append(load(self._entrant, self._settings, seed, self._folder))
             except BaseException as error:  # a bot may raise KeyboardInterrupt or SystemExit too
                 self._loaded.append(None)
-                faults.append(self._fault(place, error))
+                faults.append(self._fault(index, error))
             if side_effects.happened and len(seeds) > 1:
                 break
-        self._generators = [one.generator if one else self._idle for one in self._loaded]
+        self._generators = [bot.generator if bot else self._idle for bot in self._loaded]
         if len(seeds) > 1:  # from here on, a draw would be one that all the matches share
             self._drew_while_loading |= shared_chance.seed_entropy(0)
         return self._answer([0] * len(seeds), faults)
@@ -65,8 +65,8 @@ class Matches:
         if (given_up := others.count(GIVEN_UP)) != self._given_up:
             self._given_up = given_up
             generators[:] = (
-                self._idle if hand == GIVEN_UP else one
-                for one, hand in zip(generators, others, strict=True)
+                self._idle if hand == GIVEN_UP else generator
+                for generator, hand in zip(generators, others, strict=True)
             )
         self._round += 1
         send: Any = GeneratorType.send  # `map` then plays all the matches in one loop in C
@@ -91,7 +91,7 @@ class Matches:
     def finish(self) -> Answer:
         drew = self._drew_while_loading or shared_chance.was_used
         used_chance = [
-            n for n, one in enumerate(self._loaded) if one and (drew or one.used_chance())
+            index for index, bot in enumerate(self._loaded) if bot and (drew or bot.used_chance())
         ]
         answer = self._answer([0] * len(self._loaded), [])
         self._loaded, self._generators = [], []
@@ -125,7 +125,7 @@ class Matches:
 
     def _answer(self, hands: list[int], faults: list[tuple[int, object]]) -> dict[str, Any]:
         sys.setrecursionlimit(max(self._recursion_limit, sys.getrecursionlimit()))
-        remark = max((str(one.remarks) for one in self._loaded if one), key=len, default="")
+        remark = max((str(bot.remarks) for bot in self._loaded if bot), key=len, default="")
         return {
             "hands": hands,
             "faults": faults,
@@ -133,9 +133,9 @@ class Matches:
             "remark": remark,
         }
 
-    def _fault(self, place: int, error: BaseException) -> tuple[int, object]:
+    def _fault(self, index: int, error: BaseException) -> tuple[int, object]:
         sys.setrecursionlimit(max(self._recursion_limit, sys.getrecursionlimit()))
-        loaded = self._loaded[place] or Loaded(self._idle, lambda: False)
+        loaded = self._loaded[index] or Loaded(self._idle, lambda: False)
         fault = loaded.fault(error, self._settings.hands.names)
         if (
             self._settings.sandbox
@@ -144,4 +144,4 @@ class Matches:
         ):
             fault = fault._replace(cause=refusal, hint=WAY_OUT)
             refusals.clear()
-        return place, fault
+        return index, fault

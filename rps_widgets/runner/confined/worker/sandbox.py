@@ -39,15 +39,9 @@ def usable_landlock_version() -> int:
 
 
 def confine(access: Access) -> None:
-    if sys.platform == "linux" and access.landlock_version:
-        _apply_landlock(access)
-        seccomp.apply(access.landlock_version)
-
-
-def _apply_landlock(access: Access) -> None:
-    """Use the binding's plain calls, since its builder takes milliseconds in every worker."""
-    if sys.platform != "linux":
+    if sys.platform != "linux" or not access.landlock_version:
         return
+    # These are the binding's plain calls, since its builder takes milliseconds in every worker.
     version = abi.ABIVersion(access.landlock_version)
     known = abi.get_supported_fs(version)
     ruleset = landlock.create_ruleset(
@@ -71,3 +65,4 @@ def _apply_landlock(access: Access) -> None:
     prctl.set_no_new_privs()
     landlock.restrict_self(ruleset, None)
     os.close(ruleset)
+    seccomp.apply(access.landlock_version)

@@ -98,13 +98,13 @@ def _allow_harmless_uses(rules: Filter) -> None:
     for call in ("prlimit64", "sched_setaffinity"):
         rules.allow(call, args=[_argument(0, 0)])  # process 0 is the caller
     rules.allow("setpriority", args=[_argument(0, os.PRIO_PROCESS), _argument(1, 0)])
-    for call, place, values in (
+    for call, index, values in (
         ("fcntl", 1, FCNTL_COMMANDS),
         ("ioctl", 1, IOCTL_COMMANDS),
         ("prctl", 0, PRCTL_OPTIONS),
     ):
         for value in values:
-            rules.allow(call, args=[_argument(place, value)])
+            rules.allow(call, args=[_argument(index, value)])
 
 
 def _filter_for_old_landlock(version: int) -> Filter:
@@ -116,10 +116,10 @@ def _filter_for_old_landlock(version: int) -> Filter:
     if version < LANDLOCK_FOR_TRUNCATE:
         rules.errno("truncate", errno.EPERM)
         # Linux also empties a file that is opened with O_TRUNC but not for writing.
-        for name, place in (("open", 1), ("openat", 2)):
+        for name, index in (("open", 1), ("openat", 2)):
             for call in _calls(name):
                 for mode in (os.O_RDONLY, os.O_ACCMODE):
-                    flags = _argument(place, mode | os.O_TRUNC, os.O_ACCMODE | os.O_TRUNC)
+                    flags = _argument(index, mode | os.O_TRUNC, os.O_ACCMODE | os.O_TRUNC)
                     rules.errno(call, errno.EPERM, args=[flags])
     return rules
 
@@ -130,6 +130,6 @@ def _calls(*lists: str) -> Iterator[int]:
             yield syscall_nr(name)
 
 
-def _argument(place: int, value: int, bits: int = 0xFFFFFFFF) -> ArgCmp:
+def _argument(index: int, value: int, bits: int = 0xFFFFFFFF) -> ArgCmp:
     """Match these bits of an argument. The kernel ignores the upper half of an `int`."""
-    return ArgCmp(place, CmpOp.MASKED_EQ, value, bits)
+    return ArgCmp(index, CmpOp.MASKED_EQ, value, bits)
