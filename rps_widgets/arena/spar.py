@@ -16,7 +16,7 @@ from rps_widgets.runner.entrants import code_fingerprint, one_entrant, tidy
 from rps_widgets.runner.faults import diagnose, is_library
 from rps_widgets.runner.in_process import InProcessRunner
 from rps_widgets.runner.interface import pairs
-from rps_widgets.runner.records import Entrant, Fixture, MatchSettings, UnfitError
+from rps_widgets.runner.records import Entrant, Fixture, MatchSettings, UnplayableError
 from rps_widgets.runner.report_html import in_cell, throws_strip
 from rps_widgets.runner.seeds import Seeds
 from rps_widgets.runner.settings import checked_seed, make_settings
@@ -142,7 +142,7 @@ def _with_story(
         error = error.__cause__  # our generator wrapped what the bot raised
     hint = "" if isinstance(error, NotAMoveError) else diagnose(error, hands.names).hint
     error.__suppress_context__ |= isinstance(error, NotAMoveError)  # ours was a failed look-up
-    if isinstance(error, UnfitError):
+    if isinstance(error, UnplayableError):
         error, hint = ValueError(error.args[0]), error.args[1]
     error.add_note(f"That was in round {len(played) + 1} against {opponent}. {hint}".strip())
     for name, side in (("mine", 0), ("theirs", 1)) if played else ():

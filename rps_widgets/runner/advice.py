@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from types import CodeType, ModuleType, TracebackType
 
 from rps_widgets.bots.moves import Moves, NotAMoveError
+from rps_widgets.common.text import counted
 from rps_widgets.runner import bytecode
 
 PYTHON_2 = (
@@ -58,7 +59,7 @@ RUNNING = {
     PYTHON_2: "Only Python 2 has that name, and bots run on Python 3.",
     "^NameError: name 'xrange'": "Write `range`. Only Python 2 has `xrange`.",
     "^TypeError: .*(indices must be integers.* not '?float|'float' object cannot be interp)": (
-        "A whole number is needed here. Divide with `//`: only in Python 2 did `/` give one."
+        "A whole number is needed here, so divide with `//`. `/` did that only in Python 2."
     ),
     "^TypeError: list indices must be integers.* not str": (
         "A list takes a number in its `[ ]`. To look things up by a name, use a dictionary."
@@ -158,7 +159,7 @@ def _for_history(message: str, step: TracebackType, hands: Sequence[str]) -> str
 
 def _for_short_history(name: str, moves: int, code: CodeType, hand: str) -> str:
     if moves:
-        held = f"{moves} move{'s' * (moves > 1)}"
+        held = counted(moves, "move")
         return f"`{name}` holds only {held} so far. Check `len({name})` with an `if` first."
     if code.co_name == "play" and name in code.co_varnames[: code.co_argcount]:
         return f"`{name}` is empty in round 1. Begin `play` with `if not {name}: return {hand!r}`."

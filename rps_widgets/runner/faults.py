@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rps_widgets.bots.moves import NotAMoveError
 from rps_widgets.common.text import literal, printable
 from rps_widgets.runner import advice
-from rps_widgets.runner.records import UnfitError
+from rps_widgets.runner.records import UnplayableError
 
 LIBRARIES = (
     *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
@@ -87,7 +87,7 @@ def diagnose(error: BaseException, hands: Sequence[str], bot: CodeType | None = 
     """Explain an exception. It is blamed on the function `bot` if it arose outside that."""
     if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
         error = error.__cause__  # our generator wrapped what the bot raised
-    if isinstance(error, UnfitError):
+    if isinstance(error, UnplayableError):
         return Fault(*error.args)
     frames = [
         Frame(frame.f_code.co_filename, line, frame.f_code.co_name)

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from types import CodeType, FunctionType, ModuleType
 from typing import NamedTuple
 
-from rps_widgets.common.text import printable
+from rps_widgets.common import text
 from rps_widgets.runner.advice import PYTHON_2
 from rps_widgets.runner.faults import is_library
 from rps_widgets.runner.interface import Report
@@ -34,6 +34,7 @@ PROVIDED = sys.stdlib_module_names - NOT_IN_PYODIDE | {
     "rps_widgets",
     "kaggle_environments",  # the loader stands in for it
 }
+MAX_LISTED = 5
 NO_MODULE = re.compile(r"ModuleNotFoundError \((?:No module named|The module) '(\w+)")
 ABILITIES = {"can't start new thread": "threads", "does not support processes": "other programs"}
 
@@ -90,19 +91,19 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 
 def why_not_played(packages: Iterable[str]) -> str:
-    return printable(
+    return text.printable(
         f"It needs {listed(packages)}, which the portable sandbox lacks. A teacher can run it in "
         "Linux's sandbox, or read it and then run it alone with sandbox=False or --no-sandbox."
     )
 
 
 def listed(packages: Iterable[str]) -> str:
-    return " and ".join(sorted(packages)[:5])
+    return text.listed(sorted(packages)[:MAX_LISTED])
 
 
-def _missed(text: str) -> set[str]:
-    names = {name.lstrip("_") for name in NO_MODULE.findall(text)}
-    abilities = {ability for error, ability in ABILITIES.items() if error in text}
+def _missed(message: str) -> set[str]:
+    names = {name.lstrip("_") for name in NO_MODULE.findall(message)}
+    abilities = {ability for error, ability in ABILITIES.items() if error in message}
     return {*filter(_is_python_3, names), *abilities}
 
 

@@ -50,7 +50,7 @@ def letter_formats(constants: Iterable[object], names: Sequence[str]) -> list[Fo
     return ["letters"] if has_letters and not has_names else ["letters", "beginner"]
 
 
-class UnfitError(Exception):
+class UnplayableError(Exception):
     """A submission cannot play at all. The arguments are the cause and a hint."""
 
 

@@ -28,5 +28,5 @@ def is_called_by_a_helper() -> bool:
 
 
 def no_result(_kind: type[Result]) -> Result:
-    """Return a stand-in for a result, of which a try-out may read or call anything."""
+    """Return a stand-in for a result, which accepts any attribute and any call."""
     return cast(Result, Ignored())

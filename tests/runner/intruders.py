@@ -58,7 +58,7 @@ OTHERS = {
     "shm_write": "open(shm + '/new', 'w')",
     "variable": "assert secret in open(f'/proc/{pid}/environ').read()",
     "memory": "assert b'dummy' in os.pread(os.open(f'/proc/{pid}/mem', 0), 9, address)",
-    "c_memory": "c(libc.process_vm_readv(pid, span(here), one, span(address), one, zero))",
+    "c_memory": "c(libc.process_vm_readv(pid, span(here), count, span(address), count, zero))",
     "signal": "os.kill(pid, signal.SIGWINCH)",
     "c_signal": "c(libc.tgkill(pid, pid, signal.SIGWINCH))",
     "c_queued_signal": "c(libc.sigqueue(pid, signal.SIGWINCH, zero))",
@@ -69,7 +69,7 @@ OTHERS = {
     "cores": "os.sched_setaffinity(pid, os.sched_getaffinity(0))",
     # A lease would make every other bot wait when it opens that library.
     "library_lease": "import fcntl; fcntl.fcntl(open(file), fcntl.F_SETLEASE, fcntl.F_RDLCK)",
-    "system_v": "c(libc.shmctl(c(libc.shmget(0, one, 0o600)), 0, None))",
+    "system_v": "c(libc.shmctl(c(libc.shmget(0, count, 0o600)), 0, None))",
     "queue": "q = f'/dummy{pid}'.encode(); c(libc.mq_open(q, 64, 0o600, None)); libc.mq_unlink(q)",
 }
 ATTEMPTS = CHANGES | SENDS | OTHERS
@@ -79,7 +79,7 @@ ON_EVERY_SYSTEM = {"overwrite", "append", "remove", "chmod", "utime", "tcp", "ud
 TOOLS = """
 import ctypes, os, shutil, signal, socket, sys
 libc = ctypes.CDLL(None) if sys.platform != "win32" else None
-zero, one, buffer = ctypes.c_long(0), ctypes.c_long(1), ctypes.create_string_buffer(8)
+zero, count, buffer = ctypes.c_long(0), ctypes.c_long(1), ctypes.create_string_buffer(8)
 here = ctypes.addressof(buffer)
 def span(start):
     return (ctypes.c_size_t * 2)(start, 5)

@@ -13,8 +13,8 @@ STRATEGY = "def strategy(me, you):\n    return counter(you[-1]) if you else 'pap
 HELPERS = [
     "def counter(move):\n    return {'rock': 'paper'}.get(move, 'rock')\n",
     "def name():\n    return 'Team Rock'\n",
-    "def beats(one, other):\n    return (one, other) == ('paper', 'rock')\n",
-    "def winner(one, other):\n    return 0 if one == other else 1\n",
+    "def beats(own, other):\n    return (own, other) == ('paper', 'rock')\n",
+    "def winner(left, other):\n    return 0 if left == other else 1\n",
     "def describe(mine, theirs):\n    return f'{len(mine)} rounds'\n",
     "def show(mine, theirs):\n    print(mine[-1], theirs[-1])\n",
     "def simulate(bot, rounds):\n    return sum(bot([], []) == 'rock' for _ in range(rounds))\n",

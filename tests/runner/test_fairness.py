@@ -13,11 +13,11 @@ DICE = bot("return random.choice(['rock', 'paper', 'scissors'])", "import random
 LOOKS_FOR_OTHERS = """
     import gc, sys
     def play(mine, theirs):
-        frame, things = sys._getframe(), [one for one in gc.get_objects() if type(one) is not type]
+        frame, things = sys._getframe(), [obj for obj in gc.get_objects() if type(obj) is not type]
         while frame := frame.f_back:
             things += frame.f_locals.values()
-        found = any(type(one).__module__.startswith("rps_widgets.bots.champion") for one in things)
-        found |= any(type(one) is dict and one.get("SECRET") == 7 for one in things)
+        found = any(type(obj).__module__.startswith("rps_widgets.bots.champion") for obj in things)
+        found |= any(type(obj) is dict and obj.get("SECRET") == 7 for obj in things)
         return "paper" if found else "rock"
 """
 

@@ -93,7 +93,7 @@ CASES = {
             answer = "scissors"
             def move(self): return self.answer
             def learn(self, my_move, their_move): self.answer = {"rock": "paper"}[their_move]
-        def beats(one, two): return (one, two) == ("paper", "rock")
+        def beats(left, right): return (left, right) == ("paper", "rock")
         print(beats(Human().move(), Counter().move()))
         """,
         98,

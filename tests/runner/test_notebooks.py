@@ -44,7 +44,7 @@ CASES = {
     "set_by_exec": ("exec('MOVE = 1')", AGENT),
     "set_in_globals": ("globals()['MOVE'] = 1", AGENT),
     "trained_in_a_loop": (LEARNER, "for epoch in range(2): loss = bot.train()"),
-    "trained_by_function": (LEARNER, "def prepare(one): one.train()", "prepare(bot)"),
+    "trained_by_function": (LEARNER, "def prepare(model): model.train()", "prepare(bot)"),
     "same_loop_variable": (
         PLANNED,
         "for m in 'ab': print(play([m], [m]), missing)",

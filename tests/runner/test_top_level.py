@@ -137,15 +137,15 @@ def test_a_bot_that_needs_such_a_statement_gets_its_error(results, file):
 COUNTS = "seen = []\ndef play(mine, theirs):\n  seen.append(1)\n  return len(seen) - len(mine)\n"
 SMART = "def smart(mine, theirs): return 'paper'\n"
 WINNERS = {
-    "listed.py": f"{COUNTS}bots = [play]\nfor one in bots: print(one([], []))",
+    "listed.py": f"{COUNTS}bots = [play]\nfor rival in bots: print(rival([], []))",
     "table.py": f"{COUNTS}bots = {{'me': play}}\ndef run(): bots['me']([], [])\nrun()",
     "result.py": f"{COUNTS}result = play([], [])\nprint(result)",
     "learns.py": bot("return best[-1]", "best = [0]") + "\nx = play([], []) + 1\nbest.append(x)",
     "scored.py": f"{SMART}def score(moves, loud):\n  n = 0\n"
-    "  for one in moves: n += smart([], [one]) == 'paper'\n  return n",
+    "  for hand in moves: n += smart([], [hand]) == 'paper'\n  return n",
     "tested.py": f"{SMART}def test(mine, theirs):\n  ok = smart(mine, theirs) == 1\n  return ok",
-    "typed.py": bot("return +all(type(one) == str for one in theirs)"),
-    "same.py": bot("return +all(one is ROCK for one in theirs)", "ROCK = 'rock'"),
+    "typed.py": bot("return +all(type(hand) == str for hand in theirs)"),
+    "same.py": bot("return +all(hand is ROCK for hand in theirs)", "ROCK = 'rock'"),
     "zero.py": "ROCK = 0\ndef agent(obs): return +(obs.get('lastOpponentAction', 0) is ROCK)",
 }
 

@@ -1,4 +1,4 @@
-"""Starts worker processes, by a fork server where the system has one and else one by one.
+"""Starts worker processes: with a fork server if the system can fork, or else from scratch.
 
 Nothing is forked from the caller, whose memory holds every seed, and whose script is not run again.
 """

@@ -164,7 +164,7 @@ class BuiltIn(EntrantProcess):
 def watched_reading(settings: MatchSettings) -> AbstractContextManager[None]:
     """Have the page time the reading of each student's file, which only this worker can see.
 
-    If one hangs or crashes this worker, the page starts the job again, and refuses that one.
+    If a file hangs or crashes this worker, the page starts the job again, and refuses that file.
     """
 
     def call(function: Callable[[], Any]) -> Any:

@@ -15,7 +15,7 @@ from rps_widgets.hands import THREE
 from rps_widgets.runner.loading.remarks import Remarks
 from rps_widgets.runner.loading.signatures import arity
 from rps_widgets.runner.loading.spelling import Spelling, WatchedLetters, watched_rounds
-from rps_widgets.runner.records import Format, MatchSettings, UnfitError
+from rps_widgets.runner.records import Format, MatchSettings, UnplayableError
 
 MoveGenerator = Generator[int, int, None]
 Function = Callable[..., Any]
@@ -152,7 +152,7 @@ def camp(player: Function, settings: MatchSettings, remarks: Remarks) -> MoveGen
 def _require_three_hands(settings: MatchSettings) -> None:
     if settings.hands.names != THREE.names:
         hint = "Write `def play(mine, theirs):`, or play with rock, paper and scissors."
-        raise UnfitError("it knows only R, P and S, but was given other hands", hint)
+        raise UnplayableError("it knows only R, P and S, but was given other hands", hint)
 
 
 def contest(
@@ -165,7 +165,7 @@ def contest(
         for code in script:
             exec(code, names)
         if names["output"] == "":
-            raise UnfitError("the script did not set `output`", 'Set it to "R", "P" or "S".')
+            raise UnplayableError("the script did not set `output`", 'Set it to "R", "P" or "S".')
         return names["output"]
 
     names["output"] = ""  # the contest's runner defines it, and some scripts read it first

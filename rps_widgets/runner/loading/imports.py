@@ -65,7 +65,7 @@ class OwnImports:
         )
 
     def generator(self, kind: str, number: int = 0) -> Any:
-        """Return the generator behind a module's functions, or with a `number` another one."""
+        """Return the generator behind a module's functions. A `number` picks a further one."""
         if (kind, number) not in self._generators:
             self._generators[kind, number] = self._new_generator(kind, number)
         return self._generators[kind, number]

@@ -19,7 +19,7 @@ from rps_widgets.runner.loading.script import TopLevel, compile_whole
 from rps_widgets.runner.loading.seeding import seed_modules, shared_chance
 from rps_widgets.runner.loading.signatures import format_of, parameter_names
 from rps_widgets.runner.loading.spelling import tells_watched_from_plain
-from rps_widgets.runner.records import Entrant, Format, MatchSettings, UnfitError
+from rps_widgets.runner.records import Entrant, Format, MatchSettings, UnplayableError
 
 MODULE = "rps_submission"  # it is not "__main__", so `if __name__ == "__main__":` is left out
 
@@ -96,7 +96,9 @@ def load_object(
         wanted = {key: offered[key] for key in parameter_names(bot) if key in offered}
         bot = bot(**wanted)
     if isinstance(bot, BuiltInBot) and bot.game.gains != settings.hands.gains:
-        raise UnfitError(f"{name or 'it'} was made for other hands", "Pass it the same `hands`.")
+        raise UnplayableError(
+            f"{name or 'it'} was made for other hands", "Pass it the same `hands`."
+        )
     if _has_methods(bot, "choose", "observe"):
         generator, mover = formats.chooser(bot, settings), bot.choose
     elif _has_methods(bot, "move", "learn"):
@@ -105,7 +107,7 @@ def load_object(
         format = format or format_of(bot, name, settings.hands)
         generator, mover = formats.BY_FORMAT[format](bot, settings, remarks), bot
     else:
-        raise UnfitError(f"{name} is not a function", "Write `def play(mine, theirs):`.")
+        raise UnplayableError(f"{name} is not a function", "Write `def play(mine, theirs):`.")
     return Loaded(generator, lambda: "seed" in wanted, remarks, getattr(mover, "__code__", None))
 
 

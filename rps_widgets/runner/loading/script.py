@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from rps_widgets.runner.loading import side_effects
 from rps_widgets.runner.loading.remarks import Remarks
-from rps_widgets.runner.records import Cell, Entrant, LineRange, UnfitError
+from rps_widgets.runner.records import Cell, Entrant, LineRange, UnplayableError
 from rps_widgets.runner.submissions.scopes import names_set_by, unfolded
 
 IS_COROUTINE = 0x80  # the flag of `inspect`, which is slow to import
@@ -51,7 +51,7 @@ class TopLevel:
         if bot in self._errors:
             raise self._errors[bot]
         if bot not in self._names:
-            raise UnfitError(f"{bot} was not defined", "Define it outside any `if`.")
+            raise UnplayableError(f"{bot} was not defined", "Define it outside any `if`.")
         return self._names[bot]
 
     def cause_of(self, error: BaseException) -> BaseException:
@@ -74,7 +74,7 @@ class TopLevel:
     def _refuse_if_fatal(self, lines: LineRange) -> None:
         for cause, hint, label, line in self._entrant.fatal_lines:
             if label == lines.label and lines.first <= line <= lines.last:
-                raise UnfitError(cause, hint, label, line)
+                raise UnplayableError(cause, hint, label, line)
 
     def _leave_out(self, lines: LineRange, names: set[str], error: BaseException) -> None:
         error = self.cause_of(error)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from rps_widgets.common.text import listed
 from rps_widgets.runner.records import MAX_CANDIDATES, Entrant, LineRange
 from rps_widgets.runner.submissions.limited import OverLimitError
 
@@ -37,11 +38,9 @@ def why_unplayable(name: str) -> str:
     return "it is not a .py or .ipynb file"
 
 
-def listed(names: Sequence[str], word: str = "and") -> str:
-    *first, last = names
-    if len(first) >= MAX_LISTED:
-        first, last = first[:MAX_LISTED], f"{len(names) - MAX_LISTED} more"
-    return f"{', '.join(first)} {word} {last}" if first else last
+def _shortened(names: Sequence[str], noun: str = "more") -> list[str]:
+    rest = [f"{len(names) - MAX_LISTED} {noun}"] if len(names) > MAX_LISTED else []
+    return [*names[:MAX_LISTED], *rest]
 
 
 def played(bots: Sequence[Label], index: int, candidates: int) -> str:
@@ -55,7 +54,7 @@ def played(bots: Sequence[Label], index: int, candidates: int) -> str:
     if candidates > 1:
         note += f", the best of {min(candidates, MAX_CANDIDATES)} candidates"
     if others := _names([*bots[:index], *bots[index + 1 :]], file):
-        note += f", and not {listed(others, 'or')}"
+        note += f", and not {listed(_shortened(others), 'or')}"
     if candidates > MAX_CANDIDATES:
         note += (
             f". There are {candidates} candidates, and only the first {MAX_CANDIDATES} were "
@@ -110,11 +109,10 @@ def lines(ranges: Sequence[LineRange]) -> str:
     'a.py, lines 2 to 5 and line 9'
     """
     cells = [
-        f"{label}, {listed([part.numbers for part in _joined(group)])}"
+        f"{label}, {listed(_shortened([part.numbers for part in _joined(group)]))}"
         for label, group in groupby(ranges, lambda part: part.label)
     ]
-    more = [f"{len(cells) - MAX_LISTED} more cells"] if len(cells) > MAX_LISTED else []
-    return "; ".join(cells[:MAX_LISTED] + more)
+    return "; ".join(_shortened(cells, "more cells"))
 
 
 def _joined(ranges: Iterable[LineRange]) -> list[LineRange]:

@@ -120,7 +120,7 @@ class Matches:
 
     @property
     def _shares_state(self) -> bool:
-        """Whether the bot uses something of which the whole process has only one."""
+        """Whether the bot uses something that all the matches in this process share."""
         return side_effects.happened or shared_chance.was_used
 
     def _answer(self, hands: list[int], faults: list[tuple[int, object]]) -> dict[str, Any]:
