@@ -19,10 +19,8 @@ def champions_hand(room_seed: int, player: int, history: str, game: Hands) -> in
     with _lock:
         bot, seen = _cache.pop((room_seed, player), (None, ""))
         if bot is None or not history.startswith(seen):
-            bot, seen = (
-                bots.create("champion", game, seed=room_seed + player),
-                history[: -2 * ROUNDS_RELEARNT],
-            )
+            bot = bots.create("champion", game, seed=room_seed + player)
+            seen = history[: -2 * ROUNDS_RELEARNT]
         for place in range(len(seen), len(history), 2):
             bot.observe(int(history[place + 1], 16), int(history[place], 16))
         if len(_cache) >= MAX_CACHED:

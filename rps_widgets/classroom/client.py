@@ -1,4 +1,4 @@
-"""The client's side of a classroom: `Room` for the host, and `Place` for a player."""
+"""The client's side of a classroom: `Room` for the host, and `PlaceInRoom` for a player."""
 
 from typing import Any, Generic, Self, TypeVar
 
@@ -15,14 +15,14 @@ from rps_widgets.hands import THREE, Hands
 from rps_widgets.server.client.session import Session
 from rps_widgets.server.protocol import Request, ServerError, SignedOut, Welcome
 
-UNSAID = ("group_size", None), ("hands", THREE)  # a request says these by leaving them out
+DEFAULTS = ("group_size", None), ("hands", THREE)  # a request leaves these out
 
 View = TypeVar("View", HostView, PlaceView)
 
 
 def opening(format: str, options: dict[str, object]) -> protocol.OpenRoom:
     """Return the request for a new room, with its hands as plain data."""
-    chosen = {name: value for name, value in options.items() if (name, value) not in UNSAID}
+    chosen = {name: value for name, value in options.items() if (name, value) not in DEFAULTS}
     if isinstance(hands := chosen.get("hands"), Hands):
         try:
             chosen["hands"] = as_data(hands)
@@ -58,7 +58,7 @@ class RoomSubscription:
 
 
 class InRoom(Generic[View]):
-    """What a host's `Room` and a player's `Place` share."""
+    """What a host's `Room` and a player's `PlaceInRoom` share."""
 
     def __init__(self, session: Session, rooms: RoomSubscription, room: str) -> None:
         self._session, self._rooms, self.id = session, rooms, room
@@ -151,7 +151,7 @@ class Room(InRoom[HostView]):
         await self._session.ask(protocol.SteerRoom(self.id, command, round))
 
 
-class Place(InRoom[PlaceView]):
+class PlaceInRoom(InRoom[PlaceView]):
     """Your place in a room."""
 
     def __repr__(self) -> str:
@@ -183,8 +183,8 @@ class Place(InRoom[PlaceView]):
         if not self.my_turn and not self.over:  # the next round may still be on its way
             await self._session.ask(protocol.FollowRoom(self.id))
         if self.view.hand:
-            raise IllegalAction("you have thrown in this round")
+            raise IllegalAction("you have already thrown in this round")
         number = self.view.round
-        await self._session.play(protocol.Throw(self.id, number, name, reaction_ms))
+        await self._session.play(protocol.ThrowHand(self.id, number, name, reaction_ms))
         if self.view.round == number and not self.over:  # the reply stands for an update
             self._rooms.views[self.id] = replace(self.view, hand=name)

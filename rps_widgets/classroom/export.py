@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from rps_widgets.classroom.describing import game_name
 from rps_widgets.classroom.format import format_named
-from rps_widgets.classroom.state import Throw
+from rps_widgets.classroom.state import StoredThrow
 from rps_widgets.classroom.views import HostView
 from rps_widgets.common.csv_text import csv_text, spreadsheet_text, timestamp
 
@@ -20,7 +20,7 @@ PLACES_HEADER = (
 )
 
 
-def round_csv(throws: Iterable[Throw]) -> str:
+def round_csv(throws: Iterable[StoredThrow]) -> str:
     """Return a round's rows as the server sends them."""
     rows = []
     for throw in throws:
@@ -35,7 +35,7 @@ def round_csv(throws: Iterable[Throw]) -> str:
 
 def throws_rows(rounds: Iterable[str], view: HostView) -> str:
     """Join the rounds' rows, and add to each its player's standing and its room."""
-    staying = {_name_cell(one.name): (0, one.place) for one in view.standings}
+    staying = {_name_cell(player.name): (0, player.place) for player in view.standings}
     other = (None, None) if view.damage else (1, None)
     everybody = view.removed | {standing.name: standing.player_id for standing in view.standings}
     ids = {_name_cell(name): player_id for name, player_id in everybody.items()}
@@ -49,11 +49,11 @@ def throws_rows(rounds: Iterable[str], view: HostView) -> str:
 def places_csv(view: HostView) -> str:
     has_scores = format_named(view.options.format).has_scores
     rows = []
-    for one in view.standings:
-        results = one.wins, one.ties, one.losses, one.rounds_late
-        points = one.margin if has_scores else None, one.points
-        name = _name_cell(one.name)
-        rows.append((one.place, name, *results, *points, one.player_id, *_room_cells(view)))
+    for player in view.standings:
+        results = player.wins, player.ties, player.losses, player.rounds_late
+        points = player.margin if has_scores else None, player.points
+        name = _name_cell(player.name)
+        rows.append((player.place, name, *results, *points, player.player_id, *_room_cells(view)))
     return PLACES_HEADER + csv_text(rows)
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from random import Random
 
-from rps_widgets.classroom.state import Entry, Pair, State
+from rps_widgets.classroom.state import Pair, PlayerEntry, State
 from rps_widgets.classroom.views import Progress, RoomOptions, Standing
 
 PACKAGE = "rps_widgets.classroom.formats"
@@ -43,7 +43,7 @@ class Format(ABC):
         return "Computer"
 
     def computer_hand(self, state: State, player: int, rng: Random) -> int:
-        """Return the hand against one who was paired with None, who must not gain by that."""
+        """Return the computer's hand against an unpaired player, who must gain nothing by it."""
         game = state.options.game
         return rng.choices(range(len(game)), list(game.equilibrium.values()))[0]
 
@@ -63,7 +63,7 @@ class Format(ABC):
 
     # Scoring
 
-    def standing(self, state: State, entry: Entry) -> Standing:
+    def standing(self, state: State, entry: PlayerEntry) -> Standing:
         """Return a player's results, still without a place."""
         (wins, ties, losses), (won, conceded) = entry.results, entry.points
         if absent := (state.finished_rounds - wins - ties - losses) * self.has_scores:
@@ -72,11 +72,12 @@ class Format(ABC):
 
     def rank_keys(self, state: State) -> dict[int, int]:
         """Return a number for each player. The lowest comes first, and equals share a place."""
-        return {one: -self.standing(state, state.entries[one]).margin for one in state.players}
+        entries = state.entries
+        return {player: -self.standing(state, entries[player]).margin for player in state.players}
 
     def ranked(self, state: State) -> list[int]:
         """Return the players who get a place."""
-        return [one for one in state.players if state.entries[one].has_played]
+        return [player for player in state.players if state.entries[player].has_played]
 
     def unsettled(self, state: State) -> set[int]:
         """Return the players whose places are not shown yet."""
@@ -96,18 +97,18 @@ class Format(ABC):
         stage, found = self.stage(state), {}
         worst = max(state.options.game.pays)
         lost = f"lost by {worst} points" if worst > 1 else "lost"
-        for player, own in standings.items():
-            absent = own.rounds_late if own.place else 0
+        for player, standing in standings.items():
+            absent = standing.rounds_late if standing.place else 0
             note = f"Rounds that you were not in count as {lost}: {absent}." if absent else ""
             points = state.entries[player].points
-            found[player] = Progress(stage, "", note, own.wins, own.losses, points=points)
+            found[player] = Progress(stage, "", note, standing.wins, standing.losses, points=points)
         return found
 
 
 @cache
 def all_formats() -> dict[str, Format]:
     files = pkgutil.iter_modules(import_module(PACKAGE).__path__)
-    return {one.name: import_module(f"{PACKAGE}.{one.name}").FORMAT for one in files}
+    return {file.name: import_module(f"{PACKAGE}.{file.name}").FORMAT for file in files}
 
 
 def format_named(name: str) -> Format:

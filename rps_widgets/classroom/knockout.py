@@ -88,17 +88,16 @@ def is_in_the_final(state: State) -> bool:
 
 def bracket(state: State) -> tuple[BracketStage, ...]:
     """Return the duels for the title, as the projector shows them."""
-    present = [duel for duel in state.duels if duel.best_place == 1]
-    return tuple(
-        BracketStage(
-            title(duels[0]), tuple(_view(state, one) for one in duels[:DUELS_SHOWN]), len(duels)
-        )
-        for duels in (*state.bracket, present)
-        if duels
-    )
+    current = [duel for duel in state.duels if duel.best_place == 1]
+    return tuple(_stage_view(state, duels) for duels in (*state.bracket, current) if duels)
 
 
-def _view(state: State, duel: Duel) -> DuelView:
+def _stage_view(state: State, duels: list[Duel]) -> BracketStage:
+    shown = tuple(_duel_view(state, duel) for duel in duels[:DUELS_SHOWN])
+    return BracketStage(title(duels[0]), shown, len(duels))
+
+
+def _duel_view(state: State, duel: Duel) -> DuelView:
     names = tuple(state.entries[player].shown_name for player in duel.players)
     hands = tuple(state.options.game.names[hand] for hand in duel.last_hands)
     return DuelView(names, (duel.wins[0], duel.wins[1]), duel.winner, duel.decided_by, hands)
@@ -109,16 +108,16 @@ def _decide(state: State, duel: Duel, winner: int, by: str = "") -> None:
     how = f" by {by}" if by else f", {max(duel.wins)} to {min(duel.wins)}"
     won, lost = (state.entries[duel.players[side]] for side in (winner, 1 - winner))
     won.note, lost.note = f"You won the duel{how}.", f"You lost the duel{how}."
-    # Who has not played gets no place, and so must not knock out somebody who has.
+    # A player who has not thrown gets no place, and so must not knock out somebody who has.
     if lost.has_played and not (won.has_played or lost.is_out):
         _decide(state, duel, 1 - winner, by="walkover")
 
 
 def give_walkovers(state: State) -> None:
     for duel in state.duels:
-        gone = [side for side, one in enumerate(duel.players) if state.entries[one].is_out]
+        gone = [side for side, player in enumerate(duel.players) if state.entries[player].is_out]
         if gone and duel.winner is None:
-            # One who has left keeps a place, and so goes ahead of one who was removed.
+            # A player who has left keeps a place, and so goes ahead of a removed player.
             loser = max(gone, key=lambda side: state.entries[duel.players[side]].removed)
             _decide(state, duel, 1 - loser, by="walkover")
 
@@ -137,18 +136,16 @@ def take_back(state: State, player: int) -> None:
 def _split_groups(state: State) -> None:
     """End a stage. Neighbouring winners meet next, as in any bracket."""
     halves: dict[int, list[list[int]]] = {}  # by any player of the group that has split
-    for _, own in groupby(state.duels, lambda duel: duel.best_place):
-        duels = list(own)
+    for _, duels_of_a_group in groupby(state.duels, lambda duel: duel.best_place):
+        duels = list(duels_of_a_group)
         winners = [duel.players[duel.winner or 0] for duel in duels]
-        losers = [
-            one for duel in duels for one in duel.players if one != duel.players[duel.winner or 0]
-        ]
+        losers = [duel.players[1 - (duel.winner or 0)] for duel in duels if len(duel.players) == 2]
         halves |= dict.fromkeys(winners + losers, [winners, losers])  # noqa: RUF024
         if duels[0].best_place == 1:
             state.bracket.append(duels)
     groups = []
     for group in filter(None, state.groups):
-        # One who was removed waits behind their group, in case the host brings them back.
+        # A removed player waits behind their group, in case the host brings them back.
         removed = [player for player in group if state.entries[player].removed]
         for half in halves.get(group[0], [group]):
             groups.append([player for player in half if player not in removed])
@@ -161,7 +158,7 @@ def _draw_duels(state: State) -> Iterator[Duel]:
     for group in state.groups:
         playing = list(group)
         if len(group) > 1 and len(group) % 2:
-            lucky = min(reversed(group), key=lambda one: state.entries[one].byes)
+            lucky = min(reversed(group), key=lambda player: state.entries[player].byes)
             state.entries[lucky].byes += 1
             playing.remove(lucky)
             yield Duel((lucky,), best, len(group), winner=0)

@@ -67,7 +67,7 @@ class RoomThrows(AboutRoom, tag="room_throws"):
     round: Annotated[int, Meta(ge=1, le=2**30)]
 
 
-class Throw(AboutRoom, tag="throw"):
+class ThrowHand(AboutRoom, tag="throw"):
     round: Annotated[int, Meta(ge=0, le=2**30)]
     hand: str
     reaction_ms: Annotated[int, Meta(ge=0, le=3_600_000)] | None = None
@@ -87,15 +87,6 @@ class RoomGone(Struct, tag="room_gone"):
     may_return: bool = False  # a removed player is told if the host brings them back
 
 
-HostRequest = (
-    OpenRoom
-    | NextGame
-    | NameRoom
-    | ListRooms
-    | SteerRoom
-    | RemovePlayer
-    | RestorePlayer
-    | RoomThrows
-)
-RoomRequest = HostRequest | JoinRoom | LeaveRoom | FollowRoom | Throw
+HostCommand = OpenRoom | NextGame | NameRoom | SteerRoom | RemovePlayer | RestorePlayer
+RoomRequest = HostCommand | ListRooms | RoomThrows | JoinRoom | LeaveRoom | FollowRoom | ThrowHand
 Push = RoomUpdate | RoomGone

@@ -4,7 +4,14 @@ from collections.abc import Collection, Mapping
 from random import Random
 
 from rps_widgets.classroom.format import format_named
-from rps_widgets.classroom.state import Entry, Pair, Sealed, State, Throw, response_digit
+from rps_widgets.classroom.state import (
+    Pair,
+    PlayerEntry,
+    Sealed,
+    State,
+    StoredThrow,
+    response_digit,
+)
 from rps_widgets.classroom.views import RESULTS, Reveal
 from rps_widgets.hands import WIN, Hands
 
@@ -29,14 +36,14 @@ def absent(state: State, away: Collection[int]) -> set[int]:
 
 
 def awaited(state: State, sealed: Collection[int], away: Collection[int]) -> set[int]:
-    """Return the players without whose throws the open round ends only by its clock."""
+    """Return the players whose throws the open round still waits for."""
     missing = asked(state).difference(sealed)
     # When a whole class has lost its network, the room must not play itself to the end.
     is_deserted = not sealed and set(state.staying).issubset(away)
     return missing if is_deserted else missing - absent(state, away)
 
 
-def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[Throw]:
+def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[StoredThrow]:
     """Reveal the open round. A throw that is missing is made at random."""
     rng, throws = Random(f"{state.seed} throws {state.round}"), []
     format, game = format_named(state.options.format), state.options.game
@@ -53,13 +60,13 @@ def close_round(state: State, sealed: Mapping[int, Sealed], now: float) -> list[
         )
         for side, player in enumerate(pair):
             if player is not None:
-                entry, own = state.entries[player], sealed.get(player)
-                reveal = _reveal(state, game, pair, side, hands, sealed)
+                entry, seal = state.entries[player], sealed.get(player)
+                reveal = _reveal(state, pair, side, hands, sealed)
                 gain = game.gains[hands[side]][hands[1 - side]]
                 _count(entry, game, reveal, gain)
-                time, reaction_ms = own[1:] if own else (now, None)
+                time, reaction_ms = (seal.time, seal.reaction_ms) if seal else (now, None)
                 group, points = entry.group or None, max(gain, 0)
-                throws.append(Throw(entry.name, reveal, time, reaction_ms, group, points))
+                throws.append(StoredThrow(entry.name, reveal, time, reaction_ms, group, points))
     format.after_round(state, thrown, rng)
     state.finished_rounds += bool(throws)  # a round of nothing but walkovers was not played
     state.pairs, state.round = [], state.finished_rounds
@@ -72,13 +79,9 @@ def _still_playing(state: State) -> list[Pair]:
 
 
 def _reveal(
-    state: State,
-    game: Hands,
-    pair: Pair,
-    side: int,
-    hands: tuple[int, int],
-    sealed: Mapping[int, Sealed],
+    state: State, pair: Pair, side: int, hands: tuple[int, int], sealed: Collection[int]
 ) -> Reveal:
+    game = state.options.game
     own, other, opponent = hands[side], hands[1 - side], pair[1 - side]
     computer = format_named(state.options.format).computer_name(state.options)
     return Reveal(
@@ -92,7 +95,7 @@ def _reveal(
     )
 
 
-def _count(entry: Entry, game: Hands, reveal: Reveal, gain: int) -> None:
+def _count(entry: PlayerEntry, game: Hands, reveal: Reveal, gain: int) -> None:
     hand, result, before = game.names.index(reveal.hand), RESULTS.index(reveal.result), entry.last
     entry.results[result] += 1
     if abs(gain) > 1:

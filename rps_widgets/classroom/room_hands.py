@@ -34,16 +34,16 @@ def as_data(hands: Hands) -> tuple[HandData, ...]:
 def from_data(data: int | tuple[HandData, ...]) -> Hands:
     if isinstance(data, int):
         return hand_set(data)
-    names = [one.name for one in data]
-    if len(set(names)) < len(names) or any(n >= len(names) for one in data for n in one.beats):
+    names = [hand.name for hand in data]
+    if len(set(names)) < len(names) or any(n >= len(names) for hand in data for n in hand.beats):
         raise ValueError("each hand needs a name of its own, and can beat only hands in the list")
-    beats = {one.name: [names[n] for n in one.beats] for one in data}
-    pictures = {one.name: _no_file(one.name, one.picture) for one in data}
-    return hand_set(Hands(beats, pays={one.name: one.pays for one in data}, pictures=pictures))
+    beats = {hand.name: [names[n] for n in hand.beats] for hand in data}
+    pictures = {hand.name: _no_file(hand.name, hand.picture) for hand in data}
+    return hand_set(Hands(beats, pays={hand.name: hand.pays for hand in data}, pictures=pictures))
 
 
 def _no_file(name: str, picture: str) -> str:
-    """Refuse any other picture, which `Hands` would look for among the server's files."""
+    """Refuse a picture that `Hands` would look for among the server's files."""
     if picture and not needs_no_file(picture.strip()):
         allowed = "an emoji or a built-in drawing, not a file"
         raise ValueError(f"in a room, the picture of {name!r:.60} must be {allowed}")
@@ -54,6 +54,6 @@ def _no_file(name: str, picture: str) -> str:
 def for_phones(hands: Hands) -> tuple[PhoneHand, ...]:
     images = (b64encode(hands.picture(n)).decode() for n in range(len(hands)))
     return tuple(
-        PhoneHand(**asdict(one), image=f"data:image/svg+xml;base64,{image}")
-        for one, image in zip(as_data(hands), images, strict=True)
+        PhoneHand(**asdict(hand), image=f"data:image/svg+xml;base64,{image}")
+        for hand, image in zip(as_data(hands), images, strict=True)
     )

@@ -25,8 +25,9 @@ def ranking(state: State) -> dict[int, Standing]:
 
 def leaders(standings: Collection[Standing]) -> list[str]:
     """Return the names of those in first place, which is nobody if all who played are level."""
-    first = [one.name for one in standings if one.place == 1]
-    return [] if 1 < len(first) == sum(bool(one.place) for one in standings) else first
+    placed = [player for player in standings if player.place]
+    first = [player.name for player in placed if player.place == 1]
+    return [] if 1 < len(first) == len(placed) else first
 
 
 def progress(state: State) -> dict[int, Progress]:
@@ -37,18 +38,18 @@ def progress(state: State) -> dict[int, Progress]:
     removed = {entry.name for entry in state.entries.values() if entry.removed}
     found = format.progress(state, ranked)
     early_end = format.early_end(state) if state.finished_rounds and not state.pairs else ""
-    for player, own in ranked.items():
+    for player, standing in ranked.items():
         entry = state.entries[player]
         last = entry.last
         if last and last.opponent in removed:
             last = replace(last, opponent=REMOVED_NAME)
         found[player] = replace(
             found[player],
-            place=own.place,
+            place=standing.place,
             players=players,
             last=last,
             note=f"{found[player].note} {early_end}".strip(),
-            leads=own.name in leading,
+            leads=standing.name in leading,
             has_left=entry.has_left,
             group=entry.group,
         )

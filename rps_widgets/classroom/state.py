@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from rps_widgets.classroom.views import Reveal, RoomOptions
 
-# A change of `State` or `Throw` that a default cannot cover needs a migration of the database.
+# A change of `State` or `StoredThrow` needs a database migration, unless a default covers it.
 VERSION = 1
 REMOVED_NAME = "(removed)"
 
@@ -18,7 +18,7 @@ def response_digit(result: int, step: int) -> str:
     return f"{4 * result + step:x}"
 
 
-class Entry(Struct, omit_defaults=True):
+class PlayerEntry(Struct, omit_defaults=True):
     name: str
     removed: bool = False
     results: list[int] = field(default_factory=lambda: [0] * 3)  # wins, ties, losses
@@ -77,7 +77,7 @@ class Versioned(Struct, kw_only=True):
 class State(Versioned):
     options: RoomOptions
     seed: int
-    entries: dict[int, Entry] = {}
+    entries: dict[int, PlayerEntry] = {}
     round: int = 0
     finished_rounds: int = 0
     pairs: list[Pair] = []  # of the round that is open
@@ -89,7 +89,7 @@ class State(Versioned):
     def add(self, player: int, name: str) -> None:
         game = self.options.game
         responses = [[0] * len(game.steps) for _ in range(3)]
-        self.entries[player] = Entry(name, hands=[0] * len(game), responses=responses)
+        self.entries[player] = PlayerEntry(name, hands=[0] * len(game), responses=responses)
 
     @property
     def players(self) -> list[int]:
@@ -107,7 +107,7 @@ class Sealed(NamedTuple):
     reaction_ms: int | None
 
 
-class Throw(Struct, array_like=True):
+class StoredThrow(Struct, array_like=True):
     """A row of the host's CSV file."""
 
     player: str

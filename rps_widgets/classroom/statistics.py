@@ -16,7 +16,7 @@ BLOCKS = 5  # of rounds, which are compared where there is only one group
 HEX_DIGITS = "0123456789abcdef"
 
 
-class Tally(NamedTuple):
+class PlayerCounts(NamedTuple):
     """How often one player did each kind of thing, and when."""
 
     group: Hashable
@@ -26,14 +26,16 @@ class Tally(NamedTuple):
 
 def statistics_of(state: State) -> Statistics:
     game, rounds = state.options.game, state.finished_rounds
-    entries = [entry for one in state.players if (entry := state.entries[one]).has_played]
+    entries = [entry for entry in state.entries.values() if entry.has_played and not entry.removed]
     digits = HEX_DIGITS[: len(game)]
 
     def responses(result: int) -> tuple[Share, ...]:
-        tallies = [Tally(entry.group, entry.responses[result], entry.steps) for entry in entries]
-        return class_shares(tallies, response_digits(game, result))
+        players = [
+            PlayerCounts(entry.group, entry.responses[result], entry.steps) for entry in entries
+        ]
+        return class_shares(players, response_digits(game, result))
 
-    hands = [Tally(entry.group, entry.hands, entry.chosen) for entry in entries]
+    hands = [PlayerCounts(entry.group, entry.hands, entry.chosen) for entry in entries]
     return Statistics(
         hands=class_shares(hands, digits),
         responses=tuple(map(responses, range(3))),
@@ -57,19 +59,19 @@ def counts_by_round(courses: Iterable[str], digits: str, rounds: int) -> list[tu
     return [tuple(map(table[number::rounds].count, digits)) for number in range(rounds)]
 
 
-def class_shares(tallies: Sequence[Tally], digits: str) -> tuple[Share, ...]:
+def class_shares(players: Sequence[PlayerCounts], digits: str) -> tuple[Share, ...]:
     """Return the share of each kind, with an interval that allows for people who copy each other.
 
     Those who meet are not independent, so it compares whole groups. With one group it compares
     the players and also blocks of rounds, and takes the wider.
     """
     groups = defaultdict(list)
-    for tally in tallies:
-        groups[tally.group].append(tally.counts)
+    for player in players:
+        groups[player.group].append(player.counts)
     if len(groups) > 1:
         return shares([_sums(members) for members in groups.values()], len(digits))
-    by_player = shares([tally.counts for tally in tallies], len(digits))
-    by_block = shares(_blocks([tally.course for tally in tallies], digits), len(digits))
+    by_player = shares([player.counts for player in players], len(digits))
+    by_block = shares(_blocks([player.course for player in players], digits), len(digits))
     return tuple(map(_wider, by_player, by_block))
 
 
@@ -92,8 +94,8 @@ def _wider(by_player: Share, by_block: Share) -> Share:
 
 def shares(counts: Sequence[Sequence[int]], kinds: int = 3) -> tuple[Share, ...]:
     """Return the share of each kind, given each player's or each group's counts of them."""
-    totals = [sum(own) for own in counts]
-    return tuple(_share([own[kind] for own in counts], totals) for kind in range(kinds))
+    totals = [sum(row) for row in counts]
+    return tuple(_share([row[kind] for row in counts], totals) for kind in range(kinds))
 
 
 def _share(counts: Sequence[int], totals: Sequence[int]) -> Share:
@@ -107,13 +109,12 @@ def _share(counts: Sequence[int], totals: Sequence[int]) -> Share:
         throws = people  # nothing shows how far one person's throws are independent
     elif people > 1:
         spread = sum(
-            (own - share * all_own) ** 2 for own, all_own in zip(counts, totals, strict=True)
+            (part - share * whole) ** 2 for part, whole in zip(counts, totals, strict=True)
         )
         # The spread among few is itself uncertain, which Student's t allows for.
         spread *= people / (people - 1) * (student_t(people - 1) / Z) ** 2
         throws /= max(1, spread / (total * share * (1 - share)))
-    middle = (share + Z**2 / (2 * throws)) / (1 + Z**2 / throws)
-    half = (
-        Z * math.sqrt(share * (1 - share) / throws + Z**2 / (4 * throws**2)) / (1 + Z**2 / throws)
-    )
+    shrinkage = 1 + Z**2 / throws
+    middle = (share + Z**2 / (2 * throws)) / shrinkage
+    half = Z * math.sqrt(share * (1 - share) / throws + Z**2 / (4 * throws**2)) / shrinkage
     return Share(count, total, max(0, round(middle - half, 4)), min(1, round(middle + half, 4)))

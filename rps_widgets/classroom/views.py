@@ -103,7 +103,7 @@ class Standing(Struct, frozen=True):
 
 
 class Share(Struct, frozen=True):
-    """So many of `total` throws, with a 95% interval for the chance behind them."""
+    """`count` out of `total` throws, with a 95% interval for the chance behind them."""
 
     count: int
     total: int
@@ -151,7 +151,7 @@ class RoomSummary(Struct, frozen=True):
 
 
 class HostView(RoomSummary, frozen=True):
-    """What the host knows, all of which may stand on a projector."""
+    """What the host knows. All of it is safe to show on a projector."""
 
     version: int = 0
     locked: bool = False

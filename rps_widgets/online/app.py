@@ -104,7 +104,7 @@ async def serve(
 def run_alone(database: str | None, ip: str, port: int) -> None:
     """Serve until the process is interrupted or told to stop."""
 
-    async def for_ever(port: int) -> None:
+    async def until_stopped(port: int) -> None:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()
         # The handler only sets a flag, since an exception could strike in the middle of anything.
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stop.set))
@@ -121,7 +121,8 @@ def run_alone(database: str | None, ip: str, port: int) -> None:
         )
     collect_garbage_rarely()
     with suppress(KeyboardInterrupt):
-        event_loop.run(serve(TableServer(database, limits), ip, port, for_ever, http_connections))
+        server = TableServer(database, limits)
+        event_loop.run(serve(server, ip, port, until_stopped, http_connections))
 
 
 def run_embedded() -> None:

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from rps_widgets.classroom.client import Place, Room, RoomSubscription, opening
+from rps_widgets.classroom.client import PlaceInRoom, Room, RoomSubscription, opening
 from rps_widgets.classroom.protocol import FollowRoom, JoinRoom, ListRooms
 from rps_widgets.classroom.views import RoomSummary
 from rps_widgets.online import protocol
@@ -62,7 +62,7 @@ class Client:
     ) -> ClientTable:
         """Open a table and take its first seat. It starts when it is full.
 
-        With a `clock`, the computer moves for a player who takes over so many seconds.
+        With a `clock`, the computer moves for a player who takes longer than that many seconds.
         """
         return await self._sit(protocol.Create(game, options, clock))
 
@@ -87,15 +87,15 @@ class Client:
         """Host a "cup" or "rounds" for a class. docs/classroom.md lists the options."""
         return await Room.enter(self._session, self._rooms, opening(format, options))
 
-    async def join_room(self, code: str) -> Place:
+    async def join_room(self, code: str) -> PlaceInRoom:
         """Take a place in a room, or find your own again."""
-        return await Place.enter(self._session, self._rooms, JoinRoom(code))
+        return await PlaceInRoom.enter(self._session, self._rooms, JoinRoom(code))
 
     async def rooms(self) -> list[Room]:
         """Return the rooms that you host, the latest first."""
         listed = await self._session.ask_for(list[RoomSummary], ListRooms())
-        requests = (FollowRoom(one.room) for one in listed)
-        return [await Room.enter(self._session, self._rooms, one) for one in requests]
+        requests = (FollowRoom(room.room) for room in listed)
+        return [await Room.enter(self._session, self._rooms, request) for request in requests]
 
     async def _sit(self, request: protocol.SeatRequest) -> ClientTable:
         await self._session.ask(request)  # the table comes before the answer, as an update

@@ -15,9 +15,9 @@ from rps_widgets.server.store import ConflictError, JobContext
 
 FREE_TRIES = 5  # after these, each failure doubles the wait
 MAX_WAIT = 300  # seconds
-RENEWED_AFTER = 0.001  # of a login's time
+RENEWED_AFTER = 0.001  # as a share of a login's lifetime
 
-WRONG = "the name or the password is wrong"
+WRONG_LOGIN = "the name or the password is wrong"
 
 
 class User(NamedTuple):
@@ -31,7 +31,7 @@ class ActiveLogin(NamedTuple):
     token_hash: str
 
 
-class Attempt(NamedTuple):
+class LoginAttempt(NamedTuple):
     """A login whose password is yet to be checked."""
 
     user: User
@@ -61,14 +61,14 @@ def sign_up(context: JobContext, name: str, password_hash: str | None) -> str:
     return log_in(context, add_user(context, name, password_hash))
 
 
-def count_attempt(context: JobContext, name: str, earlier_tokens: Sequence[str]) -> Attempt:
+def count_attempt(context: JobContext, name: str, earlier_tokens: Sequence[str]) -> LoginAttempt:
     """Count a login attempt as failed until `accept` resets it, so parallel guesses are slowed too.
 
     A device that has logged in before has a count of its own, which strangers cannot raise.
     """
     account = context.db.execute(select(users).filter_by(account=names.account_key(name))).first()
     if account is None:
-        raise ServerError(WRONG, "login")
+        raise ServerError(WRONG_LOGIN, "login")
     shown = devices.c.token_hash.in_(map(_hash, earlier_tokens))
     known = select(devices).filter_by(user_id=account.id).where(shown)
     device = context.db.execute(known.order_by(devices.c.expires.desc())).first()
@@ -77,7 +77,7 @@ def count_attempt(context: JobContext, name: str, earlier_tokens: Sequence[str])
     else:
         _count_failure(context, users, account, id=account.id)
     user = User(account.id, account.name, guest=False)
-    return Attempt(user, account.password_hash, device.token_hash if device else None)
+    return LoginAttempt(user, account.password_hash, device.token_hash if device else None)
 
 
 def _count_failure(context: JobContext, table: Table, row: Row[Any], **key: object) -> None:
@@ -92,7 +92,7 @@ def _count_failure(context: JobContext, table: Table, row: Row[Any], **key: obje
         raise ConflictError
 
 
-def accept(context: JobContext, attempt: Attempt) -> str:
+def accept(context: JobContext, attempt: LoginAttempt) -> str:
     """Return a token for an attempt whose password was right."""
     counter = (
         update(devices).filter_by(token_hash=attempt.device)
@@ -123,7 +123,7 @@ def login_for(context: JobContext, token: str) -> ActiveLogin:
 
 
 def renew(context: JobContext, token_hashes: Sequence[str]) -> None:
-    """Give logins that are in use their whole time again."""
+    """Start the lifetime of these logins again, since they are in use."""
     expires = context.now + context.limits.login
     # Fresh ones are left alone, so that a hall's logins are not all written at every heartbeat.
     is_due = logins.c.expires < expires - context.limits.login * RENEWED_AFTER
@@ -132,7 +132,7 @@ def renew(context: JobContext, token_hashes: Sequence[str]) -> None:
 
 
 def _is_valid(context: JobContext) -> ColumnElement[bool]:
-    """A guest's login is the only key to the rooms that they host, so it lasts as long as these."""
+    """A guest's login is the only key to the rooms they host, so it lasts while they have any."""
     host = users.alias()
     holds_rooms = exists().where(
         host.c.id == logins.c.user_id, host.c.account.is_(None), rooms.c.host_id == host.c.id
@@ -142,7 +142,7 @@ def _is_valid(context: JobContext) -> ColumnElement[bool]:
 
 def still_valid(context: JobContext, candidates: Iterable[ActiveLogin]) -> set[str]:
     """Return the token hashes of those logins that have not ended."""
-    asked = logins.c.token_hash.in_([one.token_hash for one in candidates])
+    asked = logins.c.token_hash.in_([login.token_hash for login in candidates])
     valid = select(logins.c.token_hash).where(asked, _is_valid(context))
     return set(context.db.scalars(valid))
 

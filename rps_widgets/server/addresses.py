@@ -3,6 +3,7 @@
 import secrets
 import socket
 from ipaddress import ip_address
+from operator import itemgetter
 from urllib.parse import urlsplit
 
 import psutil
@@ -34,7 +35,7 @@ def is_loopback(host: str) -> bool:
 
 
 def reachable_addresses(ip: str, port: int) -> list[str]:
-    """Return the likeliest first, and none if the server listens on loopback alone."""
+    """Return the likeliest address first, or none if the server listens only on loopback."""
     if ip not in ("", "0.0.0.0", "::"):
         hosts = [] if is_loopback(ip) else [ip]
     else:
@@ -45,10 +46,10 @@ def reachable_addresses(ip: str, port: int) -> list[str]:
 def _own_hosts(family: int) -> list[str]:
     running = {name for name, status in psutil.net_if_stats().items() if status.isup}
     found = [
-        (name.lower().startswith(VIRTUAL), one.address)
+        (name.lower().startswith(VIRTUAL), address.address)
         for name, addresses in psutil.net_if_addrs().items()
-        for one in addresses
-        if name in running and one.family == family
+        for address in addresses
+        if name in running and address.family == family
     ]
-    ordered = [host for _, host in sorted(found, key=lambda one: one[0])]
+    ordered = [host for _, host in sorted(found, key=itemgetter(0))]
     return [host for host in ordered if not (is_loopback(host) or ip_address(host).is_link_local)]

@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-from functools import partial
 
 from sqlalchemy import Table, select
 
@@ -22,9 +21,8 @@ async def watch(hub: Hub) -> None:
         was_down = up_since != before
         for clock in (service.clock for service in hub.services):
             job, due_by = (clock.restart, math.inf) if was_down else (clock.time_out, now)
-            due = await hub.try_to_run(partial(_due, rows=clock.rows, by=due_by))
-            for id, deadline in due or ():
-                await hub.try_to_run(partial(job, id=id, deadline=deadline))
+            for id, deadline in await hub.try_to_run(_due, clock.rows, due_by) or ():
+                await hub.try_to_run(job, id, deadline)
         if was_down:  # a commit may have succeeded unannounced
             await asyncio.wait([hub.spawn(hub.catch_up())])
         await asyncio.sleep(hub.limits.clock_interval)

@@ -20,7 +20,7 @@ class Connection(BoundedWebSocket):
         self.away_for = 0.0  # how long its person had been gone when it closed
         self.login: ActiveLogin | None = None
         self.shown: dict[Hashable, object] = {}  # the version that it has of each thing it follows
-        self.key = object()  # it stands for the connection where that must not be kept alive
+        self.key = object()  # identifies the connection without keeping it in memory
 
     def tell(self, message: msgspec.Struct) -> None:
         self.send(msgspec.json.encode(message))

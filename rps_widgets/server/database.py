@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from rps_widgets.common.folders import data_folder
 
-# Processes that start together migrate one by one. The lock's number is any that all agree on.
+# Processes that start together migrate one by one. Any fixed number will do for the lock.
 MIGRATION_LOCK = {
     "sqlite": "BEGIN IMMEDIATE",
     "postgresql": "SELECT pg_advisory_xact_lock(7499891)",
@@ -54,7 +54,7 @@ def _address(url: str | None) -> URL:
             return address.set(drivername="sqlite")
     except (ArgumentError, ValueError):
         pass
-    raise DatabaseError("a database is sqlite:///FILE or postgresql://USER@HOST/NAME")
+    raise DatabaseError("the database must be sqlite:///FILE or postgresql://USER@HOST/NAME")
 
 
 def _without_password(address: URL) -> str:

@@ -26,7 +26,7 @@ class BatchedSelector(SelectSelector):
             return super().select(timeout)
         keys = list(self.get_map().values())
         batches = [keys[n : n + SOCKETS_A_BATCH] for n in range(0, len(keys), SOCKETS_A_BATCH)]
-        ready = [one for batch in batches for one in _ready_among(batch, 0)]
+        ready = [event for batch in batches for event in _ready_among(batch, 0)]
         if ready or timeout == 0:
             return ready
         # Returning early with nothing does no harm, because the event loop asks again.

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 from collections.abc import Collection, Sequence
-from functools import partial
 
 from sqlalchemy import delete, exists, select, update
 
@@ -32,11 +31,10 @@ async def clean_up_periodically(hub: Hub) -> None:
     for number in itertools.count():
         await asyncio.sleep(hub.limits.cleanup_interval)
         hub.drop_signed_out(hub.limits.sign_in)
-        heartbeat = partial(_heartbeat, connected=list(hub.by_user))
-        for user in await hub.try_to_run(heartbeat) or ():
-            await hub.try_to_run(partial(hub.store_presence, user=user))
+        for user in await hub.try_to_run(_heartbeat, list(hub.by_user)) or ():
+            await hub.try_to_run(hub.store_presence, user)
         in_use = [login.token_hash for login in hub.logins_of(hub.by_user).values()]
-        await hub.try_to_run(partial(_age_logins, in_use=in_use))
+        await hub.try_to_run(_age_logins, in_use)
         for service in hub.services:
             await service.clean_up()
         while number % CLEAN_UPS_A_SWEEP == 0 and await hub.try_to_run(_sweep):
@@ -59,7 +57,7 @@ def _age_logins(context: JobContext, in_use: Sequence[str]) -> None:
 
 
 def _sweep(context: JobContext) -> bool:
-    """Delete some of what nothing refers to, and return whether there may be more.
+    """Delete a batch of rows that nothing refers to, and return whether there may be more.
 
     Results and ratings are kept for good.
     """

@@ -4,9 +4,8 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Hashable, Mapping
-from functools import partial
 from itertools import islice, takewhile
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from rps_widgets.common.rate_limiter import RateLimiter
 from rps_widgets.server import accounts
@@ -21,6 +20,7 @@ from rps_widgets.server.store import JobContext, RepairableError, Store
 log = logging.getLogger("rps_widgets")
 
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 Subscriber = Callable[[dict[Any, Any]], Awaitable[None]]  # it gets the changes of one kind
 
 
@@ -40,20 +40,20 @@ class Hub:
         self._debounced: set[Hashable] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
 
-    async def run(self, job: Callable[[JobContext], T]) -> T:
+    async def run(self, job: Callable[[JobContext, *Args], T], *args: *Args) -> T:
         """Run a job, and after its commit send updates to the clients that it affects."""
         try:
-            result, context = await self.store.run(job)
+            result, context = await self.store.run(lambda context: job(context, *args))
         except RepairableError as error:
             log.warning("%s: %r", error, error.__cause__)
             await self.run(error.repair)
-            return await self.run(job)
+            return await self.run(job, *args)
         await self.announce(context.changes)
         return result
 
-    async def try_to_run(self, job: Callable[[JobContext], T]) -> T | None:
+    async def try_to_run(self, job: Callable[[JobContext, *Args], T], *args: *Args) -> T | None:
         """Run a job as a background task, and return its result, or None if it fails."""
-        await asyncio.wait([task := self.spawn(self.run(job))])
+        await asyncio.wait([task := self.spawn(self.run(job, *args))])
         return None if task.cancelled() or task.exception() else task.result()
 
     async def announce(self, changes: Mapping[str, dict[Any, Any]]) -> None:
@@ -125,9 +125,9 @@ class Hub:
     def drop_signed_out(self, seconds: float, max_dropped: int | None = None) -> None:
         """Close connections that have gone this long without a login."""
         long_ago = time.monotonic() - seconds
-        overdue = takewhile(lambda one: self.signed_out[one] <= long_ago, self.signed_out)
+        overdue = takewhile(lambda item: item[1] <= long_ago, self.signed_out.items())
         # A sign-in that is under way may have made an account, so it is left to finish.
-        idle = (one for one in overdue if not one.is_signing_in)
+        idle = (connection for connection, _since in overdue if not connection.is_signing_in)
         for connection in list(islice(idle, max_dropped)):
             connection.drop("it did not sign in")
 
@@ -137,7 +137,7 @@ class Hub:
             connection.login = login
             self.signed_out.pop(connection, None)
             self.by_user.setdefault(login.user.id, set()).add(connection)
-            await self.run(partial(self.store_presence, user=login.user.id))
+            await self.run(self.store_presence, login.user.id)
 
     def detach(self, connection: Connection) -> None:
         login, connection.login, connection.shown = connection.login, None, {}
@@ -149,23 +149,24 @@ class Hub:
         self.by_user[user].discard(connection)
         if not self.by_user[user]:
             del self.by_user[user]
-            self.spawn(self.run(partial(self.store_presence, user=user, ago=connection.away_for)))
+            self.spawn(self.run(self.store_presence, user, connection.away_for))
 
     def store_presence(self, context: JobContext, user: int, ago: float = 0) -> None:
-        """Store whether a user has a connection here. That changed so many seconds `ago`."""
+        """Store whether a user has a connection here. `ago` is the seconds since that changed."""
         is_present, since = user in self.by_user, context.now - min(ago, self.limits.absent)
         if accounts.set_present(context, user, is_present, since):
             for service in self.services:
                 service.on_presence(context, user, None if is_present else since)
 
     def logins_of(self, users: Collection[int]) -> dict[Connection, ActiveLogin]:
-        return {one: one.login for user in users for one in self.by_user.get(user, ()) if one.login}
+        connections = (connection for user in users for connection in self.by_user.get(user, ()))
+        return {connection: connection.login for connection in connections if connection.login}
 
     async def _check_logins(self, users: Collection[int]) -> None:
-        """Sign out those of these users' connections whose logins have ended."""
+        """Sign out any connection of these users whose login has ended."""
         if not (logins := self.logins_of(users)):
             return
-        valid = await self.run(partial(accounts.still_valid, candidates=logins.values()))
+        valid = await self.run(accounts.still_valid, logins.values())
         for connection, login in logins.items():
             if connection.login is login and login.token_hash not in valid:
                 self.detach(connection)

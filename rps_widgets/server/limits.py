@@ -18,7 +18,7 @@ class Limits(NamedTuple):
     waiting_passwords: int = 100
     spectators: int = 100
     room_players: int = 1200
-    # Beyond any of these three, no room is opened. One that was played is never deleted for space.
+    # Beyond any of these three, new rooms are refused. A played room is never deleted for space.
     rooms_a_host: int = 1000
     rooms: int = 20_000
     stored_throws: int = 10_000_000
@@ -29,7 +29,7 @@ class Limits(NamedTuple):
     sign_in_when_full: float = 2  # the same, if a newcomer needs its place
     sign_up_queue: float = 2  # a newcomer waits this long for their turn, and is then told "busy"
     login: float = 30 * DAY  # since its last use
-    device: float = 365 * DAY  # for so long, others' wrong passwords do not lock a device out
+    device: float = 365 * DAY  # for this long, others' wrong passwords do not lock a device out
     closed: float = DAY  # a closed table without results is cleared, this long after it was opened
     room: float = 14 * DAY  # a room without a round played is cleared, this long after opening
     absent: float = MINUTE  # the computer plays for a person who is away this long

@@ -10,6 +10,7 @@ from rps_widgets.server.protocol import ServerError
 
 MAX_LENGTH = 24
 RESERVED, LABELS = ("you", "computer"), ("guest", "away", "left", "computer")
+HAS_INVISIBLE = "a name cannot have invisible characters: delete it and type it again"
 
 IGNORABLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 # Some scripts and emoji need one of these after a character: a half-space, a joiner, a selector.
@@ -24,9 +25,9 @@ def as_typed(typed: str) -> str:
     """Return a name with plain spaces, and with its accents composed."""
     name = " ".join(unicodedata.normalize("NFKC", typed).split())
     if not 1 <= len(name) <= MAX_LENGTH:
-        raise ServerError(f"a name has 1 to {MAX_LENGTH} characters: type one that fits")
+        raise ServerError(f"a name must have 1 to {MAX_LENGTH} characters: type one that fits")
     if not all(map(is_ordinary, name)):
-        raise ServerError("a name cannot have invisible characters: delete it and type it again")
+        raise ServerError(HAS_INVISIBLE)
     return name
 
 
@@ -35,7 +36,7 @@ def new_name(typed: str) -> str:
     name = as_typed(typed)
     is_hiding = IGNORABLE.search(USEFUL_IGNORABLE.sub("", name)) or BLANK.search(name)
     if is_hiding or not VISIBLE.search(IGNORABLE.sub("", name)):
-        raise ServerError("a name cannot have invisible characters: delete it and type it again")
+        raise ServerError(HAS_INVISIBLE)
     unnumbered = look_alike_keys(regex.sub(r" \d+$", "", name))
     labels = [regex.escape(_skeleton(label)) for label in LABELS]
     label = regex.compile(rf"\( ?({'|'.join(labels)})")  # the screens write these after a name
@@ -46,12 +47,12 @@ def new_name(typed: str) -> str:
 
 
 def account_key(name: str) -> str:
-    """Return what an account is found by, whatever the letter case. It is stored, and so fixed."""
+    """Return the key that finds an account in any letter case. It is stored, so never change it."""
     return INVISIBLE.sub("", name).casefold()
 
 
 def look_alike_keys(name: str) -> set[str]:
-    """Return texts of which two names share one if they look alike, in any letter case.
+    """Return a name's keys. Two names look alike, in any letter case, if they share a key.
 
     There can be two, since a capital I looks like l and is also the capital of i.
 
@@ -76,7 +77,7 @@ def _prototypes() -> dict[int, str]:
         """The library lists each pair both ways, so a prototype is what has most look-alikes."""
         return len(pairs[text]), len(text), -ord(text[0])
 
-    best = {text: max([text, *(one["c"] for one in pairs[text])], key=rank) for text in pairs}
+    best = {text: max([text, *(twin["c"] for twin in pairs[text])], key=rank) for text in pairs}
     # The library puts direction marks around right-to-left letters.
     bare = {text.strip("\u200e"): prototype.strip("\u200e") for text, prototype in best.items()}
     return {ord(text): prototype for text, prototype in bare.items() if len(text) == 1}

@@ -26,7 +26,7 @@ class Passwords:
 
     async def hash(self, password: str) -> str:
         if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
-            raise ServerError(f"a password has {MIN_LENGTH} to {MAX_LENGTH} characters")
+            raise ServerError(f"a password must have {MIN_LENGTH} to {MAX_LENGTH} characters")
         return await self._run(lambda: _hasher.hash(_normalized(password)))
 
     async def match(self, password: str, hashed: str) -> bool:
@@ -37,7 +37,7 @@ class Passwords:
 
     def refuse_if_busy(self) -> None:
         if self._queue_slots.locked():
-            raise ServerError("too many are logging in at once", "busy")
+            raise ServerError("too many people are logging in at once", "busy")
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

@@ -13,7 +13,7 @@ NO_PASSWORDS = "accounts need HTTPS, so that nobody on the network can read a pa
 
 
 def trusted_proxies() -> list[IPv4Network | IPv6Network]:
-    """Return where the host has proxies, besides this computer."""
+    """Return the addresses of the host's proxies on other computers."""
     try:
         return [*map(ip_network, os.environ.get(PROXIES, "").replace(",", " ").split())]
     except ValueError as error:
@@ -26,7 +26,7 @@ def is_within_this_computer(connection: socket) -> bool:
 
 
 def is_private_page(origin: str) -> bool:
-    """Judge by a page's own word, where no server of ours sees its connection.
+    """Judge by the origin that a page reports, when no server of ours sees its connection.
 
     >>> is_private_page("http://192.168.1.20:8888"), is_private_page("http://localhost:8888")
     (False, True)

@@ -29,7 +29,7 @@ class ServerError(Exception):
 
 def check_size(request: bytes) -> None:
     if len(request) > MAX_REQUEST_BYTES:
-        raise ServerError(f"a request has at most {MAX_REQUEST_BYTES:,} bytes", "malformed")
+        raise ServerError(f"a request can have at most {MAX_REQUEST_BYTES:,} bytes", "malformed")
 
 
 # Requests. Each gets one `Reply` or `Error` with the same id.
@@ -54,7 +54,7 @@ class Register(Request, tag="register"):
 class Login(Request, tag="login"):
     name: str
     password: str
-    # These are earlier tokens of this device, with which others' wrong guesses do not lock it out.
+    # This device's earlier tokens keep other people's wrong guesses from locking it out.
     devices: Annotated[tuple[Word, ...], Meta(max_length=MAX_DEVICES)] = ()
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from functools import partial
 
 import msgspec
 
@@ -16,6 +15,8 @@ from rps_widgets.server.protocol import Error, Guest, Person, Register, Reply, S
 from rps_widgets.server.store import JobContext
 
 log = logging.getLogger("rps_widgets")
+
+SERVER_FAULT = "something went wrong on the server: try again, or see its log"
 
 
 class WithId(msgspec.Struct):
@@ -63,9 +64,7 @@ class RequestSocket(Connection):
             self.drop("the server is stopping")
         except Exception:
             log.exception("The table server could not answer a request")
-            self.tell(
-                Error(_request_id(message), "refused", "the server failed: retry or see its log")
-            )
+            self.tell(Error(_request_id(message), "refused", SERVER_FAULT))
         finally:
             self.is_signing_in = False
 
@@ -73,15 +72,14 @@ class RequestSocket(Connection):
         if not self._rate_limiter.try_acquire():
             if not self._warnings.try_acquire():
                 self.drop("too many requests")
-            raise ServerError(
-                f"at most {self._hub.limits.requests_a_second:g} requests a second", "busy"
-            )
+            limit = self._hub.limits.requests_a_second
+            raise ServerError(f"the limit is {limit:g} requests a second: slow down", "busy")
         data = message.encode() if isinstance(message, str) else message
         protocol.check_size(data)
         try:
             return self._decode(data)
         except (ValueError, RecursionError) as error:
-            raise ServerError(f"that is no request: {error!s:.200}", "malformed") from None
+            raise ServerError(f"that is not a valid request: {error!s:.200}", "malformed") from None
 
     async def _answer(self, request: protocol.Request) -> object:
         login = self.login
@@ -91,7 +89,7 @@ class RequestSocket(Connection):
             return await self._sign_in(request)
         if isinstance(request, protocol.Logout):
             if login:
-                await self._hub.run(partial(self._log_out, login=login))
+                await self._hub.run(self._log_out, login)
             return None
         if login is None:
             raise ServerError("log in first, or join as a guest", "login")
@@ -102,7 +100,8 @@ class RequestSocket(Connection):
             # A client that came from elsewhere knows an address already, and is told no other.
             is_local = is_loopback(self.request.remote_ip or "")
             return reachable_addresses(*self._hub.listening) if is_local else []
-        (service,) = (one for one in self._hub.services if isinstance(request, one.requests))
+        services = self._hub.services
+        (service,) = (service for service in services if isinstance(request, service.requests))
         return await service.answer(self, login.user, request)
 
     def _log_out(self, context: JobContext, login: accounts.ActiveLogin) -> None:
@@ -119,7 +118,7 @@ class RequestSocket(Connection):
             token = await self._log_in(request)
         else:
             token = await self._sign_up(request)
-        login = await self._hub.run(partial(accounts.login_for, token=token))
+        login = await self._hub.run(accounts.login_for, token)
         await self._hub.attach(self, login)
         return Welcome(Person(login.user.name, login.user.guest), token)
 
@@ -127,11 +126,10 @@ class RequestSocket(Connection):
         # The rules for new names do not apply, since an account may be older than they are.
         name = names.as_typed(request.name)
         self._hub.passwords.refuse_if_busy()
-        count = partial(accounts.count_attempt, name=name, earlier_tokens=request.devices)
-        attempt = await self._hub.run(count)
+        attempt = await self._hub.run(accounts.count_attempt, name, request.devices)
         if not await self._hub.passwords.match(request.password, attempt.password_hash):
-            raise ServerError(accounts.WRONG, "login")
-        return await self._hub.run(partial(accounts.accept, attempt=attempt))
+            raise ServerError(accounts.WRONG_LOGIN, "login")
+        return await self._hub.run(accounts.accept, attempt)
 
     async def _sign_up(self, request: Register | Guest) -> str:
         name, hashed = names.new_name(request.name), None
@@ -140,12 +138,12 @@ class RequestSocket(Connection):
         try:
             await self._hub.new_users.acquire(self._hub.limits.sign_up_queue)
         except TimeoutError:
-            raise ServerError("too many newcomers at once: try again", "busy") from None
+            raise ServerError("too many people are joining at once: try again", "busy") from None
         self.sign_ups.try_acquire()
         if isinstance(request, Register):
             self._hub.passwords.refuse_if_busy()
             hashed = await self._hub.passwords.hash(request.password)
-        return await self._hub.run(partial(accounts.sign_up, name=name, password_hash=hashed))
+        return await self._hub.run(accounts.sign_up, name, hashed)
 
 
 def _request_id(message: str | bytes) -> int | None:

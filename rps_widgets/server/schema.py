@@ -94,7 +94,7 @@ results = Table(
     Index("ix_results_user", "user_id", "finished"),
 )
 
-# Every throw writes this row, so all that is large is in the other tables.
+# Every throw writes this row, so anything large is kept in the other tables.
 rooms = Table(
     "rooms",
     metadata,
@@ -106,7 +106,7 @@ rooms = Table(
     Column("version", Integer, nullable=False, default=0),  # throws and arrivals do not raise it
     Column("round", Integer, nullable=False, default=0),
     Column("awaited", Integer, nullable=False, default=0),  # the throws that the round still lacks
-    Column("arrivals", Integer, nullable=False, default=0),  # less those who were removed
+    Column("arrivals", Integer, nullable=False, default=0),  # not counting those who were removed
     Column("locked", Boolean, nullable=False, default=False),
     Column("deadline", Double, index=True),
     Column("paused_with", Double),  # the seconds that were left
@@ -143,5 +143,5 @@ room_rounds = Table(
     metadata,
     Column("room_id", ForeignKey("rooms.id"), primary_key=True),
     Column("round", Integer, primary_key=True),
-    Column("throws", Text, nullable=False),  # a list of `classroom.state.Throw` as JSON
+    Column("throws", Text, nullable=False),  # a list of `classroom.state.StoredThrow` as JSON
 )

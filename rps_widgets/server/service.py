@@ -16,8 +16,8 @@ class Clock(NamedTuple):
     """A table with a `deadline` column, and two jobs that take a row's `id` and `deadline`."""
 
     rows: Table
-    time_out: Callable[..., None]
-    restart: Callable[..., None]  # after an outage
+    time_out: Callable[[JobContext, str, float], None]
+    restart: Callable[[JobContext, str, float], None]  # after an outage
 
 
 class Service(ABC):

@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 class ConflictError(Exception):
-    """Another process wrote first. The job runs again, on what that one wrote."""
+    """Another process wrote first. The job runs again, on the new data."""
 
 
 class RepairableError(Exception):
@@ -38,7 +38,7 @@ class RepairableError(Exception):
         raise NotImplementedError
 
 
-class UnavailableError(ServerError):
+class DatabaseDownError(ServerError):
     def __init__(self) -> None:
         super().__init__("the server cannot reach its database", "unavailable")
 
@@ -115,8 +115,8 @@ class Store:
         if len(jobs) > 1:
             try:
                 return self._transact(jobs)
-            except UnavailableError:
-                return [UnavailableError() for _ in jobs]
+            except DatabaseDownError:
+                return [DatabaseDownError() for _ in jobs]
             except Exception:
                 pass  # the batch is rolled back, and each job is retried in its own transaction
         return [self._run_with_retries(job) for job in jobs]
@@ -128,7 +128,7 @@ class Store:
                     return self._transact([job])[0]
         except Exception as error:
             return error
-        return ServerError("too many others are changing the same thing", "busy")
+        return ServerError("too many people are changing the same thing: try again", "busy")
 
     def _transact(self, jobs: Sequence[Job]) -> list[Done]:
         try:
@@ -141,7 +141,7 @@ class Store:
             log.warning("The database failed: %s", error.orig)
             self._disconnect()
             self._last_commit = 0
-            raise UnavailableError from None
+            raise DatabaseDownError from None
         self._up_since, self._last_commit = self.up_since, time.time()
         return done
 

@@ -12,7 +12,7 @@ def classroom(guest):  # noqa: F811
         places = [await (await guest(name)).join_room(room.code.lower()) for name in names]
         if start:
             await room.start()
-            await asyncio.gather(*(one.next_turn() for one in places))
+            await asyncio.gather(*(place.next_turn() for place in places))
         return room, *places
 
     return with_players

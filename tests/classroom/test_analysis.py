@@ -52,9 +52,11 @@ def test_towards_the_winning_hand_is_positive_in_any_game():
 
 def test_the_mix_its_course_and_the_responses():
     lesson = analyse(room(lambda number, group, seat: number if seat % 2 else 0))
-    assert [one.share for one in lesson.mix.values()] == pytest.approx([2 / 3, 1 / 6, 1 / 6])
+    assert [estimate.share for estimate in lesson.mix.values()] == pytest.approx(
+        [2 / 3, 1 / 6, 1 / 6]
+    )
     assert lesson.time_course[2] == {"rock": 0.5, "paper": 0, "scissors": 0.5}
-    assert {step: one.share for step, one in lesson.responses["tie"].items()} == {
+    assert {step: estimate.share for step, estimate in lesson.responses["tie"].items()} == {
         "same": 0.5,
         "up": 0.5,
         "down": 0,
@@ -132,7 +134,7 @@ def test_it_shows_itself_as_plots(hands, plots):
     [
         ("round,player,hand\n1,ada,rock", "no column 'opponent_hand'"),
         (HEADER, "no throw"),
-        (f"{HEADER}99999999,ada,1,rock,rock", "the players times the rounds are over"),
+        (f"{HEADER}99999999,ada,1,rock,rock", "players times rounds can be at most"),
         ("round,player,hand,opponent_hand,missed\n1,ada,rock,rock,ja", "missed must be 0 or 1"),
         (f"{HEADER}one,ada,1,rock,rock", "row 2 of the CSV: 'one' is not the number"),
         (f"{HEADER}1,ada,1,rock,rock\n1,ada,1,rock,rock", "row 3 .* 'ada' throws twice in round 1"),
@@ -244,7 +246,9 @@ def test_a_large_file_takes_little_more_memory_than_its_size(tmp_path):
 
 
 def test_joined_files_without_a_room_are_refused_even_if_no_name_repeats():
-    with pytest.raises(ValueError, match=r"row 4 of the CSV is of another file: .* column 'room'"):
+    with pytest.raises(
+        ValueError, match=r"row 4 of the CSV comes from another file: .* column 'room'"
+    ):
         analyse(f"{HEADER}1,ada,1,rock,rock\n{HEADER}1,bob,1,paper,rock")
 
 
@@ -295,5 +299,7 @@ def test_a_game_with_some_of_the_five_hands_is_not_taken_for_them():
 
 
 def test_two_games_are_never_analysed_as_one():
-    with pytest.raises(ValueError, match="row 3 of the CSV: its game is not 'rock/paper/scissors'"):
+    with pytest.raises(
+        ValueError, match="row 3 of the CSV: its game differs from 'rock/paper/scissors'"
+    ):
         analyse(one_tie_in("rock/paper/scissors") + "1,bob,rock,rock,rock/paper/well")

@@ -53,7 +53,11 @@ async def test_one_file_adds_a_format_to_the_server_and_the_projector(league, cl
         await (await guest("late")).join_room(room.code)
     hands = (lambda: "rock", lambda: "paper", lambda: "rock")
     await asyncio.gather(*map(play_out, places, hands), room.finished())
-    assert [(one.name, one.place) for one in room.standings] == [("bob", 1), ("ada", 2), ("cy", 2)]
+    assert [(player.name, player.place) for player in room.standings] == [
+        ("bob", 1),
+        ("ada", 2),
+        ("cy", 2),
+    ]
     assert len(await rows_of(room)) == 6
     assert "<bdi>bob</bdi> wins!" in drawing.scene(room.view)
     assert "open:league" in FrontPage().regions()[1]

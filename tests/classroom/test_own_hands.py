@@ -37,14 +37,14 @@ async def test_the_csv_goes_through_analyse_and_agrees_with_the_projector(classr
     rows, lesson = await rows_of(room), analyse(await room.to_csv(), hands=game)
     assert list(rows[0])[10:14] == ["removed", "place", "group", "points"]
     assert {row["group"] for row in rows} == {"1", "2", "3"}
-    for one in room.standings:
-        own = [row for row in rows if row["player"] == one.name]
+    for player in room.standings:
+        own = [row for row in rows if row["player"] == player.name]
         pairs = [
             [game.find(row[key].lstrip("'")) for key in ("hand", "opponent_hand")] for row in own
         ]
         gains = [game.gains[hand][other] for hand, other in pairs]
         assert [int(row["points"]) for row in own] == [max(gain, 0) for gain in gains]
-        assert (one.points, one.margin) == (sum(max(gain, 0) for gain in gains), sum(gains))
+        assert (player.points, player.margin) == (sum(max(gain, 0) for gain in gains), sum(gains))
     found = room.view.statistics
     estimates = [lesson.mix, *lesson.responses.values()]
     for shares, expected in zip([found.hands, *found.responses], estimates, strict=True):
@@ -105,7 +105,7 @@ async def test_what_a_room_cannot_play_is_refused_and_no_file_is_read(url, guest
             await host.open_room("rounds", **options)
     monkeypatch.delattr("rps_widgets.common.pictures.Path")
     wire, others = await Wire.to(url, "eve"), [{"name": name, "beats": []} for name in "bc"]
-    wrong = [({"picture": one}, "not a file") for one in (file, "\u30001", " ")]
+    wrong = [({"picture": picture}, "not a file") for picture in (file, "\u30001", " ")]
     wrong += [({"beats": [3]}, "in the list"), ({"name": "b"}, "of its own"), ({"pays": 0}, "pay")]
     for fields, cause in wrong:
         options = {"hands": [{"name": "a", "beats": [1]} | fields, *others]}

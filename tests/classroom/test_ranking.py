@@ -25,10 +25,10 @@ FORMATS = [("cup", {}), ("rounds", {"rounds": 6}), ("rounds", {"rounds": 6, "aga
 async def check_that_all_agree(room, phones, removed):
     throws = await rows_of(room)
     places = list(csv.DictReader(places_csv(room.view).splitlines()))
-    view, standings = room.view, {one.name: one for one in room.standings}
+    view, standings = room.view, {player.name: player for player in room.standings}
     # The phones ask for nothing here: they must have been told.
-    await until(lambda: all(one.view.version == view.version for one in phones.values()))
-    as_text = {name: str(one.place or "") for name, one in standings.items()}
+    await until(lambda: all(phone.view.version == view.version for phone in phones.values()))
+    as_text = {name: str(player.place or "") for name, player in standings.items()}
     assert standings.keys() == phones.keys()
     assert [(row["player"], row["place"]) for row in places] == list(as_text.items())
     for row in throws:
@@ -43,32 +43,34 @@ async def check_that_all_agree(room, phones, removed):
     results = Counter((row["player"], row["result"]) for row in throws)
     shown = re.findall(r"<tr><td>(\d+)</td><td><bdi>(\w+)", charts.ranking(view.standings, True))
     assert shown == [(place, name) for name, place in as_text.items() if place][:10]
-    for name, one in standings.items():
+    for name, player in standings.items():
         phone = phones[name].view.progress
-        assert phone.place == one.place
-        assert [one.wins, one.ties, one.losses] == [
+        assert phone.place == player.place
+        assert [player.wins, player.ties, player.losses] == [
             results[name, r] for r in ("win", "tie", "loss")
         ]
-        assert one.place is None or (name in played and phone.players == len(played))
+        assert player.place is None or (name in played and phone.players == len(played))
         assert (name in view.awaited) == (phones[name].view.is_asked and not phones[name].view.hand)
         if name in played and view.options.format == "rounds":
-            assert one.margin == 2 * one.wins + one.ties - view.finished_rounds
-            assert one.place == 1 + sum(standings[other].margin > one.margin for other in played)
+            assert player.margin == 2 * player.wins + player.ties - view.finished_rounds
+            assert player.place == 1 + sum(
+                standings[other].margin > player.margin for other in played
+            )
         if room.over:
-            assert (one.place is not None) == (name in played)
+            assert (player.place is not None) == (name in played)
             is_level = len(played) > 1 and {standings[other].place for other in played} == {1}
-            assert phone.leads == (one.place == 1 and not is_level)
+            assert phone.leads == (player.place == 1 and not is_level)
     if room.over:
-        has_a_trophy = any(one.view.progress.leads for one in phones.values())
+        has_a_trophy = any(phone.view.progress.leads for phone in phones.values())
         assert ("trophy" in charts.winners(view.standings)) == has_a_trophy
-    on_screens = repr([one.view for one in phones.values()]) + drawing.scene(view)
+    on_screens = repr([phone.view for phone in phones.values()]) + drawing.scene(view)
     assert not [name for name in removed if name in on_screens]
 
 
 async def throw_most_hands(phones, rng):
     # The first player never throws.
-    asked = [one for name, one in phones.items() if one.my_turn and name != "p00"]
-    for phone in (one for one in asked if rng.random() < 0.8):
+    asked = [phone for name, phone in phones.items() if phone.my_turn and name != "p00"]
+    for phone in (phone for phone in asked if rng.random() < 0.8):
         await phone.act(rng.choice(["rock", "paper", "scissors"]))
 
 
@@ -129,7 +131,10 @@ async def test_a_latecomer_is_not_ahead_of_one_whom_the_champion_has_beaten(clas
         await place.act("rock")
     await room.close_round(12)
     assert room.standings[0].margin < 0
-    assert [(one.name, one.place) for one in room.standings][::2] == [("ada", 1), ("idle", None)]
+    assert [(player.name, player.place) for player in room.standings][::2] == [
+        ("ada", 1),
+        ("idle", None),
+    ]
     assert room.standings[1].rounds_late == 11
     await until(lambda: late.over and idle.over)
     assert "count as lost: 11" in late.view.progress.note
@@ -141,8 +146,8 @@ async def test_nobody_gets_a_trophy_without_a_round_or_if_all_are_level(classroo
     for place in places * rounds_played:
         await place.act("rock")
     await room.end()
-    await until(lambda: all(one.over for one in places))
-    seen = {(one.view.progress.place, one.view.progress.leads) for one in places}
+    await until(lambda: all(place.over for place in places))
+    seen = {(place.view.progress.place, place.view.progress.leads) for place in places}
     assert seen == {(rounds_played or None, False)}
 
 
@@ -150,8 +155,8 @@ async def reach_the_final(classroom):
     """Return a cup of three, its semi-final's winner and loser, and who had the bye."""
     room, *places = await classroom("ada", "bob", "cy", format="cup", start=False)
     await room.start()
-    await until(lambda: sum(one.my_turn for one in places) == 2)
-    lucky, winner, loser = sorted(places, key=lambda one: one.my_turn)
+    await until(lambda: sum(place.my_turn for place in places) == 2)
+    lucky, winner, loser = sorted(places, key=lambda place: place.my_turn)
     for _ in range(2):
         await winner.act("paper")
         await loser.act("rock")
@@ -161,8 +166,8 @@ async def reach_the_final(classroom):
 async def test_an_early_end_is_explained_and_gives_a_bye_without_a_throw_no_place(classroom):
     room, *places = await reach_the_final(classroom)
     await room.end()
-    await until(lambda: all(one.over for one in places))
-    assert [one.view.progress.place for one in places] == [1, 2, None]
+    await until(lambda: all(place.over for place in places))
+    assert [place.view.progress.place for place in places] == [1, 2, None]
     assert all("ended early. Those who have played" in place.view.progress.note for place in places)
     assert "share first place" not in drawing.scene(room.view)
     assert "Cup, ended early" in drawing.top(room.view, "")
@@ -236,14 +241,14 @@ async def test_a_damaged_room_is_listed_ended_and_deleted(damage, cause, guest, 
     await room.start()
     await ada.act("rock")
     run_sql(data_folder, damage.replace("?", repr(room.id)))
-    assert {one.code for one in await host.rooms()} == {whole.code, room.code}
+    assert {listed.code for listed in await host.rooms()} == {whole.code, room.code}
     assert cause in room.view.damage
     assert (bool(room.view.damage), whole.view.damage) == (bool(cause), "")
     assert [row["hand"] for row in await rows_of(room)] == ["rock"]
     await room.end()
     await until(lambda: room.over and ada.over)
     await room.delete()
-    assert [one.code for one in await host.rooms()] == [whole.code]
+    assert [listed.code for listed in await host.rooms()] == [whole.code]
 
 
 async def test_a_damaged_rooms_clock_stops_and_a_damaged_round_is_named(classroom, data_folder):

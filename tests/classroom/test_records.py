@@ -137,7 +137,9 @@ async def test_a_next_game_that_is_refused_leaves_the_room_running(url, classroo
             await attempt
     eve = await Wire.to(url, "eve")
     for kind, fields in (("next_game", {"format": "cup"}), ("name_room", {"name": "mine"})):
-        assert "host no such room" in (await eve.ask(kind, room=room.id, **fields))["message"]
+        assert (
+            "not the host of that room" in (await eve.ask(kind, room=room.id, **fields))["message"]
+        )
     assert ada.my_turn
     cup = await room.next_game("cup")
     assert (room.over, [own.name for own in cup.standings]) == (True, ["ada", "bob"])

@@ -41,7 +41,7 @@ async def test_the_csv_has_each_throw_with_names_as_text_and_a_missed_one_marked
     ]
     assert (own["missed"], own["opponent_missed"], other["missed"]) == ("0", "1", "1")
     assert (other["hand"], other["reaction_ms"]) == (own["opponent_hand"], "")
-    assert [one.count for one in room.view.statistics.hands] == [0, 1, 0]
+    assert [share.count for share in room.view.statistics.hands] == [0, 1, 0]
 
 
 async def test_what_the_host_and_the_others_get_is_the_same_whichever_hand_is_sealed(classroom):
@@ -87,7 +87,10 @@ async def test_only_the_host_steers_a_room_or_gets_its_data(url, classroom):
     }
     for wire in (ada, eve):
         for kind, fields in requests.items():
-            assert "host no such room" in (await wire.ask(kind, room=room.id, **fields))["message"]
+            assert (
+                "not the host of that room"
+                in (await wire.ask(kind, room=room.id, **fields))["message"]
+            )
         assert (await wire.ask("rooms"))["result"] == []
     assert (await eve.ask("follow_room", room=room.id))["type"] == "error"
     await room.start()
@@ -110,7 +113,7 @@ async def test_the_host_pauses_locks_removes_ends_and_deletes(classroom, guest):
     await until(lambda: bob.over)  # his own socket may bring the news after the host's reply
     assert (await bob.next_turn(), await late.next_turn()) == (False, True)
     await room.end()
-    assert {one.name for one in room.standings} == {"ada", "late"}
+    assert {player.name for player in room.standings} == {"ada", "late"}
     assert len(await rows_of(room)) == 2
     await room.delete()
     with pytest.raises(ServerError, match="no room has that code"):
@@ -148,9 +151,9 @@ async def test_who_leaves_before_the_start_frees_the_name_and_is_not_awaited(url
     room, bob = await classroom("bob", start=False)
     for _ in range(2):
         ada = await joined(url, room, "ada")
-        await until(lambda: [one.name for one in room.standings] == ["bob", "ada"])
+        await until(lambda: [player.name for player in room.standings] == ["bob", "ada"])
         answers = [await ada.ask("leave_room", room=room.id) for _ in range(5)]
-        assert [one.get("code") for one in answers] == [None] * 4 + ["busy"]
+        assert [answer.get("code") for answer in answers] == [None] * 4 + ["busy"]
     await room.start()
     assert (room.view.awaited, len(room.standings)) == (("bob",), 1)
     await bob.act("rock")
@@ -164,7 +167,7 @@ async def test_who_leaves_after_the_start_is_removed_if_they_have_not_played(url
     await ada.ask("throw", **first)
     await bob.ask("leave_room", room=room.id)  # the round was waiting for him alone
     await room.close_round(2)
-    assert [(one.name, one.place) for one in room.standings] == [("ada", 1)]
+    assert [(player.name, player.place) for player in room.standings] == [("ada", 1)]
     assert (await ada.ask("throw", **first))["type"] == "reply"  # it did count, two rounds ago
     assert "has ended: throw when" in (await ada.ask("throw", **first | {"round": 2}))["message"]
 
@@ -181,7 +184,7 @@ async def test_nobody_waits_for_one_who_has_played_and_left(url, classroom, form
     assert "have left" in (await ada.ask("follow_room", room=room.id))["message"]
     hands = (lambda: "paper", lambda: "rock", lambda: "scissors")
     await asyncio.wait_for(asyncio.gather(*map(play_out, others, hands), room.finished()), PATIENCE)
-    assert {one.name: one.place for one in room.standings}["ada"] == 4
+    assert {player.name: player.place for player in room.standings}["ada"] == 4
 
 
 async def test_a_leavers_sealed_throw_counts_and_they_can_come_back(url, classroom):
@@ -213,7 +216,7 @@ async def test_guests_who_have_gone_give_way_in_a_full_room(url, classroom):
         (await joined(url, room, name)).socket.close()
         await until(lambda name=name: name in room.view.away)
     present = [await joined(url, room, "bob")]
-    await until(lambda: [one.name for one in room.standings] == ["ada", "asleep", "bob"])
+    await until(lambda: [player.name for player in room.standings] == ["ada", "asleep", "bob"])
     present.append(await joined(url, room, "cy"))
     refusal = await (await Wire.to(url, "dee")).ask("join_room", code=room.code)
     assert refusal["message"] == "a room holds 3 players: ask the host to free a place"
@@ -230,7 +233,7 @@ async def test_in_a_running_room_those_give_way_who_have_gone_without_a_throw(ur
         wire.socket.close()
     await until(lambda: len(room.view.away) == 3)
     _present = [await joined(url, room, name) for name in ("bob", "cy")]
-    await until(lambda: {one.name for one in room.standings} == {"asleep", "bob", "cy"})
+    await until(lambda: {player.name for player in room.standings} == {"asleep", "bob", "cy"})
     refusal = await (await Wire.to(url, "dee")).ask("join_room", code=room.code)
     assert "holds 3 players" in refusal["message"]
 
@@ -256,7 +259,7 @@ async def test_guessing_codes_stops_the_guesser_and_not_the_class(classroom, gue
         await eve.join_room(room.code)
     for client in [await guest("student") for _ in range(30)]:
         await client.join_room(room.code)
-    await until(lambda: len({one.name for one in room.standings}) == 30)
+    await until(lambda: len({player.name for player in room.standings}) == 30)
 
 
 async def test_an_acknowledged_throw_survives_a_kill_and_the_room_goes_on(tmp_path, enter):
@@ -271,7 +274,7 @@ async def test_an_acknowledged_throw_survives_a_kill_and_the_room_goes_on(tmp_pa
         await server.crash_and_restart()
         await asyncio.gather(play_out(hers, lambda: "paper"), play_out(his, lambda: "rock"))
         await room.finished()
-        assert [one["hand"] for one in await rows_of(room) if one["player"] == "ada"] == [
+        assert [row["hand"] for row in await rows_of(room) if row["player"] == "ada"] == [
             "scissors",
             "paper",
         ]
@@ -288,7 +291,9 @@ def test_the_phones_page_is_one_small_file(url):
 def test_the_address_shown_is_never_one_that_only_this_computer_reaches():
     assert reachable_addresses("127.0.0.1", 80) == reachable_addresses("localhost", 80) == []
     assert reachable_addresses("192.0.2.7", 80) == ["http://192.0.2.7:80"]
-    assert not any("127.0" in one or "0.0.0.0" in one for one in reachable_addresses("0.0.0.0", 80))
+    assert not any(
+        "127.0" in address or "0.0.0.0" in address for address in reachable_addresses("0.0.0.0", 80)
+    )
     known = ["http://localhost:8866", "wss://games.example/rps/"]
     assert addresses_for_phones(known, ["http://192.0.2.7:80"]) == [
         "https://games.example/rps",
@@ -309,4 +314,4 @@ def test_the_manuals_script_hosts_a_room(url, capsys):
 async def test_namesakes_are_numbered_from_two(classroom):
     room, *_ = await classroom("Ben", "Ada", "Cy", "Ben", "Ben")
     await room.end()
-    assert {one.name for one in room.standings} == {"Ada", "Cy", "Ben", "Ben (2)", "Ben (3)"}
+    assert {player.name for player in room.standings} == {"Ada", "Cy", "Ben", "Ben (2)", "Ben (3)"}

@@ -44,7 +44,7 @@ def test_a_cup_of_any_size_gives_each_a_place_and_the_title_to_one_who_lost_no_d
     places = {player: own.place for player, own in standings.ranking(state).items()}
     assert list(places.values()) == list(range(1, players + 1))
     first, second = list(places)[:2]
-    assert all(any(one.players[one.winner] == first for one in stage) for stage in state.bracket)
+    assert all(any(duel.players[duel.winner] == first for duel in stage) for stage in state.bracket)
     assert {throw.player for throw in played[-1]} == {f"p{first}", f"p{second}"}
     assert len(played) <= 7 * (players - 1).bit_length() + 9
 
@@ -72,14 +72,16 @@ def test_a_room_ends_whoever_is_removed(players, seed, format):
 def test_in_a_cup_random_throws_knock_nobody_out_for_one_who_never_throws(players, seed):
     state = room(players, "cup", seed)
     list(rounds_of(state, lambda player: 0 if player == 1 else None))
-    assert all(one.players[one.winner] == 1 for s in state.bracket for one in s if 1 in one.players)
+    assert all(
+        duel.players[duel.winner] == 1 for s in state.bracket for duel in s if 1 in duel.players
+    )
     assert [own.place for own in standings.ranking(state).values()] == [1] + [None] * (players - 1)
 
 
 def test_rounds_pair_anew_and_the_odd_one_meets_the_computer():
     played = list(rounds_of(room(5, "rounds", rounds=30), lambda _: 0))
-    assert [sum(t.reveal.opponent == "Computer" for t in one) for one in played] == [1] * 30
-    assert len({t.reveal.opponent for one in played for t in one if t.player == "p1"}) == 5
+    assert [sum(t.reveal.opponent == "Computer" for t in throws) for throws in played] == [1] * 30
+    assert len({t.reveal.opponent for throws in played for t in throws if t.player == "p1"}) == 5
 
 
 def test_the_statistics_count_responses_and_leave_missed_throws_out():
@@ -89,8 +91,8 @@ def test_the_statistics_count_responses_and_leave_missed_throws_out():
     state.entries[2].removed = True
     found = statistics_of(state)
     assert found.by_round == ((0, 1, 0), (0, 0, 1), (0, 0, 0), (1, 0, 0), (1, 0, 0))
-    assert [one.count for one in found.hands] == [2, 1, 1]
-    assert [[one.count for one in row] for row in found.responses] == [
+    assert [share.count for share in found.hands] == [2, 1, 1]
+    assert [[share.count for share in row] for row in found.responses] == [
         [0, 0, 0],
         [0, 1, 0],
         [1, 0, 0],
@@ -146,11 +148,13 @@ def test_a_place_that_a_cup_has_shown_never_changes(players, seed):
     state, rng, shown = room(players, "cup", seed), Random(seed), set()
 
     def hand_of(player):
-        shown.update((one, own.place) for one, own in standings.ranking(state).items() if own.place)
+        shown.update(
+            (player, own.place) for player, own in standings.ranking(state).items() if own.place
+        )
         return rng.choice([0, 1, 2, None]) if player % 3 else None
 
     list(rounds_of(state, hand_of))
-    assert shown <= {(one, own.place) for one, own in standings.ranking(state).items()}
+    assert shown <= {(player, own.place) for player, own in standings.ranking(state).items()}
 
 
 @given(st.integers(1, 20), st.sampled_from([2, 3, 6]), st.integers(0, 10**6))
@@ -158,7 +162,7 @@ def test_groups_are_fixed_and_leave_nobody_out_whoever_comes_and_goes(players, s
     state, rng = room(players, "rounds", seed, rounds=8, group_size=size), Random(seed)
     groups = {}
     for throws in rounds_of(state, lambda _: 0):
-        assert sorted(t.player for t in throws) == sorted(f"p{one}" for one in state.staying)
+        assert sorted(t.player for t in throws) == sorted(f"p{player}" for player in state.staying)
         for throw in throws:
             group = throw.group
             assert groups.setdefault(throw.player, group) == group
@@ -184,7 +188,7 @@ def test_groups_are_fixed_and_leave_nobody_out_whoever_comes_and_goes(players, s
 def test_those_left_over_make_a_group_or_join_the_last(players, size, sizes):
     state = room(players, "rounds", group_size=size)
     referee.open_round(state)
-    assert sorted(Counter(one.group for one in state.entries.values()).values()) == sizes
+    assert sorted(Counter(entry.group for entry in state.entries.values()).values()) == sizes
 
 
 @pytest.mark.parametrize("size", [2, 6])
@@ -192,7 +196,7 @@ def test_a_latecomer_takes_the_place_of_one_who_was_removed(size):
     state = room(12, "rounds", rounds=2, group_size=size)
     rounds = rounds_of(state, lambda _: 0)
     next(rounds)
-    next(one for one in state.entries.values() if one.group == 1).removed = True
+    next(entry for entry in state.entries.values() if entry.group == 1).removed = True
     state.add(13, "late")
     assert "Computer" not in {throw.reveal.opponent for throw in next(rounds)}
     assert state.entries[13].group == 1

@@ -124,7 +124,7 @@ async def test_nobody_is_restored_to_a_full_room(classroom, guest):
 async def test_a_duel_goes_on_with_its_sealed_hand_when_a_removal_is_undone(classroom):
     room, *places = await classroom("ada", "bob", "cy", "dee", format="cup")
     ada = places[0]
-    rival = next(one for one in places if one.view.name == ada.view.progress.opponent)
+    rival = next(place for place in places if place.view.name == ada.view.progress.opponent)
     await rival.act("paper")
     await room.remove("ada")
     await until(lambda: "walkover" in rival.view.progress.note and ada.over)
@@ -141,8 +141,8 @@ async def test_a_finalist_who_is_restored_after_the_end_is_second(classroom):
     await second.act("rock")
     await room.remove(second.view.name)
     await room.restore(second.view.name)
-    places = [(one.place, one.name) for one in room.standings]
-    assert places == list(enumerate((one.view.name for one in (first, second, third)), start=1))
+    places = [(player.place, player.name) for player in room.standings]
+    assert places == list(enumerate((place.view.name for place in (first, second, third)), start=1))
 
 
 @pytest.mark.parametrize(

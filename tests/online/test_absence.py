@@ -51,7 +51,7 @@ async def test_reloads_leave_no_ghosts(url, guest):
     async def here(*names):
         listing = await ada.lobby()
         people = (*listing.people, *listing.tables[0].spectators)
-        return tuple(one.name for one in people) == names
+        return tuple(person.name for person in people) == names
 
     await until(lambda: here("ada", "eve", "eve"))
     tab.socket.close()

@@ -18,7 +18,7 @@ def seated(game, *people, **options):
 
 def deadlines(table, now):
     clocks.set_deadlines(table, now)
-    return [one.deadline for one in table.seating.seats]
+    return [occupant.deadline for occupant in table.seating.seats]
 
 
 async def test_the_computer_moves_when_a_clock_runs_out_and_both_are_told(guest):

@@ -40,7 +40,7 @@ async def test_a_damaged_table_frees_its_players_and_stops_no_other(url, guest, 
     await gone.__aexit__()
     await healthy.act("rock")
     await until(lambda: healthy.view.score.rounds and bob.table is None)
-    assert [one.id for one in (await cy.lobby()).tables] == [healthy.id]
+    assert [table.id for table in (await cy.lobby()).tables] == [healthy.id]
     ada = await enter(url)
     await ada.login("ada", PASSWORD)
     with pytest.raises(ServerError, match=r"was damaged|no table"):
@@ -66,7 +66,7 @@ async def test_a_guest_who_has_gone_leaves_the_board_and_only_what_has_a_result_
     await passer.create_table("duel")
     await passer.logout()
     await ada.logout()
-    assert [one.person.name for one in await bob.leaderboard()] == ["bob"]
+    assert [leader.person.name for leader in await bob.leaderboard()] == ["bob"]
     await until(lambda: sql("SELECT name, rating FROM users") == [("ada", 1016), ("bob", 984)])
     await until(lambda: len(sql("SELECT id FROM tables")) == 1)
     assert (len(sql("SELECT * FROM results")), len(sql("SELECT * FROM moves"))) == (2, 4)

@@ -19,8 +19,8 @@ def lobby():
     """Return a function that makes a lobby, and check that closing it frees every widget."""
     before, lobbies = live_widgets(), []
     yield lambda *address: lobbies.append(Lobby(*address)) or lobbies[-1]
-    for one in lobbies:
-        one.close()
+    for opened in lobbies:
+        opened.close()
     assert live_widgets() == before
 
 
@@ -140,7 +140,10 @@ def test_not_your_turn_goes_when_it_is_your_turn(lobby, url):
     assert toast(second) == "It is not your turn."
     push(first, "draw:stock")
     wait_until(lambda: "Your turn" not in words(first))
-    push(first, next(one for one in clicks(first) if one.startswith("pick") and "chall" not in one))
+    push(
+        first,
+        next(click for click in clicks(first) if click.startswith("pick") and "chall" not in click),
+    )
     push(first, "discard")
     shows(second, "Your turn")
     assert toast(second) == ""
@@ -166,7 +169,7 @@ def test_a_link_leads_to_its_table_which_has_a_clock_and_tells_of_a_walk_out(lob
     push(bob, "ask")
     assert "Leaving counts as a loss." in words(bob)
     push(bob, "leave")
-    shows(ada, "You win! bob left the game. bob has left, so no rematch will come.")
+    shows(ada, "You win! bob left the game. bob has left, so there will be no rematch.")
     assert "rematch" not in clicks(ada)
     shows(bob, "Who is here")
     assert toast(bob) == ""

@@ -17,13 +17,17 @@ async def test_a_duel_between_people_is_watched_recorded_and_rated(guest):
     hers, his = await duel(ada, bob, first_to=2)
     watched = await eve.watch(hers.id)
     (listed,) = (await eve.lobby()).tables
-    assert [one.name for one in (*listed.players, *listed.spectators)] == ["ada", "bob", "eve"]
+    assert [person.name for person in (*listed.players, *listed.spectators)] == [
+        "ada",
+        "bob",
+        "eve",
+    ]
     await first_beats_second(hers, his)
     await until(lambda: watched.over)
     assert (watched.winners, watched.view.score.wins) == ((0,), (2, 0))
     (past,) = await bob.past_games()
     assert (past.against, past.won, past.rating_change) == ("ada (guest)", False, -16)
-    leaders = [(one.person.name, one.rating) for one in await eve.leaderboard()]
+    leaders = [(leader.person.name, leader.rating) for leader in await eve.leaderboard()]
     assert leaders == [("ada", 1016), ("bob", 984)]
 
 
@@ -46,7 +50,9 @@ async def test_a_table_starts_when_it_is_full_and_takes_no_more(guest):
         await table.act("rock")
     comers = [await guest(f"comer {n}") for n in range(5)]
     results = await asyncio.gather(*(c.join(table.id) for c in comers), return_exceptions=True)
-    assert [str(one) for one in results if isinstance(one, Exception)] == ["that table is full"] * 4
+    assert [str(result) for result in results if isinstance(result, Exception)] == [
+        "that table is full"
+    ] * 4
 
 
 async def test_what_others_receive_is_the_same_whichever_hand_was_sealed(url, guest):
@@ -61,9 +67,9 @@ async def test_what_others_receive_is_the_same_whichever_hand_was_sealed(url, gu
         eve.heard.clear()
         await table.act(hand)
         seen = await bob.table(), await eve.table()
-        assert [one["view"]["has_thrown"] for one in seen] == [[True, False]] * 2
+        assert [update["view"]["has_thrown"] for update in seen] == [[True, False]] * 2
         listed = (await eve.ask("lobby"))["result"]["tables"]
-        mine = [one for one in listed if one["id"] == table.id]
+        mine = [summary for summary in listed if summary["id"] == table.id]
         transcripts.add(json.dumps([bob.heard, eve.heard[:-1], mine]).replace(table.id, "ID"))
     (transcript,) = transcripts
     assert "seed" not in transcript
@@ -107,7 +113,7 @@ async def test_no_change_gets_a_notice_of_its_own_and_tables_tell_only_their_com
     idle = await Wire.to(url, "idle")
     await first_beats_second(*await duel(await guest("ada"), await guest("bob")))
     await idle.ask("lobby")
-    assert [one["type"] for one in idle.heard] == ["reply", "reply"]
+    assert [message["type"] for message in idle.heard] == ["reply", "reply"]
 
 
 async def test_the_notice_is_empty_and_goes_only_to_the_lobby(url, guest):

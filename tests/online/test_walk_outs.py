@@ -14,7 +14,7 @@ pytestmark = pytest.mark.anyio
 
 
 async def results_of(client):
-    return [(one.won, one.rating_change, one.walk_out) for one in await client.past_games()]
+    return [(game.won, game.rating_change, game.walk_out) for game in await client.past_games()]
 
 
 async def throw_rounds(hers, his, *his_hands):
@@ -26,7 +26,7 @@ async def throw_rounds(hers, his, *his_hands):
 async def cards_in_which_all_have_moved(guest, *names):
     clients = [await guest(name) for name in names]
     tables = [await clients[0].create_table("cards", seats=3, quick=True)]
-    tables += [await one.join(tables[0].id) for one in clients[1:]]
+    tables += [await client.join(tables[0].id) for client in clients[1:]]
     if len(names) == 2:
         await tables[0].add_computer()
     moves = Counter()
@@ -60,7 +60,10 @@ async def test_one_throw_moves_no_rating(guest, first_to):
     hers, his = await duel(ada, bob, first_to=first_to)
     await throw_rounds(hers, his, "scissors")
     await his.leave()
-    assert [one.won for one in (*await ada.past_games(), *await bob.past_games())] == [True, False]
+    assert [game.won for game in (*await ada.past_games(), *await bob.past_games())] == [
+        True,
+        False,
+    ]
     assert await ada.leaderboard() == []
 
 
@@ -150,14 +153,14 @@ async def test_among_three_a_leaver_has_lost_unless_they_return_and_the_last_one
     await his.leave()
     assert await results_of(bob) == [(False, -16, "you")]
     namesake = await guest("bob")
-    assert [(await one.lobby()).rejoinable for one in (bob, namesake)] == [(hers.id,), ()]
+    assert [(await client.lobby()).rejoinable for client in (bob, namesake)] == [(hers.id,), ()]
     his = await bob.join(hers.id)
     assert (his.over, await results_of(bob), await bob.leaderboard()) == (False, [], [])
     await his.leave()
     await theirs.leave()
     assert await results_of(ada) == [(True, None, "other")]
     assert await results_of(bob) == await results_of(cy) == [(False, -16, "you")]
-    assert [(one.rating, one.games) for one in await ada.leaderboard()] == [(984, 1)] * 2
+    assert [(leader.rating, leader.games) for leader in await ada.leaderboard()] == [(984, 1)] * 2
 
 
 async def test_a_walk_out_keeps_its_cost_when_the_last_person_leaves_too(guest):
@@ -177,7 +180,7 @@ async def finished_duel(guest):
 async def test_one_who_asked_for_a_rematch_learns_that_it_will_not_come(guest):
     hers, his = await finished_duel(guest)
     new = await hers.rematch()
-    assert (new.seen.clock, [(one.name, one.left) for one in new.seen.awaited]) == (
+    assert (new.seen.clock, [(person.name, person.left) for person in new.seen.awaited]) == (
         30,
         [("bob", False)],
     )

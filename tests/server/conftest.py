@@ -42,8 +42,8 @@ def url(request, caplog):
     mark = request.node.get_closest_marker("limits")
     with table_server(BRISK._replace(**mark.kwargs) if mark else BRISK) as address:
         yield address
-    errors = [one for one in caplog.get_records("call") if one.levelname == "ERROR"]
-    assert [one.message for one in errors if one.name != "tornado.access"] == []
+    errors = [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
+    assert [record.message for record in errors if record.name != "tornado.access"] == []
 
 
 @pytest.fixture

@@ -52,10 +52,10 @@ async def test_failed_logins_slow_that_account_and_no_other(url, enter):
     await clients[0].register("ada", PASSWORD)
     await clients[0].register("bob", PASSWORD)
     guesses = (client.login("ada", "a wrong guess") for client in clients)
-    answers = [str(one) for one in await asyncio.gather(*guesses, return_exceptions=True)]
+    answers = [str(answer) for answer in await asyncio.gather(*guesses, return_exceptions=True)]
     assert any("too many wrong passwords" in answer for answer in answers)
     await clients[1].login("bob", PASSWORD)  # from the same address
-    assert "bob" in [one.name for one in (await clients[1].lobby()).people]
+    assert "bob" in [person.name for person in (await clients[1].lobby()).people]
 
 
 async def test_logging_out_ends_the_token_on_every_connection(url):
@@ -92,7 +92,7 @@ async def test_no_password_or_token_is_logged_or_stored(url, caplog, data_folder
     ],
 )
 async def test_a_name_may_be_written_as_its_language_writes_it(guest, typed, shown):
-    assert [one.name for one in (await (await guest(typed)).lobby()).people] == [shown]
+    assert [person.name for person in (await (await guest(typed)).lobby()).people] == [shown]
 
 
 @pytest.mark.parametrize(

@@ -34,8 +34,8 @@ async def test_every_stored_database_opens_whole(example, data_folder, enter):
     with table_server(BRISK._replace(cleanup_interval=3600)) as url:
         ada = await enter(url)
         await ada.login("ada", PASSWORD)
-        assert [(one.against, one.won) for one in await ada.past_games()] == [("bob", True)]
-        assert [one.rating for one in await ada.leaderboard()] == [1016, 984]
+        assert [(game.against, game.won) for game in await ada.past_games()] == [("bob", True)]
+        assert [leader.rating for leader in await ada.leaderboard()] == [1016, 984]
         table = await ada.resume()
         assert (table.view.own_throw, table.seen.acted) == (2, (True, False))
         with pytest.raises(ServerError, match="looks like"):
@@ -54,7 +54,7 @@ async def test_accounts_with_names_that_are_now_refused_keep_working(data_folder
     with table_server(BRISK) as url:
         for name in names:
             await (client := await enter(url)).login(name, PASSWORD)
-            assert name in [one.name for one in (await client.lobby()).people]
+            assert name in [person.name for person in (await client.lobby()).people]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ async def test_a_stored_room_goes_on(data_folder, enter):
     with table_server(BRISK) as url:
         await (teacher := await enter(url)).login("teacher", PASSWORD)
         (room,) = await teacher.rooms()
-        assert ([one.name for one in room.standings], room.view.thrown) == (["dee", "cy"], 1)
+        assert ([player.name for player in room.standings], room.view.thrown) == (["dee", "cy"], 1)
         assert "cy,dee,1,rock,paper,loss" in await room.to_csv()
         assert [(row["group"], row["points"]) for row in await rows_of(room)] == [
             ("", "0"),

@@ -58,7 +58,9 @@ async def test_a_huge_message_is_not_even_read(url, undisturbed):
 async def test_a_flood_is_warned_and_then_dropped(url, undisturbed):
     wire = await Wire.to(url)
     answers = [await wire.ask("logout") for _ in range(41)]
-    assert [one and one.get("code") for one in answers] == [None] * 20 + ["busy"] * 20 + [None]
+    assert [answer and answer.get("code") for answer in answers] == [None] * 20 + ["busy"] * 20 + [
+        None
+    ]
     assert "requests a second" in answers[20]["message"]
     assert wire.socket.close_reason == "too many requests"
 
@@ -67,7 +69,7 @@ async def test_a_flood_is_warned_and_then_dropped(url, undisturbed):
 async def test_one_connection_cannot_use_up_the_allowance_of_a_class_at_its_address(url, guest):
     greedy = await Wire.to(url)
     answers = [await greedy.ask("guest", name="eve") for _ in range(40)]
-    assert [one.get("code") for one in answers] == [None] * 5 + ["busy"] * 35
+    assert [answer.get("code") for answer in answers] == [None] * 5 + ["busy"] * 35
     await asyncio.gather(*(guest("student") for _ in range(30)))
     assert "newcomers" in (await (await Wire.to(url)).ask("guest", name="late"))["message"]
 
@@ -92,7 +94,7 @@ async def test_a_client_that_stops_reading_is_dropped(url, guest, undisturbed):
         with suppress(WebSocketClosedError):
             for _ in range(200):
                 await deaf.socket.write_message('{"type": "lobby"}')
-        if "deaf" not in [one.name for one in (await watcher.lobby()).people]:
+        if "deaf" not in [person.name for person in (await watcher.lobby()).people]:
             return
     pytest.fail("it is still in the lobby")
 
@@ -127,7 +129,7 @@ async def test_a_socket_that_never_signs_in_is_closed_and_a_client_hardly_notice
     assert await idler.next("reply") is None
     assert (await player.ask("lobby"))["type"] == "reply"
     await client.guest("late")
-    assert [one.name for one in (await client.lobby()).people] == ["ada", "late"]
+    assert [person.name for person in (await client.lobby()).people] == ["ada", "late"]
 
 
 @pytest.mark.parametrize("address", ["", "127.0.0.1:8866", "file:///etc", "http://a:b@127.0.0.1"])

@@ -96,4 +96,4 @@ async def test_stopping_the_server_while_a_newcomer_is_queued_logs_nothing(caplo
         await queued.socket.write_message('{"type": "guest", "name": "bob"}')
         await first.ask("resume")  # by its answer, the server has read the other request too
     assert await queued.next("reply", "error") is None
-    assert [one.message for one in caplog.records if one.levelname == "ERROR"] == []
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []

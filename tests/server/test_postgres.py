@@ -58,9 +58,9 @@ def postgres():
 @pytest.fixture(scope="module")
 def urls(postgres, tmp_path_factory):
     folder = tmp_path_factory.mktemp("servers")
-    with ServerProcess(postgres.url, folder) as one, ServerProcess(postgres.url, folder) as other:
-        yield one.url, other.url
-    assert "Traceback" not in one.log.read_text() + other.log.read_text()
+    with ServerProcess(postgres.url, folder) as first, ServerProcess(postgres.url, folder) as other:
+        yield first.url, other.url
+    assert "Traceback" not in first.log.read_text() + other.log.read_text()
 
 
 @pytest.fixture
@@ -76,11 +76,11 @@ async def test_a_duel_spans_two_processes_and_notices_carry_only_ids(postgres, p
         eavesdropper.execute("LISTEN rps_widgets")
         hers, his = await duel(*pair, first_to=20)
         await first_beats_second(hers, his)  # their throws race each other
-        notices = [one.payload.split() for one in eavesdropper.notifies(timeout=0)]
+        notices = [notice.payload.split() for notice in eavesdropper.notifies(timeout=0)]
     assert hers.view.score == his.view.score
     assert (hers.view.score.wins, hers.view.score.rounds) == ((20, 0), 20)
     assert {what for _sender, kind, what in notices if kind == "table"} == {hers.id}
-    assert [one.won for one in await pair[1].past_games()] == [False]
+    assert [game.won for game in await pair[1].past_games()] == [False]
 
 
 async def test_the_last_seat_and_a_name_go_to_one_of_two_processes(urls, pair, enter):
@@ -88,7 +88,7 @@ async def test_the_last_seat_and_a_name_go_to_one_of_two_processes(urls, pair, e
     table = await pair[0].create_table("duel")
     for attempt in (lambda c: c.register("cy", PASSWORD), lambda c: c.join(table.id)):
         results = await asyncio.gather(*map(attempt, rivals), return_exceptions=True)
-        assert sum(isinstance(one, ServerError) for one in results) == 1
+        assert sum(isinstance(result, ServerError) for result in results) == 1
         for client in rivals:
             await client.guest("dee")
 
@@ -138,8 +138,8 @@ async def test_a_room_spans_two_processes(urls, enter):
     for number, client in enumerate([host, *students]):
         await client.guest(f"person {number}")
     room = await host.open_room("rounds", rounds=5, clock=600)
-    places = await asyncio.gather(*(one.join_room(room.code) for one in students))
+    places = await asyncio.gather(*(student.join_room(room.code) for student in students))
     await until(lambda: len(room.standings) == 6)
     await room.start()
-    await asyncio.gather(*(play_out(one, lambda: "rock") for one in places), room.finished())
+    await asyncio.gather(*(play_out(place, lambda: "rock") for place in places), room.finished())
     assert (await room.to_csv()).count("rock,rock,tie,0,0") == 30

@@ -42,7 +42,9 @@ class Wire:
     async def table(self):
         """Return the table as it is now. All that was sent earlier has then been heard."""
         await self.ask("resume")
-        return next(one["table"] for one in reversed(self.heard) if one["type"] == "table")
+        return next(
+            message["table"] for message in reversed(self.heard) if message["type"] == "table"
+        )
 
 
 async def until(condition):

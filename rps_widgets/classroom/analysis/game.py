@@ -5,23 +5,23 @@ import warnings
 from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 
-from rps_widgets.classroom.analysis.reading import RESULTS, Record, Throw, blaming
+from rps_widgets.classroom.analysis.reading import RESULTS, Transcript, WrittenThrow, blaming
 from rps_widgets.hands import FIVE, MAX_HANDS, MIN_HANDS, THREE, WIN, Hands, hand_set
 
 LETTERS = {"r": "rock", "p": "paper", "s": "scissors"}
 RESULT_NAMES = {result: name for name, result in RESULTS.items()}
 STAKE = re.compile(r", (?P<hand>[^,]+) pays (?P<points>\d+)")
 
-Pair = tuple[int, int | None]  # an opponent who missed the round may have no hand
+HandPair = tuple[int, int | None]  # an opponent who missed the round may have no hand
 
 
-def game_of(record: Record, given: int | Hands | None) -> tuple[Hands, bool]:
-    """Return the game, and whether it is known so fully that its equilibrium can be drawn."""
-    throws, stated = record.first_lines, _stated_stakes(record)
+def game_of(transcript: Transcript, given: int | Hands | None) -> tuple[Hands, bool]:
+    """Return the game, and whether enough of it is known to draw its equilibrium."""
+    throws, stated = transcript.first_lines, _stated_stakes(transcript)
     if given is not None:
         game = hand_set(given)
         if stated and stated != _stakes_of(game, stated):
-            raise ValueError(f"the CSV's game is {record.game!r:.200}, not {game!r:.200}")
+            raise ValueError(f"the CSV's game is {transcript.game!r:.200}, not {game!r:.200}")
         return game, True
     game = _who_beats_whom(throws, list(stated))
     pays = stated or {
@@ -31,14 +31,14 @@ def game_of(record: Record, given: int | Hands | None) -> tuple[Hands, bool]:
     return Hands(game.beats, pays=pays), game.has_wins and (bool(stated) or winners <= pays.keys())
 
 
-def _stated_stakes(record: Record) -> dict[str, int]:
+def _stated_stakes(transcript: Transcript) -> dict[str, int]:
     """Return what each hand pays by a cell such as "rock/paper/scissors, rock pays 2".
 
     It is empty if the cell does not list the hands that were thrown, as when a name has a slash.
     """
-    pays = dict.fromkeys(STAKE.sub("", record.game).split("/"), 1)
-    stakes = {hand: int(points) for hand, points in STAKE.findall(record.game)}
-    used = {throw.hand for throw in record.first_lines} | stakes.keys()
+    pays = dict.fromkeys(STAKE.sub("", transcript.game).split("/"), 1)
+    stakes = {hand: int(points) for hand, points in STAKE.findall(transcript.game)}
+    used = {throw.hand for throw in transcript.first_lines} | stakes.keys()
     return pays | stakes if len(pays) >= MIN_HANDS and used <= pays.keys() else {}
 
 
@@ -48,7 +48,7 @@ def _stakes_of(game: Hands, spellings: Collection[str]) -> dict[str, int]:
     return {names.get(hand, game.names[hand]): pay for hand, pay in enumerate(game.pays)}
 
 
-def pairs_by_line(first_lines: Mapping[Throw, int], game: Hands) -> dict[int, Pair]:
+def pairs_by_line(first_lines: Mapping[WrittenThrow, int], game: Hands) -> dict[int, HandPair]:
     """Return the numbers of each throw's hands, and refuse a throw that contradicts the game."""
     pairs = {}
     for throw, line in first_lines.items():
@@ -57,7 +57,7 @@ def pairs_by_line(first_lines: Mapping[Throw, int], game: Hands) -> dict[int, Pa
     return pairs
 
 
-def _checked_pair(throw: Throw, game: Hands) -> Pair:
+def _checked_pair(throw: WrittenThrow, game: Hands) -> HandPair:
     own = _number(game, throw.hand)
     if throw.opponent_missed and _find(game, throw.opponent_hand) is None:
         return own, None
@@ -72,7 +72,7 @@ def _checked_pair(throw: Throw, game: Hands) -> Pair:
 
 
 def _find(game: Hands, name: str) -> int | None:
-    has_letters = {own.lower() for own in game.names} == set(LETTERS.values())
+    has_letters = {hand.lower() for hand in game.names} == set(LETTERS.values())
     return game.find(LETTERS.get(name.lower(), name) if has_letters else name)
 
 
@@ -81,7 +81,7 @@ def _number(game: Hands, name: str) -> int:
     return game.members.get_rps(name).value if found is None else found  # this lists the hands
 
 
-def _who_beats_whom(throws: Collection[Throw], stated: Sequence[str]) -> Hands:
+def _who_beats_whom(throws: Collection[WrittenThrow], stated: Sequence[str]) -> Hands:
     """Return the game without its stakes. If the file leaves a pair open, no hand beats another."""
     pairs = ((throw.hand, "" if throw.opponent_missed else throw.opponent_hand) for throw in throws)
     shown = (name for pair in pairs for name in pair)

@@ -9,13 +9,13 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from rps_widgets.classroom.analysis.cycling import turns_per_round
-from rps_widgets.classroom.analysis.game import Pair, game_of, pairs_by_line
-from rps_widgets.classroom.analysis.reading import read_record
+from rps_widgets.classroom.analysis.game import HandPair, game_of, pairs_by_line
+from rps_widgets.classroom.analysis.reading import read_transcript
 from rps_widgets.classroom.analysis.rows import Source
 from rps_widgets.classroom.state import response_digit
 from rps_widgets.classroom.statistics import (
     HEX_DIGITS,
-    Tally,
+    PlayerCounts,
     class_shares,
     counts_by_round,
     response_digits,
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from rps_widgets.common.figures import Plot
 
 
-class Student(NamedTuple):
+class PlayerHistory(NamedTuple):
     """A player's hands and responses as a room keeps them, with a character for each round."""
 
     group: str
@@ -47,7 +47,7 @@ class Estimate(NamedTuple):
 class Lesson:
     """What a class did. A notebook shows it as plots."""
 
-    def __init__(self, students: Sequence[Student], hands: Hands, is_known: bool) -> None:
+    def __init__(self, students: Sequence[PlayerHistory], hands: Hands, is_known: bool) -> None:
         self._students, self._hands = students, hands
         self.equilibrium = hands.equilibrium if is_known else {}
         """The game's equilibrium. It is empty if the file does not show all of the rules."""
@@ -72,7 +72,8 @@ class Lesson:
 
     def __repr__(self) -> str:
         mix = (
-            f"{name} {e.share:.0%} ({e.low:.0%} to {e.high:.0%})" for name, e in self.mix.items()
+            f"{name} {share:.0%} ({low:.0%} to {high:.0%})"
+            for name, (share, low, high) in self.mix.items()
         )
         throws = sum(len(student.chosen.replace(" ", "")) for student in self._students)
         return f"{throws:,} throws by {len(self._students):,} players: {', '.join(mix)}"
@@ -100,7 +101,7 @@ class Lesson:
         doubt = "95% interval: {:+.3f} to {:+.3f}".format(*interval) if interval else "one group"
         return f"Cycling: {self.cycling:+.3f} turns a round\n({doubt})"
 
-    def _hands_by_round(self, students: Sequence[Student]) -> dict[int, tuple[int, ...]]:
+    def _hands_by_round(self, students: Sequence[PlayerHistory]) -> dict[int, tuple[int, ...]]:
         courses = [student.chosen for student in students]
         rows = counts_by_round(courses, HEX_DIGITS[: len(self._hands)], max(map(len, courses)))
         return {number: row for number, row in enumerate(rows) if any(row)}
@@ -112,7 +113,7 @@ class Lesson:
         # Towards the hand that wins is positive, in whichever order the hands were written.
         sign = -1 if self._hands.outcomes[1][0] == LOSS else 1
         turns = (turns_per_round(self._hands_by_round(group)) for group in groups.values())
-        return [sign * own for own in turns if own is not None]
+        return [sign * speed for speed in turns if speed is not None]
 
 
 def analyse(csv: Source, *, hands: int | Hands | None = None, room: str | None = None) -> Lesson:
@@ -124,34 +125,34 @@ def analyse(csv: Source, *, hands: int | Hands | None = None, room: str | None =
     >>> analyse("round,player,hand,opponent_hand\\n1,ada,paper,rock").time_course
     {1: {'rock': 0.0, 'paper': 1.0, 'scissors': 0.0}}
     """
-    record = read_record(csv, room)
-    game, is_known = game_of(record, hands)
-    pairs = pairs_by_line(record.first_lines, game)
+    transcript = read_transcript(csv, room)
+    game, is_known = game_of(transcript, hands)
+    pairs = pairs_by_line(transcript.first_lines, game)
     students = [
-        _student(group, [pairs.get(line) for line in lines], game)
-        for (group, *_), lines in record.players.items()
+        _history(group, [pairs.get(line) for line in lines], game)
+        for (group, *_), lines in transcript.players.items()
     ]
     return Lesson(students, game, is_known)
 
 
-def _student(group: str, pairs: Sequence[Pair | None], game: Hands) -> Student:
-    def response(before: Pair | None, after: Pair | None) -> str:
+def _history(group: str, pairs: Sequence[HandPair | None], game: Hands) -> PlayerHistory:
+    def response(before: HandPair | None, after: HandPair | None) -> str:
         if not (before and after and game.has_wins) or before[1] is None:
             return " "
         result = WIN - game.outcome(before[0], before[1])
         return response_digit(result, game.step(before[0], after[0]))
 
     chosen = "".join(HEX_DIGITS[pair[0]] if pair else " " for pair in pairs)
-    return Student(group, chosen, "".join(response(*rounds) for rounds in pairwise(pairs)))
+    return PlayerHistory(group, chosen, "".join(response(*rounds) for rounds in pairwise(pairs)))
 
 
 def _estimates(
     courses: Iterable[tuple[str, str]], names: Sequence[str], digits: str
 ) -> dict[str, Estimate]:
-    tallies = [Tally(group, [*map(course.count, digits)], course) for group, course in courses]
+    players = [PlayerCounts(group, [*map(text.count, digits)], text) for group, text in courses]
     return {
         name: Estimate(share.count / share.total, share.low, share.high)
-        for name, share in zip(names, class_shares(tallies, digits), strict=True)
+        for name, share in zip(names, class_shares(players, digits), strict=True)
         if share.total
     }
 

@@ -31,15 +31,8 @@ def mix(axes: Axes, estimates: Mapping[str, Estimate], equilibrium: Mix) -> None
 def time_course(axes: Axes, mixes: Mapping[int, Mix], equilibrium: Mix) -> None:
     names = next(iter(mixes.values()))
     for n, (name, colour) in enumerate(zip(names, COLOURS, strict=False)):
-        axes.plot(
-            list(mixes),
-            [one[name] for one in mixes.values()],
-            ".-",
-            color=colour,
-            lw=1,
-            ms=3,
-            label=label(name),
-        )
+        shares = [of_a_round[name] for of_a_round in mixes.values()]
+        axes.plot(list(mixes), shares, ".-", color=colour, lw=1, ms=3, label=label(name))
         if equilibrium:  # the dashes are staggered, so that equal shares do not hide each other
             axes.axhline(equilibrium[name], color=colour, linestyle=(4 * n, (4, 8)), lw=1.5)
     axes.margins(y=0.25)
@@ -59,7 +52,7 @@ def responses(
         estimates = (by_result[result][step] for result in seen)
         _bars(axes, places, estimates, width=width, color=COLOURS[4 + n], label=step)
     axes.set_xticks(range(len(seen)), [f"after a {result}" for result in seen])
-    axes.set_title("The next hand" if seen else "The next hand needs two rounds, and the rules")
+    axes.set_title("The next hand" if seen else "The next hand (needs two rounds and the rules)")
     if seen:
         axes.legend(frameon=False, ncols=len(steps), loc="upper center", columnspacing=1)
 
@@ -68,7 +61,7 @@ def triangle(axes: Axes, mixes: Sequence[Mix], equilibrium: Mix, title: str) -> 
     """Draw the mix's path. At a corner everybody throws that hand."""
 
     def line(points: Iterable[complex], style: str, **options: Any) -> None:
-        axes.plot(*zip(*((one.real, one.imag) for one in points), strict=True), style, **options)
+        axes.plot(*zip(*((spot.real, spot.imag) for spot in points), strict=True), style, **options)
 
     def point(shares: Mix) -> complex:
         return sum(share * corner for share, corner in zip(shares.values(), CORNERS, strict=True))

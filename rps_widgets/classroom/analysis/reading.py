@@ -17,7 +17,7 @@ MAX_PLAYERS_TIMES_ROUNDS = 5_000_000
 CLOCK_SLACK = 120  # seconds by which a server's clock may be put back in mid-lesson
 
 
-class Throw(NamedTuple):
+class WrittenThrow(NamedTuple):
     """What a row says of the game. A file has few different ones."""
 
     hand: str
@@ -27,13 +27,13 @@ class Throw(NamedTuple):
     points: int | None
 
 
-class Record:
+class Transcript:
     """The throws that people made themselves in one room."""
 
     def __init__(self) -> None:
         self.game = ""
         """What the column `game` says."""
-        self.first_lines: dict[Throw, int] = {}
+        self.first_lines: dict[WrittenThrow, int] = {}
         """Each different throw, with the number of the first row that has it."""
         self.players: dict[tuple[str, str, str], array[int]] = defaultdict(lambda: array("I"))
         """By group, id and name: for each round from 0, the throw's first line, or 0 for none."""
@@ -45,12 +45,12 @@ class Record:
     def add(self, line: int, row: Row) -> None:
         number = _whole_number(row["round"], "the number of a round")
         if not (row["player"] or row["player_id"]):
-            raise ValueError("it names no player")
+            raise ValueError("it has no player's name")
         # Names keep their apostrophes, since a player may have typed one.
         course = self.players[row["group"], row["player_id"], row["player"]]
         self._rounds = max(self._rounds, number)
         if len(self.players) * self._rounds > MAX_PLAYERS_TIMES_ROUNDS:
-            raise ValueError(f"the players times the rounds are over {MAX_PLAYERS_TIMES_ROUNDS:,}")
+            raise ValueError(f"players times rounds can be at most {MAX_PLAYERS_TIMES_ROUNDS:,}")
         course.extend([0] * (number + 1 - len(course)))
         if course[number]:
             twice = f"{row['player']!r:.60} throws twice in round {number}"
@@ -58,7 +58,7 @@ class Record:
         course[number] = self.first_lines.setdefault(_throw(row), line)
         self.game = self.game or unquoted(row["game"])
         if unquoted(row["game"]) not in ("", self.game):
-            raise ValueError(f"its game is not {self.game!r:.100}, as above: {NAME_THE_ROOMS}")
+            raise ValueError(f"its game differs from {self.game!r:.100} above: {NAME_THE_ROOMS}")
         with suppress(ValueError):  # a file need not have times
             time = datetime.fromisoformat(row["time"]).timestamp()
             first, last = self._times.get(number, (time, time))
@@ -83,28 +83,28 @@ class Record:
                 )
 
 
-def read_record(source: Source, room: str | None) -> Record:
+def read_transcript(source: Source, room: str | None) -> Transcript:
     """Return the throws of this room, or of the only one."""
-    record, rooms = Record(), dict[str, None]()
+    transcript, rooms = Transcript(), dict[str, None]()
     for line, row in read_rows(source):
-        rooms.setdefault(own := unquoted(row["room"]))
-        if own == (next(iter(rooms)) if room is None else room):
+        rooms.setdefault(name := unquoted(row["room"]))
+        if name == (next(iter(rooms)) if room is None else room):
             with blaming(line):
                 if _flag(row, "missed"):
-                    record.missed_hands.add(unquoted(row["hand"]))
+                    transcript.missed_hands.add(unquoted(row["hand"]))
                 elif not _flag(row, "removed"):
-                    record.add(line, row)
+                    transcript.add(line, row)
     listed = f"{', '.join(map(repr, rooms)):.300}"
     if room is None and len(rooms) > 1:
         raise ValueError(f"the CSV holds the rooms {listed}: choose one with room=")
     if room is not None and room not in rooms:
-        others = f"only {listed}" if any(rooms) else "since it names none"
-        raise ValueError(f"the CSV has no room {room!r:.60}, {others}")
-    if not record.players:
+        others = f"it has only {listed}" if any(rooms) else "it does not name its rooms"
+        raise ValueError(f"the CSV has no room {room!r:.60}: {others}")
+    if not transcript.players:
         raise ValueError("the CSV holds no throw that a player made")
-    record.check_order()
-    record.infer_missed_opponents()
-    return record
+    transcript.check_order()
+    transcript.infer_missed_opponents()
+    return transcript
 
 
 @contextmanager
@@ -116,8 +116,8 @@ def blaming(line: int) -> Iterator[None]:
         raise ValueError(f"row {line} of the CSV: {error}") from None
 
 
-def _throw(row: Row) -> Throw:
-    return Throw(
+def _throw(row: Row) -> WrittenThrow:
+    return WrittenThrow(
         unquoted(row["hand"]),
         unquoted(row["opponent_hand"]),
         _flag(row, "opponent_missed"),

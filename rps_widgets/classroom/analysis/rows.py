@@ -28,7 +28,8 @@ Row = dict[str, str]
 
 def read_rows(source: Source) -> Iterator[tuple[int, Row]]:
     """Yield each row that is not empty, with its number in a spreadsheet. It has all `COLUMNS`."""
-    candidates = [(one, place, row) for one in _tables(source) for place, row in one.top.items()]
+    tables = _tables(source)
+    candidates = [(sheet, place, row) for sheet in tables for place, row in sheet.top.items()]
     if not candidates:
         return
     chosen, start, first = min(candidates, key=lambda candidate: len(_missing(candidate[2])))
@@ -43,7 +44,7 @@ def read_rows(source: Source) -> Iterator[tuple[int, Row]]:
         elif any(row.values):
             cells = empty | dict(zip(headings, row.values, strict=False))
             if is_joined and not cells["room"]:
-                raise ValueError(f"row {line} of the CSV is of another file: {NAME_THE_ROOMS}")
+                raise ValueError(f"row {line} of the CSV comes from another file: {NAME_THE_ROOMS}")
             yield line, cells
 
 

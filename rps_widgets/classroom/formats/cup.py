@@ -39,8 +39,8 @@ class Cup(Format):
 
     def ranked(self, state: State) -> list[int]:
         played = super().ranked(state)
-        # After a bye or a walkover, one has come this far without being asked for a throw.
-        unasked = [one for one in state.players if not any(state.entries[one].results)]
+        # After a bye or a walkover, a player may have come this far without a throw.
+        unasked = [player for player in state.players if not any(state.entries[player].results)]
         if not state.pairs:  # an early end gives them no share of a place that was still open
             unsettled = knockout.undecided(state)
             unasked = [player for player in unasked if player not in unsettled]
@@ -50,9 +50,9 @@ class Cup(Format):
         if not state.pairs:
             return set()
         at_stake, undecided = knockout.places_at_stake(state), knockout.undecided(state)
-        # Whether one who has yet to play gets a place decides all the places below.
-        in_doubt = [at_stake[one][0] for one in undecided if not state.entries[one].has_played]
-        limit = min(in_doubt, default=len(at_stake))
+        # A player who has yet to play may get no place, which would shift all the places below.
+        in_doubt = [player for player in undecided if not state.entries[player].has_played]
+        limit = min((at_stake[player][0] for player in in_doubt), default=len(at_stake))
         return undecided | {player for player, (best, _) in at_stake.items() if best > limit}
 
     def stage(self, state: State) -> str:

@@ -66,15 +66,15 @@ class Rounds(Format):
     def progress(self, state: State, standings: dict[int, Standing]) -> dict[int, Progress]:
         # A classmate's name is kept back until the reveal, so that no two can agree on their hands.
         opponent = CHAMPION if state.options.against_champion else ""
-        found = super().progress(state, standings)
-        return {player: replace(own, opponent=opponent) for player, own in found.items()}
+        by_player = super().progress(state, standings).items()
+        return {player: replace(progress, opponent=opponent) for player, progress in by_player}
 
 
 def _groups(state: State, players: list[int]) -> dict[int, list[int]]:
-    """Return these players by their groups. Who has none yet is given one for good."""
-    newcomers = [state.entries[one] for one in players if not state.entries[one].group]
+    """Return these players by their groups. A player without a group is given one for good."""
+    newcomers = [state.entries[player] for player in players if not state.entries[player].group]
     if newcomers and (size := state.options.group_size):
-        members, group = Counter(state.entries[one].group for one in state.players), 1
+        members, group = Counter(state.entries[player].group for player in state.players), 1
         for entry in newcomers:
             while members[group] >= size:
                 group += 1

@@ -94,8 +94,8 @@ async function attempt(requests, onRefusal) {
 function enter() {
   const [held, name] = [seatsIn(tidy(fields.code.value)), typedName()];
   const isSpelt = (other) => spelling.compare(other, name) === 0;
-  const own = held.find((one) => isSpelt(one.name)) ?? held.find((one) => isSpelt(unnumbered(one.name)));
-  if (own || !held.length) return joinAs(own);
+  const namesake = held.find((old) => isSpelt(old.name)) ?? held.find((old) => isSpelt(unnumbered(old.name)));
+  if (namesake || !held.length) return joinAs(namesake);
   drawOffer(held, name, joinAs);
   isOffering = true;
   show();

@@ -20,11 +20,11 @@ def hand_picture(game: Hands, name: str, alt: str = "") -> Markup:
 
 
 def ranking(standings: Sequence[Standing], has_scores: bool, has_stakes: bool = False) -> Markup:
-    placed = [one for one in standings if one.place]
-    rows = [
-        (one.place, tag("bdi", one.name), *[one.points] * has_stakes, *[score(one)] * has_scores)
-        for one in placed[:RANKS_SHOWN]
-    ]
+    placed = [player for player in standings if player.place]
+    rows = []
+    for player in placed[:RANKS_SHOWN]:
+        points = [player.points] * has_stakes + [score(player)] * has_scores
+        rows.append((player.place, tag("bdi", player.name), *points))
     more = len(standings) - len(rows)
     scores = ["Points", "Margin"] if has_stakes else ["Won − lost"] * has_scores  # noqa: RUF001
     return tag(
@@ -57,20 +57,16 @@ def bracket(stages: Sequence[BracketStage]) -> Markup:
 
 def _duel(duel: DuelView) -> Markup:
     if len(duel.names) == 1:
-        return tag(
-            "div.bracket-duel", tag("p.through", tag("bdi", duel.names[0]), tag("small", "bye"))
-        )
-    sides = (
-        tag(
-            f"p{'' if duel.winner is None else '.through' if side == duel.winner else '.out'}",
-            tag("bdi", name),
-            tag(
-                "span", side == duel.winner and tag("small", duel.decided_by, " "), duel.wins[side]
-            ),
-        )
-        for side, name in enumerate(duel.names)
-    )
-    return tag("div.bracket-duel", sides)
+        bye = tag("p.through", tag("bdi", duel.names[0]), tag("small", "bye"))
+        return tag("div.bracket-duel", bye)
+    return tag("div.bracket-duel", _duellist(duel, 0), _duellist(duel, 1))
+
+
+def _duellist(duel: DuelView, side: int) -> Markup:
+    has_won = side == duel.winner
+    selector = "p" if duel.winner is None else "p.through" if has_won else "p.out"
+    wins = tag("span", has_won and tag("small", duel.decided_by, " "), duel.wins[side])
+    return tag(selector, tag("bdi", duel.names[side]), wins)
 
 
 def final(duel: DuelView, game: Hands) -> Markup:
@@ -102,8 +98,5 @@ def winners(standings: Sequence[Standing]) -> Markup:
     if len(first) > 3:
         return tag("p.winners", pic("trophy"), f"{len(first)} share first place")
     names = Markup(" and ").join(tag("bdi", name) for name in first)
-    return tag(
-        "p.winners",
-        pic("trophy"),
-        tag("span", names, " wins!" if len(first) == 1 else " share first place"),
-    )
+    call = " wins!" if len(first) == 1 else " share first place"
+    return tag("p.winners", pic("trophy"), tag("span", names, call))

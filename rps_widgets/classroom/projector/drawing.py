@@ -18,14 +18,11 @@ NAMES_SHOWN, AWAITED_SHOWN = 48, 6
 
 def top(view: HostView, address: str) -> Markup:
     is_running = view.status in ("playing", "paused") and not view.damage
-    may_join = (
-        is_running and format_named(view.options.format).admits_latecomers and not view.locked
-    )
+    is_open = format_named(view.options.format).admits_latecomers and not view.locked
     stage = f"Paused: {view.stage}" if view.status == "paused" else view.stage
     title = stage if is_running else describing.title(view) + ", ended early" * view.ended_early
-    late = may_join and tag(
-        "p.latecomers", address and f"Join at {address} with ", tag("b", view.code)
-    )
+    how_to_join = address and f"Join at {address} with "
+    late = is_running and is_open and tag("p.latecomers", how_to_join, tag("b", view.code))
     about = ", ".join(filter(None, [view.name, *describing.particulars(view)]))
     return tag("div.top-bar", tag("h1", title), tag("p.soft", about), late)
 
@@ -59,18 +56,20 @@ def awaited(view: HostView) -> Markup:
 def names(view: HostView, shown: Sequence[Standing]) -> Markup:
     """Return players as buttons that remove them, each with its place and what it is doing."""
     notes = dict.fromkeys(view.awaited, "awaited") | dict.fromkeys(view.away, "away")
+    if view.status == "over":
+        notes = {}
     has_scores = view.statistics is not None
     buttons = (
         press(
-            f"remove:{one.name}",
-            one.place and tag("span.rank", f"{one.place}. "),
-            tag("bdi", one.name),
-            view.status != "over" and one.name in notes and tag("small", " ", notes[one.name]),
-            one.place and has_scores and tag("span.points", " ", charts.score(one)),
+            f"remove:{player.name}",
+            player.place and tag("span.rank", f"{player.place}. "),
+            tag("bdi", player.name),
+            player.name in notes and tag("small", " ", notes[player.name]),
+            player.place and has_scores and tag("span.points", " ", charts.score(player)),
             classes=".name",
-            aria_label=f"Remove {one.name}",
+            aria_label=f"Remove {player.name}",
         )
-        for one in shown
+        for player in shown
     )
     count = f"{len(view.standings):,} player{'s' * (len(view.standings) != 1)}"
     hint = "Click a name to remove it" if shown else "The names appear here"

@@ -15,23 +15,23 @@ RESPONSES = {"same": "Stayed", "up": "Up", "down": "Down", "aside": "Aside"}
 
 
 def findings(view: HostView, equilibrium: Sequence[float]) -> Markup:
-    if not (found := view.statistics):
+    if not (statistics := view.statistics):
         return tag("p", "No round has been played.")
     game = view.options.game
     third = 1 / 3 if equilibrium and game is THREE else None
     steps = [RESPONSES[step] for step in game.steps]
-    responses = zip(AFTER, found.responses, strict=True)
+    responses = zip(AFTER, statistics.responses, strict=True)
     meaning = (
-        "Up is to a hand that beats the last one, and down to one that it beats. ",
-        "aside" in game.steps and "Aside is to one that ties with it. ",
+        "Up: to a hand that beats the last one. Down: to a hand that loses to it. ",
+        "aside" in game.steps and "Aside: to a hand that ties with it. ",
         "Red lines are the equilibrium. " if equilibrium else "The equilibrium is hidden. ",
         "A thin bar is a 95% interval. Missed throws are left out.",
     )
     return tag(
         "div.findings",
-        view.options.against_champion and _against_the_machine(found.results, third),
-        _mix(found, game, equilibrium),
-        (_bars(after, steps, own, third) for after, own in responses),
+        view.options.against_champion and _against_the_machine(statistics.results, third),
+        _mix(statistics, game, equilibrium),
+        (_bars(after, steps, shares, third) for after, shares in responses),
         tag("p.soft", meaning),
     )
 
@@ -45,9 +45,9 @@ def _against_the_machine(results: Sequence[Share], mark: float | None) -> Markup
     )
 
 
-def _mix(found: Statistics, game: Hands, equilibrium: Sequence[float]) -> Markup:
+def _mix(statistics: Statistics, game: Hands, equilibrium: Sequence[float]) -> Markup:
     """Return a row for each hand, with its share of all throws and of each round's."""
-    mixes = [[count / (sum(row) or 1) for count in row] for row in found.by_round]
+    mixes = [[count / (sum(row) or 1) for count in row] for row in statistics.by_round]
     # Among many hands each share is small, so the columns are stretched.
     top = 1 if len(game) <= len(FIVE) else max([0.1, *equilibrium, *map(max, mixes)])
     rows = []
@@ -55,9 +55,9 @@ def _mix(found: Statistics, game: Hands, equilibrium: Sequence[float]) -> Markup
         mark = equilibrium[hand] if equilibrium else None
         label = join(hand_picture(game, name), " ", tag("bdi", capitalized(name)))
         course = _course(name, [mix[hand] for mix in mixes], mark, top)
-        rows.append(_bar(label, found.hands[hand], mark, course))
+        rows.append(_bar(label, statistics.hands[hand], mark, course))
     scale = tag("small.soft", f"Round by round, from 0 to {top:.0%}")
-    heading = tag("header", _heading("The class's hands", found.hands), scale)
+    heading = tag("header", _heading("The class's hands", statistics.hands), scale)
     return tag("div.mix", heading, tag("div", rows))
 
 

@@ -71,15 +71,13 @@ class FrontPage:
         rest = tag(
             "div.panel.first-page",
             self._setting("clock"),
-            tag("div.formats", (self._card(*one) for one in all_formats().items())),
+            tag("div.formats", map(self._card, all_formats())),
         )
         return [game, rest]
 
     def _heading(self) -> tuple[Markup, Markup]:
         if self.last_game:
-            words = (
-                f"The class of {self.last_game.code} plays on. Their phones follow by themselves."
-            )
+            words = f"The class of {self.last_game.code} plays on. Phones follow automatically."
             back = press("back", "Back", key="Escape", classes=SMALL)
             return tag("div.buttons", tag("h1", "Next game"), back), tag("p", words)
         words = "Put this screen on the projector. The class joins on their phones."
@@ -113,7 +111,8 @@ class FrontPage:
         # Enter would press the form's first button, and so open a format that nobody chose.
         return form("stakes", tag("button", disabled="", hidden=""), fields, id=self._form_id)
 
-    def _card(self, name: str, format: Format) -> Markup:
+    def _card(self, name: str) -> Markup:
+        format = all_formats()[name]
         button = primary(f"open:{name}", format.button)
         if self.chosen["hands"] == "Stakes":
             sends = {"form": self._form_id, "name": "format", "value": name}

@@ -12,13 +12,9 @@ from rps_widgets.server.addresses import is_loopback, link_to
 
 
 def addresses_for_phones(known: Sequence[str], listened_on: Sequence[str]) -> list[str]:
-    """Return those that are no loopback. One by which the host came is the surest."""
-    every = (link_to(one, "") for one in (*known, *listened_on) if one)
-    return [
-        one
-        for one in dict.fromkeys(every)
-        if not is_loopback(urlsplit(one).hostname or "localhost")
-    ]
+    """Return the addresses that are not loopback. The surest, which the host used, come first."""
+    links = dict.fromkeys(link_to(address, "") for address in (*known, *listened_on) if address)
+    return [link for link in links if not is_loopback(urlsplit(link).hostname or "localhost")]
 
 
 def invitation(code: str, addresses: Sequence[str], own_address: str) -> Markup:
@@ -44,7 +40,7 @@ def _advice(own_address: str, code: str) -> Markup:
     trial = link_to(own_address, f"/join/{code}")
     return tag(
         "div.advice",
-        tag("p", tag("b", "Phones cannot reach this server: it listens on this computer alone.")),
+        tag("p", tag("b", "Phones cannot reach this server: it is open only to this computer.")),
         tag(
             "p",
             "Start ",

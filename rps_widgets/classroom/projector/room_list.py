@@ -19,12 +19,12 @@ def own_rooms(rooms: Sequence[RoomSummary]) -> Markup:
     link = press("link", "Private link", classes=SMALL)
     entries = (_entry(room, "Rename", "Show") for room in rooms)
     heading = tag("header", tag("h2", "Your rooms"), link)
-    hint = "Rooms that you open are listed here. A private link brings those of another browser."
+    hint = "Rooms that you open are listed here. A private link opens rooms from another browser."
     return tag("div.own-rooms", heading, tag("ul.tables", entries) if rooms else tag("p", hint))
 
 
 def to_compare_with(rooms: Sequence[RoomSummary]) -> Markup:
-    heading = "Compare with" if rooms else "Play another room of rounds to compare it with"
+    heading = "Compare with" if rooms else "To compare, first play another room of rounds"
     return join(tag("h2", heading), tag("ul.tables", (_entry(room, "Compare") for room in rooms)))
 
 
@@ -48,7 +48,7 @@ def name_page(room: RoomSummary) -> Markup:
 def link_page(has_rooms: bool, server: str, is_revealed: bool) -> Markup:
     # The browser appends the token, since a saved notebook would hold one that is in the markup.
     place = {"value": link_to(server, "/#classroom/"), "data_rps_link": "#classroom/"}
-    own = (
+    own_link = (
         field("Your private link", "own", readonly="", data_rps_token="", **place)
         if is_revealed
         else press("reveal", "Show my link")
@@ -59,7 +59,7 @@ def link_page(has_rooms: bool, server: str, is_revealed: bool) -> Markup:
         "div.panel.first-page.private-link",
         tag("h1", "Private link"),
         tag("p", "A private link opens a host's rooms in any browser."),
-        has_rooms and (tag("p", tag("b", warning)), own),
+        has_rooms and (tag("p", tag("b", warning)), own_link),
         form("link", pasted, tag("button.button", "Open its rooms")),
         press("back", "Back", key="Escape"),
     )

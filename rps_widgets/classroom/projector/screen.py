@@ -27,7 +27,7 @@ Work = Callable[[], Coroutine[Any, Any, object]]
 
 ROOM_LIST = "list"  # what a tab remembers in place of a room's id
 TOKEN_IN_LINK = r"(?a)(?:^|/)([\w-]{43})[\s.,>)]*$"
-BAD_LINK = "that is no private link to rooms on this server: check that it is whole"
+BAD_LINK = "that is not a private link for this server: check that you copied all of it"
 OTHER_ROOMS = (
     "Open the rooms of that link? This browser will forget the rooms that it has now, "
     "so save their private link first."
@@ -290,7 +290,7 @@ class Classroom(ConnectedScreen):
         elif self._page == "removed":
             middle = [drawing.removed(view)]
         elif self._page == "names":
-            by_name = sorted(view.standings, key=lambda one: one.name.casefold())
+            by_name = sorted(view.standings, key=lambda player: player.name.casefold())
             middle = [drawing.names(view, view.standings if view.finished_rounds else by_name)]
         elif view.status == "waiting" and not view.damage:
             middle = [
@@ -306,6 +306,6 @@ class Classroom(ConnectedScreen):
     def _comparison(self, view: HostView) -> Markup:
         if self._compared and self._compared.id in self._subscription.followed:
             return drawing.comparison(view, self._compared.view)
-        readable = (one for one in self._rooms if one.room != view.room and not one.damage)
-        others = [one for one in readable if format_named(one.options.format).has_scores]
+        readable = (room for room in self._rooms if room.room != view.room and not room.damage)
+        others = [room for room in readable if format_named(room.options.format).has_scores]
         return room_list.to_compare_with(others)

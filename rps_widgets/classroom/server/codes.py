@@ -16,7 +16,7 @@ MAX_GUESSERS = 20_000
 
 
 def new_code() -> str:
-    """Return one that a spreadsheet does not take for a number, as it would 234E56."""
+    """Return a code that a spreadsheet will not read as a number, as it would 234E56."""
     while re.fullmatch(r"\d+E?\d+", code := random_id(LENGTH).upper()):
         pass
     return code
@@ -40,16 +40,17 @@ class CodeGuard:
 
     async def admit(self, *guessers: Hashable) -> None:
         """Refuse or delay an attempt before reading its code, so that a right one is no quicker."""
-        if any(one in self._guessers and self._guessers[one].is_exhausted for one in guessers):
+        limiters = filter(None, map(self._guessers.get, guessers))
+        if any(limiter.is_exhausted for limiter in limiters):
             raise ServerError("too many wrong codes: wait a minute, then try again")
         if self._everyone.is_exhausted:
             await asyncio.sleep(DELAY_SECONDS)
 
     def note_wrong(self, *guessers: Hashable) -> None:
         self._everyone.try_acquire()
-        for one in guessers:
-            limiter = self._guessers.pop(one, RateLimiter(WRONG_CODES, WRONG_CODES_A_SECOND))
+        for guesser in guessers:
+            limiter = self._guessers.pop(guesser, RateLimiter(WRONG_CODES, WRONG_CODES_A_SECOND))
             limiter.try_acquire()
-            self._guessers[one] = limiter
+            self._guessers[guesser] = limiter
         while len(self._guessers) > MAX_GUESSERS:
             del self._guessers[next(iter(self._guessers))]

@@ -28,7 +28,7 @@ def followed_rooms(connections: Iterable[Connection]) -> set[str]:
 
 async def tell_everybody(hub: Hub, rooms: Iterable[str]) -> None:
     for room in rooms:
-        await _push(hub, room, [one for one in hub.connections if ("room", room) in one.shown])
+        await _push(hub, room, _followers(hub, room))
 
 
 async def tell_other_tabs(hub: Hub, throwing: set[Connection], users: Iterable[str]) -> None:
@@ -44,21 +44,26 @@ async def tell_hosts_soon(hub: Hub, rooms: Iterable[str]) -> None:
 
 
 async def _tell_host(hub: Hub, room: str) -> None:
-    hosts = [one for one in hub.connections if isinstance(one.shown.get(("room", room)), HostView)]
+    topic, followers = ("room", room), _followers(hub, room)
+    hosts = [follower for follower in followers if isinstance(follower.shown[topic], HostView)]
     await _push(hub, room, hosts)
 
 
+def _followers(hub: Hub, room: str) -> list[Connection]:
+    return [connection for connection in hub.connections if ("room", room) in connection.shown]
+
+
 async def _push(hub: Hub, room: str, connections: list[Connection]) -> dict[Connection, Push]:
-    logins = {one: one.login for one in connections if one.login}
+    logins = {connection: connection.login for connection in connections if connection.login}
     if not logins:
         return {}
     users = {login.user.id for login in logins.values()}
-    pushes = await hub.run(partial(viewing.pushes, room_id=room, users=users))
-    # A connection that has closed or changed its login meanwhile follows no longer.
+    pushes = await hub.run(viewing.pushes, room, users)
+    # A connection that has closed or changed its login meanwhile no longer follows the room.
     current = {
-        one: pushes[login.user.id]
-        for one, login in logins.items()
-        if one.login is login and ("room", room) in one.shown
+        connection: pushes[login.user.id]
+        for connection, login in logins.items()
+        if connection.login is login and ("room", room) in connection.shown
     }
     for connection, push in current.items():
         _show(connection, room, push)

@@ -8,6 +8,7 @@ from sqlalchemy import exists, func, insert, select, update
 
 from rps_widgets.classroom import protocol
 from rps_widgets.classroom.format import format_named
+from rps_widgets.classroom.protocol import MAX_ROOM_NAME
 from rps_widgets.classroom.server import codes, repository, viewing
 from rps_widgets.classroom.server.repository import NOT_PLAYING, OpenedRoom
 from rps_widgets.classroom.state import State
@@ -19,24 +20,23 @@ from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import room_players, room_rounds, room_states, rooms, users
 from rps_widgets.server.store import JobContext
 
-NOT_YOURS = "you host no such room"
+NOT_YOURS = "you are not the host of that room"
 RANGES = (
-    "A clock has 1 to 600 s, there are 1 to 300 rounds against 'classmates' or 'champion', "
-    "a group has 2 to 1,200 players, and hands is 3, 5 or a Hands"
+    "The clock can be 1 to 600 s, rounds 1 to 300, against 'classmates' or 'champion', "
+    "group_size 2 to 1,200, and hands 3, 5 or a Hands"
 )
 MIN_SECONDS_AFTER_A_PAUSE = 5
 
 
 def open_room(context: JobContext, user: User, request: protocol.OpenRoom) -> str:
-    state = _new_state(request.format, request.options)
-    return _store(context, user, state, codes.new_code())
+    return _store(context, user, _new_state(request.format, request.options), codes.new_code())
 
 
 def next_game(context: JobContext, user: User, request: protocol.NextGame) -> str:
     """End a room, and seat its class in a new one. Their phones follow its `next_code`."""
     old, options = _own_room(context, user, request.room), request.options
     if old.row.next_code:
-        raise ServerError(f"this class has gone on to room {old.row.next_code}: go on from there")
+        raise ServerError(f"this class has gone on to room {old.row.next_code}: continue there")
     if request.keep_groups:
         options = _with_same_groups(options, old.state.options)
     state, code = _new_state(request.format, options), codes.new_code()
@@ -57,7 +57,7 @@ def _with_same_groups(options: dict[str, Any], before: RoomOptions) -> dict[str,
     if not before.group_size:
         raise ServerError("this room has no groups to keep")
     if options.get("group_size") not in (None, before.group_size):
-        raise ServerError(f"groups that are kept stay groups of {before.group_size}")
+        raise ServerError(f"to keep the groups, their size must stay {before.group_size}")
     return options | {"group_size": before.group_size}
 
 
@@ -70,18 +70,13 @@ def _copy_seats(context: JobContext, old: str, new: str, players: list[int]) -> 
     repository.change(context, new, arrivals=len(rows))
 
 
-def _new_state(format: str, options: dict[str, Any]) -> State:
-    return State(_checked(format, options), secrets.randbits(62))
-
-
 def _store(context: JobContext, host: User, state: State, code: str) -> str:
     _refuse_if_full(context, host)
     room = secrets.token_hex(8)
-    row = {"id": room, "code": code, "host_id": host.id, "status": "waiting"}
-    more = {"options": msgspec.json.encode(state.options).decode(), "opened": context.now}
-    context.db.execute(insert(rooms), row | more)  # if the code is taken, the job runs again
-    stored = {"room_id": room, "state": msgspec.json.encode(state).decode()}
-    context.db.execute(insert(room_states), stored)
+    row = {"id": room, "code": code, "host_id": host.id, "status": "waiting", "opened": context.now}
+    # If the code is taken, the job runs again.
+    context.db.execute(insert(rooms), row | {"options": repository.as_json(state.options)})
+    context.db.execute(insert(room_states), {"room_id": room, "state": repository.as_json(state)})
     return room
 
 
@@ -99,21 +94,21 @@ def _refuse_if_full(context: JobContext, host: User) -> None:
 
 def rename(context: JobContext, user: User, request: protocol.NameRoom) -> None:
     name = " ".join(request.name.split())
-    if len(name) > protocol.MAX_ROOM_NAME or not all(map(is_ordinary, name)):
-        raise ServerError(f"a room's name has at most {protocol.MAX_ROOM_NAME} visible characters")
-    own = update(rooms).filter_by(id=request.room, host_id=user.id)
-    if not context.db.execute(own.values(name=name)).rowcount:
+    if len(name) > MAX_ROOM_NAME or not all(map(is_ordinary, name)):
+        raise ServerError(f"a room's name can have up to {MAX_ROOM_NAME} visible characters")
+    renaming = update(rooms).filter_by(id=request.room, host_id=user.id).values(name=name)
+    if not context.db.execute(renaming).rowcount:
         raise ServerError(NOT_YOURS)
     context.announce("room", request.room)
 
 
 def list_rooms(context: JobContext, user: User) -> list[RoomSummary]:
-    own = select(rooms).filter_by(host_id=user.id).order_by(rooms.c.opened.desc())
-    return [viewing.summary(row) for row in context.db.execute(own)]
+    hosted = select(rooms).filter_by(host_id=user.id).order_by(rooms.c.opened.desc())
+    return [viewing.summary(row) for row in context.db.execute(hosted)]
 
 
 def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
-    """Obey a command. One that finds its work done changes nothing, so it can be sent again."""
+    """Obey a command. A repeated command changes nothing, so it is safe to send again."""
     if request.command in ("end", "delete"):  # these work on a damaged room too
         _end(context, user, request)
         return
@@ -122,21 +117,16 @@ def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
         case "start", "waiting":
             minimum = format_named(room.state.options.format).min_players
             if len(room.state.players) < minimum:
-                raise ServerError(
-                    f"it needs at least {minimum} player{'s' * (minimum > 1)} to start"
-                )
+                players = "1 player" if minimum == 1 else f"{minimum} players"
+                raise ServerError(f"the room needs at least {players} to start")
             repository.begin_round(context, room)
         case "start", "paused":
             deadline = context.now + max(room.row.paused_with, MIN_SECONDS_AFTER_A_PAUSE)
-            repository.change(
-                context, request.room, status="playing", deadline=deadline, paused_with=None
-            )
+            repository.set_status(context, request.room, "playing", deadline=deadline)
             repository.finish_round_if_ready(context, room)  # the awaited may have gone meanwhile
         case "pause", "playing":
             left = max(0, room.row.deadline - context.now)
-            repository.change(
-                context, request.room, status="paused", deadline=None, paused_with=left
-            )
+            repository.set_status(context, request.room, "paused", paused_with=left)
         case "close_round", "playing" if request.round == room.row.round:
             repository.finish_round(context, room)
         case ("start" | "pause", "waiting" | "over") | ("close_round", "waiting" | "paused"):
@@ -149,7 +139,7 @@ def _end(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
     try:
         repository.end(context, _own_room(context, user, request.room))
     except repository.DamagedRoomError:
-        repository.change(context, request.room, status="over", deadline=None, paused_with=None)
+        repository.set_status(context, request.room, "over")
     if request.command == "delete":
         repository.erase(context, request.room)
 
@@ -177,7 +167,7 @@ def _player_named(room: OpenedRoom, name: str) -> int:
 
 
 def throws(context: JobContext, user: User, request: protocol.RoomThrows) -> str:
-    """Return one round's rows of the CSV file, which are none until it has ended."""
+    """Return one round's rows of the CSV file, or "" if that round has not ended."""
     if not context.db.scalar(select(rooms.c.id).filter_by(id=request.room, host_id=user.id)):
         raise ServerError(NOT_YOURS)
     return repository.round_csv(context, request.room, request.round)
@@ -203,9 +193,12 @@ def _own_room(context: JobContext, user: User, room: str) -> OpenedRoom:
     raise ServerError(NOT_YOURS)
 
 
-def _checked(format_name: str, chosen: dict[str, Any]) -> RoomOptions:
+def _new_state(format_name: str, chosen: dict[str, Any]) -> State:
     given = {**chosen, "format": format_name}
-    tidy = {name: v.strip().lower() if isinstance(v, str) else v for name, v in given.items()}
+    tidy = {
+        name: value.strip().lower() if isinstance(value, str) else value
+        for name, value in given.items()
+    }
     try:
         options = msgspec.convert(tidy, RoomOptions)
         format = format_named(options.format)
@@ -217,4 +210,4 @@ def _checked(format_name: str, chosen: dict[str, Any]) -> RoomOptions:
     for name in tidy.keys() - {"format", "clock", "hands", *format.options}:
         if getattr(options, name):
             raise ServerError(f"the format {options.format!r} takes no `{name}`")
-    return options
+    return State(options, seed=secrets.randbits(62))

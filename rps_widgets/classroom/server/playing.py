@@ -17,33 +17,27 @@ from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import room_players, rooms, users
 from rps_widgets.server.store import JobContext
 
-REMOVED = (
-    "the host has removed you from this room, or you have left it: the host can bring you back"
-)
+REMOVED = "the host has removed you, or you have left this room: the host can bring you back"
 
 # These statements are built once, because building one takes longer than running it.
 _ROOM = rooms.c.id == bindparam("room")
 _IN_ROOM = room_players.c.room_id == bindparam("room")
-_PLAYER = _IN_ROOM & (room_players.c.user_id == bindparam("user"))
+_USER = room_players.c.user_id == bindparam("user")
 _COUNT_THROW = (
     update(rooms)
     .where(_ROOM, rooms.c.round == bindparam("number"), rooms.c.status == "playing")
     .values(awaited=rooms.c.awaited - bindparam("throws"))
     .returning(rooms.c.awaited, rooms.c.options)
 )
-_SEAL = update(room_players).where(_PLAYER, room_players.c.asked, room_players.c.hand.is_(None))
-_HAS_YET_TO_THROW = (
-    (room_players.c.user_id == bindparam("user"))
-    & room_players.c.asked
-    & room_players.c.hand.is_(None)
-)
+_HAS_YET_TO_THROW = _USER & room_players.c.asked & room_players.c.hand.is_(None)
+_SEAL = update(room_players).where(_IN_ROOM, _HAS_YET_TO_THROW)
 _COUNT_ARRIVAL = (
     update(rooms)
     .where(rooms.c.code == bindparam("wanted"))
     .values(arrivals=rooms.c.arrivals + 1)
     .returning(rooms)
 )
-_OWN_ROW = select(room_players).where(_PLAYER)
+_SEAT = select(room_players).where(_IN_ROOM, _USER)
 _NAMESAKE = select(room_players).where(_IN_ROOM, room_players.c.name_key == bindparam("key"))
 _ADD_PLAYER = insert(room_players)
 
@@ -52,10 +46,10 @@ def join(context: JobContext, user: User, code: str) -> str | None:
     """Take a place, or find one's own again. Return the room, or None if no room has that code."""
     if not (room := context.db.execute(_COUNT_ARRIVAL, {"wanted": code}).first()):
         return None
-    own = context.db.execute(_OWN_ROW, {"room": room.id, "user": user.id}).first()
-    if own and own.removed:
+    seat = context.db.execute(_SEAT, {"room": room.id, "user": user.id}).first()
+    if seat and seat.removed:
         raise ServerError(REMOVED)
-    if own:
+    if seat:
         repository.change(context, room.id, arrivals=room.arrivals - 1)
         if repository.progress(context, room.id).get(user.id, Progress()).has_left:
             _come_back(context, room.id, user.id)
@@ -63,7 +57,7 @@ def join(context: JobContext, user: User, code: str) -> str | None:
     format = format_named(repository.summary(room).options.format)
     is_too_late = room.status != "waiting" and not format.admits_latecomers
     refusals = {
-        "the host is no player: join from another device": room.host_id == user.id,
+        "the host cannot also play: join from another device": room.host_id == user.id,
         "that room has ended: ask the host for a new code": room.status == "over",
         f"that {format.title.lower()} has begun: watch, and join the next one": is_too_late,
         "that room is locked: ask the host to unlock it": room.locked,
@@ -81,8 +75,8 @@ def join(context: JobContext, user: User, code: str) -> str | None:
 
 def leave(context: JobContext, user: User, request: protocol.LeaveRoom) -> None:
     """Stop being waited for. A player's results stay, since they count for others too."""
-    own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
-    if not own or own.removed or not (room := repository.lock(context, request.room)):
+    seat = context.db.execute(_SEAT, {"room": request.room, "user": user.id}).first()
+    if not seat or seat.removed or not (room := repository.lock(context, request.room)):
         return
     if room.row.status == "waiting":
         repository.erase_player(context, room, user.id)
@@ -100,16 +94,16 @@ def _come_back(context: JobContext, room_id: str, player: int) -> None:
 
 
 def _free_a_place(context: JobContext, room: str) -> None:
-    """The newest who is away and has never thrown gives way, so that ghosts fill no room."""
+    """Drop the newest player who is away and has never thrown, so that ghosts fill no room."""
     staying = select(room_players.c.user_id).filter_by(room_id=room, removed=False, hand=None)
     away = context.db.scalars(staying.join(users).where(~users.c.present)).all()
     full = repository.lock(context, room) if away else None
-    ghosts = [one for one in away if full and not full.state.entries[one].has_played]
+    ghosts = [player for player in away if full and not full.state.entries[player].has_played]
     if not (full and ghosts):
         maximum = context.limits.room_players
         raise ServerError(f"a room holds {maximum:,} players: ask the host to free a place")
     ghost = max(ghosts)
-    # One who has been paired is part of another's results, and so cannot vanish.
+    # A player who has been paired is part of another's results, and so cannot vanish.
     is_paired = full.state.entries[ghost].last or any(ghost in pair for pair in full.state.pairs)
     (repository.remove_player if is_paired else repository.erase_player)(context, full, ghost)
     repository.change(context, room, arrivals=rooms.c.arrivals + 1)
@@ -129,7 +123,7 @@ def _free_name(context: JobContext, room: str, name: str, arrival: int) -> tuple
     return candidate, key
 
 
-def throw(context: JobContext, user: User, request: protocol.Throw) -> str | None:
+def throw(context: JobContext, user: User, request: protocol.ThrowHand) -> str | None:
     """Seal a throw, or return why not. Raising would undo the others' throws in this commit."""
     who = {"room": request.room, "user": user.id}
     when = {"room": request.room, "number": request.round}
@@ -159,20 +153,21 @@ def stop_waiting(context: JobContext, player: int) -> None:
                 repository.finish_round_if_ready(context, room)
 
 
-def _refusal(context: JobContext, user: User, request: protocol.Throw) -> str | None:
+def _refusal(context: JobContext, user: User, request: protocol.ThrowHand) -> str | None:
     """Return why a throw was not taken, or None if it had been and only the reply was lost."""
     room = context.db.execute(select(rooms).filter_by(id=request.room)).first()
-    own = context.db.execute(_OWN_ROW, {"room": request.room, "user": user.id}).first()
-    if not (room and own) or own.removed:
-        return REMOVED if own else "you have no place in that room: join it first"
+    seat = context.db.execute(_SEAT, {"room": request.room, "user": user.id}).first()
+    if not (room and seat) or seat.removed:
+        return REMOVED if seat else "you have no place in that room: join it first"
     game = repository.game_in(room.options)
     if (hand := game.find(request.hand)) is None:
         return f"{request.hand!r:.60} is not a hand here: choose one of {', '.join(game.names)}"
     is_open, is_over = room.round == request.round, room.status == "over"
-    if is_open and own.hand is not None:
-        return None if own.hand == hand else "you have thrown: wait for the result"
-    for one in repository.throws(context, room.id, request.round):
-        if (one.player, one.reveal.hand, one.reveal.missed) == (own.name, game.names[hand], False):
+    if is_open and seat.hand is not None:
+        return None if seat.hand == hand else "you have already thrown: wait for the result"
+    for stored in repository.throws(context, room.id, request.round):
+        seen = stored.reveal
+        if stored.player == seat.name and seen.hand == game.names[hand] and not seen.missed:
             return None
     cause = "you have no throw in this round" if is_open else "that round has ended"
     advice = "join another room" if is_over else "throw when you are next asked"
@@ -185,7 +180,7 @@ def time_out(context: JobContext, id: str, deadline: float) -> None:
         if room := repository.lock(context, id, deadline=deadline):
             repository.finish_round(context, room)
     except repository.DamagedRoomError:  # its clock stops, or it would be tried again for ever
-        repository.change(context, id, status="paused", deadline=None, paused_with=0)
+        repository.set_status(context, id, "paused", paused_with=0)
 
 
 def restart_clock(context: JobContext, id: str, deadline: float) -> None:

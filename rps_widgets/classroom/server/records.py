@@ -52,13 +52,12 @@ def csv_rows(context: JobContext, room: RoomSummary) -> str:
     every_round = (repository.round_csv(context, room.room, number) for number in count(1))
     rounds, host = list(takewhile(bool, every_round)), _host(context, room).id
     push = viewing.pushes(context, room.room, [host])[host]
-    return (
-        export.throws_rows(rounds, push.host) if isinstance(push, RoomUpdate) and push.host else ""
-    )
+    view = push.host if isinstance(push, RoomUpdate) else None
+    return export.throws_rows(rounds, view) if view else ""
 
 
 def new_host_token(context: JobContext, room: RoomSummary) -> str:
-    """Log the room's host in, for one who has lost their browser and their private link."""
+    """Log the room's host in, in case they have lost both their browser and their private link."""
     return accounts.log_in(context, _host(context, room))
 
 

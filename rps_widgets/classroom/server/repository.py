@@ -12,8 +12,8 @@ from sqlalchemy import Row, bindparam, delete, insert, select, update
 
 from rps_widgets.classroom import export, referee, standings
 from rps_widgets.classroom.format import all_formats, format_named
-from rps_widgets.classroom.state import VERSION, Sealed, State, Throw, Versioned
-from rps_widgets.classroom.views import Progress, RoomOptions, RoomSummary
+from rps_widgets.classroom.state import VERSION, Sealed, State, StoredThrow, Versioned
+from rps_widgets.classroom.views import Progress, RoomOptions, RoomStatus, RoomSummary
 from rps_widgets.hands import Hands
 from rps_widgets.server.protocol import ServerError
 from rps_widgets.server.schema import room_players, room_rounds, room_states, rooms, users
@@ -27,7 +27,7 @@ NOT_PLAYING = {
     "paused": "the room is paused",
     "over": "the room has ended",
 }
-REVEAL_SECONDS = 1.5  # a phone shows the last throw for so long, which the clock allows for
+REVEAL_SECONDS = 1.5  # a phone shows the last throw for this long, which the clock allows for
 
 _STATE = select(room_states.c.state).where(room_states.c.room_id == bindparam("room"))
 _AWAY = (
@@ -127,11 +127,11 @@ def _progress_in(text: str) -> dict[int, Progress]:
     return standings.progress(_decode(text))
 
 
-def throws(context: JobContext, room: str, number: int) -> list[Throw]:
-    """Return a round's throws, which are none until it has ended."""
+def throws(context: JobContext, room: str, number: int) -> list[StoredThrow]:
+    """Return a round's throws, or an empty list if it has not ended."""
     text = context.db.scalar(select(room_rounds.c.throws).filter_by(room_id=room, round=number))
     with reporting_damage(f"the stored throws of round {number} are damaged"):
-        return [] if text is None else msgspec.json.decode(text, type=list[Throw])
+        return [] if text is None else msgspec.json.decode(text, type=list[StoredThrow])
 
 
 def round_csv(context: JobContext, room: str, number: int) -> str:
@@ -151,7 +151,7 @@ def finish_round(context: JobContext, room: OpenedRoom) -> None:
     while room.state.pairs:
         if throws := referee.close_round(room.state, room.sealed, context.now):
             number = room.state.round
-            records.append({"room_id": room.row.id, "round": number, "throws": _json(throws)})
+            records.append({"room_id": room.row.id, "round": number, "throws": as_json(throws)})
         begin_round(context, room)
         if _is_waiting(context, room):
             break
@@ -162,7 +162,7 @@ def finish_round(context: JobContext, room: OpenedRoom) -> None:
 @reporting_damage()
 def finish_round_if_ready(context: JobContext, room: OpenedRoom) -> None:
     if _is_waiting(context, room):
-        _save(context, room)  # this counts the awaited anew
+        _save(context, room)  # this recounts the throws that are still missing
     else:
         finish_round(context, room)
 
@@ -218,6 +218,11 @@ def change(context: JobContext, room: str, **values: object) -> None:
     context.db.execute(update(rooms).filter_by(id=room).values(values))
 
 
+def set_status(context: JobContext, room: str, status: RoomStatus, **clock: float) -> None:
+    """Set the status, and stop the clock unless a `deadline` or `paused_with` is given."""
+    change(context, room, status=status, **{"deadline": None, "paused_with": None, **clock})
+
+
 def erase(context: JobContext, room: str) -> None:
     change(context, room, deadline=None)  # this takes the lock
     for table in (room_rounds, room_players, room_states):
@@ -232,18 +237,18 @@ def erase(context: JobContext, room: str) -> None:
 def _save(context: JobContext, room: OpenedRoom, **values: object) -> None:
     """Save the state with all that follows from it, and these values of the room's own row."""
     asked, id = referee.asked(room.state), room.row.id
-    hands = {user: own.hand for user, own in room.sealed.items()}
+    hands = {user: throw.hand for user, throw in room.sealed.items()}
     players = [
         {"room": id, "user": user, "asked": user in asked, "hand": hands.get(user)}
         for user in room.state.entries
     ]
     if players:
         context.db.execute(_SAVE_PLAYER, players)
-    context.db.execute(update(room_states).filter_by(room_id=id).values(state=_json(room.state)))
-    # Each throw counts this down. It may be too low, since the players are counted anew at zero.
+    context.db.execute(update(room_states).filter_by(room_id=id).values(state=as_json(room.state)))
+    # Each throw counts this down. It may be too low, since zero triggers a recount.
     awaited = asked - hands.keys() - referee.absent(room.state, away(context, id))
     change(context, id, round=room.state.round, awaited=len(awaited), **values)
 
 
-def _json(value: object) -> str:
+def as_json(value: object) -> str:
     return msgspec.json.encode(value).decode()

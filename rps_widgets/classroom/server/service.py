@@ -42,29 +42,29 @@ class Rooms(Service):
     ) -> object:
         run = self._hub.run
         match request:
-            case protocol.Throw():
+            case protocol.ThrowHand():
                 self._throwing.add(connection)
                 try:
-                    if refusal := await run(partial(playing.throw, user=user, request=request)):
+                    if refusal := await run(playing.throw, user, request):
                         raise ServerError(refusal, "illegal")
                 finally:
                     self._throwing.remove(connection)
                 return None
             case protocol.OpenRoom():
-                room = await run(partial(hosting.open_room, user=user, request=request))
+                room = await run(hosting.open_room, user, request)
             case protocol.NextGame():
-                room = await run(partial(hosting.next_game, user=user, request=request))
+                room = await run(hosting.next_game, user, request)
             case protocol.JoinRoom(code):
                 room = await self._join(connection, user, code)
             # Leaving is rate-limited, because all phones are told of it.
             case protocol.LeaveRoom() if not connection.sign_ups.try_acquire():
-                raise ServerError("too much coming and going: wait a moment", "busy")
+                raise ServerError("you have joined and left too often: wait a moment", "busy")
             case protocol.ListRooms():
-                return await run(partial(hosting.list_rooms, user=user))
+                return await run(hosting.list_rooms, user)
             case protocol.FollowRoom():
                 room = request.room
             case _:
-                return await run(partial(JOBS[type(request)], user=user, request=request))
+                return await run(JOBS[type(request)], user, request)
         push = await followers.follow(self._hub, connection, room)
         if isinstance(push, RoomGone):
             raise ServerError(push.reason)
@@ -86,8 +86,7 @@ class Rooms(Service):
     async def _join(self, connection: Connection, user: User, code: str) -> str:
         guessers = user.id, connection.key
         await self._guard.admit(*guessers)
-        join = partial(playing.join, user=user, code=codes.normalized(code))
-        if room := await self._hub.run(join):
+        if room := await self._hub.run(playing.join, user, codes.normalized(code)):
             return room
         self._guard.note_wrong(*guessers)
         raise ServerError("no room has that code: check it against the big screen")

@@ -37,7 +37,7 @@ def summary(room: Row[Any]) -> RoomSummary:
 
 
 def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[int, Push]:
-    """Return what to tell each of these users. One who has no part in the room learns nothing."""
+    """Return what to tell each of these users. A user who is not in the room learns nothing."""
     # Another process may end a round between two queries, so the version is checked after them.
     while True:
         room = context.db.execute(_ROOM, {"room": room_id}).first()
@@ -68,21 +68,29 @@ def _views(context: JobContext, room: Row[Any], users: set[int]) -> dict[int, Pu
     if not (players := users - {room.host_id}):
         return found
     query = _ONE_PLAYER if len(players) == 1 else _PLAYERS
-    progress, clock = repository.progress(context, room.id), about.options.clock
-    game = about.options.game
+    progress, game = repository.progress(context, room.id), about.options.game
     hands = () if game is THREE else for_phones(game)
-    shared = room.id, room.version, room.status
     is_last_round = format_named(about.options.format).is_last_round(about.options, room.round)
     for row in context.db.execute(query, {"room": room.id, "user": min(players)}).all():
-        own = progress.get(row.user_id) or Progress()
-        if row.removed or own.has_left:
+        standing = progress.get(row.user_id) or Progress()
+        if row.removed or standing.has_left:
             found[row.user_id] = RoomGone(room.id, REMOVED if row.removed else LEFT, row.removed)
         elif row.user_id in players:
             hand = game.names[row.hand] if row.asked and row.hand is not None else None
             view = PlaceView(
-                *shared, row.name, room.round, row.asked, hand, clock, left, own, is_last_round
+                room=room.id,
+                version=room.version,
+                status=room.status,
+                name=row.name,
+                round=room.round,
+                is_asked=row.asked,
+                hand=hand,
+                clock=about.options.clock,
+                seconds_left=left,
+                progress=standing,
+                is_last_round=is_last_round,
+                next_code=room.next_code,
             )
-            view = replace(view, next_code=room.next_code)
             found[row.user_id] = RoomUpdate(place=view, hands=hands)
     return found
 
@@ -95,6 +103,7 @@ def _host_view(
     is_hidden = state.options.hide_equilibrium and room.status != "over"
     away = repository.away(context, room.id) & state.entries.keys()
     thrown, awaited = referee.asked(state) & sealed.keys(), referee.awaited(state, sealed, away)
+    ranking = standings.ranking(state)
     return HostView(
         **asdict(about),
         version=room.version,
@@ -105,7 +114,7 @@ def _host_view(
         asked=len(thrown | awaited),
         thrown=len(thrown),
         seconds_left=left,
-        standings=tuple(replace(own, player_id=id) for id, own in standings.ranking(state).items()),
+        standings=tuple(replace(standing, player_id=id) for id, standing in ranking.items()),
         statistics=statistics_of(state) if state.finished_rounds and format.has_scores else None,
         bracket=knockout.bracket(state),
         awaited=_names(state, awaited),

@@ -35,15 +35,15 @@ UNREADABLE = tag("p.refusal", sentence(NEEDS_NEWER_VERSION))
 
 RATING_RULE = tag(
     "p.soft",
-    "You win points only in a game that two people play to its end, with two moves each or more. "
-    "Walk out on somebody who is still playing, and you lose points that nobody gets.",
+    "You win points only if two people play a game to its end, with at least two moves each. "
+    "If you leave while your opponent is still playing, you lose points, and nobody gets them.",
 )
 UNSENT = tag("p.offline", "Your move has not arrived yet. Still trying…", role="alert")
 
 CLOCKS = {"15": "15 s", "45": "45 s a move", "none": "No clock"}
 
 WELCOME = tag("h1", "Play online") + tag("div.welcome", pic("rock"), pic("paper"), pic("scissors"))
-INVITED = tag("p.invited", "You are invited to a table. Say who you are, and you are there.")
+INVITED = tag("p.invited", "You are invited to a table. Enter your name to join it.")
 AS_GUEST = form(
     "guest",
     field("Your name", "name", autocomplete="nickname"),
@@ -113,7 +113,7 @@ def heading(table: TableSummary) -> Markup:
 
 
 def _table_entry(table: TableSummary, may_rejoin: bool) -> Markup:
-    players, free = [one for one in table.players if one], table.players.count(None)
+    players, free = [player for player in table.players if player], table.players.count(None)
     is_known, caption = table.game in game_names(), "Join again" if may_rejoin else "Join"
     return tag(
         "li",
@@ -136,7 +136,7 @@ def watching(table: TableSummary) -> Markup:
 
 def tables(listing: Listing) -> Markup:
     empty = tag("p.soft", "None yet. Open one, and wait for a player or add the computer.")
-    entries = [_table_entry(one, one.id in listing.rejoinable) for one in listing.tables]
+    entries = [_table_entry(table, table.id in listing.rejoinable) for table in listing.tables]
     return tag("section", tag("h3", "Tables"), tag("ul.tables", entries) if entries else empty)
 
 
@@ -145,28 +145,25 @@ def people(listing: Listing) -> Markup:
 
 
 def past_games(games: Sequence[PastGame]) -> Markup:
-    rows = [
-        (
-            day(one.finished),
-            join(
-                _title(one.game), " against ", tag("bdi", one.against), WALK_OUTS.get(one.walk_out)
-            ),
-            tag(
-                "span.unbroken",
-                "Won" if one.won else "Drawn" if one.drawn else "Lost",
-                one.rating_change is not None and f" {one.rating_change:+z.0f}".replace("+0", "±0"),
-            ),
-        )
-        for one in games
-    ]
+    rows = [(day(game.finished), _opponents(game), _result(game)) for game in games]
     empty = tag("p.soft", "You have not finished a game yet.")
     return grid(("Day", "Game", "Result"), rows, "Your past games") if rows else empty
 
 
+def _opponents(game: PastGame) -> Markup:
+    walk_out = WALK_OUTS.get(game.walk_out)
+    return join(_title(game.game), " against ", tag("bdi", game.against), walk_out)
+
+
+def _result(game: PastGame) -> Markup:
+    change = game.rating_change is not None and f" {game.rating_change:+z.0f}".replace("+0", "±0")
+    return tag("span.unbroken", "Won" if game.won else "Drawn" if game.drawn else "Lost", change)
+
+
 def leaderboard(leaders: Sequence[Leader]) -> Markup:
     rows = [
-        (place, named(one.person), f"{one.rating:.0f}", one.games)
-        for place, one in enumerate(leaders, start=1)
+        (place, named(leader.person), f"{leader.rating:.0f}", leader.games)
+        for place, leader in enumerate(leaders, start=1)
     ]
     board = grid(("Place", "Player", "Rating", "Games"), rows, "Leaderboard")
     return join(board if rows else tag("p", "Nobody has a rating yet."), RATING_RULE)

@@ -102,7 +102,7 @@ class Lobby(ConnectedScreen):
     # To the server
 
     def _enter(self, request: SignIn) -> None:
-        async def unless_in() -> None:
+        async def unless_signed_in() -> None:
             try:
                 if not self._session.you:
                     await self._session.sign_in(request)
@@ -112,7 +112,7 @@ class Lobby(ConnectedScreen):
                     self._bridge.remember("")
                 raise
 
-        self._once(SignIn, unless_in)
+        self._once(SignIn, unless_signed_in)
 
     def _request(self, request: Request) -> None:
         turn = str(request.turn) if isinstance(request, protocol.Act) else None

@@ -43,7 +43,7 @@ def top(table: TableView, leaving: bool) -> Markup:
 
 def clock(table: TableView, elapsed: float) -> Markup:
     """Return your own clock if it runs, and else the one that runs out first."""
-    people = [one for one in _seated(table) if not one.computer]
+    people = [player for player in _seated(table) if not player.computer]
     if not table.clock or table.status != "playing" or len(people) < 2:
         return NOTHING
     running = {seat: left for seat, left in enumerate(table.seconds_left) if left is not None}
@@ -62,7 +62,10 @@ def clock(table: TableView, elapsed: float) -> Markup:
 
 
 def waiting_room(table: TableView) -> Markup:
-    seats = (tag("li", named(one)) if one else tag("li.free", "Free seat") for one in table.players)
+    seats = (
+        tag("li", named(player)) if player else tag("li.free", "Free seat")
+        for player in table.players
+    )
     if table.seat is None:
         fill = primary(f"join:{table.id}", "Take a seat")
     else:
@@ -105,16 +108,18 @@ def happenings(table: TableView) -> Iterator[Markup]:
             f", so the computer made {moves} for you.",
         )
     if table.ending == "unplayed":
-        yield join("This game does not count, since somebody never made a move.")
+        yield join("This game does not count, because somebody never made a move.")
     if table.status == "playing":
-        yield from (join(_names([one]), _absence(one)) for one in _others(table) if _absence(one))
+        for person in filter(_absence, _others(table)):
+            yield join(_names([person]), _absence(person))
     elif table.status == "waiting":
-        yield from (join(_names([one]), _answer_to_rematch(one, table)) for one in table.awaited)
-    elif not table.rematch and (gone := [one for one in _others(table) if one.left]):
+        for person in table.awaited:
+            yield join(_names([person]), _answer_to_rematch(person, table))
+    elif not table.rematch and (gone := [person for person in _others(table) if person.left]):
         yield join(
             _names(gone),
             f" {'has' if len(gone) == 1 else 'have'} left",
-            "." if _may_rematch(table) else ", so no rematch will come.",
+            "." if _may_rematch(table) else ", so there will be no rematch.",
         )
 
 
@@ -128,11 +133,11 @@ def _absence(person: Person) -> str:
 
 def _answer_to_rematch(person: Person, table: TableView) -> str:
     if person.left:
-        is_alone = not _others(table) and all(one.left for one in table.awaited)
-        rest = ", so no rematch will come." if is_alone else "."
+        is_alone = not _others(table) and all(invitee.left for invitee in table.awaited)
+        rest = ", so there will be no rematch." if is_alone else "."
         return f" has left{rest} The seat is open to anybody."
     if person.away:
-        return " is away, so the rematch may not come."
+        return " is away, so there may be no rematch."
     return " has been asked for a rematch."
 
 
@@ -146,9 +151,8 @@ def bottom(table: TableView) -> Markup:
         again = primary("rematch", caption, turn=moment(table.id))
     else:
         again = primary("leave", "Back to the lobby", turn=moment(table.id))
-    return tag(
-        "div.panel", (tag("p.happening", one) for one in happenings(table)), again, watching(table)
-    )
+    news = (tag("p.happening", line) for line in happenings(table))
+    return tag("div.panel", news, again, watching(table))
 
 
 def share(table: TableView, server: str) -> Markup:
@@ -167,18 +171,18 @@ def share(table: TableView, server: str) -> Markup:
 
 
 def _seated(table: TableView) -> list[Person]:
-    return [one for one in table.players if one]
+    return [player for player in table.players if player]
 
 
 def _others(table: TableView) -> list[Person]:
-    seats = enumerate(table.players)
-    return [one for seat, one in seats if one and not one.computer and seat != table.seat]
+    others = (player for seat, player in enumerate(table.players) if seat != table.seat)
+    return [player for player in others if player and not player.computer]
 
 
 def _may_rematch(table: TableView) -> bool:
     others = _others(table)
-    return not others or not all(one.left for one in others)
+    return not others or not all(person.left for person in others)
 
 
 def _names(people: Sequence[Person]) -> Markup:
-    return Markup(" and ").join(tag("bdi", one.name) for one in people)
+    return Markup(" and ").join(tag("bdi", person.name) for person in people)

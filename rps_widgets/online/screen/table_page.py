@@ -62,11 +62,11 @@ class TablePage:
         ]
 
     def news(self) -> str:
-        happenings = (one.striptags() for one in table_drawing.happenings(self.table.seen))
+        happenings = (line.striptags() for line in table_drawing.happenings(self.table.seen))
         if self._board:
             return " ".join([*happenings, self._board.news()])
         words = re.findall("<(?:h2|p)\\b.*?</(?:h2|p)>", self._instead_of_the_board())
-        return " ".join([*(sentence(Markup(one).striptags()) for one in words), *happenings])
+        return " ".join([*(sentence(Markup(block).striptags()) for block in words), *happenings])
 
     def _instead_of_the_board(self) -> Markup:
         seen = self.table.seen

@@ -1,7 +1,6 @@
 """One table: who sits where, and the match that they play. It knows no database."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -61,12 +60,13 @@ class HostedTable:
     @property
     def people(self) -> dict[int, Occupant]:
         """The people who have or had a seat, by seat."""
-        return {seat: one for seat, one in enumerate(self.seating.seats) if one and one.user}
+        seats = enumerate(self.seating.seats)
+        return {seat: occupant for seat, occupant in seats if occupant and occupant.user}
 
     @property
     def awaited(self) -> list[Occupant]:
-        seated = {one.user for one in self.people.values()}
-        return [one for one in self.seating.invited if one.user not in seated]
+        seated = {person.user for person in self.people.values()}
+        return [person for person in self.seating.invited if person.user not in seated]
 
     @property
     def to_act(self) -> set[int]:
@@ -83,16 +83,17 @@ class HostedTable:
     @property
     def players(self) -> list[Occupant]:
         """The people who have a seat and have not left it."""
-        return [one for one in self.seating.seats if one and one.user and not one.left]
+        return [person for person in self.people.values() if not person.left]
 
     @property
     def attendees(self) -> dict[int, Occupant]:
         """All who get this table's updates, by user."""
-        return {one.user: one for one in self.players + self.seating.spectators if one.user}
+        everybody = self.players + self.seating.spectators
+        return {person.user: person for person in everybody if person.user}
 
     def seat_of(self, user: int, even_if_left: bool = False) -> int | None:
-        for seat, one in enumerate(self.seating.seats):
-            if one and one.user == user and (even_if_left or not one.left):
+        for seat, occupant in enumerate(self.seating.seats):
+            if occupant and occupant.user == user and (even_if_left or not occupant.left):
                 return seat
         return None
 
@@ -107,12 +108,13 @@ class HostedTable:
             self.status = "playing"
 
     def dismiss(self, user: int) -> None:
-        self.seating.spectators = [one for one in self.seating.spectators if one.user != user]
+        spectators = self.seating.spectators
+        self.seating.spectators = [person for person in spectators if person.user != user]
         seat = self.seat_of(user)
         if seat is not None and self.status == "waiting":
             self.seating.seats[seat] = None
-            for one in self.seating.invited:
-                one.left = one.left or one.user == user
+            for invitee in self.seating.invited:
+                invitee.left = invitee.left or invitee.user == user
         elif seat is not None:
             occupant = self.attendees[user]
             occupant.left, occupant.stand_in = True, self.status == "playing"
@@ -122,14 +124,12 @@ class HostedTable:
         if not self.players and not (self.status == "over" and self.seating.spectators):
             self.close()
 
-    def end_if_deserted(self) -> bool:
-        """End the game if walk-outs have left it no person or only one seat, and say if so."""
-        leavers = tuple(seat for seat, one in self.people.items() if one.left)
+    def end_if_deserted(self) -> None:
+        """End the game if walk-outs have left it with no people or with only one seat."""
+        leavers = tuple(seat for seat, person in self.people.items() if person.left)
         staying = tuple(seat for seat in range(len(self.seating.seats)) if seat not in leavers)
-        if self.status != "playing" or not leavers or (len(staying) > 1 and self.players):
-            return False
-        self._end_early("forfeit", staying if self.players else (), leavers)
-        return True
+        if self.status == "playing" and leavers and (len(staying) <= 1 or not self.players):
+            self._end_early("forfeit", staying if self.players else (), leavers)
 
     def _end_early(
         self, ending: Ending, winners: tuple[int, ...], leavers: tuple[int, ...]
@@ -142,7 +142,7 @@ class HostedTable:
         if self.status != "playing" or not self.match.over:
             return False
         self.status = "over"
-        if not all(one.acted for one in self.people.values()):
+        if not all(person.acted for person in self.people.values()):
             self.seating.ending = "unplayed"
         return True
 
@@ -156,8 +156,8 @@ class HostedTable:
             raise IllegalAction("the game is over")
         self.match.submit(seat, action, turn)
         self._note_move(PlayedAction(turn, seat, action), receipt)
-        own = self.people[seat]
-        own.acted, own.played_for, own.timed_out = True, 0, False
+        player = self.people[seat]
+        player.acted, player.played_for, player.timed_out = True, 0, False
 
     def play_one_turn_for(self, seat: int) -> None:
         """Act for a seat until another is to act too, or until the seat has nothing to do."""
@@ -170,21 +170,23 @@ class HostedTable:
     def step_to_next_player(self) -> None:
         """Play the computer's seats, and those that it stands in for."""
         if self.status == "playing":
-            for played in self.match.play_for(set(self._automatic())):
+            for played in self.match.play_for(self._computers_seats()):
                 self._note_move(played, receipt=None)
 
     def _note_move(self, played: PlayedAction, receipt: str | None) -> None:
         action = msgspec.json.encode(as_json_value(played.action)).decode()
         self.new_moves.append(Move(played.turn, played.seat, action, receipt))
-        if own := self.people.get(played.seat):
-            own.deadline, own.played_for = None, own.played_for + (receipt is None)
+        if player := self.people.get(played.seat):
+            player.deadline, player.played_for = None, player.played_for + (receipt is None)
 
-    def _automatic(self) -> Iterator[int]:
+    def _computers_seats(self) -> set[int]:
         # The computer stands in only while a player is present, so a deserted game pauses.
-        somebody_plays = any(one.away_since is None for one in self.players)
-        for seat, one in enumerate(self.seating.seats):
-            if one and (one.user is None or one.left or (one.stand_in and somebody_plays)):
-                yield seat
+        somebody_plays = any(player.is_here for player in self.players)
+        return {
+            seat
+            for seat, sitter in enumerate(self.seating.seats)
+            if sitter and (not sitter.user or sitter.left or (sitter.stand_in and somebody_plays))
+        }
 
     def view_for(self, user: int) -> TableView:
         """Return what one user may see of the table. Clients get the match in no other way."""
@@ -202,11 +204,12 @@ class HostedTable:
             leavers=self.seating.leavers,
             clock=self.seating.clock,
             seconds_left=tuple(map(_seconds_left, self.seating.seats)),
-            acted=tuple(bool(one and one.acted) for one in self.seating.seats),
+            acted=tuple(bool(occupant and occupant.acted) for occupant in self.seating.seats),
             played_for_you=0 if seat is None else self.people[seat].played_for,
-            awaited=() if started else tuple(one.as_person() for one in self.awaited),
+            awaited=() if started else tuple(invitee.as_person() for invitee in self.awaited),
         )
 
 
-def _seconds_left(one: Occupant | None) -> float | None:
-    return round(max(0, one.deadline - time.time()), 1) if one and one.deadline else None
+def _seconds_left(occupant: Occupant | None) -> float | None:
+    deadline = occupant and occupant.deadline
+    return round(max(0, deadline - time.time()), 1) if deadline else None

@@ -20,14 +20,17 @@ class Occupant(Struct, omit_defaults=True):
     timed_out: bool = False
     deadline: float | None = None
 
+    @property
+    def is_here(self) -> bool:
+        return not self.left and self.away_since is None
+
     def as_person(self) -> Person:
-        away = self.left or self.away_since is not None
-        flags = self.user is None, away, self.stand_in, self.left, self.timed_out
+        flags = self.user is None, not self.is_here, self.stand_in, self.left, self.timed_out
         return Person(self.name, self.guest, *flags)
 
 
 class Seating(Struct):
-    """All of a table but its match."""
+    """Everything about a table except its match."""
 
     game: str
     options: dict[str, Any]
@@ -43,6 +46,6 @@ class Seating(Struct):
     leavers: tuple[int, ...] = ()  # the seats whose walk-outs ended the game
 
     def summary(self, table_id: str, status: Status) -> TableSummary:
-        players = tuple(one.as_person() if one else None for one in self.seats)
-        spectators = tuple(one.as_person() for one in self.spectators if one.away_since is None)
+        players = tuple(occupant.as_person() if occupant else None for occupant in self.seats)
+        spectators = tuple(person.as_person() for person in self.spectators if person.is_here)
         return TableSummary(table_id, self.game, self.options, status, players, spectators)

@@ -44,7 +44,7 @@ def clean_up_table(context: JobContext, table_id: str) -> None:
     def gone(occupant: Occupant, seconds: float) -> bool:
         return occupant.away_since is not None and occupant.away_since < context.now - seconds
 
-    if table.players and all(gone(one, limits.abandoned) for one in table.players):
+    if table.players and all(gone(player, limits.abandoned) for player in table.players):
         waiting = list(table.attendees)
         table.close()
         table_repository.save_with_attendees(context, table)
@@ -79,7 +79,7 @@ def listing(context: JobContext) -> tuple[Listing, dict[int | None, list[str]]]:
             with table_repository.damage_to(row.id):
                 seated = table_repository.read_seating(row.seating)
             summaries.append(seated.summary(row.id, status))
-            for user in (one.user for one in seated.seats if one and one.left):
+            for user in (occupant.user for occupant in seated.seats if occupant and occupant.left):
                 rejoinable[user].append(row.id)
-    people.sort(key=lambda one: one.name.casefold())
+    people.sort(key=lambda person: person.name.casefold())
     return Listing(tuple(people), tuple(summaries)), rejoinable

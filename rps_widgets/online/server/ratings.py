@@ -38,9 +38,9 @@ def record(context: JobContext, table: HostedTable) -> None:
     if table.seating.ending in ("void", "unplayed"):
         return
     places = {
-        one.user: LEFT if one.left else WON if seat in table.winners else NOT_WON
-        for seat, one in table.people.items()
-        if one.user
+        person.user: LEFT if person.left else WON if seat in table.winners else NOT_WON
+        for seat, person in table.people.items()
+        if person.user
     }
     written = set(context.db.scalars(select(results.c.user_id).filter_by(table_id=table.id)))
     changes = _rating_changes(context, table, places)
@@ -75,8 +75,9 @@ def _rating_changes(
     for user in rated:
         place, opponents = places[user], playing - {user}
         if opponents:
-            surprises = (surprise(elo[user], elo[one], place - places[one]) for one in opponents)
-            change = STAKE * fmean(surprises)
+            change = STAKE * fmean(
+                surprise(elo[user], elo[rival], place - places[rival]) for rival in opponents
+            )
             may_gain = user in playing and (place == WON or not table.winners)
             if may_gain or change < 0:
                 changes[user] = change
@@ -88,19 +89,20 @@ def _participants(context: JobContext, table: HostedTable) -> tuple[set[int], se
     counts = select(func.count(moves.c.receipt), func.count())  # the computer's have no receipt
     is_stalled = context.now - (table.seating.moved_at or context.now) > context.limits.absent
     rated, playing = set(), set()
-    for seat, one in table.people.items():
-        own, total = context.db.execute(counts.filter_by(table_id=table.id, seat=seat)).one()
-        if one.user and own >= MIN_MOVES:
-            rated.add(one.user)
-            is_here = not one.left and one.away_since is None
-            moves_in_person = own > total / 2 and not one.played_for
-            if is_here and moves_in_person and not (is_stalled and seat in table.match.to_act):
-                playing.add(one.user)
+    for seat, person in table.people.items():
+        of_this_seat = counts.filter_by(table_id=table.id, seat=seat)
+        own_moves, all_moves = context.db.execute(of_this_seat).one()
+        if person.user and own_moves >= MIN_MOVES:
+            rated.add(person.user)
+            moves_in_person = own_moves > all_moves / 2 and not person.played_for
+            is_stalling = is_stalled and seat in table.match.to_act
+            if person.is_here and moves_in_person and not is_stalling:
+                playing.add(person.user)
     return rated, playing
 
 
 def _result(table: HostedTable, user: int, places: dict[int, int]) -> dict[str, object]:
-    others = (one.as_person() for one in table.seating.seats if one and one.user != user)
+    others = (other.as_person() for other in table.seating.seats if other and other.user != user)
     place = places[user]
     return {
         "table_id": table.id,

@@ -11,15 +11,17 @@ from rps_widgets.server.store import JobContext
 def open_for(old: HostedTable) -> HostedTable:
     new = HostedTable.open(old.seating.game, old.seating.options, old.seating.clock)
     new.seating.previous, old.seating.rematch = old.id, new.id
-    new.seating.seats = [one if one and one.user is None else None for one in old.seating.seats]
-    new.seating.invited = [copy(one) for one in old.people.values()]
+    new.seating.seats = [
+        None if seat in old.people else computer for seat, computer in enumerate(old.seating.seats)
+    ]
+    new.seating.invited = [copy(person) for person in old.people.values()]
     return new
 
 
 def refuse_if_kept(table: HostedTable, user: int) -> None:
     seating = table.seating
-    expected = [one for one in table.awaited if not one.left and one.away_since is None]
-    is_stranger = all(one.user != user for one in seating.invited)
+    expected = [invitee for invitee in table.awaited if invitee.is_here]
+    is_stranger = all(invitee.user != user for invitee in seating.invited)
     if table.status == "waiting" and is_stranger and len(expected) >= seating.seats.count(None):
         raise ServerError("that seat is kept for a rematch")
 
@@ -27,9 +29,10 @@ def refuse_if_kept(table: HostedTable, user: int) -> None:
 def pass_on(context: JobContext, table: HostedTable, user: int) -> None:
     """Tell the other table that somebody at this one has left, gone away or come back."""
     if (new := table_repository.find(context, table.seating.rematch)) and new.status == "waiting":
-        own = next((one for one in table.people.values() if one.user == user), None)
-        if own and any(one.user == user for one in new.awaited):
-            new.seating.invited = [own if one.user == user else one for one in new.seating.invited]
+        player = next((person for person in table.people.values() if person.user == user), None)
+        if player and any(invitee.user == user for invitee in new.awaited):
+            invited = new.seating.invited
+            new.seating.invited = [player if other.user == user else other for other in invited]
             table_repository.save(context, new)
     withdraw_if_dead(context, table)
 

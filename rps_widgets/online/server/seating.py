@@ -44,8 +44,8 @@ def join(context: JobContext, user: User, request: protocol.AtTable) -> None:
         context.changes["table"][table.id] = table
     elif old_seat is not None and table.status == "playing":
         _leave_current_table(context, user, table)
-        own = table.people[old_seat]
-        own.left, own.stand_in, own.away_since = False, False, None
+        player = table.people[old_seat]
+        player.left, player.stand_in, player.away_since = False, False, None
         ratings.cancel_walk_out(context, table, user.id)
         table_repository.save_with_attendees(context, table)
     else:
@@ -72,7 +72,7 @@ def leave(context: JobContext, user: User, request: protocol.Leave) -> None:
 
 
 def depart(context: JobContext, table: HostedTable, user: int) -> None:
-    """Take somebody from a table, and see to what follows from that."""
+    """Take somebody from a table, and update the ratings and any rematch."""
     walks_out = table.status == "playing" and table.seat_of(user) is not None
     table.dismiss(user)
     if walks_out:
@@ -90,8 +90,8 @@ def time_out(context: JobContext, id: str, deadline: float) -> None:
 
 def restart_clock(context: JobContext, id: str, deadline: float) -> None:
     table = table_repository.load(context, id)
-    for one in table.players:  # saving stops the clocks of those who are not to act
-        one.deadline = context.now + AFTER_AN_OUTAGE + (table.seating.clock or 0)
+    for player in table.players:  # saving stops the clocks of those who are not to act
+        player.deadline = context.now + AFTER_AN_OUTAGE + (table.seating.clock or 0)
     table_repository.save(context, table)
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable, Collection
-from functools import partial
 
 from msgspec.structs import replace
 
@@ -54,10 +53,10 @@ class Tables(Service):
             case protocol.ListLobby():
                 return await self._listing(user.id)
             case protocol.ListPastGames():
-                return await self._hub.run(partial(ratings.past_games, user=user.id))
+                return await self._hub.run(ratings.past_games, user.id)
             case protocol.ListLeaders():
                 return await self._hub.run(ratings.leaders)
-        await self._hub.run(partial(JOBS[type(request)], user=user, request=request))
+        await self._hub.run(JOBS[type(request)], user, request)
         return None
 
     async def catch_up(self) -> None:
@@ -68,7 +67,7 @@ class Tables(Service):
         hub = self._hub
         for table in await hub.try_to_run(presence.tables_with_absentees) or ():
             if time.time() - hub.store.up_since > hub.limits.absent:  # an outage is no absence
-                await hub.try_to_run(partial(presence.clean_up_table, table_id=table))
+                await hub.try_to_run(presence.clean_up_table, table)
 
     def on_presence(self, context: JobContext, user: int, away_since: float | None) -> None:
         context.announce("lobby", "people")
@@ -81,14 +80,14 @@ class Tables(Service):
 
     async def _show_tables(self, changed: dict[str, HostedTable | None]) -> None:
         for id, known in changed.items():
-            table = known or await self._hub.run(partial(table_repository.load, table_id=id))
+            table = known or await self._hub.run(table_repository.load, id)
             for connection, login in self._hub.logins_of(table.attendees).items():
                 _show(connection, login.user.id, table)
 
     async def _refresh(self, users: Collection[int], resuming: Connection | None = None) -> None:
-        """Show users the table that they are at. One who resumes gets it even if it is no news."""
+        """Show users their tables. A resuming connection is sent its table even if unchanged."""
         logins = self._hub.logins_of(users)
-        tables = await self._hub.run(partial(table_repository.by_login, candidates=logins.values()))
+        tables = await self._hub.run(table_repository.by_login, logins.values())
         for connection, login in logins.items():
             if connection.login is login and login.token_hash in tables:
                 if connection is resuming:

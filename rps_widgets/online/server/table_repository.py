@@ -61,7 +61,7 @@ def find(context: JobContext, table_id: str | None) -> HostedTable | None:
         require(row.status in STATUSES, "it has no status")
         require(
             (seating.game, len(seating.seats)) == (match.game, len(match.seats)),
-            "its seats are not its game's",
+            "its seats do not match its game",
         )
         require(row.status != "playing" or None not in seating.seats, "a seat is empty")
     return HostedTable(row.id, row.version, row.status, seating, match)
@@ -110,6 +110,7 @@ def save(context: JobContext, table: HostedTable) -> None:
     ends = table.end_if_played_out()
     if table.new_moves:
         table.seating.moved_at = context.now
+    unchanged = {"table": table.id, "was": table.version}
     table.version += 1
     row = {
         "deadline": clocks.set_deadlines(table, context.now),
@@ -120,14 +121,11 @@ def save(context: JobContext, table: HostedTable) -> None:
     }
     if table.version == 1:
         context.db.execute(insert(tables), {"id": table.id, "opened": context.now, **row})
-    elif not context.db.execute(
-        _UPDATE, {"table": table.id, "was": table.version - 1, **row}
-    ).rowcount:
+    elif not context.db.execute(_UPDATE, row | unchanged).rowcount:
         raise ConflictError
     if table.new_moves:
-        context.db.execute(
-            _ADD_MOVES, [{"table_id": table.id, **m._asdict()} for m in table.new_moves]
-        )
+        new_rows = [{"table_id": table.id, **move._asdict()} for move in table.new_moves]
+        context.db.execute(_ADD_MOVES, new_rows)
         table.new_moves.clear()
     if ends:
         ratings.record(context, table)

@@ -17,9 +17,9 @@ _embedded: dict[str, subprocess.Popen[str]] = {}
 @cache
 def loop() -> asyncio.AbstractEventLoop:
     """Return an event loop on its own thread. The kernel's loop is blocked while a cell runs."""
-    new = asyncio.new_event_loop()
-    threading.Thread(target=new.run_forever, name="rps-online", daemon=True).start()
-    return new
+    new_loop = asyncio.new_event_loop()
+    threading.Thread(target=new_loop.run_forever, name="rps-online", daemon=True).start()
+    return new_loop
 
 
 def is_on_a_dashboard() -> bool:

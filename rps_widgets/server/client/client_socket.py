@@ -71,9 +71,9 @@ class ClientSocket:
         """Connect. `pushes` is the union of the message types that `on_push` is called with."""
         is_encrypted = address.startswith("wss:")
         # A proxy may leave it to us to tell the server about its TLS.
-        said = {"X-Forwarded-Proto": "https"} if is_encrypted else {}
+        proxy_headers = {"X-Forwarded-Proto": "https"} if is_encrypted else {}
         try:
-            handshake = HTTPRequest(address, headers=said, connect_timeout=10)
+            handshake = HTTPRequest(address, headers=proxy_headers, connect_timeout=10)
             socket = await websocket_connect(handshake, ping_interval=PING_SECONDS)
             is_private = is_encrypted or _is_local(socket)
         except FAILURES as error:

@@ -57,7 +57,7 @@ class ConnectedScreen(AppScreen):
 
     def _once(self, kind: object, task: Callable[[], Coroutine[Any, Any, object]]) -> None:
         """Run a task unless one of its kind is running, so that a double click counts once."""
-        self._tasks = {key: one for key, one in self._tasks.items() if not one.done()}
+        self._tasks = {key: future for key, future in self._tasks.items() if not future.done()}
         if kind not in self._tasks:
             self._tasks[kind] = asyncio.run_coroutine_threadsafe(task(), background.loop())
             # `Future.result` raises the task's error, which `_guarded` shows as a toast.

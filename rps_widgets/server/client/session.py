@@ -88,7 +88,7 @@ class Session:
         return not self._is_wanted.is_set()
 
     async def pause(self, away_for: float) -> None:
-        """Disconnect until `resume`, since the person has been gone for so many seconds."""
+        """Disconnect until `resume`, since the person has been gone for `away_for` seconds."""
         self._is_wanted.clear()
         if socket := self._socket:
             with suppress(ConnectionError, ServerError, TimeoutError):
@@ -136,9 +136,7 @@ class Session:
                             raise
                         reason = str(error)
                     await asyncio.sleep(backoff(attempt))
-        raise ConnectionError(
-            f"gave up on the table server after {TIMEOUT_SECONDS} seconds: {reason}"
-        )
+        raise ConnectionError(f"gave up on the table server after {TIMEOUT_SECONDS} s: {reason}")
 
     async def ask_for(self, result_type: type[T], request: Request) -> T:
         return msgspec.convert(await self.ask(request), result_type)
@@ -163,7 +161,7 @@ class Session:
         return self._socket
 
     async def _connect(self) -> None:
-        pushes = reduce(or_, (one.pushes for one in self._subscriptions)) | SignedOut
+        pushes = reduce(or_, (listener.pushes for listener in self._subscriptions)) | SignedOut
         self._socket = socket = await ClientSocket.connect(self._address, pushes, self._receive)
         try:
             if self.token:
@@ -179,7 +177,7 @@ class Session:
         self._announce_change()
 
     def _renewals(self) -> list[Request]:
-        return [request for one in self._subscriptions for request in one.renewals()]
+        return [request for listener in self._subscriptions for request in listener.renewals()]
 
     async def _renew(self, socket: ClientSocket) -> None:
         waiting = self._renewals()
