@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rps_widgets.classroom.format import format_named
 from rps_widgets.classroom.views import RoomSummary
+from rps_widgets.common.text import counted
 from rps_widgets.hands import FIVE, THREE, Hands
 
 STAKES_SHOWN = 3
@@ -35,10 +36,9 @@ def rules(room: RoomSummary) -> str:
 
 
 def size(room: RoomSummary) -> str:
-    """Return how many have played for how long, and whether that is all."""
-    counts = {"player": room.players, "round": room.finished_rounds}
-    words = [f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()]
-    return "" if room.damage else ", ".join([*words, STATUSES[room.status]])
+    """Return the numbers of players and rounds, and the status."""
+    players, rounds = counted(room.players, "player"), counted(room.finished_rounds, "round")
+    return "" if room.damage else f"{players}, {rounds}, {STATUSES[room.status]}"
 
 
 def game_name(game: Hands) -> str:

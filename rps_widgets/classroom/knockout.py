@@ -64,9 +64,8 @@ def places_at_stake(state: State) -> dict[int, tuple[int, int]]:
             for side, player in enumerate(duel.players):
                 best, worst = ranges[player]
                 first_losers = best + math.ceil(duel.group_size / 2)
-                ranges[player] = (
-                    (best, first_losers - 1) if side == duel.winner else (first_losers, worst)
-                )
+                has_won = side == duel.winner
+                ranges[player] = (best, first_losers - 1) if has_won else (first_losers, worst)
     return ranges
 
 

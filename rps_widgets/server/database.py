@@ -27,18 +27,16 @@ class DatabaseError(Exception):
 
 def open_database(url: str | None) -> Engine:
     address = _address(url)
+    name = address.set(query={}).render_as_string(hide_password=True)
     try:
         engine = _sqlite(address) if address.drivername == "sqlite" else _postgres(address)
         migrate(engine)
     except ImportError:
         raise DatabaseError('PostgreSQL needs an extra: pip install ".[postgres]"') from None
     except CommandError:
-        raise DatabaseError(
-            f"{_without_password(address)} is from a newer version of rps_widgets"
-        ) from None
+        raise DatabaseError(f"{name} is from a newer version of rps_widgets") from None
     except (DBAPIError, OSError) as error:
-        cause = getattr(error, "orig", error)
-        raise DatabaseError(f"cannot open {_without_password(address)}: {cause}") from None
+        raise DatabaseError(f"cannot open {name}: {getattr(error, 'orig', error)}") from None
     return engine
 
 
@@ -55,10 +53,6 @@ def _address(url: str | None) -> URL:
     except (ArgumentError, ValueError):
         pass
     raise DatabaseError("the database must be sqlite:///FILE or postgresql://USER@HOST/NAME")
-
-
-def _without_password(address: URL) -> str:
-    return address.set(query={}).render_as_string(hide_password=True)
 
 
 def _postgres(address: URL) -> Engine:

@@ -216,7 +216,7 @@ def test_of_several_rooms_one_must_be_chosen():
     term = f"{header}AB,1,ada,rock,rock\n\ufeff{header}CD,1,bob,paper,rock"
     with pytest.raises(ValueError, match="the rooms 'AB', 'CD': choose one with room="):
         analyse(term)
-    with pytest.raises(ValueError, match="no room 'EF', only 'AB', 'CD'"):
+    with pytest.raises(ValueError, match="no room 'EF': it has only 'AB', 'CD'"):
         analyse(term, room="EF")
     assert analyse(term, room="CD").mix["paper"].share == 1
 

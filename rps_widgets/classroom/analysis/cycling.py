@@ -12,9 +12,8 @@ def turns_per_round(counts: Mapping[int, Sequence[int]]) -> float | None:
     >>> turns_per_round({1: [6, 0, 0], 2: [0, 6, 0], 3: [0, 0, 6]}) == 1 / 3
     True
     """
-    angles = [
-        _angle(counts[number], counts[number + 1]) for number in counts if number + 1 in counts
-    ]
+    followed = (number for number in counts if number + 1 in counts)
+    angles = [_angle(counts[number], counts[number + 1]) for number in followed]
     return math.fsum(angles) / 360 / len(angles) if angles else None
 
 

@@ -10,6 +10,7 @@ from rps_widgets.classroom.champions import CHAMPION, champions_hand, forget_cha
 from rps_widgets.classroom.format import Format
 from rps_widgets.classroom.state import Pair, State
 from rps_widgets.classroom.views import Progress, RoomOptions, Standing
+from rps_widgets.common.text import counted
 
 
 class Rounds(Format):
@@ -20,7 +21,7 @@ class Rounds(Format):
 
     def heading(self, options: RoomOptions) -> str:
         opponent = "the champion" if options.against_champion else "classmates"
-        return f"{options.rounds} round{'s' * (options.rounds != 1)} against {opponent}"
+        return f"{counted(options.rounds, 'round')} against {opponent}"
 
     def next_pairs(self, state: State, rng: Random) -> list[Pair]:
         players = state.staying

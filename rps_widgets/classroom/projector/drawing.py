@@ -11,7 +11,7 @@ from rps_widgets.classroom.projector import charts, room_list
 from rps_widgets.classroom.projector.findings import findings
 from rps_widgets.classroom.views import HostView, Standing
 from rps_widgets.common.markup import NOTHING, SMALL, join, press, primary, tag
-from rps_widgets.common.text import sentence
+from rps_widgets.common.text import counted, sentence
 
 NAMES_SHOWN, AWAITED_SHOWN = 48, 6
 
@@ -71,7 +71,7 @@ def names(view: HostView, shown: Sequence[Standing]) -> Markup:
         )
         for player in shown
     )
-    count = f"{len(view.standings):,} player{'s' * (len(view.standings) != 1)}"
+    count = counted(len(view.standings), "player")
     hint = "Click a name to remove it" if shown else "The names appear here"
     listed = tag("div.names" if view.status == "waiting" else "div.names.places", buttons)
     return tag("div.arrivals", tag("h2", count, " ", tag("small.soft", hint)), listed)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from rps_widgets.classroom.projector.charts import hand_picture
 from rps_widgets.classroom.views import HostView, Share, Statistics
 from rps_widgets.common.markup import join, tag
-from rps_widgets.common.text import capitalized
+from rps_widgets.common.text import capitalized, counted
 from rps_widgets.hands import FIVE, THREE, Hands
 
 AFTER = ("After a win", "After a tie", "After a loss")
@@ -75,8 +75,7 @@ def _course(name: str, shares: Sequence[float], mark: float | None, top: float) 
 
 
 def _heading(title: str, shares: Sequence[Share]) -> Markup:
-    total = shares[0].total
-    return tag("h3", title, " ", tag("small.soft", f"{total:,} throw{'s' * (total != 1)}"))
+    return tag("h3", title, " ", tag("small.soft", counted(shares[0].total, "throw")))
 
 
 def _bars(title: str, labels: Sequence[str], shares: Sequence[Share], mark: float | None) -> Markup:

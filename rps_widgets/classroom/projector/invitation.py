@@ -38,21 +38,13 @@ def short(address: str) -> str:
 
 def _advice(own_address: str, code: str) -> Markup:
     trial = link_to(own_address, f"/join/{code}")
+    command = tag("code", "rps-widgets --ip 0.0.0.0")
+    call = tag("code", 'Classroom("http://127.0.0.1:8866")')
     return tag(
         "div.advice",
         tag("p", tag("b", "Phones cannot reach this server: it is open only to this computer.")),
-        tag(
-            "p",
-            "Start ",
-            tag("code", "rps-widgets --ip 0.0.0.0"),
-            " on a computer in their network, and open Classroom there.",
-        ),
-        tag(
-            "p",
-            "From a notebook on that computer, that is ",
-            tag("code", 'Classroom("http://127.0.0.1:8866")'),
-            ".",
-        ),
+        tag("p", "Start ", command, " on a computer in their network, and open Classroom there."),
+        tag("p", "In a notebook on that computer, use ", call, "."),
         tag("p", "To try it out here, open ", tag("a", trial, href=trial, target="_blank"), "."),
     )
 

@@ -269,9 +269,8 @@ class Classroom(ConnectedScreen):
         if view is not self._shown[0]:
             self._shown = view, time.monotonic()
         self._stage.show([self._connection(), *self._regions(view)])
-        self._bridge.show(
-            {}, view.stage if view.status == "playing" else describing.STATUSES[view.status]
-        )
+        news = view.stage if view.status == "playing" else describing.STATUSES[view.status]
+        self._bridge.show({}, news)
 
     def _regions_outside_a_room(self) -> list[Markup]:
         if self._renamed:

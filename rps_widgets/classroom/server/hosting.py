@@ -13,7 +13,7 @@ from rps_widgets.classroom.server import codes, repository, viewing
 from rps_widgets.classroom.server.repository import NOT_PLAYING, OpenedRoom
 from rps_widgets.classroom.state import State
 from rps_widgets.classroom.views import RoomOptions, RoomSummary
-from rps_widgets.common.text import is_ordinary
+from rps_widgets.common.text import counted, is_ordinary
 from rps_widgets.engine.validation import in_plain_words
 from rps_widgets.server.accounts import User
 from rps_widgets.server.protocol import ServerError
@@ -117,8 +117,7 @@ def steer(context: JobContext, user: User, request: protocol.SteerRoom) -> None:
         case "start", "waiting":
             minimum = format_named(room.state.options.format).min_players
             if len(room.state.players) < minimum:
-                players = "1 player" if minimum == 1 else f"{minimum} players"
-                raise ServerError(f"the room needs at least {players} to start")
+                raise ServerError(f"the room needs at least {counted(minimum, 'player')} to start")
             repository.begin_round(context, room)
         case "start", "paused":
             deadline = context.now + max(room.row.paused_with, MIN_SECONDS_AFTER_A_PAUSE)

@@ -44,9 +44,8 @@ def pushes(context: JobContext, room_id: str, users: Collection[int]) -> dict[in
         found = _pushes(context, room, users) if room else {}
         now = context.db.execute(_ROOM, {"room": room_id}).first()
         if (now and now.version) == (room and room.version):
-            return {
-                user: found.get(user) or RoomGone(room_id, repository.NO_ROOM) for user in users
-            }
+            no_room = RoomGone(room_id, repository.NO_ROOM)
+            return {user: found.get(user, no_room) for user in users}
 
 
 def _pushes(context: JobContext, room: Row[Any], users: Collection[int]) -> dict[int, Push]:

@@ -69,9 +69,8 @@ def waiting_room(table: TableView) -> Markup:
     if table.seat is None:
         fill = primary(f"join:{table.id}", "Take a seat")
     else:
-        fill = press(
-            f"computer:{table.players.count(None)}", "Add the computer", turn=moment(table.id)
-        )
+        free_seats = table.players.count(None)
+        fill = press(f"computer:{free_seats}", "Add the computer", turn=moment(table.id))
     return tag(
         "div.panel",
         tag("h2", "Waiting for players"),
@@ -103,10 +102,8 @@ def happenings(table: TableView) -> Iterator[Markup]:
     if table.played_for_you and table.ending not in ("forfeit", "void"):
         moves = "a move" if table.played_for_you == 1 else f"{table.played_for_you} moves"
         is_late = _seated(table)[table.seat or 0].timed_out
-        yield join(
-            "Your time ran out" if is_late else "You were away",
-            f", so the computer made {moves} for you.",
-        )
+        cause = "Your time ran out" if is_late else "You were away"
+        yield join(f"{cause}, so the computer made {moves} for you.")
     if table.ending == "unplayed":
         yield join("This game does not count, because somebody never made a move.")
     if table.status == "playing":
@@ -116,11 +113,8 @@ def happenings(table: TableView) -> Iterator[Markup]:
         for person in table.awaited:
             yield join(_names([person]), _answer_to_rematch(person, table))
     elif not table.rematch and (gone := [person for person in _others(table) if person.left]):
-        yield join(
-            _names(gone),
-            f" {'has' if len(gone) == 1 else 'have'} left",
-            "." if _may_rematch(table) else ", so there will be no rematch.",
-        )
+        end = "." if _may_rematch(table) else ", so there will be no rematch."
+        yield join(_names(gone), " has left" if len(gone) == 1 else " have left", end)
 
 
 def _absence(person: Person) -> str:

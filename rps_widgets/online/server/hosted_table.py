@@ -16,7 +16,6 @@ from rps_widgets.engine.match import (
 )
 from rps_widgets.engine.registry import game_named
 from rps_widgets.engine.rules import IllegalAction
-from rps_widgets.engine.saves import SeatKind
 from rps_widgets.engine.table import computer_name
 from rps_widgets.online.protocol import Ending, Status, TableView
 from rps_widgets.online.server.occupants import Occupant, Seating
@@ -48,13 +47,14 @@ class HostedTable:
             raise ServerError(str(error)) from None
         record = initial_record(game, None, options)
         max_players = game_named(game).rules.max_players
+        seats = [
+            None if seat < max_players else Occupant(computer_name(seat))
+            for seat in range(len(record.seats))
+        ]
         # Every seat that a person could take is a "person" seat in the match. If the computer takes
         # one, `step_to_next_player` plays it.
-        kinds: list[SeatKind] = [
-            "person" if n < max_players else "computer" for n in range(len(record.seats))
-        ]
-        seats = [None if n < max_players else Occupant(computer_name(n)) for n in range(len(kinds))]
-        match = Match(replace(record, seats=tuple(kinds)))
+        kinds = tuple("computer" if occupant else "person" for occupant in seats)
+        match = Match(replace(record, seats=kinds))
         return cls(random_id(8), 0, "waiting", Seating(game, options, seats, clock=clock), match)
 
     @property
