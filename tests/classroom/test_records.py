@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -53,15 +54,17 @@ async def test_a_year_later_a_played_room_and_its_hosts_login_are_there(url, gue
     await until(lambda: sql("SELECT name FROM users WHERE NOT present") == ["host", "idler"])
 
     sql(f"UPDATE rooms SET opened = opened - {365 * DAY}")
-    sql(f"UPDATE logins SET expires = expires - {365 * DAY}")
+    # A connected user's login is renewed all the while, so it never gets as old as the others.
+    away = "user_id IN (SELECT id FROM users WHERE NOT present)"
+    sql(f"UPDATE logins SET expires = expires - CASE WHEN {away} THEN 365 ELSE 29 END * {DAY}")
     await until(lambda: set(sql("SELECT id FROM rooms")) == {played, about_to_start.id})
     await until(lambda: len(sql("SELECT user_id FROM logins")) == 3)
     again = await Wire.to(url)
     assert (await again.ask("return", token=idler.token))["code"] == "login"
     await again.ask("return", token=host.token)
     assert [room["code"] for room in (await again.ask("rooms"))["result"]] == [code]
-    # Ada has been connected all the while, so her login has not ended.
-    assert sql("SELECT name FROM logins JOIN users ON id = user_id ORDER BY name")[0] == "ada"
+    adas_login = "SELECT expires FROM logins JOIN users ON id = user_id WHERE name = 'ada'"
+    await until(lambda: sql(adas_login)[0] > time.time() + 29 * DAY)
 
 
 @pytest.mark.limits(cleanup_interval=3600)
@@ -130,7 +133,7 @@ async def test_a_next_game_that_is_refused_leaves_the_room_running(url, classroo
     refusals = {
         "no groups to keep": room.next_game("rounds", keep_groups=True),
         "not a format": room.next_game("league"),
-        "at most 60": room.rename("x" * 61),
+        "up to 60": room.rename("x" * 61),
     }
     for cause, attempt in refusals.items():
         with pytest.raises(ServerError, match=cause):

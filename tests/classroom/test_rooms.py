@@ -64,12 +64,12 @@ async def test_a_throw_counts_once_and_cannot_be_changed(url, classroom):
     assert "not started" in (await ada.ask("throw", **throw))["message"]
     await room.start()
     assert [(await ada.ask("throw", **throw))["type"] for _ in "12"] == ["reply"] * 2
-    assert "have thrown" in (await ada.ask("throw", **throw | {"hand": "paper"}))["message"]
+    assert "already thrown" in (await ada.ask("throw", **throw | {"hand": "paper"}))["message"]
     await bob.act("scissors")
     assert (await ada.ask("throw", **throw))["type"] == "reply"  # as if the first reply were lost
     assert "has ended" in (await ada.ask("throw", **throw | {"hand": "paper"}))["message"]
     await bob.act("rock")
-    with pytest.raises(IllegalAction, match="have thrown"):
+    with pytest.raises(IllegalAction, match="already thrown"):
         await bob.act("rock")
     with pytest.raises(IllegalAction, match="spock"):
         await bob.act("spock")
@@ -129,7 +129,7 @@ async def test_what_cannot_be_is_refused_with_its_cause(guest):
     room = await host.open_room("cup")
     refusals = {
         "at least 2": room.start(),
-        "no player": host.join_room(room.code),
+        "cannot also play": host.join_room(room.code),
         "delete one": host.open_room("cup"),
     }
     for cause, attempt in refusals.items():

@@ -37,8 +37,11 @@ async def test_a_malformed_message_gets_an_error_and_the_line_stays_open(url, un
         ("[]", "Expected `object`"),
         ('{"type": "cheat"}', "cheat"),
         ('{"type": "join"}', "missing required field `table`"),
-        ('{"type": "guest", "name": "\\ud800"}', "no request"),
-        ('{"type": "create", "game": "duel", "options": {"a": ' + "[" * 3000, "no request"),
+        ('{"type": "guest", "name": "\\ud800"}', "not a valid request"),
+        (
+            '{"type": "create", "game": "duel", "options": {"a": ' + "[" * 3000,
+            "not a valid request",
+        ),
         (" " * 4097, "at most 4,096 bytes"),
     ]:
         answer = await wire.say(message)
@@ -71,7 +74,7 @@ async def test_one_connection_cannot_use_up_the_allowance_of_a_class_at_its_addr
     answers = [await greedy.ask("guest", name="eve") for _ in range(40)]
     assert [answer.get("code") for answer in answers] == [None] * 5 + ["busy"] * 35
     await asyncio.gather(*(guest("student") for _ in range(30)))
-    assert "newcomers" in (await (await Wire.to(url)).ask("guest", name="late"))["message"]
+    assert "joining at once" in (await (await Wire.to(url)).ask("guest", name="late"))["message"]
 
 
 async def test_who_waits_for_a_turn_comes_before_who_asks_again_and_again():

@@ -6,7 +6,6 @@ is still playing loses points at once, and nobody gets them.
 
 from statistics import fmean
 
-import msgspec
 from sqlalchemy import delete, exists, func, insert, select, update
 
 from rps_widgets.online.protocol import Leader, PastGame
@@ -118,8 +117,12 @@ def _result(table: HostedTable, user: int, places: dict[int, int]) -> dict[str, 
 
 def past_games(context: JobContext, user: int) -> list[PastGame]:
     latest = select(results).filter_by(user_id=user).order_by(results.c.finished.desc())
-    rows = context.db.execute(latest.limit(context.limits.list_length))
-    return [msgspec.convert(row._asdict(), PastGame) for row in rows]
+    return [
+        PastGame(
+            row.game, row.finished, row.against, row.won, row.rating_change, row.drawn, row.walk_out
+        )
+        for row in context.db.execute(latest.limit(context.limits.list_length))
+    ]
 
 
 def leaders(context: JobContext) -> list[Leader]:
