@@ -84,6 +84,21 @@ def command_line(process):
     return ""
 
 
+def has_ended(process):
+    """An orphan stays a zombie until the system gets round to it, which in a container is never."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def socket_paths(process):
+    """A forked kernel has its parent's command line, but its id is in its sockets' paths."""
+    with contextlib.suppress(psutil.Error):
+        if sys.platform == "linux":
+            return " ".join(unix.laddr for unix in process.net_connections("unix"))
+    return ""
+
+
 @dataclass
 class Server:
     process: subprocess.Popen
@@ -94,14 +109,26 @@ class Server:
     def url(self):
         return f"http://127.0.0.1:{self.port}/"
 
+    def fork_servers(self):
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if "dashboard.fork_server" in command_line(child)]
+
     def kernels(self):
         # On Windows the process is a launcher, and the server is its child.
         processes = psutil.Process(self.process.pid).children(recursive=True)
-        return {one for one in processes if "ipykernel" in command_line(one)}
+        forked = {kernel for parent in self.fork_servers() for kernel in parent.children()}
+        return forked | {process for process in processes if "ipykernel" in command_line(process)}
+
+    def kernel(self, kernel_id):
+        return next(
+            kernel
+            for kernel in self.kernels()
+            if kernel_id in command_line(kernel) or kernel_id in socket_paths(kernel)
+        )
 
     def kernel_of(self, page):
         config = json.loads(page.locator("#jupyter-config-data").text_content())
-        return next(one for one in self.kernels() if config["kernelId"] in command_line(one))
+        return self.kernel(config["kernelId"])
 
     def is_listening(self):
         assert self.process.poll() is None, self.log.read_text()

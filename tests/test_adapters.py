@@ -1,6 +1,6 @@
 """Each test here fails when a library changes a private part that an adapter relies on.
 
-`tests/dashboard/` does the same for the kernel manager and the websocket, on a running server.
+`tests/dashboard/` does the same for the page, the kernels and the websocket, on a running server.
 """
 
 import io
@@ -55,8 +55,7 @@ def test_voila_has_the_routes_that_we_pick(monkeypatch):
     app.voila_configuration, app.template_paths = VoilaConfiguration(), []
     app.identity_provider = app.identity_provider_class()
     voilas = app.init_handlers()
-    page, socket, shutdown, _, status, *_ = needed_routes(voilas, object, object, object)
-    assert page[2]["notebook_path"] == Path(__file__).name
+    socket, shutdown, _, status, *_ = needed_routes(voilas, object, object)
     assert socket[0] == f"{status[0]}/channels"
     assert shutdown[0] in [route[0] for route in voilas]
 

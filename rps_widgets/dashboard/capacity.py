@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from rps_widgets.dashboard.kernels import MAX_STARTING_KERNELS, WARM_KERNELS
+from rps_widgets.dashboard.kernels import MAX_STARTING_KERNELS
 from rps_widgets.server.http_server import MAX_CONNECTIONS
 from rps_widgets.server.limits import Limits
 
 FILES_PER_VISITOR = 16  # its websocket, and the server's sockets to its kernel
-FILES_TO_START_KERNELS = FILES_PER_VISITOR * (WARM_KERNELS + MAX_STARTING_KERNELS)
+FILES_TO_START_KERNELS = FILES_PER_VISITOR * MAX_STARTING_KERNELS
 MIN_OTHER_FILES = 4  # for each visitor: its requests, and its place at the tables
 
 
@@ -24,7 +24,7 @@ class Capacity(NamedTuple):
     def within(self, files: int) -> "Capacity":
         """Return as much of this capacity as fits. The visitors are the last to be cut.
 
-        >>> Capacity(visitors=60).within(216)
+        >>> Capacity(visitors=60).within(184)
         Capacity(visitors=6, http_connections=16, table_connections=8)
         """
         if files >= self.files:

@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from jupyter_server.base.handlers import APIHandler
+from jupyter_server.base.handlers import APIHandler, JupyterHandler
 from markupsafe import escape
 from tornado.web import HTTPError, RequestHandler
-from voila.tornado.handler import TornadoVoilaHandler
 
 from rps_widgets.common import assets
-from rps_widgets.dashboard.adapters.kernel_manager import touch_warm_kernels, warm_kernel_ids
-from rps_widgets.dashboard.adapters.voila_routes import kernel_id_in
 from rps_widgets.dashboard.kernels import Kernels
+from rps_widgets.dashboard.page import Page
 from rps_widgets.dashboard.visits import Visit, Visits
 
 
@@ -46,7 +44,7 @@ class NotFoundHandler(RequestHandler):
         send_notice(self, 404, "not_found.html")
 
 
-class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no types
+class PageHandler(JupyterHandler):
     """Sends the page with a kernel of its own, unless the arcade is full.
 
     Only a few requests get a kernel before they have shown that they come from a browser. Any other
@@ -55,6 +53,9 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
 
     kernel_manager: Kernels
     _visit: Visit | None = None
+
+    def initialize(self, page: Page) -> None:
+        self._page = page
 
     @property
     def _visits(self) -> Visits:
@@ -82,21 +83,16 @@ class PageHandler(TornadoVoilaHandler):  # type: ignore[misc]  # Voila has no ty
         if self._visit and self._visit.served_at is None:
             self._visits.end(self._visit)
 
-    def should_use_rendered_notebook(self, *_about: object) -> bool:
-        """Take a warm kernel only if it is ready. Voila would wait for one that is yet to start."""
-        return bool(warm_kernel_ids(self.kernel_manager))
-
     async def _send_page(self, visit: Visit) -> None:
         if visit.ended:  # the client disconnected while it was queued
             return
-        # The URL is cleared, because Voila would keep it and pass it to later visitors' kernels.
-        self.request.uri, self.request.query, self.request.arguments = "/", "", {}
-        touch_warm_kernels(self.kernel_manager)
+        self.set_header("Cache-Control", "no-store")
+        self.write(with_full_preview_url(self, self._page.head))
+        self.flush()
         try:
-            async for piece in self.get_generator():
-                visit.kernel_id = visit.kernel_id or kernel_id_in(piece)
-                self.write(with_full_preview_url(self, piece))
-                self.flush()
+            visit.kernel_id = await self.kernel_manager.launch()
+            self.write(await self._page.rest(self.kernel_manager.get_kernel(visit.kernel_id)))
+            self.kernel_manager.note_unattended(visit.kernel_id)
         except Exception:
             self._visits.end(visit)
             raise

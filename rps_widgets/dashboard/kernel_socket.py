@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from typing import Any
 
 from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
@@ -44,19 +43,15 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
     kernel_manager: Kernels
     _is_opening = False
 
-    @property
-    def _sockets(self) -> dict[str, Any]:
-        return self.kernel_manager.sockets
-
     async def open(self, kernel_id: str) -> None:
         # A kernel has one socket at a time, so that no visitor can use up the open files.
-        older = self._sockets.get(kernel_id)
+        older = self.kernel_manager.sockets.get(kernel_id)
         if kernel_id not in self.kernel_manager or (older and older._is_opening):
-            self.drop("the kernel is not free")
+            self.drop("the kernel is gone, or another socket is connecting to it")
             return
         if older:
             older.drop("the page has connected again")
-        self._sockets[kernel_id] = self
+        self.kernel_manager.sockets[kernel_id] = self
         self.kernel_manager.unattended_since.pop(kernel_id, None)
         self._rate_limiter = RateLimiter(MESSAGE_BURST, MESSAGES_PER_SECOND)
         self.kernel_manager.visits.note_connected(kernel_id, self.get_cookie("_xsrf"))
@@ -78,7 +73,7 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
         for _ in range(len(message) // BYTES_PER_MESSAGE + 1):
             while not self._rate_limiter.try_acquire():
                 await asyncio.sleep(1 / MESSAGES_PER_SECOND)
-        if self._sockets.get(self.kernel_id) is not self:
+        if self.kernel_manager.sockets.get(self.kernel_id) is not self:
             return
         try:
             parsed = parse_message(message, self.selected_subprotocol is not None)
@@ -88,13 +83,13 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
         except Exception as error:  # Jupyter's parsers raise many kinds
             if log_limiter.try_acquire():
                 log.warning("Closed a page's socket, because its message failed: %.200r", error)
-        self.drop("that is no message of a page")
+        self.drop("a page would not send that message")
 
     def _pass_on(self, message: str | bytes, parsed: dict[str, Any]) -> None:
         """The kernel cannot see the page's connection, so it is told whether that is private."""
         match parsed["content"]:
-            case {"data": {"content": dict(said)}} if said.keys() & ABOUT_PASSWORDS:
-                said["is_private"] = self._is_private
+            case {"data": {"content": dict(content)}} if content.keys() & ABOUT_PASSWORDS:
+                content["is_private"] = self._is_private
                 send_to_kernel(self.connection, parsed)
             case _:
                 self.connection.handle_incoming_message(message)
@@ -103,9 +98,9 @@ class KernelSocket(BoundedWebSocket, KernelWebsocketHandler):
         self.send(message, binary)
 
     def on_close(self) -> None:
-        if self._sockets.get(self.kernel_id) is self:
-            del self._sockets[self.kernel_id]
-            self.kernel_manager.unattended_since[self.kernel_id] = time.monotonic()
+        if self.kernel_manager.sockets.get(self.kernel_id) is self:
+            del self.kernel_manager.sockets[self.kernel_id]
+            self.kernel_manager.note_unattended(self.kernel_id)
             self.connection.disconnect()
 
 

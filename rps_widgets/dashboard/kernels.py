@@ -1,4 +1,4 @@
-"""The visitors' kernels: started in advance, and freed when they are abandoned."""
+"""The visitors' kernels: started on arrival, and freed when they are abandoned."""
 
 import asyncio
 import os
@@ -12,23 +12,16 @@ from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelMana
 from traitlets import default
 from traitlets.config import Config
 
-from rps_widgets.dashboard.adapters.kernel_manager import has_started, kill_processes
+from rps_widgets.dashboard.provisioner import ForkingProvisioner
 from rps_widgets.dashboard.visits import Visits
+from rps_widgets.server.client.background import DASHBOARDS_TABLES
 from rps_widgets.server.versions import SAFE_ON_WINDOWS, outdated
-from rps_widgets.server.websocket import BoundedWebSocket
 
 # A kernel is freed after this long with no page, in case its tab's shutdown request was lost.
 ABANDONED_SECONDS = 180
 
-WARM_KERNELS = 2  # started in advance, each with its page ready to send
-# A warm kernel is replaced after this delay, so that it does not slow the page that is loading.
-REFILL_SECONDS = 5
 # Further requests are queued, and start no kernel if they disconnect meanwhile.
 MAX_STARTING_KERNELS = 4
-
-# This timeout is long, because kernels start slowly when many visitors arrive at once. Voila's
-# default of four seconds would send the page without its game.
-STARTUP_SECONDS = 150
 
 
 class OwnPythonKernelSpecs(KernelSpecManager):
@@ -52,35 +45,54 @@ class Kernels(AsyncMappingKernelManager):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.starting = asyncio.Semaphore(MAX_STARTING_KERNELS)
-        self.sockets: dict[str, BoundedWebSocket] = {}  # by the kernel's id
-        self.unattended_since: dict[str, float] = {}  # when each kernel's socket closed
+        self.sockets: dict[str, Any] = {}  # each page's websocket, by the kernel's id
+        self.unattended_since: dict[str, float] = {}  # for each kernel without a socket
         self._launching = asyncio.Lock()
         self._ending: dict[str, asyncio.Task[None]] = {}
-        # ZeroMQ's own limit of 1,023 sockets would be reached at about 170 visitors.
+        # ZeroMQ's own limit of 1,023 sockets would be reached at about 200 visitors.
         self.context.set(zmq.MAX_SOCKETS, self.context.get(zmq.SOCKET_LIMIT))
 
     @cached_property
     def visits(self) -> Visits:
         return Visits(self.parent.capacity.visitors, self._end_kernel)
 
-    async def start_kernel(self, **options: Any) -> Any:  # type: ignore[override]
-        # A warm kernel's environment was copied before the dashboard had a port.
-        options["env"] = options["env"] | {"RPS_WIDGETS_TABLES": self.parent.own_address}
+    async def launch(self) -> str:
+        """Start a kernel for a visitor, and return its id."""
+        environment = os.environ | {DASHBOARDS_TABLES: self.parent.own_address}
         async with self._launching:
-            return await super().start_kernel(**options)
+            return await self.start_kernel(cwd=self.root_dir, env=environment)
 
-    async def kill_all(self) -> None:
-        """Kill every kernel, and let no other start."""
-        await self._launching.acquire()
-        await kill_processes(self)
+    def note_unattended(self, kernel_id: str) -> None:
+        if kernel_id in self:
+            self.unattended_since[kernel_id] = time.monotonic()
+
+    def pre_start_kernel(self, kernel_name: str | None, kwargs: Any) -> Any:
+        kernel, kernel_name, kernel_id = super().pre_start_kernel(kernel_name, kwargs)
+        if fork_server := self.parent.fork_server:
+            kernel.provisioner = ForkingProvisioner(
+                fork_server=fork_server,
+                kernel_id=kernel_id,
+                kernel_spec=kernel.kernel_spec,
+                parent=kernel,
+            )
+        return kernel, kernel_name, kernel_id
+
+    def start_watching_activity(self, kernel_id: str) -> None:
+        """Do not watch. Jupyter would parse each of a kernel's messages, only to note the time."""
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
-        # Jupyter counts a kernel's own messages as activity, even if no page is there for them.
         since = self.unattended_since.get(kernel_id)
         if since and time.monotonic() - since > self.cull_idle_timeout:
             self._end_kernel(kernel_id)
-        if has_started(self, kernel_id) and kernel_id not in self._ending:
-            await super().cull_kernel_if_idle(kernel_id)
+
+    async def kill_all(self) -> None:
+        """Kill every kernel, even one that is still starting, and let no other start."""
+        await self._launching.acquire()
+        kernels: list[Any] = [self.get_kernel(kernel_id) for kernel_id in self.list_kernel_ids()]
+        for kernel in kernels:
+            kernel.stop_restarter()
+            await kernel.provisioner.kill()
+        await asyncio.gather(*(kernel.provisioner.wait() for kernel in kernels))
 
     def remove_kernel(self, kernel_id: str) -> Any:
         if socket := self.sockets.get(kernel_id):
@@ -108,15 +120,10 @@ def settings() -> Config:
     config = Config()
     config.VoilaConfiguration.kernel_spec_manager_class = OwnPythonKernelSpecs
     config.VoilaConfiguration.multi_kernel_manager_class = Kernels
-    config.VoilaConfiguration.preheat_kernel = True
-    config.VoilaConfiguration.default_pool_size = WARM_KERNELS
-    config.VoilaKernelManager.fill_delay = REFILL_SECONDS
     config.MappingKernelManager.cull_idle_timeout = ABANDONED_SECONDS
     config.MappingKernelManager.cull_interval = ABANDONED_SECONDS // 6
     # Jupyter would keep an absent page's messages without limit. A page that returns asks anew.
     config.MappingKernelManager.buffer_offline_messages = False
-    config.VoilaExecutor.startup_timeout = STARTUP_SECONDS
-    config.VoilaExecutor.iopub_timeout = STARTUP_SECONDS
     # Kernels are not restarted, since the game would be gone. The page says "Connection lost".
     config.KernelRestarter.restart_limit = 0
     if os.name == "posix":

@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import signal
+import sys
 import threading
 import warnings
 import webbrowser
@@ -16,12 +17,12 @@ from pathlib import Path
 from typing import Any
 
 from jupyter_server.auth import IdentityProvider, User
-from jupyter_server.services.contents.largefilemanager import LargeFileManager
 from jupyterlab_server.config import get_federated_extensions
 from tornado.ioloop import IOLoop
 from traitlets import default
 from traitlets.config import Config
 from voila.app import Voila
+from voila.utils import get_page_config
 
 from rps_widgets.dashboard import kernels
 from rps_widgets.dashboard.adapters.voila_loader import needed_chunks
@@ -35,6 +36,8 @@ from rps_widgets.dashboard.handlers import (
     ShutdownHandler,
 )
 from rps_widgets.dashboard.kernel_socket import KernelSocket
+from rps_widgets.dashboard.page import render_page
+from rps_widgets.dashboard.provisioner import ForkServer
 from rps_widgets.online.app import TableServer, collect_garbage_rarely
 from rps_widgets.server import event_loop, open_files
 from rps_widgets.server.http_server import BoundedServer
@@ -64,13 +67,6 @@ def app_notebook() -> Path:
     return next(Path(str(file.locate())).resolve() for file in files if file.name == "app.ipynb")
 
 
-class TrustingContentsManager(LargeFileManager):
-    """Trusts the one notebook that is served, which is ours and has no user's signature."""
-
-    def mark_trusted_cells(self, nb: Any, path: str = "") -> None:
-        self.notary.mark_cells(nb, True)
-
-
 class AnonymousIdentity(IdentityProvider):
     """Lets everybody in without a cookie, which a restarted server would log as invalid."""
 
@@ -81,6 +77,7 @@ class AnonymousIdentity(IdentityProvider):
 class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
     tables: TableServer
     capacity: Capacity
+    fork_server: ForkServer | None
     port: int
 
     @default("config_file_paths")
@@ -89,9 +86,7 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
 
     def init_settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = super().init_settings()
-        self.contents_manager = TrustingContentsManager(parent=self)
         return settings | {
-            "contents_manager": self.contents_manager,
             "compress_response": True,
             "websocket_compression_options": {},
             "default_handler_class": NotFoundHandler,
@@ -101,7 +96,9 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
 
     def init_handlers(self) -> list[Any]:
         """Return the routes that our page needs. Any other path is a 404."""
-        routes = needed_routes(super().init_handlers(), PageHandler, KernelSocket, ShutdownHandler)
+        routes = needed_routes(super().init_handlers(), KernelSocket, ShutdownHandler)
+        page = IOLoop.current().run_sync(lambda: render_page(self, self.page_config()))
+        routes.append(("/", PageHandler, {"page": page}))
         routes.append((re.escape(self.bundle.path), BundleHandler, {"bundle": self.bundle}))
         return [*self.tables.routes(), *map(with_plain_errors, routes)]
 
@@ -148,13 +145,17 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         }
         return Bundle(needed_chunks(static, entries))
 
-    def page_config(self, config: dict[str, Any], **_about: object) -> dict[str, Any]:
+    def page_config(self) -> dict[str, Any]:
+        config: dict[str, Any] = get_page_config(
+            self.base_url, self.app.settings, self.log, self.voila_configuration
+        )
         return config | {
             "bundle": self.bundle.path,
             "federated_extensions": [
                 {"name": name, **extension["jupyterlab"]["_build"]}
                 for name, extension in self.extensions.items()
             ],
+            "jupyterLabTheme": self.voila_configuration.theme,
             "fullMathjaxUrl": NO_MATHJAX,
             "mathjaxConfig": "",
         }
@@ -171,6 +172,8 @@ class Dashboard(Voila):  # type: ignore[misc]  # Voila has no types
         Voila's method removes the files first, so a kernel that is starting falls back to TCP.
         """
         self.ioloop.run_sync(self.kernel_manager.kill_all)
+        if self.fork_server:
+            self.fork_server.stop()
         self.tables.stop()
         shutil.rmtree(self.connection_dir)
 
@@ -204,8 +207,6 @@ def settings() -> Config:
     config.Voila.identity_provider_class = AnonymousIdentity
     config.Application.log_level = LOG_LEVEL
     config.VoilaConfiguration.template = "rps"
-    config.VoilaConfiguration.allow_template_override = "NO"
-    config.VoilaConfiguration.allow_theme_override = "NO"  # our page reads ?theme= by itself
     return config
 
 
@@ -231,7 +232,8 @@ def serve(
     dashboard.tables = TableServer(
         database, Limits(connections=dashboard.capacity.table_connections)
     )
-    dashboard.voila_configuration.page_config_hook = dashboard.page_config
+    # Windows cannot fork, and on macOS the system's own libraries can crash after a fork.
+    dashboard.fork_server = ForkServer() if sys.platform == "linux" else None
     logging.getLogger("tornado.general").addFilter(is_worth_logging)
     collect_garbage_rarely()
     dashboard.start()

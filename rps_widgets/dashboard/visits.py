@@ -34,7 +34,7 @@ class Visits:
 
     def admit_unproven(self) -> Visit | None:
         """Give a place to whatever asked for the page, if that keeps nobody else out."""
-        waiting = [one for one in self._current() if not (one.proven or one.connected)]
+        waiting = [visit for visit in self._waiting() if not visit.proven]
         return self._add(proven=False) if len(waiting) < MAX_UNPROVEN else None
 
     def admit_browser(self, former_kernel_id: str) -> Visit | None:
@@ -84,19 +84,26 @@ class Visits:
 
     def _current(self) -> list[Visit]:
         now = self._clock()
-        self._visits = [one for one in self._visits if not one.ended or now < one.kept_until]
+        self._visits = [
+            visit for visit in self._visits if not visit.ended or now < visit.kept_until
+        ]
         return self._visits
+
+    def _waiting(self) -> list[Visit]:
+        return [visit for visit in self._current() if not visit.connected]
 
     def _is_full(self) -> bool:
         return len(self._current()) >= self._capacity
 
     def _of_kernel(self, kernel_id: str) -> Visit | None:
-        return next((one for one in self._visits if one.kernel_id == kernel_id), None)
+        return next((visit for visit in self._visits if visit.kernel_id == kernel_id), None)
 
     def _unused(self) -> Visit | None:
         """Return the visit that is least likely to have a person behind it, if any may go."""
         long_ago = self._clock() - LOADING_SECONDS
-        waiting = [one for one in self._current() if not one.connected]
-        unproven = [one for one in waiting if not one.proven]
-        overdue = [one for one in waiting if one.served_at is not None and one.served_at < long_ago]
+        waiting = self._waiting()
+        unproven = [visit for visit in waiting if not visit.proven]
+        overdue = [
+            visit for visit in waiting if visit.served_at is not None and visit.served_at < long_ago
+        ]
         return next(iter(unproven + overdue), None)

@@ -1,6 +1,6 @@
 """`rps-widgets` beside a plain game under stock Voila, in turns.
 
-python -m tests.benchmarks.page [load] [clicks] [crowd] [site] [workshop] [teach]
+python -m tests.benchmarks.page [load] [clicks] [crowd] [visitors] [site] [workshop] [teach]
 """
 
 import random
@@ -12,12 +12,12 @@ import time
 from pathlib import Path
 
 import nbformat
-import psutil
 from playwright.sync_api import sync_playwright
 
 from rps_widgets import Match
 from tests.benchmarks.static_site import site
 from tests.benchmarks.teach import teach
+from tests.benchmarks.visitors import usage, visitors
 from tests.benchmarks.visits import HAND, LOADS, ROUNDS, Visit, medians, report, settle
 from tests.benchmarks.workshop import workshop
 from tests.browser.conftest import CHROMIUM_FLAGS
@@ -26,6 +26,12 @@ from tests.support import command, serve, wait_until
 
 LATE_ROUND, CROWD, WAVES = 2000, 30, 3
 SLOW_LINE = {"latency": 40, "downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
+# Solara installs these two extensions, and the plain page would load them for nothing.
+PLAIN_FLAGS = [
+    "--Voila.ip=127.0.0.1",
+    "--VoilaConfiguration.extension_denylist=jupyter-vue",
+    "--VoilaConfiguration.extension_denylist=jupyter-vuetify",
+]
 
 BURST = "([hand, all]) => all.forEach((n) => document.querySelectorAll(hand)[n].click())"
 
@@ -76,8 +82,10 @@ def clicks(browser, plain, ours):
         for name, visit in visits.items():
             rounds[name].append(visit.round(number))
         rounds["regatta"].append(regatta.round(number, "[data-rps-click^=straight]"))
-    times = {name: statistics.median(time for time, _ in one) for name, one in rounds.items()}
-    sizes = {name: statistics.mean(size for _, size in one) / 1000 for name, one in rounds.items()}
+    times = {name: statistics.median(time for time, _ in played) for name, played in rounds.items()}
+    sizes = {
+        name: statistics.mean(size for _, size in played) / 1000 for name, played in rounds.items()
+    }
     report("Click to result, p50", "ms", **times)
     report("A round", "kB", **sizes)
     for visit in (*visits.values(), regatta):
@@ -87,8 +95,7 @@ def clicks(browser, plain, ours):
 def crowd(browser, _plain, ours):
     def memory():
         settle()
-        processes = [psutil.Process(ours.process.pid), *ours.kernels()]
-        return f"{sum(one.memory_full_info().pss for one in processes) / 1e6:,.0f} MB"
+        return f"{usage(ours)[1]:,.0f} MB"
 
     for _ in range(WAVES):
         before, kernels, start = memory(), len(ours.kernels()), time.monotonic()
@@ -108,18 +115,18 @@ def crowd(browser, _plain, ours):
 
 
 def main(parts):
-    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
         source = Path(__file__).with_name("plain_game.py").read_text()
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
-        nbformat.write(notebook, Path(one, "plain.ipynb"))
+        nbformat.write(notebook, Path(first, "plain.ipynb"))
         with (
-            serve([command("voila"), "plain.ipynb", "--Voila.ip=127.0.0.1"], Path(one)) as plain,
-            serve([command("rps-widgets")], Path(other)) as ours,
+            serve([command("voila"), "plain.ipynb", *PLAIN_FLAGS], Path(first)) as plain,
+            serve([command("rps-widgets")], Path(second)) as ours,
             sync_playwright() as playwright,
         ):
             path = shutil.which("chromium")
             browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-            for part in (load, clicks, crowd, site, workshop, teach):
+            for part in (load, clicks, crowd, visitors, site, workshop, teach):
                 if part.__name__ in parts or not parts:
                     part(browser, plain, ours)
 

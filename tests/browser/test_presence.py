@@ -12,15 +12,13 @@ from tests.relay import Relay
 from tests.support import serve, wait_until
 
 # This dashboard stands in after ten seconds, which outlasts a reload, and pings its pages at once.
-# It sees every kernel as active, as Jupyter does that of a busy lobby.
 IMPATIENT = """
-import asyncio, sys; sys.modules["rfc3987_syntax"] = None  # as the command does
+import sys; sys.modules["rfc3987_syntax"] = None  # as the command does
 from functools import partial
 from rps_widgets import cli
 from rps_widgets.dashboard import kernels, launcher
 launcher.Limits = partial(launcher.Limits, absent=10, cleanup_interval=0.5)
 kernels.ABANDONED_SECONDS = 12
-kernels.AsyncMappingKernelManager.cull_kernel_if_idle = lambda *_: asyncio.sleep(0)
 cli.main()
 """
 QUICK_PINGS = """

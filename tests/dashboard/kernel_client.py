@@ -3,13 +3,14 @@
 import json
 import re
 import uuid
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from jupyter_server.services.kernels.connection.base import serialize_msg_to_ws_v1
 from websockets.sync.client import connect
 
-from tests.support import PATIENCE
+from tests.support import PATIENCE, socket_paths
 
 V1 = "v1.kernel.websocket.jupyter.org"
 
@@ -24,6 +25,18 @@ def get(url):
         return refusal.status, None
     except OSError:  # a full server may close the connection before its refusal is read
         return None, None
+
+
+def arrive(server):
+    """Ask for the page as a browser does, and return its kernel's id and process."""
+    _, kernel_id = get(f"{server.url}?place=new")
+    return kernel_id, server.kernel(kernel_id)
+
+
+def connection_file(kernel):
+    if forked := re.search(r"(\S+)-ipc-\d", socket_paths(kernel)):
+        return Path(f"{forked[1]}.json")
+    return Path(kernel.cmdline()[-1])
 
 
 def open_socket(server, kernel_id, framing=V1):

@@ -10,7 +10,6 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from rps_widgets.dashboard.kernels import WARM_KERNELS
 from rps_widgets.dashboard.visits import MAX_UNPROVEN
 from rps_widgets.server.http_server import MAX_CONNECTIONS
 from rps_widgets.server.open_files import reserve
@@ -109,14 +108,14 @@ def test_link_previews_and_hang_ups_cost_few_kernels(server, kernel_id):
     with ThreadPoolExecutor(10) as threads:
         answers = list(threads.map(get, [server.url] * 70))
     assert {status for status, _ in answers} == {200}
-    assert len([one for _, one in answers if one]) <= MAX_UNPROVEN
+    assert len([kernel for _, kernel in answers if kernel]) <= MAX_UNPROVEN
     for _ in range(70):
         with socket.create_connection(("127.0.0.1", server.port)) as connection:
             connection.sendall(b"GET /?place=new HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
     own = wait_until(lambda: get(f"{server.url}?place=new")[1])
     with open_socket(server, own) as connection:
         assert gets_its_widgets(connection)
-    wait_until(lambda: len(server.kernels()) <= 2 + MAX_UNPROVEN + WARM_KERNELS)
+    wait_until(lambda: len(server.kernels()) <= 2 + MAX_UNPROVEN)
 
 
 def test_a_page_of_a_server_that_was_restarted_gets_plain_refusals(server):
@@ -150,9 +149,10 @@ def test_under_a_hard_limit_it_says_what_it_holds_and_holds_that(tmp_path):
     with serve(arguments, tmp_path) as small, ExitStack() as connections:
         with ThreadPoolExecutor(8) as threads:
             answers = list(threads.map(get, [f"{small.url}?place=new"] * 8))
-        assert sorted(status for status, _ in answers) == [200] * 6 + [503] * 2
-        for _, one in answers:
-            assert not one or gets_its_widgets(connections.enter_context(open_socket(small, one)))
+        assert sorted(status for status, _ in answers) == [200] * 7 + [503]
+        for _, kernel_id in answers:
+            if kernel_id:
+                assert gets_its_widgets(connections.enter_context(open_socket(small, kernel_id)))
     warning, address = small.log.read_text().splitlines()
-    assert "leaves room for 6 visitors, not 60" in warning
+    assert "leaves room for 7 visitors, not 60" in warning
     assert small.url in address

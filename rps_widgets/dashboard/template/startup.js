@@ -31,7 +31,7 @@
     if (reloads >= MAX_RELOADS) return;
     // Without a network, a reload would swap this page for the browser's error page.
     const picture = document.querySelector("link[rel=icon]").href;
-    const isOnline = () => fetch(picture, { cache: "no-store" }).then((one) => one.ok, () => false);
+    const isOnline = () => fetch(picture, { cache: "no-store" }).then((response) => response.ok, () => false);
     while (!(await isOnline())) await new Promise((wake) => setTimeout(wake, CHECK_EVERY_MS));
     if (document.querySelector(".rps-screen[tabindex]")) return;
     noteReloads(reloads + 1);
