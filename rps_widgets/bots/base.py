@@ -22,7 +22,7 @@ class Bot(Protocol):
 
 
 class ResettableBot(ABC):
-    """A bot of ours that a game cannot make anew, and so tells to start again."""
+    """A bot that a game resets, because it cannot create a new one."""
 
     @abstractmethod
     def reset(self) -> None:

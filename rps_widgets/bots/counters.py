@@ -3,11 +3,11 @@
 from abc import abstractmethod
 
 from rps_widgets.bots.base import BuiltInBot
-from rps_widgets.bots.explanation import Explanation, times
+from rps_widgets.bots.explanation import BEFORE_FIRST_THROW, NO_IDEA, Explanation, times
 from rps_widgets.hands import Hands
 
 
-class Counter(BuiltInBot):
+class CountingBot(BuiltInBot):
     """Keeps one tally of the opponent's hands for each situation that it tells apart."""
 
     def __init__(self, hands: int | Hands = 3, seed: int | None = None) -> None:
@@ -18,13 +18,13 @@ class Counter(BuiltInBot):
 
     def explain(self) -> Explanation:
         if self._consulted is None:
-            return Explanation(None, "It has not seen you throw yet.")
+            return BEFORE_FIRST_THROW
         situation, tally = self._consulted
         seen, highest = sum(tally), max(tally)
         # Laplace's rule: adding one to each count keeps a short tally from looking certain.
         forecast = tuple((count + 1) / (seen + self.hands) for count in tally)
         if not seen:
-            return Explanation(forecast, "It had nothing to go on yet, so it threw at random.")
+            return Explanation(forecast, NO_IDEA)
         opening = "You" if situation is None else f"After {self.game.spoken(situation)} you"
         hand = self.game.spoken(tally.index(highest))
         return Explanation(forecast, f"{opening} threw {hand} {times(highest, seen)}.")
@@ -46,14 +46,14 @@ class Counter(BuiltInBot):
         self._situation = self._situation_after(other)
 
 
-class Frequency(Counter):
+class Frequency(CountingBot):
     """Answers the opponent's overall mix of hands."""
 
     def _situation_after(self, other: int) -> None:
         return None
 
 
-class Markov(Counter):
+class Markov(CountingBot):
     """Answers what has followed the opponent's last hand: a first-order Markov chain."""
 
     def _situation_after(self, other: int) -> int:

@@ -17,6 +17,10 @@ class Explanation:
     """One plain sentence, addressed to the opponent."""
 
 
+BEFORE_FIRST_THROW = Explanation(None, "It has not seen you throw yet.")
+NO_IDEA = "It had nothing to go on yet, so it threw at random."
+
+
 def times(count: int, total: int) -> str:
     """Put a count into words.
 

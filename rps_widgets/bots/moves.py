@@ -10,7 +10,7 @@ INITIALS = {"r": "rock", "p": "paper", "s": "scissors"}
 
 
 class NotAMoveError(ValueError):
-    """A bot answered with something that is no move."""
+    """A bot answered with something that is not a move."""
 
     def __init__(self, answer: object, hint: str) -> None:
         self.answer, self.hint = f"{answer!r:.60}", hint
@@ -46,7 +46,7 @@ def read_move(answer: object, hands: Hands) -> int:
     if isinstance(answer, str | Hand):
         return _read_name(str(answer), hands)
     if answer is None:
-        raise NotAMoveError(answer, "Each way through the function must `return` a move.")
+        raise NotAMoveError(answer, "Every path through the function must `return` a move.")
     if isinstance(answer, SupportsIndex) and not isinstance(answer, bool | Sequence):
         try:
             number = operator.index(answer)

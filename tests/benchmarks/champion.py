@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.champion --help
 
-Set OPENBLAS_NUM_THREADS=1, or idle threads count towards the process time.
+Set OPENBLAS_NUM_THREADS=1 for `speed`, or idle threads count towards the process time.
+Leave it unset for `hands`, which also shows whether many hands wake those threads.
 """
 
 import pickle
@@ -17,12 +18,14 @@ import click
 from rps_widgets import bots
 from rps_widgets.bots.champion import Champion
 from rps_widgets.bots.champion.prior import HANDS, Prior
+from rps_widgets.hands import THREE, Hands
 from tests.benchmarks import fit_prior
 from tests.benchmarks.contest import ContestScript
 from tests.benchmarks.games import LETTERS, read_games, replay
 from tests.benchmarks.lines import best_lines, net_wins
-from tests.benchmarks.matches import Shadow, play, seed_for, standard_error, until_clear
+from tests.benchmarks.matches import THROWS, Shadow, play, seed_for, standard_error, until_clear
 from tests.benchmarks.rule_followers import RULES, RuleFollower
+from tests.hand_sets import FIFTEEN
 
 FOLDS = 5
 
@@ -118,6 +121,35 @@ def speed(seed: int, rounds: int) -> None:
     print(f"ratio {seconds['champion'] / seconds['greenberg']:.2f}")
 
 
+@main.command("hands")
+@seed_option
+@click.option("--matches", default=15, type=several)
+def many_hands(seed: int, matches: int) -> None:
+    """Process time a move with 15 hands, beside that with 3."""
+    for opponent in ("random", "markov", "cycle"):
+        # The two take turns, so that a change in the machine's load meets both.
+        pairs = [
+            [micros_a_move(hands, opponent, seed_for(seed, number)) for hands in (THREE, FIFTEEN)]
+            for number in range(matches)
+        ]
+        few, many = map(median, zip(*pairs, strict=True))
+        ratio = median(many / few for few, many in pairs)
+        print(f"against {opponent:7} {few:5.1f} µs with 3, {many:5.1f} with 15, ratio {ratio:.2f}")
+
+
+def micros_a_move(hands: Hands, opponent: str, seed: int) -> float:
+    """Return the champion's time a move in one match, without its opponent's."""
+    champion, rival = bots.create("champion", hands, seed), bots.create(opponent, hands, seed + 1)
+    seconds = 0.0
+    for _ in range(THROWS):
+        other, start = rival.choose(), time.process_time()
+        own = champion.choose()
+        champion.observe(own, other)
+        seconds += time.process_time() - start
+        rival.observe(other, own)
+    return seconds / THROWS * 1e6
+
+
 @main.command()
 @seed_option
 @click.argument("path", type=click.Path(path_type=Path))
@@ -157,7 +189,7 @@ def opening(
     lines = best_lines(seeds[:search], max(throws), width, hands)
     for length in throws:
         line = lines[length - 1]
-        results = [net_wins(line, one, hands) for one in seeds[search:]]
+        results = [net_wins(line, unseen, hands) for unseen in seeds[search:]]
         letters = "".join((LETTERS + "KL")[hand] for hand in line)  # K is Spock
         print(f"{length:3} throws {summary(results, digits=2):>13}  {letters}")
 

@@ -8,6 +8,7 @@ import pytest
 
 from rps_widgets import bots
 from rps_widgets.bots.champion import echoes, guard, judges, prior, probe
+from rps_widgets.bots.champion.leanings import dot_in_pieces
 from rps_widgets.bots.champion.predictors import named
 from rps_widgets.hands import LOSS, THREE, TIE, WIN, outcome
 from tests.benchmarks.contest import ContestScript
@@ -202,6 +203,13 @@ def test_echoes_agree_with_a_plain_search_even_past_the_window(hands):
         assert finder.lengths[1] == length
         recalled = list(finder.recalled()[2:4])
         assert recalled == list(history[found[-1]])
+
+
+@pytest.mark.parametrize("shared", [7, 36, 37, 300])
+def test_a_product_in_pieces_is_the_whole_product(shared):
+    rng = np.random.default_rng(1)
+    left, right = rng.integers(9, size=(60, shared)), rng.integers(9, size=(shared, 120))
+    assert (dot_in_pieces(left, right) == left.dot(right)).all()
 
 
 @both_games

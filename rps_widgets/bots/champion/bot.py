@@ -17,7 +17,7 @@ from rps_widgets.bots.champion.mixer import MIN_TRUST, PRIOR, Mix, Mixer
 from rps_widgets.bots.champion.predictors import Predictors, Reading, named
 from rps_widgets.bots.champion.prior import Prior, empty, shipped
 from rps_widgets.bots.champion.probe import Probe
-from rps_widgets.bots.explanation import Explanation
+from rps_widgets.bots.explanation import BEFORE_FIRST_THROW, Explanation
 from rps_widgets.hands import THREE, Hands
 
 # This much noise settles close calls, so that moves which beat the bot once may not do so again.
@@ -64,7 +64,7 @@ class Champion(BuiltInBot):
     def explain(self) -> Explanation:
         thought = self._last_thought
         if thought is None:
-            return Explanation(None, "It has not seen you throw yet.")
+            return BEFORE_FIRST_THROW
         reason = thought.overruled or reasons.weightiest(thought.reading, thought.mix)
         return Explanation(thought.mix.forecast(), reason)
 

@@ -5,11 +5,11 @@ it is tabulated once. A throw then costs three look-ups and two additions.
 """
 
 from functools import lru_cache
-from itertools import accumulate, product
+from itertools import accumulate
 
 import numpy as np
 
-from rps_widgets.bots.champion.contexts import Moment, Reaction, Sequel, Throw, contexts
+from rps_widgets.bots.champion.contexts import Moments, Reaction, Sequel, contexts
 from rps_widgets.bots.champion.leanings import Indices
 from rps_widgets.hands import Payoffs
 
@@ -59,27 +59,17 @@ class ContextIndex:
 
     def _tabulate_moments(self) -> Indices:
         """Work out the rest of each cell's number, which depends on the last two throws at most."""
-        hands, pairs = self.hands, range(self._pairs)
-        table = np.zeros((hands, len(pairs), 2, hands, len(self._contexts)), np.intp)
-        for own, other, odd in product(range(hands), pairs, range(2)):
-            before, last = divmod(other, hands)
-            moment = Moment(Throw(own, last), self._outcomes[own][last], before, bool(odd))
-            table[own, other, odd] = self._offsets(moment)
-        return table + self._starts
-
-    def _offsets(self, moment: Moment) -> Indices:
         hands = self.hands
-        situations, anchors = np.array(
-            [
-                (context.situation(moment, hands), context.anchor(moment.last))
-                if isinstance(context, Reaction)
-                else (0, 0)
-                for context in self._contexts
-            ]
-        ).T
-        steps = (np.arange(hands)[:, np.newaxis] - anchors) % hands
-        offsets: Indices = situations * hands + steps
-        return offsets
+        own, last_two, odd = np.indices((hands, self._pairs, 2, 1))[:3]
+        other_before, other = np.divmod(last_two, hands)
+        moments = Moments(own, other, np.array(self._outcomes)[own, other], other_before, odd)
+        table = np.zeros((hands, self._pairs, 2, hands, len(self._contexts)), np.intp)
+        for column, context in enumerate(self._contexts):
+            if isinstance(context, Reaction):
+                table[..., column] = context.cells(moments, hands)
+            else:
+                table[..., column] = np.arange(hands)
+        return table + self._starts
 
     def __reduce__(self) -> tuple[object, tuple[Payoffs]]:
         # The tables are the same for every bot, so a pickle or a copy need not hold them.

@@ -3,26 +3,36 @@
 Throughout the package, "own" is the champion and "other" is its opponent.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 
-class Throw(NamedTuple):
-    """What both sides threw."""
+from rps_widgets.bots.champion.leanings import Indices
 
+
+class Anchor(NamedTuple):
+    """The hand that a reaction is counted from, as multiples of the last two hands."""
+
+    words: str
     own: int
     other: int
 
 
-class Moment(NamedTuple):
-    """All that a reaction may depend on."""
+OTHERS_HAND = Anchor("your last hand", own=0, other=1)
+OWN_HAND = Anchor("its last hand", own=1, other=0)
+SUM = Anchor("the sum of the last two hands", own=1, other=1)
+DIFFERENCE = Anchor("the difference of the last two hands", own=1, other=-1)
 
-    last: Throw
-    result: int
-    others_hand_before: int
-    odd: bool
-    """Whether an odd number of throws has been played."""
+
+class Moments(NamedTuple):
+    """All that a reaction may depend on. Each array has an entry for every possible moment."""
+
+    own: Indices
+    other: Indices
+    result: Indices
+    other_before: Indices
+    odd: Indices  # 1 if an odd number of throws has been played
 
 
 @dataclass(frozen=True)
@@ -54,7 +64,7 @@ class Reaction:
 
     name: str
     depth: int
-    anchor: Callable[[Throw], int]
+    anchor: Anchor
     by_result: bool = False
     by_step: bool = False
     by_rhythm: bool = False
@@ -65,46 +75,31 @@ class Reaction:
         beats = 2 if self.by_rhythm else 1
         return results * steps * beats
 
-    def situation(self, moment: Moment, hands: int) -> int:
-        """Number the situation, from 0 to below `situations`."""
-        number = 0
+    def cells(self, moments: Moments, hands: int) -> Indices:
+        """Number its counts, by moment and hand: a situation has one for each step."""
+        situation = np.zeros_like(moments.own)
         if self.by_result:
-            number = moment.result + 1
+            situation = moments.result + 1
         if self.by_step:
-            number = number * hands + (moment.last.other - moment.others_hand_before) % hands
+            situation = situation * hands + (moments.other - moments.other_before) % hands
         if self.by_rhythm:
-            number = number * 2 + moment.odd
-        return number
+            situation = situation * 2 + moments.odd
+        anchor = self.anchor.own * moments.own + self.anchor.other * moments.other
+        steps: Indices = (np.arange(hands) - anchor) % hands
+        return situation * hands + steps
 
 
 Context = Sequel | Reaction
 
-
-def others_hand(last: Throw) -> int:
-    return last.other
-
-
-def own_hand(last: Throw) -> int:
-    return last.own
-
-
-def sum_of_hands(last: Throw) -> int:
-    return last.own + last.other
-
-
-def difference_of_hands(last: Throw) -> int:
-    return last.own - last.other
-
-
 REACTIONS = (
-    Reaction("step", 1, others_hand),
-    Reaction("step by result", 1, others_hand, by_result=True),
-    Reaction("step by last step", 2, others_hand, by_step=True),
-    Reaction("step by result and last step", 2, others_hand, by_result=True, by_step=True),
-    Reaction("step by rhythm", 1, others_hand, by_rhythm=True),
-    Reaction("answer", 1, own_hand),
-    Reaction("sum", 1, sum_of_hands),
-    Reaction("difference", 1, difference_of_hands),
+    Reaction("step", 1, OTHERS_HAND),
+    Reaction("step by result", 1, OTHERS_HAND, by_result=True),
+    Reaction("step by last step", 2, OTHERS_HAND, by_step=True),
+    Reaction("step by result and last step", 2, OTHERS_HAND, by_result=True, by_step=True),
+    Reaction("step by rhythm", 1, OTHERS_HAND, by_rhythm=True),
+    Reaction("answer", 1, OWN_HAND),
+    Reaction("sum", 1, SUM),
+    Reaction("difference", 1, DIFFERENCE),
 )
 
 SEQUELS = (

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rps_widgets.bots.champion.leanings import Floats, certainties
+from rps_widgets.bots.champion.leanings import SIDES, Floats, certainties
 
 WINDOW = 1000  # throws remembered
 MAX_MATCH_LENGTH = 20  # a longer match says no more than one this long
@@ -34,7 +34,7 @@ class Echo(NamedTuple):
         return f"{self.side} hand, after the echo of {self.stream}"
 
 
-ECHOES = [Echo(*parts) for parts in product(STREAMS, ("own", "other"))]
+ECHOES = [Echo(*parts) for parts in product(STREAMS, SIDES)]
 
 
 class Echoes:

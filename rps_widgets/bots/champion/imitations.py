@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rps_widgets.bots.champion.leanings import Floats, Indices, certainties, shifted
+from rps_widgets.bots.champion.leanings import SIDES, Floats, Indices, certainties, shifted
 from rps_widgets.hands import LOSS, Payoffs
 
 SOFTNESS = 0.5  # what a win adds to the log of a candidate's share in a soft pick
@@ -34,14 +34,13 @@ class Scoring(NamedTuple):
         return own if self.side == "own" else (other + 1) % hands
 
 
-SIDES = ("own", "other")
 PICKS = [
     *(Scoring(*parts) for parts in product(SIDES, (0.6, 0.8, 0.9, 0.97))),
     *(Scoring(side, 0.99, wiped_by_loss=True) for side in SIDES),
 ]
 VOTES = [Scoring("own", 0.8), Scoring("own", 0.95), Scoring("own", 1.0), Scoring("other", 0.95)]
 
-# There are so many columns, in the order of `Pickers.leanings` and then `Voters.leanings`.
+# The number of columns, which come in the order of `Pickers.leanings` and then `Voters.leanings`.
 IMITATIONS = 2 * len(PICKS) + 2 * len(VOTES)
 
 
@@ -96,10 +95,10 @@ class VoterTables:
         self.keep = listens * memories.repeat(hands, 0)
         # By throw and row: the hand that the row's shift turns into the one that would have won.
         rows = list(product(voters, range(hands)))
-        self.sources = {
-            (own, other): np.array([v.target(own, other, hands) + 1 - s for v, s in rows]) % hands
-            for own, other in product(range(hands), repeat=2)
-        }
+        self.sources = {}
+        for own, other in product(range(hands), repeat=2):
+            sources = [voter.target(own, other, hands) + 1 - shift for voter, shift in rows]
+            self.sources[own, other] = np.array(sources) % hands
         self.gather = np.eye(hands, dtype=np.float32)[shifted(hands).ravel()].T.copy()
         self.sizer = np.full((hands, hands), VOTE_SIZE**-2, np.float32)
         self.epsilon = np.full((hands, len(voters)), EPSILON, np.float32)

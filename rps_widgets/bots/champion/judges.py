@@ -15,7 +15,7 @@ from functools import cache
 import numpy as np
 
 from rps_widgets.bots.champion.imitations import IMITATIONS
-from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
+from rps_widgets.bots.champion.leanings import Floats, certainties, dot_in_pieces, shifted
 
 # How much of a predictor's record is kept from throw to throw: one judge for each.
 MEMORIES = (0.78, 0.94, 0.99, 1.0)
@@ -78,7 +78,7 @@ class Selectors:
         fade = fading(self._hands, self._predictors, len(others))
         turns = self._turns.take(others, 1).reshape(fade.new_hits.shape)
         self._hits *= fade.old_hits
-        self._hits += (turns * fade.new_hits).dot(leanings)
+        self._hits += dot_in_pieces(turns * fade.new_hits, leanings)
         self._scatter *= fade.old_scatter
         self._scatter += fade.new_scatter.dot(leanings * leanings)
 
@@ -115,5 +115,5 @@ class Combiner:
         """Learn as the selectors do, given also its own verdict on each throw."""
         errors = self._certainties.take(others, 0) - np.array(verdicts, np.float32)
         by_shift = errors.take(self._shifted, 1).reshape(len(leanings), -1)
-        self._gradients += by_shift.T.dot(leanings)
+        self._gradients += dot_in_pieces(by_shift.T, leanings)
         self._gradients[:, -IMITATIONS:] = 0

@@ -12,7 +12,7 @@ from rps_widgets.bots.champion.leanings import Floats, shifted
 
 MAX_LAG = 128  # the longest lag, in throws
 REVIEW = 16  # throws between two counts
-SETTLED = 256  # after so many throws the counts move slowly, and are read less often
+SETTLED = 256  # after this many throws the counts move slowly, and are read less often
 LATE_REVIEW = 4 * REVIEW
 BEYOND_LUCK = 3.3  # standard deviations; among so many lags, some reach 3 by luck
 MAX_LAGS = 12

@@ -36,11 +36,11 @@ FIRST_TRUST = 0.2
 MIN_TRUST = 0.01
 MIN_CHANCE = 0.01
 
-# A batch is due once the replies since the last one fall so far short of all winning: a tie by one
-# and a loss by two. The bar rises with the throws, since each tells less beside all the earlier.
+# A batch is due once the replies have dropped this many points: one for a tie, and two for a loss.
+# The bar rises as the game goes on, because each new throw then changes the weights less.
 FIRST_SHORTFALL, LAST_SHORTFALL = 2, 5
 THROWS_A_STEP = 64
-THROWS_A_POINT = 4  # even a batch of wins is due after so many throws for each point of the bar
+THROWS_A_POINT = 4  # even a batch of wins is due after this many throws for each point of the bar
 
 EPSILON = 1e-9  # keeps a verdict of all zeros from being divided by zero
 

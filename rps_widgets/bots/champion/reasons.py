@@ -9,17 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from rps_widgets.bots.champion import sentences
-from rps_widgets.bots.champion.contexts import Reaction, others_hand, own_hand
+from rps_widgets.bots.champion.contexts import OTHERS_HAND, OWN_HAND, Reaction
 from rps_widgets.bots.champion.echoes import ECHOES
 from rps_widgets.bots.champion.imitations import IMITATIONS
 from rps_widgets.bots.champion.leanings import Floats
 from rps_widgets.bots.champion.mixer import Mix
 from rps_widgets.bots.champion.predictors import Reading
 from rps_widgets.bots.champion.tallies import MEMORIES, Tally, tallies
+from rps_widgets.bots.explanation import NO_IDEA
 from rps_widgets.common.text import sentence
 from rps_widgets.hands import WIN, Hands
 
-NO_IDEA = "It had nothing to go on yet, so it threw at random."
 NO_IDEA_OF_OWN_GAME = "It had nothing to go on yet, so it took all your hands as equally likely."
 VARIED = "It let chance overrule its forecast, so that its opening cannot be learnt by heart."
 PEOPLE = "It went by how other people play, which pointed to {}."
@@ -28,12 +28,14 @@ SMALL_SIGNS = "No one habit stood out, but many small signs together pointed to 
 
 # Evidence is the log of the odds of a count against luck.
 WORTH_NAMING, MIN_COUNT = 2.0, 3  # among so many tallies, one is often at 2 of 2 by luck
-FIXED_EVIDENCE, FIXED_SHARE = 3.0, 0.9  # of a habit that every family can only be repeating
-ROUNDABOUT = 0.5  # the discount on a habit that is told by way of the champion's hands
+FIXED_EVIDENCE, FIXED_SHARE = 3.0, 0.9  # a habit this firm is named whatever the family
+ROUNDABOUT = 0.5  # the discount on a habit that is described through the champion's hands
 REFLEX = 0.95  # the same, for a simple reaction to the last throw that has had no exception
 
 
-class Habit(NamedTuple):
+class Finding(NamedTuple):
+    """A habit that a tally has found."""
+
     tally: Tally
     hand: int
     count_of_hand: int
@@ -69,8 +71,9 @@ def weightiest(reading: Reading, mix: Mix) -> str:
     if family == "echoes":
         columns = families == family
         strongest = int(pushes[columns].argmax())
-        echo, hand = ECHOES[strongest], int(reading.leanings[:, columns][:, strongest].argmax())
-        if reading.leanings[:, columns][:, strongest].any():
+        leaning = reading.leanings[:, columns][:, strongest]
+        if leaning.any():
+            echo, hand = ECHOES[strongest], int(leaning.argmax())
             seen = sentences.of_echo(echo, hand, reading)
             return sentence(seen + _inference(echo.side, hand, expected, reading.hands))
     if family == "lags" and reading.lags:
@@ -85,7 +88,7 @@ def _families(hands: int) -> np.ndarray:
     return np.array([*sides, *["echoes"] * len(ECHOES), "people", "lags", *["rivals"] * IMITATIONS])
 
 
-def _habits(reading: Reading, pushes: Floats) -> list[Habit]:
+def _habits(reading: Reading, pushes: Floats) -> list[Finding]:
     """Return the favourite hand of each tally, where its count is well above chance."""
     hands, found = len(reading.counts), []
     for column, tally in enumerate(tallies(hands)):
@@ -94,7 +97,7 @@ def _habits(reading: Reading, pushes: Floats) -> list[Habit]:
             count, total = max(counts), sum(counts)
             push = float(pushes[column + 1 - len(MEMORIES) : column + 1].sum())
             evidence = _evidence(count, total, 1 / hands)
-            found.append(Habit(tally, counts.index(count), count, total, evidence, push))
+            found.append(Finding(tally, counts.index(count), count, total, evidence, push))
     often = (habit for habit in found if habit.count_of_hand >= MIN_COUNT)
     return [habit for habit in often if habit.evidence >= WORTH_NAMING]
 
@@ -104,30 +107,30 @@ def _evidence(count: int, total: int, chance: float) -> float:
     return sum(seen * math.log(seen / total / share) for seen, share in cases if seen)
 
 
-def _habit_behind(family: str, expected: int, habits: list[Habit]) -> Habit | None:
-    yours = [one for one in habits if one.tally.side == "other" and one.hand == expected]
+def _habit_behind(family: str, expected: int, habits: list[Finding]) -> Finding | None:
+    yours = [habit for habit in habits if habit.tally.side == "other" and habit.hand == expected]
     fixed = [
-        one
-        for one in yours
-        if one.evidence >= FIXED_EVIDENCE and one.count_of_hand >= FIXED_SHARE * one.total
+        habit
+        for habit in yours
+        if habit.evidence >= FIXED_EVIDENCE and habit.count_of_hand >= FIXED_SHARE * habit.total
     ]
     if fixed:
         return max(fixed, key=_clarity)
     if family == "own":
-        its = (one for one in habits if one.tally.side == "own" and one.push > 0)
-        return max(its, key=lambda one: one.push, default=None)
-    pushing = (one for one in yours if family == "other" and one.push > 0)
+        its = (habit for habit in habits if habit.tally.side == "own" and habit.push > 0)
+        return max(its, key=lambda habit: habit.push, default=None)
+    pushing = (habit for habit in yours if family == "other" and habit.push > 0)
     return max(pushing, key=_clarity, default=None)
 
 
-def _clarity(habit: Habit) -> float:
+def _clarity(habit: Finding) -> float:
     context = habit.tally.context
     if not isinstance(context, Reaction):
         return habit.evidence * (1 if context.own == 0 else ROUNDABOUT)
-    if context.anchor is others_hand and not context.by_result:
+    if context.anchor is OTHERS_HAND and not context.by_result:
         return habit.evidence
     # A player who is being beaten for a reflex also runs in a loop, which is only its side effect.
-    is_simple = context.anchor in (own_hand, others_hand) and context.depth == 1
+    is_simple = context.anchor in (OWN_HAND, OTHERS_HAND) and context.depth == 1
     is_reflex = is_simple and habit.count_of_hand == habit.total
     return habit.evidence * (REFLEX if is_reflex else ROUNDABOUT)
 

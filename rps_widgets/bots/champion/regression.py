@@ -6,7 +6,7 @@ This is ridge regression, which can tell apart predictors that agree most of the
 import numpy as np
 
 from rps_widgets.bots.champion.imitations import IMITATIONS
-from rps_widgets.bots.champion.leanings import Floats, certainties, shifted
+from rps_widgets.bots.champion.leanings import Floats, certainties, dot_in_pieces, shifted
 
 # With three hands, the third shift is minus the sum of these two. With more shifts the matrices
 # would be large enough for NumPy to start threads, which double the processor time.
@@ -46,7 +46,9 @@ class Regression:
     def _fit(self) -> None:
         leanings = np.concatenate(self._leanings).reshape(len(self._others), -1, IMITATIONS)
         rows = leanings.take(self._sources, 1).reshape(-1, len(self._right))
-        self._left += rows.T.dot(rows)
+        # Pieces round differently, which could change what a seed throws in the classic game.
+        is_classic = len(self._weights) == 3
+        self._left += rows.T.dot(rows) if is_classic else dot_in_pieces(rows.T, rows)
         self._right += self._certainties.take(self._others, 0).ravel().dot(rows)
         solution = np.linalg.solve(self._left, self._right)
         self._weights[:SHIFTS, -IMITATIONS:] = solution.reshape(-1, IMITATIONS)

@@ -1,17 +1,6 @@
 """Puts what one predictor has seen into words, addressed to the opponent."""
 
-from collections.abc import Callable
-
-from rps_widgets.bots.champion.contexts import (
-    Context,
-    Reaction,
-    Sequel,
-    Throw,
-    difference_of_hands,
-    others_hand,
-    own_hand,
-    sum_of_hands,
-)
+from rps_widgets.bots.champion.contexts import Context, Reaction, Sequel
 from rps_widgets.bots.champion.echoes import STREAMS, Echo
 from rps_widgets.bots.champion.lags import Lag
 from rps_widgets.bots.champion.predictors import Reading
@@ -21,12 +10,6 @@ from rps_widgets.bots.explanation import times
 from rps_widgets.hands import LOSS, Hands
 
 SUBJECTS = {"own": "it", "other": "you"}
-ANCHORS: dict[Callable[[Throw], int], str] = {
-    others_hand: "your last hand",
-    own_hand: "its last hand",
-    sum_of_hands: "the sum of the last two hands",
-    difference_of_hands: "the difference of the last two hands",
-}
 
 
 def of_tally(tally: Tally, hand: int, count: int, total: int, reading: Reading) -> str:
@@ -93,8 +76,9 @@ def _habit(tally: Tally, favourite: int, recent: Recent, hands: Hands) -> str:
     context = tally.context
     if not isinstance(context, Reaction):
         return f"threw {hands.spoken(favourite)}"
-    anchor = context.anchor(Throw(*recent[-1])) % len(hands)
-    source, now = ANCHORS[context.anchor], f"(so {hands.spoken(favourite)} this time)"
+    own, other = recent[-1]
+    anchor = (context.anchor.own * own + context.anchor.other * other) % len(hands)
+    source, now = context.anchor.words, f"(so {hands.spoken(favourite)} this time)"
     result = hands.outcome(favourite, anchor)
     if favourite == anchor:
         return f"threw {source} {now}"

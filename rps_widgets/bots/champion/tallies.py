@@ -12,10 +12,8 @@ import numpy as np
 
 from rps_widgets.bots.champion.context_index import context_index
 from rps_widgets.bots.champion.contexts import Context, contexts
-from rps_widgets.bots.champion.leanings import Floats, certainties
+from rps_widgets.bots.champion.leanings import SIDES, Floats, certainties
 from rps_widgets.hands import Hands
-
-SIDES = ("own", "other")
 
 # How much of a count is kept each time its situation comes round again.
 MEMORIES = {"last time": 0.0, "lately": 0.88, "always": 1.0}
@@ -46,13 +44,13 @@ def tallies(hands: int) -> tuple[Tally, ...]:
     return tuple(Tally(*parts) for parts in product(contexts(hands), SIDES, MEMORIES))
 
 
-class Constants:
+class TallyTables:
     """The arrays that `Tallies` calculates with."""
 
     def __init__(self, hands: int) -> None:
         predictors = tallies(hands)
-        self.keep = np.array([[MEMORIES[p.memory] for p in predictors]] * hands, np.float32)
-        counts_own = np.array([p.side == "own" for p in predictors])
+        self.keep = np.array([[MEMORIES[tally.memory] for tally in predictors]] * hands, np.float32)
+        counts_own = np.array([tally.side == "own" for tally in predictors])
         # For each possible throw, the ones to add to the counts. Lists are faster to index.
         sightings = np.zeros((hands, hands, hands, len(predictors)), np.float32)
         for own, other in product(range(hands), repeat=2):
@@ -65,7 +63,7 @@ class Constants:
         self.doubt = np.full_like(self.keep, DOUBT)
 
 
-constants = cache(Constants)  # the same for every bot
+tally_tables = cache(TallyTables)  # the same for every bot
 
 
 class Tallies:
@@ -76,8 +74,8 @@ class Tallies:
 
     def __init__(self, hands: Hands) -> None:
         self._hands = len(hands)
-        self._index, self._constants = context_index(hands.outcomes), constants(len(hands))
-        self._table = np.zeros(self._index.size, CELL)
+        self._index, self._tables = context_index(hands.outcomes), tally_tables(len(hands))
+        self._counts_by_cell = np.zeros(self._index.size, CELL)
         self._own_trail = self._other_trail = self._throws = 0
         self._look_up()
 
@@ -87,16 +85,16 @@ class Tallies:
         All are scaled to about the same strength: an opponent that counts will answer a
         small majority just as firmly as a large one.
         """
-        fixed = self._constants
-        leanings = fixed.centre.dot(self.counts)
-        scaled: Floats = leanings / np.sqrt(fixed.sizer.dot(leanings * leanings) + fixed.doubt)
+        tables = self._tables
+        leanings = tables.centre.dot(self.counts)
+        scaled: Floats = leanings / np.sqrt(tables.sizer.dot(leanings * leanings) + tables.doubt)
         return scaled
 
     def learn(self, own: int, other: int) -> None:
-        counts = self.counts * self._constants.keep + self._constants.sightings[own][other]
-        self._table.put(self._cells, counts.view(CELL))
+        counts = self.counts * self._tables.keep + self._tables.sightings[own][other]
+        self._counts_by_cell.put(self._cells, counts.view(CELL))
         if self._throws < self._index.depth:
-            self._table[0] = np.zeros((), CELL)  # reset the dummy cell
+            self._counts_by_cell[0] = np.zeros((), CELL)  # reset the dummy cell
         self._own_trail = (self._own_trail * self._hands + own) % self._index.trails
         self._other_trail = (self._other_trail * self._hands + other) % self._index.trails
         self._throws += 1
@@ -104,4 +102,4 @@ class Tallies:
 
     def _look_up(self) -> None:
         self._cells = self._index.cells(self._own_trail, self._other_trail, self._throws)
-        self.counts = self._table.take(self._cells).view(np.float32)
+        self.counts = self._counts_by_cell.take(self._cells).view(np.float32)
