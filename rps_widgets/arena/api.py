@@ -63,9 +63,9 @@ def tournament(
     with closing(Roster(entrants, gradebook, assignment)) as roster:
         field, opponents = roster.read(settings, () if against is None else against)
         check_size(len(field), len(opponents), repeats, throws)
-        event = Tournament(field, opponents, roster.confined(settings), repeats, seed)
-        with progress_bar(len(event.schedule.fixtures), "matches", progress) as show_progress:
-            results = event.run(show_progress, workers, executor)
+        contest = Tournament(field, opponents, roster.confined(settings), repeats, seed)
+        with progress_bar(len(contest.schedule.fixtures), "matches", progress) as show_progress:
+            results = contest.run(show_progress, workers, executor)
     results.passed_over = roster.passed_over
     return results
 

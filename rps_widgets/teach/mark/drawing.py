@@ -103,13 +103,13 @@ def _whose_archive(entries: dict[str, list[str]]) -> Markup:
     others = ", ".join(list(entries)[1:])
     return notice(
         tag("h3", f"Whose work is {printable(name)}?"),
-        tag("p", f"It holds {printable(named)}."),
-        bool(others) and tag("p.soft", f"These hold several bots too: {printable(others)}."),
+        tag("p", f"It seems to hold several bots: {printable(named)}."),
+        bool(others) and tag("p.soft", f"The same question applies to {printable(others)}."),
         tag(
             "div.buttons",
             press(f"one_pupil:{name.encode().hex()}", "One pupil's"),
             press(f"a_class:{name.encode().hex()}", "Several pupils'"),
-            bool(others) and press("all_pupils", f"Each of the {len(entries)} is one pupil's"),
+            bool(others) and press("all_pupils", f"One pupil's, for all {len(entries)} zips"),
         ),
     )
 
