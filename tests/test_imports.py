@@ -28,6 +28,14 @@ def test_the_arcade_loads_no_game_but_the_one_that_is_opened():
     } == {"regatta"}
 
 
+def test_no_page_of_the_arcade_loads_a_large_library_before_it_is_used():
+    loaded = modules_after(
+        "from rps_widgets.arcade.pages import all_pages; "
+        "[page.build().close() for name, page in all_pages().items() if name != 'challenge']"
+    )
+    assert not {"matplotlib", "numpy", "pandas", "sqlalchemy"} & set(loaded)
+
+
 def test_a_match_loads_no_widget():
     assert "ipywidgets" not in modules_after("import rps_widgets; rps_widgets.Match.start('cards')")
 

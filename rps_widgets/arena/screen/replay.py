@@ -1,19 +1,17 @@
 """Steps through one match of a finished tournament."""
 
-from collections.abc import Callable
 from functools import partial
 
 from ipywidgets import Dropdown, Image, IntSlider, VBox
 
 from rps_widgets.arena.results import Results
+from rps_widgets.arena.screen.sparring import HandlerGuard
 from rps_widgets.common import assets
 from rps_widgets.common.figures import png
 from rps_widgets.common.markup import join, tag
 from rps_widgets.hands import LOSS, NAMES, TIE, WIN, outcome, spoken
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import button, html, image, row, styled
-
-Guard = Callable[[Callable[..., None]], Callable[..., None]]
 
 ATTRIBUTES: Attributes = {
     ".rps-replay-hand": {"alt": ""},  # the line between the two names them
@@ -25,7 +23,7 @@ ATTRIBUTES: Attributes = {
 
 
 class ReplayPanel(VBox):
-    def __init__(self, results: Results, repeats: int, guarded: Guard) -> None:
+    def __init__(self, results: Results, repeats: int, guarded: HandlerGuard) -> None:
         self._results = results
         self._ranked = list(results.head_to_head)
         self._moves: list[tuple[int, int]] = []

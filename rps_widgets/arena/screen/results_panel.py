@@ -6,6 +6,7 @@ from ipywidgets import Image, VBox
 
 from rps_widgets.arena.results import Results
 from rps_widgets.arena.screen import replay
+from rps_widgets.arena.screen.sparring import HandlerGuard
 from rps_widgets.common.figures import png
 from rps_widgets.widgets.bridge import Attributes
 from rps_widgets.widgets.parts import column, html, replace_children, styled
@@ -32,7 +33,7 @@ class ResultsPanel(VBox):
         results: Results,
         pictures: dict[str, bytes],
         repeats: int,
-        guarded: replay.Guard,
+        guarded: HandlerGuard,
         on_change: Callable[[], None],
     ) -> None:
         self._make_replay = lambda: replay.ReplayPanel(results, repeats, guarded)

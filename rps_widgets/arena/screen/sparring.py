@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 
 from ipywidgets import Dropdown, VBox
 
-from rps_widgets.arena.screen.replay import Guard
 from rps_widgets.games.classic.screen import RpsGame
 from rps_widgets.runner.bot_process import THROWS, BotProcess, others_bot
 from rps_widgets.runner.records import Entrant, MatchSettings
 from rps_widgets.widgets.parts import button, row, styled
+
+HandlerGuard = Callable[[Callable[..., None]], Callable[..., None]]
 
 
 class Sparring(VBox):
@@ -16,7 +17,7 @@ class Sparring(VBox):
         self,
         entrants: Mapping[str, Entrant],
         hands: Dropdown,
-        guarded: Guard,
+        guarded: HandlerGuard,
         settings: Callable[[int, int], MatchSettings],  # for these hands and throws
     ) -> None:
         self._entrants, self._hands, self._settings = entrants, hands, settings
