@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.cell import MergedCell
+from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
@@ -102,10 +103,15 @@ def _rows(results: Any, formulas: Any, max_cells: int) -> tuple[list[Row], int]:
         sheet.reset_dimensions()  # some programs state a wrong size, which would cut rows off
     filled: dict[int, list[str]] = {}
     read = 0
-    for index, pair in enumerate(zip(results.rows, formulas.values, strict=True)):
-        if (read := read + max(1, len(pair[0]))) > max_cells:
+    formula_rows = enumerate(formulas.values)
+    for index, cells in enumerate(results.rows):
+        if (read := read + max(1, len(cells))) > max_cells:
             raise HugeWorkbookError
-        texts = list(map(_text, *pair))
+        row_formulas = [None] * len(cells)
+        # Reading the formulas doubles the time, so it goes only as far as they are needed.
+        if any(map(_lacks_result, cells)):
+            row_formulas = next(row for number, row in formula_rows if number == index)
+        texts = list(map(_text, cells, row_formulas))
         while texts and not texts[-1]:
             texts.pop()
         if texts:
@@ -117,8 +123,12 @@ def _rows(results: Any, formulas: Any, max_cells: int) -> tuple[list[Row], int]:
     return rows, max(read, height * width)
 
 
+def _lacks_result(cell: Any) -> bool:
+    return cell is not EMPTY_CELL and cell.value is None and cell.data_type == "n"
+
+
 def _text(cell: Any, formula: object) -> str:
     if cell.value is None:
         # A formula that no spreadsheet has computed yet must not pass for an empty cell.
-        return formula if isinstance(formula, str) and cell.data_type == "n" else ""
+        return formula if isinstance(formula, str) and _lacks_result(cell) else ""
     return f"{cell.value:.15g}" if isinstance(cell.value, float) else unescape(str(cell.value))
