@@ -199,6 +199,11 @@ NEWER_CSS = (
     r"aspect-ratio|inset:|:has\(|:is\(|clamp\(|margin-(block|inline)|anywhere|flex;[^}]*gap:"
 )
 NEWER_JS = r"\?\?|\?\.\D|replaceChildren|replaceAll|\.at\(|\.animate\("
+COLOURS = """(parts) => parts.map((part) => {
+    for (const transition of part.getAnimations()) transition.cancel();
+    const { color, backgroundColor, border, outline } = getComputedStyle(part);
+    return [color, backgroundColor, border, outline];
+})"""
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -207,17 +212,18 @@ def test_the_phones_page_needs_nothing_from_after_2020(visitor, dashboard, schem
     assert not re.search(NEWER_JS, assets.text("classroom/phone/phone.min.js"))
     phone = visitor(color_scheme=scheme)
 
-    def picture():
+    def colours():
         phone.goto(f"{dashboard.url}join")
-        return phone.screenshot()
+        expect(button(phone, "Join")).to_be_visible()
+        return phone.locator("html, body, body *").evaluate_all(COLOURS)
 
     def without_light_dark(route):
         page = route.fetch()
         route.fulfill(response=page, body=page.text().replace("light-dark(", "unknown("))
 
-    today = picture()
+    today = colours()
     phone.route("**/join", without_light_dark)
-    assert picture() == today
+    assert colours() == today
 
 
 def test_cup(visitor, dashboard, relay):
