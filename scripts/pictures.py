@@ -1,7 +1,7 @@
 """Takes the manual's pictures from the real product: python scripts/pictures.py [NAME ...]
 
 A name is a file's in docs/images, such as play.gif, or `stills` for those that a saved notebook
-shows. This needs the `test` extra and Chromium. The computer's throws
+shows. This needs the `test` extra, Chromium and an emoji font. The computer's throws
 differ from run to run, so look before you commit.
 """
 
@@ -238,7 +238,7 @@ def grading(studio):
     with studio.page(660, 640) as page:
         page.set_content((out / "summary.html").read_text("utf-8"))
         summary = still(page)
-        page.set_content(next(text for text in pages if "Traceback" in text))
+        page.set_content(next(text for text in pages if "IndexError" in text))
         return side_by_side([summary, still(page)])
 
 
