@@ -3,8 +3,10 @@
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rps_widgets.engine.game import Game
+if TYPE_CHECKING:  # the menu needs no msgspec, which the site's snapshot cannot hold
+    from rps_widgets.engine.game import Game
 
 PACKAGE = "rps_widgets.games"
 
@@ -18,7 +20,7 @@ def game_names() -> tuple[str, ...]:
     return tuple(sorted({path.parent.name for path in paths}))
 
 
-def game_named(name: str) -> Game:
+def game_named(name: str) -> "Game":
     if name not in game_names():
         raise ValueError(f"{name!r:.60} is not a game: choose one of {', '.join(game_names())}")
     game: Game = import_module(f"{PACKAGE}.{name}.game").GAME
@@ -33,5 +35,5 @@ def menu_entries() -> list[tuple[str, str, str]]:
     return [(name, packages[name].TITLE, packages[name].ICON) for name in names]
 
 
-def all_games() -> list[Game]:
+def all_games() -> list["Game"]:
     return [game_named(name) for name in game_names()]

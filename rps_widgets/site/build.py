@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import lzma
 import shutil
 import subprocess
 from importlib.metadata import version
@@ -52,6 +53,7 @@ def build_site(
         (work / "METADATA").write_text(f"Version: {version('rps_widgets')}\n", encoding="utf-8")
         _pack(work)
         site = work / "site"
+        _compress_start_files(work, site)
         _write_pages(work, site, _name_by_content(site), url, manual)
         target.replace(folder, site)
     return sorted({Path(path).name for path in homework.files.keys() - {RUBRIC_FILE}})
@@ -65,6 +67,15 @@ def _pack(work: Path) -> None:
         lines = done.stderr.decode(errors="replace").strip().splitlines() or ["no message"]
         cause = next((line for line in lines if "error" in line.lower()), lines[-1])
         raise ValueError(f"the site could not be packed ({printable(cause.strip())[:200]})")
+
+
+def _compress_start_files(work: Path, site: Path) -> None:
+    """Compress what the first round waits for, since few hosts would, and none as well as xz."""
+    sources = {name: work / f"{name}.zip" for name in ("stdlib", "app", "games")}
+    sources["runtime"] = work / "node_modules/pyodide/pyodide.asm.wasm"
+    for name, source in sources.items():
+        compressed = lzma.compress(source.read_bytes(), check=lzma.CHECK_CRC32)
+        (site / f"{name}.bin").write_bytes(compressed)
 
 
 def _name_by_content(site: Path) -> dict[str, Path]:

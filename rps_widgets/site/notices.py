@@ -82,6 +82,6 @@ def _listed(package: Package, folder: Path) -> Iterator[tuple[str, Path]]:
 
 def _text(path: Path) -> str:
     text = path.read_text("utf-8", errors="replace")
-    if path.suffix == ".css":  # its notice is its first comment
+    if path.suffix in (".css", ".js"):  # its notice is its first comment
         text = text.partition("/*")[2].partition("*/")[0]
     return text.rstrip().lstrip("\n")

@@ -1,14 +1,12 @@
 """Fetches NumPy, or another part that no game needs at first, when an import asks for it."""
 
-import gzip
 import json
 import sys
+import zlib
 from collections.abc import Callable
 from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder
-from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile
 
 from rps_widgets.widgets.errors import DownloadError
 
@@ -16,19 +14,20 @@ INDEX = "on_demand.json"  # for each module, the archive that holds it
 FOLDER = Path("/site-packages")  # by this name, a traceback tells a library from a student's file
 PURPOSES = {"numpy.bin": ("Hard", "the champion")}  # what needs an archive, and what it holds
 USUAL_PURPOSE = ("this page", "a part of Python")
+GZIP = 16 + zlib.MAX_WBITS  # tells zlib the format
 
 # Takes an archive's name and title, and returns its bytes, which are empty if the download failed.
 # It returns None for an archive that this worker is not meant to have.
 Download = Callable[[str, str], bytes | None]
-# Takes a path and its content. It is JavaScript's, since a bot's Python may not write there.
-Write = Callable[[str, bytes], object]
+# Unpacks a zip into `FOLDER`. It is JavaScript's, since a bot's Python may not write there.
+Unzip = Callable[[bytes], object]
 
 
 class OnDemandFinder:
     """Comes last in `sys.meta_path`, so it is asked only for a module that is not here yet."""
 
-    def __init__(self, download: Download, write: Write) -> None:
-        self._download, self._write = download, write
+    def __init__(self, download: Download, unzip: Unzip) -> None:
+        self._download, self._unzip = download, unzip
         self._archives: dict[str, str] = json.loads(Path(__file__).with_name(INDEX).read_bytes())
         self._unpacked: set[str] = set()
 
@@ -47,9 +46,7 @@ class OnDemandFinder:
         if (data := self._download(archive, title)) is None:
             return
         try:
-            files = ZipFile(BytesIO(gzip.decompress(data)))
-            for path in files.namelist():
-                self._write(f"{FOLDER}/{path}", files.read(path))
+            self._unzip(zlib.decompress(data, GZIP))
         except Exception as error:  # a login page of a hotel's network is no archive either
             need = f"{needed_by} needs one visit online, to fetch {title}"
             raise DownloadError(f"{need}: connect, and try again") from error
@@ -57,5 +54,6 @@ class OnDemandFinder:
         invalidate_caches()
 
 
-def install(download: Download, write: Write) -> None:
-    sys.meta_path.append(OnDemandFinder(download, write))
+def install(download: Download, unzip: Unzip) -> None:
+    invalidate_caches()  # files have been unpacked since the last import
+    sys.meta_path.append(OnDemandFinder(download, unzip))

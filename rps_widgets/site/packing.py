@@ -2,8 +2,9 @@
 
 | Archive | Holds | Is fetched |
 |---|---|---|
-| `stdlib.bin` | The standard modules that the games import | At the start |
-| `app.bin` | The packages' modules that they import, and our pictures and styles | At the start |
+| `stdlib.bin` | The standard packages that Python starts with | First |
+| `app.bin` | What the arcade imports, and its pictures and styles | While Python starts |
+| `games.bin` | All that the other games need | While the arcade is imported |
 | `numpy.bin` | All that the champion imports on top of those | On demand |
 | `numpy-rest.bin` | The rest of NumPy, for students' bots | On demand |
 | `rest.bin` | The workshop, and the other standard modules | On demand |
@@ -30,10 +31,12 @@ NUMPY = ("numpy/", "rps_widgets/bots/champion/", "rps_widgets/arcade/challenge/"
 NUMPY_TOOLS = {"tests", "f2py", "distutils", "_pyinstaller", "_examples"}
 WORKSHOP = tuple(f"rps_widgets/{name}/" for name in ("grading", "runner", "workshop"))
 TEACH = ("rps_widgets/teach/", "rps_widgets/arena/", "segno/")
+GAMES = ("rps_widgets/games/",)
 TABLES = ("openpyxl/", "et_xmlfile/", "charset_normalizer/")
 
 
-def pack(work: str) -> None:
+def pack(work: str, at_boot: set[str], in_snapshot: set[str]) -> None:
+    """The sets name the modules that are loaded before and after the arcade's import."""
     folder = Path(work)
     arcade = worker.new_arcade()
     (folder / "preview.html").write_text(preview.first_screen(arcade), encoding="utf-8")
@@ -42,27 +45,37 @@ def pack(work: str) -> None:
     for_champion = rehearsal.play_the_champion() - played
     rehearsed = rehearsal.use_the_workshop()
 
-    stdlib, packages = _standard_library(), _packages(folder / "packages")
-    later = {
-        path: one for path, one in (stdlib | packages).items() if _module(path) not in at_start
-    }
-    data, rest = _data(packages), _outside(later, NUMPY + NOT_NEEDED + TEACH + TABLES)
+    packages = _packages(folder / "packages")
+    files, data = _standard_library() | packages, _data(packages)
+    later = {path: content for path, content in files.items() if _module(path) not in at_start}
+    rest = _outside(later, NUMPY + NOT_NEEDED + TEACH + TABLES)
     archives = {
-        "stdlib": _compiled(stdlib, at_start),
-        "app": _compiled(packages, at_start) | _outside(data, NUMPY + WORKSHOP + TEACH),
-        "rest": _rest(rest, rehearsed) | _inside(data, WORKSHOP),
-        "teach": _all_compiled(_inside(later, TEACH)) | _inside(data, TEACH),
-        "tables": _all_compiled(_inside(later, TABLES)),
-        "numpy-rest": _rest_of_numpy(later, for_champion),
-        "numpy": _compiled(later, for_champion) | _inside(data, NUMPY),
+        "rest.bin": _rest(rest, rehearsed) | _inside(data, WORKSHOP),
+        "teach.bin": _all_compiled(_inside(later, TEACH)) | _inside(data, TEACH),
+        "tables.bin": _all_compiled(_inside(later, TABLES)),
+        "numpy-rest.bin": _rest_of_numpy(later, for_champion),
+        "numpy.bin": _compiled(later, for_champion) | _inside(data, NUMPY),
     }
+    for name, archive in archives.items():
+        (folder / "site" / name).write_bytes(gzip.compress(_zip(archive), mtime=0))
     # A standard module that the champion needs is in two archives, and the last one is named.
-    index = {_module(path): f"{name}.bin" for name in list(archives)[2:] for path in archives[name]}
-    archives["app"][f"rps_widgets/site/{on_demand.INDEX}"] = json.dumps(index).encode()
+    index = {_module(path): name for name, archive in archives.items() for path in archive}
+
+    # A package cannot lie partly in the standard library's zip and partly in a folder.
+    standard = {name for name in at_start if name.partition(".")[0] in at_boot}
+    stdlib = _compiled(files, {name for name in standard if not _is_in_runtime(name)})
+    app = _compiled(files, in_snapshot - standard)
+    app |= _outside(data, NUMPY + WORKSHOP + TEACH + GAMES)
+    games = _compiled(files, at_start - in_snapshot - standard) | _inside(data, GAMES)
+    games[f"rps_widgets/site/{on_demand.INDEX}"] = json.dumps(index).encode()
     # Grading's record names the version that played its matches.
-    archives["app"]["rps_widgets.dist-info/METADATA"] = (folder / "METADATA").read_bytes()
-    for name, files in archives.items():
-        (folder / "site" / f"{name}.bin").write_bytes(_archive(files))
+    games["rps_widgets.dist-info/METADATA"] = (folder / "METADATA").read_bytes()
+    for name, archive in {"stdlib": stdlib, "app": app, "games": games}.items():
+        (folder / f"{name}.zip").write_bytes(_zip(archive))  # build.py compresses these
+
+
+def _is_in_runtime(module: str) -> bool:
+    return getattr(sys.modules[module].__spec__, "origin", None) == "frozen"
 
 
 def _inside(files: Files, folders: tuple[str, ...]) -> Files:
@@ -125,10 +138,10 @@ def _data(packages: Files) -> Files:
     }
 
 
-def _archive(files: Files) -> bytes:
-    """Return a zip that is compressed as a whole, which is smaller than file by file."""
+def _zip(files: Files) -> bytes:
+    """Return an uncompressed zip. Compressed as a whole, it is smaller than file by file."""
     stored = BytesIO()
     with ZipFile(stored, "w") as archive:
         for path, content in sorted(files.items()):
             archive.writestr(ZipInfo(path), content)  # with no date, so that builds are alike
-    return gzip.compress(stored.getvalue(), mtime=0)
+    return stored.getvalue()

@@ -11,19 +11,16 @@ from rps_widgets.arcade.classic_page import ClassicPage
 from rps_widgets.arcade.pages import STAND_INS, all_pages
 from rps_widgets.arcade.screen import Arcade
 from rps_widgets.engine.registry import all_games
-from rps_widgets.site import on_demand, worker  # noqa: F401  # the browser imports it
+from rps_widgets.site import worker
 
 TURNS = 30
+ON_DEMAND_PAGES = {"challenge", "workshop", "teach"}
 ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp437")  # of saves, and of zips
 
 
 def play_every_page(arcade: Arcade) -> set[str]:
     """Return the modules that are loaded afterwards, as `play_the_champion` does."""
-    for address in (all_pages() | STAND_INS).keys() - {
-        "challenge",
-        "workshop",
-        "teach",
-    }:  # they fetch more on demand
+    for address in (all_pages() | STAND_INS).keys() - ON_DEMAND_PAGES:
         arcade.open_page(address)
     ClassicPage().play("rock")
     for game in all_games():

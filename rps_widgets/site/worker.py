@@ -9,6 +9,7 @@ from comm.base_comm import BaseComm
 
 from rps_widgets.arcade.pages import HOST_PAGES, Page
 from rps_widgets.arcade.screen import Arcade
+from rps_widgets.site import on_demand  # noqa: F401  # so that the snapshot holds it
 from rps_widgets.widgets.screen import Screen
 
 Message = tuple[str, list[bytes]]  # JSON, and the buffers that go with it
@@ -30,7 +31,7 @@ class PageComm(BaseComm):
         message = {"type": msg_type, "id": self.comm_id, "data": data, "metadata": metadata}
         if not _outbox:
             PageComm.on_first_message()
-        _outbox.append((json.dumps(message), [bytes(one) for one in buffers or ()]))
+        _outbox.append((json.dumps(message), [bytes(buffer) for buffer in buffers or ()]))
 
 
 def workshop() -> Screen:

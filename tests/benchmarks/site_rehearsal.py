@@ -34,19 +34,19 @@ def pack_everything(work):
     app |= packing._data(packages) | {f"rps_widgets/site/{on_demand.INDEX}": b"{}"}
     with ZipFile(work / "node_modules/pyodide/python_stdlib.zip") as archive:
         stdlib = {name: archive.read(name) for name in archive.namelist()}
-    (work / "site/stdlib.bin").write_bytes(packing._archive(stdlib))
-    (work / "site/app.bin").write_bytes(packing._archive(app))
+    for name, files in {"stdlib": stdlib, "app": app, "games": {}}.items():
+        (work / f"{name}.zip").write_bytes(packing._zip(files))
 
 
 def build_both(root):
-    name_by_content = build._name_by_content
+    compress_start_files = build._compress_start_files
 
-    def repack_first(site):
-        pack_everything(site.parent)
-        return name_by_content(site)
+    def repack_first(work, site):
+        pack_everything(work)
+        compress_start_files(work, site)
 
     build.build_site(root / "with")
-    with patch.object(build, "_name_by_content", repack_first):
+    with patch.object(build, "_compress_start_files", repack_first):
         build.build_site(root / "without")
 
 
@@ -64,7 +64,7 @@ def measure(root):
     with sync_playwright() as playwright, serve(HOST, root, flags=()) as host:
         path = shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-        turns = [[first_visit(browser, host, one) for one in BUILDS] for _ in range(TURNS)]
+        turns = [[first_visit(browser, host, name) for name in BUILDS] for _ in range(TURNS)]
     usual = statistics.median(turn[0][0] for turn in turns)
     for name, visits in zip(BUILDS, zip(*turns, strict=True), strict=True):
         times, sizes = zip(*visits, strict=True)

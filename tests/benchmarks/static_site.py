@@ -8,7 +8,7 @@ from pathlib import Path
 from rps_widgets.site.build import build_site
 from tests.benchmarks.line import Line
 from tests.benchmarks.visits import LOADS, ROUNDS, Visit, medians, report, settle
-from tests.browser.playing import button, expect_round, kept_for_offline, ready
+from tests.browser.playing import button, expect_round, image_is_kept, kept_for_offline, ready
 from tests.support import serve
 
 HOST = [sys.executable, str(Path(__file__).with_name("static_host.py"))]
@@ -53,6 +53,7 @@ def site_visit(browser, host):
         result = first_result(visit.page)
         figures = line.downloaded / 1000, visit.page.evaluate("times.visible"), result
         kept_for_offline(visit.page)
+        image_is_kept(visit.page)
         context = visit.page.context
         visit.page.close()
         settle()

@@ -3,6 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support import wait_until
+
 
 def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
@@ -82,6 +84,11 @@ def remembered(page, save):
 def kept_for_offline(page):
     """Wait until the static site's service worker holds all that it needs."""
     page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'")
+
+
+def image_is_kept(page):
+    """Wait until the static site has stored the last part of its image of Python."""
+    wait_until(lambda: page.evaluate("caches.match('games').then(Boolean)"))
 
 
 def looks_right(page):

@@ -17,6 +17,7 @@ from tests.browser.playing import (
     button,
     expect_round,
     expect_scores,
+    image_is_kept,
     kept_for_offline,
     looks_right,
     open_page,
@@ -28,6 +29,7 @@ from tests.support import free_port, running, wait_until
 
 FOLDER = "games/my rps"
 PHONE = {"width": 360, "height": 640}
+IMAGE_CACHE = "caches.keys().then((names) => caches.open(names.find((n) => n.endsWith('image'))))"
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +105,7 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
     button(page.locator("#preview"), "Paper").click()
     expect(page.locator("#notice")).to_contain_text("Your tap will be played")
     expect(page.locator("#notice")).to_contain_text(" of ")
-    page.evaluate("document.getAnimations().forEach((one) => one.finish())")  # a long wait
+    page.evaluate("document.getAnimations().forEach((wait) => wait.finish())")  # a long wait
     expect(button(page, "Try again")).to_be_visible()
     looks_right(page)
     page.context.unroute_all()
@@ -174,7 +176,7 @@ def test_without_numpy_the_page_says_so_and_no_game_is_lost(page, line):
     expect(button(page, "Normal")).to_have_attribute("aria-pressed", "true")
 
     page.evaluate("""() => addEventListener("pagehide", () => {
-      const key = Object.keys(sessionStorage).find((one) => one.includes("classic"));
+      const key = Object.keys(sessionStorage).find((name) => name.includes("classic"));
       sessionStorage[key] = "champion 01 01";
     })""")
     page.reload()
@@ -235,6 +237,82 @@ def test_a_first_visit_that_is_cut_off_says_so_and_can_be_tried_again(page, line
     button(page, "Try again").click()
     expect(page.locator("#live .rps-where")).to_have_text("Regatta", timeout=90_000)
     expect(page.locator("#notice")).to_be_hidden()
+
+
+def starts_afresh(page, url):
+    """Visit the site, and return whether Python started from its files and not from an image."""
+    asked = []
+    page.context.on("request", lambda request: asked.append(request.url))
+    page.goto(url)
+    classic(page)
+    return any("/runtime-" in url for url in asked)
+
+
+def snapshot_digest(page):
+    return page.evaluate("caches.match('snapshot').then((reply) => reply?.headers.get('Digest'))")
+
+
+def test_visits_from_one_image_share_no_throws_and_leave_nothing_in_it(page, line):
+    def throws_of_the_computer(tab):
+        press(tab, *["rock"] * 20)
+        expect_round(classic(tab), 20)
+        return tab.evaluate("Object.values(sessionStorage).find((text) => /^random/.test(text))")
+
+    url = f"{line.url}{FOLDER}/"
+    assert starts_afresh(page, url)
+    games = [throws_of_the_computer(page)]
+    image_is_kept(page)
+    digest = snapshot_digest(page)
+    line.cut()
+    for _ in range(2):
+        tab = page.context.new_page()
+        assert not starts_afresh(tab, url)
+        expect_scores(classic(tab), 0, 0)
+        games.append(throws_of_the_computer(tab))
+    assert len(set(games)) == 3
+    assert snapshot_digest(page) == digest
+
+
+def test_an_image_that_is_damaged_or_of_another_build_is_made_again(page, host):
+    spoil = f"""async () => {{
+      const cache = await {IMAGE_CACHE};
+      const reply = await cache.match("snapshot");
+      const [bytes, headers] = [await reply.bytes(), new Headers(reply.headers)];
+      CHANGE;
+      headers.set("Spoilt", "yes");
+      await cache.put("snapshot", new Response(bytes, {{ headers }}));
+    }}"""
+    is_mended = "caches.match('snapshot').then((reply) => !reply.headers.has('Spoilt'))"
+    other_build = "headers.set('Version', headers.get('Version').replace('app-', 'app-0'))"
+    unreadable = """bytes[0] ^= 1;
+      headers.set("Digest", new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)).join())"""
+    url = f"{host.url}{FOLDER}/"
+    page.goto(url)
+    image_is_kept(page)
+    for number, change in enumerate(("bytes[20e6] ^= 1", other_build, unreadable), 1):
+        page.evaluate(spoil.replace("CHANGE", change))
+        assert starts_afresh(page, url)
+        throw(page, number)
+        wait_until(lambda: page.evaluate(is_mended))
+    assert not starts_afresh(page, url)
+
+
+def test_without_room_for_the_image_it_still_plays_offline(page, line):
+    quota = {"origin": line.url.rstrip("/"), "quotaSize": 25e6}
+    page.goto(line.url)
+    page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
+    with page.expect_console_message(lambda said: "Quota" in said.text):
+        page.goto(f"{line.url}{FOLDER}/")
+    assert len(page.evaluate("caches.keys()")) == 1
+    line.cut()
+    page.reload()
+    throw(page, 1)
+
+
+def test_it_plays_where_the_browser_allows_no_cache(page, host):
+    page.goto(f"http://school.test:{host.port}/{FOLDER}/")
+    assert page.evaluate("window.caches") is None
+    throw(page, 1)
 
 
 def test_a_link_to_the_lobby_leads_to_a_game_with_a_friend(page, host):
@@ -305,7 +383,7 @@ def test_a_new_build_replaces_the_kept_one_and_keeps_the_saves(
     page.goto(f"{line.url}updated/")
     button(classic(page), "Hard").click()
     throw(page, 1)
-    kept_for_offline(page)
+    image_is_kept(page)
     open_page(page, "Regatta")
     press(page, "introduce", "start", "straight:rock")
     expect(page.locator(".rps-regatta [role=status]")).to_contain_text("Reach 1 of")
@@ -348,4 +426,9 @@ def test_a_round_in_webkit(webkit, host):
     webkit.get(f"{host.url}{FOLDER}/")
     safari.click(webkit, '[data-rps-click="rock"]')
     assert safari.shows(webkit, "#live .rps-classic [role=status]", "Round 1:")
+    is_kept = "caches.match('games').then(Boolean).then(arguments[0])"
+    wait_until(lambda: webkit.execute_async_script(is_kept))
+    webkit.refresh()
+    safari.click(webkit, '#live [data-rps-click="rock"]')
+    assert safari.shows(webkit, "#live .rps-classic [role=status]", "Round 2:")
     webkit.get("about:blank")

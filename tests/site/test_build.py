@@ -97,12 +97,12 @@ def test_under_pyodide_the_wheel_needs_only_what_the_site_has():
     lines = (runtime.PINS / "requirements.txt").read_text().splitlines()
     pinned = dict(line.split()[0].split("==") for line in lines if not line.startswith("#"))
     needed = [
-        one
-        for one in map(Requirement, project["dependencies"])
-        if not one.marker or one.marker.evaluate({"sys_platform": "emscripten"})
+        need
+        for need in map(Requirement, project["dependencies"])
+        if not need.marker or need.marker.evaluate({"sys_platform": "emscripten"})
     ]
     assert len(needed) == 9
     # Only a notebook analyses a room's file.
     for_notebooks = ("charset-normalizer", "openpyxl")
-    for one in (one for one in needed if one.name not in for_notebooks):
-        assert one.specifier.contains(pinned[one.name], prereleases=True)
+    for need in (need for need in needed if need.name not in for_notebooks):
+        assert need.specifier.contains(pinned[need.name], prereleases=True)

@@ -1,16 +1,15 @@
 // A bot's own worker. It has no origin, so the page hands it every file.
 // The first one only makes an image: Python's memory and files. All others start from that image.
 
-import { BOT_ENVIRONMENT, limitMemory, restoreSnapshot } from "./portable/python.js";
 import { handIn } from "./hand-in-worker.js";
 import { marker } from "./marker-worker.js";
+import { limitMemory } from "./portable/python.js";
 import { mountImage } from "./portable/worker.js";
-import { fetchOnDemand, gunzip, loadPython, startPython } from "./python.js";
+import { HOME, ON_DEMAND_FOLDER, fetchOnDemand, loadPython, restoreSnapshot, unzip } from "./python.js";
+import { START_FILES, bytesOf, decompress } from "./start-files.js";
 
-const FOLDERS = ["/home/pyodide", "/site-packages"]; // where the archives are unpacked
 const ignore = () => {};
-const STREAMS = { stdin: () => null, stdout: ignore, stderr: ignore };
-const OPTIONS = { env: BOT_ENVIRONMENT, indexURL: "file:///", ...STREAMS };
+const OPTIONS = { indexURL: "file:///", stdin: () => null, stdout: ignore, stderr: ignore };
 
 // Each prepares a restored Python for one kind of work, and returns the handler of its messages.
 const ROLES = { workshop, handIn, marker };
@@ -59,12 +58,11 @@ function workshop(pyodide, post) {
 }
 
 async function makeImage(files) {
-  const unzip = (name) => gunzip(new Response(files[name]).body);
-  const [runtime, stdlib, app] = await Promise.all(["runtime.bin", "stdlib.bin", "app.bin"].map(unzip));
-  const unzipped = { "runtime.bin": runtime, "stdlib.bin": stdlib, "app.bin": app };
-  const fetchPart = (name) => new Uint8Array(files[name]);
-  const options = { ...OPTIONS, _makeSnapshot: true };
-  const pyodide = await startPython((name) => unzipped[name], fetchPart, options);
+  const open = (name) => bytesOf(decompress(new Response(files[name]).body));
+  const [runtime, stdlib, ...archives] = await Promise.all(START_FILES.map(open));
+  const pyodide = await loadPython(runtime, stdlib, { ...OPTIONS, _makeSnapshot: true });
+  for (const archive of archives) unzip(pyodide, archive);
+  fetchOnDemand(pyodide, (name) => new Uint8Array(files[name]));
   pyodide.runPython("import rps_widgets.site.snapshot; rps_widgets.site.snapshot.prepare()");
   return { runtime, stdlib, snapshot: pyodide.makeMemorySnapshot(), ...readFolders(pyodide.FS) };
 }
@@ -84,7 +82,7 @@ function readFolders(FS) {
     size += content.length;
     return [start, content.length];
   }
-  const trees = FOLDERS.map((folder) => [folder, read(folder)]);
+  const trees = [HOME, ON_DEMAND_FOLDER].map((folder) => [folder, read(folder)]);
   const bytes = new Uint8Array(size); // Safari cannot read a Blob in a worker without an origin
   for (const [content, start] of contents) bytes.set(content, start);
   return { trees, bytes };

@@ -35,7 +35,7 @@ const showError = StateEffect.define();
 const errorMarks = StateField.define({
   create: () => Decoration.none,
   update: (marks, { docChanged, effects }) =>
-    effects.find((one) => one.is(showError))?.value ?? (docChanged ? Decoration.none : marks),
+    effects.find((effect) => effect.is(showError))?.value ?? (docChanged ? Decoration.none : marks),
   provide: (field) => EditorView.decorations.from(field),
 });
 

@@ -3,7 +3,7 @@
 import { BOOTSTRAP, WorkerFrame, asUrl } from "./worker-frame.js";
 
 export const NUMPY = ["numpy.bin", "numpy-rest.bin"];
-const AT_START = ["bot-worker.js", "runtime.bin", "stdlib.bin", "app.bin", "rest.bin"];
+const AT_START = ["bot-worker.js", "runtime.bin", "stdlib.bin", "app.bin", "games.bin", "rest.bin"];
 const FETCH_TIMEOUT_MS = 120_000;
 const START_TIMEOUT_MS = 180_000;
 

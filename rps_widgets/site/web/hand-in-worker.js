@@ -2,8 +2,8 @@
 // Nothing outside can measure or interrupt it, so it does both itself. The marker ends it if it fails to.
 
 import { startWorker } from "./portable/worker.js";
+import { HOME } from "./python.js";
 
-const HOME = "/home/pyodide"; // `FOLDER` in in_pyodide.py. Our packages lie there too
 const MAX_REPLY_BYTES = 6e6; // more than `MAX_ANSWER_BYTES` in process.py
 const [MAX_FILE_BYTES, MAX_FILES] = [500e6, 10_000]; // as in process.py and allowance.py
 const MAX_TICK_MS = 5000; // a longer gap between two looks at the clock is the computer's sleep
@@ -34,7 +34,6 @@ export function handIn(pyodide, post) {
     return { now, seconds, memory, files, fileBytes };
   }
 
-  pyodide.runPython(`import sys; sys.path.append("${HOME}")`);
   const answerOrder = startWorker(pyodide, {
     read(buffer) {
       const size = Math.min(buffer.length, order.length);

@@ -63,18 +63,35 @@ function goLive() {
   say("");
   live.querySelector(".rps-arcade").focus({ preventScroll: true });
   for (const selector of earlyTaps) live.querySelector(selector)?.click();
-  // It starts only now, so that its downloads do not slow the first round.
-  navigator.serviceWorker?.register("service-worker.js").catch(console.warn);
+  keepForNextVisit().catch(console.warn); // only now, so that it does not slow the first round
+}
+
+// The files for offline play come first, since there may be no room for the image too.
+async function keepForNextVisit() {
+  const image = newImage;
+  newImage = null;
+  if (!(await navigator.serviceWorker?.register("service-worker.js")) || !image) return;
+  await navigator.serviceWorker.ready;
+  const buffers = Object.values(image).map(({ buffer }) => buffer);
+  newWorker().postMessage({ files: FILES, image }, buffers);
 }
 
 element("reload").onclick = () => location.reload();
 
 // The worker
 
-const worker = new Worker(FILES["worker.js"].url, { type: "module" });
-let receiver = import(`./${FILES["manager.js"].url}`).then(({ connect }) => connect(worker, live));
+const newWorker = () => new Worker(FILES["worker.js"].url, { type: "module" });
+const worker = newWorker();
+let newImage; // what the worker has made, if it found none kept
+let receiver; // the promise of the function that takes a widget's message
 
 const handlers = {
+  // The manager is fetched only now, so that it does not hold up Python's own files.
+  importing() {
+    receiver ??= import(`./${FILES["manager.js"].url}`).then(({ connect }) => connect(worker, live));
+    receiver.catch(fail);
+  },
+  image: ({ image }) => (newImage = image),
   progress({ loaded, total }) {
     if (loaded < total) say(`Loading: ${megabytes(loaded)} of ${megabytes(total)} MB`, loaded / total);
     else say("Starting Python…");
@@ -95,7 +112,6 @@ const handlers = {
   },
 };
 
-receiver.catch(fail);
 worker.onerror = fail;
 worker.onmessage = ({ data }) => handlers[data.type](data);
-worker.postMessage(FILES);
+worker.postMessage({ files: FILES });

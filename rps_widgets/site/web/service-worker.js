@@ -41,7 +41,7 @@ async function cacheBuild() {
 async function refreshOnDemandFiles() {
   const requests = await (await caches.open(CACHE)).keys();
   const unhashed = (url) => url.split("/").at(-1).replace(hashInName(url), "");
-  const wasCached = (url) => requests.some((one) => unhashed(one.url) === unhashed(url));
+  const wasCached = (url) => requests.some((request) => unhashed(request.url) === unhashed(url));
   await Promise.all(BUILD.onDemand.filter(wasCached).map(addToCache));
 }
 

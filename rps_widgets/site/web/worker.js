@@ -1,13 +1,17 @@
-// The worker: it downloads Python, starts the arcade, and passes the widgets' messages on.
+// The arcade's worker: it starts Python, from the kept image if it can, and passes the widgets' messages on.
 
-import { gunzip, startPython } from "./python.js";
+import { keepImage, readImage } from "./kept-image.js";
+import { START_FILES, bytesOf, decompress } from "./start-files.js";
 
-const AT_START = ["runtime.bin", "stdlib.bin", "app.bin"];
 const ON_DEMAND_TIMEOUT_MS = 60_000; // no tap is answered meanwhile
+// Imports leave almost no garbage, so looking for it would only take time.
+const IMPORT_ARCADE = "import gc; gc.disable(); import rps_widgets.site.worker; gc.freeze(); gc.enable()";
 
-// Returns a function that downloads and decompresses a file, and reports the bytes of all so far.
+const { fetch } = self; // starting Pyodide replaces it
+
+// Returns a function that promises a file as a decompressed stream, and reports the bytes of all so far.
 function downloader(files) {
-  const total = AT_START.reduce((sum, name) => sum + files[name].size, 0);
+  const total = START_FILES.reduce((sum, name) => sum + files[name].size, 0);
   let loaded = 0;
   const count = (chunk, stream) => {
     loaded += chunk.length;
@@ -17,7 +21,7 @@ function downloader(files) {
   return async (name) => {
     const reply = await fetch(files[name].url);
     if (!reply.ok) throw new Error(`${files[name].url}: ${reply.status}`);
-    return gunzip(reply.body.pipeThrough(new TransformStream({ transform: count })));
+    return decompress(reply.body.pipeThrough(new TransformStream({ transform: count })));
   };
 }
 
@@ -39,24 +43,64 @@ function downloadNow({ url, size }, title) {
   }
 }
 
-function post(answers) {
-  postMessage({ type: "widgets", messages: answers.toJs() });
-  answers.destroy();
+// Each step runs while the next one's files arrive, and no file shares the line with a more urgent one.
+async function startAfresh(files, loadingScript) {
+  const download = downloader(files);
+  const [stdlibStream, runtimeStream] = await Promise.all(["stdlib.bin", "runtime.bin"].map(download));
+  const [toCompile, toKeep] = runtimeStream.tee();
+  const arriving = Promise.all([toKeep, stdlibStream].map(bytesOf));
+  const comingApp = arriving.then(() => download("app.bin")).then(bytesOf);
+  const { loadPython, unzip } = await loadingScript;
+  const comingStdlib = arriving.then(([, stdlib]) => stdlib);
+  const starting = loadPython(toCompile, comingStdlib, { _makeSnapshot: true });
+  const [pyodide, [runtime, stdlib], app] = await Promise.all([starting, arriving, comingApp]);
+
+  postMessage({ type: "importing" });
+  const comingGames = download("games.bin").then(bytesOf);
+  unzip(pyodide, app);
+  pyodide.runPython(IMPORT_ARCADE);
+  // No widget exists yet and the page has sent nothing, so it holds no game and nothing of the visitor's.
+  const snapshot = pyodide.makeMemorySnapshot();
+  const games = await comingGames;
+  unzip(pyodide, games);
+
+  const image = { snapshot, runtime, stdlib, app, games };
+  postMessage({ type: "image", image }, Object.values(image).map(({ buffer }) => buffer));
+  return pyodide;
 }
 
-onmessage = async ({ data: files }) => {
-  try {
-    const fetchPart = (name, title) => downloadNow(files[name], title);
-    const pyodide = await startPython(downloader(files), fetchPart);
-    const python = pyodide.pyimport("rps_widgets.site.worker");
-    onmessage = ({ data: { text, buffers } }) => {
-      const inPython = pyodide.toPy(buffers);
-      python.receive(text, inPython);
-      inPython.destroy();
-    };
-    // A timer can change a widget too, so messages do not wait for the page's next one.
-    python.start(() => queueMicrotask(() => post(python.take_outbox())));
-  } catch (error) {
-    reportError(error);
+async function startFromImage(files, loadingScript) {
+  const { snapshot, runtime, stdlib, app, games } = await readImage(files);
+  postMessage({ type: "importing" });
+  const { loadPython, restoreSnapshot, unzip } = await loadingScript;
+  const pyodide = await restoreSnapshot((options) => loadPython(runtime, stdlib, options), snapshot);
+  unzip(pyodide, app);
+  unzip(pyodide, games);
+  return pyodide;
+}
+
+async function runArcade(files) {
+  const loadingScript = import(new URL(files["python.js"].url, location).href);
+  const pyodide = await startFromImage(files, loadingScript).catch(() => startAfresh(files, loadingScript));
+  (await loadingScript).fetchOnDemand(pyodide, (name, title) => downloadNow(files[name], title));
+
+  const python = pyodide.pyimport("rps_widgets.site.worker");
+  onmessage = ({ data: { text, buffers } }) => {
+    const inPython = pyodide.toPy(buffers);
+    python.receive(text, inPython);
+    inPython.destroy();
+  };
+  function postOutbox() {
+    const outbox = python.take_outbox();
+    postMessage({ type: "widgets", messages: outbox.toJs() });
+    outbox.destroy();
   }
+  // A timer can change a widget too, so messages do not wait for the page's next one.
+  python.start(() => queueMicrotask(postOutbox));
+}
+
+// The page starts a second worker to store the image, so that no tap waits for that.
+onmessage = ({ data: { files, image } }) => {
+  if (image) keepImage(files, image).catch(console.warn).finally(close);
+  else runArcade(files).catch(reportError);
 };

@@ -7,7 +7,8 @@ const PAGE_BYTES = 65536;
 // With this seed, a set of hands has the order that it has in the workers of launcher.py.
 export const BOT_ENVIRONMENT = { PYTHONHASHSEED: "17" };
 
-// Pyodide fetches its two files itself, and would hang if that failed. It is given ours instead.
+// Pyodide fetches its two files itself, and would hang if that failed. It is given ours instead,
+// each as bytes, a stream or a promise.
 export function loadFromBytes(loadPyodide, createModule, runtime, stdlib, options) {
   async function createPyodideModule(settings) {
     const module = await createModule(settings);
@@ -17,7 +18,7 @@ export function loadFromBytes(loadPyodide, createModule, runtime, stdlib, option
   }
   const headers = { "Content-Type": "application/wasm" };
   const files = [runtime, stdlib];
-  self.fetch = async (url) => new Response(files[`${url}`.endsWith(".wasm") ? 0 : 1], { headers });
+  self.fetch = async (url) => new Response(await files[`${url}`.endsWith(".wasm") ? 0 : 1], { headers });
   const own = { indexURL: "./", lockFileContents: NO_PACKAGES, createPyodideModule };
   const loading = loadPyodide({ ...own, ...options });
   return loading.finally(() => (files.length = 0));
