@@ -131,6 +131,7 @@ def test_an_early_tap_is_played_and_then_every_game_offline(visitor, line):
         "Regatta",
         "Janken Phases",
         "Workshop",
+        "Teach",
         "Play a friend",
         "Rules",
     ]
