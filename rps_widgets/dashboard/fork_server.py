@@ -24,6 +24,7 @@ LATE_IMPORTS = (
     "ipykernel.debugger",
     "IPython.core.completerlib",
     "IPython.core.debugger",
+    "IPython.core.oinspect",
     "IPython.extensions.storemagic",
     "rps_widgets.bots.champion",
     "tornado.platform.asyncio",
