@@ -65,9 +65,9 @@ def peer(new_match, pairs):
     for first, second in pairs:
         throw, ones, others = new_match(), [], []
         for _ in range(THROWS):
-            one, other = first(ones, others), second(others, ones)
-            throw([NUMBERS[one], NUMBERS[other]])
-            ones.append(one)
+            hand, other = first(ones, others), second(others, ones)
+            throw([NUMBERS[hand], NUMBERS[other]])
+            ones.append(hand)
             others.append(other)
     return len(pairs) * THROWS / (time.perf_counter() - start)
 

@@ -86,8 +86,8 @@ def show_pace(games):
         quick = [turns_a_round(seed, seats, rules) for seed in range(games)]
         long = [turns_a_round(seed, seats, rules, quick=False) for seed in range(games)]
         medians = [statistics.median(r[0] for game in kind for r in game) for kind in (quick, long)]
-        idle = sum(0 in one for game in quick + long for one in game)
-        total = statistics.median(sum(one[0] for one in game) for game in quick)
+        idle = sum(0 in turns for game in quick + long for turns in game)
+        total = statistics.median(sum(turns[0] for turns in game) for game in quick)
         print(f"{rules}, {seats} seats: turns a round, quick and long {medians};", end=" ")
         print(f"{total} turns a quick game; {idle} rounds without somebody")
 

@@ -111,7 +111,7 @@ def count_luck(folder):
     marks = Counter()
     for seed in SEEDS:
         marks.update((row.id, row.points) for row in grade(download, seed=seed).rows)
-    usual = {id: count for (id, _), count in sorted(marks.items(), key=lambda one: one[1])}
+    usual = {id: count for (id, _), count in sorted(marks.items(), key=lambda item: item[1])}
     print(f"{marks.total() - sum(usual.values())} of {marks.total()} marks differ from the usual")
 
 

@@ -53,12 +53,12 @@ def singly(matches):
 def coverage(population, repeats, tournaments=2000):
     """Return the share of tournaments that get an interval, and the share of those that hold."""
     rng = random.Random(1)
-    truth = statistics.fmean(one.margin for matches in population for one in matches)
+    truth = statistics.fmean(match.margin for matches in population for match in matches)
 
     def drawn(matches):
         some = rng.choices(matches, k=repeats)
-        margins = tuple(one.margins[0] for one in some)
-        return Series(margins, some[0].used_chance, max(one.outlier for one in some))
+        margins = tuple(match.margins[0] for match in some)
+        return Series(margins, some[0].used_chance, max(match.outlier for match in some))
 
     found = [standings.score_and_error([*map(drawn, population)]) for _ in range(tournaments)]
     held = [abs(score - truth) <= error for score, error in found if error is not None]

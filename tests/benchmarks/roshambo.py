@@ -48,7 +48,9 @@ def match(name: str, entrant: str, seed: int, number: int) -> int:
 
 
 def margins(name: str, seed: int, matches: int, close: int) -> dict[str, list[int]]:
-    return {one: until_clear(partial(match, name, one, seed), matches, close) for one in ENTRANTS}
+    return {
+        rival: until_clear(partial(match, name, rival, seed), matches, close) for rival in ENTRANTS
+    }
 
 
 def seconds_a_move(names: list[str], seed: int, rounds: int) -> dict[str, float]:

@@ -59,7 +59,7 @@ def add_pyodide(folder):
 def fetch_wheels(folder, *requirements):
     """Return the lock file's entries for all the wheels that are then in `folder`."""
     options = ["--quiet", "--only-binary=:all:", f"--python-version={runtime.PYTHON}"]
-    options += [f"--platform={one}" for one in runtime.PLATFORMS]
+    options += [f"--platform={platform}" for platform in runtime.PLATFORMS]
     pip = [sys.executable, "-m", "pip", "download", f"--dest={folder}"]
     subprocess.run([*pip, *options, *requirements], check=True)
     return {entry["name"]: entry for entry in map(lock_entry, folder.glob("*.whl"))}

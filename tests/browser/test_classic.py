@@ -81,7 +81,7 @@ def test_200_rapid_clicks_are_200_rounds_in_order(page, game):
         button(game, "Download history as CSV").click()
     rounds = list(csv.DictReader(download.value.path().read_text().splitlines()))
     results = [played["result"] for played in rounds]
-    assert all(0 <= int(one["reaction_ms"]) < 600_000 for one in rounds)
+    assert all(0 <= int(row["reaction_ms"]) < 600_000 for row in rounds)
     assert download.value.suggested_filename == "rps-history.csv"
     assert [played["human"] for played in rounds] == moves
     expect_scores(game, results.count("win"), results.count("loss"))
@@ -92,10 +92,13 @@ def test_a_hand_responds_at_once_and_the_reveal_honours_reduced_motion(page, gam
     assert button(game, "Rock").evaluate("hand => (hand.click(), hand.getAnimations().length)") == 1
     reply = game.locator(".rps-reply")
     expect(reply).to_have_css("animation-name", "rps-throw")
-    first = reply.evaluate("r => r.getAnimations()[0].finished.then((one) => one.startTime)")
+    first = reply.evaluate("r => r.getAnimations()[0].finished.then((reveal) => reveal.startTime)")
     button(game, "Rock").click()
     expect_round(game, 2)
-    assert reply.evaluate("r => r.getAnimations()[0].finished.then((one) => one.startTime)") > first
+    assert (
+        reply.evaluate("r => r.getAnimations()[0].finished.then((reveal) => reveal.startTime)")
+        > first
+    )
     page.emulate_media(reduced_motion="reduce")
     for element in game.locator(".rps-reveal").all():
         expect(element).to_have_css("animation-name", "none")

@@ -91,16 +91,16 @@ def test_rounds(visitor, dashboard, relay):
     with host.expect_download() as download:
         button(host, "Download CSV").click()
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert [one["hand"] for one in rows if one["player"] == "Cy"] == ["scissors"] + ["rock"] * 9
-    assert all(int(one["reaction_ms"]) >= 0 for one in rows if one["missed"] == "0")
+    assert [row["hand"] for row in rows if row["player"] == "Cy"] == ["scissors"] + ["rock"] * 9
+    assert all(int(row["reaction_ms"]) >= 0 for row in rows if row["missed"] == "0")
     with host.expect_download() as download:
         button(host, "Download places").click()
     places = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     button(host, "All names").click()
-    for one in places:
-        phone = phones[NAMES.index(one["player"])]
-        expect(phone.locator("#place")).to_have_text(f"Place {one['place']} of 3")
-        expect(button(host, f"Remove {one['player']}")).to_contain_text(f"{one['place']}.")
+    for row in places:
+        phone = phones[NAMES.index(row["player"])]
+        expect(phone.locator("#place")).to_have_text(f"Place {row['place']} of 3")
+        expect(button(host, f"Remove {row['player']}")).to_contain_text(f"{row['place']}.")
     # A reload returns to this room, though another is newer.
     for caption in ("All rooms", "Open a cup", "All rooms"):
         button(host, caption).click()

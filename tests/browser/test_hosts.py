@@ -199,8 +199,8 @@ def test_a_game_goes_on_when_its_notebook_is_saved_closed_and_reopened(in_lab, j
 
 def results(notebook):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    assert [one for one in outputs if one.output_type != "execute_result"] == []
-    return [one.data["text/plain"] for one in outputs]
+    assert [output for output in outputs if output.output_type != "execute_result"] == []
+    return [output.data["text/plain"] for output in outputs]
 
 
 def test_the_homework_gets_the_same_marks_in_jupyterlite(lite, page, tmp_path):

@@ -51,7 +51,9 @@ def hub(tmp_path):
 
 def test_on_a_hub_the_arena_ends_no_connection_is_lost_and_no_link_is_offered(hub, page):
     checks = []
-    page.on("response", lambda one: "no_track_activity" in one.url and checks.append(one.status))
+    page.on(
+        "response", lambda reply: "no_track_activity" in reply.url and checks.append(reply.status)
+    )
     wait_until(lambda: get(f"{hub.url}hub/login")[0] == 200)
     page.goto(f"{hub.url}hub/user-redirect/voila/render/notebooks/app.ipynb")
     page.get_by_label("Username").fill("ada")

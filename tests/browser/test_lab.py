@@ -42,21 +42,21 @@ def run_in_last_cell(page, code):
 
 
 def test_games_are_independent_and_exit_spares_the_kernel_and_the_other_game(page, lab):
-    one, other = lab
-    button(one, "Paper").click()
+    game, other = lab
+    button(game, "Paper").click()
     output = run_in_last_cell(page, "x, r = 123, len(one.history); x, r, len(other.history)")
     expect(output).to_have_text("(123, 1, 0)")  # what is typed in a cell is no hot key
     expect_scores(other, 0, 0)
 
-    button(one, "Exit").click()
-    expect(one).to_contain_text("Goodbye!")
-    expect(button(one, "Paper")).to_be_hidden()
+    button(game, "Exit").click()
+    expect(game).to_contain_text("Goodbye!")
+    expect(button(game, "Paper")).to_be_hidden()
     button(other, "Scissors").click()
     expect_scores(other, 0, 1)
-    button(one, "Play again").click()
-    expect_scores(one, 0, 0)
+    button(game, "Play again").click()
+    expect_scores(game, 0, 0)
     page.keyboard.press("3")
-    expect_scores(one, 0, 1)
+    expect_scores(game, 0, 1)
 
 
 def test_the_parts_work_alone_by_mouse_and_keys(page, open_notebook):
@@ -70,19 +70,19 @@ def test_the_parts_work_alone_by_mouse_and_keys(page, open_notebook):
 
 
 def test_a_game_that_was_slow_to_load_is_whole_and_follows_labs_theme(page, lab):
-    one, _ = lab
+    game, _ = lab
     assert page.evaluate("hasStalled")
-    button(one, "Paper").click()
-    expect(button(one, "Paper")).to_have_attribute("aria-current", "true")
-    button(one, "Why did it throw that?").click()
+    button(game, "Paper").click()
+    expect(button(game, "Paper")).to_have_attribute("aria-current", "true")
+    button(game, "Why did it throw that?").click()
     with page.expect_download():
-        button(one, "Download history as CSV").click()
-    expect(one).to_have_css("background-color", "rgb(255, 250, 240)")
+        button(game, "Download history as CSV").click()
+    expect(game).to_have_css("background-color", "rgb(255, 250, 240)")
     assert serious_violations(page, ".rps-screen") == []
     Lab(page).command("apputils:change-theme", theme="JupyterLab Dark")
-    expect(one).to_have_css("background-color", "rgb(38, 33, 51)")
+    expect(game).to_have_css("background-color", "rgb(38, 33, 51)")
     Lab(page).command("apputils:change-theme", theme="JupyterLab Light")
-    expect(one).to_have_css("background-color", "rgb(255, 250, 240)")
+    expect(game).to_have_css("background-color", "rgb(255, 250, 240)")
 
 
 def test_the_manuals_example_restyles_a_game(open_notebook):
