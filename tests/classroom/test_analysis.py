@@ -129,6 +129,12 @@ def test_it_shows_itself_as_plots(hands, plots):
     assert list(lesson.plot().axes[0].lines[0].get_ydata()) == list(hands.equilibrium.values())
 
 
+def test_no_axis_names_a_share_above_a_hundred_percent():
+    plots = analyse(room(lambda number, *_: number)).plot().axes[:3]
+    labels = [label.get_text() for axes in plots for label in axes.get_yticklabels()]
+    assert max(int(text.removesuffix("%")) for text in labels if text) == 100
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

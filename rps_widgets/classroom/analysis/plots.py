@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from rps_widgets.common.figures import ACCENT, GREY, label
 
@@ -40,7 +40,7 @@ def time_course(axes: Axes, mixes: Mapping[int, Mix], equilibrium: Mix) -> None:
         axes.legend(frameon=False, ncols=3, loc="upper center", columnspacing=1)
     axes.set(title="The mix in each round", xlabel="Round", ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.yaxis.set_major_formatter(_percent)
 
 
 def responses(
@@ -83,4 +83,9 @@ def _bars(axes: Axes, places: Sequence[float], estimates: Iterable[Estimate], **
     axes.bar(places, shares, **style)
     axes.vlines(places, lows, highs, color="black")
     axes.margins(y=0.25)
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.yaxis.set_major_formatter(_percent)
+
+
+def _percent(share: float, _place: float) -> str:
+    """The axis runs past 100% to make room for the legend, but no share does."""
+    return f"{share:.0%}" if round(share, 2) <= 1 else ""
