@@ -263,7 +263,10 @@ def run_check(bot: Path, gradescope: Path | None, **options: Any) -> None:
 )
 @click.option("--manual", default="", help="Where the manual is published, for a link to it.")
 def write_site(folder: Path, rubric: Path | None, url: str, manual: str) -> None:
-    """Write the solo games and the workshop to FOLDER as a site. This needs the teach extra."""
+    """Write the solo games, the workshop and the teacher's page to FOLDER as a site.
+
+    This needs the teach extra.
+    """
     from rps_widgets.site.build import build_site
 
     with one_line_errors():
