@@ -1,5 +1,6 @@
 """A progress bar for a terminal or a notebook, which leaves nothing behind."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -16,8 +17,11 @@ def progress_bar(
         progress(0, total)
         yield lambda done: progress(done, total)
         return
-    from tqdm.auto import tqdm  # `check` works without it, as it must under Pyodide
+    from tqdm import auto, std  # `check` works without it, as it must under Pyodide
 
+    # tqdm takes any program that has imported ipykernel for a notebook.
+    has_shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    tqdm = auto.tqdm if has_shell else std.tqdm
     # disable=None shows the bar in a terminal or a notebook, and keeps it out of a log file.
     # The delay keeps tqdm from displaying a notebook's bar, which is done below.
     disable = None if progress else True
