@@ -87,7 +87,7 @@ def test_who_forfeits_does_not_depend_on_the_order_of_the_reports(failures, rng)
 @pytest.mark.parametrize(
     ("entrants", "options", "cause"),
     [
-        ("no/such/folder", {}, "no file, folder or built-in bot"),
+        ("no/such/folder", {}, "not a file, folder or built-in bot"),
         (["random"], {}, "needs two entrants"),
         (["random", 7], {}, "7 is not a folder"),
         ([__file__.replace("tests/arena/test_running.py", "README.md")], {}, "not a .py"),
