@@ -94,15 +94,14 @@ def test_a_full_disk_leaves_the_old_site(tmp_path, monkeypatch):
 
 def test_under_pyodide_the_wheel_needs_only_what_the_site_has():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    lines = (runtime.PINS / "requirements.txt").read_text().splitlines()
+    folders = (runtime.PINS, ROOT / "rps_widgets/site/web")
+    lines = "".join((folder / "requirements.txt").read_text() for folder in folders).splitlines()
     pinned = dict(line.split()[0].split("==") for line in lines if not line.startswith("#"))
     needed = [
         need
         for need in map(Requirement, project["dependencies"])
         if not need.marker or need.marker.evaluate({"sys_platform": "emscripten"})
     ]
-    assert len(needed) == 9
-    # Only a notebook analyses a room's file.
-    for_notebooks = ("charset-normalizer", "openpyxl")
-    for need in (need for need in needed if need.name not in for_notebooks):
+    assert {"ipywidgets", "segno"} <= {need.name for need in needed}
+    for need in needed:
         assert need.specifier.contains(pinned[need.name], prereleases=True)
