@@ -37,20 +37,20 @@ def has_web_workers() -> bool:
 
 def open_runner(settings: MatchSettings, seeds: Seeds, workers: int, stop: Event) -> Runner:
     """Return a runner, which raises `StoppedError` soon after `stop` is set."""
+    if not HAS_PROCESSES and not has_web_workers():
+        from rps_widgets.runner.pyodide_runner import PyodideRunner
+
+        return RetryingRunner(PyodideRunner(settings, seeds, stop))
     from rps_widgets.runner.confined.runner import ConfinedRunner
 
     if HAS_PROCESSES:
         from rps_widgets.runner.confined.pool import ProcessPool
 
         runner = ConfinedRunner(ProcessPool(settings, stop), seeds, workers)
-    elif has_web_workers():
+    else:
         from rps_widgets.runner.confined.web import WebPool
 
         runner = ConfinedRunner(WebPool(settings, stop), seeds, workers)
-    else:
-        from rps_widgets.runner.pyodide_runner import PyodideRunner
-
-        return RetryingRunner(PyodideRunner(settings, seeds, stop))
     if settings.needs_proof:
         with ExitStack() as on_failure:
             on_failure.callback(runner.close)
