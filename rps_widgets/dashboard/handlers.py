@@ -62,6 +62,9 @@ class PageHandler(JupyterHandler):
         return self.kernel_manager.visits
 
     async def get(self) -> None:
+        connection: Any = self.request.connection
+        if connection.stream.closed():  # `on_connection_close` misses a hang-up as early as this
+            return
         starting = self.kernel_manager.starting
         place = self.get_query_argument("place", None)
         if place is not None:

@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from rps_widgets.dashboard.visits import MAX_UNPROVEN
 from rps_widgets.server.http_server import MAX_CONNECTIONS
 from rps_widgets.server.open_files import reserve
-from tests.dashboard.kernel_client import V1, get, gets_its_widgets, message, open_socket
+from tests.dashboard.kernel_client import V1, arrive, get, gets_its_widgets, message, open_socket
 from tests.support import (
     PATIENCE,
     command,
@@ -116,6 +116,20 @@ def test_link_previews_and_hang_ups_cost_few_kernels(server, kernel_id):
     with open_socket(server, own) as connection:
         assert gets_its_widgets(connection)
     wait_until(lambda: len(server.kernels()) <= 2 + MAX_UNPROVEN)
+
+
+@posix_only
+def test_a_request_that_is_read_after_its_hang_up_keeps_no_kernel(server):
+    before, process = server.kernels(), psutil.Process(server.process.pid)
+    connections = [socket.create_connection(("127.0.0.1", server.port)) for _ in range(10)]
+    get(f"{server.url}api/kernels/none")  # by its answer, the server has accepted them all
+    process.suspend()
+    for connection in connections:
+        with connection:
+            connection.sendall(b"GET /?place=new HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n")
+    process.resume()
+    _, own = arrive(server)  # kernels start in turn, so it is the last
+    wait_until(lambda: server.kernels() - before == {own})
 
 
 def test_a_page_of_a_server_that_was_restarted_gets_plain_refusals(server):
