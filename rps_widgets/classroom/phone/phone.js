@@ -40,7 +40,7 @@ const mayThrow = () =>
 function show() {
   part("entry").hidden = Boolean(seat) || isOffering;
   part("held").hidden = Boolean(seat) || !isOffering;
-  part("room").hidden = !view;
+  part("room").hidden = !view || !seat; // the first view comes before the seat is stored
   say("offline", trouble && `${trouble} Trying again${pending ? ` to send ${pending.hand}` : ""}…`);
   say("join", wantsToJoin ? "Joining…" : "Join");
   if (!view) return;
