@@ -109,7 +109,8 @@ def test_a_bad_link_is_named_and_a_good_one_may_have_a_notebook_as_starter(page,
 
 def test_deleting_an_assignment_erases_the_teachers_solution_of_it_and_no_other(teacher):
     for title in ("Stays", "Goes"):
-        press(teacher, "New")
+        if title == "Goes":  # the page opens with a new one
+            press(teacher, "New")
         expect(teacher.get_by_label("Title")).to_have_value("Bot homework")
         teacher.get_by_label("Title").fill(title)
         press(teacher, "Try your own solution")
