@@ -102,6 +102,6 @@ def test_under_pyodide_the_wheel_needs_only_what_the_site_has():
         for need in map(Requirement, project["dependencies"])
         if not need.marker or need.marker.evaluate({"sys_platform": "emscripten"})
     ]
-    assert {"ipywidgets", "segno"} <= {need.name for need in needed}
+    assert len(needed) == 10
     for need in needed:
         assert need.specifier.contains(pinned[need.name], prereleases=True)
