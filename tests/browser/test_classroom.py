@@ -150,6 +150,27 @@ def test_a_student_closes_the_tab_changes_rooms_and_throws_too_late(visitor, das
     expect(phone.get_by_text("Your rock did not count")).to_be_hidden()
 
 
+# Notes what is stored at the moment when the room first shows.
+WATCH_STORAGE = """() => {
+    const room = document.getElementById("room");
+    new MutationObserver(() => {
+        if (!room.hidden) window.storedThen ??= JSON.stringify(localStorage);
+    }).observe(room, { attributeFilter: ["hidden"] });
+}"""
+
+
+def test_a_phone_stores_its_seat_before_it_shows_the_room(visitor, dashboard):
+    host, phone = visitor(), visitor()
+    host.goto(f"{dashboard.url}#classroom")
+    button(host, "Open rounds").click()
+    phone.goto(f"{dashboard.url}join/{host.locator('.rps-room-code').inner_text()}")
+    phone.evaluate(WATCH_STORAGE)
+    phone.get_by_label("Your name").fill("Samira")
+    button(phone, "Join").click()
+    expect(phone.get_by_role("heading", name="Samira")).to_be_visible()
+    assert "Samira" in phone.evaluate("storedThen")
+
+
 def test_a_browser_is_offered_its_seat_and_gets_it_back_after_a_removal(visitor, dashboard):
     host = visitor()
     host.goto(f"{dashboard.url}#classroom")
